@@ -3,6 +3,7 @@ module github.com/backstep-game/backstep
 go 1.26.0
 
 require (
+	github.com/adrg/xdg v0.5.3 // indirect
 	github.com/alecthomas/kong v1.17.0 // indirect
 	github.com/atotto/clipboard v0.1.4 // indirect
 	github.com/coder/websocket v1.8.16 // indirect
