@@ -1,0 +1,114 @@
+package rollback
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Defaults for the fields of [Config] that are left zero.
+const (
+	DefaultWindow  = 8
+	DefaultTimeout = 15 * time.Second
+	DefaultTick    = time.Second / 60
+)
+
+// Config sets up a [Session]. Players, Epoch, Left and Tick must be the same
+// on every peer; the rest is each peer's own choice.
+type Config[S any, I Input] struct {
+	// Players is the number of slots, 2 to [MaxPlayers].
+	Players int
+	// Local is the slot that this peer plays.
+	Local int
+	// Epoch tells this match's packets from those of other matches on the
+	// same link. Change it for each rematch.
+	Epoch uint16
+	// Delay is how many frames pass before a local input takes effect, 0 to
+	// [MaxDelay]. See [PickDelay].
+	Delay int
+	// Window is how many frames the session may predict before it stalls, up
+	// to [MaxWindow].
+	Window int
+	// Left is the input of a player who has left.
+	Left I
+	// Tick is the length of a frame.
+	Tick time.Duration
+	// Timeout is how long a peer may be silent before [Peer.TimedOut].
+	Timeout time.Duration
+
+	// OnConfirm, if set, is given every confirmed frame once, in order, from
+	// within Tick or Poll. Of the session's methods that change it, it may
+	// call only EndAt and SetDelay.
+	OnConfirm func(Confirmed[S, I])
+
+	// Start is the frame of the state that the session is given.
+	Start Checkpoint
+	// Resume takes back a seat in a match under way, from another peer's
+	// [Session.Checkpoint]. See [Session.Readmit].
+	Resume bool
+
+	// Predict, if set, guesses a slot's input for the frame that comes ahead
+	// frames after its last known one. The default repeats last.
+	Predict func(slot int, last I, ahead int) I
+	// Sparse keeps two states in place of one for each frame of the window,
+	// and copies only to roll back. In return each frame is stepped twice. It
+	// suits a game whose Copy costs more than its Step.
+	Sparse bool
+	// RunAhead shows the game this many frames in the future, up to
+	// [MaxDelay], which hides as much input delay. It costs a copy and that
+	// many steps each tick.
+	RunAhead int
+}
+
+func (c Config[S, I]) withDefaults() Config[S, I] {
+	c.Window = cmp.Or(c.Window, DefaultWindow)
+	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
+	c.Tick = cmp.Or(c.Tick, DefaultTick)
+	return c
+}
+
+func (c Config[S, I]) validate() error {
+	if err := cmp.Or(
+		inRange("players", c.Players, 2, MaxPlayers),
+		inRange("local slot", c.Local, 0, c.Players-1),
+		inRange("delay", c.Delay, 0, MaxDelay),
+		inRange("window", c.Window, 1, MaxWindow),
+		inRange("run-ahead", c.RunAhead, 0, MaxDelay),
+		c.Start.validate(),
+	); err != nil {
+		return err
+	}
+	if c.Tick < 0 || c.Timeout < 0 {
+		return errors.New("rollback: the tick and the time-out must not be negative")
+	}
+	if c.Start.Left[c.Local] != 0 {
+		return fmt.Errorf("rollback: slot %d left the match at frame %d", c.Local, c.Start.Left[c.Local])
+	}
+	return nil
+}
+
+func (c Checkpoint) validate() error {
+	for _, left := range c.Left {
+		if left < 0 || left > max(c.Frame, 0) {
+			return fmt.Errorf("rollback: the checkpoint of frame %d has a player leaving at frame %d", c.Frame, left)
+		}
+	}
+	return inRange("start frame", c.Frame, 0, maxFrame/2)
+}
+
+func inRange(name string, v, lo, hi int) error {
+	if v < lo || v > hi {
+		return fmt.Errorf("rollback: %s is %d, want %d to %d", name, v, lo, hi)
+	}
+	return nil
+}
+
+// PickDelay returns an input delay of 0 to 3 frames at 60 Hz for a link with
+// the given round trip and jitter. It leaves about a frame of the one-way trip
+// to rollback, which nobody sees, and covers the rest with delay up to the
+// point where delay feels worse than rollback does.
+func PickDelay(rtt, jitter time.Duration) int {
+	oneWay := (rtt + jitter) / 2
+	return int(min(max((oneWay+DefaultTick/4)/DefaultTick, 0), 3))
+}

@@ -1,0 +1,65 @@
+package rollback
+
+import "fmt"
+
+// Desync says that two peers computed different confirmed frames. The first
+// wrong frame is after Agreed and no later than Differs.
+type Desync struct {
+	Peer    int // the other peer's slot; -1 for a spectator's source
+	Agreed  int // the last frame known to be the same
+	Differs int // the first frame known to differ
+	// Reported means that Peer's checksum of Differs matches ours, but it
+	// stopped there: it differs from a third peer, or from us on where the
+	// match ends.
+	Reported bool
+}
+
+func (d Desync) Error() string {
+	return fmt.Sprintf("desync: the games agreed at frame %d and differ by frame %d", d.Agreed, d.Differs)
+}
+
+// Desync returns the report of a session whose status is [Desynced].
+func (s *Session[S, I]) Desync() (Desync, bool) { return s.desync, s.status == Desynced }
+
+// check returns the checksum to report.
+func (s *Session[S, I]) check() check {
+	c := check{frame: s.line.confirmed}
+	switch s.status {
+	case Ending, Done:
+		c.verdict = lastFrame
+	case Desynced:
+		c.frame, c.verdict = s.desync.Differs, desynced
+	}
+	c.chain = s.line.chains[ring(c.frame)]
+	return c
+}
+
+// readCheck compares a peer's checksum now or, if its frame is not confirmed
+// here, when it is. One can wait: a chain covers the checks that were skipped.
+func (s *Session[S, I]) readCheck(from int, c check) {
+	l := &s.links[from]
+	switch {
+	case c.frame <= s.line.confirmed:
+		s.compare(from, c)
+	case l.pending.frame == 0 || c.frame < l.pending.frame:
+		l.pending = c
+	}
+}
+
+func (s *Session[S, I]) compare(from int, c check) {
+	if s.status >= Done || s.dropped.has(from) || c.frame < s.line.log.start || c.frame <= s.line.confirmed-history {
+		return
+	}
+	l := &s.links[from]
+	same := c.chain == s.line.chains[ring(c.frame)]
+	if !same || c.verdict == desynced || c.verdict == lastFrame && c.frame != s.line.end {
+		s.status = Desynced
+		s.desync = Desync{Peer: from, Agreed: max(min(l.agreed, c.frame-1), 0), Differs: c.frame, Reported: same && c.verdict == desynced}
+		return
+	}
+	l.agreed = max(l.agreed, c.frame)
+	if c.verdict == lastFrame {
+		// Those who agree with it agree with us, even over a link that is down.
+		s.agreed |= only(from) | l.roster.agreed
+	}
+}

@@ -1,0 +1,73 @@
+package rollback_test
+
+import (
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// track is the state of a race in which an input is a runner's speed.
+type track struct{ metres [2]uint32 }
+
+type race struct{}
+
+func (race) Step(t *track, speeds []uint8, _ int, _ rollback.Pass) {
+	for slot, speed := range speeds {
+		t.metres[slot] += uint32(speed)
+	}
+}
+func (race) Copy(dst, src *track)     { *dst = *src }
+func (race) Checksum(t *track) uint64 { return uint64(t.metres[0])<<32 | uint64(t.metres[1]) }
+
+// Two peers race to 100 metres. A real game would put each packet on a socket.
+func Example() {
+	var peers [2]*rollback.Session[track, uint8]
+	for slot := range peers {
+		session, err := rollback.New(race{}, &track{}, rollback.Config[track, uint8]{
+			Players: 2,
+			Local:   slot,
+			OnConfirm: func(c rollback.Confirmed[track, uint8]) {
+				if max(c.State.metres[0], c.State.metres[1]) >= 100 {
+					peers[slot].EndAt(c.Frame)
+				}
+			},
+		})
+		if err != nil {
+			log.Fatal(err)
+		}
+		peers[slot] = session
+	}
+
+	for now := time.Duration(0); peers[0].Status() != rollback.Done || peers[1].Status() != rollback.Done; now += rollback.DefaultTick {
+		for slot, session := range peers {
+			send, _ := session.Tick(now, uint8(3+slot))
+			for _, packet := range send {
+				if err := peers[packet.To].Receive(now, slot, packet.Data); err != nil {
+					log.Print(err)
+				}
+			}
+		}
+	}
+	for _, session := range peers {
+		fmt.Println("frame", session.Frame(), session.State().metres)
+	}
+	// Output:
+	// frame 25 [75 100]
+	// frame 25 [75 100]
+}
+
+func ExampleSyncTest() {
+	test, err := rollback.NewSyncTest(race{}, &track{}, 2, 8)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for range 60 {
+		if err := test.Tick([]uint8{1, 2}); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(test.State().metres)
+	// Output: [60 120]
+}

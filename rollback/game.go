@@ -1,0 +1,94 @@
+// Package rollback lets two to four peers play one deterministic game as if
+// there were no network between them. Each peer steps at once on a guess of
+// the others' inputs, and when a guess proves wrong it returns to a saved
+// state and steps again.
+//
+// The package owns input delay, prediction, snapshots, the packet format, time
+// sync, desync detection and agreement on who has left. It does no I/O, starts
+// no goroutine, reads no clock and allocates nothing after a constructor
+// returns: the caller passes in the time and the packets that arrived, and is
+// handed the packets to send. Its arithmetic is all in integers, so a run in
+// virtual time is the same on every processor. No type here is safe for
+// concurrent use.
+//
+// Frame n is the state after n steps, and the inputs of frame n are those that
+// turned frame n-1 into it. Slots count from 0.
+package rollback
+
+// Limits of a session.
+const (
+	MaxPlayers = 4
+	MaxWindow  = 32   // frames of prediction
+	MaxDelay   = 16   // frames of input delay
+	MaxPacket  = 1100 // bytes; no packet is longer, and a longer one is refused
+)
+
+// Version identifies the packet format and the protocol. Peers should compare
+// it before they start a match.
+const Version = 1
+
+// Input is one player's controls for one frame, packed into an integer. Zero
+// must mean that nothing is pressed: it fills the frames of the input delay.
+type Input interface {
+	~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Game is what a session needs from a game with state S and input I.
+type Game[S any, I Input] interface {
+	// Step turns state into the given frame, from one input for each slot.
+	// The result must depend on state and inputs alone; frame and pass are
+	// for effects outside the state, such as sounds. It must not change or
+	// keep inputs.
+	Step(state *S, inputs []I, frame int, pass Pass)
+	// Copy makes dst an independent copy of src. dst is the zero S or an
+	// older state.
+	Copy(dst, src *S)
+	// Checksum hashes everything in state that affects the future.
+	Checksum(state *S) uint64
+}
+
+// Pass says why a frame is being stepped.
+type Pass uint8
+
+const (
+	// First is the first time that the frame is stepped.
+	First Pass = iota
+	// Resim steps a frame again after a rollback. It replaces what earlier
+	// passes produced for that frame, and every later frame follows.
+	Resim
+	// Ahead steps a throwaway frame for [Config.RunAhead].
+	Ahead
+	// Settle repeats a frame on the confirmed state, for [Config.Sparse].
+	Settle
+)
+
+// Confirmed is a frame that no rollback can change. Inputs and State belong to
+// the session: read them during the call that delivers them, and copy what
+// you keep.
+type Confirmed[S any, I Input] struct {
+	Frame    int
+	Inputs   []I
+	State    *S
+	Checksum uint64 // of State
+	Chain    uint64 // of every frame so far; see [Chain]
+}
+
+// Checkpoint is what a session needs, beside the state, to start from a
+// confirmed frame. The zero Checkpoint is the start of a match.
+type Checkpoint struct {
+	Frame int
+	Chain uint64
+	// Left is the first frame played without each slot, or 0.
+	Left [MaxPlayers]int
+}
+
+// Chain folds a frame's checksum into the chained checksum of the frames
+// before it, which is 0 at frame 0. Two chains that have parted stay apart
+// even if the states meet again, so comparing one frame's chain checks all
+// earlier frames.
+func Chain(chain, checksum uint64) uint64 {
+	// Each operation is a bijection, in either argument.
+	x := (chain+1)*0x9e3779b97f4a7c15 ^ checksum
+	x = (x ^ x>>32) * 0xd6e8feb86659fd93
+	return x ^ x>>32
+}

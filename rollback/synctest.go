@@ -1,0 +1,71 @@
+package rollback
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// SyncTest plays a game on one machine and rolls back on every frame, to find
+// state that a snapshot misses and steps that are not deterministic.
+type SyncTest[S any, I Input] struct {
+	line  timeline[S, I]
+	depth int
+	sums  [history]uint64 // as first computed
+}
+
+// Mismatch says that a frame came out differently when it was stepped again.
+type Mismatch[S any] struct {
+	Frame int // the first frame that differs
+	From  int // the frame that was rolled back to
+	// First and Again are the two states, valid until the next Tick.
+	First, Again *S
+}
+
+func (m *Mismatch[S]) Error() string {
+	return fmt.Sprintf("rollback: frame %d came out differently after a rollback to frame %d", m.Frame, m.From)
+}
+
+// NewSyncTest starts from a copy of state, with 1 to [MaxPlayers] players.
+// Each tick rolls back depth frames, 1 to [MaxWindow].
+func NewSyncTest[S any, I Input](game Game[S, I], state *S, players, depth int) (*SyncTest[S, I], error) {
+	if err := cmp.Or(inRange("players", players, 1, MaxPlayers), inRange("depth", depth, 1, MaxWindow)); err != nil {
+		return nil, err
+	}
+	t := &SyncTest[S, I]{depth: depth}
+	// The ring holds the states as first computed. One more lies past its end.
+	t.line.init(game, state, players, Checkpoint{}, depth+2)
+	t.line.states = t.line.states[:depth+1]
+	return t, nil
+}
+
+// Tick steps one frame, from one input for each player, then rolls back and
+// compares the checksum of every frame that it steps again. A difference is
+// returned as a *[Mismatch].
+func (t *SyncTest[S, I]) Tick(inputs []I) error {
+	line := &t.line
+	if len(inputs) != line.log.players {
+		return fmt.Errorf("rollback: %d inputs for %d players", len(inputs), line.log.players)
+	}
+	for slot, input := range inputs {
+		line.log.push(slot, input)
+	}
+	line.step(First)
+	t.sums[ring(line.frame)] = line.game.Checksum(line.present())
+
+	from := max(line.frame-t.depth, 0)
+	again := &line.states[:t.depth+2][t.depth+1]
+	line.game.Copy(again, line.saved(from))
+	for f := from + 1; f <= line.frame; f++ {
+		line.game.Step(again, line.gather(&line.scratch, f), f, Resim)
+		if line.game.Checksum(again) != t.sums[ring(f)] {
+			return &Mismatch[S]{Frame: f, From: from, First: line.saved(f), Again: again}
+		}
+	}
+	return nil
+}
+
+// State returns the state of Frame, valid until the next Tick.
+func (t *SyncTest[S, I]) State() *S { return t.line.present() }
+
+// Frame returns the last frame stepped.
+func (t *SyncTest[S, I]) Frame() int { return t.line.frame }

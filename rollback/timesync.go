@@ -1,0 +1,113 @@
+package rollback
+
+import "time"
+
+// Time sync keeps every peer predicting the same number of frames. A peer's
+// lag is how far its own frame is past the newest input of another at the
+// moment that input arrives. Both lags hold the same latency, so half their
+// difference is how far one peer is ahead: its advantage.
+
+const (
+	// oneFrame is a frame in the fixed point of lags and advantages.
+	oneFrame = 1 << 16
+	// wireLag is the unit of a lag in a packet.
+	wireLag = oneFrame / 256
+	// lagSamples is the length of the lag's moving average.
+	lagSamples = 10
+	// stampUnit makes a 16-bit stamp last 16 s.
+	stampUnit = 250 * time.Microsecond
+	// maxRoundTrip bounds samples well within the life of a stamp.
+	maxRoundTrip = 4 * time.Second
+)
+
+// linkClock measures one link.
+type linkClock struct {
+	lag, theirLag int
+	samples       int
+	reported      bool
+
+	stamp   uint16 // the last one received
+	stampAt time.Duration
+
+	rtt, jitter time.Duration
+	timed       bool
+}
+
+func (c *linkClock) sampleLag(frames int) {
+	// A plain mean at first, so that the first sample already counts in full.
+	c.samples = min(c.samples+1, lagSamples)
+	c.lag += (min(max(frames, -maxLead), maxLead)*oneFrame - c.lag) / c.samples
+}
+
+func (c *linkClock) advantage() (int, bool) {
+	if c.samples == 0 || !c.reported {
+		return 0, false
+	}
+	return (c.lag - c.theirLag) / 2, true
+}
+
+// noLag is sent until there is a sample.
+const noLag = -1 << 15
+
+// report returns the timing to send, and whether it has an echo. The echo is
+// the peer's stamp moved on by the time for which it was held here.
+func (c *linkClock) report(now time.Duration) (timing, bool) {
+	t := timing{stamp: uint16(now / stampUnit), lag: noLag}
+	if c.samples > 0 {
+		t.lag = int16(c.lag / wireLag)
+	}
+	held := now - c.stampAt
+	t.echo = c.stamp + uint16(held/stampUnit)
+	return t, held < maxRoundTrip
+}
+
+func (c *linkClock) receive(now time.Duration, t timing, echoed bool) {
+	if t.stamp == c.stamp && now-c.stampAt < maxRoundTrip {
+		return // a copy
+	}
+	c.stamp, c.stampAt = t.stamp, now
+	if t.lag != noLag {
+		c.theirLag, c.reported = int(t.lag)*wireLag, true
+	}
+	rtt := time.Duration(int16(uint16(now/stampUnit)-t.echo)) * stampUnit
+	if !echoed || rtt < -stampUnit || rtt > maxRoundTrip {
+		return
+	}
+	rtt = max(rtt, 0)
+	if !c.timed {
+		c.rtt, c.timed = rtt, true
+	}
+	c.jitter += ((rtt - c.rtt).Abs() - c.jitter) / 16
+	c.rtt += (rtt - c.rtt) / 8
+}
+
+const (
+	// million is a pace of 1.
+	million = 1_000_000
+	// maxSkew is the furthest that the pace goes from 1, in millionths. It is
+	// reached at an advantage of one frame.
+	maxSkew = 20_000
+	// driftTicks is how long a steady advantage takes to double its effect.
+	driftTicks = 180
+	// driftMemory is how many ticks the drift takes to fade. Without fading,
+	// noise would walk all the peers' paces away from 1 together.
+	driftMemory = 2048
+)
+
+// pacer turns the advantage into a pace: in proportion, to close a gap, plus a
+// slow sum that learns how much the peers' clocks differ.
+type pacer struct {
+	skew  int64 // millionths by which to slow down
+	drift int64 // millionths, times driftTicks
+}
+
+func (p *pacer) update(advantage int) {
+	push := int64(advantage) * maxSkew / oneFrame
+	skew := push + p.drift/driftTicks
+	p.skew = min(max(skew, -maxSkew), maxSkew)
+	// A gap that is being closed at full speed says nothing about the clocks.
+	if skew == p.skew {
+		p.drift += push
+	}
+	p.drift -= p.drift / driftMemory
+}
