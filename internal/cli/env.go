@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/backstep-game/backstep/internal/launch"
+)
+
+// Env is all that a command touches besides files and the network.
+type Env struct {
+	// Stdout is for the result alone; progress and errors go to Stderr.
+	Stdout, Stderr io.Writer
+	// Window is nil in a program that has none.
+	Window launch.Window
+
+	json bool // --json was given
+}
+
+// printJSON writes a result as one line.
+func printJSON[Result any](env *Env, result Result) error {
+	if err := json.NewEncoder(env.Stdout).Encode(result); err != nil {
+		return fmt.Errorf("writing the result: %w", err)
+	}
+	return nil
+}
+
+// open runs the window until it closes.
+func (env *Env) open(ctx context.Context, request launch.Request) error {
+	if env.Window == nil {
+		return errors.New("this build has no window, so it can only play with --headless")
+	}
+	return env.Window(ctx, request)
+}
