@@ -16,6 +16,7 @@ require (
 	github.com/jfreymuth/pulse v0.1.3 // indirect
 	github.com/leaanthony/go-ansi-parser v1.6.1 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+	github.com/natefinch/atomic v1.0.1 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/pion/datachannel v1.6.4 // indirect
 	github.com/pion/dtls/v3 v3.1.16 // indirect
