@@ -1,0 +1,127 @@
+package input
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// Command is a set of things said to a menu.
+type Command uint8
+
+// The commands. The first four are in the order of the actions.
+const (
+	MenuUp Command = 1 << iota
+	MenuDown
+	MenuLeft
+	MenuRight
+	Accept
+	Back
+	Pause
+)
+
+// Has reports whether any of the commands is in the set.
+func (c Command) Has(commands Command) bool { return c&commands != 0 }
+
+// Across returns -1 for left, 1 for right and otherwise 0.
+func (c Command) Across() int { return int(c>>Right&1) - int(c>>Left&1) }
+
+// Downward returns -1 for up, 1 for down and otherwise 0.
+func (c Command) Downward() int { return int(c>>Down&1) - int(c>>Up&1) }
+
+const (
+	repeatAfter = 350 * time.Millisecond
+	repeatEvery = 70 * time.Millisecond
+	// A long frame must not turn one press into a press and a repeat.
+	longestRepeatFrame = 50 * time.Millisecond
+)
+
+// Repeater turns something held into a press, a pause and a run of presses.
+type Repeater struct{ wait time.Duration }
+
+// Fire reports whether this frame counts as a press.
+func (r *Repeater) Fire(struck, held bool, elapsed time.Duration) bool {
+	switch {
+	case struck:
+		r.wait = repeatAfter
+		return true
+	case !held || r.wait == 0:
+		r.wait = 0
+		return false
+	}
+	if r.wait -= min(elapsed, longestRepeatFrame); r.wait > 0 {
+		return false
+	}
+	r.wait = repeatEvery
+	return true
+}
+
+// Navigator hears one seat's menu commands. The arrows, Enter, Esc and a pad's
+// cross, A, B and Start always work, so that no bindings can lock a player out;
+// the bound directions, Light (accept) and Heavy (back) work beside them.
+type Navigator struct {
+	Seat   Seat
+	repeat [Light]Repeater
+}
+
+var (
+	arrowKeys = [Light]Key{ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight}
+	padCross  = [Light]Control{PadUp, PadDown, PadLeft, PadRight}
+)
+
+// Commands returns what the seat said in this frame. While typing, keys that
+// are bound to actions are only text.
+func (n *Navigator) Commands(d *Devices, b *Bindings, elapsed time.Duration, typing bool) Command {
+	bound := n.Seat
+	if typing {
+		bound &= AllPads
+	}
+	// Keys that belong to nobody go only to a seat with the whole keyboard.
+	whole := n.Seat.Has(FirstKeys) && n.Seat.Has(SecondKeys)
+	var said Command
+	for action := range Light {
+		level, struck := d.read(b, bound, action)
+		held := level > 0
+		if key := arrowKeys[action]; whole {
+			held, struck = held || d.Held[key], struck || d.Struck[key]
+		}
+		for i := range d.Pads {
+			if pad, cross := &d.Pads[i], padCross[action]; n.Seat.Has(FirstPad << i) {
+				held, struck = held || pad.level[cross] > 0, struck || pad.struck[cross]
+			}
+		}
+		said.set(1<<action, n.repeat[action].Fire(struck, held, elapsed))
+	}
+	_, light := d.read(b, bound&^AllPads, Light)
+	_, heavy := d.read(b, bound&^AllPads, Heavy)
+	said.set(Accept, light)
+	said.set(Back, heavy)
+	if whole {
+		alt := d.Held[ebiten.KeyAlt] // Alt+Enter is for the window
+		said.set(Accept, !alt && (d.Struck[ebiten.KeyEnter] || d.Struck[ebiten.KeyNumpadEnter]))
+		said.set(Back|Pause, d.Struck[ebiten.KeyEscape])
+		said.set(Back, d.Mouse.RightClick)
+	}
+	for i := range d.Pads {
+		if struck := &d.Pads[i].struck; n.Seat.Has(FirstPad << i) {
+			said.set(Accept, struck[PadA] || struck[rawButton])
+			said.set(Back, struck[PadB] || struck[rawButton+1])
+			said.set(Pause, struck[PadStart] || struck[rawStart] && !b.padUses(rawStart))
+		}
+	}
+	return said
+}
+
+// rawStart is where most pads without a known layout have Start.
+const rawStart = rawButton + 9
+
+func (b *Bindings) padUses(control Control) bool {
+	return slices.ContainsFunc(b.Pad[:], func(list []Control) bool { return slices.Contains(list, control) })
+}
+
+func (c *Command) set(commands Command, on bool) {
+	if on {
+		*c |= commands
+	}
+}
