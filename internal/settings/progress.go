@@ -1,0 +1,37 @@
+package settings
+
+import "path/filepath"
+
+// Progress is what a player has achieved alone.
+type Progress struct {
+	TutorialDone bool `toml:"tutorial_done"`
+	// Ladders has an entry for each level of the arcade ladder, by its name.
+	Ladders map[string]Ladder `toml:"ladders"`
+}
+
+// Ladder is the progress at one level. Fighters are named by id, so that adding
+// one does not shift the others.
+type Ladder struct {
+	Fighter string   `toml:"fighter"` // of the run under way
+	Rung    uint8    `toml:"rung"`    // opponents beaten in that run
+	Cleared []string `toml:"cleared"` // fighters who have reached the top
+}
+
+// OpenProgress is Open for the player's progress.
+func OpenProgress(folder string) (*Store[Progress], error) {
+	return open(filepath.Join(folder, "progress.toml"), Progress{Ladders: map[string]Ladder{}}, readProgress, encodeVersioned)
+}
+
+func readProgress(path string) (Progress, error) {
+	root, err := readVersioned(path)
+	if err != nil {
+		return Progress{}, err
+	}
+	var file struct {
+		Version int `toml:"version"`
+		Progress
+	}
+	file.Ladders = map[string]Ladder{}
+	err = root.Decode(&file)
+	return file.Progress, err
+}

@@ -1,0 +1,92 @@
+// Package settings keeps what a player has chosen and achieved, as versioned
+// TOML files in their config folder. It never writes over a file that it cannot
+// read, and nothing in it reaches the simulation.
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+	"github.com/natefinch/atomic"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/backstep-game/backstep/internal/tomlfile"
+)
+
+// Version is the newest version of the files' format.
+const Version = 1
+
+// Folder returns where the user's files are kept.
+func Folder() string { return filepath.Join(xdg.ConfigHome, "backstep") }
+
+// Store is a file and the value in use. Change Value, then Save.
+type Store[T any] struct {
+	Value T
+	Path  string
+
+	read   func(path string) (T, error)
+	encode func(T) ([]byte, error)
+}
+
+// open always returns a store. If the file is there but cannot be read, the
+// store holds the defaults and the error says why.
+func open[T any](path string, defaults T, read func(string) (T, error), encode func(T) ([]byte, error)) (*Store[T], error) {
+	store := &Store[T]{Value: defaults, Path: path, read: read, encode: encode}
+	value, err := read(path)
+	if err == nil {
+		store.Value = value
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return store, err
+	}
+	return store, nil
+}
+
+// Save replaces the file in one step, so that a crash leaves the old one or the
+// new. It refuses if the file that is there now cannot be read: that one holds
+// somebody's half-made edit, or a later release's settings.
+func (s *Store[T]) Save() error {
+	if _, err := s.read(s.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("not saved, to keep a file that cannot be read: %w", err)
+	}
+	data, err := s.encode(s.Value)
+	if err != nil {
+		return fmt.Errorf("saving %s: %w", s.Path, err)
+	}
+	// A link into a folder of dotfiles stays a link.
+	path := s.Path
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return fmt.Errorf("saving %s: %w", s.Path, err)
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("saving %s: %w", s.Path, err)
+	}
+	return nil
+}
+
+// readVersioned checks the version before anything else, so that a newer file
+// is refused for what it is and not for a key that it added.
+func readVersioned(path string) (tomlfile.Value, error) {
+	root, err := tomlfile.Read(path)
+	if err != nil {
+		return root, err
+	}
+	version := root.Get("version")
+	if n := version.IntOr(Version, 1, math.MaxInt32); n > Version {
+		version.Failf("the file is from a newer Backstep (version %d; this one reads up to %d)", n, Version)
+	}
+	return root, root.Err()
+}
+
+func encodeVersioned[T any](file T) ([]byte, error) {
+	body, err := toml.Marshal(file)
+	return append(fmt.Appendf(nil, "version = %d\n", Version), body...), err
+}
