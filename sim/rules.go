@@ -37,6 +37,9 @@ type Tuning struct {
 	ThrowImmunity  uint8     `json:"throw_immunity,omitzero"`  // after stun or waking up
 	BreakStun      uint8     `json:"break_stun,omitzero"`      // for both, after a break
 	BreakPush      fixed.Num `json:"break_push,omitzero"`      // for each, after a break
+	FollowThrough  uint8     `json:"follow_through,omitzero"`  // the thrower's recovery after letting go
+	Pop            fixed.Vec `json:"pop,omitzero"`             // the launch of a hit that has none, on a fighter in the air
+	KOLaunch       fixed.Vec `json:"ko_launch,omitzero"`       // the least launch of a knock-out
 	Knockdown      uint8     `json:"knockdown,omitzero"`       // lying down
 	Wakeup         uint8     `json:"wakeup,omitzero"`          // getting up
 	Rewind         uint8     `json:"rewind,omitzero"`          // recovery of a Backstep
@@ -51,6 +54,8 @@ func DefaultTuning() Tuning {
 		Hitstop: [3]uint8{8, 10, 12}, CounterStun: 2, CounterPercent: 20,
 		ScalingPercent: 10, FloorPercent: 10, DecayAfter: 6, JuggleLimit: 3,
 		ThrowBreak: 10, ThrowImmunity: 4, BreakStun: 18, BreakPush: fixed.Int(70),
+		FollowThrough: 16, Pop: fixed.Vec{X: fixed.Int(4), Y: fixed.Int(8)},
+		KOLaunch:  fixed.Vec{X: fixed.Int(6), Y: fixed.Int(13)},
 		Knockdown: 26, Wakeup: 18, Rewind: 5, WallGap: fixed.Int(45),
 	}
 }
@@ -78,7 +83,7 @@ type Character struct {
 	Moves []Move `json:"moves"`
 	// Commands are tried in order, so the more particular ones come first.
 	Commands []Command `json:"commands"`
-	Shots    []Shot    `json:"shots,omitzero"`
+	Shots    []Shot    `json:"shots,omitempty"`
 }
 
 // Dash is a burst of speed from a double tap. The speed is held for the first
@@ -130,12 +135,12 @@ type Move struct {
 	Cost    int16 `json:"cost,omitzero"`   // meter; a bar is MeterBar
 	Freeze  uint8 `json:"freeze,omitzero"` // the match stands still this long as the move starts
 
-	Hits      []Hit      `json:"hits,omitzero"` // in order of their first frames
-	Hurtboxes []Reach    `json:"hurtboxes,omitzero"`
-	Thrusts   []Thrust   `json:"thrusts,omitzero"`
-	Cancels   []Cancel   `json:"cancels,omitzero"`
-	Immune    []Immunity `json:"immune,omitzero"`
-	Fires     []Fire     `json:"fires,omitzero"`
+	Hits      []Hit      `json:"hits,omitempty"` // in order of their first frames
+	Hurtboxes []Reach    `json:"hurtboxes,omitempty"`
+	Thrusts   []Thrust   `json:"thrusts,omitempty"`
+	Cancels   []Cancel   `json:"cancels,omitempty"`
+	Immune    []Immunity `json:"immune,omitempty"`
+	Fires     []Fire     `json:"fires,omitempty"`
 	Armour    Armour     `json:"armour,omitzero"`
 }
 
@@ -230,7 +235,7 @@ type Stage struct {
 	Look      string      `json:"look,omitzero"`
 	HalfWidth fixed.Num   `json:"half_width"`
 	Spawns    []fixed.Vec `json:"spawns"` // by slot
-	Platforms []Platform  `json:"platforms,omitzero"`
+	Platforms []Platform  `json:"platforms,omitempty"`
 }
 
 // Platform is a ledge that a fighter passes from below and stands on from above.

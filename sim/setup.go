@@ -40,6 +40,7 @@ func NewState(rules *Rules, setup Setup) (*State, error) {
 		return nil, fmt.Errorf("match set-up: %w", err)
 	}
 	s := &State{Match: Match{
+		Version:     rules.Version,
 		Random:      setup.Seed,
 		Players:     uint8(len(setup.Players)),
 		Stage:       setup.Stage,

@@ -1,6 +1,11 @@
 package sim
 
-import "github.com/backstep-game/backstep/sim/fixed"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/backstep-game/backstep/sim/fixed"
+)
 
 const (
 	// Version is the newest version of the rules' code. See Rules.Version.
@@ -17,6 +22,8 @@ const (
 	MaxMeter = 3 * MeterBar
 	// TrailFrames is how far into the past a Backstep goes.
 	TrailFrames = FrameRate / 2
+	// SlowMotionRate is how many steps a frame of action takes while State.Slowed.
+	SlowMotionRate = 4
 )
 
 // State is all that the future of a match depends on, besides the rules and the
@@ -33,8 +40,9 @@ type State struct {
 
 // Match is the part of a State that belongs to no fighter.
 type Match struct {
-	Frame  uint32 // steps taken
-	Random uint32 // the generator
+	Frame   uint32 // steps taken
+	Random  uint32 // the generator
+	Version uint16 // Rules.Version, which says what fields the state has
 
 	Players     uint8
 	Stage       uint8  // index in Rules.Stages
@@ -59,6 +67,9 @@ type Slots uint8
 
 // Has reports whether the slot is in the set.
 func (s Slots) Has(slot int) bool { return s>>slot&1 != 0 }
+
+func (s Slots) count() int { return bits.OnesCount8(uint8(s)) }
+func (s Slots) first() int { return bits.TrailingZeros8(uint8(s)) }
 
 // Fighter is one player's part of a State.
 type Fighter struct {
@@ -86,7 +97,7 @@ type Fighter struct {
 	Absorbed  uint8 // hits that this move's armour has taken
 	Combo     uint8 // hits taken in the current combo; 0 once free again
 	Juggles   uint8 // moves that have hit since leaving the ground
-	Partner   uint8 // the other slot, in Throwing and Thrown
+	Partner   Slots // the other fighter, while a throw has hold
 	Grip      uint8 // index in Move.Hits, in Throwing
 
 	Landed [MaxPlayers]uint8 // for each slot, a bit for each of this move's hits that has touched it
@@ -148,4 +159,17 @@ func (s *State) CopyTo(dst *State) {
 			copy(dst.Pools[slot][:], s.Entities(slot))
 		}
 	}
+}
+
+// Equal reports whether the two states are the same.
+func (s *State) Equal(other *State) bool {
+	if s.Match != other.Match {
+		return false
+	}
+	for slot := range s.Slots() {
+		if s.Fighters[slot] != other.Fighters[slot] || !slices.Equal(s.Entities(slot), other.Entities(slot)) {
+			return false
+		}
+	}
+	return true
 }

@@ -1,7 +1,10 @@
 package fixed
 
 // Vec is a point or a displacement. X grows to the right and Y upward.
-type Vec struct{ X, Y Num }
+type Vec struct {
+	X Num `json:"x"`
+	Y Num `json:"y"`
+}
 
 // Add returns v plus w.
 func (v Vec) Add(w Vec) Vec { return Vec{v.X + w.X, v.Y + w.Y} }
@@ -23,7 +26,10 @@ func (v Vec) LenSq() int64 { return int64(v.X)*int64(v.X) + int64(v.Y)*int64(v.Y
 func (v Vec) Len() Num { return Num(sqrt(uint64(v.LenSq()))) }
 
 // Box is an upright rectangle that includes its edges.
-type Box struct{ Min, Max Vec }
+type Box struct {
+	Min Vec `json:"min"`
+	Max Vec `json:"max"`
+}
 
 // Add returns b moved by v.
 func (b Box) Add(v Vec) Box { return Box{b.Min.Add(v), b.Max.Add(v)} }

@@ -1,0 +1,152 @@
+package sim
+
+const (
+	// facedLeft marks an entry of Control.Path made while facing left.
+	facedLeft = 0x10
+	// chordFrames is how far apart two presses can be and still count as together.
+	chordFrames = 2
+)
+
+func (t *step) readInputs(inputs []Input) {
+	for slot := range t.Slots() {
+		f := &t.Fighters[slot]
+		in := inputs[slot].Clean()
+		if t.Phase >= Outro || in&Gone != 0 {
+			in &= Gone
+		}
+		// Time stands still for a player's hands while it does for their fighter.
+		if f.Hitstop == 0 && t.Freeze == 0 {
+			f.Control.age(t.tuning)
+		}
+		f.Control.read(in, f.heading(), t.tuning)
+	}
+}
+
+// heading is the way that counts as forward for what is pressed now: the way
+// the fighter faces, or will turn to face as soon as they can.
+func (f *Fighter) heading() int8 {
+	if f.Stance == Airborne || f.Action == Attack {
+		return f.Facing
+	}
+	return f.Side
+}
+
+func (c *Control) age(tuning *Tuning) {
+	if c.Dwell[0] < 255 {
+		c.Dwell[0]++
+	}
+	if c.Pressed|c.With == 0 {
+		return
+	}
+	if c.Age++; c.Age >= tuning.Buffer {
+		c.Pressed, c.With, c.Direction, c.Motions, c.Age = 0, 0, 0, 0, 0
+	}
+}
+
+func (c *Control) read(in Input, heading int8, tuning *Tuning) {
+	if direction := in.Numpad(1); direction != c.Path[0]&^facedLeft {
+		copy(c.Path[1:], c.Path[:])
+		copy(c.Dwell[1:], c.Dwell[:])
+		c.Path[0], c.Dwell[0] = direction, 1
+	}
+	c.Path[0] &^= facedLeft
+	if heading < 0 {
+		c.Path[0] |= facedLeft
+	}
+	if pressed := in &^ c.Held & Buttons; pressed != 0 {
+		c.With = (c.With | c.Pressed) & in &^ pressed
+		if c.Age > chordFrames {
+			c.With = 0
+		}
+		c.Pressed, c.Age = pressed, 0
+		c.Direction = in.Numpad(heading)
+		c.Motions = c.motionsMade(heading, tuning.MotionGap)
+	}
+	c.Held = in
+}
+
+// spend uses up the waiting press. It can still be the first half of a chord.
+func (c *Control) spend() {
+	c.With |= c.Pressed
+	c.Pressed = 0
+}
+
+// asksFor reports whether the waiting press is this command.
+func (c *Control) asksFor(command *Command) bool {
+	return c.Pressed&command.Buttons != 0 && (c.Pressed|c.With)&command.Buttons == command.Buttons &&
+		(command.Motion == NoMotion || c.Motions>>command.Motion&1 != 0) &&
+		(command.Directions == 0 || command.Directions>>c.Direction&1 != 0)
+}
+
+// motionsMade returns the motions that the stick has just traced. One that was
+// begun before the fighters changed sides counts as it was begun.
+func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
+	for motion := Motion236; motion < motionCount; motion++ {
+		if _, ok := c.trace(motion, heading, gap); ok {
+			made |= 1 << motion
+		} else if first, ok := c.trace(motion, -heading, gap); ok && (c.Path[first]&facedLeft != 0) == (heading > 0) {
+			made |= 1 << motion
+		}
+	}
+	return made
+}
+
+// trace looks back along the path for the motion's directions in order, with at
+// most gap frames from each to the next, and returns the entry where it began.
+func (c *Control) trace(motion Motion, facing int8, gap uint8) (first int, ok bool) {
+	steps := motion.String()
+	if motion == Motion63214 {
+		steps = "624" // the diagonals of a half circle are easily missed
+	}
+	want, waited := len(steps)-1, 0
+	for i := range c.Path {
+		if c.direction(i, facing) != steps[want]-'0' {
+			if waited += int(c.Dwell[i]); waited > int(gap) {
+				break
+			}
+			continue
+		}
+		if want == 0 {
+			// Walking forward and then making 236 passes through 6, 2 and 3 as well.
+			walked := motion == Motion623 && c.direction(0, facing) == 6 && c.Dwell[i] > gap
+			return i, !walked
+		}
+		want--
+		if waited = int(c.Dwell[i]); waited > int(gap) {
+			break
+		}
+	}
+	return 0, false
+}
+
+// direction returns an entry of the path as numpad for the given facing.
+func (c *Control) direction(i int, facing int8) uint8 {
+	digit := c.Path[i] &^ facedLeft
+	if facing < 0 {
+		return mirrorNumpad(digit)
+	}
+	return digit
+}
+
+func mirrorNumpad(digit uint8) uint8 {
+	if digit == 0 {
+		return 0
+	}
+	return digit + 2 - (digit-1)%3*2
+}
+
+// doubleTap returns 1 or -1 if right or left has just been tapped twice, or 0.
+func (c *Control) doubleTap(tuning *Tuning) int8 {
+	// The second tap may be over already, if it was made before the fighter was free.
+	at, age := 0, int(c.Dwell[0])
+	if c.direction(0, 1) == 5 {
+		at, age = 1, age+int(c.Dwell[1])
+	}
+	tap := c.direction(at, 1)
+	if age > int(tuning.Buffer) || tap != 4 && tap != 6 ||
+		c.direction(at+1, 1) != 5 || c.Dwell[at+1] > tuning.DashGap ||
+		c.direction(at+2, 1) != tap || c.Dwell[at+2] > tuning.DashGap {
+		return 0
+	}
+	return int8(tap) - 5
+}

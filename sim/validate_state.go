@@ -1,0 +1,103 @@
+package sim
+
+import "fmt"
+
+// Validate says which of the rules' invariants a state breaks: an index or an
+// amount out of range, a fighter outside the stage, an action that has outlasted
+// its length, or half of a throw. Step keeps a valid state valid, and never
+// fails on one. The rules must be valid.
+func (s *State) Validate(rules *Rules) error {
+	if err := s.checkCounts(); err != nil {
+		return err
+	}
+	var v verdict
+	within(&v, "version", s.Version, rules.Version, rules.Version)
+	within(&v, "stage", int(s.Stage), 0, len(rules.Stages)-1)
+	within(&v, "trail_at", s.TrailAt, 0, TrailFrames-1)
+	within(&v, "timer", s.Timer, 0, s.RoundFrames)
+	within(&v, "rounds_to_win", s.RoundsToWin, 1, maxRoundsToWin)
+	v.require(s.Phase <= Over && s.Ending < EndingCount, "unknown phase or ending")
+	v.require((s.Ending == Undecided) == (s.Phase <= Fight), "the round's ending does not fit its phase")
+	v.require((s.Scorers|s.Winners)>>s.Players == 0, "a winner is not in the match")
+	if v.err != nil {
+		return v.err
+	}
+	within(&v, "players", int(s.Players), 2, len(rules.Stages[s.Stage].Spawns))
+	for slot := range s.Slots() {
+		within(&v, "a fighter's character", int(s.Fighters[slot].Character), 0, len(rules.Characters)-1)
+	}
+	for slot := 0; slot < int(s.Players) && v.err == nil; slot++ {
+		s.validateFighter(&v, rules, slot)
+		s.validateEntities(&v, rules, slot)
+		if v.err != nil {
+			return fmt.Errorf("fighter[%d]: %w", slot, v.err)
+		}
+	}
+	return v.err
+}
+
+// checkCounts checks what has to hold before a state can even be copied.
+func (s *State) checkCounts() error {
+	var v verdict
+	within(&v, "players", s.Players, 2, MaxPlayers)
+	for slot, live := range s.Live {
+		v.require(live <= PoolSize && (live == 0 || slot < int(s.Players)), "a pool holds more entities than it can")
+	}
+	return v.err
+}
+
+func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
+	f := &s.Fighters[slot]
+	character := &rules.Characters[f.Character]
+	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
+	within(v, "health", f.Health, 0, character.Health)
+	within(v, "meter", f.Meter, 0, MaxMeter)
+	within(v, "marks", f.Marks, 0, s.RoundsToWin)
+	within(v, "pos.x", f.Pos.X, -wall, wall)
+	within(v, "pos.y", f.Pos.Y, 0, ceiling)
+	within(v, "slide", f.Slide, -3*maxLength, 3*maxLength)
+	v.vec("velocity", f.Vel, maxSpeed)
+	within(v, "move", int(f.Move), 0, len(character.Moves)-1)
+	v.require(f.Action < ActionCount && f.Stance <= Airborne, "unknown action or stance")
+	v.require((f.Facing == 1 || f.Facing == -1) && (f.Side == 1 || f.Side == -1), "faces neither left nor right")
+	v.require(f.Frame > 0, "is on frame 0 of an action")
+	v.require(f.Stance == Airborne || f.Vel.Y == 0, "rises or falls while on the ground")
+	v.require(f.Health > 0 || f.Action == Juggled || f.Action == KnockedOut, "fights on with no health")
+	v.require(f.Partner>>s.Players == 0 && f.Partner.count() <= 1 && !f.Partner.Has(slot), "has an impossible partner")
+	if v.err != nil {
+		return
+	}
+
+	move := &character.Moves[f.Move]
+	switch f.Action {
+	case Attack:
+		v.require(f.Frame <= move.Frames || move.Landing > 0 && f.Stance == Airborne, "is stuck in a move")
+	case Jump, Juggled:
+		v.require(f.Stance == Airborne, "is stuck in the air while on the ground")
+	case Thrown:
+		v.require(f.Partner != 0 && s.Fighters[f.Partner.first()].Action == Throwing &&
+			s.Fighters[f.Partner.first()].Partner.Has(slot), "is thrown by nobody")
+	case Throwing:
+		v.require(int(f.Grip) < len(move.Hits) && move.Hits[f.Grip].Kind.IsThrow(), "throws with no throw")
+		v.require(f.Partner == 0 || s.Fighters[f.Partner.first()].Action == Thrown &&
+			s.Fighters[f.Partner.first()].Partner.Has(slot), "holds someone who is not held")
+		fallthrough
+	case JumpSquat, Land, DashForward, DashBack, Blockstun, Hitstun, Knockdown, Wakeup, ThrowBroken, Rewind:
+		v.require(f.Frame <= uint16(f.Stun), "is stuck in a timed action")
+	}
+	if f.Action == Throwing && f.Partner != 0 && v.err == nil {
+		hold := move.Hits[f.Grip].Hold
+		v.require(f.Frame < uint16(hold) && f.Stun >= hold, "holds on past the throw's end")
+	}
+}
+
+func (s *State) validateEntities(v *verdict, rules *Rules, slot int) {
+	shots := rules.Characters[s.Fighters[slot].Character].Shots
+	for _, e := range s.Entities(slot) {
+		within(v, "an entity's shot", int(e.Shot), 0, len(shots)-1)
+		v.require(e.Hits > 0, "a spent entity is still in the pool")
+		v.require(e.Facing == 1 || e.Facing == -1, "an entity faces neither left nor right")
+		v.vec("an entity's position", e.Pos, 3*maxLength)
+		v.vec("an entity's velocity", e.Vel, maxSpeed)
+	}
+}
