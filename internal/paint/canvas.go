@@ -154,3 +154,9 @@ func (c *Canvas) each(m *image.Alpha, visit func(x, y int, cover uint32, px []ui
 		}
 	}
 }
+
+// Unit converts a position in pixels to the canvas's units.
+func (c *Canvas) Unit(pixel Pt) Pt {
+	p := pixel.Sub(c.Origin).Mul(1 / c.Scale)
+	return Pt{p.X, p.Y * c.down}
+}

@@ -1,0 +1,255 @@
+package ui
+
+import (
+	_ "embed" // for the shader
+	"fmt"
+	"image"
+	"sync"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/paint"
+)
+
+//go:embed batch.kage
+var shaderSource []byte
+
+var shader = sync.OnceValue(func() *ebiten.Shader {
+	s, err := ebiten.NewShader(shaderSource)
+	if err != nil {
+		panic(fmt.Errorf("compiling the built-in shader: %w", err))
+	}
+	return s
+})
+
+// how tells the shader what kind of triangle it has.
+type how struct {
+	kind  float32
+	gain  float32 // dots: their pitch in pixels; field: pixels to the field's whole range
+	level float32 // dots: their size from 0 to 1; field: its value at the edge
+	flat  float32 // picture: 1 draws its silhouette
+}
+
+const (
+	kindSolid = iota
+	kindDots
+	kindPicture
+	kindField
+)
+
+// Batch gathers triangles and draws them with one call for each run of sprites
+// from one texture. Shapes never end a run. Once warm it does not allocate.
+type Batch struct {
+	// Opacity multiplies all that is drawn. Begin sets it to 1.
+	Opacity float64
+
+	dst      *ebiten.Image
+	bounds   image.Rectangle
+	screen   Affine // virtual screen to pixels
+	view     Affine // the caller's coordinates to pixels
+	page     *page
+	vertices []ebiten.Vertex
+	indices  []uint32
+	options  ebiten.DrawTrianglesShaderOptions
+	stats    Stats
+}
+
+// Stats counts what a batch has drawn since Begin.
+type Stats struct{ Calls, Triangles int }
+
+// NewBatch returns a batch. It needs no window.
+func NewBatch() *Batch {
+	letters()
+	b := &Batch{vertices: make([]ebiten.Vertex, 0, 1<<14), indices: make([]uint32, 0, 1<<15)}
+	b.Begin(nil)
+	return b
+}
+
+// Begin starts a frame, with the virtual screen fitted to dst. With no dst the
+// frame is counted and thrown away, which needs no display.
+func (b *Batch) Begin(dst *ebiten.Image) {
+	b.dst, b.bounds = dst, image.Rect(0, 0, Width, Height)
+	if dst != nil {
+		b.bounds = dst.Bounds()
+	}
+	b.screen = At(float64(b.bounds.Min.X), float64(b.bounds.Min.Y)).Scale(float64(b.bounds.Dx())/Width, float64(b.bounds.Dy())/Height)
+	b.view, b.Opacity, b.stats = b.screen, 1, Stats{}
+	b.page, b.vertices, b.indices = nil, b.vertices[:0], b.indices[:0]
+}
+
+// End draws what is left of the frame.
+func (b *Batch) End() Stats {
+	b.flush()
+	return b.stats
+}
+
+// Scale returns the pixels to a unit of the virtual screen in the last frame begun.
+func (b *Batch) Scale() float64 { return b.screen.A }
+
+// Virtual converts a cursor's position to the virtual screen.
+func (b *Batch) Virtual(x, y int) (float64, float64) {
+	return (float64(x) - b.screen.X) / b.screen.A, (float64(y) - b.screen.Y) / b.screen.D
+}
+
+// Push puts all that follows through a transform, until Pop is given the result.
+func (b *Batch) Push(m Affine) (saved Affine) {
+	saved, b.view = b.view, b.view.Mul(m)
+	return saved
+}
+
+// Pop undoes a Push.
+func (b *Batch) Pop(saved Affine) { b.view = saved }
+
+func (b *Batch) flush() {
+	if len(b.indices) == 0 {
+		return
+	}
+	b.stats.Calls++
+	b.stats.Triangles += len(b.indices) / 3
+	if b.dst != nil {
+		if b.page == nil {
+			b.page = letters().page
+		}
+		b.options.Images[0] = b.page.texture()
+		b.dst.DrawTrianglesShader32(b.vertices, b.indices, shader(), &b.options)
+	}
+	b.vertices, b.indices = b.vertices[:0], b.indices[:0]
+}
+
+func (b *Batch) use(p *page) {
+	if b.page != p && b.page != nil {
+		b.flush()
+	}
+	b.page = p
+}
+
+// rgba is a colour multiplied by its opacity.
+type rgba [4]float32
+
+func (b *Batch) colour(c paint.Colour) rgba {
+	a := float32(c.A) / 255 * float32(b.Opacity)
+	return rgba{float32(c.R) / 255 * a, float32(c.G) / 255 * a, float32(c.B) / 255 * a, a}
+}
+
+func (b *Batch) vertex(at, src paint.Pt, c rgba, h how) {
+	b.vertices = append(b.vertices, ebiten.Vertex{
+		DstX: float32(at.X), DstY: float32(at.Y), SrcX: float32(src.X), SrcY: float32(src.Y),
+		ColorR: c[0], ColorG: c[1], ColorB: c[2], ColorA: c[3],
+		Custom0: h.kind, Custom1: h.gain, Custom2: h.level, Custom3: h.flat,
+	})
+}
+
+// quad draws a rectangle of the current page, from lo to hi in m's coordinates.
+func (b *Batch) quad(m *Affine, lo, hi, src, srcEnd paint.Pt, top, bottom rgba, h how) {
+	p0, p1, p2, p3 := m.Apply(lo), m.Apply(pt(hi.X, lo.Y)), m.Apply(hi), m.Apply(pt(lo.X, hi.Y))
+	if max(p0.X, p1.X, p2.X, p3.X) < float64(b.bounds.Min.X) || min(p0.X, p1.X, p2.X, p3.X) > float64(b.bounds.Max.X) ||
+		max(p0.Y, p1.Y, p2.Y, p3.Y) < float64(b.bounds.Min.Y) || min(p0.Y, p1.Y, p2.Y, p3.Y) > float64(b.bounds.Max.Y) {
+		return
+	}
+	n := uint32(len(b.vertices))
+	b.vertex(p0, src, top, h)
+	b.vertex(p1, pt(srcEnd.X, src.Y), top, h)
+	b.vertex(p2, srcEnd, bottom, h)
+	b.vertex(p3, pt(src.X, srcEnd.Y), bottom, h)
+	b.indices = append(b.indices, n, n+1, n+2, n, n+2, n+3)
+}
+
+// Tint says how a sprite is coloured.
+type Tint struct {
+	Colour paint.Colour // multiplies it
+	Flat   float64      // 1 leaves only a silhouette in Colour
+	Glow   float64      // 1 adds it as light, where 0 covers what is behind
+}
+
+// Plain leaves a sprite as it was painted.
+var Plain = Tint{Colour: paint.White}
+
+// Sprite draws a sprite, with m applied to the units of the canvas that it was painted on.
+func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
+	m = b.view.Mul(m).Mul(s.toUnits)
+	c := b.colour(t.Colour)
+	c[3] *= float32(1 - t.Glow)
+	for i := range s.pieces {
+		p := &s.pieces[i]
+		lo, hi := pt(float64(p.area.Min.X), float64(p.area.Min.Y)), pt(float64(p.area.Max.X), float64(p.area.Max.Y))
+		if p.page == nil {
+			solid := c
+			for k, v := range p.solid {
+				solid[k] *= v + (p.solid[3]-v)*float32(t.Flat)
+			}
+			b.quad(&m, lo, hi, lo, hi, solid, solid, how{})
+			continue
+		}
+		b.use(p.page)
+		b.quad(&m, lo, hi, p.src, p.src.Add(hi.Sub(lo)), c, c, how{kind: kindPicture, flat: float32(t.Flat)})
+	}
+}
+
+// Cropped draws the part of a sprite that lies inside a convex polygon, whose
+// corners are in the same coordinates as m's results. The cut edge is hard, so
+// draw a frame over it.
+func (b *Batch) Cropped(s *Sprite, m Affine, t Tint, window ...paint.Pt) {
+	m = m.Mul(s.toUnits)
+	det := m.A*m.D - m.B*m.C
+	if det == 0 || len(window) > maxCorners-4 {
+		return
+	}
+	back := Affine{A: m.D / det, B: -m.B / det, C: -m.C / det, D: m.A / det}.Move(-m.X, -m.Y)
+	m = b.view.Mul(m)
+	for i := range s.pieces {
+		p := &s.pieces[i]
+		lo := pt(float64(p.area.Min.X), float64(p.area.Min.Y))
+		shape := polygon{n: len(window)}
+		for k, corner := range window {
+			shape.at[k] = back.Apply(corner)
+		}
+		shape.cut(pt(1, 0), lo.X)
+		shape.cut(pt(0, 1), lo.Y)
+		shape.cut(pt(-1, 0), -float64(p.area.Max.X))
+		shape.cut(pt(0, -1), -float64(p.area.Max.Y))
+		c, h := b.colour(t.Colour), how{kind: kindPicture, flat: float32(t.Flat)}
+		if p.page == nil {
+			h = how{}
+			for k, v := range p.solid {
+				c[k] *= v
+			}
+		} else if shape.n > 0 {
+			b.use(p.page)
+		}
+		first := uint32(len(b.vertices))
+		for k, corner := range shape.at[:shape.n] {
+			b.vertex(m.Apply(corner), p.src.Add(corner.Sub(lo)), c, h)
+			if k >= 2 {
+				b.indices = append(b.indices, first, first+uint32(k)-1, first+uint32(k))
+			}
+		}
+	}
+}
+
+const maxCorners = 16
+
+type polygon struct {
+	at [maxCorners]paint.Pt
+	n  int
+}
+
+// cut keeps the points whose dot product with normal is at least limit.
+func (p *polygon) cut(normal paint.Pt, limit float64) {
+	old := *p
+	p.n = 0
+	for i, a := range old.at[:old.n] {
+		b := old.at[(i+1)%old.n]
+		da, db := dot(a, normal)-limit, dot(b, normal)-limit
+		if da >= 0 {
+			p.at[p.n] = a
+			p.n++
+		}
+		if da*db < 0 {
+			p.at[p.n] = a.Lerp(b, da/(da-db))
+			p.n++
+		}
+	}
+}
+
+func pt(x, y float64) paint.Pt  { return paint.Pt{X: x, Y: y} }
+func dot(a, b paint.Pt) float64 { return a.X*b.X + a.Y*b.Y }

@@ -1,0 +1,155 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"image"
+	"image/draw"
+	"slices"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/paint"
+)
+
+// maxPage is the side of the largest texture that every GPU and browser takes.
+const maxPage = 4096
+
+// Sprite is a picture on a sheet. The zero Sprite draws nothing.
+type Sprite struct {
+	pieces  []piece
+	toUnits Affine // from the canvas's pixels
+}
+
+// piece is a rectangle of a sprite.
+type piece struct {
+	area  image.Rectangle // on the canvas
+	page  *page           // nil if it is all one colour
+	src   paint.Pt        // its corner on the page
+	solid rgba
+}
+
+// page is one texture. It goes to the GPU when first drawn, so that sheets can
+// be made on any goroutine, and with no display.
+type page struct {
+	pixels *image.RGBA
+	image  *ebiten.Image
+}
+
+func (p *page) texture() *ebiten.Image {
+	if p.image == nil {
+		p.image = ebiten.NewImageFromImageWithOptions(p.pixels, &ebiten.NewImageFromImageOptions{Unmanaged: true})
+		p.pixels = nil
+	}
+	return p.image
+}
+
+// Sheet packs pictures into as few textures as will hold them. The zero Sheet
+// is empty. Its sprites can be drawn once it has been packed.
+type Sheet struct{ waiting []unpacked }
+
+type unpacked struct {
+	piece *piece
+	from  *image.RGBA
+}
+
+// Add puts a whole canvas on the sheet.
+func (s *Sheet) Add(c *paint.Canvas) *Sprite { return s.Tile(c, maxPage-4) }
+
+// Tile puts a canvas on the sheet in squares of a side in pixels. Clear squares
+// are left out, and those of one colour are drawn without a texture, which is
+// most of what makes scenery cheap on software GL.
+func (s *Sheet) Tile(c *paint.Canvas, side int) *Sprite {
+	unit := c.Unit(paint.Pt{})
+	sprite := &Sprite{toUnits: Affine{A: 1 / c.Scale, D: c.Unit(pt(0, 1)).Y - unit.Y, X: unit.X, Y: unit.Y}}
+	// The extra pixel lets the picture's edge fade out under filtering.
+	whole := c.Image.Rect.Inset(-1)
+	for y := whole.Min.Y; y < whole.Max.Y; y += side {
+		for x := whole.Min.X; x < whole.Max.X; x += side {
+			p := piece{area: image.Rect(x, y, x+side, y+side).Intersect(whole)}
+			if uniform(c.Image, p.area.Inset(-1)) {
+				k := c.Image.RGBAAt(x, y)
+				if k.A == 0 {
+					continue
+				}
+				p.solid = rgba{float32(k.R) / 255, float32(k.G) / 255, float32(k.B) / 255, float32(k.A) / 255}
+				if n := len(sprite.pieces) - 1; n >= 0 && sprite.pieces[n].solid == p.solid && sprite.pieces[n].area.Max == image.Pt(x, p.area.Max.Y) {
+					sprite.pieces[n].area.Max.X = p.area.Max.X
+					continue
+				}
+			}
+			sprite.pieces = append(sprite.pieces, p)
+		}
+	}
+	for i := range sprite.pieces {
+		if p := &sprite.pieces[i]; p.solid == (rgba{}) {
+			s.waiting = append(s.waiting, unpacked{p, c.Image})
+		}
+	}
+	return sprite
+}
+
+// uniform reports whether an area is all one colour. Outside the picture is clear.
+func uniform(m *image.RGBA, area image.Rectangle) bool {
+	r := area.Intersect(m.Rect)
+	if r.Empty() {
+		return true
+	}
+	first := m.Pix[m.PixOffset(r.Min.X, r.Min.Y):][:4*r.Dx()]
+	if !bytes.Equal(first[4:], first[:len(first)-4]) || r != area && first[3] != 0 {
+		return false
+	}
+	for y := r.Min.Y + 1; y < r.Max.Y; y++ {
+		if !bytes.Equal(first, m.Pix[m.PixOffset(r.Min.X, y):][:len(first)]) {
+			return false
+		}
+	}
+	return true
+}
+
+// Pack lays out all that has been added, on shelves from the tallest down.
+func (s *Sheet) Pack() {
+	width, total := 256, 0
+	for _, u := range s.waiting {
+		size := u.piece.area.Inset(-1).Size()
+		width, total = max(width, size.X), total+size.X*size.Y
+	}
+	// Textures are rounded up to powers of two.
+	side := 256
+	for side < maxPage && (side < width || side*side < total*5/8) {
+		side *= 2
+	}
+	slices.SortStableFunc(s.waiting, func(a, b unpacked) int { return cmp.Compare(b.piece.area.Dy(), a.piece.area.Dy()) })
+	for len(s.waiting) > 0 {
+		s.waiting = s.waiting[fillPage(s.waiting, side):]
+	}
+	s.waiting = nil
+}
+
+// fillPage puts as many pieces as fit on a new page, each with a border of its
+// neighbours' pixels, and returns how many that was.
+func fillPage(waiting []unpacked, width int) (n int) {
+	p := &page{}
+	var at image.Point
+	bottom := 0
+	for _, u := range waiting {
+		size := u.piece.area.Inset(-1).Size()
+		if at.X+size.X > width {
+			at = image.Pt(0, bottom)
+		}
+		if at.Y+size.Y > maxPage {
+			break
+		}
+		u.piece.page, u.piece.src = p, pt(float64(at.X+1), float64(at.Y+1))
+		at.X += size.X
+		bottom = max(bottom, at.Y+size.Y)
+		n++
+	}
+	p.pixels = image.NewRGBA(image.Rect(0, 0, width, bottom))
+	for _, u := range waiting[:n] {
+		from := u.piece.area.Inset(-1)
+		to := from.Sub(u.piece.area.Min).Add(image.Pt(int(u.piece.src.X), int(u.piece.src.Y)))
+		draw.Draw(p.pixels, to, u.from, from.Min, draw.Src)
+	}
+	return n
+}
