@@ -1,0 +1,151 @@
+//go:build !js
+
+package netp2p
+
+import (
+	"encoding/binary"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/pion/transport/v5"
+
+	"github.com/backstep-game/backstep/internal/netstack"
+)
+
+// pion sends each SCTP acknowledgement in a datagram of its own. DTLS allows
+// several records in a datagram, so a bundler holds an acknowledgement back for
+// the next packet to carry. Records are encrypted by now, but a game's packets
+// are padded to be longer than acknowledgements, and so never wait.
+const (
+	holdFor        = 20 * time.Millisecond
+	maxHeldBytes   = 400
+	maxBundleBytes = 1200
+
+	applicationData = 23
+	// The record's header, nonce and tag under AES-GCM; then SCTP's header and a
+	// DATA chunk's.
+	shortestData = 13 + 8 + 16 + 12 + 16 + minPacketBytes
+	// A relayed datagram starts with TURN's channel number and a length.
+	channelHeader = 4
+)
+
+type bundler struct {
+	net.PacketConn
+
+	mu   sync.Mutex
+	held map[destination]*bundle
+}
+
+type destination struct {
+	address netip.AddrPort
+	channel uint16 // 0 unless relayed
+}
+
+type bundle struct {
+	records []byte
+	timer   *time.Timer
+}
+
+func newBundler(conn net.PacketConn) *bundler {
+	return &bundler{PacketConn: conn, held: map[destination]*bundle{}}
+}
+
+// unwrap returns a datagram's TURN channel, if any, and its DTLS record if that
+// is application data.
+func unwrap(datagram []byte) (channel uint16, record []byte) {
+	if len(datagram) > channelHeader && datagram[0]>>6 == 1 {
+		channel = binary.BigEndian.Uint16(datagram)
+		datagram = datagram[channelHeader:min(len(datagram), channelHeader+int(binary.BigEndian.Uint16(datagram[2:])))]
+	}
+	if len(datagram) == 0 || datagram[0] != applicationData {
+		return 0, nil
+	}
+	return channel, datagram
+}
+
+func (b *bundler) WriteTo(datagram []byte, addr net.Addr) (int, error) {
+	channel, record := unwrap(datagram)
+	if record == nil {
+		return b.PacketConn.WriteTo(datagram, addr)
+	}
+	to := destination{netstack.AddrPort(addr), channel}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	held := b.held[to]
+	if held != nil && len(held.records)+len(record) > maxBundleBytes {
+		_, held = b.release(to), nil
+	}
+	if held == nil {
+		if len(record) >= shortestData {
+			return b.PacketConn.WriteTo(datagram, addr)
+		}
+		held = &bundle{timer: time.AfterFunc(holdFor, func() {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			_ = b.release(to)
+		})}
+		b.held[to] = held
+	}
+	held.records = append(held.records, record...)
+	if len(record) >= shortestData || len(held.records) >= maxHeldBytes {
+		return len(datagram), b.release(to)
+	}
+	return len(datagram), nil
+}
+
+func (b *bundler) release(to destination) error {
+	held := b.held[to]
+	if held == nil {
+		return nil
+	}
+	held.timer.Stop()
+	delete(b.held, to)
+	datagram := held.records
+	if to.channel != 0 {
+		header := binary.BigEndian.AppendUint32(nil, uint32(to.channel)<<16|uint32(len(datagram)))
+		datagram = append(append(header, datagram...), make([]byte, -len(datagram)&3)...)
+	}
+	_, err := b.PacketConn.WriteTo(datagram, net.UDPAddrFromAddrPort(to.address))
+	return err
+}
+
+func (b *bundler) Close() error {
+	b.mu.Lock()
+	for to := range b.held {
+		_ = b.release(to)
+	}
+	b.mu.Unlock()
+	return b.PacketConn.Close()
+}
+
+// bundlingNet puts a bundler on every socket that ICE opens.
+type bundlingNet struct{ transport.Net }
+
+func (n bundlingNet) ListenPacket(network, address string) (net.PacketConn, error) {
+	conn, err := n.Net.ListenPacket(network, address)
+	if err != nil {
+		return nil, err
+	}
+	return newBundler(conn), nil
+}
+
+func (n bundlingNet) ListenUDP(network string, address *net.UDPAddr) (transport.UDPConn, error) {
+	conn, err := n.Net.ListenUDP(network, address)
+	if err != nil {
+		return nil, err
+	}
+	return bundlingConn{conn, newBundler(conn)}, nil
+}
+
+type bundlingConn struct {
+	transport.UDPConn
+	bundler *bundler
+}
+
+func (c bundlingConn) WriteTo(b []byte, addr net.Addr) (int, error) {
+	return c.bundler.WriteTo(b, addr)
+}
+
+func (c bundlingConn) Close() error { return c.bundler.Close() }

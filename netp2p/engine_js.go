@@ -1,0 +1,30 @@
+package netp2p
+
+import (
+	"context"
+
+	"github.com/pion/webrtc/v4"
+)
+
+// A browser has no SCTP settings, and counts only what is unsent as backlog.
+// This allows for the few packets of one turn of its event loop.
+const maxPacketBacklog = 256
+
+func (*Room) newAPI() (*webrtc.API, error) { return webrtc.NewAPI(), nil }
+
+// resolve leaves names to the browser.
+func (*Room) resolve(address string) []string { return []string{address} }
+
+// embedded is never made in a browser, which cannot listen.
+type embedded struct{}
+
+func (*Room) embed(context.Context) error {
+	return badOption("a browser can host only on a server")
+}
+
+func (*embedded) publicAddress() string { return "" }
+
+func (*embedded) close() {}
+
+// OpenPort fails in a browser, which has no port to open.
+func (*Room) OpenPort(context.Context) error { return ErrNoGateway }

@@ -1,0 +1,309 @@
+package netp2p
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/backstep-game/backstep/signaling"
+)
+
+const (
+	// MaxPacket is the most that Send takes: what fits one datagram on any path.
+	MaxPacket = 1100
+	// MaxMessage is the most that SendReliable takes.
+	MaxMessage = 1 << 20
+)
+
+const (
+	packetQueue = 256
+	goodbyeWait = 2 * time.Second
+	// A packet is a byte that counts its padding, the payload and the padding.
+	// The padding lets bundle.go tell data from acknowledgements by size.
+	minPacketBytes = 17
+	heartbeatMark  = 0xff
+)
+
+// Route says how a link's traffic travels.
+type Route string
+
+// The routes.
+const (
+	Direct Route = "direct"
+	Relay  Route = "relay"
+)
+
+// Packet is one unreliable message.
+type Packet struct {
+	Data []byte    // the caller's to keep
+	At   time.Time // when it arrived, which may be well before it is polled
+}
+
+// Link is the connection to one peer. It outlasts outages and changes of
+// address: packets sent meanwhile are lost, and reliable messages still arrive
+// once and in order. Its methods are safe for concurrent use.
+type Link struct {
+	peer signaling.Peer
+	news chan signaling.Event
+	done chan struct{}
+
+	mu          sync.Mutex
+	wire        *wire // nil until the link opens
+	err         error
+	closing     bool
+	relayedHere bool
+	relayedPeer bool
+	heardAt     time.Time
+	sentAt      time.Time
+	packets     [packetQueue]Packet
+	first, held int
+	stream      stream
+	changed     chan struct{} // made by a waiter, closed to wake it
+}
+
+func newLink(peer signaling.Peer) *Link {
+	return &Link{peer: peer, news: make(chan signaling.Event, 2*maxCandidates), done: make(chan struct{}), heardAt: time.Now()}
+}
+
+// Seat returns the peer's seat, numbered as for Room.Seat.
+func (l *Link) Seat() int { return l.peer.Seat }
+
+// Spectator reports whether the peer only watches.
+func (l *Link) Spectator() bool { return l.peer.Seat >= signaling.MaxPlayers }
+
+// Rejoined reports whether the peer took its seat back with a token: it is the
+// same player as before, in a program that has started again.
+func (l *Link) Rejoined() bool { return l.peer.Rejoined }
+
+// Route returns how traffic travels now.
+func (l *Link) Route() Route {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.relayedHere || l.relayedPeer {
+		return Relay
+	}
+	return Direct
+}
+
+// Silence returns how long ago the peer was last heard. A healthy link is heard
+// four times a second even when idle; at Config.Timeout it ends with ErrLost.
+func (l *Link) Silence() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return time.Since(l.heardAt)
+}
+
+// Send sends a copy of a packet, which may be lost or overtaken. It never
+// waits: during an outage the packet is dropped. It fails if the packet is
+// longer than MaxPacket or the link has ended.
+func (l *Link) Send(packet []byte) error {
+	if len(packet) > MaxPacket {
+		return ErrTooLarge
+	}
+	framed := make([]byte, max(1+len(packet), minPacketBytes))
+	framed[0] = byte(len(framed) - 1 - copy(framed[1:], packet))
+	return l.sendFramed(framed)
+}
+
+func (l *Link) sendFramed(framed []byte) error {
+	l.mu.Lock()
+	w, err := l.wire, l.err
+	l.sentAt = time.Now()
+	l.mu.Unlock()
+	if err == nil {
+		w.sendPacket(framed)
+	}
+	return err
+}
+
+// Receive returns the oldest unread packet, without waiting or allocating. The
+// newest 256 are kept.
+func (l *Link) Receive() (Packet, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.held == 0 {
+		return Packet{}, false
+	}
+	p := l.packets[l.first]
+	l.packets[l.first] = Packet{}
+	l.first, l.held = (l.first+1)%packetQueue, l.held-1
+	return p, true
+}
+
+// SendReliable queues a copy of a message, to arrive once and in order. It
+// never waits. It fails if the message is longer than MaxMessage, if the link
+// has ended, or with ErrBacklog if 4 MiB or 4,096 messages are still on the way.
+func (l *Link) SendReliable(message []byte) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.err != nil:
+		return l.err
+	case l.closing:
+		return ErrClosed
+	}
+	err := l.stream.queue(message)
+	l.stream.flush(l.wire.sendFrame)
+	return err
+}
+
+// ReceiveReliable returns the next message, without waiting or allocating. A
+// link with 8 MiB or 16,384 messages unread ends with ErrFlooded.
+func (l *Link) ReceiveReliable() ([]byte, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.stream.take()
+}
+
+// WaitReliable waits for the next message, the link's end or ctx.
+func (l *Link) WaitReliable(ctx context.Context) ([]byte, error) {
+	var message []byte
+	var ok bool
+	err := l.await(ctx, func() bool { message, ok = l.stream.take(); return ok })
+	return message, err
+}
+
+// Err returns why the link ended, or nil. After ErrLeft's goodbye it stays nil
+// until the peer's last reliable message has been read, so none is missed.
+func (l *Link) Err() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.stream.inbox) > 0 && errors.Is(l.err, ErrLeft) {
+		return nil
+	}
+	return l.err
+}
+
+// Close delivers the queued reliable messages and a goodbye, waiting two
+// seconds at most, and ends the link. At the host it also frees the peer's seat.
+func (l *Link) Close() error {
+	l.mu.Lock()
+	if l.wire != nil && l.err == nil && !l.closing {
+		l.stream.queueGoodbye()
+		l.stream.flush(l.wire.sendFrame)
+	}
+	l.closing = true
+	l.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), goodbyeWait)
+	defer cancel()
+	_ = l.await(ctx, func() bool { return len(l.stream.unacked) == 0 || time.Since(l.heardAt) > redialAfter })
+	l.end(ErrClosed)
+	return nil
+}
+
+// await waits until ready, which it calls under the lock, or the link's end.
+func (l *Link) await(ctx context.Context, ready func() bool) error {
+	for {
+		l.mu.Lock()
+		if ready() {
+			l.mu.Unlock()
+			return nil
+		}
+		if l.changed == nil {
+			l.changed = make(chan struct{})
+		}
+		changed, err := l.changed, l.err
+		l.mu.Unlock()
+		if err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func (l *Link) wake() {
+	if l.changed != nil {
+		close(l.changed)
+		l.changed = nil
+	}
+}
+
+// end records the first reason given, and returns it.
+func (l *Link) end(err error) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.endLocked(err)
+	return l.err
+}
+
+func (l *Link) endLocked(err error) {
+	if l.err == nil {
+		l.err = err
+		close(l.done)
+		l.wake()
+	}
+}
+
+func (l *Link) ended() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.err != nil
+}
+
+func (l *Link) hasOpened() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.wire != nil
+}
+
+// use moves the link onto a wire that has just opened.
+func (l *Link) use(w *wire, relayed bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.wire, l.relayedHere, l.heardAt = w, relayed, time.Now()
+	w.sendFrame(routeFrame(relayed))
+	w.sendFrame(l.stream.ack())
+	l.stream.rewind()
+	l.stream.flush(w.sendFrame)
+}
+
+// heartbeat keeps an idle link audible.
+func (l *Link) heartbeat() {
+	l.mu.Lock()
+	idle := l.wire != nil && time.Since(l.sentAt) >= heartbeatAfter
+	l.mu.Unlock()
+	if idle {
+		_ = l.sendFramed(append([]byte{heartbeatMark}, make([]byte, minPacketBytes-1)...))
+	}
+}
+
+func (l *Link) onPacket(framed []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heardAt = time.Now()
+	if l.err != nil || len(framed) == 0 || len(framed) > 1+MaxPacket || framed[0] == heartbeatMark || int(framed[0]) >= len(framed) {
+		return
+	}
+	l.packets[(l.first+l.held)%packetQueue] = Packet{Data: framed[1 : len(framed)-int(framed[0])], At: l.heardAt}
+	if l.held == packetQueue {
+		l.first = (l.first + 1) % packetQueue
+	} else {
+		l.held++
+	}
+}
+
+func (l *Link) onFrame(from *wire, frame []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.heardAt = time.Now()
+	if l.err != nil || len(frame) < frameHeader {
+		return
+	}
+	if frameKind(frame[0]) == kindRoute {
+		l.relayedPeer = frame[frameHeader-1] != 0
+		return
+	}
+	err := l.stream.receive(frame, from.sendFrame)
+	if l.wire != nil {
+		l.stream.flush(l.wire.sendFrame)
+	}
+	if err != nil {
+		l.endLocked(err)
+	}
+	l.wake()
+}

@@ -1,0 +1,329 @@
+package netp2p
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/signaling"
+)
+
+const (
+	// teardownWait bounds the wait for pion, which may be stuck on a dead relay.
+	teardownWait = 3 * time.Second
+	maxArrivals  = 2 * (signaling.MaxPlayers + signaling.MaxSpectators)
+)
+
+var errHostLeft = netfault.New(ErrLeft, nil, "the host closed the room")
+
+// Room is this player's seat, and the source of links to the others. Its
+// methods are safe for concurrent use.
+type Room struct {
+	config   Config
+	log      *slog.Logger
+	stack    netstack.Stack
+	client   *signaling.Client
+	servers  []signaling.ICEServer
+	embedded *embedded // nil unless this process runs the server
+	running  sync.WaitGroup
+	closing  sync.Once
+
+	mu       sync.Mutex
+	invite   signaling.Invite
+	links    map[int]*Link // the latest for each seat, even if it has ended
+	arrivals []arrival
+	changed  chan struct{} // closed and replaced to wake Accept
+	err      error
+	closed   bool
+}
+
+// arrival is a link that opened, or why one did not.
+type arrival struct {
+	link *Link
+	err  error
+}
+
+// Host opens a room, on a server of its own unless c.Server names one. The
+// room lasts until Close; ctx bounds only the opening.
+func Host(ctx context.Context, c Config) (*Room, error) {
+	r, err := newRoom(ctx, c)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Server == "":
+		err = r.embed(ctx)
+	case c.Listen != "" || c.PublicIP != "":
+		err = badOption("a room is on a server or on this machine's own address, not both")
+	default:
+		r.client, err = signaling.Host(ctx, c.Server, c.options())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.start()
+}
+
+// Join takes a seat in the room of an invite, however untidily it was pasted.
+// The seat lasts until Close; ctx bounds only the joining.
+func Join(ctx context.Context, invite string, c Config) (*Room, error) {
+	r, err := newRoom(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if r.client, err = signaling.Join(ctx, invite, c.options()); err != nil {
+		return nil, err
+	}
+	return r.start()
+}
+
+func newRoom(ctx context.Context, c Config) (*Room, error) {
+	servers, err := c.check()
+	return &Room{
+		config: c, log: netstack.Logger(c.Log), stack: netstack.From(ctx), servers: servers,
+		links: map[int]*Link{}, changed: make(chan struct{}),
+	}, err
+}
+
+func (r *Room) start() (*Room, error) {
+	if r.config.RelayOnly && !slices.ContainsFunc(append(r.client.ICEServers(), r.servers...), isRelay) {
+		_ = r.Close()
+		return nil, netfault.New(ErrNoRoute, nil, "this server has no relay to hide your address, so name a TURN server")
+	}
+	if r.embedded == nil {
+		r.invite = r.client.Invite()
+	}
+	r.log.Info("seated", "seat", r.Seat(), "players", r.Players())
+	r.running.Go(r.run)
+	return r, nil
+}
+
+// Invite returns what others pass to Join: http://HOST:PORT/r/CODE.
+func (r *Room) Invite() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.invite.String()
+}
+
+// LocalOnly reports whether the invite works only on this machine's network.
+func (r *Room) LocalOnly() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.invite.LocalOnly()
+}
+
+// Seat returns this player's seat. The host's is 0, players' are below Players,
+// and spectators' start at signaling.MaxPlayers.
+func (r *Room) Seat() int { return r.client.Seat() }
+
+// Players returns the number of players' seats, taken or not.
+func (r *Room) Players() int { return r.client.Players() }
+
+// Token returns the secret to save for Config.Token.
+func (r *Room) Token() string { return r.client.Token() }
+
+// Lock, called by the host, keeps new players out of seats that fall free, as
+// during a match. Spectators, and players with a token, still get in.
+func (r *Room) Lock() { r.client.Lock(true) }
+
+// Unlock undoes Lock.
+func (r *Room) Unlock() { r.client.Lock(false) }
+
+// Accept waits for the next link to open: one for each other player and, at the
+// host, each spectator. A peer who crashed and came back arrives as a new link.
+//
+// ErrNoRoute is about one peer, and a host may go on accepting. After any other
+// error but ctx's no more links will come, though those that are open live on.
+func (r *Room) Accept(ctx context.Context) (*Link, error) {
+	for {
+		a, changed := r.next()
+		if a != (arrival{}) {
+			return a.link, a.err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Poll is Accept for a game loop: it returns nil, nil instead of waiting.
+func (r *Room) Poll() (*Link, error) {
+	a, _ := r.next()
+	return a.link, a.err
+}
+
+func (r *Room) next() (arrival, <-chan struct{}) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.arrivals) == 0 {
+		return arrival{err: r.err}, r.changed
+	}
+	a := r.arrivals[0]
+	r.arrivals = slices.Delete(r.arrivals, 0, 1)
+	return a, nil
+}
+
+// Close closes every link as Link.Close does, gives up the seat, and stops the
+// server if this room runs one.
+func (r *Room) Close() error {
+	r.closing.Do(func() {
+		r.mu.Lock()
+		r.closed, r.err, r.arrivals = true, ErrClosed, nil
+		r.wake()
+		var goodbyes sync.WaitGroup
+		for _, l := range r.links {
+			goodbyes.Go(func() { _ = l.Close() })
+		}
+		r.mu.Unlock()
+		goodbyes.Wait()
+		_ = r.client.Close()
+		stopped := make(chan struct{})
+		go func() { r.running.Wait(); close(stopped) }()
+		select {
+		case <-stopped:
+		case <-time.After(teardownWait):
+			r.log.Warn("a connection is still closing")
+		}
+		r.embedded.close()
+	})
+	return nil
+}
+
+func (r *Room) wake() {
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
+func (r *Room) arrive(a arrival) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		return
+	}
+	if len(r.arrivals) == maxArrivals {
+		// Nobody is accepting. There are fewer seats than this, so some are stale.
+		r.arrivals = slices.DeleteFunc(r.arrivals, func(a arrival) bool { return a.link == nil || a.link.ended() })
+	}
+	r.arrivals = append(r.arrivals, a)
+	r.wake()
+}
+
+// fail makes Accept report that no more links will come.
+func (r *Room) fail(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.err == nil {
+		r.err = err
+		r.wake()
+	}
+}
+
+// run follows the server until the seat is gone.
+func (r *Room) run() {
+	var serverOverdue, guestsOverdue <-chan time.Time
+	if r.config.Token != "" && r.Seat() == signaling.HostSeat {
+		guestsOverdue = time.After(max(r.config.timeout(), connectWait))
+	}
+	for {
+		select {
+		case e, ok := <-r.client.Events():
+			switch {
+			case !ok:
+				r.unseated(r.client.Err())
+				return
+			case e.Kind == signaling.ServerLost:
+				serverOverdue = time.After(r.config.timeout())
+			case e.Kind == signaling.ServerBack:
+				serverOverdue = nil
+			default:
+				r.hear(e)
+			}
+		case <-serverOverdue:
+			// A match needs no server, and will want it back for a reconnect.
+			if serverOverdue = time.After(time.Second); len(r.liveLinks()) == 0 {
+				r.fail(netfault.New(signaling.ErrUnreachable, nil, "the connection to the room was lost"))
+				_ = r.client.Close()
+			}
+		case <-guestsOverdue:
+			for seat := signaling.HostSeat + 1; seat < r.Players(); seat++ {
+				r.client.Release(signaling.Peer{Seat: seat})
+			}
+		}
+	}
+}
+
+func (r *Room) liveLinks() (live []*Link) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, l := range r.links {
+		if !l.ended() {
+			live = append(live, l)
+		}
+	}
+	return live
+}
+
+func (r *Room) unseated(err error) {
+	opening := false
+	for _, l := range r.liveLinks() {
+		switch {
+		case errors.Is(err, signaling.ErrSeatTaken):
+			l.end(err)
+		case !l.hasOpened():
+			// The host gave up on reaching us just before we would have.
+			opening = true
+			l.end(ErrNoRoute)
+		}
+	}
+	if opening {
+		r.arrive(arrival{err: ErrNoRoute})
+	}
+	r.fail(err)
+}
+
+// hear passes an event to its peer's link, which it makes if the peer is new.
+func (r *Room) hear(e signaling.Event) {
+	r.mu.Lock()
+	l := r.links[e.Peer.Seat]
+	if e.Kind == signaling.PeerPresent && !r.closed && (l == nil || l.peer.Instance != e.Peer.Instance) {
+		if l != nil && e.Peer.Rejoined {
+			l.end(ErrRestarted)
+		} else if l != nil {
+			l.end(ErrLeft)
+		}
+		l = newLink(e.Peer)
+		r.links[e.Peer.Seat] = l
+		r.running.Go(func() { r.keep(l) })
+	}
+	r.mu.Unlock()
+	if l == nil || l.peer.Instance != e.Peer.Instance {
+		return
+	}
+	if e.Kind == signaling.PeerLeft && !l.hasOpened() && !l.ended() && l.Seat() == signaling.HostSeat {
+		defer r.fail(errHostLeft)
+	}
+	select {
+	case l.news <- e:
+	default: // A peer that floods loses its own signals.
+	}
+}
+
+// keep owns a link from its first signal to its end.
+func (r *Room) keep(l *Link) {
+	k := keeper{room: r, link: l, log: r.log.With("peer", l.Seat()), happenings: make(chan happening)}
+	err := k.run()
+	k.log.Info("link ended", "why", err)
+	if r.Seat() == signaling.HostSeat && !errors.Is(err, ErrRestarted) {
+		r.client.Release(l.peer)
+	}
+	if l.Seat() == signaling.HostSeat && errors.Is(err, ErrLeft) {
+		r.fail(errHostLeft)
+	}
+	k.tearDown()
+}

@@ -1,0 +1,85 @@
+package signaling
+
+import "errors"
+
+// The kinds of failure, for errors.Is. The text of each is a sentence for a
+// player. ErrBadInvite and ErrBadOption mean bad input; the rest mean that the
+// network or the other side failed or refused.
+var (
+	ErrBadInvite   = errors.New("that is not an invite, which looks like http://HOST:PORT/r/CODE")
+	ErrBadOption   = errors.New("the room's settings are not valid")
+	ErrListen      = errors.New("the port cannot be opened")
+	ErrUnreachable = errors.New("the host cannot be reached")
+	ErrNotBackstep = errors.New("what answers at that address is not a Backstep server")
+	ErrMismatch    = errors.New("the other side runs a different game or version, so one of you needs to update")
+	ErrNoRoom      = errors.New("there is no room with that code, so check the invite or ask for a new one")
+	ErrRoomFull    = errors.New("that room is full")
+	ErrCodeInUse   = errors.New("another room already has that code")
+	ErrSeatLost    = errors.New("your seat in that room is no longer held for you")
+	ErrSeatTaken   = errors.New("your seat was taken back by another copy of your game")
+	ErrLimit       = errors.New("the server refused, because one of its limits was passed")
+	ErrClosed      = errors.New("the connection was closed")
+)
+
+// A refusal is why the server turned a client away. Only the name travels: the
+// sentence is the client's own, so a server cannot write on a player's screen.
+type refusal string
+
+const (
+	refuseMalformed   refusal = "malformed"
+	refuseMismatch    refusal = "mismatch"
+	refuseNoRoom      refusal = "no-room"
+	refuseFull        refusal = "full"
+	refuseCodeInUse   refusal = "code-in-use"
+	refuseSeatLost    refusal = "seat-lost"
+	refuseSeatTaken   refusal = "seat-taken"
+	refuseReleased    refusal = "released"
+	refuseGuesses     refusal = "guesses"
+	refuseConnections refusal = "connections"
+	refuseRooms       refusal = "rooms"
+	refuseBusy        refusal = "busy"
+	refuseEmbedded    refusal = "embedded"
+	refuseRate        refusal = "rate"
+	refuseSize        refusal = "size"
+	refuseIdle        refusal = "idle"
+)
+
+func (r refusal) Error() string {
+	switch r {
+	case refuseGuesses:
+		return "too many wrong codes came from your address, so wait a minute and try again"
+	case refuseConnections:
+		return "your address has too many connections to this server"
+	case refuseRooms:
+		return "your address has too many rooms open on this server"
+	case refuseBusy:
+		return "the server has no space for another room, so try again later"
+	case refuseEmbedded:
+		return "that address is a player's game, not a server on which others can open rooms"
+	case refuseRate:
+		return "the server hung up, because messages came too fast"
+	case refuseSize:
+		return "the server hung up, because a message was too large"
+	case refuseIdle:
+		return "the server hung up, because it heard nothing for too long"
+	}
+	return r.Unwrap().Error()
+}
+
+func (r refusal) Unwrap() error {
+	switch r {
+	case refuseNoRoom:
+		return ErrNoRoom
+	case refuseFull:
+		return ErrRoomFull
+	case refuseCodeInUse:
+		return ErrCodeInUse
+	case refuseSeatLost, refuseReleased:
+		return ErrSeatLost
+	case refuseSeatTaken:
+		return ErrSeatTaken
+	case refuseGuesses, refuseConnections, refuseRooms, refuseBusy, refuseEmbedded, refuseRate, refuseSize, refuseIdle:
+		return ErrLimit
+	}
+	return ErrMismatch
+}

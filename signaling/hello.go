@@ -1,0 +1,157 @@
+package signaling
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/backstep-game/backstep/internal/netfault"
+)
+
+const dialWait = 8 * time.Second
+
+// Options configures Host and Join.
+type Options struct {
+	// Game keeps different games apart: a guest's must equal its host's.
+	Game string
+	// Code is the host's choice of 4 to 12 letters or digits. The default
+	// cannot be guessed.
+	Code string
+	// Players is the host's choice of 2 (the default) to MaxPlayers.
+	Players int
+	// Spectate asks for a spectator's seat.
+	Spectate bool
+	// Token, from an earlier Client, takes its seat back.
+	Token string
+	Log   *slog.Logger
+}
+
+// Host opens a room on the server at a URL. Its ctx bounds only the opening.
+func Host(ctx context.Context, server string, o Options) (*Client, error) {
+	url, ok := parseServer(server)
+	if !ok {
+		return nil, netfault.New(ErrBadOption, nil, "the server's address, %q, is not like http://HOST:PORT", server)
+	}
+	return host(ctx, url, "", o)
+}
+
+func host(ctx context.Context, server, key string, o Options) (*Client, error) {
+	hello := message{Type: typeHost, Code: strings.TrimSpace(o.Code), Players: cmp.Or(o.Players, 2)}
+	if hello.Code != "" && !codePattern.MatchString(hello.Code) {
+		return nil, netfault.New(ErrBadOption, nil, "the room code %q is not 4 to 12 letters or digits", o.Code)
+	}
+	if !validPlayers(hello.Players) {
+		return nil, netfault.New(ErrBadOption, nil, "a room holds 2 to %d players, not %d", MaxPlayers, o.Players)
+	}
+	if t, ok := parseToken(o.Token); ok && hello.Code == "" {
+		hello.Code = t.code
+	}
+	return start(ctx, server, key, hello, o)
+}
+
+// Join takes a seat in the room of an invite, which it reads with ParseInvite.
+// Its ctx bounds only the joining.
+func Join(ctx context.Context, invite string, o Options) (*Client, error) {
+	where, err := ParseInvite(invite)
+	if err != nil {
+		return nil, err
+	}
+	return start(ctx, where.Server, "", message{Type: typeJoin, Code: where.Code, Spectate: o.Spectate}, o)
+}
+
+func start(ctx context.Context, server, key string, hello message, o Options) (*Client, error) {
+	if len(o.Game) > maxNameBytes {
+		return nil, netfault.New(ErrBadOption, nil, "the game's name is longer than %d bytes", maxNameBytes)
+	}
+	if _, ok := parseToken(o.Token); o.Token != "" && !ok {
+		return nil, netfault.New(ErrBadOption, nil, "the saved seat token is damaged")
+	}
+	hello.Version, hello.Game, hello.Token, hello.Instance = protocolVersion, o.Game, o.Token, rand.Text()
+	door := door{server: server, key: key}
+	ws, welcome, err := door.knock(ctx, hello, dialWait)
+	if err != nil {
+		return nil, err
+	}
+	return newClient(ctx, door, hello, ws, welcome, o.Log), nil
+}
+
+// door is where a client dials.
+type door struct{ server, key string }
+
+// knock connects, says hello and reads the welcome.
+func (d door) knock(parent context.Context, hello message, wait time.Duration) (*websocket.Conn, message, error) {
+	ctx, cancel := context.WithTimeout(parent, wait)
+	defer cancel()
+	url := "ws" + strings.TrimPrefix(d.server, "http") + socketPath
+	if d.key != "" {
+		url += "?key=" + d.key
+	}
+	var answered atomic.Bool
+	trace := &httptrace.ClientTrace{GotFirstResponseByte: func() { answered.Store(true) }}
+	ws, response, err := websocket.Dial(httptrace.WithClientTrace(ctx, trace), url, dialOptions(ctx)) //nolint:bodyclose // Dial owns the body.
+	if err != nil {
+		return nil, message{}, cmp.Or(parent.Err(), d.explain(err, response, answered.Load()))
+	}
+	welcome, err := d.greet(ctx, ws, hello)
+	if err != nil {
+		hangUp(ws)
+		return nil, message{}, cmp.Or(parent.Err(), err)
+	}
+	return ws, welcome, nil
+}
+
+func (d door) greet(ctx context.Context, ws *websocket.Conn, hello message) (message, error) {
+	if ws.Subprotocol() != subprotocol {
+		return message{}, d.explain(nil, nil, true)
+	}
+	// Escaping can make a relayed signal six times as long as it was sent.
+	ws.SetReadLimit(7 * maxMessageBytes)
+	// A refusal may be waiting even if this fails.
+	_ = ws.Write(ctx, websocket.MessageText, hello.encode())
+	_, data, err := ws.Read(ctx)
+	if err != nil {
+		return message{}, d.explain(err, nil, false)
+	}
+	m, err := decode(data)
+	switch {
+	case err == nil && m.Type == typeRefuse:
+		return message{}, m.Refusal
+	case err != nil, m.Type != typeWelcome, m.Version != protocolVersion, !validPlayers(m.Players), !codePattern.MatchString(m.Code):
+		return message{}, ErrMismatch
+	}
+	return m, nil
+}
+
+// explain turns a failed dial into what a player can do about it.
+func (d door) explain(err error, response *http.Response, answered bool) error {
+	address := Invite{Server: d.server}.address()
+	_, badName := errors.AsType[*net.DNSError](err)
+	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	switch {
+	case response != nil && response.StatusCode == http.StatusTooManyRequests:
+		return refuseConnections
+	case response != nil && response.StatusCode >= http.StatusBadGateway:
+		return netfault.New(ErrUnreachable, err, "the server at %s is down (HTTP %d), so try again later", address, response.StatusCode)
+	case answered:
+		return netfault.New(ErrNotBackstep, err, "what answers at %s is not a Backstep server", address)
+	case badName:
+		return netfault.New(ErrUnreachable, err, "the name in %s cannot be found, so check its spelling and your connection", address)
+	case badCertificate:
+		return netfault.New(ErrUnreachable, err, "the certificate of %s cannot be trusted", address)
+	case notTLS, errors.Is(err, http.ErrSchemeMismatch):
+		return netfault.New(ErrUnreachable, err, "%s does not speak https, so try the invite with http", address)
+	}
+	return netfault.New(ErrUnreachable, err, "nobody answers at %s, so check that the host is running and that its port is open", address)
+}

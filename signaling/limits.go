@@ -1,0 +1,72 @@
+package signaling
+
+import (
+	"cmp"
+	"net/netip"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/backstep-game/backstep/internal/netstack"
+)
+
+// Limits bounds what clients may ask of a Server. A zero field has the default
+// given beside it. An address is one IPv4 address or one IPv6 /64.
+type Limits struct {
+	Rooms                 int           // 10,000
+	RoomsPerAddress       int           // 16
+	ConnectionsPerAddress int           // 64
+	GuessesPerMinute      int           // 10 wrong codes an address
+	MessagesPerSecond     int           // 20 a guest and 200 a host, in bursts of ten seconds' worth
+	Idle                  time.Duration // 60 s without a message; clients ping every 15 s
+	Vacancy               time.Duration // 2 min for which a room outlives its last player's connection
+	Relays                int           // 1,000 TURN allocations, and no more than that
+	RelaysPerAddress      int           // 64
+	RelayBytesPerSecond   int           // 256 KiB an allocation, in bursts of four seconds' worth
+}
+
+const (
+	helloWait      = 10 * time.Second
+	writeWait      = 10 * time.Second
+	maxOutboxBytes = 1 << 20
+	sweepEvery     = 10 * time.Second
+	// A host signals with up to 35 peers, a guest with 3.
+	hostRateFactor = 10
+)
+
+func (l Limits) withDefaults() Limits {
+	return Limits{
+		Rooms:                 cmp.Or(l.Rooms, 10_000),
+		RoomsPerAddress:       cmp.Or(l.RoomsPerAddress, 16),
+		ConnectionsPerAddress: cmp.Or(l.ConnectionsPerAddress, 64),
+		GuessesPerMinute:      cmp.Or(l.GuessesPerMinute, 10),
+		MessagesPerSecond:     cmp.Or(l.MessagesPerSecond, 20),
+		Idle:                  cmp.Or(l.Idle, time.Minute),
+		Vacancy:               cmp.Or(l.Vacancy, 2*time.Minute),
+		Relays:                cmp.Or(l.Relays, 1000),
+		RelaysPerAddress:      cmp.Or(l.RelaysPerAddress, 64),
+		RelayBytesPerSecond:   cmp.Or(l.RelayBytesPerSecond, 256<<10),
+	}
+}
+
+// usage is what one address has in use.
+type usage struct {
+	connections int
+	rooms       int
+	guesses     *rate.Limiter
+}
+
+func (s *Server) usageOf(ip netip.Addr) *usage {
+	ip = netstack.Block(ip)
+	u := s.usage[ip]
+	if u == nil {
+		n := s.limits.GuessesPerMinute
+		u = &usage{guesses: rate.NewLimiter(rate.Limit(n)/60, n)}
+		s.usage[ip] = u
+	}
+	return u
+}
+
+func (u *usage) forgettable() bool {
+	return u.connections == 0 && u.rooms == 0 && u.guesses.Tokens() >= float64(u.guesses.Burst())
+}
