@@ -13,6 +13,7 @@ require (
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/hajimehoshi/ebiten/v2 v2.10.6 // indirect
+	github.com/huin/goupnp v1.3.1 // indirect
 	github.com/jfreymuth/pulse v0.1.3 // indirect
 	github.com/leaanthony/go-ansi-parser v1.6.1 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
