@@ -19,7 +19,8 @@ type root struct {
 	JSON    bool             `help:"Put the result, and nothing else, on standard output as JSON."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Play playCommand `cmd:"" default:"withargs" help:"Open the title screen (the default)."`
+	Play   playCommand   `cmd:"" default:"withargs" help:"Open the title screen (the default)."`
+	Replay replayCommand `cmd:"" help:"Verify, compare and watch recorded matches."`
 }
 
 // Run runs the command line, which leaves out the program's name, and returns
