@@ -143,6 +143,13 @@ func (f File) label() string {
 	return fmt.Sprintf("stage %q", f.Stage.ID)
 }
 
+// Rules returns the built-in rules with this file laid over them.
+func (f File) Rules() *sim.Rules {
+	rules := Builtin()
+	f.addTo(rules)
+	return rules
+}
+
 func (f File) addTo(rules *sim.Rules) {
 	if f.Fighter != nil {
 		rules.Characters = put(rules.Characters, *f.Fighter, func(c sim.Character) bool { return c.ID == f.Fighter.ID })

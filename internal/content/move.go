@@ -15,6 +15,8 @@ const (
 	superFreeze = 30
 	// cancelGrace is how long after its last active frame a move can be cancelled.
 	cancelGrace = 3
+
+	everything = sim.Strikes | sim.Throws | sim.Shots
 )
 
 var (
@@ -122,7 +124,7 @@ func readHurtboxes(v tomlfile.Value, m *sim.Move) {
 // readImmunity reads "1-6", which is against everything, or a table.
 func readImmunity(v tomlfile.Value, last uint16) sim.Immunity {
 	if !v.IsTable() {
-		return sim.Immunity{Span: readSpan(v, last), To: sim.Strikes | sim.Throws | sim.Shots}
+		return sim.Immunity{Span: readSpan(v, last), To: everything}
 	}
 	v.Allow("frames", "to")
 	immunity := sim.Immunity{Span: readSpan(v.Get("frames"), last)}

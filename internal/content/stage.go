@@ -27,7 +27,7 @@ func compileStage(root tomlfile.Value) *sim.Stage {
 		platform := sim.Platform{
 			Left:  units.read(v.Get("left"), -edge, edge),
 			Right: units.read(v.Get("right"), -edge, edge),
-			Top:   units.read(v.Get("top"), 1, 1000),
+			Top:   units.of(v.Get("top").Int(1, 1000)),
 		}
 		if platform.Left >= platform.Right {
 			v.Get("right").Failf("must be more than left, which is %v", platform.Left)
@@ -37,7 +37,7 @@ func compileStage(root tomlfile.Value) *sim.Stage {
 
 	spawns := root.Get("spawns")
 	if !spawns.Exists() {
-		stage.Spawns = []fixed.Vec{{X: fixed.Int(-150)}, {X: fixed.Int(150)}}
+		stage.Spawns = usualSpawns()
 		return stage
 	}
 	for _, v := range atMost(sim.MaxPlayers, "spawns", spawns.Items()) {
@@ -48,6 +48,8 @@ func compileStage(root tomlfile.Value) *sim.Stage {
 	}
 	return stage
 }
+
+func usualSpawns() []fixed.Vec { return []fixed.Vec{{X: fixed.Int(-150)}, {X: fixed.Int(150)}} }
 
 func readSpawn(v tomlfile.Value, stage *sim.Stage) fixed.Vec {
 	spawn := readPoint(v)
