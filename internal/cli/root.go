@@ -21,6 +21,8 @@ type root struct {
 
 	Play   playCommand   `cmd:"" default:"withargs" help:"Open the title screen (the default)."`
 	Replay replayCommand `cmd:"" help:"Verify, compare and watch recorded matches."`
+	Moves  movesCommand  `cmd:"" help:"Print every fighter's frame data, or export the built-in files."`
+	Check  checkCommand  `cmd:"" help:"Validate fighter, stage and settings files, and print what was understood."`
 }
 
 // Run runs the command line, which leaves out the program's name, and returns

@@ -36,9 +36,10 @@ type File struct {
 	Stage   *sim.Stage
 }
 
-// Describes reports whether a TOML file says that it is a fighter or a stage.
+// Describes reports whether a TOML file is meant as a fighter or a stage, even
+// if it is a faulty one.
 func Describes(root tomlfile.Value) bool {
-	return root.Get("fighter").Exists() || root.Get("stage").Exists()
+	return slices.ContainsFunc([]string{"format", "fighter", "stage", "moves"}, func(key string) bool { return root.Get(key).Exists() })
 }
 
 // Compile reads a fighter or a stage. Its error is a *tomlfile.Error.
