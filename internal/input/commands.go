@@ -125,3 +125,29 @@ func (c *Command) set(commands Command, on bool) {
 		*c |= commands
 	}
 }
+
+// The keys that edit text.
+const (
+	KeyBackspace = ebiten.KeyBackspace
+	KeyDelete    = ebiten.KeyDelete
+	KeyLeft      = ebiten.KeyArrowLeft
+	KeyRight     = ebiten.KeyArrowRight
+	KeyHome      = ebiten.KeyHome
+	KeyEnd       = ebiten.KeyEnd
+)
+
+// Shortcut reports whether Ctrl, or a Mac's Command, is held. Ctrl with Alt is
+// how Windows reports AltGr, which types.
+func (d *Devices) Shortcut() bool {
+	return d.Held[ebiten.KeyControl] && !d.Held[ebiten.KeyAlt] || d.Held[ebiten.KeyMeta]
+}
+
+// Pressed reports whether any pad's control was pressed in this frame.
+func (d *Devices) Pressed(control Control) bool {
+	for i := range d.Pads {
+		if d.Pads[i].struck[control] {
+			return true
+		}
+	}
+	return false
+}
