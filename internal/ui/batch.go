@@ -43,15 +43,15 @@ type Batch struct {
 	// Opacity multiplies all that is drawn. Begin sets it to 1.
 	Opacity float64
 
-	dst      *ebiten.Image
-	bounds   image.Rectangle
-	screen   Affine // virtual screen to pixels
-	view     Affine // the caller's coordinates to pixels
-	page     *page
-	vertices []ebiten.Vertex
-	indices  []uint32
-	options  ebiten.DrawTrianglesShaderOptions
-	stats    Stats
+	whole, dst *ebiten.Image // dst is the part that Clip has left
+	bounds     image.Rectangle
+	screen     Affine // virtual screen to pixels
+	view       Affine // the caller's coordinates to pixels
+	page       *page
+	vertices   []ebiten.Vertex
+	indices    []uint32
+	options    ebiten.DrawTrianglesShaderOptions
+	stats      Stats
 }
 
 // Stats counts what a batch has drawn since Begin.
@@ -68,7 +68,7 @@ func NewBatch() *Batch {
 // Begin starts a frame, with the virtual screen fitted to dst. With no dst the
 // frame is counted and thrown away, which needs no display.
 func (b *Batch) Begin(dst *ebiten.Image) {
-	b.dst, b.bounds = dst, image.Rect(0, 0, Width, Height)
+	b.whole, b.dst, b.bounds = dst, dst, image.Rect(0, 0, Width, Height)
 	if dst != nil {
 		b.bounds = dst.Bounds()
 	}
@@ -99,6 +99,16 @@ func (b *Batch) Push(m Affine) (saved Affine) {
 
 // Pop undoes a Push.
 func (b *Batch) Pop(saved Affine) { b.view = saved }
+
+// Clip keeps all that follows inside r, until Clip(Screen). It costs a draw call.
+func (b *Batch) Clip(r Rect) {
+	b.flush()
+	lo, hi := b.view.Apply(pt(r.X, r.Y)), b.view.Apply(pt(r.X+r.W, r.Y+r.H))
+	b.bounds = image.Rect(int(lo.X+0.5), int(lo.Y+0.5), int(hi.X+0.5), int(hi.Y+0.5))
+	if b.dst = b.whole; b.dst != nil && r != Screen {
+		b.dst = b.whole.SubImage(b.bounds).(*ebiten.Image)
+	}
+}
 
 func (b *Batch) flush() {
 	if len(b.indices) == 0 {
