@@ -20,6 +20,9 @@ type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Play   playCommand   `cmd:"" default:"withargs" help:"Open the title screen (the default)."`
+	Host   hostCommand   `cmd:"" help:"Open a room, print its invite and play whoever joins."`
+	Join   joinCommand   `cmd:"" help:"Join a room by its invite."`
+	Local  localCommand  `cmd:"" help:"Play on one machine: people, bots or both."`
 	Replay replayCommand `cmd:"" help:"Verify, compare and watch recorded matches."`
 	Moves  movesCommand  `cmd:"" help:"Print every fighter's frame data, or export the built-in files."`
 	Check  checkCommand  `cmd:"" help:"Validate fighter, stage and settings files, and print what was understood."`

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/backstep-game/backstep/internal/match"
 )
 
 // The exit statuses. An error that names none is bad input.
@@ -30,5 +32,11 @@ func (env *Env) fail(err error) int {
 		return statusInterrupted
 	}
 	fmt.Fprintf(env.Stderr, "backstep: %v\n", err)
+	if _, ok := errors.AsType[*match.Desync](err); ok {
+		return statusDifferent
+	}
+	if _, ok := errors.AsType[*match.NetworkError](err); ok {
+		return statusNetwork
+	}
 	return statusBadInput
 }

@@ -1,13 +1,17 @@
 package match
 
 import (
+	"cmp"
 	"io"
+	"time"
 
+	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/rollback"
 	"github.com/backstep-game/backstep/sim"
 )
 
 // MaxDelay is the longest input delay that a player may ask for, in frames.
-const MaxDelay = 10
+const MaxDelay = rollback.MaxDelay
 
 // Options is what a player decides before any match. Only Rules must be set.
 type Options struct {
@@ -23,25 +27,34 @@ type Options struct {
 	// Delay is the input delay online, in frames. If it is nil the delay is
 	// picked from the round trip.
 	Delay *int
+	// LocalDelay is the input delay of a local match, to try how one feels.
+	LocalDelay int
 	// Frames, if positive, ends each match for everyone at that frame.
 	Frames int
+	// Timeout is how long a peer may be silent. Zero means 15 seconds.
+	Timeout time.Duration
+	// ICEServers and RelayOnly are as in netp2p.Config.
+	ICEServers []string
+	RelayOnly  bool
 
-	// Record is the file for the first recording; later ones get a number. If
-	// it is empty they go into RecordDir.
-	Record string
-	// RecordDir is where recordings go by default. If it too is empty, nothing
-	// is recorded. DataDir is the usual choice.
-	RecordDir string
+	// Recordings says where matches are recorded. If it is nil they are not.
+	Recordings *Recordings
 
 	// Progress, if set, gets each line of the network log as it is made.
 	Progress io.Writer
 	// OnResult, if set, is called as each match ends, however it ends.
 	OnResult func(Result)
+
+	// Step, if set, stands in for sim.Step. It is how a test plants a desync.
+	Step func(*sim.Rules, *sim.State, []sim.Input, *sim.Scratch)
 }
+
+func (o *Options) timeout() time.Duration { return cmp.Or(o.Timeout, rollback.DefaultTimeout) }
 
 // Bot says how a seat that no person holds is played.
 type Bot struct {
-	Seed uint64
+	Seed  uint64
+	Level bot.Level
 }
 
 // Room says where a host waits for the others.
@@ -49,6 +62,8 @@ type Room struct {
 	// Listen is the address of the host's own room server. If it is empty, the
 	// usual port is used on every interface.
 	Listen string
+	// PublicIP, if set, is the address that the invite gives for that server.
+	PublicIP string
 	// Server, if set, is the URL of someone else's room server, to use instead.
 	Server string
 	// Code names the room. If it is empty, an unguessable one is made.

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/sim"
+)
+
+type localCommand struct {
+	Player  []string   `placeholder:"WHO" help:"Who plays the next slot: keys, keys2, pad or bot:SEED (default keys and keys2)."`
+	Fighter []string   `placeholder:"NAME" help:"The next slot's fighter. The last one given goes for the rest too."`
+	Stage   string     `placeholder:"NAME" help:"The stage to play on."`
+	Match   matchFlags `embed:""`
+}
+
+func (c *localCommand) Run(ctx context.Context, env *Env) error {
+	request, err := c.Match.request(launch.Local)
+	if err != nil {
+		return err
+	}
+	if request.Players, err = c.players(); err != nil {
+		return err
+	}
+	if request.Setup, err = c.setup(request.Options.Rules, len(request.Players)); err != nil {
+		return err
+	}
+	if c.Match.Delay != nil {
+		request.Options.LocalDelay = *c.Match.Delay
+	}
+	return c.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
+		var bots []*match.Bot
+		for _, player := range r.Players {
+			bots = append(bots, player.Bot)
+		}
+		m, err := match.NewLocal(r.Options, r.Setup, bots)
+		if err != nil {
+			return err
+		}
+		return m.RunFlatOut(ctx)
+	})
+}
+
+func (c *localCommand) players() ([]launch.Player, error) {
+	names := c.Player
+	if len(names) == 0 {
+		names = []string{"keys", "keys2"}
+	}
+	if len(names) != 2 {
+		return nil, fmt.Errorf("a duel takes --player twice, not %d times", len(names))
+	}
+	var players []launch.Player
+	for _, name := range names {
+		player, err := parsePlayer(name)
+		if err != nil {
+			return nil, err
+		}
+		if player.Bot == nil && player.Device != launch.Pad && slices.Contains(players, player) {
+			return nil, fmt.Errorf("two players cannot share %q: one keyboard is keys and keys2", name)
+		}
+		players = append(players, player)
+	}
+	isPerson := func(p launch.Player) bool { return p.Bot == nil }
+	if c.Match.Bot != nil {
+		first := slices.IndexFunc(players, isPerson)
+		if first < 0 {
+			return nil, errors.New("--bot has no seat to take: each --player is a bot already")
+		}
+		players[first] = launch.Player{Bot: seededBot(*c.Match.Bot)}
+	}
+	if c.Match.Headless && slices.ContainsFunc(players, isPerson) {
+		return nil, errors.New("with --headless there are no keys or pads, so give each seat --player bot:SEED")
+	}
+	return players, nil
+}
+
+func parsePlayer(who string) (launch.Player, error) {
+	word := strings.ToLower(strings.TrimSpace(who))
+	switch word {
+	case "keys":
+		return launch.Player{Device: launch.Keys}, nil
+	case "keys2":
+		return launch.Player{Device: launch.Keys2}, nil
+	case "pad":
+		return launch.Player{Device: launch.Pad}, nil
+	}
+	digits, isBot := strings.CutPrefix(word, "bot:")
+	seed, err := strconv.ParseUint(digits, 10, 64)
+	if !isBot || err != nil {
+		return launch.Player{}, fmt.Errorf("--player takes keys, keys2, pad or bot:SEED with a whole number, not %q", who)
+	}
+	return launch.Player{Bot: seededBot(seed)}, nil
+}
+
+// setup leaves the seed at 0, so that the same bots always play the same match.
+func (c *localCommand) setup(rules *sim.Rules, players int) (setup sim.Setup, err error) {
+	if len(c.Fighter) > players {
+		return setup, fmt.Errorf("--fighter was given %d times for %d players", len(c.Fighter), players)
+	}
+	setup = sim.Duel(0, 0)
+	for slot, name := range c.Fighter {
+		fighter, err := findFighter(rules, name)
+		if err != nil {
+			return setup, err
+		}
+		for rest := slot; rest < players; rest++ {
+			setup.Players[rest].Character = fighter
+		}
+	}
+	setup.Stage, err = findStage(rules, c.Stage)
+	return setup, err
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/tomlfile"
+	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// gameFlags are for every command that can lead to a match.
+type gameFlags struct {
+	Content string `placeholder:"DIR" help:"Also read the fighter and stage files in this folder."`
+	Record  string `placeholder:"FILE" help:"Record here, and not in the data folder. Rematches get a number."`
+}
+
+// matchFlags are for the commands that start one.
+type matchFlags struct {
+	Headless bool      `help:"Play one match with no window."`
+	Bot      *uint64   `placeholder:"SEED" help:"Let a bot take the local seat."`
+	Frames   *int      `placeholder:"N" help:"End the match for everyone at N confirmed frames."`
+	Delay    *int      `placeholder:"N" help:"Input delay in frames. Online, the default suits the round trip."`
+	Game     gameFlags `embed:""`
+}
+
+// onlineFlags are for host and join.
+type onlineFlags struct {
+	Match     matchFlags     `embed:""`
+	Fighter   string         `placeholder:"NAME" help:"The fighter to play."`
+	Name      string         `help:"The name that the others see."`
+	Timeout   *time.Duration `placeholder:"15s" help:"How long a peer may be silent."`
+	STUN      []string       `name:"stun" sep:"none" placeholder:"HOST:PORT" help:"Also use this STUN server."`
+	TURN      []string       `name:"turn" sep:"none" placeholder:"USER:PASSWORD@HOST:PORT" help:"Also use this TURN server."`
+	RelayOnly bool           `help:"Play only through a TURN server, which hides your address from the others."`
+}
+
+// request checks the flags, before anything is opened, and returns what they ask for.
+func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
+	request := launch.Request{Screen: screen, Content: f.Content}
+	var err error
+	if request.Options.Rules, err = content.Load(f.Content); err != nil {
+		return request, err
+	}
+	if f.Record == "" {
+		request.Options.Recordings = match.RecordIn(match.DataDir())
+	} else {
+		request.Options.Recordings, err = match.RecordTo(f.Record)
+	}
+	return request, err
+}
+
+func (f *matchFlags) request(screen launch.Screen) (launch.Request, error) {
+	request, err := f.Game.request(screen)
+	if err != nil {
+		return request, err
+	}
+	if f.Delay != nil && (*f.Delay < 0 || *f.Delay > match.MaxDelay) {
+		return request, fmt.Errorf("--delay must be 0 to %d frames, not %d", match.MaxDelay, *f.Delay)
+	}
+	if f.Frames != nil {
+		if *f.Frames < 1 || *f.Frames > replay.MaxFrames {
+			return request, fmt.Errorf("--frames must be 1 to %d, not %d", replay.MaxFrames, *f.Frames)
+		}
+		request.Options.Frames = *f.Frames
+	}
+	return request, nil
+}
+
+func (f *onlineFlags) request(screen launch.Screen) (launch.Request, error) {
+	request, err := f.Match.request(screen)
+	if err != nil {
+		return request, err
+	}
+	o := &request.Options
+	o.Name, o.Delay, o.RelayOnly = f.Name, f.Match.Delay, f.RelayOnly
+	if f.Match.Bot != nil {
+		o.Bot = seededBot(*f.Match.Bot)
+	}
+	if f.Timeout != nil {
+		if o.Timeout = *f.Timeout; o.Timeout < time.Second {
+			return request, errors.New("--timeout must be at least 1s")
+		}
+	}
+	for _, server := range f.STUN {
+		o.ICEServers = append(o.ICEServers, "stun:"+strings.TrimPrefix(server, "stun:"))
+	}
+	for _, server := range f.TURN {
+		o.ICEServers = append(o.ICEServers, "turn:"+strings.TrimPrefix(server, "turn:"))
+	}
+	o.Fighter, err = findFighter(o.Rules, f.Fighter)
+	return request, err
+}
+
+func seededBot(seed uint64) *match.Bot { return &match.Bot{Seed: seed, Level: bot.Normal} }
+
+func findFighter(rules *sim.Rules, name string) (uint8, error) {
+	return find("fighter", name, rules.Characters, func(c *sim.Character) (string, string) { return c.ID, c.Name })
+}
+
+func findStage(rules *sim.Rules, name string) (uint8, error) {
+	return find("stage", name, rules.Stages, func(s *sim.Stage) (string, string) { return s.ID, s.Name })
+}
+
+// find returns the index of the thing with an id or, failing that, a name, in
+// any letter case. The default is the first.
+func find[Thing any](kind, wanted string, things []Thing, names func(*Thing) (id, name string)) (uint8, error) {
+	if wanted = strings.TrimSpace(wanted); wanted == "" {
+		return 0, nil
+	}
+	var ids []string
+	named := -1
+	for i := range things {
+		id, name := names(&things[i])
+		if strings.EqualFold(id, wanted) {
+			return uint8(i), nil
+		}
+		if named < 0 && strings.EqualFold(name, wanted) {
+			named = i
+		}
+		ids = append(ids, id)
+	}
+	if named >= 0 {
+		return uint8(named), nil
+	}
+	return 0, fmt.Errorf("there is no %s %q: %s", kind, wanted, tomlfile.Suggest(strings.ToLower(wanted), ids))
+}

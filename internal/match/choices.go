@@ -1,0 +1,148 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/backstep-game/backstep/sim"
+)
+
+// botLingers is how long a bot leaves a result on the screen.
+const botLingers = 3 * time.Second
+
+// Pick moves this player's cursor to a fighter, while Selecting and not ready.
+func (p *Party) Pick(fighter uint8) {
+	if p.phase == Selecting && !p.wish.Ready && int(fighter) < len(p.options.Rules.Characters) {
+		next := p.wish
+		next.Fighter = fighter
+		p.ask(next)
+	}
+}
+
+// PickStage moves the stage cursor likewise. Only the host's counts.
+func (p *Party) PickStage(stage uint8) {
+	if p.phase == Selecting && !p.wish.Ready && int(stage) < len(p.options.Rules.Stages) {
+		next := p.wish
+		next.Stage = stage
+		p.ask(next)
+	}
+}
+
+// SetReady settles this player's choice while Selecting, or asks for a rematch
+// once Finished; or it takes that back. The match starts when all are ready.
+func (p *Party) SetReady(ready bool) {
+	if p.phase == Selecting || p.phase == Finished {
+		next := p.wish
+		next.Ready = ready
+		p.ask(next)
+	}
+}
+
+// BackToSelect leaves the result for the select screen. The others follow once
+// they are done with the result.
+func (p *Party) BackToSelect() {
+	if p.phase == Finished {
+		p.toSelect()
+	}
+}
+
+func (p *Party) toSelect() {
+	p.enter(Selecting)
+	next := p.wish
+	next.Selecting, next.Ready = true, false
+	p.ask(next)
+}
+
+func (p *Party) ask(next wish) {
+	if next != p.wish {
+		p.wish = next
+		p.broadcast(message{Wish: &p.wish})
+	}
+}
+
+func (p *Party) hearWish(peer *peer, w *wish) error {
+	rules := p.options.Rules
+	if int(w.Fighter) >= len(rules.Characters) || int(w.Stage) >= len(rules.Stages) {
+		return errors.New("a fighter or a stage that does not exist")
+	}
+	// An older wish crossed with the start of a match, which settled it.
+	if w.Epoch == p.wish.Epoch {
+		peer.wish = *w
+	}
+	return nil
+}
+
+// choose acts on everyone's wishes between matches.
+func (p *Party) choose() {
+	if p.options.Bot != nil && (p.phase == Selecting || p.now.Sub(p.phaseAt) >= botLingers) {
+		p.SetReady(true)
+	}
+	agreed := p.wish.Ready
+	for peer := range p.present {
+		if p.phase == Finished && p.wish.Ready && peer.wish.Selecting {
+			p.toSelect()
+			return
+		}
+		agreed = agreed && peer.wish.Ready && peer.wish.Selecting == p.wish.Selecting
+	}
+	if agreed && p.slot == hostSeat {
+		p.callMatch()
+	}
+}
+
+// callMatch is the host starting a match for everyone.
+func (p *Party) callMatch() {
+	call := start{Epoch: p.wish.Epoch + 1, Setup: sim.Duel(0, 0)}
+	call.Setup.Seed, call.Setup.Stage = rand.Uint32(), p.wish.Stage
+	call.Setup.Players = make([]sim.Player, p.seats)
+	for slot := range call.Setup.Players {
+		call.Setup.Players[slot].Character = p.Seat(slot).Fighter
+	}
+	for peer := range p.present {
+		call.Delay = max(call.Delay, peer.delay())
+	}
+	if err := p.begin(&call); err != nil {
+		p.end(err)
+		return
+	}
+	p.broadcast(message{Start: &call})
+}
+
+func (p *Party) hearStart(from *peer, call *start) error {
+	// Ready is not asked for: taking it back may have crossed with this message.
+	if from.seat != hostSeat || call.Epoch != p.wish.Epoch+1 || p.phase != Selecting && p.phase != Finished {
+		return errOutOfTurn
+	}
+	if len(call.Setup.Players) != p.seats {
+		return fmt.Errorf("a match for %d players", len(call.Setup.Players))
+	}
+	// The host has not measured the links between its guests.
+	for peer := range p.present {
+		if peer != from {
+			call.Delay = max(call.Delay, peer.delay())
+		}
+	}
+	if err := p.begin(call); err != nil {
+		return fmt.Errorf("a match that cannot be played (%w)", err)
+	}
+	return nil
+}
+
+func (p *Party) begin(call *start) error {
+	fight, err := newFight(p, call)
+	if err != nil {
+		return err
+	}
+	settled := func(slot int) wish {
+		return wish{Epoch: call.Epoch, Fighter: call.Setup.Players[slot].Character, Stage: call.Setup.Stage}
+	}
+	p.fight, p.wish = fight, settled(p.slot)
+	for peer := range p.present {
+		peer.wish, peer.awaited = settled(peer.seat), false
+	}
+	p.enter(Playing)
+	p.logf("Match %d begins, with an input delay of %d", call.Epoch, fight.session.Stats().Delay)
+	return nil
+}

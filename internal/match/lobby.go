@@ -1,0 +1,179 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/backstep-game/backstep/netp2p"
+)
+
+// pollQuota bounds the messages, and the packets, taken from one peer in one
+// Poll, so that a flood cannot hold up a frame.
+const pollQuota = 256
+
+func (p *Party) connect() {
+	room, err := p.door.poll()
+	if err != nil {
+		p.end(blame(err))
+	} else if room != nil {
+		p.room, p.slot, p.seats = room, room.Seat(), room.Players()
+		if p.slot == hostSeat {
+			p.logf("Waiting for players. The invite is %s", room.Invite())
+		}
+		p.enter(Waiting)
+	}
+}
+
+// admit greets each peer whose link has come up.
+func (p *Party) admit() {
+	for p.phase != Ended {
+		link, err := p.room.Poll()
+		switch {
+		case errors.Is(err, netp2p.ErrNoRoute) && p.slot == hostSeat && !p.unattended:
+			p.waitOn(blame(err))
+		case err != nil:
+			// A host who hung up may have said why, which listen has yet to read.
+			if p.peers[hostSeat] == nil || !errors.Is(err, netp2p.ErrLeft) {
+				p.end(blame(err))
+			}
+			return
+		case link == nil:
+			return
+		case link.Spectator():
+			p.door.hangUp(link)
+		default:
+			// Whoever had the seat before has gone, or the room would not give it out.
+			p.peers[link.Seat()] = &peer{seat: link.Seat(), link: link, heardAt: p.now}
+			p.peers[link.Seat()].send(message{Hello: &p.hello})
+		}
+	}
+}
+
+// waitOn keeps the room open after a guest has failed. A person has handed out
+// the invite, and the guest may be back with the right files.
+func (p *Party) waitOn(reason error) {
+	p.notice = reason
+	p.logf("Still waiting, though %v", reason)
+}
+
+// gather moves on to Selecting once every seat has a greeted player.
+func (p *Party) gather() {
+	linked, greeted := 1, 1
+	for peer := range p.present {
+		linked++
+		if peer.greeted() {
+			greeted++
+		}
+	}
+	switch {
+	case greeted == p.seats:
+		if p.slot == hostSeat {
+			p.room.Lock()
+		}
+		for peer := range p.present {
+			rtt, _ := peer.roundTrip()
+			p.logf("Connected to %s: %s, round trip %d ms", peer.who(), peer.link.Route(), rtt.Milliseconds())
+		}
+		p.notice = nil
+		p.toSelect()
+	case linked == p.seats:
+		p.phase = Greeting
+	default:
+		p.phase = Waiting
+	}
+}
+
+// listen takes what a peer has sent, and notices if they are gone.
+func (p *Party) listen(peer *peer) {
+	for range pollQuota {
+		packet, ok := peer.link.Receive()
+		if !ok {
+			break
+		}
+		if p.phase == Playing {
+			peer.heardAt = p.now
+			p.fight.receive(peer.seat, packet)
+		}
+	}
+	for range pollQuota {
+		data, ok := peer.link.ReceiveReliable()
+		if !ok {
+			break
+		}
+		if err := p.hear(peer, data); err != nil {
+			p.lose(peer, err)
+			return
+		}
+		if p.phase == Ended {
+			return
+		}
+	}
+	switch broken := peer.link.Err(); {
+	case errors.Is(broken, netp2p.ErrLeft):
+		p.lose(peer, fmt.Errorf("%s left", peer.who()))
+	case p.phase == Playing && p.fight.canForward():
+		// Their inputs may still reach us through another; the session knows.
+	case errors.Is(broken, netp2p.ErrLost), p.phase != Playing && p.now.Sub(peer.heardAt) > p.options.timeout():
+		p.lose(peer, p.silence(peer))
+	case broken != nil:
+		p.lose(peer, broken)
+	}
+}
+
+func (p *Party) silence(peer *peer) error {
+	return fmt.Errorf("the connection to %s was lost: nothing came for %v", peer.who(), p.options.timeout())
+}
+
+// errOutOfTurn is a well-formed message that no honest peer would send now.
+var errOutOfTurn = errors.New("a message out of turn")
+
+// hear acts on one message. An error is the end of that peer.
+func (p *Party) hear(peer *peer, data []byte) error {
+	m, err := decode(data)
+	switch {
+	case err != nil:
+	case (m.Hello != nil) != (peer.hello == nil):
+		err = errOutOfTurn
+	case m.Hello != nil:
+		peer.hello = m.Hello
+		if err := p.hello.mismatch(m.Hello, peer.who()); err != nil {
+			return err
+		}
+		peer.send(message{Wish: &p.wish})
+	case m.Ping != nil:
+		peer.send(message{Pong: m.Ping})
+		if !peer.greeted() {
+			return nil // only its pongs buy a stranger more time in the seat
+		}
+	case m.Pong != nil:
+		peer.pong(p.now, m.Pong)
+	case m.Wish != nil:
+		err = p.hearWish(peer, m.Wish)
+	case m.Start != nil:
+		err = p.hearStart(peer, m.Start)
+	case p.fight == nil:
+		err = errOutOfTurn
+	case p.phase == Playing:
+		err = p.fight.hear(peer, m)
+	}
+	if err != nil {
+		return fmt.Errorf("%s sent %w", peer.who(), err)
+	}
+	peer.heardAt = p.now
+	return nil
+}
+
+// lose deals with a peer who has left, failed or misbehaved.
+func (p *Party) lose(peer *peer, why error) {
+	reason := &NetworkError{why}
+	switch {
+	case p.phase == Playing:
+		p.fight.lose(peer, reason)
+	case p.phase < Selecting && peer.seat != hostSeat && (!p.unattended || p.slot != hostSeat):
+		p.door.hangUp(peer.link)
+		p.peers[peer.seat] = nil
+		p.waitOn(reason)
+	default:
+		p.end(reason)
+	}
+}

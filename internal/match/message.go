@@ -1,0 +1,160 @@
+package match
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// protocol is the version of these messages. Whatever else changes, a hello must
+// keep its versions where they are, so that any two releases can say that they differ.
+const protocol = 1
+
+// Limits on what a peer may send.
+const (
+	maxMessage   = 64 << 10 // bytes
+	maxName      = 24       // letters, of a player's name
+	maxID        = 64       // letters, of a fighter's or a stage's
+	pieceBytes   = 32 << 10 // of a recording, in one message
+	maxRecording = 4 << 20  // bytes
+)
+
+// message is what the reliable channel carries, as JSON. It has one field set.
+type message struct {
+	Hello *hello `json:"hello,omitempty"`
+	Ping  *ping  `json:"ping,omitempty"`
+	Pong  *ping  `json:"pong,omitempty"`
+	Wish  *wish  `json:"wish,omitempty"`
+	Start *start `json:"start,omitempty"`
+	Sums  *sums  `json:"sums,omitempty"`
+	Piece *piece `json:"piece,omitempty"`
+	Filed *filed `json:"filed,omitempty"`
+}
+
+// hello is the first message on a link, in each direction.
+type hello struct {
+	Versions versions `json:"versions"`
+	Ruleset  ruleset  `json:"ruleset"`
+	Name     string   `json:"name"`
+	Frames   int      `json:"frames"` // where this peer wants each match to end, or 0
+}
+
+type versions struct {
+	Protocol int `json:"protocol"`
+	Rollback int `json:"rollback"`
+	Sim      int `json:"sim"`
+}
+
+var ourVersions = versions{Protocol: protocol, Rollback: rollback.Version, Sim: sim.Version}
+
+type ping struct {
+	Serial uint32 `json:"serial"`
+}
+
+// wish is all that a player has chosen for the next match. It is sent whole on each change.
+type wish struct {
+	Epoch     int   `json:"epoch"` // matches begun so far
+	Fighter   uint8 `json:"fighter"`
+	Stage     uint8 `json:"stage"`
+	Selecting bool  `json:"selecting"` // or else looking at the result
+	Ready     bool  `json:"ready"`
+}
+
+// start is the host's word that a match begins.
+type start struct {
+	Epoch int       `json:"epoch"` // counting this match
+	Setup sim.Setup `json:"setup"`
+	Delay int       `json:"delay"`
+}
+
+// sums says that the sender has stopped at a desync. It has the checksums of
+// the last frames that it confirmed.
+type sums struct {
+	Epoch     int      `json:"epoch"`
+	First     int      `json:"first"` // the frame of the first checksum
+	Checksums []uint64 `json:"checksums"`
+}
+
+// piece is part of the sender's recording, which holds its state at the desync.
+type piece struct {
+	Epoch int    `json:"epoch"`
+	Data  []byte `json:"data"`
+	Last  bool   `json:"last"`
+}
+
+// filed says that a recording has arrived, so its sender may hang up.
+type filed struct {
+	Epoch int `json:"epoch"`
+}
+
+func (m *message) encode() []byte {
+	data, err := json.Marshal(m)
+	if err != nil {
+		panic(err) // it holds only numbers and strings
+	}
+	return data
+}
+
+// decode reads a peer's message, and checks all that does not depend on the
+// party. Text in the result is plain.
+func decode(data []byte) (*message, error) {
+	if len(data) > maxMessage {
+		return nil, fmt.Errorf("a message of %d bytes, where the limit is %d", len(data), maxMessage)
+	}
+	var m message
+	err := json.Unmarshal(data, &m)
+	if m.Hello != nil && m.Hello.Versions != ourVersions {
+		// The rest of another release's hello may have any shape.
+		return &message{Hello: &hello{Versions: m.Hello.Versions}}, nil
+	}
+	if err != nil {
+		return nil, errors.New("a message that cannot be read")
+	}
+	kinds := 0
+	for _, set := range []bool{
+		m.Hello != nil, m.Ping != nil, m.Pong != nil, m.Wish != nil, m.Start != nil,
+		m.Sums != nil, m.Piece != nil, m.Filed != nil,
+	} {
+		if set {
+			kinds++
+		}
+	}
+	switch {
+	case kinds != 1:
+		return nil, errors.New("a message of no known kind")
+	case m.Hello != nil && !isFrame(m.Hello.Frames):
+		return nil, fmt.Errorf("a match length of %d frames", m.Hello.Frames)
+	case m.Start != nil && (m.Start.Delay < 0 || m.Start.Delay > MaxDelay):
+		return nil, fmt.Errorf("a delay of %d frames", m.Start.Delay)
+	case m.Sums != nil && (!isFrame(m.Sums.First) || len(m.Sums.Checksums) > historyFrames):
+		return nil, errors.New("checksums that are out of range")
+	case m.Hello != nil:
+		m.Hello.Name = plain(m.Hello.Name, maxName)
+		for _, parts := range [][]part{m.Hello.Ruleset.Fighters, m.Hello.Ruleset.Stages} {
+			for i := range parts {
+				parts[i].ID = plain(parts[i].ID, maxID)
+			}
+		}
+	}
+	return &m, nil
+}
+
+func isFrame(n int) bool { return 0 <= n && n <= replay.MaxFrames }
+
+// plain keeps the first letters of a text, without anything that could drive a
+// terminal, or break or reorder a line.
+func plain(text string, letters int) string {
+	kept := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return -1
+	}, text)))
+	return strings.TrimSpace(string(kept[:min(len(kept), letters)]))
+}
