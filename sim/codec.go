@@ -46,8 +46,11 @@ func (s *State) UnmarshalBinary(data []byte) error {
 
 // Difference is a field that two states disagree on, with its value in each.
 type Difference struct {
-	Field string // such as "fighter[1].vel.x"; indexes count from 0
-	A, B  string // "none" where a state lacks the fighter or the entity
+	// Field is a name such as "fighter[1].vel.x". Indexes count from 0.
+	Field string `json:"field"`
+	// A value is "none" where its state lacks the fighter or the entity.
+	A string `json:"a"`
+	B string `json:"b"`
 }
 
 // Diff returns the fields in which two states differ.

@@ -19,7 +19,7 @@ func (f *Fighter) immunity(character *Character) (to Threat) {
 	if f.Action == Attack {
 		for _, immunity := range character.Moves[f.Move].Immune {
 			if immunity.Has(f.Frame) {
-				to |= immunity.To
+				to |= immunity.Against
 			}
 		}
 	}

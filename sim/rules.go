@@ -194,7 +194,7 @@ type Cancel struct {
 // Immunity makes some kinds of attack pass through the fighter.
 type Immunity struct {
 	Span
-	To Threat `json:"to"`
+	Against Threat `json:"against"`
 }
 
 // Armour absorbs a number of strikes or shots for half their damage.

@@ -192,7 +192,7 @@ func (m *Move) validate(v *verdict, c *Character) {
 	}
 	for _, immunity := range m.Immune {
 		span(immunity.Span)
-		v.require(immunity.To&^allThreats == 0, "immunity to an unknown threat")
+		v.require(immunity.Against&^allThreats == 0, "immunity to an unknown threat")
 	}
 	for _, fire := range m.Fires {
 		span(Span{fire.Frame, fire.Frame})

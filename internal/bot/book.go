@@ -100,8 +100,8 @@ func (e *entry) learnHits(character *sim.Character) {
 		e.followUps |= cancel.Into
 	}
 	for _, immunity := range e.Immune {
-		e.reversal = e.reversal || immunity.From == 1 && immunity.To&sim.Strikes != 0
-		e.antiAir = e.antiAir || immunity.To&(sim.Strikes|sim.AirStrikes) != 0 && immunity.To&sim.Shots == 0
+		e.reversal = e.reversal || immunity.From == 1 && immunity.Against&sim.Strikes != 0
+		e.antiAir = e.antiAir || immunity.Against&(sim.Strikes|sim.AirStrikes) != 0 && immunity.Against&sim.Shots == 0
 	}
 	for _, fire := range e.Fires {
 		shot := &character.Shots[fire.Shot]

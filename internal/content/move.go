@@ -124,14 +124,14 @@ func readHurtboxes(v tomlfile.Value, m *sim.Move) {
 // readImmunity reads "1-6", which is against everything, or a table.
 func readImmunity(v tomlfile.Value, last uint16) sim.Immunity {
 	if !v.IsTable() {
-		return sim.Immunity{Span: readSpan(v, last), To: everything}
+		return sim.Immunity{Span: readSpan(v, last), Against: everything}
 	}
 	v.Allow("frames", "to")
 	immunity := sim.Immunity{Span: readSpan(v.Get("frames"), last)}
 	for _, name := range v.Get("to").Items() {
-		immunity.To |= sim.Strikes << name.Choice(threatNames...)
+		immunity.Against |= sim.Strikes << name.Choice(threatNames...)
 	}
-	if immunity.To == 0 {
+	if immunity.Against == 0 {
 		v.Get("to").Failf("missing; list some of %q", threatNames)
 	}
 	return immunity

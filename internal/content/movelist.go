@@ -182,13 +182,13 @@ func notes(c *sim.Character, m *sim.Move) []string {
 	for _, immunity := range m.Immune {
 		var threats []string
 		for bit, name := range threatNames {
-			if immunity.To&(sim.Strikes<<bit) != 0 {
+			if immunity.Against&(sim.Strikes<<bit) != 0 {
 				threats = append(threats, name)
 			}
 		}
-		whole := immunity.To&everything == everything
-		note(whole, "invincible %d-%d", immunity.From, immunity.Span.To)
-		note(!whole, "dodges %s %d-%d", strings.Join(threats, " and "), immunity.From, immunity.Span.To)
+		whole := immunity.Against&everything == everything
+		note(whole, "invincible %d-%d", immunity.From, immunity.To)
+		note(!whole, "dodges %s %d-%d", strings.Join(threats, " and "), immunity.From, immunity.To)
 	}
 	note(m.Armour.Hits > 0, "armour %d-%d", m.Armour.From, m.Armour.To)
 	note(m.Stance == sim.Airborne && m.Landing > 0, "%d on landing", m.Landing)
