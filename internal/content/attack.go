@@ -27,9 +27,9 @@ var (
 // lookup finds a key of a hit or a shot.
 type lookup func(key string) tomlfile.Value
 
-// readAttack reads the move's hits and shots, and from them its length.
-func readAttack(v tomlfile.Value, buttons sim.Input, m *sim.Move, c *sim.Character) {
-	var sources []lookup
+// readTiming reads when the move's hits and shots come, and from that its length.
+// It returns where the rest of each hit is to be found.
+func readTiming(v tomlfile.Value, m *sim.Move, c *sim.Character) (sources []lookup) {
 	switch hits := v.Get("hits"); {
 	case hits.Exists():
 		forbid(v, "leave this out of a move with hits, whose frames say it", "startup", "active")
@@ -60,9 +60,7 @@ func readAttack(v tomlfile.Value, buttons sim.Input, m *sim.Move, c *sim.Charact
 	if m.Frames > maxFrames {
 		recovery.Failf("the move lasts %d frames; the limit is %d", m.Frames, maxFrames)
 	}
-	for i, get := range sources {
-		readHit(get, buttons, m, &m.Hits[i])
-	}
+	return sources
 }
 
 // inherit finds a key in one of several hits, or else in their move. A hit that
@@ -98,7 +96,7 @@ func readHit(get lookup, buttons sim.Input, m *sim.Move, hit *sim.Hit) {
 
 	unused, why := []string{"hold", "reverse"}, "only a throw has this"
 	if hit.Kind.IsThrow() {
-		unused, why = []string{"chip", "guard", "blockstun", "on_block", "on_hit"}, "a throw does not have this"
+		unused, why = []string{"chip", "guard", "blockstun", "hitstun", "on_block", "on_hit", "push"}, "a throw does not have this"
 		// The victim is held for at least as long as they can break free.
 		hit.Hold = uint8(get("hold").IntOr(usualHold, int(sim.DefaultTuning().ThrowBreak)+1, maxStun))
 		hit.Reverse = get("reverse").Bool()
@@ -122,7 +120,7 @@ func readAdvantage(get lookup, key, stunKey string, m *sim.Move, hit *sim.Hit, s
 	switch frames := v.Int(-maxFrames, maxFrames) + left; {
 	case get(stunKey).Exists():
 		v.Failf("give %s or %s, not both", key, stunKey)
-	case m.Stance == sim.Airborne || m.Landing > 0:
+	case m.Stance == sim.Airborne || leaps(m):
 		v.Failf("this move's advantage depends on when it lands; give %s", stunKey)
 	case frames < 1 || frames > maxStun:
 		v.Failf("must be from %d to %d, which is a %s of 1 to %d frames", 1-left, maxStun-left, stunKey, maxStun)

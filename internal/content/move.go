@@ -49,12 +49,18 @@ func readMove(v tomlfile.Value, inputs []input, c *sim.Character) sim.Move {
 	}
 	m.Freeze = uint8(v.Get("freeze").IntOr(int(m.Freeze), 0, maxStun))
 
-	readAttack(v, inputs[0].Buttons, &m, c)
-	readHurtboxes(v.Get("hurtboxes"), &m)
+	hits := readTiming(v, &m, c)
 	for _, item := range atMost(maxTrack, "thrusts", v.Get("thrust").Items()) {
 		item.Allow("frames", "speed")
 		m.Thrusts = append(m.Thrusts, sim.Thrust{Span: readSpan(item.Get("frames"), m.Frames), Vel: readVelocity(item.Get("speed"))})
 	}
+	if m.Stance != sim.Airborne && !leaps(&m) {
+		forbid(v, "this move never leaves the ground; a thrust with an upward speed makes it leap", "landing")
+	}
+	for i, get := range hits {
+		readHit(get, inputs[0].Buttons, &m, &m.Hits[i])
+	}
+	readHurtboxes(v.Get("hurtboxes"), &m)
 	for _, item := range atMost(maxTrack, "spells of invincibility", v.Get("invincible").Items()) {
 		m.Immune = append(m.Immune, readImmunity(item, m.Frames))
 	}
@@ -63,6 +69,10 @@ func readMove(v tomlfile.Value, inputs []input, c *sim.Character) sim.Move {
 		m.Armour = sim.Armour{Span: readSpan(armour.Get("frames"), m.Frames), Hits: uint8(armour.Get("hits").IntOr(1, 1, 16))}
 	}
 	return m
+}
+
+func leaps(m *sim.Move) bool {
+	return slices.ContainsFunc(m.Thrusts, func(t sim.Thrust) bool { return t.Vel.Y > 0 })
 }
 
 func readClass(v tomlfile.Value, inputs []input) sim.Class {
@@ -141,8 +151,10 @@ func readImmunity(v tomlfile.Value, last uint16) sim.Immunity {
 // tables, which each have their own.
 func readCancels(list tomlfile.Value, self int, moves []sim.Move) []sim.Cancel {
 	m := &moves[self]
-	window := m.Active()
-	window.From, window.To = max(window.From, 1), min(window.To+cancelGrace, m.Frames)
+	window := sim.Span{From: 1, To: m.Frames}
+	if active := m.Active(); active.From > 0 {
+		window = sim.Span{From: active.From, To: min(active.To+cancelGrace, m.Frames)}
+	}
 	// A move that has no hitbox never makes contact.
 	usual := sim.Cancel{Span: window, Whiff: len(m.Hits) == 0}
 	var cancels []sim.Cancel

@@ -113,8 +113,7 @@ func blows(tuning *sim.Tuning, c *sim.Character, m *sim.Move) []blow {
 // duration returns how long a move keeps its fighter busy. For one that leaps
 // that depends on the flight, so the sim plays it out.
 func duration(rules *sim.Rules, c *sim.Character, m sim.Move) int {
-	leaps := slices.ContainsFunc(m.Thrusts, func(t sim.Thrust) bool { return t.Vel.Y > 0 })
-	if !leaps || m.Stance == sim.Airborne {
+	if !leaps(&m) || m.Stance == sim.Airborne {
 		return int(m.Frames)
 	}
 	m.Hits, m.Fires = nil, nil

@@ -122,7 +122,7 @@ var idPattern = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,23}$`)
 
 // readID returns an id, which the value either is or has as its key.
 func readID(v tomlfile.Value, text string) string {
-	id := strings.ToLower(strings.TrimSpace(text))
+	id := strings.ToLower(text)
 	if !idPattern.MatchString(id) {
 		v.Failf("an id is 1 to 24 of the letters a to z, digits, - and _, not %.40q", text)
 		return "unnamed"
