@@ -18,7 +18,7 @@ func readLook[T interface {
 	if v.Decode(&table) != nil {
 		return ""
 	}
-	if fault := (*look.Error)(nil); errors.As(table.Validate(), &fault) {
+	if fault, ok := errors.AsType[*look.Error](table.Validate()); ok {
 		for step := range strings.SplitSeq(fault.Key, ".") {
 			if index, err := strconv.Atoi(step); err == nil {
 				v = v.Items()[index]

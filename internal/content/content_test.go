@@ -156,6 +156,14 @@ hits = [{ frames = 5, blockstun = 7 }, { frames = "9-10", damage = 40 }, { frame
 	}
 }
 
+func TestANameCanBeInAnyScript(t *testing.T) {
+	for _, name := range []string{"Zoë", "狐の面", "می\u200cخواهم", "👩\u200d🎨"} {
+		if got := fighter(t, header+"name = ' "+name+" '\n"+poke("a", `"L"`)).Name; got != name {
+			t.Errorf("got %q, want %q", got, name)
+		}
+	}
+}
+
 func TestArtIsKeptButDoesNotChangeTheHash(t *testing.T) {
 	plain := fighter(t, header+poke("a", `"L"`))
 	dressed := fighter(t, header+poke("a", `"L"`)+"pose = \"Hook\"\n[look]\nbuild = \"huge\"\n")

@@ -140,7 +140,7 @@ func readName(v tomlfile.Value, id string) string {
 		return strings.Join(words, " ")
 	}
 	name := strings.TrimSpace(v.Text())
-	unprintable := func(r rune) bool { return !unicode.IsGraphic(r) }
+	unprintable := func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
 	if name == "" || utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unprintable) {
 		v.Failf("a name is 1 to %d printable characters, not %.40q", maxName, name)
 	}

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -60,9 +59,7 @@ func Read(path string) (Value, error) {
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return Value{}, &Error{File: path, Cause: pathErr.Err.Error()}
-	} else if err != nil {
+	if err != nil {
 		return Value{}, err
 	}
 	return Parse(path, data)
@@ -88,13 +85,28 @@ func Parse(name string, data []byte) (Value, error) {
 	// The decoder knows TOML's rules on redefinition, which the parser does not.
 	// It runs second so that it only ever sees a file that is within the limits.
 	if err := toml.Unmarshal(data, new(struct{})); err != nil {
-		mistake := &Error{File: name, Cause: strings.TrimPrefix(err.Error(), "toml: ")}
-		if decodeErr := (*toml.DecodeError)(nil); errors.As(err, &decodeErr) {
-			mistake.Line, _ = decodeErr.Position()
-		}
-		return Value{}, mistake
+		return Value{}, syntaxError(name, data, err)
 	}
 	return Value{doc: doc, node: root, line: 1}, nil
+}
+
+func syntaxError(name string, data []byte, err error) *Error {
+	mistake := &Error{File: name, Cause: strings.TrimPrefix(err.Error(), "toml: ")}
+	decodeErr, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return mistake
+	}
+	line, column := decodeErr.Position()
+	mistake.Line = line
+	// The library names only the first byte of what a web page or a word processor
+	// puts in place of a space or a quote.
+	if lines := bytes.Split(data, []byte("\n")); line <= len(lines) && column <= len(lines[line-1]) {
+		r, _ := utf8.DecodeRune(lines[line-1][column-1:])
+		if r >= utf8.RuneSelf && unicode.In(r, unicode.Zs, unicode.Quotation_Mark) {
+			mistake.Cause = fmt.Sprintf("%#U is not a plain space or a straight quote; type it again", r)
+		}
+	}
+	return mistake
 }
 
 // document is what the values of one file share.

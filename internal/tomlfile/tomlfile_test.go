@@ -94,6 +94,8 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 		"[tags]\n[tags]":                     "f.toml:2: table tags already exists",
 		"tags = {a = 1, a = 2}":              "f.toml:1: key a is already defined",
 		"name = 'a'\nNAME = 'b'":             `f.toml:2: "NAME" is already on line 1 as "name"`,
+		"name =\u00a0'a'":                    "f.toml:1: U+00A0 is not a plain space",
+		"\nname = “a”":                       "f.toml:2: U+201C '“' is not a plain space or a straight quote",
 		"\n\nname = oops":                    "f.toml:3: ",
 		"\nname = 'caf\xe9'":                 "f.toml:2: this is not UTF-8 text",
 		"\xff\xfen\x00":                      "f.toml:1: this is not UTF-8 text",
