@@ -16,7 +16,7 @@ func (t *step) readInputs(inputs []Input) {
 		}
 		// Time stands still for a player's hands while it does for their fighter.
 		if f.Hitstop == 0 && t.Freeze == 0 {
-			f.Control.age(t.tuning)
+			f.Control.age(in, t.tuning)
 		}
 		f.Control.read(in, f.heading(), t.tuning)
 	}
@@ -31,8 +31,8 @@ func (f *Fighter) heading() int8 {
 	return f.Side
 }
 
-func (c *Control) age(tuning *Tuning) {
-	if c.Dwell[0] < 255 {
+func (c *Control) age(in Input, tuning *Tuning) {
+	if (in^c.Held)&Directions == 0 && c.Dwell[0] < 255 {
 		c.Dwell[0]++
 	}
 	if c.Pressed|c.With == 0 {
@@ -87,6 +87,10 @@ func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
 		} else if first, ok := c.trace(motion, -heading, gap); ok && (c.Path[first]&facedLeft != 0) == (heading > 0) {
 			made |= 1 << motion
 		}
+	}
+	// Two quarter circles pass through 6, 2 and 3, but are not meant as that.
+	if made>>Motion236236&1 != 0 {
+		made &^= 1 << Motion623
 	}
 	return made
 }
