@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -135,7 +136,7 @@ type replayLogCommand struct {
 
 func (c *replayLogCommand) Run(env *Env) error {
 	if env.json {
-		return fmt.Errorf("a checksum log is text, so replay log does not take --json")
+		return errors.New("a checksum log is text, so replay log does not take --json")
 	}
 	r, err := replay.Open(c.File)
 	if err != nil {
