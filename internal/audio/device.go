@@ -97,11 +97,12 @@ func (s otoSpeaker) Err() error { return s.context.Err() }
 // openOto uses oto directly, because Ebitengine's audio package ends the game
 // when there is no device.
 func openOto(ctx context.Context, source stream) (speaker, error) {
-	// A hit is heard about twice this long after it is seen. A browser mixes on
-	// the thread that draws, and needs more in hand.
-	buffer := 20 * time.Millisecond
+	// The player holds at least as much as the device takes at once, or every gulp
+	// would end in a gap. Both delay each hit, so both are small.
+	buffer, held := 20*time.Millisecond, synth.Rate/50
 	if runtime.GOOS == "js" {
-		buffer = 50 * time.Millisecond
+		// A page served over plain HTTP needs a power of two, as oto's default is.
+		buffer, held = 0, 2048
 	}
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: synth.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE,
@@ -119,8 +120,7 @@ func openOto(ctx context.Context, source stream) (speaker, error) {
 		return nil, err
 	}
 	player := device.NewPlayer(source)
-	// With less than the device takes at once, every gulp would end in a gap.
-	player.SetBufferSize(int(buffer*synth.Rate/time.Second) * sampleBytes)
+	player.SetBufferSize(held * sampleBytes)
 	player.Play()
 	return otoSpeaker{player, device}, nil
 }

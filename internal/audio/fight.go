@@ -21,7 +21,7 @@ type fight struct {
 	// centre is where the listener stands, and ending how the round went.
 	centre float32
 	ending sim.Ending
-	// A beam is an event on each of its frames, and one sound: that of this cue.
+	// Each pulse of a beam is an event on each of its frames, and one sound: this cue's.
 	beams [sim.MaxPlayers]cue.Cue
 }
 
@@ -127,7 +127,7 @@ func (m *Mixer) sound(c *cue.Cue) {
 	case sim.EventBeam:
 		// The frames tell the same move in another match, or after a seek, from this one.
 		beam := &m.fight.beams[c.Slot]
-		if beam.ID == 0 || beam.Instance != c.Instance || c.Frame < beam.Frame || c.Frame > beam.Frame+sim.FrameRate {
+		if beam.ID == 0 || beam.Instance != c.Instance || c.Part > beam.Part || c.Frame < beam.Frame || c.Frame > beam.Frame+sim.FrameRate {
 			*beam = *c
 			m.onStage(synth.Beam, c)
 		}

@@ -125,9 +125,9 @@ func (e Effect) patch() patch {
 	// A block is hard and hollow, with no slap, so that it is never taken for a hit.
 	case BlockLight, BlockMedium, BlockHeavy:
 		weight := float64(e - BlockLight)
-		pitch, decay := 900-170*weight, 0.016+0.009*weight
-		return mix(0.38+0.08*weight, 1.2, 0.1, hiss(0.6, 6000, 0.004), bell(0.7, pitch, decay), bell(0.3, pitch*2.4, decay*1.6),
-			thump(0.5, 260, 190-30*weight, decay*0.8))
+		pitch, decay := 900-170*weight, 0.026+0.011*weight
+		return mix(0.42+0.08*weight, 2, 0.1, hiss(0.6, 6000, 0.004), bell(0.6, pitch, decay), bell(0.25, pitch*2.4, decay*1.3),
+			crack(1, 900, 600, 0.012), thump(0.5, 260, 190-30*weight, decay*0.7))
 	case WhiffLight:
 		return mix(0.2, 0, 0, swoosh(1, 3400, 1500, 0.022))
 	case WhiffMedium:
