@@ -1,3 +1,38 @@
+export CGO_ENABLED := 0
+
+LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+.PHONY: run build test lint platforms bench balance
+
+run: build
+	bin/backstep
+
+build:
+	go build -trimpath -o bin/backstep ./cmd/backstep
+
+test:
+	go test ./...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go mod tidy -diff
+	go vet ./...
+	GOOS=js GOARCH=wasm go vet ./...
+	go run $(LINT) run
+
+# Compiles for the systems that the tests do not run on.
+platforms:
+	GOOS=windows GOARCH=amd64 go build ./...
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=js GOARCH=wasm go build ./...
+
+bench:
+	go test -run '^$$' -bench . ./...
+
+# Matchups and the worst combos. CONTENT=DIR adds a folder of fighter files.
+balance:
+	go test ./internal/balance -v -args -content '$(abspath $(CONTENT))'
+
 # Plays the golden matches on five processors. Needs qemu-user and nodejs.
 .PHONY: cross
 cross: CROSS = CGO_ENABLED=0 go test -count=1 -v ./internal/cross

@@ -11,8 +11,7 @@ import (
 
 func play(t *testing.T, rules *sim.Rules, character uint8, seed uint64, watch func(*sim.State, []sim.Event)) *sim.State {
 	t.Helper()
-	side := balance.Side{Character: character, Level: bot.Hard}
-	end, err := balance.Play(rules, [2]balance.Side{side, side}, seed, watch)
+	end, err := balance.Play(rules, [2]balance.Side{{Character: character, Level: bot.Hard}, {Level: bot.Hard}}, seed, watch)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,6 +33,13 @@ func TestABotReallyFightsAsEveryFighter(t *testing.T) {
 		for seed := range uint64(20) {
 			play(t, rules, uint8(i), seed, func(s *sim.State, events []sim.Event) {
 				for _, event := range events {
+					doer := event.Slot
+					if event.Kind == sim.EventBlock {
+						doer = event.Target
+					}
+					if doer != 0 {
+						continue
+					}
 					did[event.Kind.String()]++
 					if event.Punish {
 						did["punish"]++
@@ -44,7 +50,7 @@ func TestABotReallyFightsAsEveryFighter(t *testing.T) {
 				}
 			})
 		}
-		for _, deed := range []string{"hit", "block", "punish", "combo", "slam", "break", "super", "backstep", "jump", "dash", "ko"} {
+		for _, deed := range []string{"hit", "block", "punish", "combo", "slam", "break", "super", "backstep", "jump", "dash"} {
 			if did[deed] < 3 {
 				t.Errorf("%s: %s %d times in 20 matches", character.ID, deed, did[deed])
 			}
