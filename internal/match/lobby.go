@@ -129,6 +129,7 @@ var errOutOfTurn = errors.New("a message out of turn")
 
 // hear acts on one message. An error is the end of that peer.
 func (p *Party) hear(peer *peer, data []byte) error {
+	measured := peer.measured
 	m, err := decode(data)
 	switch {
 	case err != nil:
@@ -141,12 +142,9 @@ func (p *Party) hear(peer *peer, data []byte) error {
 		}
 		peer.send(message{Wish: &p.wish})
 	case m.Ping != nil:
-		peer.send(message{Pong: m.Ping})
-		if !peer.greeted() {
-			return nil // only its pongs buy a stranger more time in the seat
-		}
+		peer.send(message{Pong: &ping{Serial: m.Ping.Serial, Waited: uint32(p.unread.Microseconds())}})
 	case m.Pong != nil:
-		peer.pong(p.now, m.Pong)
+		peer.pong(p.now, m.Pong, p.unread)
 	case m.Wish != nil:
 		err = p.hearWish(peer, m.Wish)
 	case m.Start != nil:
@@ -159,7 +157,10 @@ func (p *Party) hear(peer *peer, data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s sent %w", peer.who(), err)
 	}
-	peer.heardAt = p.now
+	// Only by answering pings does a stranger get more time in the seat.
+	if peer.greeted() || peer.measured > measured {
+		peer.heardAt = p.now
+	}
 	return nil
 }
 

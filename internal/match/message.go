@@ -55,6 +55,8 @@ var ourVersions = versions{Protocol: protocol, Rollback: rollback.Version, Sim: 
 
 type ping struct {
 	Serial uint32 `json:"serial"`
+	// Waited, in a pong, is about how long the ping lay unread, in microseconds.
+	Waited uint32 `json:"waited,omitzero"`
 }
 
 // wish is all that a player has chosen for the next match. It is sent whole on each change.

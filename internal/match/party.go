@@ -39,6 +39,7 @@ type Party struct {
 	hello   hello
 	log     Log
 	now     time.Time
+	unread  time.Duration // how long ago, on average, this Poll's messages came
 
 	phase      Phase
 	phaseAt    time.Time
@@ -81,7 +82,7 @@ func newParty(ctx context.Context, options Options, open opener) *Party {
 
 // Poll acts on what has arrived and on the time that has passed.
 func (p *Party) Poll(now time.Time) {
-	p.now = now
+	p.now, p.unread = now, now.Sub(p.now)/2
 	p.log.flush(now)
 	if p.phase == Connecting {
 		p.connect()

@@ -60,9 +60,11 @@ func (p *peer) ping(now time.Time) {
 	p.send(message{Ping: &ping{Serial: p.pinged}})
 }
 
-func (p *peer) pong(now time.Time, answer *ping) {
+// pong takes an answer that has lain unread for a time. Both sides' waits are
+// taken off the trip, or a slow display would pass for a slow link.
+func (p *peer) pong(now time.Time, answer *ping, unread time.Duration) {
 	if p.awaited && answer.Serial == p.pinged {
-		p.trips[p.measured%len(p.trips)] = now.Sub(p.pingedAt)
+		p.trips[p.measured%len(p.trips)] = max(now.Sub(p.pingedAt)-unread-time.Duration(answer.Waited)*time.Microsecond, 0)
 		p.measured++
 		p.awaited = false
 	}

@@ -1,0 +1,96 @@
+package match
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/sim"
+)
+
+func ourHello(rules *sim.Rules) *hello {
+	return &hello{Versions: ourVersions, Ruleset: describe(rules)}
+}
+
+func FuzzDecode(f *testing.F) {
+	ours := ourHello(builtin)
+	theirs := ourHello(modded)
+	theirs.Name, theirs.Ruleset.Fighters[0].ID = "\x1b]0;x\a\u202e"+strings.Repeat("é ", 40), "a\nb"
+	for _, m := range []message{
+		{Hello: ours}, {Hello: theirs}, {Ping: &ping{Serial: 1}}, {Pong: &ping{Serial: 1}}, {Wish: &wish{Ready: true}},
+		{Start: &start{Epoch: 1, Setup: sim.Duel(0, 1), Delay: 2}}, {Sums: &sums{First: 1, Checksums: []uint64{1 << 63}}},
+		{Piece: &piece{Data: []byte("abc"), Last: true}}, {Filed: &filed{}},
+	} {
+		f.Add(m.encode())
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, err := decode(data)
+		if err != nil {
+			return
+		}
+		if again, err := decode(m.encode()); len(m.encode()) <= maxMessage && (err != nil || !bytes.Equal(again.encode(), m.encode())) {
+			t.Fatalf("%s did not survive a round trip: %v", m.encode(), err)
+		}
+		if m.Start != nil {
+			_, _ = sim.NewState(builtin, m.Start.Setup)
+		}
+		if m.Hello != nil {
+			text := m.Hello.Name + fmt.Sprint(ours.mismatch(m.Hello, "they"))
+			if utf8.RuneCountInString(m.Hello.Name) > maxName || report.Safe(text) != text {
+				t.Fatalf("%q is not short and plain", text)
+			}
+		}
+	})
+}
+
+func TestDecodeRefuses(t *testing.T) {
+	for _, text := range []string{
+		``, `null`, `{}`, `[]`, `{"ping":{},"pong":{}}`, `{"shout":{}}`, `{"wish":{"fighter":-1}}`,
+		`{"start":{"delay":17}}`, `{"start":{"delay":-1}}`, `{"sums":{"first":-5}}`,
+		`{"sums":{"checksums":[` + strings.Repeat("1,", historyFrames) + `1]}}`,
+		string((&message{Hello: &hello{Versions: ourVersions, Frames: -1}}).encode()),
+		strings.Repeat("[", 20000), `{"ping":{}}` + strings.Repeat(" ", maxMessage),
+	} {
+		if _, err := decode([]byte(text)); err == nil {
+			t.Errorf("%.60s was accepted", text)
+		}
+	}
+}
+
+func TestAnotherReleaseIsNamedWhateverItsHelloHolds(t *testing.T) {
+	m, err := decode([]byte(`{"hello":{"name":{"first":"A"},"ruleset":7,"versions":{"protocol":9,"rollback":8,"sim":7},"new":1}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(ourHello(builtin).mismatch(m.Hello, "the host")); !strings.Contains(got, "another version of Backstep (protocol 9.8 and sim 7,") {
+		t.Error(got)
+	}
+}
+
+func TestMismatchSaysWhatDiffers(t *testing.T) {
+	for want, change := range map[string]func(*sim.Rules){
+		`<nil>`:                     func(r *sim.Rules) { r.Characters[0].Look = "another coat" },
+		`: stage "harbour" differs`: func(r *sim.Rules) { r.Stages[1].HalfWidth++ },
+		`: they lack fighter "rook", you lack fighter "crow"`:       func(r *sim.Rules) { r.Characters[0].ID = "crow" },
+		`the tuning or the order of the fighters or stages differs`: func(r *sim.Rules) { r.Tuning.Buffer++ },
+		`"halo", and 3 more`: func(r *sim.Rules) { r.Characters, r.Stages = nil, nil },
+	} {
+		if got := fmt.Sprint(ourHello(builtin).mismatch(ourHello(edited(change)), "Bo")); !strings.HasSuffix(got, want) {
+			t.Errorf("got %q, want it to end in %q", got, want)
+		}
+	}
+}
+
+func TestTheLargestRulesetFitsInAHello(t *testing.T) {
+	h := ourHello(builtin)
+	for range 256 {
+		p := part{ID: strings.Repeat("x", maxID), Hash: 1 << 63}
+		h.Ruleset.Fighters, h.Ruleset.Stages = append(h.Ruleset.Fighters, p), append(h.Ruleset.Stages, p)
+	}
+	if _, err := decode((&message{Hello: h}).encode()); err != nil {
+		t.Error(err)
+	}
+}
