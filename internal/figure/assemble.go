@@ -1,0 +1,81 @@
+package figure
+
+import (
+	"math"
+
+	"github.com/backstep-game/backstep/internal/look"
+)
+
+// assemble lists the sprites of a solved pose, back to front.
+func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
+	// Sprites are painted in the stage's units with y downward, and bones are not.
+	in, out := scaling(1/f.scale, -1/f.scale), scaling(f.scale*c.facing, f.scale)
+	fr.count = 0
+	add := func(sprite int, bone Affine) {
+		fr.parts[fr.count] = Part{Sprite: sprite, Transform: in.then(bone).then(out)}
+		fr.count++
+	}
+	limbs := func(side int) int { return spriteLimbs + side*limbSprites }
+	addArm := func(side int) {
+		add(limbs(side)+spriteUpperArm, s.upperArm[side])
+		add(limbs(side)+spriteForearm, s.forearm[side])
+		if p.arms[side].grip == fist {
+			add(limbs(side)+spriteFist, s.hand[side])
+		} else {
+			add(limbs(side)+spriteOpenHand, s.hand[side])
+		}
+	}
+	addLeg := func(side int) {
+		add(limbs(side)+spriteThigh, s.thigh[side])
+		add(limbs(side)+spriteFoot, s.foot[side])
+		add(limbs(side)+spriteShin, s.shin[side])
+	}
+	addSkirt := func(side int) {
+		if f.look.Top == look.Coat {
+			add(limbs(side)+spriteSkirt, f.skirt(s, c, side))
+		}
+	}
+
+	stage, sprite := f.onStage(c), spriteRibbons
+	for i := range f.ribbons {
+		r, joints := &f.ribbons[i], &fr.memory.cloth[i]
+		for n := range r.links() {
+			add(sprite, spanning(stage.undo(joints[n]), stage.undo(joints[n+1]), r.link))
+			sprite++
+		}
+	}
+	addArm(lead)
+	add(spriteHipInk, s.thigh[rear])
+	addLeg(lead)
+	add(spritePelvis, s.pelvis)
+	addSkirt(lead)
+	addLeg(rear)
+	addSkirt(rear)
+	add(spriteShoulderInk, s.upperArm[rear])
+	add(spriteTorso, s.torso)
+	// A raised arm passes behind the face, which matters more.
+	if math.Abs(math.Remainder(p.arms[rear].angle-100, 360)) < 50 {
+		addArm(rear)
+		add(spriteHeads+int(p.mood), s.head)
+	} else {
+		add(spriteHeads+int(p.mood), s.head)
+		addArm(rear)
+	}
+
+	for side := range fr.Hands {
+		fr.Hands[side] = out.Apply(f.tip(s, leadHand+limb(side)))
+		fr.Feet[side] = out.Apply(f.tip(s, leadFoot+limb(side)))
+		forearm := s.forearm[side].then(out)
+		fr.Aim[side] = math.Atan2(forearm.C, forearm.A)
+	}
+	fr.Head = out.Apply(f.tip(s, forehead))
+	fr.Strike, fr.Striking = out.Apply(f.tip(s, p.limb)), p.striking
+}
+
+// skirt hangs one side of a coat from the waist. The thigh pushes it, and speed drags it.
+func (f *Figure) skirt(s *skeleton, c *cue, side int) Affine {
+	waist := s.root.undo(s.pelvis.Apply(xy([2]float64{3, -3}[side]*f.build.waist, waistline)))
+	knee := s.root.undo(s.shin[side].origin())
+	angle := lerp(-90, nearAngle(bearing(knee.Sub(waist)), -90), 0.85) - clamp(c.vel.X*1.5, -8, 14) + 1.5*wave(c.clock, 64)
+	return placing(waist, angle).then(s.root)
+}

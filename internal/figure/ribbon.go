@@ -1,0 +1,93 @@
+package figure
+
+import (
+	"math"
+
+	"github.com/backstep-game/backstep/internal/look"
+	"github.com/backstep-game/backstep/sim"
+)
+
+const (
+	maxRibbons = 4
+	maxLinks   = 7
+)
+
+// ribbon is cloth or hair that trails: a chain of links, each with a sprite.
+type ribbon struct {
+	kind    ribbonKind
+	anchor  vec       // on the bone that its kind hangs from
+	launch  float64   // the way that it leaves that bone, in degrees
+	stiff   float64   // how many links keep to that way
+	lift    float64   // how far the breeze holds it up; 1 is halfway to level
+	flutter float64   // in degrees
+	link    float64   // the length of each
+	radii   []float64 // at each joint, and at both ends
+}
+
+type ribbonKind uint8
+
+const (
+	coatTail ribbonKind = iota
+	sashEnd
+	scarfEnd
+	ponytail
+)
+
+func (r *ribbon) links() int { return len(r.radii) - 1 }
+
+// wornRibbons returns the fighter's ribbons, back to front.
+func (f *Figure) wornRibbons() []ribbon {
+	b := &f.build
+	var worn []ribbon
+	if f.look.Top == look.Coat {
+		w := math.Sqrt(b.waist)
+		worn = append(worn, ribbon{coatTail, xy(-3, 6), -100, 1, 0.3, 5, b.leg() * 0.17, []float64{11 * w, 13 * w, 15 * w, 17 * w, 19 * w}})
+	}
+	if f.look.Has(look.Sash) {
+		worn = append(worn, ribbon{sashEnd, b.onTorso(xy(-14, 3)), -160, 1.5, 0.6, 16, 10, []float64{2.5, 3.5, 4.2, 4.6, 4.8}})
+	}
+	if f.look.Has(look.Scarf) {
+		worn = append(worn, ribbon{scarfEnd, b.onTorso(b.neck.Add(xy(-9, -2))), 172, 2, 1.7, 20, 12.5, []float64{4, 5, 5.6, 6, 6.4, 6.8, 7.2, 7.6}})
+	}
+	if f.look.Hair == look.Ponytail {
+		worn = append(worn, ribbon{ponytail, xy(-12, 33).Mul(b.head), 122, 3.4, 0.75, 13, 13, []float64{3.5, 7.5, 9, 8.6, 7.4, 5.8, 3.8, 0.4}})
+	}
+	return worn
+}
+
+// trail moves each ribbon's joints, which are kept in stage coordinates, toward
+// where the breeze and the fighter's speed would hold them. The far end is
+// slowest to follow, so it traces the path that the body took.
+func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue, elapsed float64) {
+	stage := f.onStage(c)
+	floor := c.pos.Y
+	if c.Stance == sim.Airborne || c.Action == sim.Thrown {
+		floor = min(floor, 0)
+	}
+	gust := between(c.vel.Len(), 0, 10)
+	for i := range f.ribbons {
+		r, joints := &f.ribbons[i], &cloth[i]
+		bone := [...]*Affine{coatTail: &s.pelvis, sashEnd: &s.torso, scarfEnd: &s.torso, ponytail: &s.head}[r.kind]
+		rest := bone.Apply(r.anchor)
+		launch := bone.Apply(r.anchor.Add(polar(1, r.launch))).Sub(rest)
+		flow := polar(1, bearing(xy(-r.lift, -1).Sub(c.vel.Mul(0.22))))
+		joints[0] = stage.Apply(rest)
+		for n := 1; n <= r.links(); n++ {
+			along := float64(n) / float64(r.links())
+			way := bearing(launch.Lerp(flow, smooth(between(float64(n-1), 0, r.stiff))))
+			way += r.flutter * (0.3 + along) * lerp(wave(c.clock-float64(n)*9, 64), wave(c.clock-float64(n)*2.4, 14), gust*0.7)
+			rest = rest.Add(polar(r.link, way))
+			at := stage.Apply(rest)
+			if elapsed < forever {
+				at = at.Lerp(joints[n], math.Exp(-elapsed*lerp(1.1, 0.2, math.Sqrt(along))))
+			}
+			at.Y = max(at.Y, floor+r.radii[n]*f.scale*0.8)
+			joints[n] = joints[n-1].Add(polar(r.link*f.scale, bearing(at.Sub(joints[n-1]))))
+		}
+	}
+}
+
+// onStage takes the art's units to the stage's coordinates.
+func (f *Figure) onStage(c *cue) Affine {
+	return scaling(f.scale*c.facing, f.scale).then(placing(c.pos, 0))
+}
