@@ -77,13 +77,11 @@ func (n *Navigator) Commands(d *Devices, b *Bindings, elapsed time.Duration, typ
 	if typing {
 		bound &= AllPads
 	}
-	// Keys that belong to nobody go only to a seat with the whole keyboard.
-	whole := n.Seat.Has(FirstKeys) && n.Seat.Has(SecondKeys)
 	var said Command
 	for action := range Light {
 		level, struck := d.read(b, bound, action)
 		held := level > 0
-		if key := arrowKeys[action]; whole {
+		if key := arrowKeys[action]; n.Seat.Has(MenuKeys) {
 			held, struck = held || d.Held[key], struck || d.Struck[key]
 		}
 		for i := range d.Pads {
@@ -97,7 +95,7 @@ func (n *Navigator) Commands(d *Devices, b *Bindings, elapsed time.Duration, typ
 	_, heavy := d.read(b, bound&^AllPads, Heavy)
 	said.set(Accept, light)
 	said.set(Back, heavy)
-	if whole {
+	if n.Seat.Has(MenuKeys) {
 		alt := d.Held[ebiten.KeyAlt] // Alt+Enter is for the window
 		said.set(Accept, !alt && (d.Struck[ebiten.KeyEnter] || d.Struck[ebiten.KeyNumpadEnter]))
 		said.set(Back|Pause, d.Struck[ebiten.KeyEscape])

@@ -9,11 +9,12 @@ type Seat uint8
 const (
 	FirstKeys Seat = 1 << iota
 	SecondKeys
+	MenuKeys // Enter, Esc, the arrows and the mouse, which are nobody's in particular
 	FirstPad
 
 	// AllPads is every pad, and Alone is everything.
 	AllPads = FirstPad<<MaxPads - FirstPad
-	Alone   = FirstKeys | SecondKeys | AllPads
+	Alone   = FirstKeys | SecondKeys | MenuKeys | AllPads
 )
 
 // Shared returns the seats of two players at one machine. Each has half of the
@@ -64,12 +65,18 @@ type Controller struct {
 	level   [ActionCount]uint8
 	waiting [ActionCount]uint8
 	down    sim.Input // at the last step, before opposites cancelled
+	ignored sim.Input // buttons that have been held since Release
 }
 
 // Listen notes what the player is doing. Call it once in each drawn frame.
 func (c *Controller) Listen(d *Devices, b *Bindings) {
 	for action := range ActionCount {
 		level, struck := d.read(b, c.Seat, action)
+		if struck || level == 0 {
+			c.ignored &^= action.Input()
+		} else if c.ignored&action.Input() != 0 {
+			level = 0
+		}
 		// A second key for a direction that is already held is not a double tap.
 		if struck && (action > Right || c.level[action] == 0) {
 			c.waiting[action] = min(c.waiting[action]+1, maxWaiting)
@@ -78,8 +85,11 @@ func (c *Controller) Listen(d *Devices, b *Bindings) {
 	}
 }
 
-// Release lets go of everything, as when a menu opens.
-func (c *Controller) Release() { *c = Controller{Seat: c.Seat, Analog: c.Analog} }
+// Release lets go of everything, as while a menu is open. A button that is still
+// down from closing the menu does nothing until it is pressed again.
+func (c *Controller) Release() {
+	*c = Controller{Seat: c.Seat, Analog: c.Analog, ignored: sim.Buttons}
+}
 
 // Peek returns what Take would, without using up any press: an online step may
 // stall, and then the press must wait for the next.

@@ -153,12 +153,8 @@ func (d *Devices) Update(r *Reading) {
 	for key := range d.Held {
 		// The release of a key goes to whichever window has the focus by then,
 		// so one that was down when we lost it counts as up until struck again.
-		if r.Unfocused {
-			d.stale[key] = true
-		} else if r.Struck[key] || !r.Held[key] {
-			d.stale[key] = false
-		}
-		d.Struck[key] = r.Struck[key] && !r.Unfocused
+		d.stale[key] = d.LostFocus || d.stale[key] && r.Held[key] && !r.Struck[key]
+		d.Struck[key] = r.Struck[key]
 		d.Held[key] = r.Held[key] && !d.stale[key] || d.Struck[key]
 		if d.Struck[key] {
 			d.PadInUse = false

@@ -90,6 +90,16 @@ func TestStalledStepKeepsThePress(t *testing.T) {
 	d.want(t, sim.Special, 0)
 }
 
+func TestButtonThatClosedAMenuDoesNotAttack(t *testing.T) {
+	d := newDesk()
+	d.hold(ebiten.KeyJ, ebiten.KeyA)
+	d.Release()
+	d.frame()
+	d.want(t, sim.Left)
+	d.hold(ebiten.KeyJ)
+	d.want(t, sim.Left|sim.Light)
+}
+
 func TestOppositeDirections(t *testing.T) {
 	d := newDesk()
 	d.hold(ebiten.KeyA, ebiten.KeyD, ebiten.KeyW, ebiten.KeyArrowDown, ebiten.KeyJ)
