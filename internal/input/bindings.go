@@ -2,9 +2,6 @@ package input
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/sim"
 )
@@ -50,12 +47,12 @@ type Bindings struct {
 func DefaultBindings() Bindings {
 	return Bindings{
 		Keys: [2]Map[Key]{{
-			{ebiten.KeyW}, {ebiten.KeyS}, {ebiten.KeyA}, {ebiten.KeyD},
-			{ebiten.KeyJ}, {ebiten.KeyK}, {ebiten.KeyL}, {ebiten.KeyU}, {ebiten.KeyI},
+			{KeyW}, {KeyS}, {KeyA}, {KeyD},
+			{KeyJ}, {KeyK}, {KeyL}, {KeyU}, {KeyI},
 		}, {
-			{ebiten.KeyArrowUp}, {ebiten.KeyArrowDown}, {ebiten.KeyArrowLeft}, {ebiten.KeyArrowRight},
-			{ebiten.KeyComma, ebiten.KeyNumpad1}, {ebiten.KeyPeriod, ebiten.KeyNumpad2}, {ebiten.KeySlash, ebiten.KeyNumpad3},
-			{ebiten.KeySemicolon, ebiten.KeyNumpad4}, {ebiten.KeyQuote, ebiten.KeyNumpad5},
+			{KeyArrowUp}, {KeyArrowDown}, {KeyArrowLeft}, {KeyArrowRight},
+			{KeyComma, KeyNumpad1}, {KeyPeriod, KeyNumpad2}, {KeySlash, KeyNumpad3},
+			{KeySemicolon, KeyNumpad4}, {KeyQuote, KeyNumpad5},
 		}},
 		Pad: Map[Control]{
 			Up:       {PadUp, PadLeftStickUp, rawAxis + 2},
@@ -73,7 +70,7 @@ func DefaultBindings() Bindings {
 
 // Reserved reports whether a key has a fixed job in a match, and so cannot be bound.
 func Reserved(key Key) bool {
-	return key == ebiten.KeyEscape || key == ebiten.KeyEnter || key >= ebiten.KeyF1 && key <= ebiten.KeyF12
+	return key == KeyEscape || key == KeyEnter || key >= KeyF1 && key <= KeyF12
 }
 
 // Reserved reports whether the control pauses the game, and so cannot be bound.
@@ -118,24 +115,14 @@ func rebind[C comparable](list *[]C, c C, replaces func(C) bool, maps ...*Map[C]
 	}
 }
 
-var keyCaps = map[Key]string{
-	ebiten.KeyComma: ",", ebiten.KeyPeriod: ".", ebiten.KeySlash: "/", ebiten.KeySemicolon: ";", ebiten.KeyQuote: "'",
-	ebiten.KeyBracketLeft: "[", ebiten.KeyBracketRight: "]", ebiten.KeyBackslash: `\`, ebiten.KeyBackquote: "`",
-	ebiten.KeyMinus: "-", ebiten.KeyEqual: "=",
-	ebiten.KeyArrowUp: "↑", ebiten.KeyArrowDown: "↓", ebiten.KeyArrowLeft: "←", ebiten.KeyArrowRight: "→",
-}
-
-// KeyCap returns what is printed on a key: by the player's own keyboard layout
-// once the window is open, and otherwise by the US one.
-func KeyCap(key Key) string {
-	if name, ok := strings.CutPrefix(key.String(), "Numpad"); ok {
-		return "Num " + name
+// ResetKeys gives a player the default keys. If the other player had taken any
+// of them, they get the key that it replaces in exchange.
+func (b *Bindings) ResetKeys(player int) {
+	defaults := DefaultBindings().Keys[player]
+	for action, keys := range defaults {
+		for _, key := range keys {
+			rebind(&b.Keys[player][action], key, func(old Key) bool { return !slices.Contains(keys, old) }, &b.Keys[0], &b.Keys[1])
+		}
 	}
-	if name := strings.TrimSpace(ebiten.KeyName(key)); name != "" {
-		return strings.ToUpper(name)
-	}
-	if name, ok := keyCaps[key]; ok {
-		return name
-	}
-	return strings.TrimPrefix(key.String(), "Digit")
+	b.Keys[player] = defaults
 }

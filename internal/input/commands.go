@@ -3,8 +3,6 @@ package input
 import (
 	"slices"
 	"time"
-
-	"github.com/hajimehoshi/ebiten/v2"
 )
 
 // Command is a set of things said to a menu.
@@ -66,7 +64,7 @@ type Navigator struct {
 }
 
 var (
-	arrowKeys = [Light]Key{ebiten.KeyArrowUp, ebiten.KeyArrowDown, ebiten.KeyArrowLeft, ebiten.KeyArrowRight}
+	arrowKeys = [Light]Key{KeyArrowUp, KeyArrowDown, KeyArrowLeft, KeyArrowRight}
 	padCross  = [Light]Control{PadUp, PadDown, PadLeft, PadRight}
 )
 
@@ -96,9 +94,9 @@ func (n *Navigator) Commands(d *Devices, b *Bindings, elapsed time.Duration, typ
 	said.set(Accept, light)
 	said.set(Back, heavy)
 	if n.Seat.Has(MenuKeys) {
-		alt := d.Held[ebiten.KeyAlt] // Alt+Enter is for the window
-		said.set(Accept, !alt && (d.Struck[ebiten.KeyEnter] || d.Struck[ebiten.KeyNumpadEnter]))
-		said.set(Back|Pause, d.Struck[ebiten.KeyEscape])
+		alt := d.Holding(KeyAltLeft) // Alt+Enter is for the window
+		said.set(Accept, !alt && (d.Struck[KeyEnter] || d.Struck[KeyNumpadEnter]))
+		said.set(Back|Pause, d.Struck[KeyEscape])
 		said.set(Back, d.Mouse.RightClick)
 	}
 	for i := range d.Pads {
@@ -124,20 +122,13 @@ func (c *Command) set(commands Command, on bool) {
 	}
 }
 
-// The keys that edit text.
-const (
-	KeyBackspace = ebiten.KeyBackspace
-	KeyDelete    = ebiten.KeyDelete
-	KeyLeft      = ebiten.KeyArrowLeft
-	KeyRight     = ebiten.KeyArrowRight
-	KeyHome      = ebiten.KeyHome
-	KeyEnd       = ebiten.KeyEnd
-)
+// Holding reports whether a left-hand modifier, or its right-hand twin, is held.
+func (d *Devices) Holding(left Key) bool { return d.Held[left] || d.Held[left+1] }
 
 // Shortcut reports whether Ctrl, or a Mac's Command, is held. Ctrl with Alt is
 // how Windows reports AltGr, which types.
 func (d *Devices) Shortcut() bool {
-	return d.Held[ebiten.KeyControl] && !d.Held[ebiten.KeyAlt] || d.Held[ebiten.KeyMeta]
+	return d.Holding(KeyControlLeft) && !d.Holding(KeyAltLeft) || d.Holding(KeyMetaLeft)
 }
 
 // Pressed reports whether any pad's control was pressed in this frame.

@@ -3,28 +3,20 @@
 // key and pad control means, and a Controller or a Navigator gives the
 // fighter's input or a menu's commands.
 //
-// Only Reading.Poll touches Ebitengine, so a test can write its own readings.
-// The package knows nothing of screens or matches.
+// The window fills in the readings, or a test does. The package must not import
+// Ebitengine, since settings files are read without a window, and knows nothing of
+// screens or matches.
 package input
 
 import (
 	"math"
 	"slices"
 
-	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
-
 	"github.com/backstep-game/backstep/sim"
 )
 
 // MaxPads is how many gamepads are heard at once.
 const MaxPads = sim.MaxPlayers
-
-// Key is a key, named by its place on a US keyboard.
-type Key = ebiten.Key
-
-// Keys is a set of keys.
-type Keys [ebiten.KeyMax + 1]bool
 
 // Reading is the hardware at one drawn frame. The zero value is a focused
 // window in which nothing is happening.
@@ -52,72 +44,24 @@ type PadReading struct {
 	Standard bool // its buttons and axes are those of the W3C layout
 	Buttons  uint32
 	Axes     [maxAxes]float64
-
-	id ebiten.GamepadID
+	ID       int // the system's number for it
 }
 
-// Poll replaces the reading with the present one. Call it once in each Update.
-func (r *Reading) Poll() {
-	r.Unfocused = !ebiten.IsFocused()
-	for key := range Key(len(r.Held)) {
-		r.Held[key], r.Struck[key] = ebiten.IsKeyPressed(key), inpututil.IsKeyJustPressed(key)
-	}
-	r.Text = ebiten.AppendInputChars(r.Text[:0])
-	r.Mouse = Mouse{
-		Held:       ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft),
-		Click:      inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft),
-		RightClick: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight),
-	}
-	r.Mouse.X, r.Mouse.Y = ebiten.CursorPositionF()
-	_, r.Mouse.Wheel = ebiten.Wheel()
-
-	var room [4 * MaxPads]ebiten.GamepadID
-	r.seatPads(ebiten.AppendGamepadIDs(room[:0]))
-	for i := range r.Pads {
-		if r.Pads[i].Plugged {
-			r.Pads[i].poll()
-		}
-	}
-}
-
-// seatPads frees the places of pads that have gone, and gives each new pad the
+// SeatPads frees the places of pads that have gone, and gives each new pad the
 // first free one, so that a pad plugged back in returns to its player.
-func (r *Reading) seatPads(ids []ebiten.GamepadID) {
+func (r *Reading) SeatPads(ids []int) {
 	for i := range r.Pads {
-		if pad := &r.Pads[i]; !slices.Contains(ids, pad.id) {
+		if pad := &r.Pads[i]; !slices.Contains(ids, pad.ID) {
 			*pad = PadReading{}
 		}
 	}
 	for _, id := range ids {
-		if slices.ContainsFunc(r.Pads[:], func(p PadReading) bool { return p.Plugged && p.id == id }) {
+		if slices.ContainsFunc(r.Pads[:], func(p PadReading) bool { return p.Plugged && p.ID == id }) {
 			continue
 		}
 		if free := slices.IndexFunc(r.Pads[:], func(p PadReading) bool { return !p.Plugged }); free >= 0 {
-			r.Pads[free] = PadReading{Plugged: true, id: id}
+			r.Pads[free] = PadReading{Plugged: true, ID: id}
 		}
-	}
-}
-
-func (p *PadReading) poll() {
-	*p = PadReading{Plugged: true, Standard: ebiten.IsStandardGamepadLayoutAvailable(p.id), id: p.id}
-	if p.Standard {
-		for button := range ebiten.StandardGamepadButtonMax + 1 {
-			if ebiten.IsStandardGamepadButtonPressed(p.id, button) {
-				p.Buttons |= 1 << button
-			}
-		}
-		for axis := range ebiten.StandardGamepadAxisMax + 1 {
-			p.Axes[axis] = ebiten.StandardGamepadAxisValue(p.id, axis)
-		}
-		return
-	}
-	for button := range min(ebiten.GamepadButtonCount(p.id), maxButtons) {
-		if ebiten.IsGamepadButtonPressed(p.id, ebiten.GamepadButton(button)) {
-			p.Buttons |= 1 << button
-		}
-	}
-	for axis := range min(ebiten.GamepadAxisCount(p.id), maxAxes) {
-		p.Axes[axis] = ebiten.GamepadAxisValue(p.id, axis)
 	}
 }
 

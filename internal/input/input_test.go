@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/backstep-game/backstep/sim"
 )
 
@@ -60,28 +58,28 @@ func TestActionsAreInputBits(t *testing.T) {
 
 func TestTapBetweenStepsIsSeenOnce(t *testing.T) {
 	d := newDesk()
-	d.tap(ebiten.KeyJ)
+	d.tap(KeyJ)
 	d.want(t, sim.Light, 0, 0)
 }
 
 func TestTwoTapsBetweenStepsAreTwoPresses(t *testing.T) {
 	d := newDesk()
-	d.tap(ebiten.KeyD)
-	d.tap(ebiten.KeyD)
+	d.tap(KeyD)
+	d.tap(KeyD)
 	d.want(t, sim.Right, 0, sim.Right, 0, 0)
 }
 
 func TestReleaseBetweenStepsIsSeen(t *testing.T) {
 	d := newDesk()
-	d.hold(ebiten.KeyK)
+	d.hold(KeyK)
 	d.want(t, sim.Heavy, sim.Heavy)
-	d.hold(ebiten.KeyK)
+	d.hold(KeyK)
 	d.want(t, 0, sim.Heavy, sim.Heavy)
 }
 
 func TestStalledStepKeepsThePress(t *testing.T) {
 	d := newDesk()
-	d.tap(ebiten.KeyL)
+	d.tap(KeyL)
 	for range 3 {
 		if got := d.Peek(); got != sim.Special {
 			t.Fatalf("peeked %v", got)
@@ -92,28 +90,28 @@ func TestStalledStepKeepsThePress(t *testing.T) {
 
 func TestButtonThatClosedAMenuDoesNotAttack(t *testing.T) {
 	d := newDesk()
-	d.hold(ebiten.KeyJ, ebiten.KeyA)
+	d.hold(KeyJ, KeyA)
 	d.Release()
 	d.frame()
 	d.want(t, sim.Left)
-	d.hold(ebiten.KeyJ)
+	d.hold(KeyJ)
 	d.want(t, sim.Left|sim.Light)
 }
 
 func TestOppositeDirections(t *testing.T) {
 	d := newDesk()
-	d.hold(ebiten.KeyA, ebiten.KeyD, ebiten.KeyW, ebiten.KeyArrowDown, ebiten.KeyJ)
+	d.hold(KeyA, KeyD, KeyW, KeyArrowDown, KeyJ)
 	d.want(t, sim.Light, sim.Light)
 
 	d = newDesk()
-	d.tap(ebiten.KeyA)
-	d.hold(ebiten.KeyD)
+	d.tap(KeyA)
+	d.hold(KeyD)
 	d.want(t, sim.Left, sim.Right, sim.Right)
 }
 
 func TestKeysComeUpWhenFocusIsLost(t *testing.T) {
 	d := newDesk()
-	d.hold(ebiten.KeyD)
+	d.hold(KeyD)
 	d.want(t, sim.Right)
 	d.Unfocused = true
 	d.frame()
@@ -124,7 +122,7 @@ func TestKeysComeUpWhenFocusIsLost(t *testing.T) {
 	d.Unfocused = false // and the release never reaches us
 	d.frame()
 	d.want(t, 0)
-	d.hold(ebiten.KeyD)
+	d.hold(KeyD)
 	d.want(t, sim.Right, sim.Right)
 }
 
@@ -133,7 +131,7 @@ func TestSharedSeatsDoNotOverlap(t *testing.T) {
 		d := newDesk()
 		d.Seat = Shared()[player]
 		d.Pads[0] = PadReading{Plugged: true, Standard: true, Buttons: 1 << PadA}
-		d.hold(ebiten.KeyA, ebiten.KeyJ, ebiten.KeyArrowRight, ebiten.KeyNumpad2)
+		d.hold(KeyA, KeyJ, KeyArrowRight, KeyNumpad2)
 		d.want(t, want)
 	}
 }
@@ -163,14 +161,14 @@ func TestPadPluggedAndUnplugged(t *testing.T) {
 
 func TestPadsKeepTheirPlaces(t *testing.T) {
 	var r Reading
-	r.seatPads([]ebiten.GamepadID{0, 1})
-	r.seatPads([]ebiten.GamepadID{1})
-	if r.Pads[0].Plugged || r.Pads[1].id != 1 {
+	r.SeatPads([]int{0, 1})
+	r.SeatPads([]int{1})
+	if r.Pads[0].Plugged || r.Pads[1].ID != 1 {
 		t.Fatalf("after unplugging the first: %+v", r.Pads)
 	}
-	r.seatPads([]ebiten.GamepadID{1, 7, 8, 9, 10})
-	for i, want := range []ebiten.GamepadID{7, 1, 8, 9} {
-		if !r.Pads[i].Plugged || r.Pads[i].id != want {
+	r.SeatPads([]int{1, 7, 8, 9, 10})
+	for i, want := range []int{7, 1, 8, 9} {
+		if !r.Pads[i].Plugged || r.Pads[i].ID != want {
 			t.Errorf("place %d has %+v, want id %d", i, r.Pads[i], want)
 		}
 	}
@@ -198,8 +196,8 @@ func TestStickTilt(t *testing.T) {
 func TestBindingSwapsWithWhateverHadIt(t *testing.T) {
 	b := DefaultBindings()
 	before := b
-	b.BindKey(0, Light, ebiten.KeyArrowUp)
-	if !slices.Equal(b.Keys[0][Light], []Key{ebiten.KeyArrowUp}) || !slices.Equal(b.Keys[1][Up], []Key{ebiten.KeyJ}) {
+	b.BindKey(0, Light, KeyArrowUp)
+	if !slices.Equal(b.Keys[0][Light], []Key{KeyArrowUp}) || !slices.Equal(b.Keys[1][Up], []Key{KeyJ}) {
 		t.Errorf("light %v, second player's up %v", b.Keys[0][Light], b.Keys[1][Up])
 	}
 	b.BindPad(Light, PadY)
@@ -215,7 +213,24 @@ func TestBindingSwapsWithWhateverHadIt(t *testing.T) {
 	}
 }
 
-func TestControlNamesRoundTrip(t *testing.T) {
+func TestResettingKeysLeavesNoClash(t *testing.T) {
+	b := DefaultBindings()
+	b.BindKey(0, Light, KeyArrowUp)
+	if b.ResetKeys(0); !reflect.DeepEqual(b, DefaultBindings()) {
+		t.Errorf("the keys are %v", b.Keys)
+	}
+}
+
+func TestNamesRoundTrip(t *testing.T) {
+	if len(keyNames) != int(KeyCount) || KeyMetaRight.String() != "MetaRight" {
+		t.Fatalf("%d names for %d keys", len(keyNames), KeyCount)
+	}
+	for key := range KeyCount {
+		var got Key
+		if err := got.UnmarshalText([]byte(key.String())); err != nil || got != key {
+			t.Errorf("%v read back as %v, %v", key, got, err)
+		}
+	}
 	for control := range controlCount {
 		var got Control
 		if err := got.UnmarshalText([]byte(control.String())); err != nil || got != control {
@@ -227,7 +242,7 @@ func TestControlNamesRoundTrip(t *testing.T) {
 func TestMenuCommands(t *testing.T) {
 	d, nav := newDesk(), Navigator{Seat: Alone}
 	said := func(typing bool) Command { return nav.Commands(&d.devices, &d.bindings, 10*time.Millisecond, typing) }
-	d.hold(ebiten.KeyS)
+	d.hold(KeyS)
 	moves := 0
 	for range 50 {
 		moves += said(false).Downward()
@@ -236,12 +251,12 @@ func TestMenuCommands(t *testing.T) {
 	if moves != 4 { // at 0, 350, 420 and 490 ms
 		t.Errorf("half a second of holding moved %d rows", moves)
 	}
-	d.hold(ebiten.KeyJ, ebiten.KeyK, ebiten.KeyA)
+	d.hold(KeyJ, KeyK, KeyA)
 	if got := said(true); got != 0 {
 		t.Errorf("typing said %b", got)
 	}
 	d.Reading, d.bindings = Reading{}, Bindings{}
-	d.hold(ebiten.KeyEnter, ebiten.KeyArrowUp)
+	d.hold(KeyEnter, KeyArrowUp)
 	if got := said(false); got != Accept|MenuUp {
 		t.Errorf("with nothing bound, Enter and Up said %b", got)
 	}

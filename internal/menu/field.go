@@ -62,9 +62,9 @@ func (f *Field) Type(d *input.Devices, elapsed time.Duration) bool {
 	switch {
 	case pressed(&f.remove, input.KeyDelete):
 		f.Text = f.Text[:f.Caret] + f.Text[f.Caret+after:]
-	case pressed(&f.left, input.KeyLeft):
+	case pressed(&f.left, input.KeyArrowLeft):
 		f.Caret -= before
-	case pressed(&f.right, input.KeyRight):
+	case pressed(&f.right, input.KeyArrowRight):
 		f.Caret += after
 	case d.Struck[input.KeyHome]:
 		f.Caret = 0

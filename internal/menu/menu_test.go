@@ -57,7 +57,7 @@ func TestField(t *testing.T) {
 	}
 	press(input.KeyBackspace)
 	f.Insert("aé\r\n\x1bñ\u202ez")
-	press(input.KeyLeft)
+	press(input.KeyArrowLeft)
 	press(input.KeyBackspace)
 	press(input.KeyHome)
 	press(input.KeyDelete)

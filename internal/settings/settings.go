@@ -112,8 +112,8 @@ func readMap[C comparable](table tomlfile.Value, into *input.Map[C], parse func(
 }
 
 func parseKey(name string) (key input.Key, err error) {
-	if key.UnmarshalText([]byte(name)) != nil {
-		return key, fmt.Errorf(`%.40q is not a key such as "J", "Space", "ArrowUp", "Comma" or "Numpad1"`, name)
+	if err := key.UnmarshalText([]byte(name)); err != nil {
+		return key, err
 	}
 	if input.Reserved(key) {
 		return key, fmt.Errorf("%v has a job of its own and cannot be bound", key)
