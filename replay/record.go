@@ -93,7 +93,7 @@ func (d *recordReader) header() (*Replay, error) {
 	r, err := d.headerRecords()
 	switch {
 	case errors.Is(err, errCut):
-		return nil, fmt.Errorf("%w (after %d whole bytes)", ErrNoHeader, d.offset)
+		return nil, fmt.Errorf("%w (in the record at byte %d)", ErrNoHeader, d.at)
 	case err != nil && !errors.Is(err, ErrNewer):
 		return nil, fmt.Errorf("at byte %d, in the header: %w", d.at, err)
 	}

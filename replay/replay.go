@@ -119,9 +119,12 @@ func begin(in io.Reader) (decoder, *Replay, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, nil, err
 	}
+	if len(start) == 0 {
+		return nil, nil, fmt.Errorf("the file is empty: %w", ErrNoHeader)
+	}
 	var d decoder
-	// Either end of the magic will do, so that damage to the other is called damage.
-	if len(start) == 0 || start[0] == magic[0] || bytes.HasPrefix(start[1:], []byte(magic[1:4])) {
+	// Its first byte or its letters will do, so that a damaged magic is called damage.
+	if start[0] == magic[0] || bytes.HasPrefix(start[1:], []byte(magic[1:4])) {
 		d = &recordReader{in: buffered}
 	} else {
 		d = newLogReader(buffered)
