@@ -52,10 +52,9 @@ func (m *Mixer) run(ctx context.Context, open func(context.Context, stream) (spe
 	}
 	defer out.PauseAndStopReading()
 	m.load(func() bool {
-		// A browser has one thread, and draws only while every goroutine sleeps.
-		if runtime.GOOS == "js" {
-			time.Sleep(time.Millisecond)
-		}
+		// Let the game and the device go first. A browser has one thread, and draws
+		// only while every goroutine sleeps.
+		time.Sleep(time.Millisecond)
 		return ctx.Err() == nil
 	})
 	for watch := time.Tick(time.Second); out.Err() == nil; {

@@ -64,7 +64,10 @@ func (m *Mixer) load(rest func() bool) {
 			return
 		}
 	}
-	for number := range synth.TrackCount {
+	for range synth.TrackCount {
+		m.mu.Lock()
+		number := m.band.nextToMake()
+		m.mu.Unlock()
 		track := synth.Compose(number, rest)
 		if track == nil {
 			return

@@ -171,6 +171,15 @@ func TestMusicFadesOutAndIsNotRestarted(t *testing.T) {
 	}
 }
 
+func TestTheTrackThatIsWantedIsMadeFirst(t *testing.T) {
+	m := newMixer()
+	m.Music("shrine")
+	m.load(func() bool { return m.band.tracks == [synth.TrackCount]*synth.Track{} })
+	if listen(m, synth.Rate).peak == 0 {
+		t.Error("silence")
+	}
+}
+
 func TestTheGameAndTheDeviceAllocateNothing(t *testing.T) {
 	m, frame := loaded(), 0
 	state := &sim.State{Match: sim.Match{Players: 2, Round: 1, PhaseFrame: 1}}

@@ -2,6 +2,7 @@ package audio
 
 import (
 	"math"
+	"slices"
 
 	"github.com/backstep-game/backstep/internal/audio/synth"
 )
@@ -56,6 +57,14 @@ type band struct {
 	echo   [synth.Rate / 2][2]float32
 	echoAt int
 	dulled float32
+}
+
+// nextToMake returns a track that is not made yet: the one being waited for, if any.
+func (b *band) nextToMake() int {
+	if b.wanted != silence && b.tracks[b.wanted] == nil {
+		return b.wanted
+	}
+	return slices.Index(b.tracks[:], nil)
 }
 
 // mix writes to out, which is silent to begin with.
