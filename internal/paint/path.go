@@ -222,3 +222,11 @@ func (p Path) Bounds() (lo, hi Pt) {
 	}
 	return lo, hi
 }
+
+// Scatter returns a number from 0 to 1 that looks random and depends only on its arguments.
+func Scatter(i, salt int) float64 {
+	h := uint32(i)*0x9e3779b1 + uint32(salt)*0x85ebca6b
+	h = (h ^ h>>15) * 0x2c1b3c6d
+	h = (h ^ h>>12) * 0x297a2d39
+	return float64(h>>8) / (1 << 24)
+}

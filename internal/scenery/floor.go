@@ -30,12 +30,12 @@ func (f *floor) draw(b *ui.Batch, cam Camera) {
 		left, right := float64(column)*f.width, float64(column+1)*f.width
 		from, to := back, back-f.length
 		if f.stagger {
-			to = back - f.length*(0.15+0.85*scatter(column, 99))
+			to = back - f.length*(0.15+0.85*paint.Scatter(column, 99))
 		}
 		for row := 0; from > front; row++ {
 			to = max(to, front)
 			corners := [4]paint.Pt{cam.ground(left, from), cam.ground(right, from), cam.ground(right, to), cam.ground(left, to)}
-			wear := scatter(column, row)
+			wear := paint.Scatter(column, row)
 			b.Blend(corners, [4]paint.Colour{shade(from, wear), shade(from, wear), shade(to, wear), shade(to, wear)})
 			b.Line(corners[0].Add(pt(0, 0.6)), corners[1].Add(pt(0, 0.6)), 1.3, f.seam)
 			from, to = to, to-f.length

@@ -40,10 +40,10 @@ func (s *Set) harbour() {
 	})
 	s.alive(0.1, func(b *ui.Batch, t float64) {
 		for i := range 70 {
-			near := scatter(i, 1)
-			x, colour := sunX+(scatter(i, 2)-0.5)*(90+200*near), hex(0xfff0c8)
+			near := paint.Scatter(i, 1)
+			x, colour := sunX+(paint.Scatter(i, 2)-0.5)*(90+200*near), hex(0xfff0c8)
 			if i%2 == 0 {
-				x, colour = (scatter(i, 2)-0.5)*1100, hex(0xa5dbd8)
+				x, colour = (paint.Scatter(i, 2)-0.5)*1100, hex(0xa5dbd8)
 			}
 			half := (8 + 26*near) * (0.6 + 0.4*math.Sin(t*1.7+float64(i)))
 			y := horizon + 3 + near*near*95
@@ -80,8 +80,8 @@ func (s *Set) harbour() {
 		}
 		b.Pop(saved)
 		for i := range 6 {
-			at := pt(loop(scatter(i, 5)*1400+t*(22+14*scatter(i, 6)), 700), 120+130*scatter(i, 7)+9*math.Sin(t*0.7+float64(i)))
-			flap, size := math.Sin(t*5+float64(i)*2), 7+6*scatter(i, 8)
+			at := pt(loop(paint.Scatter(i, 5)*1400+t*(22+14*paint.Scatter(i, 6)), 700), 120+130*paint.Scatter(i, 7)+9*math.Sin(t*0.7+float64(i)))
+			flap, size := math.Sin(t*5+float64(i)*2), 7+6*paint.Scatter(i, 8)
 			for _, side := range [2]float64{-1, 1} {
 				elbow := at.Add(pt(side*size*0.7, -size*(0.3+0.3*flap)))
 				b.Poly(paint.White, at.Add(pt(0, 2)), at.Add(pt(0, -1.5)), elbow.Add(pt(0, -1.5)), elbow.Add(pt(0, 1.5)))

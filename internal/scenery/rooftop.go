@@ -34,7 +34,7 @@ func (s *Set) rooftop() {
 	s.alive(0.02, func(b *ui.Batch, t float64) {
 		for i := range 26 {
 			r := 1 + 0.5*math.Sin(t*2+float64(i))
-			b.Oval(scatter(i, 1)*1000-500, scatter(i, 2)*110, r, r, paint.Cream.Fade(0.7))
+			b.Oval(paint.Scatter(i, 1)*1000-500, paint.Scatter(i, 2)*110, r, r, paint.Cream.Fade(0.7))
 		}
 	})
 	s.layer(0.12, 170, 385, func(c *paint.Canvas) {

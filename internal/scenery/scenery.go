@@ -162,14 +162,6 @@ func pt(x, y float64) paint.Pt { return paint.Pt{X: x, Y: y} }
 
 var hex = paint.Hex
 
-// scatter returns a number from 0 to 1 that looks random and depends only on its arguments.
-func scatter(i, salt int) float64 {
-	h := uint32(i)*0x9e3779b1 + uint32(salt)*0x85ebca6b
-	h = (h ^ h>>15) * 0x2c1b3c6d
-	h = (h ^ h>>12) * 0x297a2d39
-	return float64(h>>8) / (1 << 24)
-}
-
 // loop wraps a position into the range from -half to half.
 func loop(x, half float64) float64 { return x - 2*half*math.Round(x/(2*half)) }
 

@@ -17,8 +17,8 @@ func (s *Set) shrine() {
 
 	s.alive(0.02, func(b *ui.Batch, t float64) {
 		for i := range 60 {
-			r := 0.7 + scatter(i, 3) + 0.4*math.Sin(t*1.5+float64(i))
-			b.Oval(scatter(i, 1)*1000-500, scatter(i, 2)*250, r, r, paint.Cream.Fade(0.8))
+			r := 0.7 + paint.Scatter(i, 3) + 0.4*math.Sin(t*1.5+float64(i))
+			b.Oval(paint.Scatter(i, 1)*1000-500, paint.Scatter(i, 2)*250, r, r, paint.Cream.Fade(0.8))
 		}
 	})
 	s.layer(0.02, -10, horizon+10, func(c *paint.Canvas) {
@@ -92,8 +92,8 @@ func (s *Set) shrine() {
 func petals(b *ui.Batch, t float64, count int, size float64) {
 	for i := range count {
 		n := float64(i)
-		x := loop(scatter(i, 1)*1900-t*(24+30*scatter(i, 2))+18*math.Sin(t+n), 950)
-		y := loop(scatter(i, 3)*600+t*(28+24*scatter(i, 4)), 300) + 270
+		x := loop(paint.Scatter(i, 1)*1900-t*(24+30*paint.Scatter(i, 2))+18*math.Sin(t+n), 950)
+		y := loop(paint.Scatter(i, 3)*600+t*(28+24*paint.Scatter(i, 4)), 300) + 270
 		saved := b.Push(ui.At(x, y).Rotate(t*1.3+n).Scale(size, size*(0.3+0.7*math.Abs(math.Sin(t*2+n)))))
 		b.Poly(blossom.Light(), pt(-5, 0), pt(-1, -3), pt(4, -2), pt(5, 1), pt(0, 3))
 		b.Pop(saved)

@@ -25,14 +25,13 @@ var shader = sync.OnceValue(func() *ebiten.Shader {
 // how tells the shader what kind of triangle it has.
 type how struct {
 	kind  float32
-	gain  float32 // dots: their pitch in pixels; field: pixels to the field's whole range
-	level float32 // dots: their size from 0 to 1; field: its value at the edge
+	gain  float32 // the pitch of halftone in pixels, if any; for a field, pixels to the field's whole range
+	level float32 // its tone; for a field, its value at the edge
 	flat  float32 // picture: 1 draws its silhouette
 }
 
 const (
 	kindSolid = iota
-	kindDots
 	kindPicture
 	kindField
 )
@@ -68,13 +67,11 @@ func NewBatch() *Batch {
 // Begin starts a frame, with the virtual screen fitted to dst. With no dst the
 // frame is counted and thrown away, which needs no display.
 func (b *Batch) Begin(dst *ebiten.Image) {
-	b.whole, b.dst, b.bounds = dst, dst, image.Rect(0, 0, Width, Height)
-	if dst != nil {
-		b.bounds = dst.Bounds()
-	}
+	b.page, b.vertices, b.indices = nil, b.vertices[:0], b.indices[:0]
+	b.whole = dst
+	b.Unclip()
 	b.screen = At(float64(b.bounds.Min.X), float64(b.bounds.Min.Y)).Scale(float64(b.bounds.Dx())/Width, float64(b.bounds.Dy())/Height)
 	b.view, b.Opacity, b.stats = b.screen, 1, Stats{}
-	b.page, b.vertices, b.indices = nil, b.vertices[:0], b.indices[:0]
 }
 
 // End draws what is left of the frame.
@@ -100,13 +97,22 @@ func (b *Batch) Push(m Affine) (saved Affine) {
 // Pop undoes a Push.
 func (b *Batch) Pop(saved Affine) { b.view = saved }
 
-// Clip keeps all that follows inside r, until Clip(Screen). It costs a draw call.
+// Clip keeps all that follows inside r, until Unclip. It costs a draw call.
 func (b *Batch) Clip(r Rect) {
 	b.flush()
 	lo, hi := b.view.Apply(pt(r.X, r.Y)), b.view.Apply(pt(r.X+r.W, r.Y+r.H))
 	b.bounds = image.Rect(int(lo.X+0.5), int(lo.Y+0.5), int(hi.X+0.5), int(hi.Y+0.5))
-	if b.dst = b.whole; b.dst != nil && r != Screen {
+	if b.whole != nil {
 		b.dst = b.whole.SubImage(b.bounds).(*ebiten.Image)
+	}
+}
+
+// Unclip undoes Clip.
+func (b *Batch) Unclip() {
+	b.flush()
+	b.dst, b.bounds = b.whole, image.Rect(0, 0, Width, Height)
+	if b.dst != nil {
+		b.bounds = b.dst.Bounds()
 	}
 }
 
@@ -169,6 +175,7 @@ type Tint struct {
 	Colour paint.Colour // multiplies it
 	Flat   float64      // 1 leaves only a silhouette in Colour
 	Glow   float64      // 1 adds it as light, where 0 covers what is behind
+	Dots float64 // if set, it is printed in halftone of this tone, up to 1
 }
 
 // Plain leaves a sprite as it was painted.
@@ -179,6 +186,10 @@ func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
 	m = b.view.Mul(m).Mul(s.toUnits)
 	c := b.colour(t.Colour)
 	c[3] *= float32(1 - t.Glow)
+	h := how{flat: float32(t.Flat)}
+	if t.Dots > 0 {
+		h.gain, h.level = float32(4*b.Scale()), float32(t.Dots)
+	}
 	for i := range s.pieces {
 		p := &s.pieces[i]
 		lo, hi := pt(float64(p.area.Min.X), float64(p.area.Min.Y)), pt(float64(p.area.Max.X), float64(p.area.Max.Y))
@@ -187,11 +198,13 @@ func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
 			for k, v := range p.solid {
 				solid[k] *= v + (p.solid[3]-v)*float32(t.Flat)
 			}
-			b.quad(&m, lo, hi, lo, hi, solid, solid, how{})
+			h.kind = kindSolid
+			b.quad(&m, lo, hi, lo, hi, solid, solid, h)
 			continue
 		}
 		b.use(p.page)
-		b.quad(&m, lo, hi, p.src, p.src.Add(hi.Sub(lo)), c, c, how{kind: kindPicture, flat: float32(t.Flat)})
+		h.kind = kindPicture
+		b.quad(&m, lo, hi, p.src, p.src.Add(hi.Sub(lo)), c, c, h)
 	}
 }
 

@@ -121,7 +121,7 @@ func (b *Batch) Blend(corners [4]paint.Pt, colours [4]paint.Colour) {
 func (b *Batch) Dots(corners [4]paint.Pt, tones [4]float64, pitch float64, c paint.Colour) {
 	n := uint32(len(b.vertices))
 	for i, p := range corners {
-		b.vertex(b.view.Apply(p), paint.Pt{}, b.colour(c), how{kind: kindDots, gain: float32(pitch * b.Scale()), level: float32(tones[i])})
+		b.vertex(b.view.Apply(p), paint.Pt{}, b.colour(c), how{gain: float32(pitch * b.Scale()), level: float32(tones[i])})
 	}
 	b.indices = append(b.indices, n, n+1, n+2, n, n+2, n+3)
 }
