@@ -160,3 +160,8 @@ func (c *Canvas) Unit(pixel Pt) Pt {
 	p := pixel.Sub(c.Origin).Mul(1 / c.Scale)
 	return Pt{p.X, p.Y * c.down}
 }
+
+// Around returns the canvas of a picture that is already painted, with y downward.
+func Around(picture *image.RGBA, origin Pt, scale float64) *Canvas {
+	return &Canvas{Image: picture, Scale: scale, Origin: origin, down: 1}
+}

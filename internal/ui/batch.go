@@ -175,7 +175,7 @@ type Tint struct {
 	Colour paint.Colour // multiplies it
 	Flat   float64      // 1 leaves only a silhouette in Colour
 	Glow   float64      // 1 adds it as light, where 0 covers what is behind
-	Dots float64 // if set, it is printed in halftone of this tone, up to 1
+	Dots   float64      // if set, it is printed in halftone of this tone, up to 1
 }
 
 // Plain leaves a sprite as it was painted.

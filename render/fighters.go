@@ -1,0 +1,176 @@
+package render
+
+import (
+	"math"
+
+	"github.com/backstep-game/backstep/internal/figure"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// cast finds each slot's art, and reports whether all of it is painted.
+func (v *View) cast() bool {
+	ready := true
+	for slot := range v.state.Slots() {
+		c := v.character(slot)
+		body := v.art.draw(fighterSubject(c, Palette(v.state, slot)), c).body
+		v.actors[slot].body = body
+		ready = ready && body != nil
+	}
+	return ready
+}
+
+func (v *View) drawFighters(b *ui.Batch) {
+	s := v.state
+	for slot := range s.Slots() {
+		v.drawShadow(b, slot)
+	}
+	for slot := range s.Slots() {
+		v.drawAfterimage(b, slot)
+	}
+	// Whoever is striking is in front, so that the limb shows.
+	for _, striking := range [2]bool{false, true} {
+		for slot := len(s.Slots()) - 1; slot >= 0; slot-- {
+			if action := s.Fighters[slot].Action; (action == sim.Attack || action == sim.Throwing) == striking {
+				v.drawFighter(b, slot)
+			}
+		}
+	}
+}
+
+// groundBelow returns the height of the floor or platform under a point.
+func groundBelow(stage *sim.Stage, p paint.Pt) (ground float64) {
+	for _, ledge := range stage.Platforms {
+		if top := float(ledge.Top); p.X >= float(ledge.Left) && p.X <= float(ledge.Right) && top <= p.Y+1 {
+			ground = max(ground, top)
+		}
+	}
+	return ground
+}
+
+func (v *View) drawShadow(b *ui.Batch, slot int) {
+	pos := v.actors[slot].pos
+	ground := groundBelow(&v.rules.Stages[v.state.Stage], pos)
+	box := v.character(slot).Bodies[sim.Standing].Hurtbox
+	size := (float(box.Max.X-box.Min.X)/2 + 22) / (1 + (pos.Y-ground)/350)
+	b.Oval(pos.X, ground, size, size*0.17, paint.Ink.Fade(0.42))
+}
+
+// drawAfterimage shows where a Backstep would go, and the echoes of one just made.
+func (v *View) drawAfterimage(b *ui.Batch, slot int) {
+	s, a := v.state, &v.actors[slot]
+	f := &s.Fighters[slot]
+	if s.Phase != sim.Fight {
+		return
+	}
+	pos := v.between(v.previous.Afterimage(slot), s.Afterimage(slot))
+	ghost := sim.Fighter{Character: f.Character, Facing: f.Facing, Side: f.Side, Frame: 1, Health: f.Health}
+	ground := groundBelow(&v.rules.Stages[s.Stage], pos)
+	if pos.Y > ground+1 {
+		ghost.Action, ghost.Stance, ghost.Frame = sim.Jump, sim.Airborne, 20
+	}
+	ink := ui.Tint{Colour: paint.Violet.Light(), Flat: 1, Dots: 0.3}
+	if f.Meter >= sim.MeterBar {
+		ink = ui.Tint{Colour: paint.Violet.Mix(paint.White, 0.3+0.1*math.Sin(v.clock/9)), Flat: 1, Dots: 0.62}
+	}
+	// The mark on the floor still shows when the fighter stands in front of their afterimage.
+	mark := paint.Player(slot).Mix(ink.Colour, 0.25).Fade(0.3 + ink.Dots)
+	back := -float64(f.Facing)
+	for _, x := range [2]float64{-11, 1} {
+		b.Poly(mark, pt(pos.X+back*x, ground-11), pt(pos.X+back*(x+12), ground-15.5), pt(pos.X+back*x, ground-20))
+	}
+	v.figures[f.Character].Pose(&a.afterimage, &ghost, figure.Moment{Clock: v.clock})
+	a.body.draw(b, &a.afterimage, ui.At(pos.X, pos.Y), ink)
+
+	for i := range v.effects.live() {
+		e := &v.effects.list[i]
+		if t := e.age / 16; e.Kind == sim.EventBackstep && int(e.Slot) == slot && t < 1 {
+			for k := range 3 {
+				at := point(e.Pos).Lerp(point(e.End), float64(k)/3+easeOut(t)/3)
+				a.body.draw(b, &a.afterimage, ui.At(at.X, at.Y), ui.Tint{Colour: paint.Violet, Flat: 1, Dots: (1 - t) * (0.6 + 0.2*float64(k)) * e.strength()})
+			}
+		}
+	}
+}
+
+func (v *View) drawFighter(b *ui.Batch, slot int) {
+	f, a := &v.state.Fighters[slot], &v.actors[slot]
+	pos := a.pos
+	wash := ui.Tint{Flat: 1}
+	for i := range v.effects.live() {
+		e := &v.effects.list[i]
+		if int(e.Target) != slot || e.fading > 0 {
+			continue
+		}
+		switch {
+		case e.Kind == sim.EventHit && e.age < 2 && !v.ReduceFlashing:
+			wash.Colour, wash.Dots = paint.Cream, 1
+		case e.Kind == sim.EventArmour && e.age < 14:
+			wash.Colour, wash.Dots = paint.Gold, 0.8*(1-e.age/14)
+		case e.Kind == sim.EventBackstep && e.age < 10:
+			wash.Colour, wash.Dots = paint.Violet.Light(), 1-e.age/10
+		}
+	}
+	if f.Hitstop > 0 && !v.ReduceShake && (f.Action == sim.Hitstun || f.Action == sim.Blockstun || f.Action == sim.Juggled) {
+		pos.X += min(float64(f.Hitstop), 8) * 0.55 * math.Cos(v.clock*2.4)
+	}
+	m := ui.At(pos.X, pos.Y)
+	posed, fraction := v.posed(slot)
+	if f.Action == sim.Attack {
+		a.drawTrail(b, v.figures[f.Character], &v.character(slot).Moves[f.Move], *posed, fraction)
+	}
+	v.figures[f.Character].Pose(&a.self, posed, figure.Moment{Fraction: fraction, Clock: v.clock})
+	if f.Action == sim.Attack && v.character(slot).Moves[f.Move].Class == sim.ClassSuper {
+		for i := 2.0; i > 0; i-- {
+			a.body.draw(b, &a.self, m.Move(-float64(f.Facing)*12*i, 0), ui.Tint{Colour: a.glow(), Flat: 1, Dots: 1.1 - 0.35*i})
+		}
+	}
+	a.body.draw(b, &a.self, m, ui.Plain)
+	if wash.Dots > 0 {
+		a.body.draw(b, &a.self, m, wash)
+	}
+}
+
+// posed returns the frame of a fighter's action to draw, and how far past it.
+func (v *View) posed(slot int) (*sim.Fighter, float64) {
+	f, was := &v.state.Fighters[slot], &v.previous.Fighters[slot]
+	switch {
+	case f.Hitstop > 0 || v.Boxes:
+	case v.state.Slowed(v.rules):
+		return f, (float64(v.state.PhaseFrame%sim.SlowMotionRate) + v.fraction) / sim.SlowMotionRate
+	case v.fraction < 1 && was.Action == f.Action && was.Move == f.Move && was.Frame+1 == f.Frame:
+		return was, v.fraction
+	}
+	return f, 0
+}
+
+func drawPlatforms(b *ui.Batch, stage *sim.Stage, top, side paint.Colour) {
+	for _, ledge := range stage.Platforms {
+		left, right, y := float(ledge.Left), float(ledge.Right), float(ledge.Top)
+		b.Poly(paint.Ink, pt(left-4, y+7), pt(right+4, y+7), pt(right+4, y-9), pt(right-14, y-25), pt(left+14, y-25), pt(left-4, y-9))
+		b.Poly(side, pt(left, y-8), pt(right, y-8), pt(right-15, y-22), pt(left+15, y-22))
+		b.Poly(top, pt(left, y+4), pt(right, y+4), pt(right, y-6), pt(left, y-6))
+	}
+}
+
+func (v *View) drawBoxes(b *ui.Batch) {
+	for slot := range v.state.Slots() {
+		v.boxes = v.state.Boxes(v.rules, slot, v.boxes[:0])
+		for _, o := range v.boxes {
+			c := [...]paint.Colour{
+				sim.Pushbox: paint.Gold, sim.Hurtbox: paint.Teal, sim.ImmuneBox: paint.White,
+				sim.Hitbox: paint.Coral, sim.ThrowHitbox: paint.Lime,
+			}[o.Kind]
+			lo, hi := point(o.Box.Min), point(o.Box.Max)
+			r := ui.Rect{X: lo.X, Y: lo.Y, W: hi.X - lo.X, H: hi.Y - lo.Y}
+			if o.Kind != sim.Pushbox {
+				b.Fill(r, c.Fade(0.24))
+			}
+			b.Frame(r, 0, 1.5/v.camera.Zoom, c)
+		}
+		feet := point(v.state.Fighters[slot].Pos)
+		b.Line(feet.Add(pt(-7, 0)), feet.Add(pt(7, 0)), 1.5, paint.White)
+		b.Line(feet.Add(pt(0, -7)), feet.Add(pt(0, 7)), 1.5, paint.White)
+	}
+}

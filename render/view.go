@@ -1,0 +1,206 @@
+// Package render draws a match: the stage, the fighters, their effects and the
+// HUD. It reads States and never changes one, and nothing here affects a match.
+//
+// All its motion runs on the match's own clock, so a paused match stands still
+// and a replay looks as the match did. A frame allocates nothing.
+package render
+
+import (
+	"math"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/cue"
+	"github.com/backstep-game/backstep/internal/figure"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/scenery"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/sim/fixed"
+)
+
+// Options are a player's choices about drawing. The zero value is the usual game.
+type Options struct {
+	ReduceShake    bool // the camera keeps still, and so does a fighter who is hit
+	ReduceFlashing bool // no white frames, and supers darken the stage less
+	NoSmoothing    bool // show a rollback's corrections at once
+	Boxes          bool // show pushboxes, hurtboxes and hitboxes
+	HideHUD        bool // and the announcements
+}
+
+// Frame is one moment of a match, to be drawn.
+type Frame struct {
+	// Previous is the state one step before Current. It may be nil.
+	Previous, Current *sim.State
+	// Fraction is how far from Previous to Current to draw; 1 is Current itself.
+	Fraction float64
+	// Confirmed is the last frame that no rollback can change. Offline it is Current's.
+	Confirmed int
+	// Names are the players' own, by slot. Any may be empty.
+	Names [sim.MaxPlayers]string
+	Net   Net
+}
+
+// Net is what the HUD says of the connection. If it is zero, nothing.
+type Net struct {
+	Ping     time.Duration
+	Delay    int // frames
+	Rollback int // frames
+}
+
+// View is a window's memory of one match: its camera, sparks and health trails.
+// It notices a rematch or a seek by itself.
+type View struct {
+	Options
+
+	art   *Art
+	rules *sim.Rules
+	cues  cue.Tracker
+
+	// The moment being drawn:
+	moment   Frame
+	state    *sim.State
+	previous *sim.State
+	fraction float64
+	clock    float64 // in frames
+	drawn    uint32  // the Frame of the last state drawn
+	round    uint8   // and its Round; 0 before the first
+
+	camera  scenery.Camera
+	smooth  smoother
+	actors  [sim.MaxPlayers]actor
+	effects effects
+	hud     hud
+	figures []*figure.Figure // by character
+	shots   [][]shotStyle    // by character and shot
+	boxes   []sim.Outline
+}
+
+// NewView returns a view of matches played by these rules.
+func NewView(art *Art, rules *sim.Rules) *View {
+	v := &View{art: art, rules: rules, shots: shotStyles(rules), boxes: make([]sim.Outline, 0, 2*sim.PoolSize)}
+	for i := range rules.Characters {
+		v.figures = append(v.figures, figure.New(&rules.Characters[i]))
+	}
+	return v
+}
+
+// Step tells the view of a step and its events. Call it after every step,
+// resimulated ones too.
+func (v *View) Step(s *sim.State, events []sim.Event) {
+	v.cues.Step(int(s.Frame), events)
+	v.smooth.step(s)
+}
+
+// Draw covers the screen with a moment of the match, or with the loading screen
+// while its art is being painted.
+func (v *View) Draw(b *ui.Batch, f *Frame) {
+	v.art.Want(v.rules, b.Scale())
+	v.update(f)
+	s, stage := v.state, &v.rules.Stages[v.state.Stage]
+	set := v.art.draw(subject{kind: ofStage, look: stage.Look}, nil).set
+	fx := v.art.draw(subject{kind: ofEffects}, nil).effects
+	if !v.cast() || set == nil || fx == nil {
+		b.Loading(v.art.Progress(), 0)
+		return
+	}
+
+	cam, seconds := v.camera, v.clock/sim.FrameRate
+	screen := b.Push(ui.At(v.shake()))
+	set.Draw(b, cam, seconds)
+	v.drawSpotlight(b)
+	shaken := b.Push(cam.World())
+	top, side := set.Ledge()
+	drawPlatforms(b, stage, top, side)
+	v.drawFighters(b)
+	v.drawShots(b, fx)
+	v.drawEffects(b, fx)
+	if v.Boxes {
+		v.drawBoxes(b)
+	}
+	b.Pop(shaken)
+	set.Front(b, cam, seconds)
+	b.Pop(screen)
+
+	v.drawFlash(b)
+	if !v.HideHUD {
+		v.drawHUD(b)
+		v.drawCutIn(b)
+		v.drawAnnouncement(b)
+	}
+	if s.Phase == sim.Intro && s.Round > 1 {
+		wipe(b, 0.5+v.phaseAge()/wipeFrames/2)
+	} else if s.Phase == sim.Outro && !v.decided() {
+		wipe(b, 0.5-(float64(v.rules.Tuning.Outro)-v.phaseAge())/wipeFrames/2)
+	}
+}
+
+// update moves everything that the view remembers on to a new moment.
+func (v *View) update(f *Frame) {
+	s := f.Current
+	v.moment, v.state, v.previous, v.fraction = *f, s, s, 1
+	if p := f.Previous; p != nil && p.Frame+1 == s.Frame && p.Round == s.Round {
+		v.previous, v.fraction = p, unit(f.Fraction)
+	}
+	clock := float64(s.Frame) + v.fraction
+	elapsed := max(0, clock-v.clock)
+	cut := s.Round != v.round || s.Frame < v.drawn || elapsed > sim.FrameRate/2
+	v.clock, v.drawn, v.round = clock, s.Frame, s.Round
+	if cut {
+		v.effects, v.hud, elapsed = effects{}, hud{}, 0
+		v.smooth = smoother{last: s.Frame}
+	}
+
+	v.effects.age(elapsed, s.Slowed(v.rules))
+	start, stop := v.cues.Poll(f.Confirmed)
+	for i := range stop {
+		v.effects.takeBack(stop[i].ID)
+		v.hud.takeBack(&stop[i])
+	}
+	for i := range start {
+		v.effects.start(&start[i])
+		v.hud.start(&start[i])
+	}
+	for slot := range s.Slots() {
+		pos := v.between(v.previous.Fighters[slot].Pos, s.Fighters[slot].Pos)
+		if v.NoSmoothing {
+			v.smooth.offsets[slot] = paint.Pt{}
+		}
+		v.actors[slot].pos = pos.Add(v.smooth.offsets[slot])
+	}
+	v.smooth.decay(elapsed)
+	v.follow(elapsed, cut)
+	v.hud.update(v.rules, s, elapsed)
+}
+
+// between returns where a thing is drawn that moved between the two states. One
+// that jumped, as in a Backstep, is not drawn on the way.
+func (v *View) between(from, to fixed.Vec) paint.Pt {
+	const jump = 70
+	a, z := point(from), point(to)
+	if z.Sub(a).Len() > jump {
+		return z
+	}
+	return a.Lerp(z, v.fraction)
+}
+
+// phaseAge returns the frames spent in the state's phase.
+func (v *View) phaseAge() float64 { return max(0, float64(v.state.PhaseFrame)+v.fraction-1) }
+
+// settled reports whether the round's result is confirmed.
+func (v *View) settled() bool {
+	return v.state.Phase >= sim.Outro && cue.Settled(v.state, v.moment.Confirmed)
+}
+
+func (v *View) character(slot int) *sim.Character {
+	return &v.rules.Characters[v.state.Fighters[slot].Character]
+}
+
+func float(n fixed.Num) float64   { return float64(n) / float64(fixed.One) }
+func point(p fixed.Vec) paint.Pt  { return pt(float(p.X), float(p.Y)) }
+func pt(x, y float64) paint.Pt    { return paint.Pt{X: x, Y: y} }
+func unit(t float64) float64      { return max(0, min(1, t)) }
+func easeOut(t float64) float64   { t = 1 - unit(t); return 1 - t*t*t }
+func tint(c paint.Colour) ui.Tint { return ui.Tint{Colour: c} }
+
+// approach returns the share of a gap that closes in some frames, at a rate for one.
+func approach(rate, frames float64) float64 { return 1 - math.Pow(1-rate, frames) }
