@@ -2,12 +2,14 @@ package audio
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"flag"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -198,6 +200,30 @@ func TestTheGameAndTheDeviceAllocateNothing(t *testing.T) {
 		}
 	}); allocs != 0 {
 		t.Errorf("%v allocations", allocs)
+	}
+}
+
+func TestTheDeviceReadsWhileTheGamePlays(t *testing.T) {
+	m, read := loaded(), make(chan []byte)
+	m.Play(Ready)
+	go func() {
+		data := make([]byte, synth.Rate*sampleBytes)
+		n, _ := stream{m}.Read(data)
+		read <- data[:n]
+	}()
+	for frame := 1; frame <= 300; frame++ {
+		step(m, frame, sim.Event{Kind: sim.EventSuper})
+		m.Follow(frame)
+		m.Music("rooftop")
+		m.SetVolume(1, 0.5, 1)
+		m.Hush()
+	}
+	data, peak := <-read, float32(0)
+	for sample := range slices.Chunk(data, 4) {
+		peak = max(peak, math.Float32frombits(binary.LittleEndian.Uint32(sample)))
+	}
+	if len(data) != synth.Rate*sampleBytes || !(peak > 0.1 && peak < 1) {
+		t.Errorf("%d bytes that peak at %f", len(data), peak)
 	}
 }
 
