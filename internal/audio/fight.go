@@ -88,6 +88,7 @@ func (m *Mixer) Follow(confirmed int) {
 }
 
 // Hush fades the fight's sounds, for a pause, a seek or the end of a match.
+// The winner's fanfare, which starts on a match's last frame, rings on.
 func (m *Mixer) Hush() {
 	if m == nil {
 		return
@@ -95,7 +96,7 @@ func (m *Mixer) Hush() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for i := range m.voices.playing() {
-		if v := &m.voices.all[i]; v.cue != 0 {
+		if v := &m.voices.all[i]; v.cue != 0 && !v.ringsOn {
 			v.fade()
 		}
 	}
@@ -171,7 +172,7 @@ func (m *Mixer) announce(e synth.Effect, c *cue.Cue) { m.voices.add(m.cued(e, c,
 
 func (m *Mixer) cued(e synth.Effect, c *cue.Cue, pan float32) voice {
 	v := newVoice(m.effects[e].clip, 1, pan)
-	v.cue = c.ID
+	v.cue, v.ringsOn = c.ID, e == synth.Win
 	if c.Late > 0 {
 		v.at = float64(min(c.Late*(synth.Rate/sim.FrameRate), m.effects[e].latest))
 		v.level, v.slope = 0, 1.0/riseSamples

@@ -55,6 +55,16 @@ func TestASoundThatIsTakenBackFades(t *testing.T) {
 	}
 }
 
+func TestTheFanfareOutlastsTheMatch(t *testing.T) {
+	m := loaded()
+	m.Step(&sim.State{Match: sim.Match{Frame: 1, Players: 2, Phase: sim.Over, Winners: 1}}, nil)
+	m.Follow(1)
+	m.Hush()
+	if listen(m, synth.Rate/2); listen(m, synth.Rate/2).peak < 0.1 {
+		t.Error("it was cut short")
+	}
+}
+
 func TestABeamIsOneSound(t *testing.T) {
 	m := loaded()
 	for frame := 1; frame <= 12; frame++ {

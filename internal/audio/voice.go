@@ -18,6 +18,7 @@ const (
 type voice struct {
 	clip        synth.Clip
 	cue         uint32  // the ID of the cue that started it, or 0
+	ringsOn     bool    // through a Hush
 	at, speed   float64 // in the clip's samples; at is negative until it begins
 	left, right float32
 	echo        float32
