@@ -23,7 +23,7 @@ func planted(frame uint32) func(*sim.Rules, *sim.State, []sim.Input, *sim.Scratc
 	}
 }
 
-func wantDesync(t *testing.T, p *player, frame int, field string) *Desync {
+func wantDesync(t *testing.T, p *player, frame int, field string) {
 	t.Helper()
 	d := p.Match().Result().Desync
 	if asErr, _ := errors.AsType[*Desync](p.Match().Err()); d == nil || asErr != d {
@@ -32,7 +32,6 @@ func wantDesync(t *testing.T, p *player, frame int, field string) *Desync {
 	if d.Frame != frame || len(d.Fields) != 1 || d.Fields[0].Field != field || !strings.Contains(d.Report, field) || d.Report == report.Plain(d.Report) {
 		t.Errorf("slot %d found %v at frame %d, want %s at %d, in colour:\n%s", p.Slot(), d.Fields, d.Frame, field, frame, d.Report)
 	}
-	return d
 }
 
 func TestADesyncIsTracedToItsFrameAndField(t *testing.T) {
@@ -41,7 +40,9 @@ func TestADesyncIsTracedToItsFrameAndField(t *testing.T) {
 			b := robot(t, 2, 500)
 			b.Step = planted(uint32(frame))
 			host, guest, hostErr, guestErr := s.runBoth(s.Context(), robot(t, 1, 500), b)
-			ours, theirs := wantDesync(t, host, frame, "fighter[1].meter"), wantDesync(t, guest, frame, "fighter[1].meter")
+			wantDesync(t, host, frame, "fighter[1].meter")
+			wantDesync(t, guest, frame, "fighter[1].meter")
+			ours, theirs := host.results[0].Desync, guest.results[0].Desync
 			if !errors.Is(hostErr, ours) || !errors.Is(guestErr, theirs) || t.Failed() || ours.Fields[0].A != theirs.Fields[0].B {
 				t.Fatalf("the host has %v %v, and the guest %v %v", hostErr, ours.Fields, guestErr, theirs.Fields)
 			}

@@ -13,9 +13,13 @@ const pollQuota = 256
 
 func (p *Party) connect() {
 	room, err := p.door.poll()
-	if err != nil {
+	switch {
+	case err != nil:
 		p.end(blame(err))
-	} else if room != nil {
+	case room == nil:
+	case room.Seat() >= room.Players():
+		p.end(blame(errors.New("the server gave us no player's seat")))
+	default:
 		p.room, p.slot, p.seats = room, room.Seat(), room.Players()
 		if p.slot == hostSeat {
 			p.logf("Waiting for players. The invite is %s", room.Invite())
@@ -39,7 +43,7 @@ func (p *Party) admit() {
 			return
 		case link == nil:
 			return
-		case link.Spectator():
+		case link.Seat() >= p.seats || link.Seat() == p.slot: // a spectator, or a server's lie
 			p.door.hangUp(link)
 		default:
 			// Whoever had the seat before has gone, or the room would not give it out.

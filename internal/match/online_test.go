@@ -10,6 +10,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/signaling"
 	"github.com/backstep-game/backstep/sim"
 )
 
@@ -299,6 +300,28 @@ func TestASlowDisplayIsNotTakenForASlowLink(t *testing.T) {
 		}
 		if rtt := host.Seat(1).RTT; host.Phase() != Selecting || rtt > Frame {
 			s.Errorf("at 10 frames a second the host is %v, and takes a 2 ms trip for %v", host.Phase(), rtt)
+		}
+	})
+}
+
+func TestARelayedMatchSaysSo(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		machine := s.internet.Machine(simnet.Public, lan)
+		server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.ServerOptions{})
+		if err != nil {
+			s.Fatal(err)
+		}
+		s.Cleanup(func() { _ = server.Close() })
+		host := s.add(robot(t, 1, 60), func(p *player, o Options) *Party {
+			return Host(p.machine.Context(s.Context()), o, Room{Server: "http://" + machine.IP().String() + ":7777"})
+		})
+		s.reach(Waiting, host)
+		hidden := robot(t, 2, 60)
+		hidden.RelayOnly = true
+		guest := s.join(hidden, host.Invite())
+		s.reachWithin(20*time.Second, Finished, host, guest)
+		if r := wantAgreed(t, guest, host); r.Route != "relay" {
+			s.Errorf("the route was %q", r.Route)
 		}
 	})
 }
