@@ -42,3 +42,9 @@ cross:
 	GOARCH=arm64 $(CROSS) -exec qemu-aarch64
 	GOARCH=s390x $(CROSS) -exec qemu-s390x
 	GOOS=js GOARCH=wasm $(CROSS) -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec"
+
+# Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
+.PHONY: screenshots
+screenshots:
+	go run ./internal/screenshots -out docs/img
+	go run ./internal/figure/sheet moves docs/img/moves.png

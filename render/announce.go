@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	fightFrames = 34 // that FIGHT stays up; the round has begun, so not long
-	wipeFrames  = 11 // for each half of the wipe between rounds
+	// FIGHT comes up this long before the round begins, and is gone this long
+	// after, so that it hides no play.
+	fightLead, fightFrames = 18, 12
+	wipeFrames             = 11 // for each half of the wipe between rounds
 )
 
 // announcement is what the announcer says at a moment.
@@ -29,24 +31,27 @@ type announcement struct {
 // no rollback can repeat them, and a result waits until it is confirmed.
 func (v *View) announcement(buffer []byte) announcement {
 	s, age, tuning := v.state, v.phaseAge(), &v.rules.Tuning
+	call := float64(tuning.Intro) - fightLead
 	switch {
+	case s.Phase == sim.Intro && age >= call:
+		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, age - call, fightFrames, false}
 	case s.Phase == sim.Intro:
 		text := strconv.AppendInt(append(buffer, "ROUND "...), int64(s.Round), 10)
 		if v.finalRound() {
 			text = append(buffer, "FINAL ROUND"...)
 		}
-		return announcement{text, paint.Violet, 84, age - 8, float64(tuning.Intro) - age, true}
+		return announcement{text, paint.Violet, 84, age - 4, call - age, true}
 	case s.Phase == sim.Fight && age < fightFrames:
-		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 150, age, fightFrames - age, false}
+		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, fightLead + age, fightFrames - age, false}
 	case !v.settled():
 		return announcement{}
 	}
 	half := float64(tuning.Outro) / 2
 	if s.Phase == sim.Outro && age < half {
-		a := announcement{colour: paint.Coral, size: 130, age: age, left: half - age}
+		a := announcement{colour: paint.Coral, size: 116, age: age, left: half - age}
 		switch s.Ending {
 		case sim.KO:
-			a.text, a.size = append(buffer, "K.O."...), 220
+			a.text, a.size = append(buffer, "K.O."...), 170
 		case sim.DoubleKO:
 			a.text = append(buffer, "DOUBLE K.O."...)
 		default:
@@ -99,7 +104,7 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 	}
 	in, out := easeOut(a.age/8), easeOut(a.left/7)
 	style := ui.Style{Face: ui.Display, Size: a.size, Align: ui.Centre, Colour: paint.White, Lower: paint.Gold, Fit: 820}
-	defer b.Pop(b.Push(ui.At(ui.Width/2, 178).Rotate(-0.05)))
+	defer b.Pop(b.Push(ui.At(ui.Width/2, 150).Rotate(-0.05)))
 	if a.band {
 		height := a.size * 0.86 * in * out
 		band := ui.Rect{X: -520, Y: -height / 2, W: 1040, H: height}
@@ -111,11 +116,11 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 	}
 	// It slams down from the viewer's side of the screen, and leaves by closing up.
 	size := 1 + 1.3*(1-in) + a.age*0.0015
-	b.Push(ui.At(0, a.size*0.2).Scale(size*(1.3-0.3*out), size*out))
+	b.Push(ui.At(0, a.size*0.1).Scale(size*(1.3-0.3*out), size*out))
 	b.Opacity = unit(0.3 + a.age/4)
 	echo := style
 	echo.Colour, echo.Lower = a.colour, a.colour
-	b.Bytes(a.text, a.size*0.05, a.size*0.055, echo)
+	b.Bytes(a.text, a.size*0.085, a.size*0.1, echo)
 	b.Bytes(a.text, 0, 0, style)
 	b.Opacity = 1
 }
@@ -169,7 +174,7 @@ func (v *View) drawSpotlight(b *ui.Batch) {
 	}
 	b.Fill(ui.Screen.Inset(-scenery.Margin), ground.Fade(strength))
 	centre := v.camera.World().Apply(v.actors[slot].pos.Add(pt(0, 100)))
-	b.Rays(centre, 1200, 16, v.clock*0.008, rays.Fade(strength*0.3))
+	b.Rays(centre, 1200, 16, v.clock*0.008, rays.Mix(paint.Violet, 0.25).Fade(strength*0.34))
 }
 
 // drawCutIn shows the face of whoever is making a super, and its name.
@@ -181,7 +186,7 @@ func (v *View) drawCutIn(b *ui.Batch) {
 	age, left := v.freeze(slot)
 	f, colour := &v.state.Fighters[slot], paint.Player(slot)
 	d, height := side{b, float64(f.Facing)}, 128*easeOut(age/5)*easeOut(left/4)
-	defer b.Pop(b.Push(ui.At(ui.Width/2, 150).Rotate(-0.06*d.sign).Move(-ui.Width/2, 0)))
+	defer b.Pop(b.Push(ui.At(ui.Width/2, 412).Rotate(-0.05*d.sign).Move(-ui.Width/2, 0)))
 	band := ui.Rect{X: -40, Y: -height / 2, W: ui.Width + 80, H: height}
 	b.Slab(band, 0, colour)
 	b.Dots(band.Corners(0), [4]float64{0, 0, 0.9, 0.9}, 8, colour.Shadow())
@@ -189,9 +194,9 @@ func (v *View) drawCutIn(b *ui.Batch) {
 		x := 1200 - math.Mod(noise(1, i)*1500+age*(45+40*noise(2, i)), 1500)
 		b.Slab(d.rect(ui.Rect{X: x, Y: band.Y + height*0.96*noise(3, i), W: 120 + 160*noise(4, i), H: 2.5}), 0, paint.Cream.Fade(0.6))
 	}
-	const size = 250
+	const size = 220
 	corners := band.Corners(0)
-	b.Cropped(v.actors[slot].body.face(figure.Shout, size), ui.At(d.x(40+170*easeOut(age/7)+age*0.7), 4).Scale(size*d.sign, size), ui.Plain, corners[:]...)
+	b.Cropped(v.actors[slot].body.face(figure.Shout, size), ui.At(d.x(40+170*easeOut(age/7)+age*0.7), -6).Scale(size*d.sign, size), ui.Plain, corners[:]...)
 	b.Frame(band, 0, 9, paint.Ink)
 	b.Frame(band, 0, 3, paint.Cream)
 	b.Push(ui.At(0, 0).Scale(1, height/128))

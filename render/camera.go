@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	closeZoom  = 1.5 // screen units to a stage unit, when the fighters are near
-	dramaZoom  = 1.7 // for a KO or a super
-	sideRoom   = 150 // stage units kept in view beside the outermost fighters
-	headRoom   = 150 // and above the highest one's feet
-	ceiling    = 24  // on the screen; a jump may pass behind the HUD
-	lowestLine = 522 // on the screen, for the lowest fighter's feet
+	closeZoom  = 1.42 // screen units to a stage unit, when the fighters are near
+	dramaZoom  = 1.6  // for a KO or a super
+	sideRoom   = 150  // stage units kept in view beside the outermost fighters
+	headRoom   = 185  // and above the highest one's feet
+	ceiling    = 24   // on the screen; a jump may pass behind the HUD
+	lowestLine = 522  // on the screen, for the lowest fighter's feet
 )
 
 // follow moves the camera toward a view of every fighter.

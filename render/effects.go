@@ -87,18 +87,18 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 		p := pen{b, fx, uint32(e.Instance)*8 + uint32(e.Part) + uint32(e.Slot)<<20, e.age}
 		switch e.Kind {
 		case sim.EventHit:
-			outer, inner, size := ember, paint.Gold, 44+18*weight
+			outer, inner, size := ember, paint.Gold, 34+14*weight
 			if e.Counter || e.Punish {
-				outer, inner, size = paint.Coral, paint.Gold.Light(), size*1.25
+				outer, inner, size = paint.Coral, paint.Gold.Light(), size*1.2
 			}
 			p.ring(size*1.5, 0.55, 14, paint.Cream)
-			p.shards(6+4*int(e.Weight), size*2.3, 1.1, inner)
+			p.shards(6+4*int(e.Weight), size*2.9, 1.1, inner)
 			p.burst(size, 9+2*weight, outer, inner)
 			if e.Weight > sim.WeightLight {
 				p.slash(size*2.6, 0.5-noise(p.seed, 40))
 			}
 		case sim.EventBlock:
-			p.guard(38+8*weight, frost)
+			p.guard(32+7*weight, frost)
 		case sim.EventArmour:
 			p.guard(58, paint.Gold)
 			p.burst(34, 8, paint.Coral, paint.Gold)
@@ -113,8 +113,8 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 			p.shards(8, 110, math.Pi, paint.Cream)
 		case sim.EventSlam:
 			p.shards(12, 170, math.Pi, paint.Gold)
-			p.burst(85, 13, ember, paint.Gold)
-			p.ring(170, 1, 16, paint.Cream)
+			p.burst(66, 13, ember, paint.Gold)
+			p.ring(130, 1, 14, paint.Cream)
 		case sim.EventFire, sim.EventFizzle:
 			colour := v.shotColour(&e.Event)
 			p.ring(48, 0.6, 11, colour.Light())
@@ -161,7 +161,7 @@ func (p pen) burst(size, frames float64, outer, inner paint.Colour) {
 func (p pen) ring(radius, squash, frames float64, c paint.Colour) {
 	if t := p.age / frames; t < 1 {
 		radius *= 0.3 + 0.7*easeOut(t)
-		p.Sprite(p.fx.ring, ui.At(0, 0).Scale(radius*squash, radius), ui.Tint{Colour: c, Dots: min(1, 1.6*(1-t))})
+		p.Sprite(p.fx.ring, ui.At(0, 0).Scale(radius*squash, radius), ui.Tint{Colour: c, Dots: min(1, 1.25*(1-t))})
 	}
 }
 

@@ -70,12 +70,14 @@ func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 	if pos.Y > ground+1 {
 		ghost.Action, ghost.Stance, ghost.Frame = sim.Jump, sim.Airborne, 20
 	}
-	ink := ui.Tint{Colour: paint.Violet.Light(), Flat: 1, Dots: 0.3}
+	ink := ui.Tint{Colour: paint.Violet.Light(), Flat: 1, Dots: 0.24}
 	if f.Meter >= sim.MeterBar {
-		ink = ui.Tint{Colour: paint.Violet.Mix(paint.White, 0.3+0.1*math.Sin(v.clock/9)), Flat: 1, Dots: 0.62}
+		ink = ui.Tint{Colour: paint.Violet.Mix(paint.White, 0.5+0.1*math.Sin(v.clock/9)), Flat: 1, Dots: 0.42}
 	}
 	// The mark on the floor still shows when the fighter stands in front of their afterimage.
-	mark := paint.Player(slot).Mix(ink.Colour, 0.25).Fade(0.3 + ink.Dots)
+	mark := paint.Player(slot).Mix(ink.Colour, 0.25).Fade(0.2 + 2*ink.Dots)
+	// Close behind its fighter it would only blur their outline.
+	ink.Dots *= 0.55 + 0.45*unit(pos.Sub(a.pos).Len()/60)
 	back := -float64(f.Facing)
 	for _, x := range [2]float64{-11, 1} {
 		b.Poly(mark, pt(pos.X+back*x, ground-11), pt(pos.X+back*(x+12), ground-15.5), pt(pos.X+back*x, ground-20))
@@ -88,7 +90,7 @@ func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 		if t := e.age / 16; e.Kind == sim.EventBackstep && int(e.Slot) == slot && t < 1 {
 			for k := range 3 {
 				at := point(e.Pos).Lerp(point(e.End), float64(k)/3+easeOut(t)/3)
-				a.body.draw(b, &a.afterimage, ui.At(at.X, at.Y), ui.Tint{Colour: paint.Violet, Flat: 1, Dots: (1 - t) * (0.6 + 0.2*float64(k)) * e.strength()})
+				a.body.draw(b, &a.afterimage, ui.At(at.X, at.Y), ui.Tint{Colour: paint.Violet, Flat: 1, Dots: (1 - t) * (0.45 + 0.12*float64(k)) * e.strength()})
 			}
 		}
 	}
@@ -105,11 +107,11 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 		}
 		switch {
 		case e.Kind == sim.EventHit && e.age < 2 && !v.ReduceFlashing:
-			wash.Colour, wash.Dots = paint.Cream, 1
+			wash.Colour, wash.Dots = paint.Cream, 0.9-0.3*e.age
 		case e.Kind == sim.EventArmour && e.age < 14:
-			wash.Colour, wash.Dots = paint.Gold, 0.8*(1-e.age/14)
+			wash.Colour, wash.Dots = paint.Gold, 0.5*(1-e.age/14)
 		case e.Kind == sim.EventBackstep && e.age < 10:
-			wash.Colour, wash.Dots = paint.Violet.Light(), 1-e.age/10
+			wash.Colour, wash.Dots = paint.Violet.Light(), 0.55*(1-e.age/10)
 		}
 	}
 	if f.Hitstop > 0 && !v.ReduceShake && (f.Action == sim.Hitstun || f.Action == sim.Blockstun || f.Action == sim.Juggled) {
@@ -123,7 +125,7 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 	v.figures[f.Character].Pose(&a.self, posed, figure.Moment{Fraction: fraction, Clock: v.clock})
 	if f.Action == sim.Attack && v.character(slot).Moves[f.Move].Class == sim.ClassSuper {
 		for i := 2.0; i > 0; i-- {
-			a.body.draw(b, &a.self, m.Move(-float64(f.Facing)*12*i, 0), ui.Tint{Colour: a.glow(), Flat: 1, Dots: 1.1 - 0.35*i})
+			a.body.draw(b, &a.self, m.Move(-float64(f.Facing)*12*i, 0), ui.Tint{Colour: a.glow(), Flat: 1, Dots: 0.8 - 0.24*i})
 		}
 	}
 	a.body.draw(b, &a.self, m, ui.Plain)

@@ -126,7 +126,7 @@ func (v *View) corner(b *ui.Batch, slot int) (side, ui.Affine) {
 	if v.state.Players <= 2 {
 		return d, ui.At(0, 0)
 	}
-	return d, ui.At(d.x(0), 76*float64(slot/2)).Scale(0.72, 0.72).Move(-d.x(0), 0)
+	return d, ui.At(d.x(0), 80*float64(slot/2)).Scale(0.72, 0.72).Move(-d.x(0), 0)
 }
 
 func (v *View) drawHUD(b *ui.Batch) {
@@ -154,7 +154,7 @@ func (v *View) drawHUD(b *ui.Batch) {
 		saved := b.Push(place)
 		v.drawHealth(d, slot)
 		if s.Players > 2 {
-			b.Push(ui.At(d.x(120), 82).Scale(0.6, 0.6).Move(-d.x(70), -505))
+			b.Push(ui.At(d.x(140), 92).Scale(0.75, 0.75).Move(-d.x(70), -505))
 		}
 		v.drawMeter(d, slot)
 		b.Pop(saved)

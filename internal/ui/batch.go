@@ -74,6 +74,12 @@ func (b *Batch) Begin(dst *ebiten.Image) {
 	b.view, b.Opacity, b.stats = b.screen, 1, Stats{}
 }
 
+// Rehearse starts a frame like Begin(nil), but as if at some pixels to a unit.
+func (b *Batch) Rehearse(scale float64) {
+	b.Begin(nil)
+	b.screen = b.screen.Scale(scale, scale)
+}
+
 // End draws what is left of the frame.
 func (b *Batch) End() Stats {
 	b.flush()

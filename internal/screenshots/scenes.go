@@ -1,0 +1,120 @@
+package main
+
+import (
+	"math"
+
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/sim/fixed"
+)
+
+func event(kind sim.EventKind) func(*bout) bool {
+	return func(m *bout) bool { return m.saw(func(e sim.Event) bool { return e.Kind == kind }) }
+}
+
+// central reports whether a duel is well under way, near the middle of the stage.
+func central(m *bout) bool {
+	a, b := &m.state.Fighters[0], &m.state.Fighters[1]
+	return m.state.Round > 1 && m.state.Phase == sim.Fight && m.state.PhaseFrame > 200 &&
+		(a.Pos.X+b.Pos.X).Abs() < fixed.Int(260) && a.Pos.X < b.Pos.X
+}
+
+// blow is a hit by the first player that makes a combo of some length.
+func blow(combo uint8) func(*bout) bool {
+	return func(m *bout) bool {
+		return central(m) && m.state.Fighters[1].Combo >= combo &&
+			m.saw(func(e sim.Event) bool {
+				return e.Kind == sim.EventHit && e.Slot == 0 && !e.Shot && e.Weight > sim.WeightLight
+			})
+	}
+}
+
+func (s *studio) readme() error {
+	apart := func(m *bout) bool {
+		return central(m) && m.state.Fighters[1].Pos.X-m.state.Fighters[0].Pos.X > fixed.Int(380)
+	}
+	err := s.take(1280, []scene{
+		{"fight", "rooftop", []string{"rook", "brick"}, blow(2), 5},
+		{"rooftop", "rooftop", []string{"halo", "vesper"}, func(m *bout) bool { return apart(m) && event(sim.EventBeam)(m) }, 1},
+		{"harbour", "harbour", []string{"brick", "rook"}, func(m *bout) bool { return apart(m) && event(sim.EventFire)(m) }, 12},
+		{"shrine", "shrine", []string{"vesper", "halo"}, blow(2), 5},
+	})
+	if err != nil {
+		return err
+	}
+	// A super that ends the round.
+	m, err := s.find(scene{"fight.gif", "rooftop", []string{"rook", "vesper"}, func(m *bout) bool {
+		f := &m.state.Fighters[0]
+		return event(sim.EventKO)(m) && m.state.Fighters[1].Combo >= 4 && m.state.Fighters[1].Pos.X.Abs() < fixed.Int(450) &&
+			f.Action == sim.Attack && m.rules.Characters[f.Character].Moves[f.Move].Class == sim.ClassSuper
+	}, -190})
+	if err != nil {
+		return err
+	}
+	return s.film("fight.gif", m, 270)
+}
+
+func (s *studio) review() error {
+	duel, others := []string{"rook", "brick"}, []string{"halo", "vesper"}
+	phase := func(p sim.Phase, frame uint16) func(*bout) bool {
+		return func(m *bout) bool { return m.state.Phase == p && m.state.PhaseFrame == frame }
+	}
+	err := s.take(960, []scene{
+		{"round", "harbour", duel, phase(sim.Intro, 30), 0},
+		{"go", "shrine", others, phase(sim.Fight, 1), 0},
+		{"hit", "rooftop", duel, blow(2), 2},
+		{"block", "shrine", duel, event(sim.EventBlock), 3},
+		{"armour", "harbour", duel, event(sim.EventArmour), 3},
+		{"shot", "harbour", duel, event(sim.EventFire), 9},
+		{"beam", "rooftop", others, event(sim.EventBeam), 1},
+		{"trap", "shrine", others, func(m *bout) bool { return m.state.Live[0] > 0 && m.state.Pools[0][0].Age > 80 }, 0},
+		{"backstep", "rooftop", others, func(m *bout) bool {
+			return m.saw(func(e sim.Event) bool { return e.Kind == sim.EventBackstep && (e.Pos.X-e.End.X).Abs() > fixed.Int(120) })
+		}, 4},
+		{"super", "harbour", duel, event(sim.EventSuper), 14},
+		{"slam", "shrine", duel, event(sim.EventSlam), 4},
+		{"ko", "rooftop", duel, event(sim.EventKO), 22},
+		{"wins", "harbour", others, phase(sim.Outro, 130), 0},
+		{"boxes", "shrine", duel, event(sim.EventSwing), 0},
+		{"four", "rooftop", append(duel, others...), phase(sim.Fight, 200), 0},
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.save("loading", s.shoot(960, func(b *ui.Batch) { b.Loading(0.6, 2) })); err != nil {
+		return err
+	}
+	return s.save("kit", s.shoot(960, s.kit))
+}
+
+// kit draws one of everything that menus are made of.
+func (s *studio) kit(b *ui.Batch) {
+	row := func(i float64) ui.Rect { return ui.Rect{X: 40, Y: 90 + 42*i, W: 290, H: 32} }
+	b.Backdrop(0)
+	b.Heading("The menu kit")
+	b.Button(row(0), "Host a match", ui.Focused)
+	b.Button(row(1), "Join a friend", ui.Idle)
+	b.Button(row(2), "Replays", ui.Disabled)
+	b.Slider(row(3), "Volume", 0.7, ui.Idle)
+	b.Choice(row(4), "Delay", "Auto", ui.Focused)
+	b.Field(row(5), "http://localhost:7777/r/TEST", "", 28, 0, ui.Focused)
+	var wave [60]float32
+	for i := range wave {
+		wave[i] = float32(5 + 3*math.Sin(float64(i)/4))
+	}
+	b.Graph(row(6), wave[:], 0, 10, paint.Teal)
+	b.Notation("236S 623H 2L > 5T 4B 789", 40, 400, 20)
+	b.Hint("Esc", "Back", 40+b.Hint("Enter", "Accept", 40, 520), 520)
+	b.Panel(ui.Rect{X: 370, Y: 95, W: 560, H: 235}, "Lettering", paint.Gold)
+	y := 112.0
+	for _, face := range []ui.Face{ui.Display, ui.Body, ui.Mono} {
+		y += b.Paragraph("Sphinx of black quartz, judge my vow! THE QUICK BROWN FOX JUMPS OVER A LAZY DOG? 0123456789 café #$%&()*+/<=>@[]{}~ ↖↗✓★",
+			ui.Rect{X: 385, Y: y, W: 530}, ui.Style{Face: face, Size: 16})
+	}
+	for i := range s.rules.Characters {
+		s.art.Portrait(b, &s.rules.Characters[i], 0, ui.Rect{X: 45 + 74*float64(i), Y: 424, W: 64, H: 64}, ui.Lean, paint.Player(i))
+	}
+	s.art.Thumbnail(b, &s.rules.Stages[0], ui.Rect{X: 680, Y: 350, W: 240, H: 135}, 0)
+	s.art.Fighter(b, &s.rules.Characters[0], 1, sim.Fighter{}, 500, 495, 0.85, 0)
+}
