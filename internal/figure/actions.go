@@ -87,20 +87,29 @@ func (f *Figure) base(c *cue) pose {
 	return p
 }
 
-// walk is timed by distance, so that a planted foot stays where it is on the stage.
-func (f *Figure) walk(c *cue, p pose) pose {
-	const stride, planted = 1.15, 0.5 // a cycle's length in legs, and the share of it on the floor
-	phase := c.pos.X * c.facing / (f.scale * f.build.leg() * stride)
+// paces is how many cycles of some length, in legs, the fighter is along the stage.
+func (f *Figure) paces(c *cue, length float64) float64 {
+	return c.pos.X * c.facing / (f.scale * f.build.leg() * length)
+}
+
+// stride returns the feet of a walk or run. It is timed by distance, so that a
+// planted foot stays where it is on the stage.
+func (f *Figure) stride(c *cue, length, lift float64) (feet [2]vec) {
 	for side, home := range [2]float64{0.2, -0.2} {
-		t := phase + float64(side)/2
+		t := f.paces(c, length) + float64(side)/2
 		t -= math.Floor(t)
-		if t < planted {
-			p.feet[side] = xy(home+stride*(planted/2-t), 0)
-		} else {
-			t = between(t, planted, 1)
-			p.feet[side] = xy(home+stride*planted*(smooth(t)-0.5), 0.15*arch(t))
+		feet[side] = xy(home+length*(0.25-t), 0)
+		if t > 0.5 {
+			feet[side] = xy(home+length/2*(smooth(2*t-1)-0.5), lift*arch(2*t-1))
 		}
 	}
+	return feet
+}
+
+func (f *Figure) walk(c *cue, p pose) pose {
+	const length = 1.15
+	phase := f.paces(c, length)
+	p.feet = f.stride(c, length, 0.15)
 	p.hip = xy(0, clamp(f.stance.guard.hip.Y, 0.76, 0.88)+0.03*wave(phase-0.1, 0.5))
 	p.lean += 5
 	if c.Action == sim.WalkBack {
@@ -143,7 +152,7 @@ func backDash(t float64, base pose) pose {
 }
 
 func block(t float64, base pose) pose {
-	covered := key{x: -0.06, y: -0.07, lean: 8, nod: 18, twist: 0.45, lead: arm{32, 0.56, fist}, rear: arm{16, 0.56, fist}, mood: braced}
+	covered := key{x: -0.06, y: -0.07, lean: 8, nod: 18, twist: 0.45, lead: arm{24, 0.62, fist}, rear: arm{4, 0.66, fist}, mood: braced}
 	jolted := covered
 	jolted.x, jolted.lean, jolted.squash = -0.15, -5, 0.04
 	return play(t, beat{0, jolted.on(base)}, beat{0.5, covered.on(base)})
@@ -183,10 +192,10 @@ func tumble(c *cue) pose {
 // floored lies on the back, after one bounce.
 func (f *Figure) floored(c *cue, mood Mood) pose {
 	b := &f.build
-	hip := f.toLegs(xy(14, 13*b.waist))
+	hip := f.toLegs(xy(14, 4+13*b.waist))
 	p := pose{
-		hip: hip, feet: [2]vec{{X: hip.X + 0.68}, {X: hip.X + 0.99, Y: 0.04}}, lean: -86, nod: -72, twist: 0.35,
-		arms: [2]arm{{-215, 0.9, open}, {-35, 0.9, open}}, mood: mood,
+		hip: hip, feet: [2]vec{{X: hip.X + 0.68}, {X: hip.X + 0.99, Y: 0.04}}, lean: -84, nod: -70, twist: 0.35,
+		arms: [2]arm{{-200, 0.9, open}, {-10, 0.9, open}}, mood: mood,
 	}
 	if c.Health <= 0 {
 		p.mood = Out
@@ -219,21 +228,23 @@ func (f *Figure) rise(c *cue, t float64) pose {
 func (f *Figure) throw(c *cue, base pose) pose {
 	hit := &f.character.Moves[c.Move].Hits[c.Grip]
 	hold := key{x: 0.12, y: -0.14, lean: 22, twist: 0.5, lead: arm{0, 0.8, fist}, rear: arm{-14, 0.8, fist}, mood: braced}
-	heave := key{y: 0.04, lean: -16, nod: -20, twist: 0.2, squash: -0.05, lead: arm{58, 0.98, open}, rear: arm{38, 0.98, open}, mood: braced}
+	heave := key{y: 0.04, lean: -16, nod: -20, twist: 0.2, squash: -0.05, lead: arm{52, 1.02, open}, rear: arm{22, 1.02, open}, mood: braced}
 	hurl := key{x: 0.2, y: -0.22, lean: 46, nod: 14, twist: 0.8, step: 0.15, lead: arm{-25, 0.98, open}, rear: arm{-35, 1, open}, mood: Shout}
 	if hit.Reverse {
 		hurl.turn, hurl.x, hurl.step = 180, 0, 0
 	}
-	t := c.time / max(float64(hit.Hold), 1)
-	return play(t, beat{0.2, hold.on(base)}, beat{0.62, heave.on(base)}, beat{0.74, heave.on(base)}, beat{0.96, hurl.on(base)})
+	slam, end := float64(hit.Hold), float64(c.Stun)+1
+	base.turn = hurl.turn
+	return play(c.time, beat{slam * 0.36, hold.on(base)}, beat{slam * 0.64, heave.on(base)}, beat{slam * 0.76, heave.on(base)},
+		beat{slam, hurl.on(base)}, beat{lerp(slam, end, 0.4), hurl.on(base)}, beat{end + 2, base})
 }
 
 // struggle hangs from a thrower's grip, kicking.
 func struggle(c *cue) pose {
 	kick := wave(c.time, 11)
 	return pose{
-		hip: xy(-0.1, 0.9), feet: [2]vec{{X: 0.1 + 0.2*kick, Y: 0.14}, {X: -0.3 - 0.2*kick, Y: 0.16}},
-		lean: 12, nod: -22, roll: -30 * between(c.time, 8, 24), aloft: 1, mood: Hurt,
+		hip: xy(-0.1, lerp(0.95, 0.65, between(c.time, 14, 28))), feet: [2]vec{{X: 0.1 + 0.2*kick, Y: 0.08}, {X: -0.3 - 0.2*kick, Y: 0.1}},
+		lean: 12, nod: -22, roll: -75 * smooth(between(c.time, 10, 26)), aloft: 1, mood: Hurt,
 		arms: [2]arm{{20 - 20*kick, 0.8, open}, {-140 + 20*kick, 0.85, open}},
 	}
 }

@@ -49,19 +49,23 @@ func (p *pen) ear() {
 }
 
 func (p *pen) keen(mood Mood) {
-	face := paint.Blob(-13, 24, -8, 35, 4, 38, 15, 33, 18.6, 24, 18.6, 17, 19, 11, 15.6, 3.4, 9.6, -1.6, 1, 0.4, -8, 7)
+	face := paint.Blob(-13, 24, -8, 35, 4, 38, 15, 33, 18.6, 24, 18.4, 17, 18.6, 11.4, 14.8, 4, 9.6, -0.8, 1.6, 1.6, -8, 8.4)
 	p.solid(face, outline, p.skin, 3)
 	p.ear()
 	p.button(-11, 9, 1.7)
 	p.eye(2.6, 17.4, 10.4, 8.6, 1, mood)
 	p.eye(15, 17.4, 6.2, 8.2, -1, mood)
+	if mood == Calm || mood == Shout || mood == braced { // lashes
+		p.fill(paint.Poly(-5.6, 22.6, -0.6, 21.4, -2, 17.6), paint.Ink)
+	}
 	p.crease(11.4, 13.4, 12.8, 10.8, 10.6, 10)
 	// A sticking plaster.
 	p.canvas.Inked(paint.RoundRect(-3.4, -1.3, 6.8, 2.6, 1).Rotate(0.35).Move(-1.4, 9.4).Map(p.warp), 0.6, p.trim)
-	p.lowerFace(9, 5.6, mood)
+	p.stroke(2.2, p.skin.Mix(paint.Hex(0xc2284f), 0.6), 6, 4.9, 9, 4.1, 12.4, 4.9)
+	p.lowerFace(9, 6, mood)
 	p.hairInFront()
-	p.brow(2.6, 23.4, 11, 2.3, 1, mood, paint.Ink)
-	p.brow(15.4, 23.2, 6.6, 2.1, -1, mood, paint.Ink)
+	p.brow(2.8, 24, 10, 1.8, 1, mood, paint.Ink)
+	p.brow(15.4, 23.8, 6.2, 1.7, -1, mood, paint.Ink)
 }
 
 func (p *pen) rugged(mood Mood) {
@@ -171,7 +175,7 @@ func (p *pen) hairInFront() {
 		p.within(paint.Poly(-14, 0, -9, 24, 2, 50, 40, 50, 40, 0), func() { p.canvas.Grow(fringe.Map(p.warp), 1.7, paint.Ink) })
 		p.fill(fringe, p.hair)
 		p.within(fringe, func() { p.shadow(paint.Curve(-20, 33, -4, 32, 10, 34.5, 28, 31).To(28, 0, -20, 0)) })
-		p.stroke(2.4, p.hair.Light(), -8, 38, 4, 41, 17, 38)
+		p.stroke(2.8, rim(p.hair), -8, 38, 4, 41, 17, 38)
 	}
 }
 

@@ -28,10 +28,16 @@ func (p *pen) segment(b bone, shape paint.Path, c paint.Colour, wear func()) {
 	})
 	p.fill(shape, c)
 	p.within(shape, func() {
-		p.stroke(b.belly*0.26, c.Light(), l*0.02, b.root*0.72, l*0.42, b.belly*0.74, l*0.92, b.tip*0.7)
+		p.stroke(b.belly*0.24, rim(c), l*0.02, b.root*0.72, l*0.42, b.belly*0.74, l*0.92, b.tip*0.7)
 		wear()
 		p.shadow(paint.Curve(-r, -b.root*0.5, 0, -b.root*0.42, l*0.45, -b.belly*0.36, l, -b.tip*0.42, l+r, -b.tip*0.5).To(l+r, -r, -r, -r))
 	})
+}
+
+// rim is the light along a limb's edge. On dark cloth a pale one looks wet.
+func rim(c paint.Colour) paint.Colour {
+	brighter := func(v uint8) uint8 { return uint8(min(float64(v)*1.25+26, 255)) }
+	return paint.Colour{R: brighter(c.R), G: brighter(c.G), B: brighter(c.B), A: c.A}
 }
 
 // socket is the ink round the root of a near limb. It goes behind the body, so
@@ -168,7 +174,7 @@ func (p *pen) gloved(shape paint.Path, details func()) {
 	if p.look.Hands == look.Claws {
 		c = p.legs
 	}
-	p.within(paint.Poly(3, 0, -3, 30, 40, 30, 40, -30, -3, -30), func() { p.canvas.Grow(shape.Map(p.warp), outline, paint.Ink) })
+	p.within(paint.Poly(1, 0, -7, 30, 40, 30, 40, -30, -7, -30), func() { p.canvas.Grow(shape.Map(p.warp), outline, paint.Ink) })
 	p.fill(shape, c)
 	p.within(shape, func() {
 		switch p.look.Hands {
@@ -251,7 +257,8 @@ func (p *pen) shin() {
 	switch p.look.Legs {
 	case look.Joggers:
 		p.segment(b, shape, p.legs, func() {
-			p.rule(2.6, p.trim, -1, 0, l*0.4, 0, l*0.8, 0)
+			p.rule(2.6, p.trim, 2, 0, l*0.4, 0, l*0.8, 0)
+			p.inked(paint.Ellipse(0, 1.5, b.root*0.95, b.root*0.8), p.legs.Mix(p.trim, 0.3))
 			p.crease(l*0.55, b.belly, l*0.66, b.belly*0.45, l*0.64, 2)
 			p.band(l*0.8, l*2, p.skin)
 		})
@@ -311,8 +318,8 @@ func (p *pen) foot() {
 		})
 		p.canvas.Cel(paint.RoundRect(-9.6, -9.6, 34, 3.6, 1.6).Map(p.warp), 1.3, p.trim, 0, 1.2)
 	case look.Tabi:
-		shoe := paint.Blob(-4.5, 4, 4, 4, 8, -2, 16, -4.6, 22.5, -7, 21, -9.4, 8, -9, -4, -9.4, -7, -6)
-		p.solid(shoe, outline, p.legs, 2)
+		shoe := paint.Blob(-4.5, 4, 4, 4, 8, -1, 16, -3, 23, -5.6, 22, -9.4, 8, -9.2, -4, -9.4, -7.4, -5.6)
+		p.solid(shoe, outline, p.top, 2)
 		p.within(shoe, func() {
 			p.inked(paint.Rect(-9, -12, 34, 3.6), p.accent)
 			p.crease(15, -6, 19, -6.4, 23, -7.6)
@@ -329,17 +336,20 @@ func (p *pen) foot() {
 	}
 }
 
+// skirtLength is how far a coat hangs below the waist, in legs.
+const skirtLength = 0.7
+
 // skirt is one side of a coat below the waist.
 func (p *pen) skirt() {
-	l, r := p.build.leg()*0.62, p.build.thigh.root+3
+	l, r := p.build.leg()*skirtLength, p.build.thigh.root+3
 	p.begin(-r, -r*2, l+8, r*2, sized(1))
 	if p.look.Top != look.Coat {
 		return
 	}
-	shape := paint.Blob(-3, r*0.6, l*0.4, r*1.05, l, r*1.2, l, r*1.2, l+4, 0, l+3, -r*1.6, l+3, -r*1.6, l*0.4, -r*1.2, -3, -r*0.7)
+	shape := paint.Blob(-3, r*0.8, l*0.4, r*0.9, l-6, r*0.7, l-6, r*0.7, l+1, -r*0.4, l+3, -r*1.9, l+3, -r*1.9, l*0.4, -r*1.25, -3, -r*0.7)
 	p.canvas.Cel(shape, outline, p.top, 0, r*0.6)
 	p.within(shape, func() {
-		p.rule(2, p.accent, l-4, r*1.4, l-0.5, 0, l-1.5, -r*1.8)
+		p.rule(3.4, p.accent, -3, r*0.8, l*0.4, r*0.85, l-7, r*0.65, l-7, r*0.65, l, -r*0.4, l+2, -r*1.9)
 		p.crease(l*0.3, -r*0.2, l*0.6, -r*0.42, l*0.88, -r*0.5)
 	})
 }
@@ -367,9 +377,9 @@ func (p *pen) link(r *ribbon, n int) {
 		}
 		switch {
 		case r.kind == ponytail:
-			p.canvas.Stroke(along(-0.5), (r0+r1)*0.12, c.Light())
+			p.canvas.Stroke(along(-0.5), (r0+r1)*0.12, rim(c))
 		case r.kind == scarfEnd && last:
-			p.fill(paint.Join(paint.Rect(1, -size, 3, 2*size), paint.Rect(7, -size, 3, 2*size)), p.trim)
+			p.fill(paint.Join(paint.Rect(-1, -size, 2.6, 2*size), paint.Rect(4.4, -size, 2.6, 2*size)), p.trim)
 		}
 		p.shadow(along(0.3).To(l+size, size, -size, size))
 	})

@@ -32,7 +32,7 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 	}
 	addSkirt := func(side int) {
 		if f.look.Top == look.Coat {
-			add(limbs(side)+spriteSkirt, f.skirt(s, c, side))
+			add(limbs(side)+spriteSkirt, f.skirt(p, s, c, side))
 		}
 	}
 
@@ -45,16 +45,16 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 		}
 	}
 	addArm(lead)
+	addSkirt(lead)
 	add(spriteHipInk, s.thigh[rear])
 	addLeg(lead)
 	add(spritePelvis, s.pelvis)
-	addSkirt(lead)
 	addLeg(rear)
 	addSkirt(rear)
 	add(spriteShoulderInk, s.upperArm[rear])
 	add(spriteTorso, s.torso)
-	// A raised arm passes behind the face, which matters more.
-	if math.Abs(math.Remainder(p.arms[rear].angle-100, 360)) < 50 {
+	// The face matters more than the near arm, which covers it only in a guard.
+	if near := p.arms[rear]; near.reach > 0.72 || math.Abs(math.Remainder(near.angle, 360)) > 50 {
 		addArm(rear)
 		add(spriteHeads+int(p.mood), s.head)
 	} else {
@@ -73,9 +73,18 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 }
 
 // skirt hangs one side of a coat from the waist. The thigh pushes it, and speed drags it.
-func (f *Figure) skirt(s *skeleton, c *cue, side int) Affine {
+func (f *Figure) skirt(p *pose, s *skeleton, c *cue, side int) Affine {
 	waist := s.root.undo(s.pelvis.Apply(xy([2]float64{3, -3}[side]*f.build.waist, waistline)))
 	knee := s.root.undo(s.shin[side].origin())
-	angle := lerp(-90, nearAngle(bearing(knee.Sub(waist)), -90), 0.85) - clamp(c.vel.X*1.5, -8, 14) + 1.5*wave(c.clock, 64)
+	angle := lerp(-90, nearAngle(bearing(knee.Sub(waist)), -90), 0.6) - 6 - clamp(c.vel.X*2, -8, 20) + 2*wave(c.clock, 64)
+	length := f.build.leg() * skirtLength
+	// Near the floor it spreads out, rather than sink in.
+	if room := (waist.Y - 12) / length; p.aloft < 0.5 && room < -math.Sin(angle/radian) {
+		spread := math.Acos(clamp(room, 0, 1)) * radian
+		angle = -90 + spread*[2]float64{1, -1}[side]
+		if p.lean < -15 {
+			angle = -90 + spread
+		}
+	}
 	return placing(waist, angle).then(s.root)
 }

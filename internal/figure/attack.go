@@ -84,8 +84,19 @@ func blowsAround(move *sim.Move, time float64) (last, next blow) {
 	return last, next
 }
 
-// attack fits a move's act to its frames.
+// attack is the pose of a fighter in a move. One who rushes along the floor runs.
 func (f *Figure) attack(c *cue, base pose) pose {
+	p := f.perform(c, base)
+	if kicks := p.limb >= leadFoot && p.limb <= rearKnee; !kicks && c.Stance == sim.Standing {
+		for side, foot := range f.stride(c, 1.7, 0.3) {
+			p.feet[side] = p.feet[side].Lerp(foot.Add(xy(p.hip.X-0.15, 0)), between(c.vel.X, 5, 6.5))
+		}
+	}
+	return p
+}
+
+// perform fits a move's act to its frames.
+func (f *Figure) perform(c *cue, base pose) pose {
 	move, a := &f.character.Moves[c.Move], f.acts[c.Move]
 	base.limb = a.limb
 	last, next := blowsAround(move, c.time)
@@ -145,13 +156,17 @@ func (f *Figure) strike(a *act, base pose, b *blow, time float64) pose {
 	k := a.strike
 	k.x, k.lean, k.squash = k.x*(1+over), k.lean*(1+over), k.squash*(1+4*over)
 	p := k.on(base)
-	p.striking = true
+	p.striking, p.swell = true, 0.08+over
+	if p.aloft > 0.5 && a.limb == leadFoot && k.rearLeg.reach == 0 { // the other leg tucks in
+		p.feet[rear] = p.hip.Add(polar(0.42, -105))
+	}
 	if a.alternates && b.index%2 == 1 {
 		p.arms[lead], p.arms[rear] = p.arms[rear], p.arms[lead]
 		p.limb, p.twist = leadHand, -0.2
 	}
 	if a.whirls {
-		p.turn = 30 * time
+		// It starts facing forward, or the wind-up would have to turn to meet it.
+		p.turn = 30 * (time - b.from)
 		if math.Cos(p.turn/radian) < 0 {
 			p.limb = rearHand
 		}
@@ -164,5 +179,9 @@ func (f *Figure) strike(a *act, base pose, b *blow, time float64) pose {
 		share = xy(0, 0.5)
 	}
 	f.drive(&p, f.targetIn(b.box), share)
+	if a.paired != (vec{}) {
+		s := f.solve(&p)
+		f.put(&p, leadHand, f.tip(&s, rearHand).Add(a.paired.Mul(2*palm*f.build.hand)))
+	}
 	return p
 }

@@ -28,7 +28,7 @@ var builds = map[look.Build]build{
 	look.Athletic: {
 		upperArm: bone{27, 8, 8.2, 6.2}, forearm: bone{26, 6.2, 7.4, 5.4},
 		thigh: bone{39, 11.5, 12, 8.2}, shin: bone{38, 8.2, 9, 5.4},
-		waist: 0.95, chest: 1.02, back: 1, neck: vec{X: 3, Y: 46}, head: 1.08, hand: 1.08, foot: 1.08,
+		waist: 0.88, chest: 1.04, back: 1, neck: vec{X: 3, Y: 46}, head: 1.1, hand: 1.05, foot: 1.08,
 	},
 	look.Wiry: {
 		upperArm: bone{26, 6.4, 6, 4.6}, forearm: bone{26, 4.6, 6.2, 4.4},
@@ -36,14 +36,14 @@ var builds = map[look.Build]build{
 		waist: 0.74, chest: 0.84, back: 0.9, neck: vec{X: 3, Y: 46}, head: 1.06, hand: 0.92, foot: 0.92,
 	},
 	look.Huge: {
-		upperArm: bone{33, 15, 15.5, 11}, forearm: bone{36, 11, 17.5, 11},
-		thigh: bone{32, 17, 16.5, 12.5}, shin: bone{30, 12.5, 12.5, 9.5},
-		waist: 1.85, chest: 2.05, back: 1.55, neck: vec{X: 6, Y: 41}, head: 1.1, hand: 1.62, foot: 1.3,
+		upperArm: bone{29, 14.5, 15, 11}, forearm: bone{32, 11, 17.5, 10.5},
+		thigh: bone{33, 17, 16.5, 12.5}, shin: bone{32, 12.5, 12.5, 9.5},
+		waist: 1.85, chest: 2.05, back: 1.55, neck: vec{X: 6, Y: 41}, head: 1.14, hand: 1.55, foot: 1.3,
 	},
 	look.Lanky: {
 		upperArm: bone{36, 6.5, 6, 5}, forearm: bone{36, 5, 5.8, 4.6},
 		thigh: bone{47, 8, 7.5, 5.6}, shin: bone{49, 5.6, 5.8, 4},
-		waist: 0.74, chest: 0.98, back: 1.16, neck: vec{X: 2, Y: 47}, head: 1.05, hand: 1.1, foot: 1.08,
+		waist: 0.74, chest: 0.98, back: 1.16, neck: vec{X: 2, Y: 47}, head: 1.12, hand: 1.05, foot: 1.08,
 	},
 }
 

@@ -57,7 +57,7 @@ type Part struct {
 }
 
 // MaxParts is the most parts that a Frame holds.
-const MaxParts = 48
+const MaxParts = 56
 
 // Frame is a posed figure. Its points are in units right of and above the
 // fighter's Pos. The zero Frame is ready for use.
@@ -97,6 +97,7 @@ type doing struct {
 	action sim.Action
 	stance sim.Stance
 	move   uint8
+	facing int8
 }
 
 // longestGap is the most frames between two drawings that still follow on.
@@ -134,12 +135,15 @@ func (f *Figure) Pose(fr *Frame, fighter *sim.Fighter, at Moment) {
 
 // ease blends the start of an action with the end of the one before.
 func (m *memory) ease(p *pose, c *cue, elapsed float64) {
-	now := doing{c.Action, c.Stance, c.Move}
+	now := doing{c.Action, c.Stance, c.Move, c.Facing}
 	switch {
 	case elapsed == forever:
 		m.since = -forever
 	case now != m.doing:
 		m.from, m.since = m.shown, c.clock-max(elapsed, 0)
+		if now.facing != m.doing.facing {
+			m.from.turn += 180
+		}
 	}
 	if t := (c.clock - m.since) / easeFrames(c.Action); t < 1 && !p.exact {
 		// Whole turns that the last action made must not be unwound.

@@ -35,7 +35,7 @@ func (f *Figure) palette(index int) palette {
 func dye(c paint.Colour, degrees float64) paint.Colour {
 	y, cb, cr := color.RGBToYCbCr(c.R, c.G, c.B)
 	chroma := xy(float64(cb)-128, float64(cr)-128)
-	chroma = polar(clamp(chroma.Len(), 22, 70), bearing(chroma)+degrees)
+	chroma = polar(clamp(chroma.Len(), 22, 56), bearing(chroma)+degrees)
 	c.R, c.G, c.B = color.YCbCrToRGB(y, uint8(128+chroma.X), uint8(128+chroma.Y))
 	return c
 }

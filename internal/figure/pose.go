@@ -20,6 +20,7 @@ type pose struct {
 	squash float64 // above 0 is shorter and wider
 	aloft  float64 // at 1 there is no floor to stand on
 	supine float64 // at 1 the heels are on the floor, and not the soles
+	swell  float64 // the striking hand or foot is this much larger than life
 	mood   Mood
 
 	limb     limb // what the move hits with
@@ -54,7 +55,7 @@ func mix(a, b pose, t float64) pose {
 	p.lean, p.nod, p.twist = lerp(a.lean, b.lean, t), lerp(a.nod, b.nod, t), lerp(a.twist, b.twist, t)
 	p.roll, p.turn = lerp(a.roll, b.roll, t), lerp(a.turn, b.turn, t)
 	p.squash, p.aloft = lerp(a.squash, b.squash, t), lerp(a.aloft, b.aloft, t)
-	p.supine = lerp(a.supine, b.supine, t)
+	p.supine, p.swell = lerp(a.supine, b.supine, t), lerp(a.swell, b.swell, t)
 	for side := range p.arms {
 		p.arms[side].angle = lerp(a.arms[side].angle, b.arms[side].angle, t)
 		p.arms[side].reach = lerp(a.arms[side].reach, b.arms[side].reach, t)
@@ -94,6 +95,7 @@ type key struct {
 	lead, rear               arm
 	leadLeg, rearLeg         leg
 	step, slip               float64 // the lead and the rear foot move along the floor
+	swell                    float64 // the striking hand or foot is this much larger than life
 	mood                     Mood
 }
 

@@ -53,35 +53,43 @@ func (t target) at(share vec) vec {
 }
 
 // drive changes a pose so that its limb is in the target, as near the wanted
-// share of it as looks right. The hips lunge first, and then the limb stretches.
+// share of it as looks right. The body lunges first, and then the limb stretches.
 func (f *Figure) drive(p *pose, t target, share vec) {
 	if p.limb >= rearKnee {
 		f.carry(p, t)
 		return
 	}
-	const comfort = 1.16 // a limb stretches further only if it must
 	s := f.solve(p)
-	joint, length := f.socket(&s, p.limb)
 	goal := t.at(share)
-	f.lunge(p, &s, goal.Sub(joint), length)
+	if share.Y == level { // keep near the height at which the act was drawn
+		goal.Y = lerp(goal.Y, t.nearest(f.tip(&s, p.limb)).Y, 0.7)
+	}
+	f.lunge(p, &s, goal)
 
+	const comfort = 1.16 // a limb stretches further only if it must
 	s = f.solve(p)
-	joint, _ = f.socket(&s, p.limb)
+	joint, length := f.socket(&s, p.limb)
 	if d := goal.Sub(joint); d.Len() > length*comfort {
 		goal = t.nearest(joint.Add(d.Mul(length * comfort / d.Len())))
 	}
+	f.put(p, p.limb, goal)
+}
+
+// put moves a hand or foot to a point, however far, and leaves the body alone.
+func (f *Figure) put(p *pose, l limb, goal vec) {
 	// A wrist or ankle bends as the limb moves, so the first try misses a little.
-	aim := goal
+	s, aim := f.solve(p), goal
+	joint, length := f.socket(&s, l)
 	for range 4 {
-		if p.limb <= rearHand {
-			a := &p.arms[p.limb]
+		if l <= rearHand {
+			a := &p.arms[l]
 			d := s.root.undo(aim).Sub(s.root.undo(joint))
 			a.angle, a.reach = nearAngle(bearing(d), a.angle), d.Len()/length
 		} else {
-			p.feet[p.limb-leadFoot] = f.toLegs(s.root.undo(aim))
+			p.feet[l-leadFoot] = f.toLegs(s.root.undo(aim))
 		}
 		s = f.solve(p)
-		aim = aim.Add(goal.Sub(f.tip(&s, p.limb)))
+		aim = aim.Add(goal.Sub(f.tip(&s, l)))
 	}
 }
 
@@ -93,13 +101,21 @@ func (f *Figure) socket(s *skeleton, l limb) (vec, float64) {
 	return s.thigh[l-leadFoot].origin(), f.build.leg() + 7*f.build.foot
 }
 
-// lunge moves the hips toward what a limb cannot reach, and a little away from
-// what would cramp it.
-func (f *Figure) lunge(p *pose, s *skeleton, way vec, length float64) {
-	short := way.Len() - length
-	move := way.Mul(short / max(way.Len(), 1) / f.build.leg())
-	move = xy(clamp(move.X, -0.1, 0.3), clamp(move.Y, -0.2, 0.1))
-	if short < 0 {
+// lunge moves the hips toward what a limb cannot reach. From what would cramp
+// it the body draws back instead, since a bent limb does not read as a blow.
+func (f *Figure) lunge(p *pose, s *skeleton, goal vec) {
+	joint, length := f.socket(s, p.limb)
+	way := goal.Sub(joint)
+	short := way.Len() - length*1.02
+	move := way.Mul(short / max(way.Len(), 1))
+	if short < 0 && p.limb <= rearHand && p.lean > 10 {
+		back := min(-move.X*0.6/(waistline+35*f.build.back)*radian, (p.lean-10)*0.7)
+		p.lean -= max(back, 0)
+		move.X *= 0.5
+	}
+	move = move.Mul(1 / f.build.leg())
+	move = xy(clamp(move.X, -0.2, 0.3), clamp(move.Y, -0.2, 0.1))
+	if short < 0 && p.aloft < 0.5 {
 		move.Y = 0
 	}
 	f.shift(p, s, move)

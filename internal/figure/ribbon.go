@@ -9,7 +9,7 @@ import (
 
 const (
 	maxRibbons = 4
-	maxLinks   = 7
+	maxLinks   = 10
 )
 
 // ribbon is cloth or hair that trails: a chain of links, each with a sprite.
@@ -41,16 +41,16 @@ func (f *Figure) wornRibbons() []ribbon {
 	var worn []ribbon
 	if f.look.Top == look.Coat {
 		w := math.Sqrt(b.waist)
-		worn = append(worn, ribbon{coatTail, xy(-3, 6), -100, 1, 0.3, 5, b.leg() * 0.17, []float64{11 * w, 13 * w, 15 * w, 17 * w, 19 * w}})
+		worn = append(worn, ribbon{coatTail, xy(-3, 6), -108, 1, 0.5, 7, b.leg() * 0.18, []float64{10 * w, 12 * w, 13.5 * w, 15 * w, 16 * w}})
 	}
 	if f.look.Has(look.Sash) {
 		worn = append(worn, ribbon{sashEnd, b.onTorso(xy(-14, 3)), -160, 1.5, 0.6, 16, 10, []float64{2.5, 3.5, 4.2, 4.6, 4.8}})
 	}
 	if f.look.Has(look.Scarf) {
-		worn = append(worn, ribbon{scarfEnd, b.onTorso(b.neck.Add(xy(-9, -2))), 172, 2, 1.7, 20, 12.5, []float64{4, 5, 5.6, 6, 6.4, 6.8, 7.2, 7.6}})
+		worn = append(worn, ribbon{scarfEnd, b.onTorso(b.neck.Add(xy(-9, -2))), 172, 3, 1.7, 20, 9, []float64{4, 4.6, 5.1, 5.5, 5.9, 6.2, 6.5, 6.8, 7.1, 7.4, 7.7}})
 	}
 	if f.look.Hair == look.Ponytail {
-		worn = append(worn, ribbon{ponytail, xy(-12, 33).Mul(b.head), 122, 3.4, 0.75, 13, 13, []float64{3.5, 7.5, 9, 8.6, 7.4, 5.8, 3.8, 0.4}})
+		worn = append(worn, ribbon{ponytail, xy(-12, 33).Mul(b.head), 135, 4, 0.8, 24, 10, []float64{3.5, 6.4, 8, 8.6, 8.4, 7.7, 6.7, 5.5, 4.1, 2.5, 0.3}})
 	}
 	return worn
 }
@@ -70,12 +70,12 @@ func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue
 		bone := [...]*Affine{coatTail: &s.pelvis, sashEnd: &s.torso, scarfEnd: &s.torso, ponytail: &s.head}[r.kind]
 		rest := bone.Apply(r.anchor)
 		launch := bone.Apply(r.anchor.Add(polar(1, r.launch))).Sub(rest)
-		flow := polar(1, bearing(xy(-r.lift, -1).Sub(c.vel.Mul(0.22))))
+		flow := polar(1, bearing(xy(-r.lift, -1).Sub(c.vel.Mul(0.15))))
 		joints[0] = stage.Apply(rest)
 		for n := 1; n <= r.links(); n++ {
 			along := float64(n) / float64(r.links())
 			way := bearing(launch.Lerp(flow, smooth(between(float64(n-1), 0, r.stiff))))
-			way += r.flutter * (0.3 + along) * lerp(wave(c.clock-float64(n)*9, 64), wave(c.clock-float64(n)*2.4, 14), gust*0.7)
+			way += r.flutter * (0.3 + along) * lerp(wave(c.clock-float64(n)*r.link*0.75, 64), wave(c.clock-float64(n)*r.link*0.2, 14), gust*0.7)
 			rest = rest.Add(polar(r.link, way))
 			at := stage.Apply(rest)
 			if elapsed < forever {

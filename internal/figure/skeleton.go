@@ -25,7 +25,7 @@ func (f *Figure) solve(p *pose) skeleton {
 	s.pelvis, s.torso = pelvis.then(s.root), torso.then(s.root)
 	s.head = placing(torso.Apply(b.onTorso(b.neck)), -p.nod).then(s.root)
 	for side, out := range [2]float64{1, -1} {
-		shoulder := xy(out*lerp(13, -9, p.twist)-1, 35)
+		shoulder := xy(out*lerp(12, -8, p.twist)-1, 35)
 		f.solveArm(&s, p, side, torso.Apply(b.onTorso(shoulder)))
 		f.solveLeg(&s, p, side, pelvis.Apply(xy(out*lerp(6, 1, p.twist)*b.waist, 0)))
 	}
@@ -39,10 +39,8 @@ func (f *Figure) toLegs(v vec) vec   { return v.Sub(xy(0, sole*f.build.foot)).Mu
 func (f *Figure) solveArm(s *skeleton, p *pose, side int, shoulder vec) {
 	b, a := &f.build, p.arms[side]
 	hand := shoulder.Add(polar(max(a.reach, 0.2)*b.arm(), a.angle))
-	if p.aloft < 0.5 {
-		hand.Y = max(hand.Y, palm*b.hand)
-	}
-	elbow := bend(shoulder, hand, b.upperArm.length, b.arm()-b.upperArm.length, -1)
+	hand = p.offFloor(hand, 1.5*palm*b.hand)
+	elbow := p.offFloor(bend(shoulder, hand, b.upperArm.length, b.arm()-b.upperArm.length, -1), b.upperArm.tip)
 	angle := bearing(hand.Sub(elbow))
 	wrist := hand.Sub(polar(palm*b.hand, angle))
 	if a.grip == flat {
@@ -50,7 +48,7 @@ func (f *Figure) solveArm(s *skeleton, p *pose, side int, shoulder vec) {
 	}
 	s.upperArm[side] = spanning(shoulder, elbow, b.upperArm.length).then(s.root)
 	s.forearm[side] = spanning(elbow, wrist, b.forearm.length).then(s.root)
-	s.hand[side] = placing(wrist, angle).then(s.root)
+	s.hand[side] = p.swelling(leadHand + limb(side)).then(placing(wrist, angle)).then(s.root)
 }
 
 func (f *Figure) solveLeg(s *skeleton, p *pose, side int, hip vec) {
@@ -71,11 +69,26 @@ func (f *Figure) solveLeg(s *skeleton, p *pose, side int, hip vec) {
 	if side == rear { // planted, this knee points partly at the viewer
 		out = lerp(0.7, 1, loose)
 	}
-	knee := bend(hip, ankle, b.thigh.length, b.shin.length, out)
+	knee := p.offFloor(bend(hip, ankle, b.thigh.length, b.shin.length, out), b.thigh.tip+3)
 	pointed := nearAngle(bearing(ankle.Sub(knee)), -60) + 48
 	s.thigh[side] = spanning(hip, knee, b.thigh.length).then(s.root)
 	s.shin[side] = spanning(knee, ankle, b.shin.length).then(s.root)
-	s.foot[side] = placing(ankle, lerp(-heel, pointed, loose)).then(s.root)
+	s.foot[side] = p.swelling(leadFoot + limb(side)).then(placing(ankle, lerp(-heel, pointed, loose))).then(s.root)
+}
+
+// offFloor keeps a joint of some radius from sinking into the floor.
+func (p *pose) offFloor(joint vec, radius float64) vec {
+	if p.aloft < 0.5 {
+		joint.Y = max(joint.Y, radius)
+	}
+	return joint
+}
+
+func (p *pose) swelling(l limb) Affine {
+	if l != p.limb {
+		return scaling(1, 1)
+	}
+	return scaling(1+p.swell, 1+p.swell)
 }
 
 // bend returns the joint between two bones that reach from one point to another,

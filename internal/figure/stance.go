@@ -16,12 +16,12 @@ var stances = map[look.Stance]*stance{
 	look.Boxer: {
 		guard: pose{
 			hip: xy(0, 0.86), feet: [2]vec{{X: 0.4}, {X: -0.46}}, lean: 9, nod: 3,
-			arms: [2]arm{{4, 0.6, fist}, {-22, 0.5, fist}},
+			arms: [2]arm{{4, 0.56, fist}, {-30, 0.5, fist}},
 		},
 		period: 36, bounce: 0.035, sway: 0.02, flips: true,
 		victory: [2]key{
 			{y: -0.14, lean: 22, nod: 20, squash: 0.04, lead: arm{-30, 0.4, fist}, rear: arm{-70, 0.55, fist}},
-			{y: 0.09, lean: -9, nod: -8, twist: -0.2, step: -0.1, slip: 0.12, lead: arm{68, 1, fist}, rear: arm{-92, 0.62, fist}, mood: Happy},
+			{y: 0.09, lean: -9, nod: -8, twist: -0.2, step: -0.1, slip: 0.12, lead: arm{58, 1.12, fist}, rear: arm{-92, 0.62, fist}, mood: Happy},
 		},
 	},
 	look.Prowler: {
@@ -37,18 +37,18 @@ var stances = map[look.Stance]*stance{
 	},
 	look.Wrestler: {
 		guard: pose{
-			hip: xy(-0.06, 0.86), feet: [2]vec{{X: 0.5}, {X: -0.62}}, lean: 12, nod: 2,
-			arms: [2]arm{{-30, 0.7, open}, {-72, 0.76, fist}},
+			hip: xy(-0.06, 0.86), feet: [2]vec{{X: 0.5}, {X: -0.55}}, lean: 10, nod: 2,
+			arms: [2]arm{{-12, 0.5, open}, {-70, 0.8, fist}},
 		},
 		period: 78, bounce: 0.03, sway: 0.02,
 		victory: [2]key{
 			{y: -0.15, lean: 26, nod: 15, squash: 0.05, lead: arm{-85, 0.8, fist}, rear: arm{-60, 0.8, fist}},
-			{y: 0.05, lean: -12, nod: -14, twist: -0.15, lead: arm{42, 0.7, fist}, rear: arm{-95, 0.62, fist}, mood: Happy},
+			{y: 0.05, lean: -12, nod: -14, twist: -0.15, lead: arm{48, 0.8, fist}, rear: arm{-100, 0.66, fist}, mood: Happy},
 		},
 	},
 	look.Upright: {
 		guard: pose{
-			hip: xy(0, 0.96), feet: [2]vec{{X: 0.26}, {X: -0.24}}, lean: -3, nod: 4,
+			hip: xy(0, 0.955), feet: [2]vec{{X: 0.3}, {X: -0.22}}, lean: -3, nod: 4,
 			arms: [2]arm{{-32, 0.62, open}, {-100, 0.72, fist}},
 		},
 		period: 96, bounce: 0.012, sway: 0.02,

@@ -56,7 +56,7 @@ func (m model) perform(index int) []figure.Frame {
 
 // moves shows each move's wind-up, its strike with the hitbox, and its recovery.
 func moves(cast []model, scale float64) *page {
-	const columns, width = 4, 640.0
+	const columns, width = 4, 680.0
 	height := 0.0
 	for _, m := range cast {
 		height += m.rowHeight() * float64((len(m.character.Moves)+columns-1)/columns)
@@ -77,11 +77,11 @@ func moves(cast []model, scale float64) *page {
 			}
 			if len(move.Hits) > 0 {
 				box := move.Hits[0].Box
-				lo, hi := units(box.Min.X), min(units(box.Max.X), 190)
-				p.Fill(paint.Rect(left+300+lo, floor-units(box.Max.Y), hi-lo, units(box.Max.Y-box.Min.Y)), paint.Coral.Fade(0.55))
+				lo, hi := units(box.Min.X), min(units(box.Max.X), 170)
+				p.Fill(paint.Rect(left+315+lo, floor-units(box.Max.Y), hi-lo, units(box.Max.Y-box.Min.Y)), paint.Coral.Fade(0.55))
 			}
 			for n, frame := range []int{int(active.From) - 2, int(active.From), int(active.To) + int(move.Frames-active.To)*2/5} {
-				at := paint.Pt{X: left + [3]float64{115, 300, 525}[n], Y: floor}
+				at := paint.Pt{X: left + [3]float64{125, 315, 545}[n], Y: floor}
 				frames[min(max(frame, 1), len(frames))-1].Draw(p.Image, sprites, scale, at.Mul(scale))
 			}
 			p.label(left+14, top-m.rowHeight()+30, m.character.Name+": "+move.Name)
@@ -142,7 +142,7 @@ func stills(m model) []sim.Fighter {
 	for i := range c.Moves {
 		if hits := c.Moves[i].Hits; len(hits) > 0 && hits[0].Kind.IsThrow() && throwing[0].Action != sim.Throwing {
 			hold := uint16(hits[0].Hold)
-			throwing = [2]sim.Fighter{{Action: sim.Throwing, Move: uint8(i), Frame: hold * 7 / 10}, {Action: sim.Throwing, Move: uint8(i), Frame: hold}}
+			throwing = [2]sim.Fighter{{Action: sim.Throwing, Move: uint8(i), Frame: hold * 7 / 10, Stun: 50}, {Action: sim.Throwing, Move: uint8(i), Frame: hold, Stun: 50}}
 		}
 	}
 	return append(list, throwing[:]...)
@@ -150,7 +150,7 @@ func stills(m model) []sim.Fighter {
 
 // lineUp shows each fighter in every palette, and their faces.
 func lineUp(cast []model, scale float64) *page {
-	const width, face = 190.0, 110.0
+	const width, face = 205.0, 110.0
 	moods := []figure.Mood{figure.Calm, figure.Shout, figure.Hurt, figure.Out}
 	height := 0.0
 	for _, m := range cast {
