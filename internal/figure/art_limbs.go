@@ -236,7 +236,8 @@ func (p *pen) thigh() {
 	p.segment(b, outlineOf(b, 0.4), p.legs, func() {
 		switch p.look.Legs {
 		case look.Joggers:
-			p.rule(2.6, p.trim, 0, 0, l*0.5, 0.8, l, 0)
+			p.stroke(3.6, p.trim, -4, -1, l*0.35, -0.6, l*0.74, -0.6)
+			p.stroke(2, p.accent, -2, 3, l*0.3, 3.4, l*0.62, 2.6)
 			p.crease(l*0.7, -b.belly, l*0.78, -b.belly*0.55, l*0.9, -b.tip*0.35)
 		case look.Baggy:
 			p.crease(l*0.2, 2, l*0.5, b.belly*0.42, l*0.85, b.tip*0.5)
@@ -257,8 +258,7 @@ func (p *pen) shin() {
 	switch p.look.Legs {
 	case look.Joggers:
 		p.segment(b, shape, p.legs, func() {
-			p.rule(2.6, p.trim, 2, 0, l*0.4, 0, l*0.8, 0)
-			p.inked(paint.Ellipse(0, 1.5, b.root*0.95, b.root*0.8), p.legs.Mix(p.trim, 0.3))
+			p.crease(-3, b.root*0.2, 1, b.root*0.5, 6, b.root*0.45)
 			p.crease(l*0.55, b.belly, l*0.66, b.belly*0.45, l*0.64, 2)
 			p.band(l*0.8, l*2, p.skin)
 		})
@@ -373,7 +373,7 @@ func (p *pen) link(r *ribbon, n int) {
 	p.fill(shape, c)
 	p.within(shape, func() {
 		along := func(share float64) paint.Path {
-			return paint.Line(-size, r0*share, 0, r0*share, l, r1*share, l+size, r1*share)
+			return paint.Line(-size, lerp(r0, r1, -size/l)*share, l+size, lerp(r0, r1, 1+size/l)*share)
 		}
 		switch {
 		case r.kind == ponytail:

@@ -9,7 +9,7 @@ import (
 // assemble lists the sprites of a solved pose, back to front.
 func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 	// Sprites are painted in the stage's units with y downward, and bones are not.
-	in, out := scaling(1/f.scale, -1/f.scale), scaling(f.scale*c.facing, f.scale)
+	in, out := scaling(1/f.scale, -1/f.scale), f.onStage(c)
 	fr.count = 0
 	add := func(sprite int, bone Affine) {
 		fr.parts[fr.count] = Part{Sprite: sprite, Transform: in.then(bone).then(out)}
@@ -36,11 +36,11 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 		}
 	}
 
-	stage, sprite := f.onStage(c), spriteRibbons
+	sprite := spriteRibbons
 	for i := range f.ribbons {
 		r, joints := &f.ribbons[i], &fr.memory.cloth[i]
 		for n := range r.links() {
-			add(sprite, spanning(stage.undo(joints[n]), stage.undo(joints[n+1]), r.link))
+			add(sprite, spanning(out.undo(joints[n]), out.undo(joints[n+1]), r.link))
 			sprite++
 		}
 	}

@@ -121,8 +121,8 @@ func (f *Figure) perform(c *cue, base pose) pose {
 	}
 	struck, follow := f.strike(a, base, &last, last.to), a.follow.on(base)
 	struck.turn = math.Remainder(struck.turn, 360)
-	follow.limb, base.limb, base.turn = struck.limb, struck.limb, follow.turn
-	p := play(between(c.time, last.to-0.5, float64(move.Frames)+1.5), beat{0.06, struck}, beat{0.42, follow}, beat{1, base})
+	follow.limb, base.limb = struck.limb, struck.limb
+	p := play(between(c.time, last.to-0.5, float64(move.Frames)+1.5), beat{0.06, struck}, beat{0.42, follow}, beat{1, base.near(&follow)})
 	p.striking = c.time < last.to+1
 	return p
 }
@@ -132,7 +132,7 @@ func (f *Figure) windUp(c *cue, a *act, base pose, first *blow) pose {
 	snap := first.from - min(2, (first.from-1)/2)
 	wind := a.wind.on(base)
 	t := between(c.time, 0, snap)
-	p := mix(base, wind, easeOut(t*1.4)+0.1*t)
+	p := mix(base.near(&wind), wind, easeOut(t*1.4)+0.1*t)
 	// An act that winds up rolled or turned back gets there the long way round.
 	if a.wind.roll < 0 {
 		p.roll = lerp(-360, a.wind.roll, t*t)
@@ -178,7 +178,7 @@ func (f *Figure) strike(a *act, base pose, b *blow, time float64) pose {
 	if b.beam {
 		share = xy(0, 0.5)
 	}
-	f.drive(&p, f.targetIn(b.box), share)
+	f.drive(&p, f.targetIn(b.box, &p), share)
 	if a.paired != (vec{}) {
 		s := f.solve(&p)
 		f.put(&p, leadHand, f.tip(&s, rearHand).Add(a.paired.Mul(2*palm*f.build.hand)))

@@ -43,7 +43,7 @@ func (f *Figure) Portrait(palette int, mood Mood, size int) *image.RGBA {
 	for _, part := range fr.Parts() {
 		// Legs and hands are out of the picture, and slow to paint this large.
 		if limb := part.Sprite - spriteLimbs; limb < 0 || part.Sprite >= spriteRibbons || limb%limbSprites <= spriteForearm {
-			part.draw(dst, f.paintSprite(part.Sprite, f.palette(palette), pixels), pixels, at)
+			part.draw(dst, crop(f.paintCanvas(part.Sprite, f.palette(palette), pixels)), pixels, at)
 		}
 	}
 	return dst

@@ -146,9 +146,7 @@ func (m *memory) ease(p *pose, c *cue, elapsed float64) {
 		}
 	}
 	if t := (c.clock - m.since) / easeFrames(c.Action); t < 1 && !p.exact {
-		// Whole turns that the last action made must not be unwound.
-		m.from.roll = p.roll + math.Remainder(m.from.roll-p.roll, 360)
-		m.from.turn = p.turn + math.Remainder(m.from.turn-p.turn, 360)
+		m.from = m.from.near(p)
 		eased := mix(m.from, *p, easeOut(t))
 		eased.mood, eased.limb, eased.striking = p.mood, p.limb, p.striking
 		*p = eased

@@ -70,6 +70,16 @@ func mix(a, b pose, t float64) pose {
 	return p
 }
 
+// near returns the same pose with whole turns added or taken away, so that
+// mixing it with another takes the short way round.
+func (p pose) near(other *pose) pose {
+	p.roll, p.turn = nearAngle(p.roll, other.roll), nearAngle(p.turn, other.turn)
+	for side := range p.arms {
+		p.arms[side].angle = nearAngle(p.arms[side].angle, other.arms[side].angle)
+	}
+	return p
+}
+
 // beat is a pose at a point in a sequence.
 type beat struct {
 	at   float64
@@ -111,6 +121,9 @@ func (k key) on(p pose) pose {
 	}
 	p.hip = p.hip.Add(xy(k.x, k.y))
 	p.lean = k.lean*(1-0.35*low) + p.lean*lerp(0.3, 0.75, low)
+	if k.rearLeg.angle > 0 { // a stoop would be in the way of so high a kick
+		p.lean = k.lean
+	}
 	p.nod, p.twist, p.squash = k.nod, k.twist, k.squash
 	p.roll, p.turn, p.mood = k.roll, k.turn, k.mood
 	p.feet[lead].X += k.step

@@ -37,12 +37,20 @@ func (f *Figure) tip(s *skeleton, l limb) vec {
 // target is a box that a limb must be in, in the art's units.
 type target struct{ lo, hi vec }
 
-// targetIn returns the part of a hitbox in which a hand or foot fits whole.
-func (f *Figure) targetIn(box fixed.Box) target {
+// targetIn returns the part of a hitbox in which a limb's end fits whole.
+// Fingers and toes must not poke out in front: they would seem to hit, and miss.
+func (f *Figure) targetIn(box fixed.Box, p *pose) target {
 	lo, hi := point(box.Min).Mul(1/f.scale), point(box.Max).Mul(1/f.scale)
 	room := 10 * f.build.hand
 	margin := xy(min(room, (hi.X-lo.X)/2), min(room, (hi.Y-lo.Y)/2))
-	return target{lo.Add(margin), hi.Sub(margin)}
+	t := target{lo.Add(margin), hi.Sub(margin)}
+	switch {
+	case p.limb == leadFoot || p.limb == rearFoot:
+		t.hi.X = max(hi.X-17*f.build.foot, t.lo.X)
+	case p.limb <= rearHand:
+		t.hi.X = max(hi.X-[...]float64{fist: 13, open: 17, flat: 13}[p.arms[p.limb].grip]*f.build.hand, t.lo.X)
+	}
+	return t
 }
 
 func (t target) nearest(p vec) vec { return xy(clamp(p.X, t.lo.X, t.hi.X), clamp(p.Y, t.lo.Y, t.hi.Y)) }
@@ -62,7 +70,7 @@ func (f *Figure) drive(p *pose, t target, share vec) {
 	s := f.solve(p)
 	goal := t.at(share)
 	if share.Y == level { // keep near the height at which the act was drawn
-		goal.Y = lerp(goal.Y, t.nearest(f.tip(&s, p.limb)).Y, 0.7)
+		goal.Y = lerp(goal.Y, t.nearest(f.tip(&s, p.limb)).Y, lerp(0.7, 0.3, p.aloft))
 	}
 	f.lunge(p, &s, goal)
 

@@ -10,6 +10,8 @@ import (
 const (
 	maxRibbons = 4
 	maxLinks   = 10
+
+	sharpestBend = 32 // between two links, in degrees
 )
 
 // ribbon is cloth or hair that trails: a chain of links, each with a sprite.
@@ -55,14 +57,15 @@ func (f *Figure) wornRibbons() []ribbon {
 	return worn
 }
 
-// trail moves each ribbon's joints, which are kept in stage coordinates, toward
-// where the breeze and the fighter's speed would hold them. The far end is
-// slowest to follow, so it traces the path that the body took.
+// trail moves each ribbon's joints toward where the breeze and the fighter's
+// speed would hold them. The far end is slowest to follow, so it traces the path
+// that the body took. Joints are kept relative to Pos and left behind by Vel,
+// so that neither a rollback's correction nor slow motion shakes them.
 func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue, elapsed float64) {
 	stage := f.onStage(c)
-	floor := c.pos.Y
+	floor, travelled := 0.0, point(c.Vel).Mul(elapsed)
 	if c.Stance == sim.Airborne || c.Action == sim.Thrown {
-		floor = min(floor, 0)
+		floor = -units(c.Pos.Y)
 	}
 	gust := between(c.vel.Len(), 0, 10)
 	for i := range f.ribbons {
@@ -79,15 +82,20 @@ func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue
 			rest = rest.Add(polar(r.link, way))
 			at := stage.Apply(rest)
 			if elapsed < forever {
-				at = at.Lerp(joints[n], math.Exp(-elapsed*lerp(1.1, 0.2, math.Sqrt(along))))
+				at = at.Lerp(joints[n].Sub(travelled), math.Exp(-elapsed*lerp(1.3, 0.3, math.Sqrt(along))))
 			}
 			at.Y = max(at.Y, floor+r.radii[n]*f.scale*0.8)
-			joints[n] = joints[n-1].Add(polar(r.link*f.scale, bearing(at.Sub(joints[n-1]))))
+			way = bearing(at.Sub(joints[n-1]))
+			if n > 1 && at.Y > floor+2*r.radii[n]*f.scale { // it curls, and never kinks
+				before := bearing(joints[n-1].Sub(joints[n-2]))
+				way = before + clamp(math.Remainder(way-before, 360), -sharpestBend, sharpestBend)
+			}
+			joints[n] = joints[n-1].Add(polar(r.link*f.scale, way))
 		}
 	}
 }
 
-// onStage takes the art's units to the stage's coordinates.
+// onStage takes the art's units to the stage's, about the fighter's Pos.
 func (f *Figure) onStage(c *cue) Affine {
-	return scaling(f.scale*c.facing, f.scale).then(placing(c.pos, 0))
+	return scaling(f.scale*c.facing, f.scale)
 }

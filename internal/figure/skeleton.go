@@ -39,7 +39,9 @@ func (f *Figure) toLegs(v vec) vec   { return v.Sub(xy(0, sole*f.build.foot)).Mu
 func (f *Figure) solveArm(s *skeleton, p *pose, side int, shoulder vec) {
 	b, a := &f.build, p.arms[side]
 	hand := shoulder.Add(polar(max(a.reach, 0.2)*b.arm(), a.angle))
-	hand = p.offFloor(hand, 1.5*palm*b.hand)
+	if !p.striking || p.limb != leadHand+limb(side) {
+		hand = p.offFloor(hand, 1.9*palm*b.hand)
+	}
 	elbow := p.offFloor(bend(shoulder, hand, b.upperArm.length, b.arm()-b.upperArm.length, -1), b.upperArm.tip)
 	angle := bearing(hand.Sub(elbow))
 	wrist := hand.Sub(polar(palm*b.hand, angle))

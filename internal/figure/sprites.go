@@ -64,12 +64,12 @@ func (f *Figure) Paint(palette int, pixels float64) []Sprite {
 	}
 	sprites := make([]Sprite, count)
 	for i := range sprites {
-		sprites[i] = f.paintSprite(i, f.palette(palette), pixels)
+		sprites[i] = crop(f.paintCanvas(i, f.palette(palette), pixels))
 	}
 	return sprites
 }
 
-func (f *Figure) paintSprite(index int, colours palette, pixels float64) Sprite {
+func (f *Figure) paintCanvas(index int, colours palette, pixels float64) *paint.Canvas {
 	p := &pen{palette: colours, look: &f.look, build: &f.build, pixels: pixels * f.scale}
 	switch {
 	case index == spriteTorso:
@@ -95,7 +95,7 @@ func (f *Figure) paintSprite(index int, colours palette, pixels float64) Sprite 
 		}
 		p.link(&r[0], index)
 	}
-	return crop(p.canvas)
+	return p.canvas
 }
 
 // crop keeps what has been painted on a canvas.
