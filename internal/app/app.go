@@ -1,0 +1,252 @@
+// Package app is the game's window: a stack of screens, driven by one frame
+// loop. It joins input, matches, drawing and sound, and holds no rule of the
+// game or of the network.
+//
+// Only window.go and the drawing need a display. All else is a function of the
+// readings and the times that App.tick is given, which is how it is tested.
+package app
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/audio"
+	"github.com/backstep-game/backstep/internal/console"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/render"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// machine is what the game uses of the computer, besides the window.
+type machine struct {
+	configFolder, replayFolder string
+	clipboard                  clipboard
+	mixer                      *audio.Mixer // nil is silent
+	art                        *render.Art
+	seed                       func() uint32
+}
+
+// App is all that the screens share.
+type App struct {
+	machine
+	ctx      context.Context
+	request  launch.Request
+	rules    *sim.Rules
+	settings *settings.Store[settings.Settings]
+	saved    settings.Settings
+	// picks is the last choice at a select screen, where the next one starts.
+	picks sim.Setup
+
+	stack []layer
+	// verdict is what the command line is told when the window closes.
+	verdict  error
+	goodbyes []<-chan struct{} // of parties that are hanging up
+	finished chan func()       // from inBackground
+
+	// The present frame.
+	now       time.Time
+	elapsed   time.Duration
+	seconds   float64 // since the window opened, for animation
+	devices   input.Devices
+	navigator input.Navigator
+	said      input.Command
+	pointer   menu.Pointer
+	wheel     float64 // less than a notch, left over
+	clicked   shortcut
+
+	batch   *ui.Batch
+	loading bool
+	shown   screen  // the page that was last drawn
+	shownAt float64 // and since when
+	hints   []hint
+	toast   toast
+	log     console.Console
+	debug   debugOverlay
+	muted   bool // and the log says why
+}
+
+// newApp fails only if the request cannot be opened at all.
+func newApp(ctx context.Context, request launch.Request, m machine, now time.Time) (*App, error) {
+	a := &App{
+		machine: m, ctx: ctx, request: request, rules: request.Options.Rules, now: now,
+		picks:     sim.Duel(request.Options.Fighter, uint8((int(request.Options.Fighter)+1)%len(request.Options.Rules.Characters))),
+		navigator: input.Navigator{Seat: input.Alone}, finished: make(chan func()),
+		batch: ui.NewBatch(), loading: true,
+	}
+	a.picks.Stage = request.Options.Stage
+	var unreadable error
+	a.settings, unreadable = settings.Open(m.configFolder)
+	a.saved = a.settings.Value
+
+	a.push(a.newTitle())
+	if unreadable != nil {
+		a.reportSettings(unreadable)
+	}
+	var err error
+	switch request.Screen {
+	case launch.Host:
+		a.host().requested = true
+	case launch.Join:
+		a.join(request.Invite).requested = true
+	case launch.Local:
+		err = a.playRequested()
+	case launch.Replay:
+		err = a.watchFile(request.File)
+	case launch.Title:
+	}
+	return a, err
+}
+
+func (a *App) reportSettings(err error) {
+	a.logf("%v", err)
+	if a.request.Screen != launch.Title {
+		a.warn(err)
+		return
+	}
+	d := a.newDialog("Settings not read", sentence(err)+"\n\nThe game will use the defaults, and leave the file as it is.", menu.Item{Label: "OK", Do: a.pop})
+	d.accent = paint.Coral
+	a.push(d)
+}
+
+// options returns the command line's match options, with the settings for
+// whatever it left open.
+func (a *App) options() match.Options {
+	options, s := a.request.Options, &a.settings.Value
+	options.Rules = a.rules
+	if options.Name == "" {
+		options.Name = s.Name
+	}
+	if options.Delay == nil && s.Delay != settings.AutoDelay {
+		options.Delay = new(s.Delay)
+	}
+	return options
+}
+
+// tick is one drawn frame's update. It reports whether the game goes on.
+func (a *App) tick(now time.Time, reading *input.Reading) bool {
+	a.now, a.elapsed = now, now.Sub(a.now)
+	a.seconds += a.elapsed.Seconds()
+	a.listen(reading)
+	select {
+	case then := <-a.finished:
+		then()
+	case <-a.ctx.Done():
+		a.popTo(nil)
+	default:
+	}
+
+	a.debug.latest = debugReading{}
+	// A screen may change the stack as it runs.
+	for i := 0; i < len(a.stack); i++ {
+		if r := a.stack[i].runner; r != nil {
+			r.run()
+		}
+	}
+	if top := a.top(); top != nil && !a.loading {
+		top.update()
+	}
+	a.debug.record(a.elapsed)
+	a.mix()
+	return len(a.stack) > 0
+}
+
+// listen reads the devices, and acts on the keys that work on every screen.
+func (a *App) listen(reading *input.Reading) {
+	d := &a.devices
+	d.Update(reading)
+	a.said = a.navigator.Commands(d, &a.settings.Value.Bindings, a.elapsed, a.topLayer().typist)
+
+	var notches float64
+	notches, a.wheel = math.Modf(a.wheel + d.Mouse.Wheel)
+	a.pointer = menu.Pointer{Moved: d.MouseMoved, Click: d.Mouse.Click, Held: d.Mouse.Held, Wheel: int(notches)}
+	a.pointer.X, a.pointer.Y = a.batch.Virtual(int(d.Mouse.X), int(d.Mouse.Y))
+	a.clickHints()
+
+	for i := range d.Pads {
+		switch pad := &d.Pads[i]; {
+		case pad.Left:
+			a.mention("Gamepad unplugged")
+		case pad.Arrived && !pad.Standard:
+			a.mention("This gamepad's layout is unknown: check its buttons in Settings")
+		case pad.Arrived:
+			a.mention("Gamepad connected")
+		}
+	}
+	switch {
+	case d.Struck[input.KeyF2]:
+		a.toggleConsole()
+	case d.Struck[input.KeyF3]:
+		a.debug.shown = !a.debug.shown
+	case d.Struck[input.KeyF11], d.Struck[input.KeyEnter] && d.Holding(input.KeyAltLeft):
+		a.settings.Value.Fullscreen = !a.settings.Value.Fullscreen
+		a.saveSettings()
+	}
+}
+
+// paint draws the frame. With no screen it goes through the motions.
+func (a *App) paint(dst *ebiten.Image) {
+	if len(a.stack) == 0 {
+		return
+	}
+	b, page := a.batch, a.page()
+	b.Begin(dst)
+	rules := a.rules
+	if v := a.stack[page].viewer; v != nil {
+		rules = v.fightView().rules
+	}
+	a.art.Want(rules, b.Scale())
+	a.hints = a.hints[:0]
+	if a.loading = a.art.Progress() < 1; a.loading {
+		b.Loading(a.art.Progress(), a.seconds)
+		a.shown = nil
+	} else {
+		a.paintScreens(page)
+	}
+	a.toast.draw(b, a.seconds)
+	a.debug.draw(b)
+	a.debug.drawn = b.End()
+}
+
+func (a *App) paintScreens(page int) {
+	// Of a pile of cards only the top one shows.
+	base := a.stack[page].screen
+	if base.draw(a.batch); base != a.top() {
+		a.top().draw(a.batch)
+	}
+	if a.shown != base {
+		a.shown, a.shownAt = base, a.seconds
+	}
+	// A wipe uncovers each new page. Input never waits for it.
+	const wipeSeconds, overhang = 0.22, 160
+	if done := (a.seconds - a.shownAt) / wipeSeconds; done < 1 {
+		edge := -overhang + (ui.Width+2*overhang)*done*(2-done)
+		for i, colour := range [...]paint.Colour{paint.Violet, paint.Coral, paint.Ink} {
+			a.batch.Slab(ui.Rect{X: edge + 30*float64(i), W: ui.Width + 2*overhang, H: ui.Height}, ui.Lean, colour)
+		}
+	}
+}
+
+// ease goes from 0 to 1 over some seconds from a moment, fast and then slowly.
+func (a *App) ease(since, seconds float64) float64 {
+	left := 1 - min(max((a.seconds-since)/seconds, 0), 1)
+	return 1 - left*left*left
+}
+
+// shutDown closes every screen, so that recordings are complete and peers hear
+// a goodbye, and returns the verdict.
+func (a *App) shutDown() error {
+	a.popTo(nil)
+	for _, goodbye := range a.goodbyes {
+		<-goodbye
+	}
+	return a.verdict
+}

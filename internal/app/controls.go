@@ -1,0 +1,165 @@
+package app
+
+import (
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// controls is the people at this machine, for any screen on which they fight.
+type controls struct {
+	app     *App
+	people  []input.Controller
+	inputs  []sim.Input
+	legends []legend
+}
+
+func (a *App) newControls(seats ...input.Seat) *controls {
+	c := &controls{app: a, inputs: make([]sim.Input, len(seats)), legends: make([]legend, len(seats))}
+	for _, seat := range seats {
+		c.people = append(c.people, input.Controller{Seat: seat})
+	}
+	c.listen(false)
+	return c
+}
+
+// listen must be called in every drawn frame. While a menu has the input, the
+// fighters let go of everything.
+func (c *controls) listen(fighting bool) {
+	for i := range c.people {
+		if fighting {
+			c.people[i].Listen(&c.app.devices, &c.app.settings.Value.Bindings)
+		} else {
+			c.people[i].Release()
+			c.legends[i].fresh = false // the menu may change the bindings
+		}
+	}
+}
+
+// peek returns each person's input for the next step, until the next call.
+func (c *controls) peek() []sim.Input {
+	for i := range c.people {
+		c.inputs[i] = c.people[i].Peek()
+	}
+	return c.inputs
+}
+
+// consume says that a step used what peek returned.
+func (c *controls) consume() {
+	for i := range c.people {
+		c.people[i].Take()
+	}
+}
+
+// interrupted reports whether a player has just lost their keyboard or their pad.
+func (c *controls) interrupted() bool {
+	d := &c.app.devices
+	for _, person := range c.people {
+		for i := range d.Pads {
+			if d.Pads[i].Left && person.Seat.Has(input.FirstPad<<i) {
+				return true
+			}
+		}
+	}
+	return d.LostFocus && len(c.people) > 0
+}
+
+// legend is what to press for each action, on the device that a seat is using.
+type legend struct {
+	caps       [input.ActionCount]string
+	pad, fresh bool
+}
+
+// legendOf returns a person's legend. Naming keys allocates, so it is kept.
+func (c *controls) legendOf(person int) *legend {
+	a, l, seat := c.app, &c.legends[person], c.people[person].Seat
+	pad := !seat.Has(input.FirstKeys | input.SecondKeys)
+	for i := range a.devices.Pads {
+		pad = pad || a.devices.Pads[i].Plugged && seat.Has(input.FirstPad<<i) && (seat != input.Alone || a.devices.PadInUse)
+	}
+	if !l.fresh || l.pad != pad {
+		*l = a.newLegend(seat, pad)
+	}
+	return l
+}
+
+func (a *App) newLegend(seat input.Seat, pad bool) legend {
+	l, keys := legend{pad: pad, fresh: true}, &a.settings.Value.Bindings.Keys[0]
+	if !seat.Has(input.FirstKeys) {
+		keys = &a.settings.Value.Bindings.Keys[1]
+	}
+	for action := range input.ActionCount {
+		caps := keyCaps(keys[action])
+		if pad {
+			caps = a.padCaps(seat, action)
+		}
+		if l.caps[action] = "?"; len(caps) > 0 {
+			l.caps[action] = caps[0]
+		}
+	}
+	return l
+}
+
+// buttonLetters are the buttons in the notation of move lists.
+const buttonLetters = "LHSTB"
+
+// draw lays the legend out along a line, and returns its width. With no batch it only measures.
+func (l *legend) draw(b *ui.Batch, x, y float64) float64 {
+	const height = 17
+	at := x
+	key := func(label string) {
+		if b != nil {
+			b.KeyCap(label, at, y, height)
+		}
+		at += ui.KeyCapWidth(label, height) + 4
+	}
+	word := func(text string, colour paint.Colour) {
+		style := ui.Style{Face: ui.Bold, Size: 13, Colour: colour, Outline: true}
+		if b != nil {
+			b.Text(text, at+1, y, style)
+		}
+		at += style.Width(text) + 12
+	}
+	if !l.pad {
+		for _, action := range [...]input.Action{input.Up, input.Left, input.Down, input.Right} {
+			key(l.caps[action])
+		}
+		word("Move", paint.Cream)
+	}
+	for i, letter := range buttonLetters {
+		action := input.Light + input.Action(i)
+		key(l.caps[action])
+		word(action.String(), ui.ButtonColour(letter).Mix(paint.Cream, 0.3))
+	}
+	return at - x
+}
+
+// drawKeys shows everyone's keys under the health bars. A pair take a side each.
+func (c *controls) drawKeys(b *ui.Batch) {
+	const y, margin = 104, 14
+	a := c.app
+	if a.settings.Value.HideKeys || len(c.people) == 0 {
+		return
+	}
+	share := ui.Width / float64(len(c.people))
+	for i := range c.people {
+		l := c.legendOf(i)
+		width := l.draw(nil, 0, 0)
+		scale := min(1, (share-4*margin)/width)
+		saved := b.Push(ui.At(share*(float64(i)+0.5), y).Scale(scale, scale).Move(-width/2, 0))
+		b.Slab(ui.Rect{X: -margin, Y: -12, W: width + 1.5*margin, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
+		l.draw(b, 0, 0)
+		b.Pop(saved)
+	}
+}
+
+// drawMenuHint says how to open the menu, between the meters.
+func (c *controls) drawMenuHint(b *ui.Batch) {
+	const y = ui.Height - 13
+	if !c.app.settings.Value.HideKeys {
+		b.Slab(ui.Rect{X: ui.Width/2 - 140, Y: y - 12, W: 280, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
+		hintRow{c.app, ui.Width/2 - 126, y}.add(pauseKey, "Menu")
+		b.Text("Hold back to block", ui.Width/2+126, y, ui.Style{Size: 14, Align: ui.Right, Colour: paint.Mist})
+	}
+}

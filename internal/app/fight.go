@@ -1,0 +1,135 @@
+package app
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/frameloop"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/render"
+)
+
+// noticeSilence is how long a peer is silent before the countdown shows.
+const noticeSilence = 750 * time.Millisecond
+
+// fight is the screen of a match, local or online. One of bout and room is set.
+type fight struct {
+	app      *App
+	match    *match.Match
+	bout     *bout
+	room     *room
+	view     *fightView
+	controls *controls
+	clock    frameloop.Accumulator
+	ended    bool
+}
+
+func (a *App) newFight(m *match.Match, seats []input.Seat) *fight {
+	return &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...)}
+}
+
+// run steps the match. A menu pauses a local one; online, it goes on beneath.
+func (f *fight) run() {
+	a, m := f.app, f.match
+	fighting := a.top() == screen(f) && !a.loading
+	f.controls.listen(fighting)
+	deepest := 0
+	if fighting || f.room != nil && (!a.loading || m.State().Frame > 0) {
+		for range f.clock.Advance(a.elapsed, m.Pace()) {
+			if m.Tick(a.now, f.controls.peek()) {
+				f.controls.consume()
+			}
+			f.view.settle(m.Confirmed())
+			deepest = max(deepest, m.Stats().Depth)
+		}
+	}
+	a.debug.latest = debugReading{true, deepest, m.Stats().RTT, m.Confirmed().Frame, m.Checksum()}
+	if m.Over() && !f.ended {
+		f.end()
+	}
+}
+
+// end shows how the match ended. If a peer cut it short, the room says so.
+func (f *fight) end() {
+	a, result := f.app, f.match.Result()
+	f.ended = true
+	if result.RecordingErr != nil {
+		a.warn(fmt.Errorf("the match was not recorded: %w", result.RecordingErr))
+	}
+	if f.room != nil && f.room.requested {
+		a.verdict = f.match.Err()
+	}
+	if a.request.Options.Frames > 0 {
+		a.verdict = f.match.Err()
+		a.popTo(nil)
+		return
+	}
+	if f.match.Err() != nil && result.Desync == nil {
+		return
+	}
+	a.popTo(f)
+	a.push(a.newResults(f))
+	if result.Desync != nil {
+		a.log.Show(result.Desync.Report)
+		a.openConsole()
+	}
+}
+
+func (f *fight) update() {
+	if f.app.said.Has(input.Pause) || f.room == nil && f.controls.interrupted() {
+		f.pause()
+	}
+}
+
+func (f *fight) fightView() *fightView { return f.view }
+
+func (f *fight) close() {
+	f.match.Close()
+	f.app.mixer.Hush()
+}
+
+func (f *fight) draw(b *ui.Batch) {
+	blend := f.clock.Blend()
+	if f.ended {
+		blend = 1
+	}
+	stats := f.match.Stats()
+	if stats.Online {
+		f.view.frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.app.debug.latest.rollback}
+	}
+	f.view.HideHUD = f.ended
+	f.view.draw(b, f.match.Previous(), f.match.State(), blend)
+	if f.ended {
+		return
+	}
+	f.controls.drawKeys(b)
+	if !stats.Online { // where the line about the link goes
+		f.controls.drawMenuHint(b)
+	}
+	if f.countdown() > 0 {
+		f.drawCountdown(b, &stats)
+	}
+}
+
+// countdown returns the seconds that a silent peer has left, or 0 if none is silent.
+func (f *fight) countdown() int {
+	stats := f.match.Stats()
+	if stats.Silent < noticeSilence {
+		return 0
+	}
+	return int(math.Ceil(stats.Remaining.Seconds()))
+}
+
+// drawCountdown explains a match that has stopped for a silent peer.
+func (f *fight) drawCountdown(b *ui.Batch, stats *match.Stats) {
+	b.Dim(0.45)
+	b.Panel(ui.Rect{X: 280, Y: 170, W: 400, H: 180}, "Connection trouble", paint.Gold)
+	centred := ui.Style{Size: 17, Align: ui.Centre, Fit: 360}
+	b.Text("Waiting to hear from the other side", ui.Width/2, 206, centred)
+	b.Number(f.countdown(), ui.Width/2, 260, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
+	b.Bar(ui.Rect{X: 320, Y: 316, W: 320, H: 8}, stats.Remaining.Seconds()/(stats.Remaining+stats.Silent).Seconds(), paint.Coral)
+}

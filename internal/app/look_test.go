@@ -1,0 +1,62 @@
+package app
+
+import (
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// display takes a function to run in the real window's Draw, and then a nil
+// once that is done. It is itself nil if the tests have no window.
+var display chan func(screen *ebiten.Image)
+
+func onDisplay(draw func(screen *ebiten.Image)) {
+	if display == nil {
+		draw(nil)
+		return
+	}
+	display <- draw
+	display <- nil
+}
+
+func (p *player) paint() { onDisplay(p.app.paint) }
+
+// look draws the screen and checks that there is a picture on it. If
+// BACKSTEP_SHOTS names a folder, a real window's picture is saved there.
+func (p *player) look(name string) {
+	p.Helper()
+	p.load()
+	p.app.shownAt = -1 // past the wipe
+	var picture *image.RGBA
+	onDisplay(func(screen *ebiten.Image) {
+		if p.app.paint(screen); screen != nil {
+			picture = image.NewRGBA(screen.Bounds())
+			screen.ReadPixels(picture.Pix)
+		}
+	})
+	if drawn := p.app.debug.drawn; drawn.Triangles == 0 || drawn.Calls > 20 {
+		p.Errorf("%s took %d draw calls for %d triangles", name, drawn.Calls, drawn.Triangles)
+	}
+	if picture == nil {
+		return
+	}
+	colours := map[[4]byte]bool{}
+	for i := 0; i < len(picture.Pix); i += 4 * 7 {
+		colours[[4]byte(picture.Pix[i:])] = true
+	}
+	if len(colours) < 200 {
+		p.Errorf("%s has only %d colours", name, len(colours))
+	}
+	if folder := os.Getenv("BACKSTEP_SHOTS"); folder != "" {
+		file, err := os.Create(filepath.Join(folder, name+".png"))
+		if err != nil {
+			p.Fatal(err)
+		}
+		if err := png.Encode(file, picture); err != nil || file.Close() != nil {
+			p.Fatal("saving the picture:", err)
+		}
+	}
+}

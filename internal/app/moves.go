@@ -1,0 +1,127 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/backstep-game/backstep/internal/audio"
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+const (
+	movesShown = 11
+	moveHeight = 29
+)
+
+// moveRow is a move as the list shows it.
+type moveRow struct {
+	name, inputs, notes string
+	colour              paint.Colour
+	figures             [3]string // under moveHeads
+}
+
+var moveHeads = [3]string{"Damage", "Start-up", "On block"}
+
+// moveList shows every move of one fighter at a time.
+type moveList struct {
+	overlay
+	app       *App
+	rules     *sim.Rules
+	controls  *controls
+	character int
+	rows      []moveRow
+	top       int
+}
+
+func (a *App) openMoves(rules *sim.Rules, character int, c *controls) {
+	l := &moveList{app: a, rules: rules, controls: c}
+	l.show(character)
+	a.push(l)
+}
+
+func (l *moveList) show(character int) {
+	l.character, l.rows, l.top = character, l.rows[:0], 0
+	moves := content.MoveList(l.rules, character)
+	// What a player opens the list for comes first.
+	classes := []string{sim.ClassSpecial.String(), sim.ClassSuper.String(), sim.ClassNormal.String()}
+	slices.SortStableFunc(moves, func(a, b content.MoveData) int {
+		return cmp.Compare(slices.Index(classes, a.Class), slices.Index(classes, b.Class))
+	})
+	for _, move := range moves {
+		for i, command := range move.Inputs {
+			if !strings.ContainsAny(command, buttonLetters) {
+				move.Inputs[i] += "S" // or Light or Heavy, as the note below says
+			}
+		}
+		_, onBlock := move.Advantage()
+		row := moveRow{
+			name: move.Name, inputs: strings.Join(move.Inputs, "  or  "), notes: strings.Join(move.Notes, ", "), colour: paint.Cream,
+			figures: [3]string{strconv.Itoa(move.Damage), strconv.Itoa(move.Startup), onBlock},
+		}
+		row.inputs = strings.NewReplacer("j.", "air ", "5", "").Replace(row.inputs)
+		switch move.Class {
+		case sim.ClassSpecial.String():
+			row.colour = paint.Gold
+		case sim.ClassSuper.String():
+			row.colour = paint.Coral.Light()
+		}
+		l.rows = append(l.rows, row)
+	}
+}
+
+func (l *moveList) update() {
+	a := l.app
+	if a.said.Has(input.Accept) {
+		a.said = input.Back
+	}
+	if a.wentBack() {
+		return
+	}
+	if across := a.said.Across(); across != 0 {
+		l.show(menu.Wrap(l.character+across, len(l.rules.Characters)))
+		a.mixer.Play(audio.Move)
+	}
+	l.top = max(min(l.top+a.said.Downward()-a.pointer.Wheel, len(l.rows)-movesShown), 0)
+}
+
+func (l *moveList) draw(b *ui.Batch) {
+	const nameX, inputX, figureX, notesX, firstY = 44, 196, 500, 686, 84
+	b.Dim(0.6)
+	b.Panel(ui.Rect{X: 24, Y: 28, W: ui.Width - 48, H: 464}, l.rules.Characters[l.character].Name, paint.Gold)
+	head := ui.Style{Face: ui.Bold, Size: 13, Colour: paint.Mist}
+	b.Text("Facing right", inputX, 56, head)
+	head.Align = ui.Centre
+	for i, text := range moveHeads {
+		b.Text(text, figureX+70*float64(i), 56, head)
+	}
+	for i, row := range l.rows[l.top:min(l.top+movesShown, len(l.rows))] {
+		y := firstY + moveHeight*float64(i)
+		if (l.top+i)%2 == 0 {
+			b.Fill(ui.Rect{X: 34, Y: y - moveHeight/2, W: ui.Width - 80, H: moveHeight}, paint.Ink.Fade(0.45))
+		}
+		b.Text(row.name, nameX, y, ui.Style{Face: ui.Bold, Size: 16, Colour: row.colour, Fit: inputX - nameX - 10})
+		b.Notation(row.inputs, inputX, y, 19)
+		for i, text := range row.figures {
+			b.Text(text, figureX+70*float64(i), y, ui.Style{Size: 15, Align: ui.Centre})
+		}
+		b.Text(row.notes, notesX, y, ui.Style{Size: 13, Colour: paint.Mist, Fit: ui.Width - 52 - notesX})
+	}
+	if total := float64(len(l.rows)); total > movesShown {
+		const track = movesShown * moveHeight
+		b.Fill(ui.Rect{X: ui.Width - 40, Y: firstY - moveHeight/2 + track*float64(l.top)/total, W: 5, H: track * movesShown / total}, paint.Gold)
+	}
+	note := ui.Style{Size: 14, Fit: ui.Width - 2*nameX}
+	b.Text("Hold back to block, and down and back for lows. Tap twice to dash. Throw breaks a throw. Any attack button ends a motion.", nameX, 408, note)
+	b.Text("Backstep spends a bar of meter to snap you back to your afterimage, even in the middle of a move.", nameX, 428, note)
+	for i := range min(len(l.controls.people), 2) {
+		l.controls.legendOf(i).draw(b, nameX, 454+22*float64(i))
+	}
+	l.app.footer(b).add(upKey, "").add(downKey, "Scroll").add(leftKey, "").add(rightKey, "Fighter").add(backKey, "Back")
+}

@@ -1,0 +1,201 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/render"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// Painting the art is most of a test's time, so the tests share it.
+var (
+	builtin   = content.Builtin()
+	sharedArt = render.NewArt()
+)
+
+// player sits at a game and works its devices, one drawn frame at a time.
+type player struct {
+	*testing.T
+	app     *App
+	reading input.Reading
+	running bool
+	copied  chan string // the clipboard
+	// frame passes a drawn frame's time, for this player and any others.
+	frame func()
+}
+
+// sit opens a game with folders of its own. It is closed when the test ends.
+func sit(t *testing.T, request launch.Request) *player {
+	t.Helper()
+	return sitAt(t.Context(), t, t.TempDir(), request)
+}
+
+func sitAt(ctx context.Context, t *testing.T, home string, request launch.Request) *player {
+	t.Helper()
+	p := &player{T: t, running: true, copied: make(chan string, 1)}
+	replays := filepath.Join(home, "replays")
+	request.Options.Rules, request.Options.Recordings = builtin, match.RecordIn(replays)
+	var err error
+	p.app, err = newApp(ctx, request, machine{
+		configFolder: home, replayFolder: replays, art: sharedArt, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
+		clipboard: clipboard{
+			read:  func() (string, error) { return <-p.copied, nil },
+			write: func(text string) error { p.copied <- text; return nil },
+		},
+	}, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.app.shutDown() })
+	p.frame = func() { p.tick(p.app.now.Add(match.Frame + time.Nanosecond)) }
+	p.load()
+	return p
+}
+
+func (p *player) tick(now time.Time) {
+	p.running = p.running && p.app.tick(now, &p.reading)
+	p.reading.Struck, p.reading.Text, p.reading.Mouse.Click = input.Keys{}, nil, false
+}
+
+// load draws until the loading screen has gone.
+func (p *player) load() {
+	for p.paint(); p.app.loading; p.paint() {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func (p *player) wait(frames int) {
+	for range frames {
+		p.frame()
+	}
+}
+
+// until lets frames pass until something is so.
+func (p *player) until(what string, so func() bool) {
+	p.Helper()
+	for frames := 0; !so(); frames++ {
+		if frames > 10*60*sim.FrameRate {
+			p.Fatalf("waited in vain for %s, at %T\n%s", what, p.app.top(), p.app.log.Text())
+		}
+		p.frame()
+	}
+}
+
+// tap presses keys one after another, each for less than a frame.
+func (p *player) tap(keys ...input.Key) {
+	for _, key := range keys {
+		p.reading.Struck[key] = true
+		p.wait(2)
+	}
+}
+
+func (p *player) enter(times int) { p.tap(slices.Repeat([]input.Key{input.KeyEnter}, times)...) }
+
+func (p *player) write(text string) {
+	p.reading.Text = []rune(text)
+	p.frame()
+}
+
+func (p *player) plugIn(pad int) {
+	p.reading.Pads[pad] = input.PadReading{Plugged: true, Standard: true}
+	p.frame()
+}
+
+// push presses buttons of the first pad one after another.
+func (p *player) push(buttons ...input.Control) {
+	for _, button := range buttons {
+		p.reading.Pads[0].Buttons = 1 << button
+		p.frame()
+		p.reading.Pads[0].Buttons = 0
+		p.frame()
+	}
+}
+
+func (p *player) click(r ui.Rect) {
+	p.paint()
+	x, y := r.Centre()
+	p.reading.Mouse = input.Mouse{X: x * p.app.batch.Scale(), Y: y * p.app.batch.Scale(), Click: true}
+	p.wait(2)
+}
+
+// pick moves down a menu to an item and takes it, by the pad if that is in use.
+func (p *player) pick(m *menu.Menu, label string) {
+	p.Helper()
+	down, accept := func() { p.tap(input.KeyArrowDown) }, func() { p.enter(1) }
+	if p.app.devices.PadInUse {
+		down, accept = func() { p.push(input.PadDown) }, func() { p.push(input.PadA) }
+	}
+	for range m.Items {
+		if m.Focused().Label == label {
+			accept()
+			return
+		}
+		down()
+	}
+	p.Fatalf("there is no %q at %T", label, p.app.top())
+}
+
+// holdKeys holds the first player's keys for an input, and no others.
+func (p *player) holdKeys(in sim.Input) {
+	for action := range input.ActionCount {
+		key, down := p.app.settings.Value.Bindings.Keys[0][action][0], in&action.Input() != 0
+		p.reading.Struck[key], p.reading.Held[key] = down && !p.reading.Held[key], down
+	}
+}
+
+// holdPad is holdKeys for the first pad.
+func (p *player) holdPad(in sim.Input) {
+	p.reading.Pads[0].Buttons = 0
+	for action := range input.ActionCount {
+		if in&action.Input() != 0 {
+			p.reading.Pads[0].Buttons |= 1 << p.app.settings.Value.Bindings.Pad[action][0]
+		}
+	}
+}
+
+// spar plays a slot as a bot would, through a device, for some frames or to the
+// match's end. It returns what it held.
+func (p *player) spar(m *match.Match, slot, frames int, hold func(sim.Input)) (held []sim.Input) {
+	mind := bot.New(m.Rules(), slot, 1, bot.Hard)
+	for len(held) < frames && !m.Over() {
+		held = append(held, mind.Input(m.State()).Clean())
+		hold(held[len(held)-1])
+		p.frame()
+	}
+	hold(0)
+	return held
+}
+
+// at returns the top screen, which must be an S.
+func at[S screen](p *player) S {
+	p.Helper()
+	s, ok := p.app.top().(S)
+	if !ok {
+		p.Fatalf("the screen is %T, want %T\n%s", p.app.top(), s, p.app.log.Text())
+	}
+	return s
+}
+
+// reach waits for the top screen to be an S.
+func reach[S screen](p *player) S {
+	p.Helper()
+	var s S
+	p.until(fmt.Sprintf("%T", s), func() bool {
+		_, ok := p.app.top().(S)
+		return ok
+	})
+	return at[S](p)
+}

@@ -1,0 +1,146 @@
+package app
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+)
+
+// shortcut is a thing that a screen does for a key, for a pad's button, or for
+// a click on the hint that shows them.
+type shortcut struct {
+	keyCap, padCap string
+	command        input.Command // if it is zero, key and pad are used
+	key            input.Key
+	pad            input.Control
+}
+
+// noKey is the key of a shortcut whose screen reads the keyboard for itself.
+const noKey = input.KeyCount
+
+var (
+	acceptKey = shortcut{keyCap: "Enter", padCap: "A", command: input.Accept}
+	backKey   = shortcut{keyCap: "Esc", padCap: "B", command: input.Back}
+	pauseKey  = shortcut{keyCap: "Esc", padCap: "Start", command: input.Pause}
+	upKey     = shortcut{keyCap: "↑", padCap: "↑", command: input.MenuUp}
+	downKey   = shortcut{keyCap: "↓", padCap: "↓", command: input.MenuDown}
+	leftKey   = shortcut{keyCap: "←", padCap: "←", command: input.MenuLeft}
+	rightKey  = shortcut{keyCap: "→", padCap: "→", command: input.MenuRight}
+)
+
+func newShortcut(key input.Key, pad input.Control) shortcut {
+	return shortcut{keyCap: key.String(), padCap: pad.String(), key: key, pad: pad}
+}
+
+// pressed reports whether the player used a shortcut in this frame.
+func (a *App) pressed(s shortcut) bool {
+	if s.command != 0 {
+		return a.said.Has(s.command)
+	}
+	return a.clicked == s || s.key != noKey && a.devices.Struck[s.key] || a.devices.Pressed(s.pad)
+}
+
+// hint is a shortcut as it was last drawn.
+type hint struct {
+	shortcut
+	box ui.Rect
+}
+
+// hintRow draws hints from left to right.
+type hintRow struct {
+	app  *App
+	x, y float64
+}
+
+const footerY = ui.Height - 17
+
+// footer starts the row of hints at the foot of a screen, in place of those of
+// any screen beneath.
+func (a *App) footer(b *ui.Batch) hintRow {
+	a.hints = a.hints[:0]
+	b.Fill(ui.Rect{Y: footerY - 17, W: ui.Width, H: 34}, paint.Ink)
+	return hintRow{a, 20, footerY}
+}
+
+// add draws a hint. One that does nothing in words shares the next one's.
+func (r hintRow) add(s shortcut, does string) hintRow {
+	a, label := r.app, s.keyCap
+	if a.devices.PadInUse {
+		label = s.padCap
+	}
+	var width float64
+	if does == "" {
+		width = a.batch.KeyCap(label, r.x, r.y, 19) + 4
+	} else {
+		width = a.batch.Hint(label, does, r.x, r.y)
+	}
+	a.hints = append(a.hints, hint{s, ui.Rect{X: r.x - 2, Y: r.y - 14, W: width, H: 28}})
+	r.x += width
+	return r
+}
+
+// help ends the row with a sentence on the right.
+func (r hintRow) help(text string) {
+	r.app.batch.Text(text, ui.Width-20, r.y, ui.Style{Size: 14, Align: ui.Right, Colour: paint.Mist, Fit: ui.Width - 30 - r.x})
+}
+
+// clickHints turns a click on a hint into its shortcut.
+func (a *App) clickHints() {
+	a.clicked = shortcut{}
+	for _, h := range a.hints {
+		if a.pointer.Clicked(h.box) {
+			a.clicked, a.pointer.Click = h.shortcut, false
+			a.said |= h.command
+		}
+	}
+}
+
+// toast is a passing remark, which stops nothing.
+type toast struct {
+	text  string
+	until float64
+}
+
+// mention shows a remark for as long as it takes to read.
+func (a *App) mention(text string) {
+	a.toast = toast{text, a.seconds + 2 + float64(len(text))/25}
+}
+
+// warn is mention for something that went wrong, which is also logged.
+func (a *App) warn(err error) {
+	a.mention(sentence(err))
+	a.logf("%v", err)
+}
+
+func (t *toast) draw(b *ui.Batch, seconds float64) {
+	if seconds >= t.until {
+		return
+	}
+	style := ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Ink, Fit: ui.Width - 80}
+	width := style.Width(t.text) + 36
+	box := ui.Rect{X: ui.Width - 14 - width, Y: footerY - 14, W: width, H: 28}
+	b.Opacity = math.Min(1, (t.until-seconds)*4)
+	b.Slab(box.Inset(-3), ui.Lean, paint.Ink)
+	b.Slab(box, ui.Lean, paint.Gold)
+	b.Text(t.text, box.X+width/2, box.Y+box.H/2, style)
+	b.Opacity = 1
+}
+
+// sentence dresses an error for the screen.
+func sentence(err error) string {
+	text := err.Error()
+	// A path or an address must keep its case.
+	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, `./\`) {
+		first, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	if !strings.HasSuffix(text, "?") {
+		text = strings.TrimSuffix(text, ".") + "."
+	}
+	return text
+}

@@ -1,0 +1,136 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/render"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// settleSeconds is how long the results ignore a fighter's buttons, which may
+// still be being mashed.
+const settleSeconds = 0.5
+
+// results is the screen after a match. Its default is a rematch.
+type results struct {
+	overlay
+	app              *App
+	fight            *fight
+	menu             menu.Menu
+	since            float64
+	winner           int // a slot, or -1
+	headline, detail string
+	// Only Enter gets through while the screen settles.
+	enter input.Navigator
+}
+
+func (a *App) newResults(f *fight) *results {
+	r := &results{
+		app: a, fight: f, since: a.seconds, winner: -1, enter: input.Navigator{Seat: input.MenuKeys},
+		menu: menu.Menu{Box: ui.Rect{X: 590, Y: 270, W: 290, H: 38}, Gap: 10, Lean: ui.Lean},
+	}
+	result, final := f.match.Result(), f.match.Confirmed()
+	r.detail = score(final)
+	switch {
+	case result.Desync != nil:
+		r.headline, r.detail = "Out of sync", fmt.Sprintf("The games parted at frame %d", result.Desync.Frame)
+	case !result.Decided:
+		r.headline = "Stopped"
+	case result.Winner == nil:
+		r.headline = "Draw"
+	default:
+		r.winner = *result.Winner - 1
+		r.headline = f.match.Rules().Characters[final.Fighters[r.winner].Character].Name + " wins"
+		r.detail = cmp.Or(f.match.Names()[r.winner], fmt.Sprintf("Player %d", r.winner+1)) + "  ·  " + r.detail
+	}
+	switch {
+	case f.room != nil:
+		r.menu.Items = r.onlineChoices(f.room)
+	case f.bout.choices != nil:
+		r.menu.Items = f.bout.choices(f)
+	default:
+		r.menu.Items = slices.Concat([]menu.Item{{Label: "Rematch", Do: f.again}}, f.reselect())
+		if result.Recording != "" {
+			r.menu.Items = append(r.menu.Items, menu.Item{Label: "Watch the replay", Do: func() { a.watchOrComplain(result.Recording) }})
+		}
+		r.menu.Items = append(r.menu.Items, menu.Item{Label: "Title screen", Do: a.toTitle})
+	}
+	if result.Desync != nil {
+		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Read the report", Do: a.openConsole})
+	}
+	return r
+}
+
+// score gives a duel's rounds, the greater first.
+func score(final *sim.State) string {
+	one, two := final.Fighters[0].Marks, final.Fighters[1].Marks
+	return fmt.Sprintf("%d - %d", max(one, two), min(one, two))
+}
+
+func (r *results) onlineChoices(room *room) []menu.Item {
+	alone := func() bool { return room.party.Phase() == match.Ended }
+	return []menu.Item{
+		{Label: "Rematch", Disabled: alone, Do: func() { room.party.SetReady(true) }},
+		{Label: "Change fighters", Disabled: alone, Do: room.party.BackToSelect},
+		{Label: "Leave", Do: r.app.toTitle},
+	}
+}
+
+func (r *results) update() {
+	a := r.app
+	if a.seconds < r.since+settleSeconds {
+		a.said = r.enter.Commands(&a.devices, &a.settings.Value.Bindings, a.elapsed, false)
+	}
+	last := len(r.menu.Items) - 1
+	if room := r.fight.room; room != nil {
+		if a.said.Has(input.Back) {
+			room.party.SetReady(false)
+		}
+		if d := r.menu.Focused().Disabled; d != nil && d() {
+			r.menu.At = last
+			return
+		}
+	}
+	if a.said.Has(input.Back) {
+		r.menu.At = last
+	}
+	a.work(&r.menu)
+}
+
+func (r *results) draw(b *ui.Batch) {
+	a, colour := r.app, paint.Violet
+	if r.winner >= 0 {
+		colour = paint.Player(r.winner)
+	}
+	in := a.ease(r.since, 0.35)
+	b.Opacity = in
+	b.Backdrop(a.seconds)
+	b.Opacity = 1
+	saved := b.Push(ui.At(-600*(1-in), 0))
+	b.Rays(paint.Pt{X: 250, Y: 290}, 1000, 14, a.seconds*0.15, colour.Fade(0.3))
+	if r.winner >= 0 {
+		final := r.fight.match.Confirmed()
+		pose := sim.Fighter{Action: sim.Victory, Frame: uint16(min(1+(a.seconds-r.since)*sim.FrameRate, 600))}
+		a.art.Fighter(b, &a.rules.Characters[final.Fighters[r.winner].Character], render.Palette(final, r.winner), pose, 240, 484, 1.8, a.seconds)
+	}
+	b.Pop(saved)
+
+	saved = b.Push(ui.At(600*(1-in), 0))
+	b.Slab(ui.Rect{X: 470, Y: 112, W: 560, H: 104}.Inset(-4), ui.Lean, paint.Ink)
+	b.Slab(ui.Rect{X: 470, Y: 112, W: 560, H: 104}, ui.Lean, colour)
+	b.Text(r.headline, 720, 150, ui.Style{Face: ui.Display, Size: 62, Align: ui.Centre, Lower: paint.Gold, Fit: 430})
+	b.Text(r.detail, 712, 196, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre, Colour: paint.Ink, Fit: 430})
+	if room := r.fight.room; room != nil {
+		b.Text(room.rematchNews(), 712, 243, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre, Colour: paint.Gold, Outline: true, Fit: 450})
+	}
+	r.menu.Draw(b)
+	b.Pop(saved)
+	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose")
+}

@@ -1,0 +1,209 @@
+package app
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/audio"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/look"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// side is one slot's choice of fighter.
+type side struct {
+	label string
+	// own is the devices of a player who chooses at the same time as another.
+	// Sides without any are chosen in turn, by whoever is at the machine.
+	own    input.Navigator
+	remote bool
+
+	fighter int
+	locked  bool
+	since   float64 // the last change, for animation
+}
+
+// selectScreen chooses the fighters and then the stage, here or online.
+type selectScreen struct {
+	app   *App
+	title string
+	sides []side
+	// done is given the choice. The screen stays in the stack, ready to be used again.
+	done func(sim.Setup)
+	room *room // in place of done, online
+	// fixedStage leaves out the choice of stage.
+	fixedStage bool
+
+	stage  int
+	ready  bool
+	enter  input.Navigator
+	blurbs []string
+}
+
+// newSelect makes a select screen for one or two sides. The set-up that it gives
+// is a duel; with one side, the second fighter is for the caller to fill in.
+func (a *App) newSelect(title string, done func(sim.Setup), sides ...side) *selectScreen {
+	s := &selectScreen{app: a, title: title, done: done, sides: sides, stage: int(a.picks.Stage), enter: input.Navigator{Seat: input.MenuKeys}}
+	for slot := range sides {
+		sides[slot].fighter = int(a.picks.Players[slot].Character)
+	}
+	for i := range a.rules.Characters {
+		s.blurbs = append(s.blurbs, look.DecodeFighter(a.rules.Characters[i].Look).Blurb)
+	}
+	return s
+}
+
+func (a *App) newOnlineSelect(r *room) *selectScreen {
+	sides := []side{{label: r.rival().Name, remote: true}, {label: r.rival().Name, remote: true}}
+	mine := min(r.party.Slot(), 1)
+	sides[mine] = side{label: cmp.Or(r.party.Seat(mine).Name, "You")}
+	s := a.newSelect("Online", nil, sides...)
+	s.room, s.fixedStage, s.stage = r, r.party.Slot() != 0, int(r.party.Stage())
+	s.sides[mine].fighter = int(r.party.Seat(r.party.Slot()).Fighter)
+	return s
+}
+
+// choosing returns the first side at this machine that is not settled, or -1.
+func (s *selectScreen) choosing() int {
+	return slices.IndexFunc(s.sides, func(side side) bool { return !side.remote && !side.locked })
+}
+
+func (s *selectScreen) choosingStage() bool { return s.choosing() < 0 && !s.fixedStage && !s.ready }
+
+// run keeps an online screen and its party in step.
+func (s *selectScreen) run() {
+	if s.room == nil {
+		return
+	}
+	party := s.room.party
+	for slot := range s.sides {
+		side := &s.sides[slot]
+		if side.remote || s.app.request.Options.Bot != nil {
+			if seat := party.Seat(slot); int(seat.Fighter) != side.fighter || seat.Ready != side.locked {
+				side.fighter, side.locked, side.since = int(seat.Fighter), seat.Ready, s.app.seconds
+			}
+		}
+	}
+	if s.fixedStage {
+		s.stage = int(party.Stage())
+	}
+}
+
+func (s *selectScreen) update() {
+	a := s.app
+	switch slot := s.choosing(); {
+	case slot >= 0:
+		s.chooseFighters(slot)
+	case a.said.Has(input.Back):
+		s.stepBack()
+	case s.choosingStage():
+		var chosen bool
+		s.stage, chosen = s.browse(s.stage, len(a.rules.Stages), a.said, true, stageStrip)
+		if s.ready = chosen; chosen {
+			a.mixer.Play(audio.Ready)
+		}
+	}
+	s.ready = s.choosing() < 0 && (s.ready || s.fixedStage)
+	switch {
+	case s.room != nil:
+		s.tellParty()
+	case s.ready:
+		s.finish()
+	}
+}
+
+func (s *selectScreen) chooseFighters(first int) {
+	a := s.app
+	common := a.said
+	if s.sides[first].own.Seat != 0 {
+		// The arrows are the second player's here, but a click on a hint is anybody's.
+		common = s.enter.Commands(&a.devices, &a.settings.Value.Bindings, a.elapsed, false)&(input.Accept|input.Back) | a.clicked.command
+	}
+	if common.Has(input.Back) {
+		s.stepBack()
+		return
+	}
+	for slot := range s.sides {
+		side := &s.sides[slot]
+		said := side.own.Commands(&a.devices, &a.settings.Value.Bindings, a.elapsed, false)
+		if slot == first {
+			said |= common
+		}
+		if side.locked && said.Has(input.Back) {
+			side.locked = false
+			a.mixer.Play(audio.Back)
+		} else if !side.locked {
+			was := side.fighter
+			if side.fighter, side.locked = s.browse(was, len(a.rules.Characters), said, slot == first, rosterStrip); side.locked {
+				a.mixer.Play(audio.Ready)
+			}
+			if side.fighter != was || side.locked {
+				side.since = a.seconds
+			}
+		}
+	}
+}
+
+// browse moves a cursor along a strip, and reports whether its tile was chosen.
+func (s *selectScreen) browse(at, count int, said input.Command, mouse bool, strip strip) (next int, chosen bool) {
+	a := s.app
+	next, chosen = menu.Wrap(at+said.Across(), count), said.Has(input.Accept)
+	if mouse {
+		next = menu.Wrap(next-a.pointer.Wheel, count)
+		for i := range count {
+			// A strip that scrolls would slide away from under a hovering mouse.
+			if box, shown := strip.tile(i, at, count); shown && (a.pointer.Clicked(box) || a.pointer.Over(box) && count <= strip.room) {
+				next, chosen = i, chosen || a.pointer.Click
+			}
+		}
+	}
+	if next != at {
+		a.mixer.Play(audio.Move)
+	}
+	return next, chosen
+}
+
+// stepBack undoes the last choice, or with none made leaves.
+func (s *selectScreen) stepBack() {
+	s.app.mixer.Play(audio.Back)
+	if s.ready && !s.fixedStage {
+		s.ready = false
+		return
+	}
+	for slot := range slices.Backward(s.sides) {
+		if side := &s.sides[slot]; side.locked && !side.remote {
+			side.locked = false
+			return
+		}
+	}
+	if s.room != nil {
+		s.room.askToLeave()
+	} else {
+		s.app.pop()
+	}
+}
+
+func (s *selectScreen) tellParty() {
+	if s.app.request.Options.Bot != nil {
+		return
+	}
+	party := s.room.party
+	fighter := uint8(s.sides[min(party.Slot(), 1)].fighter)
+	s.app.picks.Players[0].Character, s.app.picks.Stage = fighter, uint8(s.stage)
+	party.Pick(fighter)
+	party.PickStage(uint8(s.stage))
+	party.SetReady(s.ready)
+}
+
+func (s *selectScreen) finish() {
+	picks := &s.app.picks
+	for slot := range s.sides {
+		picks.Players[slot].Character = uint8(s.sides[slot].fighter)
+		s.sides[slot].locked = false
+	}
+	picks.Stage, s.ready = uint8(s.stage), false
+	setup := *picks
+	setup.Players, setup.Seed = slices.Clone(picks.Players), s.app.seed()
+	s.done(setup)
+}

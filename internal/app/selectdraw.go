@@ -1,0 +1,146 @@
+package app
+
+import (
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// strip is a row of tiles across the middle of the screen. With more than there
+// is room for, it scrolls to keep the cursor in view.
+type strip struct {
+	y, width, height, gap float64
+	room                  int
+}
+
+var (
+	rosterStrip = strip{y: 404, width: 88, height: 84, gap: 12, room: 8}
+	stageStrip  = strip{y: 394, width: 168, height: 94.5, gap: 18, room: 5}
+)
+
+// tile returns where a tile is, and whether it is in view.
+func (s strip) tile(index, cursor, count int) (ui.Rect, bool) {
+	shown := min(count, s.room)
+	place := index - min(max(cursor-shown/2, 0), count-shown)
+	left := (ui.Width - float64(shown)*(s.width+s.gap) + s.gap) / 2
+	return ui.Rect{X: left + float64(place)*(s.width+s.gap), Y: s.y, W: s.width, H: s.height}, place >= 0 && place < shown
+}
+
+func (s *selectScreen) draw(b *ui.Batch) {
+	a, stage := s.app, &s.app.rules.Stages[s.stage]
+	choosing := s.choosing()
+	if a.art.Stage(b, stage, a.seconds); choosing >= 0 {
+		b.Dim(0.5)
+	}
+	for slot := range s.sides {
+		s.drawFigure(b, slot)
+	}
+	b.Gradient(ui.Rect{Y: 340, W: ui.Width, H: 60}, paint.Ink.Fade(0), paint.Ink.Fade(0.85))
+	b.Fill(ui.Rect{Y: 400, W: ui.Width, H: ui.Height - 400}, paint.Ink.Fade(0.85))
+	for slot := range s.sides {
+		s.drawName(b, slot)
+	}
+	b.Heading(s.title)
+	if len(s.sides) > 1 {
+		b.Text("VS", ui.Width/2, 214, ui.Style{Face: ui.Display, Size: 88, Align: ui.Centre, Lower: paint.Gold})
+	}
+
+	ask := ui.Style{Face: ui.Display, Size: 24, Align: ui.Centre, Colour: paint.Gold, Fit: 300}
+	switch {
+	case choosing >= 0:
+		b.Text(s.question(choosing), ui.Width/2, 362, ask)
+		s.drawRoster(b, choosing)
+	case s.choosingStage():
+		b.Text(stage.Name, ui.Width/2, 362, ask)
+		for i := range a.rules.Stages {
+			if box, shown := stageStrip.tile(i, s.stage, len(a.rules.Stages)); shown {
+				if i == s.stage {
+					b.Fill(box.Inset(-7), paint.Gold)
+				}
+				a.art.Thumbnail(b, &a.rules.Stages[i], box, a.seconds)
+			}
+		}
+	default:
+		b.Text(stage.Name, ui.Width/2, 362, ask)
+		b.Text("Waiting for the other player…", ui.Width/2, 444, ui.Style{Face: ui.Display, Size: 30, Align: ui.Centre})
+	}
+	hints := a.footer(b)
+	if choosing >= 0 && s.sides[choosing].own.Seat != 0 {
+		hints.add(acceptKey, "Choose").add(backKey, "Back").help("Each player moves their own cursor, and chooses with Light.")
+	} else {
+		hints.add(leftKey, "").add(rightKey, "Move").add(acceptKey, "Choose").add(backKey, "Back")
+	}
+}
+
+func (s *selectScreen) question(slot int) string {
+	switch {
+	case s.sides[slot].own.Seat != 0:
+		return "Pick your fighters"
+	case slot > 0 && s.room == nil:
+		return "Pick your opponent"
+	}
+	return "Pick your fighter"
+}
+
+// palette is the colours that a side would fight in.
+func (s *selectScreen) palette(slot int) int {
+	if slot > 0 && s.sides[slot].fighter == s.sides[0].fighter {
+		return 1
+	}
+	return 0
+}
+
+func (s *selectScreen) drawFigure(b *ui.Batch, slot int) {
+	a, side := s.app, &s.sides[slot]
+	facing := float64(1 - 2*slot)
+	x := ui.Width/2 - facing*265
+	b.Slab(ui.Rect{X: x - 125, W: 250, H: 400}, ui.Lean*facing, paint.Player(slot).Fade(0.3))
+	pose := sim.Fighter{Facing: int8(facing)}
+	if side.locked {
+		b.Rays(paint.Pt{X: x, Y: 250}, 210*a.ease(side.since, 0.3), 12, a.seconds*0.3, paint.Player(slot).Fade(0.4))
+		pose.Action, pose.Frame = sim.Victory, uint16(min(1+(a.seconds-side.since)*sim.FrameRate, 600))
+	} else {
+		x -= facing * 60 * (1 - a.ease(side.since, 0.2))
+	}
+	a.art.Fighter(b, &a.rules.Characters[side.fighter], s.palette(slot), pose, x, 392, 1.42, a.seconds)
+}
+
+func (s *selectScreen) drawName(b *ui.Batch, slot int) {
+	side := &s.sides[slot]
+	x, align := 26.0, ui.Left
+	if slot > 0 {
+		x, align = ui.Width-26, ui.Right
+	}
+	b.Text(side.label, x, 322, ui.Style{Face: ui.Display, Size: 20, Align: align, Colour: paint.Player(slot), Fit: 200})
+	b.Text(s.app.rules.Characters[side.fighter].Name, x, 358, ui.Style{Face: ui.Display, Size: 52, Align: align, Fit: 290})
+	// The blurb has whatever room the roster leaves.
+	first, _ := rosterStrip.tile(0, 0, len(s.app.rules.Characters))
+	if room := first.X - 60; room > 120 && s.choosing() >= 0 {
+		box := ui.Rect{X: x - float64(slot)*room, Y: 408, W: room, H: 90}
+		b.Paragraph(s.blurbs[side.fighter], box, ui.Style{Size: 15, Align: align, Colour: paint.Cream.Mix(paint.Mist, 0.4)})
+	}
+}
+
+func (s *selectScreen) drawRoster(b *ui.Batch, choosing int) {
+	a := s.app
+	for i := range a.rules.Characters {
+		box, shown := rosterStrip.tile(i, s.sides[choosing].fighter, len(a.rules.Characters))
+		if !shown {
+			continue
+		}
+		backing := paint.Dusk
+		for slot := range s.sides {
+			side := &s.sides[slot]
+			if side.fighter != i || slot > choosing && side.own.Seat == 0 && !side.remote {
+				continue
+			}
+			backing = paint.Player(slot)
+			// The two cursors are flags at opposite corners, so both show on one tile.
+			flag := ui.Rect{X: box.X + 10 + 44*float64(slot), Y: box.Y - 21, W: 36, H: 17}
+			b.Slab(flag, ui.Lean, backing)
+			b.Text([...]string{"P1", "P2"}[slot], flag.X+18, flag.Y+8, ui.Style{Face: ui.Display, Size: 15, Align: ui.Centre, Colour: paint.Ink, Bare: true})
+			b.Slab(box.Inset(-6), ui.Lean/2, backing)
+		}
+		a.art.Portrait(b, &a.rules.Characters[i], 0, box, ui.Lean/2, backing)
+	}
+}

@@ -1,0 +1,101 @@
+package app
+
+import (
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/ui"
+)
+
+// settingsScreen changes the settings at once, and saves them as it closes.
+type settingsScreen struct {
+	app  *App
+	menu menu.Menu
+}
+
+func (a *App) openSettings() {
+	s := &a.settings.Value
+	controls := func(label string, open func()) menu.Item {
+		return menu.Item{Label: label, Help: "Pick an action, then press what should do it.", Value: func() string { return "▶" }, Do: open}
+	}
+	a.push(&settingsScreen{a, menu.Menu{Box: ui.Rect{X: 220, Y: 92, W: 560, H: 27}, Gap: 7, Lean: 0.1, Items: []menu.Item{
+		controls("Player 1's keys", func() { a.openKeys(0) }),
+		controls("Player 2's keys", func() { a.openKeys(1) }),
+		controls("Gamepads", a.openPad),
+		{Label: "Name", Help: "What the other player sees online.", Value: func() string { return s.Name }, Do: a.askName},
+		{
+			Label: "Input delay online", Help: "More delay means fewer rollbacks. It applies from the next room.",
+			Value: func() string { return delayName(s.Delay) },
+			Step: func(by int) {
+				s.Delay = menu.Wrap(s.Delay-settings.AutoDelay+by, match.MaxDelay-settings.AutoDelay+1) + settings.AutoDelay
+			},
+		},
+		volumeItem("Volume", &s.Volume.Master),
+		volumeItem("Music", &s.Volume.Music),
+		volumeItem("Effects", &s.Volume.Effects),
+		menu.Toggle("Fullscreen", "F11 does this anywhere.", &s.Fullscreen),
+		menu.Toggle("Reduce shake", "Keeps the camera steady on heavy hits.", &s.ReduceShake),
+		menu.Toggle("Reduce flashing", "Softens the flashes of hits, supers and KOs.", &s.ReduceFlashing),
+		menu.Toggle("Hide the keys in a fight", "They are always in the move list.", &s.HideKeys),
+	}}})
+}
+
+func delayName(frames int) string {
+	switch frames {
+	case settings.AutoDelay:
+		return "Auto"
+	case 1:
+		return "1 frame"
+	}
+	return strconv.Itoa(frames) + " frames"
+}
+
+func volumeItem(label string, volume *int) menu.Item {
+	return menu.Item{
+		Label: label,
+		Level: func() float64 { return float64(*volume) / settings.MaxVolume },
+		Set:   func(level float64) { *volume = int(math.Round(level * settings.MaxVolume)) },
+	}
+}
+
+func (a *App) askName() {
+	e := &entry{app: a, title: "Name", ask: "What should the other player call you?", verb: "Keep", field: menu.Field{Limit: settings.MaxName}}
+	e.field.Insert(a.settings.Value.Name)
+	e.submit = func(name string) error {
+		a.settings.Value.Name = name
+		a.pop()
+		return nil
+	}
+	a.push(e)
+}
+
+// saveSettings writes the file only if something has changed, so that looking at
+// the settings does not reformat what a player typed there.
+func (a *App) saveSettings() {
+	if reflect.DeepEqual(a.settings.Value, a.saved) {
+		return
+	}
+	a.saved = a.settings.Value
+	if err := a.settings.Save(); err != nil {
+		a.warn(err)
+	}
+}
+
+func (s *settingsScreen) close() { s.app.saveSettings() }
+
+func (s *settingsScreen) update() {
+	if !s.app.wentBack() {
+		s.app.work(&s.menu)
+	}
+}
+
+func (s *settingsScreen) draw(b *ui.Batch) {
+	b.Backdrop(s.app.seconds)
+	b.Heading("Settings")
+	s.menu.Draw(b)
+	s.app.footer(b).add(leftKey, "").add(rightKey, "Change").add(backKey, "Back").help(s.menu.Focused().Help)
+}

@@ -1,0 +1,27 @@
+package app
+
+import (
+	"github.com/backstep-game/backstep/internal/audio"
+	"github.com/backstep-game/backstep/internal/settings"
+)
+
+// mix keeps the volumes and the music in step with the settings and the screens.
+func (a *App) mix() {
+	v := a.settings.Value.Volume
+	level := func(volume int) float64 { return float64(volume) / settings.MaxVolume }
+	a.mixer.SetVolume(level(v.Master), level(v.Music), level(v.Effects))
+
+	// A stage's music plays on under the menus that are opened over its fight.
+	track := audio.MenuMusic
+	for _, l := range a.stack {
+		if l.viewer != nil {
+			track = l.viewer.fightView().stageID()
+		}
+	}
+	a.mixer.Music(track)
+
+	if err := a.mixer.Err(); err != nil && !a.muted {
+		a.muted = true
+		a.logf("Playing without sound: %v", err)
+	}
+}

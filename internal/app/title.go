@@ -1,0 +1,111 @@
+package app
+
+import (
+	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/frameloop"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// titleEntries is the title screen's menu. It has room for ten.
+func (a *App) titleEntries() []menu.Item {
+	return []menu.Item{
+		{Label: "Play the CPU", Help: "Best of three, at any of three levels.", Do: func() { a.askLevel(a.playCPU) }},
+		{Label: "Host online", Help: "Open a room, and send a friend its invite.", Do: func() { a.host() }},
+		{Label: "Join online", Help: "Type or paste a friend's invite.", Do: a.askInvite},
+		{Label: "Two players", Help: "On this machine, with one keyboard or with pads.", Do: a.playShared},
+		{Label: "Replays", Help: "Every match is recorded.", Do: a.openReplays},
+		{Label: "Settings", Help: "Keys, pads, sound and comfort.", Do: a.openSettings},
+		{Label: "Quit", Do: func() { a.popTo(nil) }},
+	}
+}
+
+// askLevel has the player choose how well the CPU plays.
+func (a *App) askLevel(then func(bot.Level)) {
+	item := func(level bot.Level, label, help string) menu.Item {
+		return menu.Item{Label: label, Help: help, Do: func() {
+			a.pop()
+			then(level)
+		}}
+	}
+	d := a.newDialog("CPU level", "",
+		item(bot.Easy, "Easy", "For learning the buttons."),
+		item(bot.Normal, "Normal", "A fair fight."),
+		item(bot.Hard, "Hard", "It punishes mistakes."))
+	d.menu.At = 1
+	a.push(d)
+}
+
+// title is the first screen. Two bots fight behind its menu.
+type title struct {
+	app   *App
+	menu  menu.Menu
+	demo  *match.Match
+	view  *fightView
+	clock frameloop.Accumulator
+}
+
+func (a *App) newTitle() *title {
+	items := a.titleEntries()
+	pitch := min(45, 340/float64(len(items)))
+	t := &title{app: a, menu: menu.Menu{Items: items, Box: ui.Rect{X: 84, Y: 158, W: 236, H: pitch * 0.8}, Gap: pitch * 0.2, Lean: 0.16}}
+	t.nextDemo()
+	return t
+}
+
+func (t *title) nextDemo() {
+	a := t.app
+	pick := func(count int) uint8 { return uint8(a.seed() % uint32(count)) }
+	cast := len(a.rules.Characters)
+	first := pick(cast)
+	setup := sim.Duel(first, uint8((int(first)+1+int(pick(max(cast-1, 1))))%cast))
+	setup.Stage, setup.Seed, setup.RoundsToWin = pick(len(a.rules.Stages)), a.seed(), 1
+	demo, err := match.NewLocal(match.Options{Rules: a.rules}, setup,
+		[]*match.Bot{{Seed: uint64(a.seed()), Level: bot.Hard}, {Seed: uint64(a.seed()), Level: bot.Hard}})
+	if err != nil {
+		a.logf("%v", err)
+		return
+	}
+	t.demo, t.view = demo, a.follow(demo)
+	t.view.silent, t.view.HideHUD = true, true
+}
+
+func (t *title) run() {
+	a := t.app
+	if a.page() != 0 || a.loading || t.demo == nil {
+		return
+	}
+	for range t.clock.Advance(a.elapsed, 1) {
+		t.demo.Tick(a.now, nil)
+		t.view.settle(t.demo.Confirmed())
+	}
+	if t.demo.Over() {
+		t.nextDemo()
+		a.shown = nil // wipe
+	}
+}
+
+func (t *title) update() {
+	if t.app.said.Has(input.Back) {
+		t.menu.At = len(t.menu.Items) - 1
+	}
+	t.app.work(&t.menu)
+}
+
+func (t *title) draw(b *ui.Batch) {
+	a := t.app
+	if t.demo != nil {
+		saved := b.Push(ui.At(160, 0)) // into the middle of what the menu leaves
+		t.view.draw(b, t.demo.Previous(), t.demo.State(), t.clock.Blend())
+		b.Pop(saved)
+	}
+	b.Poly(paint.Night, paint.Pt{}, paint.Pt{X: 342}, paint.Pt{X: 256, Y: ui.Height}, paint.Pt{Y: ui.Height})
+	b.Dots([4]paint.Pt{{X: 340}, {X: 420}, {X: 334, Y: ui.Height}, {X: 254, Y: ui.Height}}, [4]float64{1, 0, 0, 1}, 9, paint.Night)
+	b.Logo(265, 72, 450, a.seconds)
+	t.menu.Draw(b)
+	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose").help(t.menu.Focused().Help)
+}

@@ -1,0 +1,165 @@
+package app
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// A test whose name begins with TestTour also runs in a real window.
+
+// TestTourAlone is a new player's first sitting.
+func TestTourAlone(t *testing.T) {
+	p := sit(t, launch.Request{})
+	p.wait(200)
+	p.look("title")
+	rebind(p)
+	recording := beatTheCPU(p)
+	watchReplay(p, recording)
+	p.pick(&at[*title](p).menu, "Quit")
+	if p.running {
+		t.Error("Quit did not")
+	}
+}
+
+func rebind(p *player) {
+	p.pick(&at[*title](p).menu, "Settings")
+	p.look("settings")
+	options := &at[*settingsScreen](p).menu
+	p.pick(options, "Player 1's keys")
+	p.pick(&at[*bindingsScreen](p).menu, "Light")
+	p.look("bind")
+	p.tap(input.KeyEnter, input.KeySpace) // Enter is refused
+	p.look("bindings")
+	p.tap(input.KeyEscape)
+
+	p.plugIn(0)
+	p.push(input.PadDown)
+	p.pick(options, "Gamepads")
+	p.pick(&at[*bindingsScreen](p).menu, "Heavy")
+	p.push(input.PadRT, input.PadB)
+	p.pick(options, "Name")
+	p.push(input.PadDown, input.PadDown, input.PadA, input.PadDown, input.PadA, input.PadA, input.PadX)
+	p.look("name")
+	p.push(input.PadStart)
+	p.pick(options, "Reduce shake")
+	p.push(input.PadB)
+
+	saved, err := settings.Read(p.app.settings.Path)
+	light, heavy := saved.Bindings.Keys[0][input.Light], saved.Bindings.Pad[input.Heavy]
+	if err != nil || !slices.Equal(light, []input.Key{input.KeySpace}) || heavy[0] != input.PadRT || saved.Name != "AN" || !saved.ReduceShake {
+		p.Fatalf("the file has %+v, %v", saved, err)
+	}
+}
+
+// beatTheCPU plays a match by keys and then by pad, with the bindings as they now are.
+func beatTheCPU(p *player) *replay.Replay {
+	p.tap(input.KeyArrowUp)
+	p.pick(&at[*title](p).menu, "Play the CPU")
+	p.look("level")
+	p.pick(&at[*dialog](p).menu, "Easy")
+	p.wait(30)
+	p.look("select")
+	p.enter(1)
+	p.tap(input.KeyD, input.KeyEnter, input.KeyD)
+	p.wait(30)
+	p.look("stage")
+	p.enter(1)
+
+	m := at[*fight](p).match
+	if setup := m.Setup(); setup.Players[0].Character != 0 || setup.Players[1].Character != 2 || setup.Stage != 1 {
+		p.Fatalf("the set-up is %+v", setup)
+	}
+	start := int(m.State().Frame)
+	held := p.spar(m, 0, 500, p.holdKeys)
+	p.look("fight")
+	held = append(held, p.spar(m, 0, 500, p.holdPad)...)
+
+	p.push(input.PadStart)
+	paused := m.State().Frame
+	p.look("pause")
+	p.pick(&at[pauseMenu](p).menu, "Move list")
+	p.look("moves")
+	p.push(input.PadB)
+	p.pick(&at[pauseMenu](p).menu, "Debug overlay")
+	if m.State().Frame != paused {
+		p.Error("the match went on while paused")
+	}
+	p.push(input.PadStart)
+	p.spar(m, 0, 300, p.holdPad)
+	p.look("debug")
+	p.tap(input.KeyF3)
+	p.spar(m, 0, 1<<20, p.holdPad)
+
+	p.wait(40)
+	p.look("results")
+	if r := at[*results](p); r.winner != 0 {
+		p.Errorf("the result is %q", r.headline)
+	}
+	recording, err := replay.Open(m.Result().Recording)
+	if err != nil {
+		p.Fatal(err)
+	}
+	var used sim.Input
+	for i, want := range held {
+		if got := recording.Inputs(start + 1 + i)[0]; got != want {
+			p.Fatalf("frame %d was played with %v, and the player held %v", start+1+i, got, want)
+		}
+		used |= want
+	}
+	if used&sim.Light == 0 || used&sim.Heavy == 0 {
+		p.Errorf("the rebound buttons were not tried: %v", used)
+	}
+
+	p.push(input.PadA)
+	if again := at[*fight](p).match; again == m || !slices.Equal(again.Setup().Players, m.Setup().Players) {
+		p.Errorf("the rematch has %+v", again.Setup())
+	}
+	p.tap(input.KeyEscape)
+	p.pick(&at[pauseMenu](p).menu, "Title screen")
+	return recording
+}
+
+func watchReplay(p *player, recording *replay.Replay) {
+	p.pick(&at[*title](p).menu, "Replays")
+	browser := at[*replayBrowser](p)
+	if len(browser.files) != 2 {
+		p.Fatalf("%d replays are listed", len(browser.files))
+	}
+	// The other is the rematch, which was hardly begun.
+	longer := 0
+	if browser.files[1].Size() > browser.files[0].Size() {
+		longer = 1
+		p.tap(input.KeyArrowDown)
+	}
+	p.look("replays")
+	p.click(browser.menu.Rect(longer))
+	w := at[*watch](p)
+	p.load()
+	wantFrame := func(after string, want int) {
+		p.Helper()
+		if p.wait(3); w.cursor.Frame() != want || w.cursor.State().Checksum() != recording.Checksum(want) {
+			p.Fatalf("after %s the replay is at frame %d, want %d", after, w.cursor.Frame(), want)
+		}
+	}
+	p.tap(input.KeySpace, input.KeyHome, input.KeyPageDown, input.KeyPageDown, input.KeyArrowLeft)
+	wantFrame("seeking", 599)
+	p.push(input.PadRight, input.PadRight, input.PadLB, input.PadX, input.PadY)
+	wantFrame("stepping", 301)
+	p.look("watch")
+	p.click(timeline)
+	wantFrame("a click", recording.Last()/2)
+	p.tap(input.KeyArrowUp, input.KeyEnter)
+	from := w.cursor.Frame()
+	if p.wait(100); w.cursor.Frame() < from+199 || w.cursor.Frame() > from+201 { // a step may be owed either way
+		p.Errorf("100 frames at double speed played %d", w.cursor.Frame()-from)
+	}
+	p.until("the end", func() bool { return w.paused })
+	wantFrame("playing", recording.Last())
+	p.tap(input.KeyEscape, input.KeyEscape)
+}

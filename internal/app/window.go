@@ -1,0 +1,94 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/audio"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/render"
+)
+
+// Run is a launch.Window. It must be called on the main goroutine, once.
+func Run(ctx context.Context, request launch.Request) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w := &window{open: func() (*App, error) {
+		return newApp(ctx, request, machine{
+			configFolder: settings.Folder(), replayFolder: match.DataDir(),
+			clipboard: systemClipboard(), mixer: audio.Open(), art: render.NewArt(), seed: rand.Uint32,
+		}, time.Now())
+	}}
+	err := runWindow(w)
+	if w.app == nil {
+		return fmt.Errorf("cannot open a window (%w); the game needs a desktop with OpenGL, or --headless to play without one", err)
+	}
+	defer w.app.mixer.Close()
+	if verdict := w.app.shutDown(); err == nil {
+		return verdict
+	}
+	return err
+}
+
+func runWindow(game ebiten.Game) error {
+	ebiten.SetWindowTitle("Backstep")
+	ebiten.SetWindowSize(ui.Width, ui.Height)
+	ebiten.SetWindowSizeLimits(ui.Width/3, ui.Height/3, -1, -1)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	// An online match must go on behind another window.
+	ebiten.SetRunnableOnUnfocused(true)
+	// One update for each drawn frame; the screens decide when to step.
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	return ebiten.RunGameWithOptions(game, &ebiten.RunGameOptions{X11ClassName: "Backstep", X11InstanceName: "backstep"})
+}
+
+// window is the App as an ebiten.Game.
+type window struct {
+	// open is put off until there is a window, so that with no display no room
+	// is opened and no recording begun.
+	open       func() (*App, error)
+	app        *App
+	reading    input.Reading
+	fullscreen bool
+}
+
+func (w *window) Update() (err error) {
+	if w.app == nil {
+		if w.app, err = w.open(); err != nil {
+			return err
+		}
+	}
+	poll(&w.reading)
+	if !w.app.tick(time.Now(), &w.reading) {
+		return ebiten.Termination
+	}
+	if want := w.app.settings.Value.Fullscreen; want != w.fullscreen {
+		w.fullscreen = want
+		ebiten.SetFullscreen(want)
+	}
+	return nil
+}
+
+func (w *window) Draw(screen *ebiten.Image) {
+	if w.app != nil {
+		w.app.paint(screen)
+	}
+}
+
+func (*window) Layout(width, height int) (int, int) { return layout(width, height) }
+
+func layout(width, height int) (int, int) {
+	scale := 1.0
+	if monitor := ebiten.Monitor(); monitor != nil {
+		scale = monitor.DeviceScaleFactor()
+	}
+	return ui.Layout(width, height, scale)
+}
