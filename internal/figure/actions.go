@@ -68,10 +68,7 @@ func (f *Figure) base(c *cue) pose {
 		p.feet = [2]vec{{X: 0.2, Y: 0.42}, {X: -0.3, Y: 0.26}}
 		return p
 	case sim.Crouching:
-		p.hip, p.lean, p.nod, p.squash = xy(-0.14, 0.3), 36, 6, 0.06
-		p.feet = [2]vec{{X: max(p.feet[lead].X*0.85, 0.32)}, {X: min(p.feet[rear].X*0.85, -0.4)}}
-		p.arms[lead].reach *= 0.85
-		p.arms[rear].reach *= 0.85
+		p = f.crouch
 		bounce *= 0.4
 	}
 	// The chest, the head and then each hand follow the hips a little late.
@@ -85,6 +82,22 @@ func (f *Figure) base(c *cue) pose {
 		p.mood = blink
 	}
 	return p
+}
+
+// fitCrouch stoops until the head is about as low as the crouching hurtbox, so
+// that what passes over the one is seen to pass over the other.
+func (f *Figure) fitCrouch() pose {
+	p := f.stance.guard
+	p.nod, p.squash = 6, 0.06
+	p.feet = [2]vec{{X: max(p.feet[lead].X*0.85, 0.32)}, {X: min(p.feet[rear].X*0.85, -0.4)}}
+	p.arms[lead].reach *= 0.85
+	p.arms[rear].reach *= 0.85
+	for p.lean = 28; ; p.lean += 2 {
+		p.hip = xy(-p.lean/200, 0.3)
+		if p.lean >= 52 || f.height(&p)*f.scale <= units(f.character.Bodies[sim.Crouching].Hurtbox.Max.Y)*1.05 {
+			return p
+		}
+	}
 }
 
 // paces is how many cycles of some length, in legs, the fighter is along the stage.
@@ -131,7 +144,8 @@ func (f *Figure) jump(c *cue, base pose) pose {
 	p := play(t, beat{0.08, spring.on(base)}, beat{0.34, tuck.on(base)}, beat{0.62, tuck.on(base)}, beat{0.9, fall.on(base)})
 	switch {
 	case math.Abs(c.vel.X) < 0.5:
-	case f.stance.flips && c.Frame > 0 && c.time < 2.2*takeoff/max(units(f.character.Gravity), 0.01):
+	// A fall that outlasts the jump, as from a ledge, is no somersault.
+	case f.stance.flips && c.time < 2.2*takeoff/max(units(f.character.Gravity), 0.01):
 		p.roll = math.Copysign(360, c.vel.X) * smooth(between(t, 0.14, 0.84))
 	default:
 		p.roll = math.Copysign(14, c.vel.X) * arch(t)
@@ -227,11 +241,11 @@ func (f *Figure) rise(c *cue, t float64) pose {
 // throw takes hold, heaves the victim up and hurls them as the hold ends.
 func (f *Figure) throw(c *cue, base pose) pose {
 	hit := &f.character.Moves[c.Move].Hits[c.Grip]
-	hold := key{x: 0.12, y: -0.14, lean: 22, twist: 0.5, lead: arm{0, 0.8, fist}, rear: arm{-14, 0.8, fist}, mood: braced}
+	hold := key{x: -0.22, y: -0.12, lean: 2, nod: -4, twist: 0.5, slip: -0.15, lead: arm{4, 0.92, fist}, rear: arm{-10, 0.95, fist}, mood: braced}
 	heave := key{y: 0.04, lean: -16, nod: -20, twist: 0.2, squash: -0.05, lead: arm{52, 1.02, open}, rear: arm{22, 1.02, open}, mood: braced}
-	hurl := key{x: 0.2, y: -0.22, lean: 46, nod: 14, twist: 0.8, step: 0.15, lead: arm{-25, 0.98, open}, rear: arm{-35, 1, open}, mood: Shout}
+	hurl := key{x: -0.22, y: -0.14, lean: 36, nod: 18, twist: 0.8, slip: -0.25, step: -0.1, lead: arm{-40, 0.98, open}, rear: arm{-52, 1, open}, mood: Shout}
 	if hit.Reverse {
-		hurl.turn, hurl.x, hurl.step = 180, 0, 0
+		hurl.turn, hurl.x, hurl.step, hurl.slip = 180, 0.1, 0.2, 0
 	}
 	slam, end := float64(hit.Hold), float64(c.Stun)+1
 	base.turn = hurl.turn
@@ -239,13 +253,15 @@ func (f *Figure) throw(c *cue, base pose) pose {
 		beat{slam, hurl.on(base)}, beat{lerp(slam, end, 0.4), hurl.on(base)}, beat{end + 2, base})
 }
 
-// struggle hangs from a thrower's grip, kicking.
+// struggle kicks in a thrower's grip, is swung level, and comes down on its back.
 func struggle(c *cue) pose {
-	kick := wave(c.time, 11)
+	kick, swung := wave(c.time, 11), smooth(between(c.time, 11, 24))
+	down := swung * between(units(c.Pos.Y), 66, 25)
+	hip := xy(-0.12-0.3*down, lerp(0.95, 0.1, down))
 	return pose{
-		hip: xy(-0.1, lerp(0.95, 0.65, between(c.time, 14, 28))), feet: [2]vec{{X: 0.1 + 0.2*kick, Y: 0.08}, {X: -0.3 - 0.2*kick, Y: 0.1}},
-		lean: 12, nod: -22, roll: -75 * smooth(between(c.time, 10, 26)), aloft: 1, mood: Hurt,
-		arms: [2]arm{{20 - 20*kick, 0.8, open}, {-140 + 20*kick, 0.85, open}},
+		hip: hip, feet: [2]vec{hip.Add(xy(0.2+0.2*kick+0.4*down, -0.78)), hip.Add(xy(-0.2-0.2*kick+0.5*down, -0.8))},
+		lean: -8, nod: -22 * (1 - 2*down), roll: -82 * swung, aloft: 1, mood: Hurt,
+		arms: [2]arm{{10 - 20*kick, 0.8, open}, {lerp(-140, -20, swung) + 20*kick, 0.85, open}},
 	}
 }
 

@@ -86,7 +86,7 @@ var acts = map[look.Pose]*act{
 	},
 	look.Flurry: {
 		limb: rearHand, share: ahead, alternates: true,
-		wind:   key{x: -0.04, y: -0.1, lean: 12, twist: 0.4, lead: arm{-40, 0.42, fist}, rear: arm{-70, 0.42, fist}, mood: braced},
+		wind:   key{x: -0.12, y: -0.16, lean: 10, twist: -0.1, step: 0.1, lead: arm{-8, 0.7, fist}, rear: arm{-130, 0.5, fist}, mood: braced},
 		strike: key{x: 0.16, y: -0.12, lean: 26, twist: 1, step: 0.15, lead: chambered, rear: arm{0, 1, fist}, mood: Shout},
 		follow: key{x: 0.2, y: -0.16, lean: 32, nod: 10, twist: 0.7, step: 0.15, lead: arm{-40, 0.6, fist}, rear: arm{-25, 0.75, fist}, mood: braced},
 	},
@@ -165,7 +165,7 @@ var acts = map[look.Pose]*act{
 	look.Lariat: {
 		limb: leadHand, share: ahead, whirls: true,
 		wind:   key{y: -0.2, lean: 22, twist: 1, squash: 0.05, lead: arm{-100, 0.7, fist}, rear: arm{-20, 0.7, fist}, mood: braced},
-		strike: key{y: 0.05, lean: -4, nod: -8, twist: -0.15, step: -0.18, slip: 0.25, lead: arm{8, 1, fist}, rear: arm{-188, 1, fist}, mood: Shout},
+		strike: key{y: 0.05, lean: -4, nod: -8, twist: -0.15, step: -0.3, rearLeg: leg{-128, 0.8}, lead: arm{8, 1, fist}, rear: arm{-188, 1, fist}, mood: Shout},
 		follow: key{y: -0.12, lean: 16, nod: 14, lead: arm{-35, 0.92, fist}, rear: swung, mood: braced},
 	},
 	look.Cast: {
@@ -184,7 +184,7 @@ var acts = map[look.Pose]*act{
 		limb:   forehead,
 		wind:   key{x: -0.06, y: 0.02, lean: -22, nod: -28, squash: -0.03, lead: arm{40, 0.55, open}, rear: arm{-200, 0.7, open}, mood: braced},
 		strike: key{y: -0.26, lean: 58, nod: 0, twist: 0.3, step: 0.3, slip: -0.45, lead: arm{-205, 0.95, open}, rear: arm{-178, 0.98, open}, mood: Shout},
-		follow: key{x: -0.12, y: -0.12, lean: 16, nod: -12, step: 0.3, slip: -0.35, lead: arm{-110, 0.85, open}, rear: flung, mood: blink},
+		follow: key{x: -0.12, y: -0.12, lean: 16, nod: -12, step: 0.3, slip: -0.35, lead: arm{-110, 0.85, open}, rear: flung, mood: braced},
 	},
 	look.Toss: {
 		limb: rearHand, share: middle,

@@ -133,6 +133,10 @@ func (f *Figure) windUp(c *cue, a *act, base pose, first *blow) pose {
 	wind := a.wind.on(base)
 	t := between(c.time, 0, snap)
 	p := mix(base.near(&wind), wind, easeOut(t*1.4)+0.1*t)
+	if f.character.Moves[c.Move].Freeze > 0 { // the first frame is held for all to see
+		p = mix(base.near(&wind), wind, 1+0.1*t)
+		p.mood = Shout
+	}
 	// An act that winds up rolled or turned back gets there the long way round.
 	if a.wind.roll < 0 {
 		p.roll = lerp(-360, a.wind.roll, t*t)
@@ -167,6 +171,7 @@ func (f *Figure) strike(a *act, base pose, b *blow, time float64) pose {
 	if a.whirls {
 		// It starts facing forward, or the wind-up would have to turn to meet it.
 		p.turn = 30 * (time - b.from)
+		p.roll = 9 * math.Cos(p.turn/radian+1)
 		if math.Cos(p.turn/radian) < 0 {
 			p.limb = rearHand
 		}

@@ -21,6 +21,7 @@ type Figure struct {
 	look      look.Fighter
 	build     build
 	stance    *stance
+	crouch    pose
 	scale     float64 // stage units to one of the units that the art is drawn in
 	acts      []*act  // by move
 	ribbons   []ribbon
@@ -32,12 +33,17 @@ func New(character *sim.Character) *Figure {
 	f.build = newBuild(f.look)
 	f.stance = stances[f.look.Stance]
 	f.ribbons = f.wornRibbons()
-	standing := f.solve(&f.stance.guard)
-	f.scale = max(units(character.Bodies[sim.Standing].Hurtbox.Max.Y), 1) / standing.head.Apply(vec{Y: crown * f.build.head}).Y
+	f.scale = max(units(character.Bodies[sim.Standing].Hurtbox.Max.Y), 1) / f.height(&f.stance.guard)
+	f.crouch = f.fitCrouch()
 	for i := range character.Moves {
 		f.acts = append(f.acts, acts[f.poseOf(&character.Moves[i])])
 	}
 	return f
+}
+
+// height is that of the crown of the head, in the art's units.
+func (f *Figure) height(p *pose) float64 {
+	return f.solve(p).head.Apply(xy(0, crown*f.build.head)).Y
 }
 
 // Moment places a drawing in time.
@@ -128,6 +134,7 @@ func (f *Figure) Pose(fr *Frame, fighter *sim.Fighter, at Moment) {
 	m.ease(&p, &c, elapsed)
 	m.figure, m.clock = f, at.Clock
 
+	p.altitude = c.altitude() / f.scale
 	s := f.solve(&p)
 	f.trail(&m.cloth, &s, &c, max(elapsed, 0))
 	f.assemble(fr, &p, &s, &c)
@@ -139,6 +146,9 @@ func (m *memory) ease(p *pose, c *cue, elapsed float64) {
 	switch {
 	case elapsed == forever:
 		m.since = -forever
+	case m.doing.action == sim.Thrown && c.Action == sim.Juggled && c.Hitstop > 0:
+		*p = m.shown // a slam is held flat on the floor through its hitstop
+		return
 	case now != m.doing:
 		m.from, m.since = m.shown, c.clock-max(elapsed, 0)
 		if now.facing != m.doing.facing {
@@ -176,6 +186,15 @@ type cue struct {
 	facing float64
 	pos    vec // on the stage
 	vel    vec // forward and up
+}
+
+// altitude is how far below the fighter the floor is. One who stands has it
+// underfoot, even on a platform.
+func (c *cue) altitude() float64 {
+	if c.Stance == sim.Airborne || c.Action == sim.Thrown {
+		return units(c.Pos.Y)
+	}
+	return 0
 }
 
 func units(n fixed.Num) float64 { return float64(n) / float64(fixed.One) }

@@ -9,19 +9,20 @@ const (
 // pose is how a body is held. Lengths are shares of the limb's own length, so
 // that a pose fits every build. Angles are in degrees.
 type pose struct {
-	hip    vec    // in legs, from where the ankles are when standing at the origin
-	feet   [2]vec // the ankles, likewise: a Y of 0 is on the floor
-	arms   [2]arm
-	lean   float64 // of the chest, forward
-	nod    float64 // of the head, forward
-	twist  float64 // at 1 the shoulders have changed places
-	roll   float64 // of the whole body about the hips, forward
-	turn   float64 // of the whole body about the vertical
-	squash float64 // above 0 is shorter and wider
-	aloft  float64 // at 1 there is no floor to stand on
-	supine float64 // at 1 the heels are on the floor, and not the soles
-	swell  float64 // the striking hand or foot is this much larger than life
-	mood   Mood
+	hip      vec    // in legs, from where the ankles are when standing at the origin
+	feet     [2]vec // the ankles, likewise: a Y of 0 is on the floor
+	arms     [2]arm
+	lean     float64 // of the chest, forward
+	nod      float64 // of the head, forward
+	twist    float64 // at 1 the shoulders have changed places
+	roll     float64 // of the whole body about the hips, forward
+	turn     float64 // of the whole body about the vertical
+	squash   float64 // above 0 is shorter and wider
+	aloft    float64 // at 1 there is no floor to stand on
+	altitude float64 // of Pos above the floor, in the art's units
+	supine   float64 // at 1 the heels are on the floor, and not the soles
+	swell    float64 // the striking hand or foot is this much larger than life
+	mood     Mood
 
 	limb     limb // what the move hits with
 	striking bool

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const (
@@ -63,10 +62,7 @@ func (f *Figure) wornRibbons() []ribbon {
 // so that neither a rollback's correction nor slow motion shakes them.
 func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue, elapsed float64) {
 	stage := f.onStage(c)
-	floor, travelled := 0.0, point(c.Vel).Mul(elapsed)
-	if c.Stance == sim.Airborne || c.Action == sim.Thrown {
-		floor = -units(c.Pos.Y)
-	}
+	floor, travelled := -c.altitude(), point(c.Vel).Mul(elapsed)
 	gust := between(c.vel.Len(), 0, 10)
 	for i := range f.ribbons {
 		r, joints := &f.ribbons[i], &cloth[i]

@@ -73,6 +73,9 @@ func (f *Figure) solveLeg(s *skeleton, p *pose, side int, hip vec) {
 	}
 	knee := p.offFloor(bend(hip, ankle, b.thigh.length, b.shin.length, out), b.thigh.tip+3)
 	pointed := nearAngle(bearing(ankle.Sub(knee)), -60) + 48
+	if math.Abs(p.roll) < 30 && p.limb != leadFoot+limb(side) { // toes stay out of the floor
+		pointed = max(pointed, -math.Asin(between(ankle.Y+p.altitude, sole*b.foot, 32*b.foot))*radian)
+	}
 	s.thigh[side] = spanning(hip, knee, b.thigh.length).then(s.root)
 	s.shin[side] = spanning(knee, ankle, b.shin.length).then(s.root)
 	s.foot[side] = p.swelling(leadFoot + limb(side)).then(placing(ankle, lerp(-heel, pointed, loose))).then(s.root)

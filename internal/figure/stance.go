@@ -38,7 +38,7 @@ var stances = map[look.Stance]*stance{
 	look.Wrestler: {
 		guard: pose{
 			hip: xy(-0.06, 0.86), feet: [2]vec{{X: 0.5}, {X: -0.55}}, lean: 10, nod: 2,
-			arms: [2]arm{{-12, 0.5, open}, {-70, 0.8, fist}},
+			arms: [2]arm{{-34, 0.64, fist}, {-74, 0.82, fist}},
 		},
 		period: 78, bounce: 0.03, sway: 0.02,
 		victory: [2]key{
@@ -54,7 +54,7 @@ var stances = map[look.Stance]*stance{
 		period: 96, bounce: 0.012, sway: 0.02,
 		victory: [2]key{
 			{y: 0.02, lean: -10, nod: -12, lead: arm{50, 0.95, open}},
-			{x: -0.1, y: -0.03, lean: 32, nod: 16, step: 0.1, lead: arm{-12, 0.95, open}, rear: arm{-170, 0.95, open}, mood: Happy},
+			{x: -0.16, y: -0.05, lean: 44, nod: 22, twist: 0.1, step: 0.12, lead: arm{22, 0.98, open}, rear: arm{-35, 0.42, open}, mood: Happy},
 		},
 	},
 }
