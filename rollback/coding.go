@@ -11,6 +11,12 @@ const maxBlock = 128
 // width is the size of an input in bytes.
 func width[I Input]() int { return bits.Len64(uint64(^I(0))) / 8 }
 
+// blockRoom returns how many frames of each of some slots are sure to fit in a
+// packet.
+func blockRoom[I Input](blocks int) int {
+	return min(maxBlock, (MaxPacket-maxHeader)/(blocks*(1+width[I]())))
+}
+
 // appendRuns codes the inputs of frames first to last, at least one, as runs.
 // A run is a varint, twice its length plus 1 if another run follows, and then
 // the input, low byte first. A frame takes at most 1 + width bytes.

@@ -71,3 +71,36 @@ func ExampleSyncTest() {
 	fmt.Println(test.State().metres)
 	// Output: [60 120]
 }
+
+// A spectator joins a match that is under way, from a player's checkpoint.
+func ExampleSpectator() {
+	player, err := rollback.New(race{}, &track{}, rollback.Config[track, uint8]{Players: 2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	player.Drop(1) // to keep this short, the rival has gone home
+	player.EndAt(50)
+	var now time.Duration
+	for ; player.Frame() < 20; now += rollback.DefaultTick {
+		player.Tick(now, 2)
+	}
+
+	start, state := player.Checkpoint()
+	spectator, err := rollback.NewSpectator(race{}, state, rollback.SpectatorConfig[track, uint8]{Players: 2, Start: start})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var piece []byte
+	for sent := start.Frame; spectator.Status() == rollback.Playing; now += rollback.DefaultTick {
+		player.Tick(now, 2)
+		if piece, sent, err = player.Feed(piece[:0], sent); err != nil {
+			log.Fatal(err)
+		}
+		if err := spectator.Receive(piece); err != nil {
+			log.Fatal(err)
+		}
+		spectator.Tick()
+	}
+	fmt.Println("from", start.Frame, "to", spectator.Frame(), spectator.State().metres)
+	// Output: from 20 to 50 [100 0]
+}

@@ -15,8 +15,6 @@ const (
 	// forwardAfter is how long a peer's inputs may fail to arrive before the
 	// others are asked for them.
 	forwardAfter = 70 * time.Millisecond
-	// staleLag is how long a measured advantage is trusted.
-	staleLag = 250 * time.Millisecond
 )
 
 // link is what a session knows of one other peer.
@@ -29,10 +27,9 @@ type link struct {
 	have   [MaxPlayers]int // the last input frame of each slot that it holds
 	roster roster
 
-	heardAt   time.Duration // its last packet
-	fedAt     time.Duration // its last packet that left none of its inputs missing
-	aliveAt   time.Duration // the last sign of it, first or second hand
-	sampledAt time.Duration
+	heardAt time.Duration // its last packet
+	fedAt   time.Duration // its last packet that left none of its inputs missing
+	aliveAt time.Duration // the last sign of it, first or second hand
 
 	agreed  int   // the last frame whose chain matched
 	pending check // of a frame that is not confirmed here yet
@@ -65,7 +62,7 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 		return nil
 	}
 	if m.roster.dropped.has(s.local) {
-		s.expelledBy(from)
+		s.expelledBy(from, m.roster)
 		return nil
 	}
 	if !s.plausible(&m.header) {
@@ -73,8 +70,7 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 	}
 
 	if head := m.have[from]; head > l.have[from] && s.status == Playing {
-		l.clock.sampleLag(s.line.frame - head)
-		l.sampledAt = s.now
+		l.clock.sampleLag(s.now, s.line.frame-head)
 	}
 	l.heard, l.heardAt, l.aliveAt = true, s.now, s.now
 	for slot := range s.players {
@@ -182,7 +178,7 @@ func (s *Session[S, I]) compose(to int, mine roster) []byte {
 func (s *Session[S, I]) chooseBlocks(h *header, to int) {
 	l, log := &s.links[to], &s.line.log
 	offered := only(s.local) | l.roster.wanted
-	room := min(maxBlock, (MaxPacket-maxHeader)/(bits.OnesCount8(uint8(offered))*(1+width[I]())))
+	room := blockRoom[I](bits.OnesCount8(uint8(offered)))
 	// Where its packets do not reach us, its forwarded inputs still show how
 	// much it must hold.
 	implied := 0

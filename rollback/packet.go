@@ -6,7 +6,7 @@ import (
 	"hash/crc32"
 )
 
-// Why [Session.Receive] refused a packet. A refused packet changes nothing.
+// Why Receive refused a packet. A refused packet changes nothing.
 var (
 	// ErrForeign is a packet of another epoch, or one that was damaged.
 	ErrForeign = errors.New("rollback: the packet is not from this match")
@@ -84,7 +84,21 @@ type header struct {
 
 func (h *header) blocks() slots { return slots(h.flags & 15) }
 
-func seal(body []byte, epoch uint16) uint16 { return uint16(crc32.ChecksumIEEE(body)) ^ epoch }
+// seal fills in the first two bytes of a finished packet.
+func seal(packet []byte, epoch uint16) []byte {
+	binary.LittleEndian.PutUint16(packet, uint16(crc32.ChecksumIEEE(packet[2:]))^epoch)
+	return packet
+}
+
+func unseal(packet []byte, epoch uint16) (reader, error) {
+	if len(packet) > MaxPacket {
+		return reader{}, ErrInvalid
+	}
+	if len(packet) < 2 || binary.LittleEndian.Uint16(packet) != uint16(crc32.ChecksumIEEE(packet[2:]))^epoch {
+		return reader{}, ErrForeign
+	}
+	return reader{rest: packet[2:]}, nil
+}
 
 // encode writes a packet from the given slot over b.
 func encode[I Input](b []byte, h *header, log *inputLog[I], from int, epoch uint16) []byte {
@@ -115,8 +129,7 @@ func encode[I Input](b []byte, h *header, log *inputLog[I], from int, epoch uint
 		}
 		b = appendRuns(b, &log.inputs[slot], h.spans[slot].first, h.spans[slot].last)
 	}
-	le.PutUint16(b, seal(b[2:], epoch))
-	return b
+	return seal(b, epoch)
 }
 
 // message is a decoded packet.
@@ -128,13 +141,10 @@ type message[I Input] struct {
 // decode reads a packet from the given slot, whose head is taken to be the
 // nearest one to near.
 func (m *message[I]) decode(data []byte, players, from, near int, epoch uint16) error {
-	if len(data) > MaxPacket {
-		return ErrInvalid
+	r, err := unseal(data, epoch)
+	if err != nil {
+		return err
 	}
-	if len(data) < 2 || binary.LittleEndian.Uint16(data) != seal(data[2:], epoch) {
-		return ErrForeign
-	}
-	r := reader{rest: data[2:]}
 	m.header = header{flags: uint8(r.fixed(1))}
 	head := near + int(int16(uint16(r.fixed(2))-uint16(near)))
 	for slot := range players {

@@ -23,6 +23,10 @@ func (s *Session[S, I]) Drop(slot int) {
 // [Config.Resume], and from any survivor's [Session.Checkpoint]. Whatever
 // inputs the old session had got through to anybody still stand, and its
 // packets are refused from now on.
+//
+// The new session cannot forward inputs from before its checkpoint. So prefer
+// the survivors' oldest: after a newer one, a second failure in the next moment
+// can take away the only copy of inputs that the slowest peer still needs.
 func (s *Session[S, I]) Readmit(slot int, epoch uint16) error {
 	if slot < 0 || slot >= s.players || !s.others().has(slot) {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a remote player who is still in the match", slot)
@@ -53,7 +57,13 @@ func (s *Session[S, I]) readRoster(from int, r roster) {
 	known := &s.links[from].roster
 	// Only wanted can shrink, and an overtaken value is soon replaced.
 	*known = roster{r.wanted, known.dropped | r.dropped, known.settled | r.settled, known.agreed | r.agreed}
-	s.dropped |= r.dropped
+	// A peer that has gone deaf times out everyone in turn. It must not take
+	// the innocent with it, so follow only one that can hear us.
+	if !r.wanted.has(s.local) {
+		s.dropped |= r.dropped
+	} else {
+		s.dropped |= r.dropped & s.wanted()
+	}
 	for slot := range s.players {
 		if (s.others() &^ r.wanted).has(slot) {
 			s.links[slot].aliveAt = s.now
@@ -61,15 +71,16 @@ func (s *Session[S, I]) readRoster(from int, r roster) {
 	}
 }
 
-// expelledBy handles the news that a peer has dropped this one. Once the last
-// frame is confirmed that costs nothing, and only ends the wait for that peer.
-func (s *Session[S, I]) expelledBy(from int) {
-	switch s.status {
-	case Playing, Resuming:
-		s.status = Dropped
-	default:
+// expelledBy handles the news that a peer has dropped this one. If it has lost
+// all the rest as well, it is the one who is out. And once the last frame is
+// confirmed, the news only ends the wait for that peer.
+func (s *Session[S, I]) expelledBy(from int, theirs roster) {
+	rest := s.others() &^ only(from)
+	if s.status >= Ending || rest != 0 && (theirs.dropped|theirs.wanted).covers(rest) {
 		s.Drop(from)
+		return
 	}
+	s.status = Dropped
 }
 
 // settleDepartures closes the inputs of each dropped slot whose last frame has

@@ -8,6 +8,7 @@ import "time"
 // Every now is the time since any fixed moment, and must not go backwards.
 type Session[S any, I Input] struct {
 	line    timeline[S, I]
+	epoch   uint16
 	local   int
 	players int
 	window  int
@@ -71,7 +72,7 @@ func New[S any, I Input](game Game[S, I], state *S, config Config[S, I]) (*Sessi
 		return nil, err
 	}
 	s := &Session[S, I]{
-		local: c.Local, players: c.Players, window: c.Window, delay: c.Delay,
+		epoch: c.Epoch, local: c.Local, players: c.Players, window: c.Window, delay: c.Delay,
 		tick: c.Tick, timeout: c.Timeout, runAhead: c.RunAhead,
 		out: make([]Packet, 0, (c.Players-1)*changeCopies),
 	}
@@ -122,8 +123,8 @@ func (s *Session[S, I]) Tick(now time.Duration, input I) (send []Packet, taken b
 	return s.flush(changed), taken
 }
 
-// Poll does all that Tick does except take an input and step. It keeps the
-// links alive while the game cannot go on.
+// Poll does all that Tick does except take an input and step. Call it in place
+// of Tick, to keep the links alive while the game cannot go on.
 func (s *Session[S, I]) Poll(now time.Duration) (send []Packet) {
 	s.update(now)
 	s.project()
@@ -198,8 +199,7 @@ func (s *Session[S, I]) confirm() {
 func (s *Session[S, I]) steer() {
 	sum, n := 0, 0
 	for slot := range s.players {
-		l := &s.links[slot]
-		if a, ok := l.clock.advantage(); ok && s.others().has(slot) && s.now-l.sampledAt < staleLag {
+		if a, ok := s.links[slot].clock.advantage(s.now); ok && s.others().has(slot) {
 			sum, n = sum+a, n+1
 		}
 	}

@@ -57,7 +57,7 @@ func (s *Session[S, I]) Peer(slot int) Peer {
 		return Peer{}
 	}
 	l := &s.links[slot]
-	advantage, _ := l.clock.advantage()
+	advantage, _ := l.clock.advantage(s.now)
 	p := Peer{
 		RTT: l.clock.rtt, Jitter: l.clock.jitter, Advantage: float64(advantage) / oneFrame,
 		Dropped: s.dropped.has(slot), Left: s.leftAt(slot), Agreed: l.agreed,

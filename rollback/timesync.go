@@ -18,12 +18,15 @@ const (
 	stampUnit = 250 * time.Microsecond
 	// maxRoundTrip bounds samples well within the life of a stamp.
 	maxRoundTrip = 4 * time.Second
+	// staleLag is how long a lag is trusted without a new sample.
+	staleLag = 250 * time.Millisecond
 )
 
 // linkClock measures one link.
 type linkClock struct {
 	lag, theirLag int
 	samples       int
+	sampledAt     time.Duration
 	reported      bool
 
 	stamp   uint16 // the last one received
@@ -33,27 +36,36 @@ type linkClock struct {
 	timed       bool
 }
 
-func (c *linkClock) sampleLag(frames int) {
+func (c *linkClock) fresh(now time.Duration) bool {
+	return c.samples > 0 && now-c.sampledAt < staleLag
+}
+
+func (c *linkClock) sampleLag(now time.Duration, frames int) {
+	if !c.fresh(now) {
+		c.samples = 0
+	}
+	c.sampledAt = now
 	// A plain mean at first, so that the first sample already counts in full.
 	c.samples = min(c.samples+1, lagSamples)
 	c.lag += (min(max(frames, -maxLead), maxLead)*oneFrame - c.lag) / c.samples
 }
 
-func (c *linkClock) advantage() (int, bool) {
-	if c.samples == 0 || !c.reported {
+func (c *linkClock) advantage(now time.Duration) (int, bool) {
+	if !c.fresh(now) || !c.reported {
 		return 0, false
 	}
 	return (c.lag - c.theirLag) / 2, true
 }
 
-// noLag is sent until there is a sample.
+// noLag is sent for want of a fresh sample, so that over a link that works one
+// way only, neither end steers.
 const noLag = -1 << 15
 
 // report returns the timing to send, and whether it has an echo. The echo is
 // the peer's stamp moved on by the time for which it was held here.
 func (c *linkClock) report(now time.Duration) (timing, bool) {
 	t := timing{stamp: uint16(now / stampUnit), lag: noLag}
-	if c.samples > 0 {
+	if c.fresh(now) {
 		t.lag = int16(c.lag / wireLag)
 	}
 	held := now - c.stampAt
@@ -66,9 +78,7 @@ func (c *linkClock) receive(now time.Duration, t timing, echoed bool) {
 		return // a copy
 	}
 	c.stamp, c.stampAt = t.stamp, now
-	if t.lag != noLag {
-		c.theirLag, c.reported = int(t.lag)*wireLag, true
-	}
+	c.theirLag, c.reported = int(t.lag)*wireLag, t.lag != noLag
 	rtt := time.Duration(int16(uint16(now/stampUnit)-t.echo)) * stampUnit
 	if !echoed || rtt < -stampUnit || rtt > maxRoundTrip {
 		return

@@ -1,0 +1,175 @@
+package rollback
+
+import (
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// forge makes a well-formed packet from one player to slot 0, with any header
+// and with the given input for every frame.
+func forge(from *player, input uint16, edit func(*header)) []byte {
+	log := from.line.log
+	for slot := range log.inputs {
+		for i := range log.inputs[slot] {
+			log.inputs[slot][i] = input
+		}
+	}
+	h := header{have: log.have}
+	edit(&h)
+	return encode(nil, &h, &log, from.local, 0)
+}
+
+func block(h *header, slot, first, last int) {
+	h.flags |= uint8(only(slot))
+	h.have[slot], h.spans[slot] = last, span{first, last}
+}
+
+func TestImpossiblePacketsAreRefused(t *testing.T) {
+	r := newRig(t, 2, profile("continent"), 1)
+	r.run(5 * second)
+	a, b := r.players[0], r.players[1]
+	head := b.line.log.have[1]
+	for name, data := range map[string][]byte{
+		"oversized":           seal(make([]byte, MaxPacket+1), 0),
+		"trailing bytes":      seal(append(forge(b, 1, func(*header) {}), 0), 0),
+		"far future":          forge(b, 1, func(h *header) { block(h, 1, head+5000, head+5001) }),
+		"before frame 1":      forge(b, 1, func(h *header) { block(h, 1, -3, 2) }),
+		"too many inputs":     forge(b, 1, func(h *header) { block(h, 1, head-maxBlock, head) }),
+		"ack of the unsent":   forge(b, 1, func(h *header) { h.have[0] += 50 }),
+		"check of the unsent": forge(b, 1, func(h *header) { h.flags, h.have[1], h.check.frame = hasReport, head+50, head+50 }),
+		"no such slot":        forge(b, 1, func(h *header) { h.flags, h.roster.dropped = hasRoster, only(3) }),
+		"drops itself":        forge(b, 1, func(h *header) { h.flags, h.roster.dropped = hasRoster, only(1) }),
+	} {
+		if err := a.Receive(r.now, 1, data); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, from := range []int{-1, 0, 2} {
+		if a.Receive(r.now, from, forge(b, 1, func(*header) {})) == nil {
+			t.Errorf("took a packet from slot %d", from)
+		}
+	}
+	r.finish()
+}
+
+func TestRewrittenAndForgedInputsChangeNothing(t *testing.T) {
+	r := newRig(t, 3, profile("lan"), 1)
+	r.run(second)
+	r.each = func(slot int, p *player) {
+		if slot != 0 || p.Status() != Playing {
+			return
+		}
+		have := p.line.log.have
+		data := forge(r.players[1], 0x666, func(h *header) {
+			block(h, 1, have[1]-40, have[1]) // its own past
+			block(h, 2, have[2], have[2]+10) // another's future, unasked
+			block(h, 0, have[0]-5, have[0])  // ours
+		})
+		if err := p.Receive(r.now, 1, data); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.run(5 * second)
+	r.finish()
+}
+
+func TestFloodsCostNoMemoryAndNoPackets(t *testing.T) {
+	r := newRig(t, 2, profile("continent"), 1)
+	r.run(second)
+	a, random := r.players[0], rand.NewChaCha8([32]byte{})
+	valid, junk := forge(r.players[1], 0, func(*header) {}), make([]byte, 2*MaxPacket)
+	accepted := 0
+	allocs := testing.AllocsPerRun(1, func() {
+		for i := range 50_000 {
+			garbage := junk[:i%40+i%1000/999*MaxPacket]
+			_, _ = random.Read(garbage)
+			if a.Receive(r.now, 1, garbage) == nil {
+				accepted++
+			}
+			if err := a.Receive(r.now, 1, valid); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+	if send := a.Poll(r.now); allocs != 0 || accepted != 0 || len(send) != 1 {
+		t.Errorf("%v allocations, %d pieces of garbage accepted, %d replies", allocs, accepted, len(send))
+	}
+	r.finish()
+}
+
+// FuzzReceive gives a session in mid-match packets that carry a true seal, so
+// that they reach the parser and all that lies behind it.
+func FuzzReceive(f *testing.F) {
+	start := func(t testing.TB, players uint8) *rig {
+		r := newRig(t, 2+int(players%3), profile("ocean"), 1, func(c *toyConfig) { c.Sparse = players&4 != 0 })
+		r.run(400 * ms)
+		return r
+	}
+	for players := range uint8(6) {
+		b := start(f, players).players[1]
+		first := b.say(1)[2:]
+		b.Drop(2)
+		b.links[0].sinceReport = reportTicks
+		f.Add(players, first, b.say(2)[2:])
+	}
+	f.Fuzz(func(t *testing.T, players uint8, one, two []byte) {
+		r := start(t, players)
+		a := r.players[0]
+		held := a.line.log
+		for _, body := range [][]byte{one, two} {
+			_ = a.Receive(r.now, 1, seal(append([]byte{0, 0}, body...), 0))
+			r.run(200 * ms)
+		}
+		for _, row := range a.rows {
+			for slot := range r.players {
+				if f := row.state.frame; f <= held.have[slot] && row.inputs[slot] != held.at(slot, f) {
+					t.Fatalf("slot %d's input for frame %d was rewritten", slot, f)
+				}
+			}
+		}
+		if a.longest > MaxPacket || a.Frame()-a.ConfirmedFrame() > DefaultWindow || a.Pace() < 0.98 || a.Pace() > 1.02 {
+			t.Fatalf("packets of %d bytes, frame %d of %d, pace %v", a.longest, a.ConfirmedFrame(), a.Frame(), a.Pace())
+		}
+	})
+}
+
+func FuzzSpectatorReceive(f *testing.F) {
+	r := newRig(f, 2, profile("lan"), 1)
+	r.endAt(40)
+	r.run(second)
+	one, _, _ := r.players[0].Feed(nil, 0)
+	two, _, _ := r.players[0].Feed(nil, 40)
+	f.Add(one[2:], two[2:])
+	f.Fuzz(func(t *testing.T, one, two []byte) {
+		s, _ := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: 2})
+		for _, body := range [][]byte{one, two, one} {
+			before := s.Received()
+			err := s.Receive(seal(append([]byte{0, 0}, body...), 0xffff))
+			s.Tick()
+			if got := s.Received() - before; got < 0 || got > maxBlock || err != nil && got != 0 || s.Behind() < 0 {
+				t.Fatalf("received %d frames with error %v, %d behind", got, err, s.Behind())
+			}
+		}
+	})
+}
+
+// The format is frozen for as long as Version is.
+func TestPacketBytes(t *testing.T) {
+	a, _ := pair(t, func(c *toyConfig) { c.Epoch = 0x0102 })
+	want := []byte{
+		0x96, 0x19, // seal
+		hasReport | 1, 3, 0, // slot 0's inputs, up to frame 3
+		6,                         // slot 1's are held to 3 frames before that
+		0, 0, 0x80, 0x3e, 0, 0x80, // stamp, no echo, no lag
+		3 << 2, 0, 0, 0, 0, // frame 0's chain
+		2<<1 | 1, 0, 0, 1 << 1, 0xcd, 0xab, // two neutral frames, and one of 0xabcd
+	}
+	if got := a.say(0xabcd); !slices.Equal(got, want) {
+		t.Errorf("got % x\nwant % x", got, want)
+	}
+	if got := Chain(Chain(0, 1), 2); got != 0x5c380ec3d2652af6 {
+		t.Errorf("the chain is %#x", got)
+	}
+}

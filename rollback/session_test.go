@@ -1,0 +1,266 @@
+package rollback
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/netsim"
+)
+
+func TestMatchOnEveryLink(t *testing.T) {
+	for _, p := range netsim.Profiles() {
+		for players := 2; players <= MaxPlayers; players++ {
+			for _, p.Link.InOrder = range []bool{false, true} {
+				t.Run(fmt.Sprint(p.Name, players, p.Link.InOrder), func(t *testing.T) {
+					r := newRig(t, players, p.Link, players)
+					r.run(30 * second)
+					r.finish()
+					for slot, player := range r.players {
+						s := player.Stats()
+						if s.StalledTicks*100 > s.Ticks || s.MaxRollback > DefaultWindow {
+							t.Errorf("slot %d: %+v", slot, s)
+						}
+						if far := p.Link.Latency > 2*frame; far && (s.Rollbacks == 0 || s.Resimulated < s.Rollbacks) {
+							t.Errorf("slot %d should have rolled back: %+v", slot, s)
+						}
+					}
+					if r.refused > 0 {
+						t.Errorf("%d honest packets were refused", r.refused)
+					}
+				})
+			}
+		}
+	}
+}
+
+func TestCorrectionOnTheTickThatStalls(t *testing.T) {
+	a, b := pair(t, delay(0))
+	for range DefaultWindow {
+		a.say(0)
+	}
+	if _, taken := a.Tick(0, 1); taken || a.Frame() != DefaultWindow || a.Stats().StalledTicks != 1 {
+		t.Fatalf("at frame %d, taken %v; want a stall at the window's edge", a.Frame(), taken)
+	}
+	// With a third player who says nothing, the stall outlasts the correction.
+	r := newRig(t, 3, netsim.Link{}, 1, delay(0))
+	a, b = r.players[0], r.players[1]
+	for range DefaultWindow {
+		a.say(0)
+	}
+	a.hear(t, 1, b.say(7))
+	if _, taken := a.Tick(0, 0); taken {
+		t.Fatal("stepped past the window")
+	}
+	var want toy
+	for f := 1; f <= DefaultWindow; f++ {
+		new(toyGame).Step(&want, []uint16{0, 7, 0}, f, First)
+	}
+	if *a.State() != want || a.Stats().MaxRollback != DefaultWindow {
+		t.Errorf("the stalled tick left %+v, want %+v", *a.State(), want)
+	}
+}
+
+func TestDelayFramesAreNeutral(t *testing.T) {
+	r := newRig(t, 2, profile("city"), 1, delay(3))
+	r.players[0].input, r.players[1].input = 5, 6
+	r.run(second)
+	for f, want := range [][MaxPlayers]uint16{{}, {}, {}, {5, 6}} {
+		if got := r.players[0].rows[f].inputs; got != want {
+			t.Errorf("frame %d has inputs %v, want %v", f+1, got, want)
+		}
+	}
+}
+
+func TestEveryWindowHoldsAndRecovers(t *testing.T) {
+	for w := 1; w <= MaxWindow; w++ {
+		for _, mode := range []func(*toyConfig){delay(0), delay(MaxDelay), sparse} {
+			r := newRig(t, 2, cut(profile("continent"), second, 3*second), w, window(w), mode)
+			furthest := 0
+			r.each = func(_ int, p *player) { furthest = max(furthest, p.Frame()-p.ConfirmedFrame()) }
+			r.run(4 * second)
+			r.finish()
+			if furthest != w {
+				t.Errorf("predicted %d frames with a window of %d", furthest, w)
+			}
+		}
+	}
+}
+
+func TestUnacknowledgedInputsOutgrowAPacket(t *testing.T) {
+	type wide = Session[[1]uint64, uint64]
+	var peers [MaxPlayers]*wide
+	for slot := range peers {
+		peers[slot], _ = New(wideGame{}, &[1]uint64{}, Config[[1]uint64, uint64]{Players: 4, Local: slot, Window: MaxWindow, Delay: MaxDelay})
+		peers[slot].EndAt(900)
+	}
+	net := netsim.New(4, 1)
+	net.ConnectAll(profile("city"))
+	for from := 1; from < 4; from++ {
+		// Slot 0 goes deaf, and later hears only slot 1, who must forward the rest.
+		net.SetLink(from, 0, cut(profile("city"), second, time.Duration(from*from)*4*second))
+	}
+	cuts := 0
+	for now := time.Duration(0); now < 30*second; now += frame {
+		for slot, s := range peers {
+			for from, data, ok := net.Receive(now, slot); ok; from, data, ok = net.Receive(now, slot) {
+				if err := s.Receive(now, from, data); err != nil {
+					t.Fatal(err)
+				}
+			}
+			send, _ := s.Tick(now, ^uint64(now))
+			for _, p := range send {
+				if len(p.Data) > MaxPacket {
+					t.Fatalf("a packet of %d bytes", len(p.Data))
+				}
+				cuts += int(p.Data[2] & hasCuts)
+				net.Send(now, slot, p.To, p.Data)
+			}
+		}
+	}
+	for slot, s := range peers {
+		if s.Status() != Done || *s.State() != *peers[0].State() {
+			t.Errorf("slot %d is %v at frame %d", slot, s.Status(), s.Frame())
+		}
+	}
+	if cuts == 0 {
+		t.Error("the inputs never outgrew a packet")
+	}
+}
+
+type wideGame struct{}
+
+func (wideGame) Step(s *[1]uint64, inputs []uint64, _ int, _ Pass) {
+	for _, input := range inputs {
+		s[0] = Chain(s[0], input)
+	}
+}
+func (wideGame) Copy(dst, src *[1]uint64)     { *dst = *src }
+func (wideGame) Checksum(s *[1]uint64) uint64 { return s[0] }
+
+func TestStaleBurstAfterABlackout(t *testing.T) {
+	link := profile("wifi")
+	link.Duplicate = 20 * netsim.Percent
+	link.Outages = []netsim.Outage{{Start: second, End: 6 * second, Hold: true}}
+	r := newRig(t, 2, link, 1)
+	r.run(6*second + 150*ms)
+	for slot, p := range r.players {
+		if waited := p.Stats().Waiting; waited > 100*ms {
+			t.Errorf("slot %d has waited %v", slot, waited)
+		}
+	}
+	r.finish()
+}
+
+func TestPacketFromTheLastMatch(t *testing.T) {
+	_, old := pair(t)
+	stale := old.say(9)
+	for epoch := 1; epoch < 1<<16; epoch++ {
+		if _, err := unseal(stale, uint16(epoch)); err == nil {
+			t.Fatalf("epoch %d took a packet of epoch 0", epoch)
+		}
+	}
+	r := newRig(t, 2, profile("city"), 1, func(c *toyConfig) { c.Epoch = 1 })
+	if err := r.players[0].Receive(0, 1, stale); err != ErrForeign { //nolint:errorlint // never wrapped, which would allocate
+		t.Errorf("got %v, want ErrForeign", err)
+	}
+	r.finish()
+}
+
+func TestFrameNumbersPassSixteenBits(t *testing.T) {
+	r := newRig(t, 2, profile("wifi"), 1)
+	r.run(19 * time.Minute)
+	r.finish()
+	if f := r.players[0].Frame(); f < 1<<16 || r.refused > 0 {
+		t.Errorf("frame %d, %d refused", f, r.refused)
+	}
+}
+
+func TestStartFromACheckpoint(t *testing.T) {
+	first := newRig(t, 3, profile("continent"), 1)
+	first.run(second)
+	first.players[2].off = true
+	first.players[0].Drop(2)
+	first.run(2 * second)
+	start, state := first.players[0].Checkpoint()
+	if start.Frame < 100 || start.Left[2] == 0 || start.Chain != first.players[0].rows[start.Frame-1].chain {
+		t.Fatalf("checkpoint %+v", start)
+	}
+
+	r := newRig(t, 3, profile("continent"), 2)
+	r.players[2].off = true
+	for slot := range 2 {
+		r.seat(toyConfig{Players: 3, Local: slot, Left: gone, Start: start}, state, 2)
+	}
+	r.run(second)
+	r.finish()
+	next := r.players[1].rows[0]
+	if next.chain != Chain(start.Chain, new(toyGame).Checksum(&next.state)) || next.inputs[2] != gone {
+		t.Errorf("the first frame after the checkpoint is %+v", next)
+	}
+}
+
+func TestTimeOutCountsDownAndClears(t *testing.T) {
+	r := newRig(t, 2, cut(profile("lan"), second, 20*second), 1)
+	r.run(6 * second)
+	a := r.players[0]
+	if p := a.Peer(1); p.TimedOut || (p.Silent-5*second).Abs() > 2*frame || p.Silent+p.Remaining != DefaultTimeout {
+		t.Errorf("5 s into the silence: %+v", p)
+	}
+	r.run(11 * second)
+	if p := a.Peer(1); !p.TimedOut || p.Remaining != 0 || a.Status() != Playing {
+		t.Errorf("16 s into the silence: %v, %+v", a.Status(), p)
+	}
+	r.run(4 * second)
+	if p := a.Peer(1); p.TimedOut || p.Silent > frame {
+		t.Errorf("after the silence: %+v", p)
+	}
+	r.finish()
+}
+
+func TestPollKeepsTheLinkAliveWithoutStepping(t *testing.T) {
+	a, b := pair(t)
+	for now := time.Duration(0); now <= 20*second; now += frame {
+		for _, p := range b.Poll(now) {
+			if err := a.Receive(now, 1, p.Data); err != nil {
+				t.Fatal(err)
+			}
+		}
+		a.Tick(now, 0)
+	}
+	if a.Peer(1).Silent != 0 || a.Stats().Waiting < 19*second || b.Frame() != 0 {
+		t.Errorf("%+v, %+v, frame %d", a.Peer(1), a.Stats(), b.Frame())
+	}
+}
+
+func TestBadConfigsNameTheirField(t *testing.T) {
+	for want, c := range map[string]toyConfig{
+		"players is 1":     {Players: 1},
+		"players is 5":     {Players: 5},
+		"local slot is 2":  {Players: 2, Local: 2},
+		"local slot is -1": {Players: 2, Local: -1},
+		"delay is 17":      {Players: 2, Delay: 17},
+		"window is 33":     {Players: 2, Window: 33},
+		"run-ahead is -1":  {Players: 2, RunAhead: -1},
+		"start frame is":   {Players: 2, Start: Checkpoint{Frame: -1}},
+		"leaving at frame": {Players: 2, Start: Checkpoint{Frame: 5, Left: [4]int{0, 9}}},
+		"left the match":   {Players: 2, Start: Checkpoint{Frame: 5, Left: [4]int{3}}},
+		"negative":         {Players: 2, Timeout: -1},
+	} {
+		if _, err := New(&toyGame{}, &toy{}, c); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestPickDelay(t *testing.T) {
+	for _, c := range []struct {
+		rtt, jitter time.Duration
+		want        int
+	}{{0, 0, 0}, {2 * ms, 0, 0}, {30 * ms, 2 * ms, 1}, {50 * ms, 0, 1}, {50 * ms, 20 * ms, 2}, {80 * ms, 5 * ms, 2}, {180 * ms, 10 * ms, 3}, {time.Hour, 0, 3}, {-second, 0, 0}} {
+		if got := PickDelay(c.rtt, c.jitter); got != c.want {
+			t.Errorf("PickDelay(%v, %v) = %d, want %d", c.rtt, c.jitter, got, c.want)
+		}
+	}
+}

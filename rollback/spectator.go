@@ -1,0 +1,148 @@
+package rollback
+
+import "cmp"
+
+// DefaultBuffer is the [SpectatorConfig.Buffer] of a zero field.
+const DefaultBuffer = 6
+
+const (
+	maxBuffer = 120
+	// catchUpSteps is the most frames that one tick of a late spectator plays.
+	catchUpSteps = 4
+	// maxQueue leaves room in the log for one more piece of the feed.
+	maxQueue = history - maxBlock - 1
+)
+
+// SpectatorConfig sets up a [Spectator].
+type SpectatorConfig[S any, I Input] struct {
+	// Players and Epoch are those of the session that feeds it.
+	Players int
+	Epoch   uint16
+	// Start is the frame of the state that it is given.
+	Start Checkpoint
+	// Buffer is how many frames, up to 120, to keep in hand against jitter.
+	Buffer int
+	// OnConfirm, if set, is given every frame once, in order.
+	OnConfirm func(Confirmed[S, I])
+}
+
+// Spectator plays a match from the confirmed frames of [Session.Feed]. It never
+// guesses or rolls back, and sends nothing.
+type Spectator[S any, I Input] struct {
+	line    timeline[S, I]
+	epoch   uint16
+	buffer  int
+	flowing bool // not waiting for the buffer to fill
+
+	status Status
+	desync Desync
+	checks [history]check
+	in     piece[I]
+}
+
+// NewSpectator starts from a copy of state: the match's first, or that of a
+// [Session.Checkpoint] to join late.
+func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorConfig[S, I]) (*Spectator[S, I], error) {
+	s := &Spectator[S, I]{epoch: config.Epoch, buffer: cmp.Or(config.Buffer, DefaultBuffer)}
+	if err := cmp.Or(
+		inRange("players", config.Players, 2, MaxPlayers),
+		inRange("buffer", s.buffer, 1, maxBuffer),
+		config.Start.validate(),
+	); err != nil {
+		return nil, err
+	}
+	// The feed spells out the inputs of players who have left.
+	config.Start.Left = [MaxPlayers]int{}
+	s.line.init(game, state, config.Players, config.Start, 2)
+	s.line.onConfirm = config.OnConfirm
+	s.desync = Desync{Peer: -1, Agreed: config.Start.Frame}
+	return s, nil
+}
+
+// Receive takes a piece of the feed, and does not keep data. Pieces may repeat
+// or overlap, but one that skips frames gives [ErrBehind]. If some seconds of
+// frames are already waiting, it plays the oldest to make room.
+func (s *Spectator[S, I]) Receive(data []byte) error {
+	p, log := &s.in, &s.line.log
+	if err := p.decode(data, log.players, s.epoch); err != nil {
+		return err
+	}
+	next := s.Received() + 1
+	if s.status != Playing || p.check.frame < next-1 || p.check.frame > s.line.end {
+		return nil
+	}
+	if p.after >= next {
+		return ErrBehind
+	}
+	for slot := range log.players {
+		for _, input := range p.inputs[slot][next-1-p.after : p.check.frame-p.after] {
+			log.push(slot, input)
+		}
+	}
+	s.checks[ring(p.check.frame)] = p.check
+	if p.check.verdict == lastFrame {
+		s.line.end = p.check.frame
+	}
+	s.verify()
+	for s.status == Playing && s.Behind() > maxQueue {
+		s.step()
+	}
+	return nil
+}
+
+// Tick plays one frame, none while the buffer fills, or several to catch up,
+// and returns how many. Call it at the game's frame rate.
+func (s *Spectator[S, I]) Tick() (steps int) {
+	queued := s.Behind()
+	s.flowing = queued > 0 && (s.flowing || queued >= s.buffer || s.line.end != maxFrame)
+	if !s.flowing {
+		return 0
+	}
+	for want := min(max(queued-2*s.buffer, 1), catchUpSteps); steps < want && s.status == Playing; steps++ {
+		s.step()
+	}
+	return steps
+}
+
+func (s *Spectator[S, I]) step() {
+	s.line.step(First)
+	s.line.settle(s.line.frame)
+	s.verify()
+}
+
+// verify compares the present frame's chain, if a piece ended on it.
+func (s *Spectator[S, I]) verify() {
+	frame := s.line.frame
+	switch c := s.checks[ring(frame)]; {
+	case c.frame != frame:
+	case frame > 0 && c.chain != uint32(s.line.chain):
+		s.status, s.desync.Differs = Desynced, frame
+	case frame == s.line.end:
+		s.status = Done
+	default:
+		s.desync.Agreed = frame
+	}
+}
+
+// State returns the state of Frame. It must not be changed, and is valid until
+// the next Tick or Receive.
+func (s *Spectator[S, I]) State() *S { return s.line.present() }
+
+// Previous returns the state one frame before State, or at the start the same.
+func (s *Spectator[S, I]) Previous() *S { return s.line.saved(s.line.frame + 1) }
+
+// Frame returns the last frame played.
+func (s *Spectator[S, I]) Frame() int { return s.line.frame }
+
+// Received returns the last frame received. Over a link that loses pieces,
+// send it back as the after of [Session.Feed].
+func (s *Spectator[S, I]) Received() int { return s.line.log.have[0] }
+
+// Behind returns how many frames are received and not yet played.
+func (s *Spectator[S, I]) Behind() int { return s.Received() - s.line.frame }
+
+// Status returns [Playing], [Done] or [Desynced].
+func (s *Spectator[S, I]) Status() Status { return s.status }
+
+// Desync returns the report of a spectator whose status is [Desynced].
+func (s *Spectator[S, I]) Desync() (Desync, bool) { return s.desync, s.status == Desynced }
