@@ -62,6 +62,7 @@ type App struct {
 	pointer   menu.Pointer
 	wheel     float64 // less than a notch, left over
 	clicked   shortcut
+	pointedAt float64 // when the mouse was last used
 
 	batch   *ui.Batch
 	loading bool
@@ -170,6 +171,9 @@ func (a *App) listen(reading *input.Reading) {
 	a.pointer = menu.Pointer{Moved: d.MouseMoved, Click: d.Mouse.Click, Held: d.Mouse.Held, Wheel: int(notches)}
 	a.pointer.X, a.pointer.Y = a.batch.Virtual(int(d.Mouse.X), int(d.Mouse.Y))
 	a.clickHints()
+	if d.MouseMoved || d.Mouse.Held {
+		a.pointedAt = a.seconds
+	}
 
 	for i := range d.Pads {
 		switch pad := &d.Pads[i]; {

@@ -133,7 +133,7 @@ func (s *bindingsScreen) update() {
 	case s.device.capture(input.Action(s.menu.At)):
 		a.mixer.Play(audio.Accept)
 		// The press must not also be heard, on repeat, as its new meaning.
-		a.navigator = input.Navigator{Seat: input.Alone}
+		a.navigator.Release()
 		if s.menu.At+1 < s.until {
 			s.await(s.menu.At+1, s.until)
 		} else {

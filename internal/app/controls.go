@@ -104,9 +104,10 @@ func (a *App) newLegend(seat input.Seat, pad bool) legend {
 // buttonLetters are the buttons in the notation of move lists.
 const buttonLetters = "LHSTB"
 
-// draw lays the legend out along a line, and returns its width. With no batch it only measures.
-func (l *legend) draw(b *ui.Batch, x, y float64) float64 {
-	const height = 17
+// draw lays out the keys for sim.Directions, sim.Buttons or both along a line,
+// and returns its width. With no batch it only measures.
+func (l *legend) draw(b *ui.Batch, part sim.Input, x, y float64) float64 {
+	const height = 18
 	at := x
 	key := func(label string) {
 		if b != nil {
@@ -121,16 +122,17 @@ func (l *legend) draw(b *ui.Batch, x, y float64) float64 {
 		}
 		at += style.Width(text) + 12
 	}
-	if !l.pad {
+	if !l.pad && part&sim.Directions != 0 {
 		for _, action := range [...]input.Action{input.Up, input.Left, input.Down, input.Right} {
 			key(l.caps[action])
 		}
 		word("Move", paint.Cream)
 	}
 	for i, letter := range buttonLetters {
-		action := input.Light + input.Action(i)
-		key(l.caps[action])
-		word(action.String(), ui.ButtonColour(letter).Mix(paint.Cream, 0.3))
+		if action := input.Light + input.Action(i); part&action.Input() != 0 {
+			key(l.caps[action])
+			word(action.String(), ui.ButtonColour(letter).Mix(paint.Cream, 0.3))
+		}
 	}
 	return at - x
 }
@@ -143,14 +145,25 @@ func (c *controls) drawKeys(b *ui.Batch) {
 		return
 	}
 	share := ui.Width / float64(len(c.people))
-	for i := range c.people {
-		l := c.legendOf(i)
-		width := l.draw(nil, 0, 0)
+	line := func(person int, part sim.Input, y float64) {
+		l := c.legendOf(person)
+		width := l.draw(nil, part, 0, 0)
+		if width == 0 {
+			return
+		}
 		scale := min(1, (share-4*margin)/width)
-		saved := b.Push(ui.At(share*(float64(i)+0.5), y).Scale(scale, scale).Move(-width/2, 0))
+		saved := b.Push(ui.At(share*(float64(person)+0.5), y).Scale(scale, scale).Move(-width/2, 0))
 		b.Slab(ui.Rect{X: -margin, Y: -12, W: width + 1.5*margin, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
-		l.draw(b, 0, 0)
+		l.draw(b, part, 0, 0)
 		b.Pop(saved)
+	}
+	if len(c.people) == 1 {
+		line(0, sim.Directions|sim.Buttons, y)
+		return
+	}
+	for person := range c.people {
+		line(person, sim.Buttons, y)
+		line(person, sim.Directions, y+24)
 	}
 }
 

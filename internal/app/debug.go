@@ -39,6 +39,10 @@ func (d *debugOverlay) record(elapsed time.Duration) {
 	d.next = (d.next + 1) % graphSamples
 }
 
+// deepestLately returns the deepest rollback on the graph. A single frame's
+// would be gone before it could be read.
+func (d *debugOverlay) deepestLately() int { return int(slices.Max(d.rollback[:])) }
+
 func (d *debugOverlay) draw(b *ui.Batch) {
 	if !d.shown {
 		return

@@ -67,7 +67,6 @@ func (a *App) newDialog(title, text string, items ...menu.Item) *dialog {
 
 // complain shows an error as one sentence, until the player dismisses it.
 func (a *App) complain(title string, err error) *dialog {
-	a.logf("%v", err)
 	a.mixer.Play(audio.Refuse)
 	d := a.newDialog(title, sentence(err), menu.Item{Label: "OK", Do: a.pop})
 	d.accent = paint.Coral

@@ -11,9 +11,9 @@ import (
 )
 
 // keyRows is the keyboard on the screen, for a pad or a mouse.
-var keyRows = [...]string{"1234567890.:/", "ABCDEFGHIJKLM", "NOPQRSTUVWXYZ"}
+var keyRows = [...]string{"1234567890.:/-", "ABCDEFGHIJKLMN", "OPQRSTUVWXYZ_ "}
 
-const keyColumns = 13
+const keyColumns = 14
 
 var (
 	pasteKey  = shortcut{keyCap: "Ctrl+V", padCap: "Y", key: noKey, pad: input.PadY}
@@ -40,7 +40,7 @@ const buttonRow = len(keyRows) + 1
 var entryField = ui.Rect{X: 130, Y: 160, W: 700, H: 44}
 
 func keyBox(row, column int) ui.Rect {
-	return ui.Rect{X: 156 + 50*float64(column), Y: 222 + 48*float64(row), W: 44, H: 40}
+	return ui.Rect{X: 133 + 50*float64(column), Y: 222 + 48*float64(row), W: 44, H: 40}
 }
 
 // The buttons under the keys, from the left.

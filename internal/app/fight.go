@@ -99,7 +99,7 @@ func (f *fight) draw(b *ui.Batch) {
 	}
 	stats := f.match.Stats()
 	if stats.Online {
-		f.view.frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.app.debug.latest.rollback}
+		f.view.frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.app.debug.deepestLately()}
 	}
 	f.view.HideHUD = f.ended
 	f.view.draw(b, f.match.Previous(), f.match.State(), blend)

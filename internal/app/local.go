@@ -68,7 +68,7 @@ func (a *App) pushBout(b bout) error {
 		return err
 	}
 	f := a.newFight(m, b.seats)
-	f.bout = &b
+	f.bout, a.verdict = &b, nil
 	a.push(f)
 	return nil
 }

@@ -121,7 +121,7 @@ func (l *moveList) draw(b *ui.Batch) {
 	b.Text("Hold back to block, and down and back for lows. Tap twice to dash. Throw breaks a throw. Any attack button ends a motion.", nameX, 408, note)
 	b.Text("Backstep spends a bar of meter to snap you back to your afterimage, even in the middle of a move.", nameX, 428, note)
 	for i := range min(len(l.controls.people), 2) {
-		l.controls.legendOf(i).draw(b, nameX, 454+22*float64(i))
+		l.controls.legendOf(i).draw(b, sim.Directions|sim.Buttons, nameX, 454+22*float64(i))
 	}
 	l.app.footer(b).add(upKey, "").add(downKey, "Scroll").add(leftKey, "").add(rightKey, "Fighter").add(backKey, "Back")
 }

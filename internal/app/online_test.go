@@ -85,11 +85,13 @@ func TestTourOnline(t *testing.T) {
 		}
 
 		guest.tap(input.KeyEscape)
+		guest.reading.Unfocused = true
 		before := theirs.State().Frame
 		if host.spar(m, 0, 400, host.holdKeys); theirs.State().Frame < before+350 {
-			host.Errorf("beneath the menu the match went from frame %d to %d", before, theirs.State().Frame)
+			host.Errorf("beneath the menu and another window, the match went from frame %d to %d", before, theirs.State().Frame)
 		}
 		host.look("fight-online")
+		guest.reading.Unfocused = false
 		guest.tap(input.KeyEscape)
 		host.spar(m, 0, 1<<20, host.holdKeys)
 		if reach[*results](host).winner != 0 || reach[*results](guest).winner != 0 || m.Checksum() != theirs.Checksum() || theirs.Result().Rollbacks == 0 {
@@ -182,13 +184,29 @@ func TestBadInvitesAreExplainedAndKept(t *testing.T) {
 			guest.Errorf("the problem is %q", field.problem)
 		}
 		guest.tap(input.KeyBackspace)
-		guest.write(room.party.Invite() + "X")
+		// A pad's keyboard has only capitals.
+		guest.write(strings.ToUpper(room.party.Invite()) + "X")
 		guest.enter(1)
 		if text := reach[*dialog](guest).text; !strings.Contains(text, "no room with that code") {
 			guest.Errorf("the guest is told %q", text)
 		}
 		guest.tap(input.KeyEnter, input.KeyBackspace, input.KeyEnter)
 		reach[*selectScreen](guest)
+	})
+}
+
+func TestHostingAgainAtOnce(t *testing.T) {
+	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+		host := two.host
+		two.meet()
+		host.tap(input.KeyEscape)
+		host.pick(&at[*dialog](host).menu, "Leave")
+		host.enter(1)
+		reach[*dialog](two.guest)
+		again := reach[*room](host)
+		host.until("the new room", func() bool { return again.phase == match.Waiting })
+		two.guest.tap(input.KeyEnter, input.KeyEnter)
+		reach[*selectScreen](host)
 	})
 }
 

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/input"
@@ -48,7 +49,7 @@ func (a *App) newResults(f *fight) *results {
 	default:
 		r.winner = *result.Winner - 1
 		r.headline = f.match.Rules().Characters[final.Fighters[r.winner].Character].Name + " wins"
-		r.detail = cmp.Or(f.match.Names()[r.winner], fmt.Sprintf("Player %d", r.winner+1)) + "  ·  " + r.detail
+		r.detail = cmp.Or(f.view.frame.Names[r.winner], fmt.Sprintf("Player %d", r.winner+1)) + "  ·  " + r.detail
 	}
 	switch {
 	case f.room != nil:
@@ -98,10 +99,31 @@ func (r *results) update() {
 			return
 		}
 	}
-	if a.said.Has(input.Back) {
+	// Not Back, which is also an attack: Heavy and then Light would leave.
+	if a.said.Has(input.Pause) {
 		r.menu.At = last
 	}
 	a.work(&r.menu)
+}
+
+// drawFighters shows the winner, or without one the first two face to face.
+func (r *results) drawFighters(b *ui.Batch) {
+	a, m := r.app, r.fight.match
+	draw := func(slot int, pose sim.Fighter, x, zoom float64) {
+		character := &m.Rules().Characters[m.Confirmed().Fighters[slot].Character]
+		a.art.Fighter(b, character, render.Palette(m.Confirmed(), slot), pose, x, 484, zoom, a.seconds)
+	}
+	if r.winner >= 0 {
+		draw(r.winner, a.cheer(r.since), 240, 1.8)
+		return
+	}
+	draw(0, sim.Fighter{Facing: 1}, 140, 1.25)
+	draw(1, sim.Fighter{Facing: -1}, 390, 1.25)
+}
+
+// cheer is the pose of a fighter who began to celebrate at some moment.
+func (a *App) cheer(since float64) sim.Fighter {
+	return sim.Fighter{Action: sim.Victory, Frame: uint16(min(1+(a.seconds-since)*sim.FrameRate, math.MaxUint16))}
 }
 
 func (r *results) draw(b *ui.Batch) {
@@ -115,11 +137,7 @@ func (r *results) draw(b *ui.Batch) {
 	b.Opacity = 1
 	saved := b.Push(ui.At(-600*(1-in), 0))
 	b.Rays(paint.Pt{X: 250, Y: 290}, 1000, 14, a.seconds*0.15, colour.Fade(0.3))
-	if r.winner >= 0 {
-		final := r.fight.match.Confirmed()
-		pose := sim.Fighter{Action: sim.Victory, Frame: uint16(min(1+(a.seconds-r.since)*sim.FrameRate, 600))}
-		a.art.Fighter(b, &a.rules.Characters[final.Fighters[r.winner].Character], render.Palette(final, r.winner), pose, 240, 484, 1.8, a.seconds)
-	}
+	r.drawFighters(b)
 	b.Pop(saved)
 
 	saved = b.Push(ui.At(600*(1-in), 0))

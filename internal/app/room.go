@@ -40,6 +40,34 @@ func (a *App) onlineOptions() match.Options {
 	return options
 }
 
+// hostSoon opens a room once the last one, which may still be saying goodbye, has
+// let go of the port.
+func (a *App) hostSoon() {
+	a.goodbyes = slices.DeleteFunc(a.goodbyes, func(goodbye <-chan struct{}) bool {
+		select {
+		case <-goodbye:
+			return true
+		default:
+			return false
+		}
+	})
+	if len(a.goodbyes) == 0 {
+		a.host()
+		return
+	}
+	wait, goodbye := a.newDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}}), a.goodbyes[0]
+	a.push(wait)
+	a.inBackground(func() func() {
+		<-goodbye
+		return func() {
+			if shown, _ := find[*dialog](a); shown == wait {
+				a.leave(wait)
+				a.hostSoon()
+			}
+		}
+	})
+}
+
 func (a *App) host() *room {
 	r := a.enter(match.Host(a.ctx, a.onlineOptions(), a.request.Room), "")
 	r.menu.Items = slices.Insert(r.menu.Items, 0, menu.Item{
@@ -59,6 +87,7 @@ func (a *App) enter(party *match.Party, invite string) *room {
 	} else {
 		r.advice = "The host must have their room open. Across the internet, their router must forward the invite's port."
 	}
+	a.verdict = nil
 	a.push(r)
 	return r
 }
@@ -122,6 +151,8 @@ func (r *room) run() {
 		}
 		f := a.newFight(m, seats)
 		f.room = r
+		mine := &f.view.frame.Names[r.party.Slot()]
+		*mine = cmp.Or(*mine, "You")
 		a.popTo(r)
 		a.push(f)
 	case r.phase == was:

@@ -95,13 +95,14 @@ func (s *selectScreen) drawFigure(b *ui.Batch, slot int) {
 	facing := float64(1 - 2*slot)
 	x := ui.Width/2 - facing*265
 	b.Slab(ui.Rect{X: x - 125, W: 250, H: 400}, ui.Lean*facing, paint.Player(slot).Fade(0.3))
-	pose := sim.Fighter{Facing: int8(facing)}
+	var pose sim.Fighter
 	if side.locked {
 		b.Rays(paint.Pt{X: x, Y: 250}, 210*a.ease(side.since, 0.3), 12, a.seconds*0.3, paint.Player(slot).Fade(0.4))
-		pose.Action, pose.Frame = sim.Victory, uint16(min(1+(a.seconds-side.since)*sim.FrameRate, 600))
+		pose = a.cheer(side.since)
 	} else {
 		x -= facing * 60 * (1 - a.ease(side.since, 0.2))
 	}
+	pose.Facing = int8(facing)
 	a.art.Fighter(b, &a.rules.Characters[side.fighter], s.palette(slot), pose, x, 392, 1.42, a.seconds)
 }
 

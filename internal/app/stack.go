@@ -52,6 +52,8 @@ func (a *App) push(s screen) {
 	_, l.overlay = s.(interface{ showsBeneath() })
 	_, l.typist = s.(interface{ takesLetters() })
 	a.stack = append(a.stack, l)
+	// A direction that is still held from the last screen must not scroll this one.
+	a.navigator.Release()
 }
 
 func (a *App) topLayer() layer {

@@ -3,7 +3,6 @@ package app
 import (
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/frameloop"
-	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
@@ -15,7 +14,7 @@ import (
 func (a *App) titleEntries() []menu.Item {
 	return []menu.Item{
 		{Label: "Play the CPU", Help: "Best of three, at any of three levels.", Do: func() { a.askLevel(a.playCPU) }},
-		{Label: "Host online", Help: "Open a room, and send a friend its invite.", Do: func() { a.host() }},
+		{Label: "Host online", Help: "Open a room, and send a friend its invite.", Do: a.hostSoon},
 		{Label: "Join online", Help: "Type or paste a friend's invite.", Do: a.askInvite},
 		{Label: "Two players", Help: "On this machine, with one keyboard or with pads.", Do: a.playShared},
 		{Label: "Replays", Help: "Every match is recorded.", Do: a.openReplays},
@@ -89,12 +88,7 @@ func (t *title) run() {
 	}
 }
 
-func (t *title) update() {
-	if t.app.said.Has(input.Back) {
-		t.menu.At = len(t.menu.Items) - 1
-	}
-	t.app.work(&t.menu)
-}
+func (t *title) update() { t.app.work(&t.menu) }
 
 func (t *title) draw(b *ui.Batch) {
 	a := t.app

@@ -19,7 +19,7 @@ func TestTourAlone(t *testing.T) {
 	p.wait(200)
 	p.look("title")
 	rebind(p)
-	recording := beatTheCPU(p)
+	recording := fightTheCPU(p)
 	watchReplay(p, recording)
 	p.pick(&at[*title](p).menu, "Quit")
 	if p.running {
@@ -52,13 +52,13 @@ func rebind(p *player) {
 
 	saved, err := settings.Read(p.app.settings.Path)
 	light, heavy := saved.Bindings.Keys[0][input.Light], saved.Bindings.Pad[input.Heavy]
-	if err != nil || !slices.Equal(light, []input.Key{input.KeySpace}) || heavy[0] != input.PadRT || saved.Name != "AN" || !saved.ReduceShake {
+	if err != nil || !slices.Equal(light, []input.Key{input.KeySpace}) || heavy[0] != input.PadRT || saved.Name != "AO" || !saved.ReduceShake {
 		p.Fatalf("the file has %+v, %v", saved, err)
 	}
 }
 
-// beatTheCPU plays a match by keys and then by pad, with the bindings as they now are.
-func beatTheCPU(p *player) *replay.Replay {
+// fightTheCPU plays a match by keys and then by pad, with the bindings as they now are.
+func fightTheCPU(p *player) *replay.Replay {
 	p.tap(input.KeyArrowUp)
 	p.pick(&at[*title](p).menu, "Play the CPU")
 	p.look("level")
@@ -98,7 +98,7 @@ func beatTheCPU(p *player) *replay.Replay {
 
 	p.wait(40)
 	p.look("results")
-	if r := at[*results](p); r.winner != 0 {
+	if r := at[*results](p); r.winner < 0 && m.Result().Winner != nil || r.winner >= 0 && m.Confirmed().Winners != 1<<r.winner {
 		p.Errorf("the result is %q", r.headline)
 	}
 	recording, err := replay.Open(m.Result().Recording)

@@ -29,7 +29,7 @@ func Run(ctx context.Context, request launch.Request) error {
 	}}
 	err := runWindow(w)
 	if w.app == nil {
-		return fmt.Errorf("cannot open a window (%w); the game needs a desktop with OpenGL, or --headless to play without one", err)
+		return fmt.Errorf("cannot open a window: run the game on a desktop, or play with --headless (%w)", err)
 	}
 	defer w.app.mixer.Close()
 	if verdict := w.app.shutDown(); err == nil {
@@ -54,11 +54,14 @@ func runWindow(game ebiten.Game) error {
 type window struct {
 	// open is put off until there is a window, so that with no display no room
 	// is opened and no recording begun.
-	open       func() (*App, error)
-	app        *App
-	reading    input.Reading
-	fullscreen bool
+	open                     func() (*App, error)
+	app                      *App
+	reading                  input.Reading
+	fullscreen, cursorHidden bool
 }
+
+// cursorSeconds is how long a mouse lies still before its cursor is hidden.
+const cursorSeconds = 3
 
 func (w *window) Update() (err error) {
 	if w.app == nil {
@@ -73,6 +76,13 @@ func (w *window) Update() (err error) {
 	if want := w.app.settings.Value.Fullscreen; want != w.fullscreen {
 		w.fullscreen = want
 		ebiten.SetFullscreen(want)
+	}
+	if idle := w.app.seconds-w.app.pointedAt > cursorSeconds; idle != w.cursorHidden {
+		mode := ebiten.CursorModeVisible
+		if w.cursorHidden = idle; idle {
+			mode = ebiten.CursorModeHidden
+		}
+		ebiten.SetCursorMode(mode)
 	}
 	return nil
 }

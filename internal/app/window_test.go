@@ -15,6 +15,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
 )
 
 // A process can open one window, on its main goroutine, so TestInAWindow runs
@@ -120,13 +121,35 @@ func pressRealKey(t *testing.T) {
 	}
 }
 
-func TestNoDisplay(t *testing.T) {
-	const child = "BACKSTEP_TEST_NO_DISPLAY"
-	if os.Getenv(child) == "" {
-		runAgain(t, "^TestNoDisplay$", child+"=1", "DISPLAY=", "WAYLAND_DISPLAY=")
+// runWhole has a new process do what the command line does, on a machine with
+// no sound device, and check the outcome.
+func runWhole(t *testing.T, display func() string, request launch.Request, check func(error)) {
+	const child = "BACKSTEP_TEST_WHOLE"
+	if os.Getenv(child) != "" {
+		request.Options.Rules = builtin
+		check(Run(t.Context(), request))
 		return
 	}
-	if err := Run(t.Context(), launch.Request{}); err == nil || !strings.Contains(err.Error(), "cannot open a window") {
-		t.Errorf("the error is %v", err)
-	}
+	home := t.TempDir()
+	runAgain(t, "^"+t.Name()+"$", child+"=1", "DISPLAY="+display(), "WAYLAND_DISPLAY=", "XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home,
+		"PULSE_SERVER=unix:"+home+"/none", "ALSA_CONFIG_PATH="+os.DevNull)
+}
+
+func TestNoDisplay(t *testing.T) {
+	runWhole(t, func() string { return "" }, launch.Request{}, func(err error) {
+		if err == nil || !strings.Contains(err.Error(), "cannot open a window") {
+			t.Errorf("the error is %v", err)
+		}
+	})
+}
+
+func TestPlaysWithNoSoundDevice(t *testing.T) {
+	request, played := versusCPU(90), 0
+	request.Players[0].Bot = request.Players[1].Bot // so that losing the focus pauses nothing
+	request.Options.OnResult = func(r match.Result) { played = r.Frames }
+	runWhole(t, func() string { return startXvfb(t) }, request, func(err error) {
+		if err != nil || played != 90 {
+			t.Errorf("it played %d frames, and ended with %v", played, err)
+		}
+	})
 }

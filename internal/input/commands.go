@@ -109,6 +109,9 @@ func (n *Navigator) Commands(d *Devices, b *Bindings, elapsed time.Duration, typ
 	return said
 }
 
+// Release stops any direction from repeating until it is pressed again.
+func (n *Navigator) Release() { *n = Navigator{Seat: n.Seat} }
+
 // rawStart is where most pads without a known layout have Start.
 const rawStart = rawButton + 9
 
