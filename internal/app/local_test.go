@@ -167,6 +167,34 @@ func TestLosingTheFocusOrAPadPauses(t *testing.T) {
 	}
 }
 
+func TestUnknownPadIsBoundInTurn(t *testing.T) {
+	p := sit(t, launch.Request{})
+	// Its cross is buttons 13 to 16, and its third axis is a trigger.
+	pad := &p.reading.Pads[0]
+	*pad = input.PadReading{Plugged: true}
+	pad.Axes[2] = -1
+	p.pick(&at[*title](p).menu, "Settings")
+	p.pick(&at[*settingsScreen](p).menu, "Gamepads")
+	p.pick(&at[*bindingsScreen](p).menu, "Set all in turn")
+	p.push(12, 14, 15, 13)
+	for _, pull := range []float64{1, -1} {
+		pad.Axes[2] = pull
+		p.frame()
+	}
+	p.push(0, 1, 2, 3)
+	p.push(1, 1) // is still Back
+	at[*title](p)
+	p.app.playCPU(0)
+	p.push(0, 0, 0)
+	m := at[*fight](p).match
+	pad.Buttons, pad.Axes[2] = 1<<15|1<<3, 1
+	if p.wait(3); m.State().Fighters[0].Control.Held != sim.Left|sim.Light|sim.Backstep {
+		t.Errorf("the fighter holds %v, with bindings %v", m.State().Fighters[0].Control.Held, p.app.settings.Value.Bindings.Pad)
+	}
+	p.push(9)
+	at[pauseMenu](p)
+}
+
 func TestTourTwoPlayers(t *testing.T) {
 	p := sit(t, launch.Request{})
 	p.pick(&at[*title](p).menu, "Two players")

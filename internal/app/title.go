@@ -46,6 +46,7 @@ type title struct {
 	demo  *match.Match
 	view  *fightView
 	clock frameloop.Accumulator
+	shift float64 // of the fight, to the right
 }
 
 func (a *App) newTitle() *title {
@@ -70,7 +71,7 @@ func (t *title) nextDemo() {
 		return
 	}
 	t.demo, t.view = demo, a.follow(demo)
-	t.view.silent, t.view.HideHUD = true, true
+	t.view.silent, t.view.HideHUD, t.shift = true, true, t.clearOfMenu()
 }
 
 func (t *title) run() {
@@ -82,10 +83,19 @@ func (t *title) run() {
 		t.demo.Tick(a.now, nil)
 		t.view.settle(t.demo.Confirmed())
 	}
+	t.shift += (t.clearOfMenu() - t.shift) * min(2*a.elapsed.Seconds(), 1)
 	if t.demo.Over() {
 		t.nextDemo()
 		a.shown = nil // wipe
 	}
+}
+
+// clearOfMenu returns the shift that keeps the fighters in what the menu leaves
+// of the screen. In a corner the camera stops, and they are off its centre.
+func (t *title) clearOfMenu() float64 {
+	state := t.demo.State()
+	middle := float64(state.Fighters[0].Pos.X+state.Fighters[1].Pos.X) / 2
+	return min(max(170-330*middle/float64(t.app.rules.Stages[state.Stage].HalfWidth), 0), 254)
 }
 
 func (t *title) update() { t.app.work(&t.menu) }
@@ -93,7 +103,7 @@ func (t *title) update() { t.app.work(&t.menu) }
 func (t *title) draw(b *ui.Batch) {
 	a := t.app
 	if t.demo != nil {
-		saved := b.Push(ui.At(160, 0)) // into the middle of what the menu leaves
+		saved := b.Push(ui.At(t.shift, 0))
 		t.view.draw(b, t.demo.Previous(), t.demo.State(), t.clock.Blend())
 		b.Pop(saved)
 	}

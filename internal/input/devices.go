@@ -89,6 +89,9 @@ type Pad struct {
 
 	level  [controlCount]uint8 // 0 to sim.FullTilt; a button is one or the other
 	struck [controlCount]bool
+	// A trigger with no known layout is an axis that rests at one end. That half
+	// is never heard, or letting go would be a press.
+	resting [controlCount]bool
 }
 
 // Update takes the next reading.
@@ -146,8 +149,11 @@ func (p *Pad) update(r *PadReading) {
 		p.level[minus] = notch(-r.Axes[i], was.level[minus])
 		p.level[plus] = notch(r.Axes[i], was.level[plus])
 	}
-	for c := range p.level {
-		// An unmapped trigger rests at one end of its axis, which is no press.
+	for c := range controlCount {
+		const pastFirstStick = rawAxis + 4
+		if p.resting[c] = was.resting[c] || p.Arrived && c >= pastFirstStick && p.level[c] == sim.FullTilt; p.resting[c] {
+			p.level[c] = 0
+		}
 		p.struck[c] = p.level[c] > 0 && was.level[c] == 0 && !p.Arrived
 	}
 }

@@ -67,6 +67,18 @@ func TestFileAsPeopleTypeIt(t *testing.T) {
 	}
 }
 
+func TestTheManualsExampleReads(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/playing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(manual), "```toml")
+	example, _, _ = strings.Cut(example, "```")
+	if store, err := Open(folderWith(t, "settings.toml", example)); err != nil || store.Value.Name != "Kit" || store.Value.Volume != Default().Volume {
+		t.Errorf("read %+v, %v", store.Value, err)
+	}
+}
+
 func TestUnreadableFileIsReportedAndKept(t *testing.T) {
 	for text, want := range map[string]string{
 		"name = 'unfinished":                 "settings.toml:1",
