@@ -108,7 +108,7 @@ func (f *Figure) paces(c *cue, length float64) float64 {
 // stride returns the feet of a walk or run. It is timed by distance, so that a
 // planted foot stays where it is on the stage.
 func (f *Figure) stride(c *cue, length, lift float64) (feet [2]vec) {
-	for side, home := range [2]float64{0.2, -0.2} {
+	for side, home := range [2]float64{0.31, -0.24} {
 		t := f.paces(c, length) + float64(side)/2
 		t -= math.Floor(t)
 		feet[side] = xy(home+length*(0.25-t), 0)
@@ -120,10 +120,10 @@ func (f *Figure) stride(c *cue, length, lift float64) (feet [2]vec) {
 }
 
 func (f *Figure) walk(c *cue, p pose) pose {
-	const length = 1.15
+	const length = 1.02
 	phase := f.paces(c, length)
 	p.feet = f.stride(c, length, 0.15)
-	p.hip = xy(0, clamp(f.stance.guard.hip.Y, 0.76, 0.88)+0.03*wave(phase-0.1, 0.5))
+	p.hip = xy(0, clamp(f.stance.guard.hip.Y, 0.76, 0.87)+0.03*wave(phase-0.1, 0.5))
 	p.lean += 5
 	if c.Action == sim.WalkBack {
 		p.lean -= 11

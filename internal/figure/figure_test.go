@@ -72,7 +72,7 @@ func misses(f *Figure, sprites []Sprite, judge *sim.Character, index int, facing
 			at := part.Transform.undo(frame.Strike).Add(sprite.Pivot)
 			return slices.Contains(strikerSprites(shown.limb, shown.mood), part.Sprite) && sprite.Image.RGBAAt(int(at.X), int(at.Y)).A > 200
 		})
-		if live && !(inside && painted && frame.Striking) {
+		if live && (!inside || !painted || !frame.Striking) {
 			missed = append(missed, fmt.Sprintf("frame %.1f at %.0f (inside %t, painted %t)", float64(half)/2, frame.Strike, inside, painted))
 		}
 	}
@@ -181,6 +181,29 @@ func TestAWalkingFootIsAlwaysPlantedAndNeverSlides(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestACrouchIsAboutAsLowAsItsHurtbox(t *testing.T) {
+	eachFighter(t, func(t *testing.T, c *sim.Character) {
+		f := New(c)
+		if share := f.height(&f.crouch) * f.scale / units(c.Bodies[sim.Crouching].Hurtbox.Max.Y); share < 0.9 || share > 1.1 {
+			t.Errorf("the crown is at %.2f of the hurtbox's height", share)
+		}
+	})
+}
+
+func TestAFrameForgetsWhenTheClockJumps(t *testing.T) {
+	f := New(&content.Builtin().Characters[0])
+	for _, clock := range []float64{10, 5000} {
+		var used, fresh Frame
+		f.Pose(&used, &sim.Fighter{Action: sim.Knockdown, Facing: -1}, Moment{Clock: 100})
+		for _, frame := range []*Frame{&used, &fresh} {
+			f.Pose(frame, &sim.Fighter{Facing: 1}, Moment{Clock: clock})
+		}
+		if !slices.Equal(used.Parts(), fresh.Parts()) {
+			t.Errorf("at %v the last drawing still shows", clock)
+		}
+	}
 }
 
 // sound reports what is wrong with a frame, if anything.

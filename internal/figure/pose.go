@@ -106,7 +106,6 @@ type key struct {
 	lead, rear               arm
 	leadLeg, rearLeg         leg
 	step, slip               float64 // the lead and the rear foot move along the floor
-	swell                    float64 // the striking hand or foot is this much larger than life
 	mood                     Mood
 }
 

@@ -97,7 +97,11 @@ func (f *Figure) put(p *pose, l limb, goal vec) {
 			p.feet[l-leadFoot] = f.toLegs(s.root.undo(aim))
 		}
 		s = f.solve(p)
-		aim = aim.Add(goal.Sub(f.tip(&s, l)))
+		miss := goal.Sub(f.tip(&s, l))
+		if miss.Len() < 0.2 {
+			return
+		}
+		aim = aim.Add(miss)
 	}
 }
 
