@@ -99,6 +99,31 @@ func TestFloodsCostNoMemoryAndNoPackets(t *testing.T) {
 	r.finish()
 }
 
+// FuzzPacket checks that whatever the parser takes, it takes again unchanged
+// once it has been written back.
+func FuzzPacket(f *testing.F) {
+	for players := 2; players <= MaxPlayers; players++ {
+		b := newRig(f, players, profile("lan"), 1).players[1]
+		b.Drop(2)
+		f.Add(uint8(players-2), b.say(1)[2:])
+	}
+	f.Fuzz(func(t *testing.T, players uint8, body []byte) {
+		var first, again message[uint16]
+		log := inputLog[uint16]{players: 2 + int(players%3)}
+		if first.decode(seal(append([]byte{0, 0}, body...), 0), log.players, 1, 100, 0) != nil {
+			return
+		}
+		for slot, frames := range first.spans {
+			for f := frames.first; f <= frames.last; f++ {
+				log.inputs[slot][ring(f)] = first.inputs[slot][f-frames.first]
+			}
+		}
+		if err := again.decode(encode(nil, &first.header, &log, 1, 0), log.players, 1, 100, 0); err != nil || again != first {
+			t.Fatalf("%v: %+v became %+v", err, first.header, again.header)
+		}
+	})
+}
+
 // FuzzReceive gives a session in mid-match packets that carry a true seal, so
 // that they reach the parser and all that lies behind it.
 func FuzzReceive(f *testing.F) {
@@ -159,7 +184,7 @@ func FuzzSpectatorReceive(f *testing.F) {
 func TestPacketBytes(t *testing.T) {
 	a, _ := pair(t, func(c *toyConfig) { c.Epoch = 0x0102 })
 	want := []byte{
-		0x96, 0x19, // seal
+		0x5b, 0x2d, // seal
 		hasReport | 1, 3, 0, // slot 0's inputs, up to frame 3
 		6,                         // slot 1's are held to 3 frames before that
 		0, 0, 0x80, 0x3e, 0, 0x80, // stamp, no echo, no lag

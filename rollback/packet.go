@@ -22,7 +22,7 @@ type Packet struct {
 
 // A packet, with numbers low byte first:
 //
-//	seal     2 bytes   CRC-32 of the rest, cut to 16 bits, XOR the epoch
+//	seal     2 bytes   CRC-32C of the rest, cut to 16 bits, XOR the epoch
 //	flags    1         the slots that have a block (low 4 bits), and has*
 //	head     2         the sender's last input frame, cut to 16 bits
 //	acks     varints   for each other slot, head minus the last frame held
@@ -84,9 +84,16 @@ type header struct {
 
 func (h *header) blocks() slots { return slots(h.flags & 15) }
 
+// Processors have an instruction for this CRC that is quick even on a few bytes.
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func sealOf(packet []byte, epoch uint16) uint16 {
+	return uint16(crc32.Checksum(packet[2:], castagnoli)) ^ epoch
+}
+
 // seal fills in the first two bytes of a finished packet.
 func seal(packet []byte, epoch uint16) []byte {
-	binary.LittleEndian.PutUint16(packet, uint16(crc32.ChecksumIEEE(packet[2:]))^epoch)
+	binary.LittleEndian.PutUint16(packet, sealOf(packet, epoch))
 	return packet
 }
 
@@ -94,7 +101,7 @@ func unseal(packet []byte, epoch uint16) (reader, error) {
 	if len(packet) > MaxPacket {
 		return reader{}, ErrInvalid
 	}
-	if len(packet) < 2 || binary.LittleEndian.Uint16(packet) != uint16(crc32.ChecksumIEEE(packet[2:]))^epoch {
+	if len(packet) < 2 || binary.LittleEndian.Uint16(packet) != sealOf(packet, epoch) {
 		return reader{}, ErrForeign
 	}
 	return reader{rest: packet[2:]}, nil

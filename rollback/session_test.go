@@ -36,7 +36,7 @@ func TestMatchOnEveryLink(t *testing.T) {
 }
 
 func TestCorrectionOnTheTickThatStalls(t *testing.T) {
-	a, b := pair(t, delay(0))
+	a, _ := pair(t, delay(0))
 	for range DefaultWindow {
 		a.say(0)
 	}
@@ -45,7 +45,7 @@ func TestCorrectionOnTheTickThatStalls(t *testing.T) {
 	}
 	// With a third player who says nothing, the stall outlasts the correction.
 	r := newRig(t, 3, netsim.Link{}, 1, delay(0))
-	a, b = r.players[0], r.players[1]
+	a, b := r.players[0], r.players[1]
 	for range DefaultWindow {
 		a.say(0)
 	}

@@ -44,7 +44,9 @@ func copies[S any, I Input](game Game[S, I], state *S, n int) []S {
 	return states
 }
 
-func (t *timeline[S, I]) saved(frame int) *S { return &t.states[frame%len(t.states)] }
+func (t *timeline[S, I]) saved(frame int) *S {
+	return &t.states[uint32(frame)%uint32(len(t.states))]
+}
 
 func (t *timeline[S, I]) present() *S {
 	if t.sparse {
