@@ -58,7 +58,7 @@ func (v *View) drawShots(b *ui.Batch, fx *effectArt) {
 			if len(earlier) > 0 {
 				pos = v.between(earlier[0].Pos, e.Pos)
 			}
-			shot := &v.character(slot).Shots[e.Shot]
+			shot := v.rules.ShotOf(&e)
 			centre, half := point(shot.Box.Centre()), point(shot.Box.Max.Sub(shot.Box.Min)).Mul(0.5)
 			b.Oval(pos.X, 0, half.X*1.1, 5, paint.Ink.Fade(0.25))
 			saved := b.Push(ui.At(pos.X, pos.Y).Scale(float64(e.Facing), 1).Move(centre.X, centre.Y).Scale(half.X, half.Y))

@@ -33,9 +33,18 @@ func TestRegenerate(t *testing.T) {
 	for i, first := range cast {
 		second := cast[(i+1)%len(cast)]
 		setup := sim.Duel(index(first), index(second))
-		setup.Seed, setup.Stage = uint32(i+1), uint8(i%len(rules.Stages))
+		setup.Seed, setup.Stage = uint32(i+1), rules.StagesFor(sim.ModeDuel)[i%3]
 		file := botMatch(t, replay.Header{Rules: rules, Setup: setup, Names: []string{"CPU 1", "CPU 2"}}, 0)
 		must(t, os.WriteFile(filepath.Join(folder, first+"-"+second+".bsr"), file, 0o644))
+	}
+	// Each arena has a match: all four for themselves, two teams, and three players.
+	players := []sim.Player{{Character: 0}, {Character: 1}, {Character: 2}, {Character: 3}}
+	teams := []sim.Player{{Character: 3, Team: 1}, {Character: 2, Team: 2}, {Character: 1, Team: 1}, {Character: 0, Team: 2}}
+	for i, stage := range rules.StagesFor(sim.ModeArena) {
+		setup := sim.Brawl(stage, [][]sim.Player{players, teams, players[1:]}[i]...)
+		setup.Seed = uint32(i + 1)
+		file := botMatch(t, replay.Header{Rules: rules, Setup: setup}, 0)
+		must(t, os.WriteFile(filepath.Join(folder, "arena-"+rules.Stages[stage].ID+".bsr"), file, 0o644))
 	}
 	// The log is of a late start, so that it holds a state too.
 	late := botMatch(t, replay.Header{Rules: rules, Setup: sim.Duel(index("halo"), index("vesper"))}, 1000)
@@ -49,10 +58,15 @@ func TestRegenerate(t *testing.T) {
 func botMatch(t *testing.T, h replay.Header, from uint32) []byte {
 	s, err := sim.NewState(h.Rules, h.Setup)
 	must(t, err)
-	bots := []*bot.Bot{bot.New(h.Rules, 0, 1, bot.Hard), bot.New(h.Rules, 1, 2, bot.Hard)}
-	inputs, scratch := make([]sim.Input, 2), new(sim.Scratch)
+	var bots []*bot.Bot
+	for slot := range s.Slots() {
+		bots = append(bots, bot.New(h.Rules, slot, uint64(slot+1), bot.Hard))
+	}
+	inputs, scratch := make([]sim.Input, len(bots)), new(sim.Scratch)
 	step := func() {
-		inputs[0], inputs[1] = bots[0].Input(s), bots[1].Input(s)
+		for slot, b := range bots {
+			inputs[slot] = b.Input(s)
+		}
 		sim.Step(h.Rules, s, inputs, scratch)
 	}
 	for s.Frame < from {

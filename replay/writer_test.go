@@ -68,7 +68,7 @@ func TestAppendAllocatesNothing(t *testing.T) {
 			s.Frame++
 			check(t, w.Append(inputs, 1, s))
 		}
-		s.Live = [4]uint8{sim.PoolSize, sim.PoolSize, sim.PoolSize, sim.PoolSize}
+		s.Live = [sim.World + 1]uint8{sim.PoolSize, sim.PoolSize, sim.PoolSize, sim.PoolSize}
 	})
 	if allocs != 0 {
 		t.Errorf("%v allocations", allocs)

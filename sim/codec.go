@@ -117,12 +117,15 @@ type field struct {
 	raw         int64
 }
 
-// enter begins the record of a fighter or, if entity is not negative, of one of their entities.
+// enter begins the record of a slot's fighter, of World, or past that of a slot's
+// gear. If entity is not negative, it begins that of one of their entities.
 func (w *walker) enter(slot, entity int) {
 	switch {
 	case w.job == listing:
 		w.record = slot*(PoolSize+1) + entity + 2
-		w.prefix = fmt.Sprintf("fighter[%d].", slot)
+		if w.prefix = "arena."; slot != World {
+			w.prefix = fmt.Sprintf("fighter[%d].", slot%(World+1))
+		}
 		if entity >= 0 {
 			w.prefix += fmt.Sprintf("entity[%d].", entity)
 		}

@@ -39,7 +39,7 @@ func flip(leaf reflect.Value, bit int) {
 }
 
 func TestEveryFieldIsInTheChecksum(t *testing.T) {
-	s := newState(t, sparRules(t), sim.Setup{Players: make([]sim.Player, sim.MaxPlayers), RoundsToWin: 1})
+	s := newState(t, sparRules(t), sim.Brawl(yard, make([]sim.Player, sim.MaxPlayers)...))
 	for slot := range s.Live {
 		s.Live[slot] = sim.PoolSize
 	}
@@ -128,6 +128,10 @@ func TestRulesThatPassValidateAreSafe(t *testing.T) {
 		if seed++; !leaf.CanInt() && !leaf.CanUint() {
 			return
 		}
+		var onlyArena uint64
+		if strings.Contains(path, ".Arena") || strings.Contains(path, ".Stages[1]") {
+			onlyArena = 1
+		}
 		bit := leaf.Type().Bits() - 1 - int(seed%3)*leaf.Type().Bits()/4
 		flip(leaf, bit)
 		defer flip(leaf, bit)
@@ -135,7 +139,7 @@ func TestRulesThatPassValidateAreSafe(t *testing.T) {
 			refused++
 			return
 		}
-		brawl(t, rules, seed*5+1, func(s *sim.State, _ []sim.Input) {
+		brawl(t, rules, seed*5+1+2*onlyArena, func(s *sim.State, _ []sim.Input) {
 			if s.Frame%4 != 0 {
 				return
 			}

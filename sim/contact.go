@@ -32,9 +32,11 @@ func (t *step) gatherContacts(found *contacts) {
 			t.gatherSlam(slot, found)
 		case f.Action == Attack && t.Phase == Fight && !t.stopped.Has(slot):
 			t.gatherHits(slot, found)
+		case t.firing.Has(slot) && t.Arena.Gear[slot].Weapon == Railgun:
+			t.gatherRail(slot, found)
 		}
 	}
-	if t.Live != [MaxPlayers]uint8{} {
+	if [MaxPlayers]uint8(t.Live[:]) != [MaxPlayers]uint8{} {
 		t.gatherShots(found)
 	}
 }
@@ -57,7 +59,7 @@ func (t *step) gatherHits(slot int, found *contacts) {
 // canHit reports whether a hit of the attacker's move is still live for a target.
 func (t *step) canHit(attacker, hit, target int, threat Threat) bool {
 	landed := t.Fighters[attacker].Landed[target]
-	return target != attacker && landed>>hit&1 == 0 &&
+	return t.foes[attacker].Has(target) && landed>>hit&1 == 0 &&
 		t.exposed(target, threat, landed != 0 || t.move(attacker).Class == ClassSuper)
 }
 
@@ -86,10 +88,17 @@ func (t *step) gatherBeam(attacker, hit int, found *contacts) {
 	edge.Max.X = edge.Min.X
 	edge = edge.At(f.Pos, f.Facing)
 	path := fixed.Vec{X: max(length, 0)}.Facing(f.Facing)
+	// A wall stops it even if the muzzle is beyond that wall.
+	centre := fixed.Vec{X: f.Pos.X, Y: edge.Centre().Y}
+	if open, faces := t.stage.untilWall(centre, edge.Centre().Add(path).Sub(centre)); faces.Side {
+		if path.X = centre.X + open.X - edge.Min.X; path.X.Sign() != f.Facing {
+			return
+		}
+	}
 
 	first, targets := fixed.One, Slots(0)
 	for target := range t.Slots() {
-		if target == attacker || !t.exposed(target, Shots, true) {
+		if !t.foes[attacker].Has(target) || !t.exposed(target, Shots, true) {
 			continue
 		}
 		when, _ := t.reach(edge, path, target)
@@ -105,7 +114,7 @@ func (t *step) gatherBeam(attacker, hit int, found *contacts) {
 	event.Pos, event.End = edge.Centre(), edge.Centre().Add(fixed.Vec{X: path.X.Mul(first)})
 	t.emit(event)
 	for target := range t.Slots() {
-		if targets.Has(target) && t.canHit(attacker, hit, target, Shots) {
+		if targets.Has(target) && !t.shielded(target) && t.canHit(attacker, hit, target, Shots) {
 			t.connect(attacker, hit, target, event.End, found)
 		}
 	}

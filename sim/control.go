@@ -14,6 +14,9 @@ func (t *step) readInputs(inputs []Input) {
 		if t.Phase >= Outro || in&Gone != 0 {
 			in &= Gone
 		}
+		if t.Mode == ModeArena {
+			in = t.takeTrigger(slot, in)
+		}
 		// Time stands still for a player's hands while it does for their fighter.
 		if f.Hitstop == 0 && t.Freeze == 0 {
 			f.Control.age(in, t.tuning)

@@ -7,6 +7,7 @@ type outcome struct {
 	hit, blocked, absorbed bool
 	juggle                 bool // a new move has hit
 	slammed                bool
+	by                     Slots // who did damage
 	hits                   int32
 	damage, chip, meter    int32
 	hitstun, blockstun     uint8
@@ -28,10 +29,14 @@ func (t *step) judge(a *attack, found *contacts) {
 	push := impact.Push * fixed.Num(a.direction)
 	damage, gain := int32(0), int32(impact.Damage)
 	found.touched = true
-	out.hitstop = max(out.hitstop, t.tuning.Hitstop[impact.Weight])
+	if !impact.Graze {
+		out.hitstop = max(out.hitstop, t.tuning.Hitstop[impact.Weight])
+	}
 	out.from.add(fixed.Num(a.direction))
 
 	switch {
+	case impact.Graze:
+		a.event.Kind, damage = EventGraze, int32(impact.Damage)
 	case t.blocks(target, t.away(attacker, target), impact.Guard):
 		a.event.Kind, out.blocked = EventBlock, true
 		out.blockstun = max(out.blockstun, impact.Blockstun)
@@ -55,12 +60,19 @@ func (t *step) judge(a *attack, found *contacts) {
 	}
 	out.damage += damage
 	out.meter += damage
+	if damage > 0 {
+		out.by |= 1 << attacker
+	}
 	if a.class != ClassSuper {
 		found.outcomes[attacker].meter += gain
 	}
 	a.event.Damage += int16(damage)
 	a.event.Weight, a.event.Guard, a.event.Facing = impact.Weight, impact.Guard, a.direction
-	t.emit(a.event)
+	if impact.Graze {
+		t.emitIfRoom(a.event)
+	} else {
+		t.emit(a.event)
+	}
 }
 
 // blocks reports whether the target guards against an attack: they are on the
@@ -71,7 +83,7 @@ func (t *step) blocks(target int, away int8, guard Guard) bool {
 	held := f.Control.Held
 	guarding := f.Action == Blockstun || f.Action.Free() && held.across() == away
 	crouching := held&Down != 0
-	return guarding && f.Stance != Airborne && (guard == Mid || crouching == (guard == Low))
+	return guarding && f.Stance != Airborne && guard != Unblockable && (guard == Mid || crouching == (guard == Low))
 }
 
 func (t *step) armoured(target int) bool {
@@ -152,7 +164,7 @@ func (t *step) suffer(slot int, out *outcome) {
 	if out.slide != (shove{}) {
 		f.Slide = out.slide.net()
 	}
-	if !out.hit && !out.blocked && !out.absorbed {
+	if !out.hit && !out.blocked && !out.absorbed && out.by == 0 {
 		return
 	}
 	health := max(int32(f.Health)-out.chip, 1) - out.damage
@@ -162,6 +174,9 @@ func (t *step) suffer(slot int, out *outcome) {
 		out.hit, out.lift = true, max(out.lift, t.tuning.KOLaunch.Y)
 		out.fling.add(t.tuning.KOLaunch.X * out.from.net())
 		t.emit(t.eventOf(EventKO, slot))
+		if t.Mode == ModeArena {
+			t.knockOut(slot, out.by)
+		}
 	}
 	if side := -out.from.net().Sign(); side != 0 && (out.hit || out.blocked) {
 		f.Facing = side
@@ -177,7 +192,7 @@ func (t *step) suffer(slot int, out *outcome) {
 		if f.Control.Held&Down != 0 {
 			f.Stance = Crouching
 		}
-	default:
+	case out.absorbed:
 		f.Absorbed++
 	}
 }

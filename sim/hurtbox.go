@@ -26,19 +26,39 @@ func (f *Fighter) immunity(character *Character) (to Threat) {
 	return to
 }
 
-// exposed reports whether a strike, shot or beam can touch the target. A juggle
+// exposed reports whether an attack can touch the target. A juggle
 // has a limit, which the later hits of one move and supers go past.
 func (t *step) exposed(target int, threat Threat, pastLimit bool) bool {
 	f := &t.Fighters[target]
 	return f.tangible() && f.immunity(t.characters[target])&threat == 0 &&
+		(t.Mode != ModeArena || t.Arena.Gear[target].Guard == 0) &&
 		(pastLimit || f.Juggles < t.tuning.JuggleLimit)
+}
+
+// hurtbox returns the one that covers a fighter's body.
+func (t *step) hurtbox(slot int) fixed.Box {
+	f := &t.Fighters[slot]
+	return t.characters[slot].Bodies[f.Stance].Hurtbox.At(f.Pos, f.Facing)
+}
+
+// bulk returns a box around all of a fighter's hurtboxes.
+func (t *step) bulk(slot int) fixed.Box {
+	f, bulk := &t.Fighters[slot], t.hurtbox(slot)
+	if f.Action == Attack {
+		for _, limb := range t.move(slot).Hurtboxes {
+			if limb.Has(f.Frame) {
+				bulk = bulk.Union(limb.Box.At(f.Pos, f.Facing))
+			}
+		}
+	}
+	return bulk
 }
 
 // reach returns when a box that moves along the path first touches one of the
 // target's hurtboxes, and which, or geom.Never.
 func (t *step) reach(box fixed.Box, path fixed.Vec, target int) (first fixed.Num, hurtbox fixed.Box) {
 	f := &t.Fighters[target]
-	hurtbox = t.characters[target].Bodies[f.Stance].Hurtbox.At(f.Pos, f.Facing)
+	hurtbox = t.hurtbox(target)
 	first = geom.Sweep(box, path, hurtbox)
 	if f.Action != Attack {
 		return first, hurtbox
@@ -103,7 +123,7 @@ func (s *State) Boxes(rules *Rules, slot int, dst []Outline) []Outline {
 		}
 	}
 	for _, e := range s.Entities(slot) {
-		if shot := &character.Shots[e.Shot]; e.Age > shot.Arm {
+		if shot := rules.ShotOf(&e); e.Age > shot.Arm {
 			dst = append(dst, Outline{Hitbox, shot.Box.At(e.Pos, e.Facing)})
 		}
 	}

@@ -2,9 +2,6 @@ package sim
 
 import "github.com/backstep-game/backstep/sim/fixed"
 
-// ceiling keeps heights far from overflowing, whatever the rules say.
-const ceiling = 4000 * fixed.One
-
 func (t *step) moveFighters() {
 	slowed := t.Slowed(t.rules)
 	for slot := range t.Slots() {
@@ -34,7 +31,7 @@ func (t *step) travel(slot int, slowed bool) {
 	}
 
 	from := f.Pos
-	f.Pos = fixed.Vec{X: t.withinWalls(from.X + path.X), Y: min(from.Y+path.Y, ceiling)}
+	f.Pos.X = t.across(from, path.X)
 	if f.Stance != Airborne {
 		if !t.stage.supports(f.Pos) {
 			f.Stance = Airborne
@@ -44,6 +41,10 @@ func (t *step) travel(slot int, slowed bool) {
 		}
 		return
 	}
+	if headroom := t.stage.headroom(f.Pos); from.Y+path.Y > headroom {
+		path.Y, f.Vel.Y = headroom-from.Y, 0
+	}
+	f.Pos.Y += path.Y
 	f.Vel.Y = max(f.Vel.Y-gravity, -character.TopFall)
 	if ground := t.stage.groundBelow(f.Pos.X, from.Y); path.Y <= 0 && f.Pos.Y <= ground {
 		f.Pos.Y = ground
@@ -58,9 +59,9 @@ func (t *step) run(slot int) {
 	bursting := f.Frame <= uint16(f.Stun)/2
 	switch {
 	case f.Action == Walk:
-		f.Vel.X = f.Vel.X.Toward(character.Walk*forward, character.Accel)
+		f.Vel.X = f.Vel.X.Toward(t.pace(slot, character.Walk)*forward, character.Accel)
 	case f.Action == WalkBack:
-		f.Vel.X = f.Vel.X.Toward(-character.WalkBack*forward, character.Accel)
+		f.Vel.X = f.Vel.X.Toward(-t.pace(slot, character.WalkBack)*forward, character.Accel)
 	case f.Action == DashForward && bursting:
 		f.Vel.X = character.Dash.Speed * forward
 	case f.Action == DashBack && bursting:
@@ -100,26 +101,3 @@ func (t *step) land(slot int) {
 		t.emit(t.eventOf(EventLand, slot))
 	}
 }
-
-// wall returns how far from the middle a fighter's centre can be. It is the
-// same for all, so that a thin fighter cannot slip behind a cornered wide one.
-func (t *step) wall() fixed.Num { return t.stage.HalfWidth - t.tuning.WallGap }
-
-func (t *step) withinWalls(x fixed.Num) fixed.Num { return min(max(x, -t.wall()), t.wall()) }
-
-// roomToward returns how far a fighter can go in a direction before the wall.
-func (t *step) roomToward(f *Fighter, direction int8) fixed.Num {
-	return t.wall() - f.Pos.X*fixed.Num(direction)
-}
-
-// groundBelow returns the height of the first thing to stand on, at or below a point.
-func (stage *Stage) groundBelow(x, y fixed.Num) (ground fixed.Num) {
-	for _, platform := range stage.Platforms {
-		if platform.Left <= x && x <= platform.Right && platform.Top <= y {
-			ground = max(ground, platform.Top)
-		}
-	}
-	return ground
-}
-
-func (stage *Stage) supports(pos fixed.Vec) bool { return stage.groundBelow(pos.X, pos.Y) == pos.Y }

@@ -10,14 +10,22 @@ import (
 	"github.com/backstep-game/backstep/sim"
 )
 
-// brawl plays a seeded match between bots and mashers, and shows each frame's
+// brawl plays a seeded match between bots and mashers, a duel or an arena, and shows each frame's
 // state and inputs to visit before stepping it. A third of the duels are between
 // twins who mirror each other until the first blow, to make same-frame ties.
 func brawl(t testing.TB, rules *sim.Rules, seed uint64, visit func(s *sim.State, inputs []sim.Input)) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	setup := sim.Setup{Seed: uint32(seed), RoundsToWin: 2, RoundSeconds: 15}
-	for range []int{2, 2, 2, 3, 4}[seed%5] {
+	players := 2
+	if arenas := rules.StagesFor(sim.ModeArena); seed%5 >= 3 {
+		setup.Stage, setup.RoundsToWin, setup.RoundSeconds, players = arenas[random.IntN(len(arenas))], 3, 25, 2+random.IntN(3)
+	}
+	teams := players > 2 && random.IntN(2) == 0
+	for slot := range uint8(players) {
 		setup.Players = append(setup.Players, sim.Player{Character: uint8(random.IntN(len(rules.Characters)))})
+		if teams {
+			setup.Players[slot].Team = 1 + slot%2
+		}
 	}
 	twins := seed%5 == 0
 	if twins {
@@ -41,11 +49,29 @@ func brawl(t testing.TB, rules *sim.Rules, seed uint64, visit func(s *sim.State,
 				inputs[slot] = sim.Input(random.Uint32()) &^ sim.Gone &^ (sim.Input(random.Uint32()) & sim.Buttons)
 			}
 		}
+		if s.Mode == sim.ModeArena {
+			stock(rules, s, random)
+			if seed%4 == 0 && s.Frame > 700 {
+				inputs[0] = sim.Gone
+			}
+		}
 		if twins && s.Round < 2 {
 			inputs[1] = inputs[0].Mirror()
 		}
 		visit(s, inputs)
 		sim.Step(rules, s, inputs, &scratch)
+	}
+}
+
+// stock now and then hands a fighter a weapon or a shield, to crowd the arena.
+func stock(rules *sim.Rules, s *sim.State, random *rand.Rand) {
+	slot, item := random.IntN(int(s.Players)), sim.Item(1+random.IntN(int(sim.Shield)))
+	switch gear := &s.Arena.Gear[slot]; {
+	case random.IntN(20) > 0 || s.Fighters[slot].Health == 0:
+	case item == sim.Shield:
+		gear.Shield = 60
+	case gear.Weapon == sim.NoItem:
+		gear.Weapon, gear.WeaponState, gear.Ammo = item, sim.Ready, rules.Arena.Weapon(item).Ammo
 	}
 }
 

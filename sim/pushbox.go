@@ -30,8 +30,9 @@ func (t *step) separateFighters() {
 		}
 	}
 	for slot := range t.Slots() {
-		f := &t.Fighters[slot]
-		f.Pos.X = t.withinWalls(f.Pos.X + shift[slot])
+		if f := &t.Fighters[slot]; shift[slot] != 0 {
+			f.Pos.X = t.across(f.Pos, shift[slot])
+		}
 	}
 }
 
@@ -62,25 +63,33 @@ func (t *step) separate(left, right int, shift *[MaxPlayers]fixed.Num) {
 	shift[right] += max(half, overlap-t.roomToward(l, -1))
 }
 
-// findSides notes on which side each fighter's nearest opponent is. When that
-// is neither or both, the previous side stands.
 func (t *step) findSides() {
 	for slot := range t.Slots() {
-		f := &t.Fighters[slot]
-		nearest, sides := fixed.Num(math.MaxInt32), int8(0)
-		for other := range t.Slots() {
-			gap := t.Fighters[other].Pos.X - f.Pos.X
-			switch {
-			case other == slot || gap.Abs() > nearest:
-			case gap.Abs() < nearest:
-				nearest, sides = gap.Abs(), gap.Sign()
-			default:
-				sides += gap.Sign()
-			}
+		if t.Mode == ModeArena {
+			t.chooseSide(slot)
+		} else {
+			t.faceNearest(slot, t.foes[slot])
 		}
-		if sides != 0 {
-			f.Side = fixed.Num(sides).Sign()
+	}
+}
+
+// faceNearest notes on which side the nearest of some fighters is. When that is
+// neither or both, the previous side stands.
+func (t *step) faceNearest(slot int, among Slots) {
+	f := &t.Fighters[slot]
+	nearest, sides := fixed.Num(math.MaxInt32), fixed.Num(0)
+	for other := range t.Slots() {
+		gap := t.Fighters[other].Pos.X - f.Pos.X
+		if !among.Has(other) || gap.Abs() > nearest {
+			continue
 		}
+		if gap.Abs() < nearest {
+			nearest, sides = gap.Abs(), 0
+		}
+		sides += fixed.Num(gap.Sign())
+	}
+	if sides != 0 {
+		f.Side = sides.Sign()
 	}
 }
 

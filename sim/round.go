@@ -16,7 +16,7 @@ func (t *step) celebrates(slot int) bool {
 	if t.Phase == Over {
 		return t.Winners.Has(slot)
 	}
-	return t.Phase == Outro && t.Scorers == 1<<slot && t.PhaseFrame >= t.tuning.SlowMotion+victoryPause
+	return t.Phase == Outro && t.Scorers.Has(slot) && t.oneSide(t.Scorers) && t.PhaseFrame >= t.tuning.SlowMotion+victoryPause
 }
 
 // score runs the clock, and ends rounds and the match.
@@ -32,7 +32,11 @@ func (t *step) score() {
 			t.emit(Event{Kind: EventFight, Instance: uint16(t.Round)})
 		}
 	case Fight:
-		t.judgeRound()
+		if t.Timer = max(t.Timer, 1) - 1; t.Mode == ModeArena {
+			t.judgeArena()
+		} else {
+			t.judgeRound()
+		}
 	case Outro:
 		if t.PhaseFrame < t.tuning.Outro {
 			return
@@ -45,7 +49,7 @@ func (t *step) score() {
 	}
 }
 
-// forfeit ends a match that is still open when fewer than two players remain.
+// forfeit ends a match that is still open when fewer than two sides remain.
 func (t *step) forfeit() bool {
 	var present Slots
 	for slot := range t.Slots() {
@@ -53,7 +57,7 @@ func (t *step) forfeit() bool {
 			present |= 1 << slot
 		}
 	}
-	if present.count() >= 2 || t.champions() != 0 {
+	if present != 0 && !t.oneSide(present) || t.champions() != 0 {
 		return false
 	}
 	t.endRound(Forfeit, present)
@@ -64,9 +68,6 @@ func (t *step) forfeit() bool {
 // judgeRound ends the round on a KO, even one on its last frame, or else when
 // time is up. Both fighters take a drawn round.
 func (t *step) judgeRound() {
-	if t.Timer > 0 {
-		t.Timer--
-	}
 	var standing Slots
 	for slot := range t.Slots() {
 		if t.Fighters[slot].Health > 0 {
@@ -107,7 +108,7 @@ func (t *step) endRound(ending Ending, scorers Slots) {
 	t.Phase, t.PhaseFrame, t.Ending, t.Scorers = Outro, 0, ending, scorers
 	t.emit(Event{Kind: EventRoundEnd, Instance: uint16(t.Round)})
 	for slot := range t.Slots() {
-		if scorers.Has(slot) {
+		if scorers.Has(slot) && t.Mode == ModeDuel {
 			t.Fighters[slot].Marks++
 		}
 		for i := range t.Entities(slot) {
@@ -117,8 +118,11 @@ func (t *step) endRound(ending Ending, scorers Slots) {
 	}
 }
 
-// champions returns those who have taken enough rounds.
+// champions returns those who have taken enough rounds. An arena has only one.
 func (t *step) champions() (champions Slots) {
+	if t.Mode == ModeArena {
+		return t.Scorers
+	}
 	for slot := range t.Slots() {
 		if t.Fighters[slot].Marks >= t.RoundsToWin {
 			champions |= 1 << slot
@@ -127,10 +131,10 @@ func (t *step) champions() (champions Slots) {
 	return champions
 }
 
-// endMatch names the winner. If there are two, the match is drawn.
+// endMatch names the winner. If there are two sides, the match is drawn.
 func (t *step) endMatch(champions Slots) {
 	t.Phase, t.PhaseFrame = Over, 0
-	if champions.count() == 1 {
+	if t.oneSide(champions) {
 		t.Winners = champions
 	}
 }

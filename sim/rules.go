@@ -12,6 +12,7 @@ type Rules struct {
 	// Version is the version of the rules' code that this ruleset is played by.
 	Version    uint16      `json:"version"`
 	Tuning     Tuning      `json:"tuning"`
+	Arena      ArenaRules  `json:"arena,omitzero"`
 	Characters []Character `json:"characters"`
 	Stages     []Stage     `json:"stages"`
 }
@@ -169,6 +170,8 @@ type Impact struct {
 	// Launch, if Y is above zero, is the velocity with which the victim leaves
 	// the ground. They are knocked down where they land.
 	Launch fixed.Vec `json:"launch,omitzero"`
+	// Graze makes it do its damage, unscaled, and nothing else.
+	Graze bool `json:"graze,omitzero"`
 }
 
 // Reach is a hurtbox that a move adds to the body's: an outstretched limb.
@@ -236,6 +239,13 @@ type Stage struct {
 	HalfWidth fixed.Num   `json:"half_width"`
 	Spawns    []fixed.Vec `json:"spawns"` // by slot
 	Platforms []Platform  `json:"platforms,omitempty"`
+
+	Mode   Mode        `json:"mode,omitzero"`
+	Height fixed.Num   `json:"height,omitzero"` // of an arena's ceiling
+	Walls  []fixed.Box `json:"walls,omitempty"` // an arena's solid blocks
+	// Pads are where an arena's pickups appear, each standing for itself and its
+	// mirror image.
+	Pads []fixed.Vec `json:"pads,omitempty"`
 }
 
 // Platform is a ledge that a fighter passes from below and stands on from above.

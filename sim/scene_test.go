@@ -24,7 +24,8 @@ type scene struct {
 	a, b    *sim.Fighter
 	scratch sim.Scratch
 	events  []stamped
-	facing  [2]int8 // for which the scripts are written
+	others  sim.Input // what any further players hold
+	facing  [2]int8   // for which the scripts are written
 }
 
 type stamped struct {
@@ -39,7 +40,7 @@ func sparRules(t testing.TB) *sim.Rules {
 		t.Fatal(err)
 	}
 	rules.Characters = slices.DeleteFunc(rules.Characters, func(c sim.Character) bool { return c.ID != "spar" })
-	rules.Stages = slices.DeleteFunc(rules.Stages, func(s sim.Stage) bool { return s.ID != "dojo" })
+	rules.Stages = slices.DeleteFunc(rules.Stages, func(s sim.Stage) bool { return s.ID != "dojo" && s.ID != "yard" })
 	return rules
 }
 
@@ -55,8 +56,13 @@ func newState(t testing.TB, rules *sim.Rules, setup sim.Setup) *sim.State {
 // at puts the fighters at two places. The scene's frames count from there.
 func at(t testing.TB, ax, bx int32) *scene {
 	t.Helper()
+	return staged(t, sim.Duel(0, 0), ax, bx)
+}
+
+func staged(t testing.TB, setup sim.Setup, ax, bx int32) *scene {
+	t.Helper()
 	sc := &scene{t: t, rules: sparRules(t), facing: [2]int8{1, -1}}
-	sc.State = newState(t, sc.rules, sim.Duel(0, 0))
+	sc.State = newState(t, sc.rules, setup)
 	sc.a, sc.b = &sc.Fighters[0], &sc.Fighters[1]
 	sc.wait(int(sc.rules.Tuning.Intro))
 	sc.a.Place(fixed.Vec{X: fixed.Int(ax)})
@@ -104,7 +110,7 @@ func (sc *scene) play(a, b string) *scene {
 
 func (sc *scene) step(a, b sim.Input) {
 	sc.t.Helper()
-	sim.Step(sc.rules, sc.State, []sim.Input{a, b}, &sc.scratch)
+	sim.Step(sc.rules, sc.State, []sim.Input{a, b, sc.others, sc.others}, &sc.scratch)
 	if err := sc.Validate(sc.rules); err != nil {
 		sc.t.Fatalf("frame %d: %v", sc.Frame, err)
 	}

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/backstep-game/backstep/sim/fixed"
@@ -9,9 +10,9 @@ import (
 // Setup is what is chosen before a match. With the rules, it decides frame 0.
 type Setup struct {
 	Seed    uint32   `json:"seed"`
-	Stage   uint8    `json:"stage"` // index in Rules.Stages
+	Stage   uint8    `json:"stage"` // index in Rules.Stages, which decides the Mode
 	Players []Player `json:"players"`
-	// RoundsToWin is 2 for best of three.
+	// RoundsToWin is 2 for best of three. In the arena it is the KOs that win.
 	RoundsToWin uint8 `json:"rounds_to_win"`
 	// RoundSeconds is a round's length, or 0 for no limit.
 	RoundSeconds uint16 `json:"round_seconds"`
@@ -20,10 +21,12 @@ type Setup struct {
 // Player is the choice made for one slot.
 type Player struct {
 	Character uint8 `json:"character"` // index in Rules.Characters
+	// Team is, in the arena, a number that team-mates share, or 0 to fight alone.
+	Team uint8 `json:"team,omitzero"`
 }
 
 const (
-	maxRoundsToWin  = 9
+	maxRoundsToWin  = 99
 	maxRoundSeconds = 999
 )
 
@@ -31,6 +34,22 @@ const (
 // stage, with rounds of 60 seconds.
 func Duel(first, second uint8) Setup {
 	return Setup{Players: []Player{{Character: first}, {Character: second}}, RoundsToWin: 2, RoundSeconds: 60}
+}
+
+// Brawl returns the usual set-up for an arena stage: first to 5 KOs, or the most
+// after three minutes.
+func Brawl(stage uint8, players ...Player) Setup {
+	return Setup{Stage: stage, Players: players, RoundsToWin: 5, RoundSeconds: 180}
+}
+
+// StagesFor returns the indexes of the stages of a mode.
+func (r *Rules) StagesFor(mode Mode) (stages []uint8) {
+	for i := range r.Stages {
+		if r.Stages[i].Mode == mode {
+			stages = append(stages, uint8(i))
+		}
+	}
+	return stages
 }
 
 // NewState returns frame 0 of a match, or says what is wrong with the set-up.
@@ -42,6 +61,7 @@ func NewState(rules *Rules, setup Setup) (*State, error) {
 	s := &State{Match: Match{
 		Version:     rules.Version,
 		Random:      setup.Seed,
+		Mode:        rules.Stages[setup.Stage].Mode,
 		Players:     uint8(len(setup.Players)),
 		Stage:       setup.Stage,
 		RoundsToWin: setup.RoundsToWin,
@@ -50,6 +70,15 @@ func NewState(rules *Rules, setup Setup) (*State, error) {
 	for slot, player := range setup.Players {
 		f := &s.Fighters[slot]
 		f.Character = player.Character
+		if s.Mode == ModeArena {
+			s.Arena.Gear[slot].Team = player.Team
+		}
+	}
+	if s.Foes(0) == 0 {
+		return nil, errors.New("match set-up: everyone is on the same team")
+	}
+	if s.Mode == ModeArena {
+		s.Arena.Hand = int8(scramble(setup.Seed)&2) - 1
 	}
 	s.beginRound(rules)
 	return s, nil
@@ -77,25 +106,27 @@ func (setup *Setup) check(rules *Rules) error {
 	return nil
 }
 
-// beginRound puts each fighter back where they began the match. Meter, marks
-// and what the player is holding carry over.
+// beginRound puts each fighter back where they began the match.
 func (s *State) beginRound(rules *Rules) {
 	s.Round++
 	s.Timer = s.RoundFrames
 	s.Phase, s.PhaseFrame, s.Ending, s.Scorers = Intro, 0, Undecided, 0
-	s.Live = [MaxPlayers]uint8{}
+	s.Live = [World + 1]uint8{}
 	for slot := range s.Slots() {
 		f := &s.Fighters[slot]
-		home := rules.Stages[s.Stage].Spawns[slot]
-		facing := -home.X.Sign()
-		*f = Fighter{
-			Character: f.Character, Marks: f.Marks, Meter: f.Meter, Control: f.Control,
-			Instance: f.Instance, Fired: f.Fired,
-			Health: rules.Characters[f.Character].Health,
-			Facing: facing, Side: facing, Frame: 1,
-		}
-		f.Place(home)
+		f.revive(&rules.Characters[f.Character], rules.Stages[s.Stage].Spawns[slot])
 	}
+}
+
+// revive stands a fighter at a spawn in full health, facing the middle. Meter,
+// marks and what the player is holding carry over.
+func (f *Fighter) revive(character *Character, spawn fixed.Vec) {
+	facing := -spawn.X.Sign()
+	*f = Fighter{
+		Character: f.Character, Marks: f.Marks, Meter: f.Meter, Control: f.Control, Instance: f.Instance, Fired: f.Fired,
+		Health: character.Health, Facing: facing, Side: facing, Frame: 1,
+	}
+	f.Place(spawn)
 }
 
 // Place puts the fighter somewhere as if they had long stood there.

@@ -90,5 +90,5 @@ func TestAFullPoolFiresNothingAndCostsTheOtherPlayerNothing(t *testing.T) {
 	}
 	sc.Live[0] = sim.PoolSize
 	sc.play("5S", "5S").wait(15)
-	is(t, "live entities", sc.Live, [sim.MaxPlayers]uint8{sim.PoolSize, 1})
+	is(t, "live entities", sc.Live, [sim.World + 1]uint8{sim.PoolSize, 1})
 }

@@ -35,7 +35,8 @@ type State struct {
 	Fighters [MaxPlayers]Fighter
 	// Each slot's entities have a pool of their own, so that neither room nor
 	// order depends on which slot a player has.
-	Pools [MaxPlayers][PoolSize]Entity
+	Pools [World + 1][PoolSize]Entity
+	Arena Arena
 }
 
 // Match is the part of a State that belongs to no fighter.
@@ -44,9 +45,10 @@ type Match struct {
 	Random  uint32 // the generator
 	Version uint16 // Rules.Version, which says what fields the state has
 
+	Mode        Mode // the stage's
 	Players     uint8
 	Stage       uint8  // index in Rules.Stages
-	RoundsToWin uint8  // marks that win the match
+	RoundsToWin uint8  // marks that win the match; in the arena, KOs
 	Round       uint8  // from 1
 	RoundFrames uint16 // a round's length; 0 for no limit
 	Timer       uint16 // frames left in this round
@@ -59,7 +61,7 @@ type Match struct {
 	Freeze     uint8  // frames left of a super's flash
 	TrailAt    uint8  // the oldest entry of each fighter's trail
 
-	Live [MaxPlayers]uint8 // entities in each pool
+	Live [World + 1]uint8 // entities in each pool
 }
 
 // Slots is a set of slots: bit n stands for slot n, counted from 0.
@@ -85,7 +87,7 @@ type Fighter struct {
 	Fired       uint16 // counts the entities made
 
 	Character uint8 // index in Rules.Characters
-	Marks     uint8 // rounds taken
+	Marks     uint8 // rounds taken; in the arena, KOs
 	Action    Action
 	Stance    Stance
 	Move      uint8 // index in Character.Moves, in Attack and Throwing
@@ -124,22 +126,8 @@ type Control struct {
 	Path, Dwell [8]uint8
 }
 
-// Entity is a shot in flight, or a trap.
-type Entity struct {
-	Pos, Vel fixed.Vec
-	Serial   uint16 // the owner's Fired when it was made
-	Age      uint16
-	Shot     uint8 // index in the owner's Character.Shots
-	Facing   int8
-	Hits     uint8 // left
-	Hitstop  uint8
-}
-
 // Slots returns the fighters who are in the match.
 func (s *State) Slots() []Fighter { return s.Fighters[:s.Players] }
-
-// Entities returns a slot's live entities, oldest first.
-func (s *State) Entities(slot int) []Entity { return s.Pools[slot][:s.Live[slot]] }
 
 // Afterimage returns where a Backstep would now take the slot's fighter.
 func (s *State) Afterimage(slot int) fixed.Vec {
@@ -151,7 +139,9 @@ func (s *State) Afterimage(slot int) fixed.Vec {
 func (s *State) CopyTo(dst *State) {
 	dst.Match = s.Match
 	copy(dst.Fighters[:], s.Slots())
-	if s.Live == [MaxPlayers]uint8{} {
+	if s.Mode == ModeArena {
+		dst.Arena = s.Arena
+	} else if s.Live == [World + 1]uint8{} {
 		return
 	}
 	for slot, live := range &s.Live {
@@ -164,6 +154,9 @@ func (s *State) CopyTo(dst *State) {
 // Equal reports whether the two states are the same.
 func (s *State) Equal(other *State) bool {
 	if s.Match != other.Match {
+		return false
+	}
+	if s.Mode == ModeArena && (s.Arena != other.Arena || !slices.Equal(s.Entities(World), other.Entities(World))) {
 		return false
 	}
 	for slot := range s.Slots() {

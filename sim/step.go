@@ -12,11 +12,13 @@ package sim
 import "github.com/backstep-game/backstep/sim/fixed"
 
 // Scratch is a step's working space. The zero value is ready, and what it holds
-// beforehand never affects a step.
+// beforehand never affects a step. The first step of an arena makes its spatial
+// index, which is the only time that a step allocates.
 type Scratch struct {
 	events     [maxEvents]Event
 	eventCount int
 	flights    [MaxPlayers][PoolSize]flight
+	index      *index
 }
 
 // maxEvents bounds one step's events. Any more are dropped, which costs a spark.
@@ -36,6 +38,9 @@ type step struct {
 	characters [MaxPlayers]*Character
 	from       [MaxPlayers]fixed.Vec // where each fighter was before moving
 	stopped    Slots                 // fighters whose action did not advance
+	foes       [MaxPlayers]Slots
+	trigger    [MaxPlayers]Input // in the arena, the inputs as the weapons see them
+	firing     Slots             // whose weapons fire on this frame
 }
 
 // Step advances the state by one frame. It takes an input for each slot. The
@@ -43,7 +48,11 @@ type step struct {
 func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
 	t := step{State: s, rules: rules, tuning: &rules.Tuning, stage: &rules.Stages[s.Stage], scratch: scratch}
 	for slot := range s.Slots() {
-		t.characters[slot] = &rules.Characters[s.Fighters[slot].Character]
+		t.characters[slot], t.foes[slot] = &rules.Characters[s.Fighters[slot].Character], s.Foes(slot)
+	}
+	arena := s.Mode == ModeArena
+	if arena && scratch.index == nil {
+		scratch.index = newIndex()
 	}
 	scratch.eventCount = 0
 	s.Frame++
@@ -55,13 +64,23 @@ func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
 	}
 	t.advanceFighters()
 	t.breakThrows()
+	if arena {
+		t.advanceWeapons()
+	}
 	t.moveFighters()
+	if arena {
+		t.fireWeapons()
+		t.steerMissiles()
+	}
 	t.moveShots()
 
 	var found contacts
 	t.gatherContacts(&found)
 	t.resolveContacts(&found)
 
+	if arena {
+		t.runArena()
+	}
 	t.recordTrails()
 	t.score()
 }
@@ -73,6 +92,13 @@ func (t *step) emit(event Event) {
 	if s := t.scratch; s.eventCount < maxEvents {
 		s.events[s.eventCount] = event
 		s.eventCount++
+	}
+}
+
+// emitIfRoom is emit for what comes in swarms, and must not crowd out a KO.
+func (t *step) emitIfRoom(event Event) {
+	if t.scratch.eventCount < maxEvents/4 {
+		t.emit(event)
 	}
 }
 

@@ -4,6 +4,18 @@ package sim
 // state with mirrored inputs gives the mirror of stepping this one, until a new
 // round puts each slot back on its own side.
 func (s *State) Mirror() {
+	if s.Mode == ModeArena {
+		s.Arena.Hand = -s.Arena.Hand
+		for slot := range s.Slots() {
+			s.Arena.Gear[slot].AimX = -s.Arena.Gear[slot].AimX
+		}
+	}
+	for pool := range s.Live {
+		for i := range s.Entities(pool) {
+			e := &s.Pools[pool][i]
+			e.Pos.X, e.Vel.X, e.Facing = -e.Pos.X, -e.Vel.X, -e.Facing
+		}
+	}
 	for slot := range s.Slots() {
 		f := &s.Fighters[slot]
 		f.Pos.X, f.Vel.X, f.Slide, f.Facing, f.Side = -f.Pos.X, -f.Vel.X, -f.Slide, -f.Facing, -f.Side
@@ -15,10 +27,6 @@ func (s *State) Mirror() {
 		}
 		for i := range f.TrailX {
 			f.TrailX[i] = -f.TrailX[i]
-		}
-		for i := range s.Entities(slot) {
-			e := &s.Pools[slot][i]
-			e.Pos.X, e.Vel.X, e.Facing = -e.Pos.X, -e.Vel.X, -e.Facing
 		}
 	}
 }
@@ -32,6 +40,7 @@ func (s *State) Swap(a, b int) {
 	}
 	s.Live[a], s.Live[b] = s.Live[b], s.Live[a]
 	s.Fighters[a], s.Fighters[b] = s.Fighters[b], s.Fighters[a]
+	s.Arena.Gear[a], s.Arena.Gear[b] = s.Arena.Gear[b], s.Arena.Gear[a]
 	s.Scorers, s.Winners = s.Scorers.swap(a, b), s.Winners.swap(a, b)
 	for slot := range s.Slots() {
 		f := &s.Fighters[slot]

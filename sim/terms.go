@@ -85,9 +85,10 @@ const (
 	Mid      Guard = iota // standing or crouching
 	Low                   // crouching
 	Overhead              // standing
+	Unblockable
 )
 
-func (g Guard) String() string { return word(uint8(g), "mid low overhead") }
+func (g Guard) String() string { return word(uint8(g), "mid low overhead unblockable") }
 
 // Weight is how hard an attack lands, which sets its hitstop.
 type Weight uint8

@@ -14,7 +14,7 @@ const (
 // just out of it, nor leaving the ground.
 func (t *step) throwable(target int) bool {
 	f := &t.Fighters[target]
-	return f.tangible() && f.Stance != Airborne && f.Immunity == 0 && f.immunity(t.characters[target])&Throws == 0 &&
+	return t.exposed(target, Throws, true) && f.Stance != Airborne && f.Immunity == 0 &&
 		f.Action != Hitstun && f.Action != Blockstun && f.Action != ThrowBroken && f.Action != JumpSquat
 }
 
@@ -23,7 +23,7 @@ func (t *step) gatherGrab(attacker, hit int, found *contacts) {
 	f := &t.Fighters[attacker]
 	box := t.move(attacker).Hits[hit].Box.At(f.Pos, f.Facing)
 	for target := range t.Slots() {
-		if target != attacker && t.throwable(target) && box.Touches(t.Fighters[target].pushbox(t.characters[target])) {
+		if t.foes[attacker].Has(target) && t.throwable(target) && box.Touches(t.Fighters[target].pushbox(t.characters[target])) {
 			found.touched = true
 			found.grabbed[attacker] |= 1 << target
 			found.grips[attacker] = uint8(hit)
@@ -142,10 +142,11 @@ func (t *step) carryVictims() {
 		}
 		grip.Y = lift.Scale(4*done*(whole-done), whole*whole)
 
-		// A victim is never put through the wall: the thrower steps away from it.
-		goal := f.Pos.Add(grip.Facing(f.Facing))
-		v.Pos = fixed.Vec{X: t.withinWalls(goal.X), Y: min(goal.Y, ceiling)}
-		f.Pos.X = t.withinWalls(f.Pos.X + v.Pos.X - goal.X)
+		// A victim is never put through a wall: the thrower steps away from it.
+		grip = grip.Facing(f.Facing)
+		v.Pos = fixed.Vec{X: t.across(f.Pos, grip.X), Y: f.Pos.Y}
+		v.Pos.Y = min(v.Pos.Y+grip.Y, t.stage.headroom(v.Pos))
+		f.Pos.X = t.across(f.Pos, v.Pos.X-f.Pos.X-grip.X)
 	}
 }
 
@@ -175,6 +176,7 @@ func (t *step) gatherSlam(thrower int, found *contacts) {
 	out.fling.add(launch.X * fixed.Num(direction))
 	out.from.add(fixed.Num(direction))
 	out.meter += damage
+	out.by |= 1 << thrower
 	if move.Class != ClassSuper {
 		own.meter += 2 * damage
 	}

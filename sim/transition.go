@@ -95,6 +95,9 @@ func (t *step) act(slot int) {
 	switch {
 	case f.Stance == Airborne:
 		f.keep(Jump)
+		if t.Mode == ModeArena {
+			t.steerInAir(slot)
+		}
 	case t.celebrates(slot):
 		f.keep(Victory)
 	case t.Phase != Fight:
@@ -103,6 +106,7 @@ func (t *step) act(slot int) {
 		f.enter(JumpSquat, t.tuning.JumpSquat)
 		f.Instance++
 		f.Vel.X = t.characters[slot].Jump.X * fixed.Num(held.across())
+	case t.tryDrop(slot):
 	case held&Down != 0:
 		f.keep(Crouch)
 		f.Stance = Crouching
@@ -123,7 +127,7 @@ func (t *step) takeOff(slot int) {
 	if across := f.Control.Held.across(); across != 0 {
 		f.Vel.X = jump.X * fixed.Num(across)
 	}
-	f.Vel.Y, f.Stance = jump.Y, Airborne
+	f.Vel.Y, f.Stance = t.jumpSpeed(slot), Airborne
 	f.enter(Jump, 0)
 	t.emit(t.eventOf(EventJump, slot))
 }

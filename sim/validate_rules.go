@@ -29,7 +29,7 @@ const (
 // out how things look. A field that a later version adds is left out while it
 // is zero, so old rulesets keep their hashes.
 func (r *Rules) Hash() uint64 {
-	bare := Rules{r.Version, r.Tuning, slices.Clone(r.Characters), slices.Clone(r.Stages)}
+	bare := Rules{r.Version, r.Tuning, r.Arena, slices.Clone(r.Characters), slices.Clone(r.Stages)}
 	for i := range bare.Characters {
 		c := &bare.Characters[i]
 		c.Look, c.Moves, c.Shots = "", slices.Clone(c.Moves), slices.Clone(c.Shots)
@@ -39,6 +39,9 @@ func (r *Rules) Hash() uint64 {
 		for j := range c.Shots {
 			c.Shots[j].Look = ""
 		}
+	}
+	for i := range bare.Arena.Weapons {
+		bare.Arena.Weapons[i].Shot.Look = ""
 	}
 	for i := range bare.Stages {
 		bare.Stages[i].Look = ""
@@ -57,6 +60,9 @@ func (r *Rules) Validate() error {
 	within(&v, "the number of fighters", len(r.Characters), 1, maxChoices)
 	within(&v, "the number of stages", len(r.Stages), 1, maxChoices)
 	r.Tuning.validate(&v)
+	if slices.ContainsFunc(r.Stages, func(s Stage) bool { return s.Mode == ModeArena }) {
+		r.Arena.validate(&v)
+	}
 	if v.err != nil {
 		return v.err
 	}
@@ -212,7 +218,7 @@ func (i *Impact) validate(v *verdict) {
 	within(v, "blockstun", i.Blockstun, 0, maxStun)
 	within(v, "pushback", i.Push, -maxLength, maxLength)
 	v.vec("a launch's speed", i.Launch, maxSpeed)
-	v.require(i.Guard <= Overhead && i.Weight <= WeightHeavy, "unknown guard or weight")
+	v.require(i.Guard <= Unblockable && i.Weight <= WeightHeavy, "unknown guard or weight")
 }
 
 func (s *Shot) validate(v *verdict) {
@@ -236,9 +242,10 @@ func (stage *Stage) validate(v *verdict, tuning *Tuning) {
 		// A Backstep returns to whole units, and must not end up beneath the ledge that it left.
 		v.require(platform.Top%fixed.One == 0, "a platform's height must be a whole number")
 	}
+	stage.validateArena(v)
 	for _, spawn := range stage.Spawns {
 		within(v, "a spawn's x", spawn.X, tuning.WallGap-stage.HalfWidth, stage.HalfWidth-tuning.WallGap)
 		v.require(spawn.X != 0, "a spawn cannot be in the very middle, where it would face neither way")
-		v.require(stage.supports(spawn), "a spawn must be on the floor or on a platform")
+		v.require(stage.Standable(spawn), "a spawn must be a place to stand")
 	}
 }

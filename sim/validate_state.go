@@ -14,13 +14,18 @@ func (s *State) Validate(rules *Rules) error {
 	within(&v, "version", s.Version, rules.Version, rules.Version)
 	within(&v, "stage", int(s.Stage), 0, len(rules.Stages)-1)
 	within(&v, "trail_at", s.TrailAt, 0, TrailFrames-1)
-	within(&v, "timer", s.Timer, 0, s.RoundFrames)
 	within(&v, "rounds_to_win", s.RoundsToWin, 1, maxRoundsToWin)
 	v.require(s.Phase <= Over && s.Ending < EndingCount, "unknown phase or ending")
 	v.require((s.Ending == Undecided) == (s.Phase <= Fight), "the round's ending does not fit its phase")
 	v.require((s.Scorers|s.Winners)>>s.Players == 0, "a winner is not in the match")
 	if v.err != nil {
 		return v.err
+	}
+	within(&v, "mode", s.Mode, rules.Stages[s.Stage].Mode, rules.Stages[s.Stage].Mode)
+	if s.Mode == ModeArena {
+		s.validateArena(&v, rules)
+	} else {
+		within(&v, "timer", s.Timer, 0, s.RoundFrames)
 	}
 	within(&v, "players", int(s.Players), 2, len(rules.Stages[s.Stage].Spawns))
 	for slot := range s.Slots() {
@@ -41,7 +46,7 @@ func (s *State) checkCounts() error {
 	var v verdict
 	within(&v, "players", s.Players, 2, MaxPlayers)
 	for slot, live := range s.Live {
-		v.require(live <= PoolSize && (live == 0 || slot < int(s.Players)), "a pool holds more entities than it can")
+		v.require(live <= PoolSize && (live == 0 || slot < int(s.Players) || slot == World && s.Mode == ModeArena), "a pool holds more entities than it can")
 	}
 	return v.err
 }
@@ -52,7 +57,7 @@ func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
 	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
 	within(v, "health", f.Health, 0, character.Health)
 	within(v, "meter", f.Meter, 0, MaxMeter)
-	within(v, "marks", f.Marks, 0, s.RoundsToWin)
+	v.require(s.Mode == ModeArena || f.Marks <= s.RoundsToWin, "has more marks than win the match")
 	within(v, "pos.x", f.Pos.X, -wall, wall)
 	within(v, "pos.y", f.Pos.Y, 0, ceiling)
 	within(v, "slide", f.Slide, -3*maxLength, 3*maxLength)
@@ -92,9 +97,14 @@ func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
 }
 
 func (s *State) validateEntities(v *verdict, rules *Rules, slot int) {
-	shots := rules.Characters[s.Fighters[slot].Character].Shots
 	for _, e := range s.Entities(slot) {
-		within(v, "an entity's shot", int(e.Shot), 0, len(shots)-1)
+		if e.Item == NoItem {
+			v.require(int(e.Maker) < len(rules.Characters) && int(e.Shot) < len(rules.Characters[e.Maker].Shots), "an entity is nobody's shot")
+		} else {
+			stage := &rules.Stages[s.Stage]
+			v.require(s.Mode == ModeArena && e.Item.IsWeapon(), "an entity is no weapon's shot")
+			v.require(e.Pos.X.Abs() <= stage.HalfWidth && 0 <= e.Pos.Y && e.Pos.Y <= stage.Height, "a shot has left the arena")
+		}
 		v.require(e.Hits > 0, "a spent entity is still in the pool")
 		v.require(e.Facing == 1 || e.Facing == -1, "an entity faces neither left nor right")
 		v.vec("an entity's position", e.Pos, 3*maxLength)

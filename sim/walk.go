@@ -9,6 +9,7 @@ func (s *State) walk(w *walker) {
 	walk16(w, "version", &s.Version)
 	walk32(w, "frame", &s.Frame)
 	walk32(w, "random", &s.Random)
+	walk8(w, "mode", &s.Mode)
 	walk8(w, "players", &s.Players)
 	walk8(w, "stage", &s.Stage)
 	walk8(w, "rounds_to_win", &s.RoundsToWin)
@@ -32,6 +33,37 @@ func (s *State) walk(w *walker) {
 			s.Pools[slot][i].walk(w)
 		}
 	}
+	if s.Mode != ModeArena {
+		return
+	}
+	w.enter(World, -1)
+	walk16(w, "next_pickup", &s.Arena.NextPickup)
+	walk16(w, "dropped", &s.Arena.Dropped)
+	walk8(w, "hand", &s.Arena.Hand)
+	walk8(w, "sudden_death", &s.Arena.SuddenDeath)
+	for i := range min(int(s.Live[World]), PoolSize) {
+		w.enter(World, i)
+		s.Pools[World][i].walk(w)
+	}
+	for slot := range min(int(s.Players), MaxPlayers) {
+		w.enter(World+1+slot, -1)
+		s.Arena.Gear[slot].walk(w)
+	}
+}
+
+func (g *Gear) walk(w *walker) {
+	walk16(w, "shield", &g.Shield)
+	walk8(w, "team", &g.Team)
+	walk8(w, "falls", &g.Falls)
+	walk8(w, "guard", &g.Guard)
+	walk8(w, "engaged", &g.Engaged)
+	walk8(w, "air_jumps", &g.AirJumps)
+	walk8(w, "weapon", &g.Weapon)
+	walk8(w, "weapon_state", &g.WeaponState)
+	walk8(w, "weapon_time", &g.WeaponTime)
+	walk8(w, "ammo", &g.Ammo)
+	walk8(w, "aim.x", &g.AimX)
+	walk8(w, "aim.y", &g.AimY)
 }
 
 func (f *Fighter) walk(w *walker) {
@@ -84,8 +116,11 @@ func (e *Entity) walk(w *walker) {
 	walk32(w, "vel.y", &e.Vel.Y)
 	walk16(w, "serial", &e.Serial)
 	walk16(w, "age", &e.Age)
+	walk8(w, "item", &e.Item)
+	walk8(w, "maker", &e.Maker)
 	walk8(w, "shot", &e.Shot)
 	walk8(w, "facing", &e.Facing)
 	walk8(w, "hits", &e.Hits)
 	walk8(w, "hitstop", &e.Hitstop)
+	walk8(w, "bounces", &e.Bounces)
 }

@@ -5,6 +5,7 @@
 package bot
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/backstep-game/backstep/sim"
@@ -57,6 +58,7 @@ type Bot struct {
 	plan    plan
 	decided uint32 // the situation that the last one-off choice was made for
 	last    sim.Input
+	errand  errand
 }
 
 // view is this frame as the bot looks at it.
@@ -99,7 +101,7 @@ func (b *Bot) Input(s *sim.State) sim.Input {
 		b.plan = plan{}
 	}
 	// A button has to come up before it can go down again.
-	if in&b.last&sim.Buttons != 0 {
+	if in&b.last&sim.Buttons != 0 && b.plan.stick == 0 {
 		in &^= sim.Buttons
 		b.plan.repeat()
 	}
@@ -110,12 +112,18 @@ func (b *Bot) Input(s *sim.State) sim.Input {
 func (b *Bot) look(s *sim.State) {
 	me := &s.Fighters[b.slot]
 	b.view = view{state: s, me: me, book: &b.books[me.Character]}
+	foes, nearest := s.Foes(b.slot), int64(math.MaxInt64)
 	for slot := range s.Slots() {
 		other := &s.Fighters[slot]
-		if distance := (other.Pos.X - me.Pos.X).Abs(); slot != b.slot && (b.foe == nil || distance < b.distance) {
-			b.foe, b.foeSlot, b.foeBook, b.distance = other, slot, &b.books[other.Character], distance
+		gap := other.Pos.Sub(me.Pos).LenSq()
+		if other.Health == 0 {
+			gap = math.MaxInt64 - 1
+		}
+		if foes.Has(slot) && gap < nearest {
+			b.foe, b.foeSlot, b.foeBook, nearest = other, slot, &b.books[other.Character], gap
 		}
 	}
+	b.distance = (b.foe.Pos.X - me.Pos.X).Abs()
 	b.seen.action++
 	b.seen.airborne++
 	if b.foe.Instance != b.seen.instance {

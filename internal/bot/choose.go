@@ -12,7 +12,7 @@ func (b *Bot) choose(weigh func(*entry) int) bool {
 	total := 0
 	for i := range b.book.entries {
 		move := &b.book.entries[i]
-		if move.buttons == 0 || !b.state.CanStart(b.rules, b.slot, move.Move) {
+		if move.buttons == 0 || move.buttons&sim.Special != 0 && b.armed() || !b.state.CanStart(b.rules, b.slot, move.Move) {
 			continue
 		}
 		if weight := weigh(move); weight > 0 {

@@ -9,6 +9,7 @@ type plan struct {
 	press   uint8  // the direction that goes with the buttons
 	buttons sim.Input
 	hold    uint8
+	stick   sim.Input // if set, this is held instead, whichever way the fighter faces
 	frames  int
 	pressed sim.Input // the buttons, on the frame after they were given
 }
@@ -28,7 +29,9 @@ func (p *plan) next(heading int8) sim.Input {
 		p.pressed, p.buttons = p.buttons, 0
 		return sim.FromNumpad(p.press, heading) | p.pressed
 	case p.frames > 0:
-		p.frames--
+		if p.frames--; p.stick != 0 {
+			return p.stick
+		}
 		return sim.FromNumpad(p.hold, heading)
 	}
 	return 0
@@ -39,6 +42,9 @@ func (p *plan) repeat() { p.buttons = p.pressed }
 
 // hold plans to keep a direction for some frames.
 func (b *Bot) hold(direction uint8, frames int) { b.plan = plan{hold: direction, frames: frames} }
+
+// push plans to keep an input as it is for some frames.
+func (b *Bot) push(in sim.Input, frames int) { b.plan = plan{stick: in, hold: 5, frames: frames} }
 
 // press plans some buttons, and then a low guard while they take effect.
 func (b *Bot) press(direction uint8, buttons sim.Input) {

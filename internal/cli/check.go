@@ -114,7 +114,17 @@ func (c *checked) describeFighter(rules *sim.Rules, index int) {
 func (c *checked) describeStage(stage *sim.Stage) {
 	c.Kind, c.ID = "stage", stage.ID
 	c.fact("name", "%s", stage.Name)
+	c.fact("mode", "%v", stage.Mode)
 	c.fact("width", "%v", 2*stage.HalfWidth)
+	if stage.Mode == sim.ModeArena {
+		c.fact("height", "%v", stage.Height)
+	}
+	for i, wall := range stage.Walls {
+		c.fact(fmt.Sprint("wall ", i+1), "from [%v, %v] to [%v, %v]", wall.Min.X, wall.Min.Y, wall.Max.X, wall.Max.Y)
+	}
+	for i, pad := range stage.Pads {
+		c.fact(fmt.Sprint("pad ", i+1), "[±%v, %v]", pad.X, pad.Y)
+	}
 	for i, spawn := range stage.Spawns {
 		c.fact(fmt.Sprint("spawn ", i+1), "[%v, %v]", spawn.X, spawn.Y)
 	}

@@ -28,6 +28,7 @@ var builtinFiles embed.FS
 var builtinNames = []string{
 	"rook.toml", "vesper.toml", "brick.toml", "halo.toml",
 	"rooftop.toml", "harbour.toml", "shrine.toml",
+	"skyline.toml", "drydock.toml", "pagoda.toml",
 }
 
 // File is one compiled file: a fighter or a stage.
@@ -72,7 +73,7 @@ func Compile(root tomlfile.Value) (File, error) {
 // Builtin returns the fighters and stages that the game ships with. Each call
 // returns a ruleset of its own.
 func Builtin() *sim.Rules {
-	rules := &sim.Rules{Version: sim.Version, Tuning: sim.DefaultTuning()}
+	rules := &sim.Rules{Version: sim.Version, Tuning: sim.DefaultTuning(), Arena: sim.DefaultArena()}
 	for _, name := range builtinNames {
 		file, err := parse(name, builtinText(name))
 		if err != nil {

@@ -37,3 +37,33 @@ func overlap(least, greatest, path fixed.Num) during {
 	}
 	return during{int64(max(least, 0)), int64(min(greatest, path)), int64(path)}
 }
+
+// Faces says which faces of a box were struck: both at a corner.
+type Faces struct{ Side, Level bool }
+
+// Strike returns how far along its path a point runs into a solid box, and on
+// which faces, or Never. A point that leaves a face, slides along it or starts
+// inside the box does not strike it.
+func Strike(from, path fixed.Vec, solid fixed.Box) (fixed.Num, Faces) {
+	when := Sweep(fixed.Box{Min: from, Max: from}, path, solid)
+	if when == Never {
+		return Never, Faces{}
+	}
+	x, facesX := approach(from.X, path.X, solid.Min.X, solid.Max.X)
+	y, facesY := approach(from.Y, path.Y, solid.Min.Y, solid.Max.Y)
+	// It enters by whichever face it reaches last.
+	byX, byY := x*int64(path.Y.Abs()), y*int64(path.X.Abs())
+	faces := Faces{Side: facesX && (!facesY || byX >= byY), Level: facesY && (!facesX || byY >= byX)}
+	if faces == (Faces{}) {
+		return Never, faces
+	}
+	return when, faces
+}
+
+// approach returns the gap to the face that a point is heading for from outside.
+func approach(from, path, low, high fixed.Num) (gap int64, heading bool) {
+	if path > 0 {
+		return int64(low - from), from <= low
+	}
+	return int64(from - high), path < 0 && from >= high
+}
