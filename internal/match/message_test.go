@@ -76,7 +76,7 @@ func TestMismatchSaysWhatDiffers(t *testing.T) {
 		`: stage "harbour" differs`: func(r *sim.Rules) { r.Stages[1].HalfWidth++ },
 		`: they lack fighter "rook", you lack fighter "crow"`:       func(r *sim.Rules) { r.Characters[0].ID = "crow" },
 		`the tuning or the order of the fighters or stages differs`: func(r *sim.Rules) { r.Tuning.Buffer++ },
-		`"halo", and 3 more`: func(r *sim.Rules) { r.Characters, r.Stages = nil, nil },
+		`"halo", and 6 more`: func(r *sim.Rules) { r.Characters, r.Stages = nil, nil },
 	} {
 		if got := fmt.Sprint(ourHello(builtin).mismatch(ourHello(edited(change)), "Bo")); !strings.HasSuffix(got, want) {
 			t.Errorf("got %q, want it to end in %q", got, want)
