@@ -64,7 +64,10 @@ func (b *Bot) odds() (o odds) {
 	}
 	o[guard] = o[guard] * b.skill.guard / 70
 	if b.book.zoning > 1 {
-		o[shoot], o[retreat], o[backDash], o[dash], o[advance] = 3*o[shoot], 2*o[retreat], 2*o[backDash], o[dash]/3, o[advance]/2
+		o[retreat], o[backDash], o[dash], o[advance], o[jumpForward] = 2*o[retreat], 2*o[backDash], o[dash]/4, o[advance]/3, o[jumpForward]/2
+		if b.distance > reach*3/2 { // any nearer, and a jump over the shot is a free combo
+			o[shoot] *= 4
+		}
 	}
 	if b.book.grabs {
 		o[throw], o[retreat] = 2*o[throw], o[retreat]/2
