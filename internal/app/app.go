@@ -146,8 +146,7 @@ func (a *App) tick(now time.Time, reading *input.Reading) bool {
 	}
 
 	a.debug.latest = debugReading{}
-	// A screen may change the stack as it runs.
-	for i := 0; i < len(a.stack); i++ {
+	for i := 0; i < len(a.stack); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := a.stack[i].runner; r != nil {
 			r.run()
 		}

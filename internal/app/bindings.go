@@ -67,7 +67,14 @@ func (a *App) openPad() {
 
 func keyCaps(keys []input.Key) (caps []string) {
 	for _, key := range keys {
-		caps = append(caps, key.Cap(ebiten.KeyName(hardwareKeys[key])))
+		switch label := key.Cap(ebiten.KeyName(hardwareKeys[key])); label {
+		case ",": // These two are specks that cannot be told apart.
+			caps = append(caps, "Comma")
+		case ".":
+			caps = append(caps, "Dot")
+		default:
+			caps = append(caps, label)
+		}
 	}
 	return caps
 }

@@ -191,14 +191,14 @@ func clockTime(frames int) string {
 func drawInputHistory(b *ui.Batch, slot, frames int, input func(ago int) sim.Input) {
 	const rows, height, width, longest = 14, 21, 104, 999
 	x := 12 + float64(slot)*(ui.Width-24-width)
-	b.Fill(ui.Rect{X: x, Y: 132, W: width, H: rows*height + 4}, paint.Ink.Fade(0.8))
+	b.Fill(ui.Rect{X: x, Y: 132, W: width, H: rows*height + 4}, paint.Ink.Fade(0.65))
 	for row, ago := 0, 0; row < rows && ago < frames; row++ {
 		in, held := input(ago), 0
 		for ; ago < frames && held < longest && input(ago) == in; ago++ {
 			held++
 		}
 		y := 144 + height*float64(row)
-		b.Number(held, x+28, y, ui.Style{Face: ui.Mono, Size: 12, Align: ui.Right, Colour: paint.Mist})
+		b.Number(held, x+28, y, ui.Style{Face: ui.Mono, Size: 12, Align: ui.Right})
 		b.Text(ui.Arrow(in.Numpad(1)), x+44, y, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre})
 		at := x + 56
 		for i := range len(buttonLetters) {

@@ -119,7 +119,7 @@ func (m *Menu) Update(said input.Command, p Pointer) Outcome {
 	m.At = min(max(m.At-p.Wheel, 0), len(m.Items)-1)
 	m.dragging = m.dragging && p.Held
 	for i := m.top; i < min(m.top+m.shown(), len(m.Items)) && !m.dragging; i++ {
-		if p.Over(m.Rect(i)) {
+		if p.Over(m.Rect(i).Inset(-m.Gap / 2)) {
 			m.At = i
 		}
 	}
@@ -133,7 +133,7 @@ func (m *Menu) Update(said input.Command, p Pointer) Outcome {
 func (m *Menu) use(said input.Command, p Pointer) Outcome {
 	item, box := m.Focused(), m.Rect(m.At)
 	track := ui.Track(box)
-	accept := said.Has(input.Accept) || p.Clicked(box)
+	accept := said.Has(input.Accept) || p.Clicked(box.Inset(-m.Gap/2))
 	switch {
 	case item.Disabled != nil && item.Disabled():
 		if accept {
