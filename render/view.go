@@ -104,6 +104,8 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 		return
 	}
 
+	// Each fighter takes three calls, for their afterimage, body and portrait.
+	b.SpareCalls = max(0, 13-3*int(s.Players))
 	cam, seconds := v.camera, v.clock/sim.FrameRate
 	screen := b.Push(ui.At(v.shake()))
 	set.Draw(b, cam, seconds)

@@ -43,11 +43,10 @@ func (f *floor) draw(b *ui.Batch, cam Camera) {
 	}
 	for column := first; column <= last; column++ {
 		a, z := cam.ground(float64(column)*f.width, back), cam.ground(float64(column)*f.width, front)
-		b.Poly(f.seam, a.Add(pt(-0.7, 0)), a.Add(pt(0.7, 0)), z.Add(pt(1.8, 0)), z.Add(pt(-1.8, 0)))
+		b.Line(a, z, 1.6, f.seam)
 	}
 	if f.ring.A != 0 {
-		f.circle(b, cam, 250, 7)
-		f.circle(b, cam, 218, 2.5)
+		f.circle(b, cam, 250, 6)
 	}
 	top := cam.ground(0, back).Y
 	whole := ui.Rect{X: -Margin, Y: top, W: ui.Width + 2*Margin, H: 12}

@@ -17,7 +17,7 @@ var (
 func (s *Set) rooftop() {
 	s.sky = []paint.Colour{hex(0x2a1a62), hex(0x5c2a88), hex(0xb8438f), hex(0xf7707f), hex(0xffb07a)}
 	s.land = [2]paint.Colour{hex(0xc9608f), hex(0xc9608f)}
-	s.floor = floor{far: hex(0x8a62a6), near: hex(0x54408a), seam: hex(0x3d2b6e), width: 130, length: 0.17, ring: hex(0xd9a679)}
+	s.floor = floor{far: hex(0xa873ad), near: hex(0x64499a), seam: hex(0x483278), width: 130, length: 0.17, ring: hex(0xb98a96)}
 
 	s.layer(0.02, 60, horizon, func(c *paint.Canvas) {
 		const x, y = 70, 250
@@ -37,11 +37,11 @@ func (s *Set) rooftop() {
 			b.Oval(paint.Scatter(i, 1)*1000-500, paint.Scatter(i, 2)*110, r, r, paint.Cream.Fade(0.7))
 		}
 	})
-	s.layer(0.12, 170, 385, func(c *paint.Canvas) {
+	s.layer(0.12, 170, 372, func(c *paint.Canvas) {
 		s.towers(c, 255, 315, 24, 46, hex(0xc9608f), paint.Colour{})
 		c.Fill(paint.Join(paint.Poly(-168, 385, -153, 230, -151, 176, -149, 230, -134, 385), paint.Ellipse(-151, 236, 15, 7)), hex(0xc9608f))
 	})
-	s.layer(0.26, 150, 425, func(c *paint.Canvas) { s.towers(c, 235, 350, 42, 74, hex(0x924a94), hex(0xe88aa0)) })
+	s.layer(0.26, 150, 400, func(c *paint.Canvas) { s.towers(c, 235, 350, 42, 74, hex(0x924a94), hex(0xe88aa0)) })
 
 	train := s.prop(0, -26, 400, 0, func(c *paint.Canvas) {
 		for x := 2.0; x < 390; x += 99 {
@@ -53,7 +53,7 @@ func (s *Set) rooftop() {
 		}
 	})
 	s.alive(0.4, func(b *ui.Batch, t float64) { b.Sprite(train, ui.At(loop(t*210-900, 1500), 358), ui.Plain) })
-	s.layer(0.4, 70, 480, s.blocks)
+	s.layer(0.4, 70, 450, s.blocks)
 	signs := [2]*ui.Sprite{s.prop(-40, -16, 40, 170, func(c *paint.Canvas) { s.banner(c, neonPink) }), s.prop(-62, -62, 62, 52, noodles)}
 	s.alive(0.4, func(b *ui.Batch, t float64) {
 		b.Sprite(signs[0], ui.At(-292, 140), ui.Plain)

@@ -100,7 +100,7 @@ func (s *Set) layer(parallax, top, bottom float64, draw func(c *paint.Canvas)) {
 	half := math.Round(510 + 320*parallax)
 	c := paint.New(-half, top, half, bottom, s.scale*(1+parallax/5))
 	draw(c)
-	s.layers = append(s.layers, layer{parallax: parallax, half: half, sprite: s.sheet.Tile(c, int(20+8*s.scale))})
+	s.layers = append(s.layers, layer{parallax: parallax, half: half, sprite: s.sheet.Tile(c, int(6+6*s.scale))})
 }
 
 // alive adds moving things in front of the layers so far.
@@ -112,7 +112,7 @@ func (s *Set) alive(parallax float64, l life) {
 func (s *Set) prop(x0, top, x1, bottom float64, draw func(c *paint.Canvas)) *ui.Sprite {
 	c := paint.New(x0, top, x1, bottom, s.scale*1.1)
 	draw(c)
-	return s.sheet.Tile(c, int(40*max(1, s.scale)))
+	return s.sheet.Tile(c, int(16*max(1, s.scale)))
 }
 
 // between rolls a number, the same one at every scale.

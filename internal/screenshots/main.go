@@ -67,6 +67,7 @@ func (s *studio) run(job func() error) error {
 	}
 	s.job = job
 	ebiten.SetWindowSize(ui.Width, ui.Height)
+	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	if err := ebiten.RunGame(s); err != nil {

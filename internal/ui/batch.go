@@ -1,52 +1,27 @@
 package ui
 
 import (
-	_ "embed" // for the shader
-	"fmt"
 	"image"
-	"sync"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/paint"
 )
 
-//go:embed batch.kage
-var shaderSource []byte
-
-var shader = sync.OnceValue(func() *ebiten.Shader {
-	s, err := ebiten.NewShader(shaderSource)
-	if err != nil {
-		panic(fmt.Errorf("compiling the built-in shader: %w", err))
-	}
-	return s
-})
-
-// how tells the shader what kind of triangle it has.
-type how struct {
-	kind  float32
-	gain  float32 // the pitch of halftone in pixels, if any; for a field, pixels to the field's whole range
-	level float32 // its tone; for a field, its value at the edge
-	flat  float32 // picture: 1 draws its silhouette
-}
-
-const (
-	kindSolid = iota
-	kindPicture
-	kindField
-)
-
 // Batch gathers triangles and draws them with one call for each run of sprites
-// from one texture. Shapes never end a run. Once warm it does not allocate.
+// from one texture. Shapes need not end a run. Once warm it does not allocate.
 type Batch struct {
 	// Opacity multiplies all that is drawn. Begin sets it to 1.
 	Opacity float64
+	// SpareCalls is how many more draw calls may be spent on cheaper shaders. Begin sets it to 6.
+	SpareCalls int
 
 	whole, dst *ebiten.Image // dst is the part that Clip has left
 	bounds     image.Rectangle
 	screen     Affine // virtual screen to pixels
 	view       Affine // the caller's coordinates to pixels
 	page       *page
+	run        run
 	vertices   []ebiten.Vertex
 	indices    []uint32
 	options    ebiten.DrawTrianglesShaderOptions
@@ -71,7 +46,7 @@ func (b *Batch) Begin(dst *ebiten.Image) {
 	b.whole = dst
 	b.Unclip()
 	b.screen = At(float64(b.bounds.Min.X), float64(b.bounds.Min.Y)).Scale(float64(b.bounds.Dx())/Width, float64(b.bounds.Dy())/Height)
-	b.view, b.Opacity, b.stats = b.screen, 1, Stats{}
+	b.view, b.Opacity, b.SpareCalls, b.run, b.stats = b.screen, 1, 6, run{}, Stats{}
 }
 
 // Rehearse starts a frame like Begin(nil), but as if at some pixels to a unit.
@@ -133,13 +108,13 @@ func (b *Batch) flush() {
 			b.page = letters().page
 		}
 		b.options.Images[0] = b.page.texture()
-		b.dst.DrawTrianglesShader32(b.vertices, b.indices, shader(), &b.options)
+		b.dst.DrawTrianglesShader32(b.vertices, b.indices, b.run.program.shader(), &b.options)
 	}
-	b.vertices, b.indices = b.vertices[:0], b.indices[:0]
+	b.vertices, b.indices, b.run = b.vertices[:0], b.indices[:0], run{}
 }
 
 func (b *Batch) use(p *page) {
-	if b.page != p && b.page != nil {
+	if b.page != p && b.run.program&textured != 0 {
 		b.flush()
 	}
 	b.page = p
@@ -168,6 +143,7 @@ func (b *Batch) quad(m *Affine, lo, hi, src, srcEnd paint.Pt, top, bottom rgba, 
 		max(p0.Y, p1.Y, p2.Y, p3.Y) < float64(b.bounds.Min.Y) || min(p0.Y, p1.Y, p2.Y, p3.Y) > float64(b.bounds.Max.Y) {
 		return
 	}
+	b.admit(h.program(), span(p0, p1, p2, p3))
 	n := uint32(len(b.vertices))
 	b.vertex(p0, src, top, h)
 	b.vertex(p1, pt(srcEnd.X, src.Y), top, h)
@@ -245,6 +221,7 @@ func (b *Batch) Cropped(s *Sprite, m Affine, t Tint, window ...paint.Pt) {
 		} else if shape.n > 0 {
 			b.use(p.page)
 		}
+		b.admit(h.program(), 0)
 		first := uint32(len(b.vertices))
 		for k, corner := range shape.at[:shape.n] {
 			b.vertex(m.Apply(corner), p.src.Add(corner.Sub(lo)), c, h)

@@ -43,6 +43,7 @@ func (b *Batch) Poly(c paint.Colour, corners ...paint.Pt) {
 	if winding == 0 || c.A == 0 {
 		return
 	}
+	b.admit(plain, math.Abs(winding)/2)
 	inside, first := b.colour(c), uint32(len(b.vertices))
 	for i := range n {
 		p := b.view.Apply(corners[i])
@@ -106,9 +107,14 @@ func (b *Batch) Oval(x, y, rx, ry float64, c paint.Colour) {
 	b.Poly(c, corners[:n]...)
 }
 
+func (b *Batch) pixels(corners [4]paint.Pt) float64 {
+	return span(corners[0], corners[1], corners[2], corners[3]) * b.view.zoom() * b.view.zoom()
+}
+
 // Blend draws four corners with a colour each. Its edges are hard, so blends
 // that share an edge join without a seam.
 func (b *Batch) Blend(corners [4]paint.Pt, colours [4]paint.Colour) {
+	b.admit(plain, b.pixels(corners))
 	n := uint32(len(b.vertices))
 	for i, p := range corners {
 		b.vertex(b.view.Apply(p), paint.Pt{}, b.colour(colours[i]), how{})
@@ -119,6 +125,7 @@ func (b *Batch) Blend(corners [4]paint.Pt, colours [4]paint.Colour) {
 // Dots prints halftone between four corners, with dots pitch apart on the
 // virtual screen. Each corner has a tone, from 0 for no dots to 1 for solid.
 func (b *Batch) Dots(corners [4]paint.Pt, tones [4]float64, pitch float64, c paint.Colour) {
+	b.admit(dotted, b.pixels(corners))
 	n := uint32(len(b.vertices))
 	for i, p := range corners {
 		b.vertex(b.view.Apply(p), paint.Pt{}, b.colour(c), how{gain: float32(pitch * b.Scale()), level: float32(tones[i])})

@@ -73,14 +73,20 @@ func (s *Sheet) Tile(c *paint.Canvas, side int) *Sprite {
 					continue
 				}
 				p.solid = rgba{float32(k.R) / 255, float32(k.G) / 255, float32(k.B) / 255, float32(k.A) / 255}
-				if n := len(sprite.pieces) - 1; n >= 0 && sprite.pieces[n].solid == p.solid && sprite.pieces[n].area.Max == image.Pt(x, p.area.Max.Y) {
-					sprite.pieces[n].area.Max.X = p.area.Max.X
+			}
+			if n := len(sprite.pieces) - 1; n >= 0 {
+				// A run of squares is one piece, if that stays short enough to pack well.
+				last := &sprite.pieces[n]
+				if last.solid == p.solid && last.area.Max == image.Pt(x, p.area.Max.Y) && last.area.Dx()+side <= 250 {
+					last.area.Max.X = p.area.Max.X
 					continue
 				}
 			}
 			sprite.pieces = append(sprite.pieces, p)
 		}
 	}
+	// The solid pieces come first, together, so that a cheaper shader can draw them.
+	slices.SortStableFunc(sprite.pieces, func(a, b piece) int { return cmp.Compare(b.solid[3], a.solid[3]) })
 	for i := range sprite.pieces {
 		if p := &sprite.pieces[i]; p.solid == (rgba{}) {
 			s.waiting = append(s.waiting, unpacked{p, c.Image})
