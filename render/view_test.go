@@ -1,0 +1,261 @@
+package render
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/sim/fixed"
+)
+
+// testScale keeps painting quick.
+const testScale = 0.25
+
+var sharedArt = NewArt()
+
+// stand is a match with a view, drawn with no display.
+type stand struct {
+	*View
+	batch       *ui.Batch
+	rules       *sim.Rules
+	now, before *sim.State
+	scratch     sim.Scratch
+	moment      Frame
+	unconfirmed int
+}
+
+func newStand(t *testing.T, rules *sim.Rules, stage uint8, cast ...uint8) *stand {
+	t.Helper()
+	setup := sim.Duel(0, 0)
+	setup.Stage, setup.Players = stage, nil
+	for _, c := range cast {
+		setup.Players = append(setup.Players, sim.Player{Character: c})
+	}
+	state, err := sim.NewState(rules, setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &stand{View: NewView(sharedArt, rules), batch: ui.NewBatch(), rules: rules, now: state, before: new(sim.State)}
+	s.settle(t, testScale)
+	return s
+}
+
+func (s *stand) settle(t *testing.T, scale float64) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(time.Millisecond) {
+		s.batch.Rehearse(scale)
+		s.Draw(s.batch, &Frame{Current: s.now})
+		if s.art.Sharp() && s.art.painting == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatal("the art was never finished")
+		}
+	}
+}
+
+func (s *stand) step(inputs ...sim.Input) {
+	s.now.CopyTo(s.before)
+	sim.Step(s.rules, s.now, inputs, &s.scratch)
+	s.Step(s.now, s.scratch.Events())
+}
+
+func (s *stand) draw(fraction float64) ui.Stats {
+	s.moment = Frame{
+		Previous: s.before, Current: s.now, Fraction: fraction, Confirmed: int(s.now.Frame) - s.unconfirmed,
+		Names: [4]string{"Ada", "Zoë 世界"}, Net: Net{Ping: 90 * time.Millisecond, Delay: 2, Rollback: 3},
+	}
+	s.batch.Rehearse(testScale)
+	s.Draw(s.batch, &s.moment)
+	return s.batch.End()
+}
+
+func (s *stand) idle(frames int) {
+	for range frames {
+		s.step(0, 0)
+		s.draw(1)
+	}
+}
+
+func (s *stand) says() string { return string(s.announcement(nil).text) }
+
+func TestWholeMatchesKeepTheirPromises(t *testing.T) {
+	// Ebitengine adds two calls of its own: one clears, and one shows the frame.
+	const ownCalls = 20 - 2
+	rules := content.Builtin()
+	for i, cast := range [][]uint8{{0, 1}, {2, 3}, {0, 0, 1, 2}} {
+		s := newStand(t, rules, uint8(i), cast...)
+		s.Boxes = i == 1
+		var bots []*bot.Bot
+		for slot := range cast {
+			bots = append(bots, bot.New(rules, slot, uint64(i*4+slot), bot.Hard))
+		}
+		inputs, most := make([]sim.Input, len(cast)), 0
+		var current, previous sim.State
+		// One run after the warm-up, so that a single allocation anywhere in it counts.
+		frames := 5
+		allocations := testing.AllocsPerRun(1, func() {
+			for ; frames > 0 && s.now.Phase != sim.Over; frames-- {
+				for slot, b := range bots {
+					inputs[slot] = b.Input(s.now)
+				}
+				s.step(inputs...)
+				current, previous = *s.now, *s.before
+				most = max(most, s.draw(float64(frames%3)/2).Calls)
+				if current != *s.now || previous != *s.before {
+					t.Fatalf("%v: drawing frame %d changed a state", cast, current.Frame)
+				}
+				for slot := range cast {
+					if p := s.camera.World().Apply(s.actors[slot].pos); !(p.X >= 0 && p.X <= ui.Width && p.Y <= ui.Height+20) {
+						t.Fatalf("%v: on frame %d slot %d is off the screen, at %v", cast, current.Frame, slot, p)
+					}
+				}
+			}
+			frames = 3000
+		})
+		if allocations != 0 || most > ownCalls || most < 2*len(cast) {
+			t.Errorf("%v: %v allocations, and up to %d draw calls", cast, allocations, most)
+		}
+	}
+}
+
+func TestAResultIsAnnouncedOnlyOnceConfirmed(t *testing.T) {
+	rules := content.Builtin()
+	name := rules.Characters[0].Name
+	for _, tc := range []struct {
+		health      [2]int16
+		timer       uint16
+		first, then string
+	}{
+		{[2]int16{9, 0}, 99, "K.O.", name + " WINS"},
+		{[2]int16{0, 0}, 99, "DOUBLE K.O.", "DRAW"},
+		{[2]int16{9, 5}, 1, "TIME", name + " WINS"},
+		{[2]int16{5, 5}, 1, "TIME", "DRAW"},
+	} {
+		s := newStand(t, rules, 0, 0, 0)
+		s.unconfirmed = 8
+		var heard []string
+		listen := func(frames int) {
+			for range frames {
+				if s.idle(1); s.says() != "" && !slices.Contains(heard, s.says()) {
+					heard = append(heard, s.says())
+				}
+			}
+		}
+		listen(int(rules.Tuning.Intro) + 20)
+		s.now.Fighters[0].Health, s.now.Fighters[1].Health, s.now.Timer = tc.health[0], tc.health[1], tc.timer
+		if listen(8); len(heard) != 2 {
+			t.Errorf("before it was confirmed, heard %q", heard)
+		}
+		if listen(1); len(heard) != 3 {
+			t.Errorf("once it was confirmed, heard %q", heard)
+		}
+		listen(int(rules.Tuning.Outro) - 10)
+		if want := []string{"ROUND 1", "FIGHT!", tc.first, tc.then}; !slices.Equal(heard, want) {
+			t.Errorf("heard %q, want %q", heard, want)
+		}
+	}
+}
+
+// correct rolls back three frames, and finds the second fighter some units from where they were.
+func (s *stand) correct(units int32) {
+	var saved sim.State
+	s.now.CopyTo(&saved)
+	s.unconfirmed = 8
+	s.idle(3)
+	saved.Fighters[1].Pos.X += fixed.Int(units)
+	saved.CopyTo(s.now)
+	for range 3 {
+		s.step(0, 0)
+	}
+}
+
+func TestCorrectionsAreSmoothedUnlessFarOrSwitchedOff(t *testing.T) {
+	for _, tc := range []struct {
+		units int32
+		off   bool
+		jump  float64
+	}{{30, false, 0}, {30, true, 30}, {snapDistance + 5, false, snapDistance + 5}} {
+		s := newStand(t, content.Builtin(), 0, 0, 0)
+		s.NoSmoothing = tc.off
+		s.idle(100)
+		start := s.actors[1].pos.X
+		s.correct(tc.units)
+		if s.draw(1); math.Abs(s.actors[1].pos.X-start-tc.jump) > 0.01 {
+			t.Errorf("%+v: jumped %.2f", tc, s.actors[1].pos.X-start)
+		}
+		if s.idle(15); math.Abs(s.actors[1].pos.X-start-float64(tc.units)) > 0.5 {
+			t.Errorf("%+v: a quarter of a second later it has moved %.2f", tc, s.actors[1].pos.X-start)
+		}
+	}
+}
+
+func TestAMispredictedHitLeavesNothingBehind(t *testing.T) {
+	s := newStand(t, content.Builtin(), 0, 0, 0)
+	s.idle(100)
+	s.now.Fighters[1].Place(s.now.Fighters[0].Pos.Add(fixed.Vec{X: fixed.Int(75)}))
+	saved := *s.now
+	s.unconfirmed = 20
+	for s.now.Fighters[1].Combo == 0 && s.now.Frame < saved.Frame+15 {
+		s.step(sim.Light, 0)
+		s.draw(1)
+	}
+	if x, _ := s.shake(); x == 0 || s.hud[1].hurt <= 0 {
+		t.Fatal("the hit did not show")
+	}
+	s.ReduceShake = true
+	if x, y := s.shake(); x != 0 || y != 0 {
+		t.Error("the camera shakes though asked not to")
+	}
+	head := s.now.Frame
+	for *s.now = saved; s.now.Frame < head; {
+		s.step(0, 0)
+	}
+	if s.idle(8); s.effects.count != 0 || s.hud[1].hurt > 0 {
+		t.Errorf("%d effects linger, and the portrait winces for %v more frames", s.effects.count, s.hud[1].hurt)
+	}
+}
+
+func TestArtFollowsTheWindowsSize(t *testing.T) {
+	s := newStand(t, content.Builtin(), 0, 0, 0)
+	stage := s.art.sheets[subject{kind: ofStage, look: s.rules.Stages[0].Look}]
+	for _, tc := range [][2]float64{{0.27, testScale}, {0.5, 0.5}, {testScale, testScale}} {
+		if s.settle(t, tc[0]); stage.scale != tc[1] {
+			t.Errorf("in a window of scale %v the stage is painted at %v, want %v", tc[0], stage.scale, tc[1])
+		}
+	}
+}
+
+// Replays and peers bring rules of their own, and a replay can seek anywhere.
+func TestOddRulesAndSeeksDraw(t *testing.T) {
+	rules, err := content.Load("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	odd := *rules
+	odd.Tuning.Intro, odd.Tuning.SlowMotion = 0, 0
+	odd.Characters = slices.Clone(odd.Characters)
+	odd.Characters[0].Look, odd.Characters[0].Name = "{", string(bytes.Repeat([]byte("é"), 20))
+	odd.Stages = []sim.Stage{rules.Stages[0]}
+	odd.Stages[0].Look, odd.Stages[0].HalfWidth = "?", fixed.Int(4000)
+	odd.Stages[0].Spawns = []fixed.Vec{{X: fixed.Int(-3000)}, {X: fixed.Int(3000)}}
+	odd.Stages[0].Platforms = []sim.Platform{{Left: fixed.Int(-3100), Right: fixed.Int(-2900), Top: fixed.Int(120)}}
+	s := newStand(t, &odd, 0, 0, 1)
+	dice, start := rand.New(rand.NewPCG(1, 2)), *s.now
+	for frame := range 600 {
+		if frame%200 == 199 {
+			*s.now = start
+		}
+		s.step(sim.Input(dice.IntN(512)), sim.Input(dice.IntN(512)))
+		if stats := s.draw(0.5); stats.Triangles == 0 || stats.Triangles > 60_000 || s.art.Progress() < 1 {
+			t.Fatalf("frame %d drew %+v", frame, stats)
+		}
+	}
+}
