@@ -48,3 +48,4 @@ cross:
 screenshots:
 	go run ./internal/screenshots -out docs/img
 	go run ./internal/figure/sheet moves docs/img/moves.png
+	go run ./internal/figure/sheet cast docs/img/cast.png --scale 0.9

@@ -53,6 +53,8 @@ func (v *View) follow(elapsed float64, cut bool) {
 	// Whatever the easing, even after a Backstep, everyone is on the screen.
 	const edge = 40
 	cam.Zoom = min(cam.Zoom, ui.Width/(hi.X-lo.X+2*edge))
+	cam.Zoom = min(cam.Zoom, (ui.Height-10)/(hi.Y-lo.Y+headRoom*0.7))
+	cam.Floor = max((hi.Y+headRoom*0.7)*cam.Zoom, min(cam.Floor, ui.Height-10+lo.Y*cam.Zoom))
 	reach := ui.Width / 2 / cam.Zoom
 	cam.X = max(hi.X+edge-reach, min(cam.X, lo.X-edge+reach))
 	room := max(0, half-reach)

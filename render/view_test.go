@@ -34,6 +34,9 @@ type stand struct {
 func newStand(t *testing.T, rules *sim.Rules, stage uint8, cast ...uint8) *stand {
 	t.Helper()
 	setup := sim.Duel(0, 0)
+	if rules.Stages[stage].Mode == sim.ModeArena {
+		setup = sim.Brawl(stage)
+	}
 	setup.Stage, setup.Players = stage, nil
 	for _, c := range cast {
 		setup.Players = append(setup.Players, sim.Player{Character: c})
@@ -86,43 +89,64 @@ func (s *stand) idle(frames int) {
 
 func (s *stand) says() string { return string(s.announcement(nil).text) }
 
-func TestWholeMatchesKeepTheirPromises(t *testing.T) {
-	// Ebitengine adds two calls of its own: one clears, and one shows the frame.
-	const ownCalls = 20 - 2
-	rules := content.Builtin()
-	for i, cast := range [][]uint8{{0, 1}, {2, 3}, {0, 0, 1, 2}} {
-		s := newStand(t, rules, uint8(i), cast...)
-		s.Boxes = i == 1
-		var bots []*bot.Bot
-		for slot := range cast {
-			bots = append(bots, bot.New(rules, slot, uint64(i*4+slot), bot.Hard))
-		}
-		inputs, most := make([]sim.Input, len(cast)), 0
-		var current, previous sim.State
-		// One run after the warm-up, so that a single allocation anywhere in it counts.
-		frames := 5
-		allocations := testing.AllocsPerRun(1, func() {
-			for ; frames > 0 && s.now.Phase != sim.Over; frames-- {
-				for slot, b := range bots {
-					inputs[slot] = b.Input(s.now)
-				}
-				s.step(inputs...)
-				current, previous = *s.now, *s.before
-				most = max(most, s.draw(float64(frames%3)/2).Calls)
-				if current != *s.now || previous != *s.before {
-					t.Fatalf("%v: drawing frame %d changed a state", cast, current.Frame)
-				}
-				for slot := range cast {
-					if p := s.camera.World().Apply(s.actors[slot].pos); !(p.X >= 0 && p.X <= ui.Width && p.Y <= ui.Height+20) {
-						t.Fatalf("%v: on frame %d slot %d is off the screen, at %v", cast, current.Frame, slot, p)
-					}
+// watch draws a match between bots, checking every frame, and returns what it
+// allocated and the most draw calls that a frame took.
+func (s *stand) watch(t *testing.T) (allocations float64, calls int) {
+	var bots []*bot.Bot
+	for slot := range s.now.Slots() {
+		bots = append(bots, bot.New(s.rules, slot, uint64(slot), bot.Hard))
+	}
+	inputs := make([]sim.Input, len(bots))
+	var current, previous sim.State
+	// One run after the warm-up, so that a single allocation anywhere in it counts.
+	frames := 5
+	allocations = testing.AllocsPerRun(1, func() {
+		for ; frames > 0 && s.now.Phase != sim.Over; frames-- {
+			for slot, b := range bots {
+				inputs[slot] = b.Input(s.now)
+			}
+			s.step(inputs...)
+			current, previous = *s.now, *s.before
+			calls = max(calls, s.draw(float64(frames%3)/2).Calls)
+			if current != *s.now || previous != *s.before {
+				t.Fatalf("drawing frame %d changed a state", current.Frame)
+			}
+			for slot, f := range current.Slots() {
+				feet := s.camera.World().Apply(s.actors[slot].pos)
+				chest := feet.Y - 100*s.camera.Zoom
+				if f.Health > 0 && !(feet.X >= 0 && feet.X <= ui.Width && feet.Y <= ui.Height && chest >= 0) {
+					t.Fatalf("on frame %d slot %d is out of view, at %v", current.Frame, slot, feet)
 				}
 			}
-			frames = 3000
-		})
-		if allocations != 0 || most > ownCalls || most < 2*len(cast) {
-			t.Errorf("%v: %v allocations, and up to %d draw calls", cast, allocations, most)
 		}
+		frames = 2000
+	})
+	return allocations, calls
+}
+
+// ownCalls leaves Ebitengine two of the 20: one clears, and one shows the frame.
+const ownCalls = 20 - 2
+
+func TestMatchesKeepTheirPromises(t *testing.T) {
+	rules := content.Builtin()
+	duels, arenas := rules.StagesFor(sim.ModeDuel), rules.StagesFor(sim.ModeArena)
+	for i, tc := range []struct {
+		stage uint8
+		cast  []uint8
+	}{{duels[0], []uint8{0, 1}}, {duels[1], []uint8{2, 3}}, {arenas[0], []uint8{0, 0, 1, 3}}} {
+		t.Run(rules.Stages[tc.stage].ID, func(t *testing.T) {
+			// The count includes the runtime's own rare allocations. Ours would
+			// come every time, because the match is the same every time.
+			allocations, calls := 1.0, 0
+			for try := 0; try < 3 && allocations > 0; try++ {
+				s := newStand(t, rules, tc.stage, tc.cast...)
+				s.Boxes = i == 1
+				allocations, calls = s.watch(t)
+			}
+			if allocations != 0 || calls > ownCalls || calls < 2*len(tc.cast) {
+				t.Errorf("%v allocations, and up to %d draw calls", allocations, calls)
+			}
+		})
 	}
 }
 

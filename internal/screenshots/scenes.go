@@ -23,7 +23,8 @@ func central(m *bout) bool {
 // blow is a hit by the first player that makes a combo of some length.
 func blow(combo uint8) func(*bout) bool {
 	return func(m *bout) bool {
-		return central(m) && m.state.Fighters[1].Combo >= combo &&
+		a, b := &m.state.Fighters[0], &m.state.Fighters[1]
+		return central(m) && b.Pos.X-a.Pos.X > fixed.Int(118) && a.Stance != sim.Crouching && b.Stance != sim.Crouching && m.state.Fighters[1].Combo >= combo &&
 			m.saw(func(e sim.Event) bool {
 				return e.Kind == sim.EventHit && e.Slot == 0 && !e.Shot && e.Weight > sim.WeightLight
 			})
@@ -32,13 +33,15 @@ func blow(combo uint8) func(*bout) bool {
 
 func (s *studio) readme() error {
 	apart := func(m *bout) bool {
-		return central(m) && m.state.Fighters[1].Pos.X-m.state.Fighters[0].Pos.X > fixed.Int(380)
+		return central(m) && m.state.Fighters[1].Pos.X-m.state.Fighters[0].Pos.X > fixed.Int(330)
 	}
 	err := s.take(1280, []scene{
-		{"fight", "rooftop", []string{"rook", "brick"}, blow(2), 5},
+		{"fight", "rooftop", []string{"rook", "brick"}, blow(1), 5},
 		{"rooftop", "rooftop", []string{"halo", "vesper"}, func(m *bout) bool { return apart(m) && event(sim.EventBeam)(m) }, 1},
-		{"harbour", "harbour", []string{"brick", "rook"}, func(m *bout) bool { return apart(m) && event(sim.EventFire)(m) }, 12},
-		{"shrine", "shrine", []string{"vesper", "halo"}, blow(2), 5},
+		{"harbour", "harbour", []string{"rook", "halo"}, func(m *bout) bool {
+			return apart(m) && m.saw(func(e sim.Event) bool { return e.Kind == sim.EventFire && e.Slot == 0 })
+		}, 10},
+		{"shrine", "shrine", []string{"vesper", "halo"}, blow(1), 5},
 	})
 	if err != nil {
 		return err
@@ -77,7 +80,7 @@ func (s *studio) review() error {
 		{"ko", "rooftop", duel, event(sim.EventKO), 22},
 		{"wins", "harbour", others, phase(sim.Outro, 130), 0},
 		{"boxes", "shrine", duel, event(sim.EventSwing), 0},
-		{"four", "rooftop", append(duel, others...), phase(sim.Fight, 200), 0},
+		{"four", "skyline", append(duel, others...), phase(sim.Fight, 200), 0},
 	})
 	if err != nil {
 		return err
