@@ -6,10 +6,14 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/pion/ice/v4"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/portmap"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -18,7 +22,12 @@ import (
 type embedded struct {
 	server *signaling.Server
 	mux    *ice.UDPMuxDefault
-	public string
+
+	// opening is held while the router is asked, which takes seconds.
+	opening sync.Mutex
+	mapping *portmap.Mapping
+	closed  bool
+	public  atomic.Pointer[string]
 }
 
 func (r *Room) embed(ctx context.Context) error {
@@ -45,22 +54,58 @@ func (r *Room) embed(ctx context.Context) error {
 		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: netstack.PionLog(r.log).NewLogger("mux"),
 	})}
 	if c.PublicIP != "" {
-		r.embedded.public = strings.TrimPrefix(server.URL(), "http://")
+		r.embedded.public.Store(new(strings.TrimPrefix(server.URL(), "http://")))
 	}
 	return nil
 }
 
 // publicAddress returns the IP:PORT that no interface has, if there is one.
 func (e *embedded) publicAddress() string {
-	if e == nil {
+	if e == nil || e.public.Load() == nil {
 		return ""
 	}
-	return e.public
+	return *e.public.Load()
 }
 
 func (e *embedded) close() {
-	if e != nil {
-		_ = e.mux.Close()
-		_ = e.server.Close()
+	if e == nil {
+		return
 	}
+	_ = e.mux.Close()
+	_ = e.server.Close()
+	e.opening.Lock()
+	defer e.opening.Unlock()
+	if e.closed = true; e.mapping != nil {
+		e.mapping.Close()
+	}
+}
+
+// OpenPort asks the router, by UPnP, to forward the port of a host that runs its
+// own server, and on success puts the router's public address in the invite. It
+// takes a few seconds. Close takes the forwarding away. Call it only when the
+// player has asked for it.
+func (r *Room) OpenPort(ctx context.Context) error {
+	e := r.embedded
+	if e == nil {
+		return badOption("only a host that runs its own server has a port to open")
+	}
+	e.opening.Lock()
+	defer e.opening.Unlock()
+	if e.closed {
+		return ErrClosed
+	}
+	if e.mapping != nil {
+		return nil
+	}
+	mapping, err := portmap.Open(ctx, netstack.AddrPort(e.mux.LocalAddr()).Port())
+	if err != nil {
+		r.log.Warn("port not opened", "why", err)
+		return netfault.New(ErrNoGateway, err, "%v", err)
+	}
+	e.mapping = mapping
+	e.public.Store(new(mapping.Public.String()))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.invite.Server = "http://" + mapping.Public.String()
+	return nil
 }

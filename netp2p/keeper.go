@@ -66,10 +66,8 @@ func (k *keeper) run() error {
 		case e := <-k.link.news:
 			k.hear(e)
 		case h := <-k.happenings:
-			if h.opened && h.wire == k.next {
-				k.promote()
-			} else if !h.opened && h.wire == k.next {
-				k.say(signal{Attempt: h.wire.attempt, Candidate: h.candidate})
+			if h.wire == k.next {
+				k.advance(h)
 			}
 		case <-tick:
 			if k.current == nil && time.Since(began) > connectWait {
@@ -96,7 +94,7 @@ func (k *keeper) check() {
 		_ = k.link.end(ErrLeft)
 	case k.current != nil && silence > k.room.config.timeout():
 		_ = k.link.end(ErrLost)
-	case silent && silence > redialAfter && time.Since(k.naggedAt) >= time.Second:
+	case silence > redialAfter && time.Since(k.naggedAt) >= time.Second:
 		k.naggedAt = time.Now()
 		// If this machine's address changed, the server connection is dead too.
 		k.room.client.Probe()
@@ -219,11 +217,26 @@ func (k *keeper) addCandidate(candidate string) {
 	k.log.Debug("candidate received", "candidate", candidate, "error", err)
 }
 
-// promote moves the link onto the wire that has just opened.
+func (k *keeper) advance(h happening) {
+	w := k.next
+	if h.candidate != "" {
+		k.say(signal{Attempt: w.attempt, Candidate: h.candidate})
+	}
+	if h.opened {
+		w.opened, w.relayed = true, k.room.config.RelayOnly || w.usesRelay()
+		w.sendFrame(routeFrame(w.relayed))
+	}
+	// The peer's end may open a second after ours. Until it is heard, an old wire
+	// that has healed is the better one.
+	if w.heard = w.heard || h.heard; w.opened && (w.heard || k.current == nil) {
+		k.promote()
+	}
+}
+
 func (k *keeper) promote() {
 	old := k.current
 	k.current, k.next = k.next, nil
-	k.link.use(k.current, k.room.config.RelayOnly || k.current.relayed())
+	k.link.use(k.current)
 	k.log.Info("connected", "attempt", k.current.attempt, "route", k.link.Route(), "took", time.Since(k.current.began))
 	if old == nil {
 		k.room.arrive(arrival{link: k.link})

@@ -252,11 +252,10 @@ func (l *Link) hasOpened() bool {
 }
 
 // use moves the link onto a wire that has just opened.
-func (l *Link) use(w *wire, relayed bool) {
+func (l *Link) use(w *wire) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.wire, l.relayedHere, l.heardAt = w, relayed, time.Now()
-	w.sendFrame(routeFrame(relayed))
+	l.wire, l.relayedHere, l.heardAt = w, w.relayed, time.Now()
 	w.sendFrame(l.stream.ack())
 	l.stream.rewind()
 	l.stream.flush(w.sendFrame)

@@ -4,11 +4,15 @@ package netp2p_test
 
 import (
 	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/signaling"
 )
 
 func TestEveryPairOfNATsConnectsInThreeSeconds(t *testing.T) {
@@ -32,15 +36,107 @@ func TestEveryPairOfNATsConnectsInThreeSeconds(t *testing.T) {
 	}
 }
 
-func TestOwnServer(t *testing.T) {
+// A relay-only guest's peer must never see its address, in a signal or a check.
+func TestRelayOnlyHidesTheAddress(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h, g := duel(t, in, continent)
+		server := serve(t, in.Machine(simnet.Public, clean))
+		for _, hidden := range []bool{false, true} {
+			var log lockedBuffer
+			h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{
+				Server: server.URL(), Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
+			})
+			guest := in.Machine(simnet.FullCone, clean)
+			g := join(t, guest.Context(t.Context()), h.Invite(), netp2p.Config{RelayOnly: hidden})
+			a, b := accept(t, h), accept(t, g)
+			talk(t, a, b)
+			seen := strings.Contains(log.String(), guest.IP().String()) || strings.Contains(log.String(), "192.168.")
+			if seen == hidden || (a.Route() == netp2p.Relay) != hidden || a.Route() != b.Route() {
+				t.Errorf("relay only %v: address seen %v, routes %s and %s", hidden, seen, a.Route(), b.Route())
+			}
+			if strings.Contains(log.String(), h.Token()) {
+				t.Error("the log holds the seat's token")
+			}
+		}
+	})
+}
+
+type lockedBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(p)
+}
+
+func (b *lockedBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.String()
+}
+
+func TestRelayOnlyGuestOfAHostsOwnServer(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
+		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{RelayOnly: true})
+		a, b := accept(t, h), accept(t, g)
+		if talk(t, a, b); a.Route() != netp2p.Relay || b.Route() != netp2p.Relay {
+			t.Errorf("the routes are %s and %s", a.Route(), b.Route())
+		}
+	})
+}
+
+func TestARelayedLinkOutlivesItsCredentials(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		h, g, _ := duelOnServer(t, in, simnet.Symmetric, simnet.Symmetric, netp2p.Config{})
+		for range 17 * 60 {
+			if time.Sleep(time.Second); h.link.Silence() > time.Second/2 {
+				t.Fatalf("silent at %v", time.Now())
+			}
+		}
+		g.Move()
 		talk(t, h.link, g.link)
 	})
 }
 
-func TestLoopback(t *testing.T) {
-	h := host(t, t.Context(), netp2p.Config{Listen: "127.0.0.1:0"})
-	g := join(t, t.Context(), h.Invite(), netp2p.Config{})
-	talk(t, accept(t, h), accept(t, g))
+func TestAnotherTURNServer(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		// The rooms' own server offers a STUN server that does not exist.
+		rooms, err := signaling.Listen(in.Machine(simnet.Public, clean).Context(t.Context()), ":7777",
+			signaling.ServerOptions{ICEServers: []signaling.ICEServer{{URL: "stun:198.51.100.200:3478"}}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = rooms.Close() })
+		other := in.Machine(simnet.Public, clean)
+		seat, err := serve(t, other).Host(other.Context(t.Context()), signaling.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = seat.Close() })
+		login := seat.ICEServers()[1]
+		named := []string{fmt.Sprintf(" TURN://%s:%s@%s:7777/", login.Username, login.Password, other.IP())}
+
+		ctx := in.Machine(simnet.Symmetric, clean).Context(t.Context())
+		_, err = netp2p.Host(ctx, netp2p.Config{Server: rooms.URL(), RelayOnly: true})
+		wantErr(t, err, netp2p.ErrNoRoute)
+		h := host(t, ctx, netp2p.Config{Server: rooms.URL(), RelayOnly: true, ICEServers: named})
+		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{ICEServers: named})
+		talk(t, accept(t, h), accept(t, g))
+	})
+}
+
+// Gathering from a dead STUN server takes seconds, and must hold up nothing.
+func TestCandidatesAreSentAsTheyCome(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		c := netp2p.Config{ICEServers: []string{"stun:198.51.100.200:3478", "turn:a:b@198.51.100.200:3478"}}
+		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), c)
+		began := time.Now()
+		accept(t, join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
+		if took := time.Since(began); took > 1500*time.Millisecond {
+			t.Errorf("connecting took %v", took)
+		}
+	})
 }

@@ -31,7 +31,7 @@ type Room struct {
 	servers  []signaling.ICEServer
 	embedded *embedded // nil unless this process runs the server
 	running  sync.WaitGroup
-	closing  sync.Once
+	gone     chan struct{} // closed when Close has finished
 
 	mu       sync.Mutex
 	invite   signaling.Invite
@@ -85,7 +85,7 @@ func newRoom(ctx context.Context, c Config) (*Room, error) {
 	servers, err := c.check()
 	return &Room{
 		config: c, log: netstack.Logger(c.Log), stack: netstack.From(ctx), servers: servers,
-		links: map[int]*Link{}, changed: make(chan struct{}),
+		links: map[int]*Link{}, changed: make(chan struct{}), gone: make(chan struct{}),
 	}, err
 }
 
@@ -172,26 +172,30 @@ func (r *Room) next() (arrival, <-chan struct{}) {
 // Close closes every link as Link.Close does, gives up the seat, and stops the
 // server if this room runs one.
 func (r *Room) Close() error {
-	r.closing.Do(func() {
-		r.mu.Lock()
-		r.closed, r.err, r.arrivals = true, ErrClosed, nil
-		r.wake()
-		var goodbyes sync.WaitGroup
-		for _, l := range r.links {
-			goodbyes.Go(func() { _ = l.Close() })
-		}
+	r.mu.Lock()
+	if r.closed {
 		r.mu.Unlock()
-		goodbyes.Wait()
-		_ = r.client.Close()
-		stopped := make(chan struct{})
-		go func() { r.running.Wait(); close(stopped) }()
-		select {
-		case <-stopped:
-		case <-time.After(teardownWait):
-			r.log.Warn("a connection is still closing")
-		}
-		r.embedded.close()
-	})
+		<-r.gone
+		return nil
+	}
+	defer close(r.gone)
+	r.closed, r.err, r.arrivals = true, ErrClosed, nil
+	r.wake()
+	var goodbyes sync.WaitGroup
+	for _, l := range r.links {
+		goodbyes.Go(func() { _ = l.Close() })
+	}
+	r.mu.Unlock()
+	goodbyes.Wait()
+	_ = r.client.Close()
+	stopped := make(chan struct{})
+	go func() { r.running.Wait(); close(stopped) }()
+	select {
+	case <-stopped:
+	case <-time.After(teardownWait):
+		r.log.Warn("a connection is still closing")
+	}
+	r.embedded.close()
 	return nil
 }
 
@@ -319,9 +323,12 @@ func (r *Room) keep(l *Link) {
 	k := keeper{room: r, link: l, log: r.log.With("peer", l.Seat()), happenings: make(chan happening)}
 	err := k.run()
 	k.log.Info("link ended", "why", err)
-	if r.Seat() == signaling.HostSeat && !errors.Is(err, ErrRestarted) {
+	r.mu.Lock()
+	// A host that leaves lets the others keep their seats, and play on.
+	if r.Seat() == signaling.HostSeat && !r.closed && !errors.Is(err, ErrRestarted) {
 		r.client.Release(l.peer)
 	}
+	r.mu.Unlock()
 	if l.Seat() == signaling.HostSeat && errors.Is(err, ErrLeft) {
 		r.fail(errHostLeft)
 	}

@@ -32,13 +32,13 @@ func scene(t *testing.T, play func(*testing.T, *simnet.Internet)) {
 
 // logged turns on the network log when NETP2P_LOG is set.
 func logged(c netp2p.Config, who string) netp2p.Config {
-	if os.Getenv("NETP2P_LOG") != "" {
+	if os.Getenv("NETP2P_LOG") != "" && c.Log == nil {
 		c.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug})).With("who", who)
 	}
 	return c
 }
 
-func host(t *testing.T, ctx context.Context, c netp2p.Config) *netp2p.Room {
+func host(t testing.TB, ctx context.Context, c netp2p.Config) *netp2p.Room {
 	t.Helper()
 	room, err := netp2p.Host(ctx, logged(c, "host"))
 	if err != nil {
@@ -48,7 +48,7 @@ func host(t *testing.T, ctx context.Context, c netp2p.Config) *netp2p.Room {
 	return room
 }
 
-func join(t *testing.T, ctx context.Context, invite string, c netp2p.Config) *netp2p.Room {
+func join(t testing.TB, ctx context.Context, invite string, c netp2p.Config) *netp2p.Room {
 	t.Helper()
 	room, err := netp2p.Join(ctx, invite, logged(c, "guest"))
 	if err != nil {
@@ -68,13 +68,13 @@ func serve(t *testing.T, m *simnet.Machine) *signaling.Server {
 	return server
 }
 
-func patient(t *testing.T) context.Context {
+func patient(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	return ctx
 }
 
-func accept(t *testing.T, room *netp2p.Room) *netp2p.Link {
+func accept(t testing.TB, room *netp2p.Room) *netp2p.Link {
 	t.Helper()
 	link, err := room.Accept(patient(t))
 	if err != nil {
@@ -155,4 +155,18 @@ func wantErr(t *testing.T, got, want error) {
 	if !errors.Is(got, want) {
 		t.Fatalf("got error %v; want %v", got, want)
 	}
+}
+
+// linksOf accepts n links, by seat.
+func linksOf(t *testing.T, room *netp2p.Room, n int) map[int]*netp2p.Link {
+	t.Helper()
+	links := map[int]*netp2p.Link{}
+	for range n {
+		link := accept(t, room)
+		links[link.Seat()] = link
+	}
+	if len(links) != n {
+		t.Fatalf("seat %d got %d links to %d seats", room.Seat(), n, len(links))
+	}
+	return links
 }

@@ -2,6 +2,7 @@ package netp2p
 
 import (
 	"regexp"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -15,13 +16,15 @@ const maxFrameBacklog = 1 << 20
 // A wire is one WebRTC connection. A link gets a new one when it goes silent,
 // which covers more than an ICE restart would and works alike in every browser.
 type wire struct {
-	attempt    int
-	began      time.Time
-	pc         *webrtc.PeerConnection
-	packets    *webrtc.DataChannel
-	frames     *webrtc.DataChannel
-	answered   bool
-	candidates int
+	attempt       int
+	began         time.Time
+	pc            *webrtc.PeerConnection
+	packets       *webrtc.DataChannel
+	frames        *webrtc.DataChannel
+	answered      bool
+	opened, heard bool
+	relayed       bool
+	candidates    int
 }
 
 // happening is what pion's callbacks tell the keeper.
@@ -29,6 +32,7 @@ type happening struct {
 	wire      *wire
 	candidate string
 	opened    bool
+	heard     bool // the first message came
 }
 
 // A relay candidate names the address that it was allocated from.
@@ -43,9 +47,10 @@ func (k *keeper) newWire(attempt int) (*wire, error) {
 	if w.pc, err = api.NewPeerConnection(k.configuration()); err != nil {
 		return nil, err
 	}
-	// Both sides declare the channels, which saves a round trip.
+	// Both sides declare the channels, which saves a round trip. A packet
+	// lifetime would not do: pion resends a whole outage's packets after it.
 	w.packets, err = w.pc.CreateDataChannel("packets", &webrtc.DataChannelInit{
-		Negotiated: new(true), ID: new(uint16(0)), Ordered: new(false), MaxPacketLifeTime: new(uint16(200)),
+		Negotiated: new(true), ID: new(uint16(0)), Ordered: new(false), MaxRetransmits: new(uint16(0)),
 	})
 	if err == nil {
 		w.frames, err = w.pc.CreateDataChannel("frames", &webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(1))})
@@ -68,8 +73,9 @@ func (k *keeper) newWire(attempt int) (*wire, error) {
 	}
 	w.packets.OnOpen(onOpen)
 	w.frames.OnOpen(onOpen)
-	w.packets.OnMessage(func(m webrtc.DataChannelMessage) { k.link.onPacket(m.Data) })
-	w.frames.OnMessage(func(m webrtc.DataChannelMessage) { k.link.onFrame(w, m.Data) })
+	onHeard := sync.OnceFunc(func() { go tell(happening{wire: w, heard: true}) })
+	w.packets.OnMessage(func(m webrtc.DataChannelMessage) { k.link.onPacket(m.Data); onHeard() })
+	w.frames.OnMessage(func(m webrtc.DataChannelMessage) { k.link.onFrame(w, m.Data); onHeard() })
 	w.pc.OnICECandidate(func(c *webrtc.ICECandidate) {
 		if c != nil {
 			tell(happening{wire: w, candidate: relatedAddress.ReplaceAllString(c.ToJSON().Candidate, "raddr 0.0.0.0 rport 0")})
@@ -114,7 +120,7 @@ func (w *wire) sendFrame(frame []byte) {
 	}
 }
 
-func (w *wire) relayed() bool {
+func (w *wire) usesRelay() bool {
 	pair, err := w.pc.SCTP().Transport().ICETransport().GetSelectedCandidatePair()
 	return err == nil && pair != nil && pair.Local != nil && pair.Remote != nil &&
 		(pair.Local.Typ == webrtc.ICECandidateTypeRelay || pair.Remote.Typ == webrtc.ICECandidateTypeRelay)

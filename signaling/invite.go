@@ -23,13 +23,18 @@ type Invite struct {
 // String returns the invite as people share it: http://HOST:PORT/r/CODE.
 func (i Invite) String() string { return i.Server + "/r/" + i.Code }
 
-const maxInviteBytes = 2048
+const (
+	maxInviteBytes = 2048
+	// A code has 50 random bits. I, O, 0 and 1 look alike, and are left out.
+	codeLength   = 10
+	codeAlphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
+)
 
 var (
 	codePattern   = regexp.MustCompile(`^[A-Za-z0-9]{4,12}$`)
 	hostPattern   = regexp.MustCompile(`^[\pL\pN_-]+(\.[\pL\pN_-]+)*\.?$`)
 	prefixPattern = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
-	invitePattern = regexp.MustCompile(`(?i)((?:[a-z]+://)?(?:\[[0-9a-f:.]+\]|[\pL\pN][\pL\pN._-]*)(?::\w*)?(?:/[\w.~-]+)*?)/+r/([\pL\pN]*)`)
+	invitePattern = regexp.MustCompile(`(?i)((?:[a-z]+://)?(?:\[[0-9a-f:.]+\]|[\pL\pN][\pL\pN._-]*)(?::\w+)?(?:/[\w.~-]+)*?)/+r/([\pL\pN]*)`)
 )
 
 // ParseInvite finds the invite in text as people paste it: inside a sentence,
@@ -45,12 +50,8 @@ func ParseInvite(text string) (Invite, error) {
 		}
 		return r
 	}, text)
-	words := strings.Fields(text)
-	joined := strings.Join(words, "")
 	found := invitePattern.FindStringSubmatch(text)
-	// An invite that a space or a line break cut lacks its start or its code.
-	if whole := invitePattern.FindStringSubmatch(joined); whole != nil &&
-		(found == nil || len(found[2]) < 4 || !strings.Contains(found[1], "://") && (strings.Contains(whole[1], "://") || !strings.ContainsAny(found[1], ".:"))) {
+	if whole := invitePattern.FindStringSubmatch(strings.Join(strings.Fields(text), "")); whole != nil && wasCut(found, whole) {
 		found = whole
 	}
 	if found == nil {
@@ -64,6 +65,20 @@ func ParseInvite(text string) (Invite, error) {
 		return Invite{}, netfault.New(ErrBadInvite, nil, "the invite's code, %q, is not 4 to 12 letters or digits", found[2])
 	}
 	return Invite{Server: server, Code: strings.ToUpper(found[2])}, nil
+}
+
+// wasCut tells an invite that a space or a line break cut from one among other
+// words, given the matches with the spaces and without. A cut one lacks its
+// start or its code, or its pieces add up to a code like those of newCode.
+func wasCut(found, whole []string) bool {
+	if found == nil || len(found[2]) < 4 {
+		return true
+	}
+	if !strings.Contains(found[1], "://") && (strings.Contains(whole[1], "://") || !strings.ContainsAny(found[1], ".:")) {
+		return true
+	}
+	code := strings.ToUpper(whole[2])
+	return len(found[2]) < codeLength && len(code) == codeLength && strings.Trim(code, codeAlphabet) == ""
 }
 
 // parseServer returns a server's URL in the form that Invite.Server has.
@@ -121,13 +136,11 @@ func (i Invite) address() string {
 	return net.JoinHostPort(u.Hostname(), "80")
 }
 
-// newCode returns 50 random bits, leaving out I, O, 0 and 1, which look alike.
 func newCode() string {
-	const alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
-	code := make([]byte, 10)
+	code := make([]byte, codeLength)
 	_, _ = rand.Read(code)
 	for i, b := range code {
-		code[i] = alphabet[int(b)%len(alphabet)]
+		code[i] = codeAlphabet[int(b)%len(codeAlphabet)]
 	}
 	return string(code)
 }

@@ -57,12 +57,12 @@ func (n udpNet) ListenUDP(network string, address *net.UDPAddr) (transport.UDPCo
 	if err != nil {
 		return nil, err
 	}
-	return &udpConn{UDPConn: conn, m: n.boot.Machine, site: n.site}, n.boot.adopt(conn)
+	return &udpConn{UDPConn: conn, m: n.boot, site: n.site}, n.boot.adopt(conn)
 }
 
 type udpConn struct {
 	transport.UDPConn
-	m    *Machine
+	m    *boot
 	site *site
 }
 
@@ -74,7 +74,7 @@ type flight struct {
 }
 
 // cut reports, under the lock, whether the socket is cut off from others.
-func (c *udpConn) cut() bool { return c.m.down || c.site != c.m.site }
+func (c *udpConn) cut() bool { return c.m.down || c.m != c.m.boot || c.site != c.m.site }
 
 func (c *udpConn) local(addr net.Addr) bool {
 	ip := netstack.AddrPort(addr).Addr()
@@ -113,20 +113,6 @@ func (c *udpConn) WriteTo(b []byte, to net.Addr) (int, error) {
 		time.AfterFunc(delay, m.land)
 	})
 	return len(b), nil
-}
-
-// Close first delivers the socket's datagrams in flight, which vnet cannot send
-// from a closed socket. A real network would have them already.
-func (c *udpConn) Close() error {
-	c.m.locked(func() {
-		for _, f := range c.m.flying {
-			if f.conn == c.UDPConn {
-				_, _ = f.conn.WriteTo(f.data, f.to)
-			}
-		}
-		c.m.flying = slices.DeleteFunc(c.m.flying, func(f flight) bool { return f.conn == c.UDPConn })
-	})
-	return c.UDPConn.Close()
 }
 
 // land delivers what is due, in order, whichever timer fired first.

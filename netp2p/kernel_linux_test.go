@@ -1,0 +1,85 @@
+package netp2p_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/netlab"
+	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/signaling"
+)
+
+var nearby = netlab.Line{Delay: 5 * time.Millisecond}
+
+// The host is never told its public address, and the port differs outside.
+func TestOneForwardedPortIsEnough(t *testing.T) {
+	t.Parallel()
+	lab := netlab.New(t)
+	home := lab.Host(netlab.Symmetric, nearby)
+	home.Forward(17777, 7777)
+	h := host(t, home.Context(t.Context()), netp2p.Config{Code: "TEST", Players: 3})
+	if want := "http://" + home.Inside + ":7777/r/TEST"; h.Invite() != want || !h.LocalOnly() {
+		t.Errorf("the invite is %s; want %s, for this network only", h.Invite(), want)
+	}
+	invite := home.IP + ":17777/r/test"
+	first := join(t, lab.Host(netlab.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
+	toHost := accept(t, first)
+	if talk(t, accept(t, h), toHost); toHost.Route() != netp2p.Direct {
+		t.Errorf("the route to the host is %s", toHost.Route())
+	}
+
+	// Two guests who cannot reach each other are relayed through that port.
+	second := join(t, lab.Host(netlab.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
+	toFirst := linksOf(t, second, 2)[1]
+	if talk(t, accept(t, first), toFirst); toFirst.Route() != netp2p.Relay {
+		t.Errorf("the route between the guests is %s", toFirst.Route())
+	}
+}
+
+func TestKernelNATs(t *testing.T) {
+	t.Parallel()
+	for nat, want := range map[netlab.NAT]netp2p.Route{netlab.Symmetric: netp2p.Relay, netlab.PortRestricted: netp2p.Direct} {
+		lab := netlab.New(t)
+		server, err := signaling.Listen(lab.Host(netlab.Public, nearby).Context(t.Context()), ":7777", signaling.ServerOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = server.Close() })
+		h := host(t, lab.Host(nat, nearby).Context(t.Context()), netp2p.Config{Server: server.URL()})
+		g := join(t, lab.Host(nat, nearby).Context(t.Context()), h.Invite(), netp2p.Config{})
+		link := accept(t, g)
+		if talk(t, accept(t, h), link); link.Route() != want {
+			t.Errorf("behind %q the route is %s; want %s", nat, link.Route(), want)
+		}
+	}
+}
+
+func TestAMachineWithOnlyLoopback(t *testing.T) {
+	t.Parallel()
+	ctx := netlab.New(t).Alone().Context(t.Context())
+	h := host(t, ctx, netp2p.Config{Code: "TEST", Players: 3})
+	if want := "http://127.0.0.1:7777/r/TEST"; h.Invite() != want {
+		t.Errorf("the invite is %s; want %s", h.Invite(), want)
+	}
+	first := join(t, ctx, h.Invite(), netp2p.Config{})
+	talk(t, accept(t, h), accept(t, first))
+	second := join(t, ctx, "[::1]:7777/r/TEST", netp2p.Config{})
+	links := linksOf(t, second, 2)
+	talk(t, accept(t, h), links[0])
+	talk(t, accept(t, first), links[1])
+}
+
+// BenchmarkDatagrams counts at the tun device, outside the process's sockets.
+func BenchmarkDatagrams(b *testing.B) {
+	lab, line := netlab.New(b), netlab.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
+	home := lab.Host(netlab.Public, line)
+	h := host(b, home.Context(b.Context()), netp2p.Config{})
+	g := join(b, lab.Host(netlab.PortRestricted, line).Context(b.Context()), h.Invite(), netp2p.Config{})
+	near, far := accept(b, h), accept(b, g)
+	before, sent := home.Datagrams(), 0
+	for b.Loop() {
+		play(b, near, far, 60, time.Second)
+		sent += 60
+	}
+	b.ReportMetric(float64(home.Datagrams()-before)/float64(sent), "datagrams/packet")
+}
