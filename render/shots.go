@@ -25,17 +25,14 @@ func shotStyles(rules *sim.Rules) [][]shotStyle {
 	return styles
 }
 
-// An effect can outlast the match that it came from, so these two check its indexes.
-
 func (v *View) shotColour(e *sim.Event) paint.Colour {
-	if e.Slot < v.state.Players {
-		if styles := v.shots[v.state.Fighters[e.Slot].Character]; int(e.Move) < len(styles) {
-			return styles[e.Move].colour
-		}
+	if e.Item != sim.NoItem {
+		return paint.Player(int(e.Slot))
 	}
-	return paint.Gold
+	return v.shots[e.Maker][e.Move].colour
 }
 
+// beamRadius checks the event's indexes, because an effect can outlast its match.
 func (v *View) beamRadius(e *sim.Event) float64 {
 	if e.Slot < v.state.Players {
 		if moves := v.character(int(e.Slot)).Moves; int(e.Move) < len(moves) && int(e.Part) < len(moves[e.Move].Hits) {
@@ -54,6 +51,9 @@ func (v *View) drawShots(b *ui.Batch, fx *effectArt) {
 			for len(earlier) > 0 && earlier[0].Serial != e.Serial {
 				earlier = earlier[1:]
 			}
+			if e.Item != sim.NoItem {
+				continue
+			}
 			pos := point(e.Pos)
 			if len(earlier) > 0 {
 				pos = v.between(earlier[0].Pos, e.Pos)
@@ -63,7 +63,7 @@ func (v *View) drawShots(b *ui.Batch, fx *effectArt) {
 			b.Oval(pos.X, 0, half.X*1.1, 5, paint.Ink.Fade(0.25))
 			saved := b.Push(ui.At(pos.X, pos.Y).Scale(float64(e.Facing), 1).Move(centre.X, centre.Y).Scale(half.X, half.Y))
 			p := pen{b, fx, uint32(e.Serial), float64(e.Age) + v.fraction}
-			style := v.shots[v.state.Fighters[slot].Character][e.Shot]
+			style := v.shots[e.Maker][e.Shot]
 			if style.shape == look.Trap {
 				p.trap(style.colour, paint.Player(slot), e.Age > shot.Arm)
 			} else {
