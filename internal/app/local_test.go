@@ -2,7 +2,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -237,8 +236,8 @@ func TestMouseAloneStartsAndLeavesAMatch(t *testing.T) {
 		box, _ := choice.strip.tile(choice.index, 0, choice.count)
 		p.click(box)
 	}
-	if got := fmt.Sprint(at[*fight](p).match.Setup().Players, at[*fight](p).match.Setup().Stage); got != "[{3} {2}] 2" {
-		t.Errorf("the clicks chose %s", got)
+	if got := at[*fight](p).match.Setup(); got.Players[0].Character != 3 || got.Players[1].Character != 2 || got.Stage != 2 {
+		t.Errorf("the clicks chose %+v", got)
 	}
 	p.paint()
 	p.click(p.app.hints[0].box)

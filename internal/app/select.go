@@ -35,7 +35,8 @@ type selectScreen struct {
 	// fixedStage leaves out the choice of stage.
 	fixedStage bool
 
-	stage  int
+	stages []uint8 // on offer
+	stage  int     // in the rules
 	ready  bool
 	enter  input.Navigator
 	blurbs []string
@@ -45,6 +46,8 @@ type selectScreen struct {
 // is a duel; with one side, the second fighter is for the caller to fill in.
 func (a *App) newSelect(title string, done func(sim.Setup), sides ...side) *selectScreen {
 	s := &selectScreen{app: a, title: title, done: done, sides: sides, stage: int(a.picks.Stage), enter: input.Navigator{Seat: input.MenuKeys}}
+	s.stages = a.rules.StagesFor(sim.ModeDuel)
+	s.stage = int(s.stages[s.stageAt()])
 	for slot := range sides {
 		sides[slot].fighter = int(a.picks.Players[slot].Character)
 	}
@@ -63,6 +66,9 @@ func (a *App) newOnlineSelect(r *room) *selectScreen {
 	s.sides[mine].fighter = int(r.party.Seat(r.party.Slot()).Fighter)
 	return s
 }
+
+// stageAt returns the cursor's place among the stages on offer.
+func (s *selectScreen) stageAt() int { return max(slices.Index(s.stages, uint8(s.stage)), 0) }
 
 // choosing returns the first side at this machine that is not settled, or -1.
 func (s *selectScreen) choosing() int {
@@ -98,8 +104,8 @@ func (s *selectScreen) update() {
 	case a.said.Has(input.Back):
 		s.stepBack()
 	case s.choosingStage():
-		var chosen bool
-		s.stage, chosen = s.browse(s.stage, len(a.rules.Stages), a.said, true, stageStrip)
+		at, chosen := s.browse(s.stageAt(), len(s.stages), a.said, true, stageStrip)
+		s.stage = int(s.stages[at])
 		if s.ready = chosen; chosen {
 			a.mixer.Play(audio.Ready)
 		}

@@ -52,12 +52,12 @@ func (s *selectScreen) draw(b *ui.Batch) {
 		s.drawRoster(b, choosing)
 	case s.choosingStage():
 		b.Text(stage.Name, ui.Width/2, 362, ask)
-		for i := range a.rules.Stages {
-			if box, shown := stageStrip.tile(i, s.stage, len(a.rules.Stages)); shown {
-				if i == s.stage {
+		for i, offer := range s.stages {
+			if box, shown := stageStrip.tile(i, s.stageAt(), len(s.stages)); shown {
+				if i == s.stageAt() {
 					b.Fill(box.Inset(-7), paint.Gold)
 				}
-				a.art.Thumbnail(b, &a.rules.Stages[i], box, a.seconds)
+				a.art.Thumbnail(b, &a.rules.Stages[offer], box, a.seconds)
 			}
 		}
 	default:

@@ -63,7 +63,8 @@ func (t *title) nextDemo() {
 	cast := len(a.rules.Characters)
 	first := pick(cast)
 	setup := sim.Duel(first, uint8((int(first)+1+int(pick(max(cast-1, 1))))%cast))
-	setup.Stage, setup.Seed, setup.RoundsToWin = pick(len(a.rules.Stages)), a.seed(), 1
+	stages := a.rules.StagesFor(sim.ModeDuel)
+	setup.Stage, setup.Seed, setup.RoundsToWin = stages[pick(len(stages))], a.seed(), 1
 	demo, err := match.NewLocal(match.Options{Rules: a.rules}, setup,
 		[]*match.Bot{{Seed: uint64(a.seed()), Level: bot.Hard}, {Seed: uint64(a.seed()), Level: bot.Hard}})
 	if err != nil {
