@@ -41,25 +41,25 @@ type State struct {
 
 // Match is the part of a State that belongs to no fighter.
 type Match struct {
-	Frame   uint32 // steps taken
-	Random  uint32 // the generator
-	Version uint16 // Rules.Version, which says what fields the state has
+	Frame       uint32 // steps taken
+	Random      uint32 // the generator
+	Version     uint16 // Rules.Version, which says what fields the state has
+	RoundFrames uint16 // a round's length; 0 for no limit
+	Timer       uint16 // frames left in this round
+	PhaseFrame  uint16 // frames spent in Phase
 
 	Mode        Mode // the stage's
 	Players     uint8
-	Stage       uint8  // index in Rules.Stages
-	RoundsToWin uint8  // marks that win the match; in the arena, KOs
-	Round       uint8  // from 1
-	RoundFrames uint16 // a round's length; 0 for no limit
-	Timer       uint16 // frames left in this round
+	Stage       uint8 // index in Rules.Stages
+	RoundsToWin uint8 // marks that win the match; in the arena, KOs
+	Round       uint8 // from 1
 
-	PhaseFrame uint16 // frames spent in Phase
-	Phase      Phase
-	Ending     Ending // of this round
-	Scorers    Slots  // who took this round; both do in a draw
-	Winners    Slots  // who took the match, once it is Over; nobody in a draw
-	Freeze     uint8  // frames left of a super's flash
-	TrailAt    uint8  // the oldest entry of each fighter's trail
+	Phase   Phase
+	Ending  Ending // of this round
+	Scorers Slots  // who took this round; both do in a draw
+	Winners Slots  // who took the match, once it is Over; nobody in a draw
+	Freeze  uint8  // frames left of a super's flash
+	TrailAt uint8  // the oldest entry of each fighter's trail
 
 	Live [World + 1]uint8 // entities in each pool
 }
@@ -138,16 +138,27 @@ func (s *State) Afterimage(slot int) fixed.Vec {
 // CopyTo makes dst a snapshot of s.
 func (s *State) CopyTo(dst *State) {
 	dst.Match = s.Match
-	copy(dst.Fighters[:], s.Slots())
-	if s.Mode == ModeArena {
-		dst.Arena = s.Arena
-	} else if s.Live == [World + 1]uint8{} {
+	if s.Mode == ModeArena || s.Players != 2 {
+		s.copyCrowd(dst)
 		return
 	}
-	for slot, live := range &s.Live {
-		if live != 0 {
-			copy(dst.Pools[slot][:], s.Entities(slot))
+	// A duel has so few entities that assigning them beats calling copy.
+	if [2]uint8(s.Live[:]) != [2]uint8{} {
+		for i := range s.Live[0] {
+			dst.Pools[0][i] = s.Pools[0][i]
 		}
+		for i := range s.Live[1] {
+			dst.Pools[1][i] = s.Pools[1][i]
+		}
+	}
+	copy(dst.Fighters[:2], s.Fighters[:2])
+}
+
+func (s *State) copyCrowd(dst *State) {
+	dst.Arena = s.Arena
+	copy(dst.Fighters[:], s.Slots())
+	for pool := range s.Live {
+		copy(dst.Pools[pool][:], s.Entities(pool))
 	}
 }
 
