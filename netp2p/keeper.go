@@ -62,7 +62,7 @@ func (k *keeper) run() error {
 	for tick := time.Tick(checkEvery); ; {
 		select {
 		case <-k.link.done:
-			return k.link.end(nil)
+			return k.link.reason()
 		case e := <-k.link.news:
 			k.hear(e)
 		case h := <-k.happenings:
@@ -72,7 +72,8 @@ func (k *keeper) run() error {
 		case <-tick:
 			if k.current == nil && time.Since(began) > connectWait {
 				k.room.arrive(arrival{err: ErrNoRoute})
-				return k.link.end(ErrNoRoute)
+				k.link.end(ErrNoRoute)
+				return ErrNoRoute
 			}
 			k.check()
 		}
@@ -91,9 +92,9 @@ func (k *keeper) check() {
 	}
 	switch {
 	case k.departed && (k.current == nil || silence > departureWait):
-		_ = k.link.end(ErrLeft)
+		k.link.end(ErrLeft)
 	case k.current != nil && silence > k.room.config.timeout():
-		_ = k.link.end(ErrLost)
+		k.link.end(ErrLost)
 	case silence > redialAfter && time.Since(k.naggedAt) >= time.Second:
 		k.naggedAt = time.Now()
 		// If this machine's address changed, the server connection is dead too.
@@ -263,7 +264,7 @@ func (k *keeper) discard(w *wire) {
 }
 
 func (k *keeper) tearDown() {
-	if errors.Is(k.link.end(nil), ErrLeft) {
+	if errors.Is(k.link.reason(), ErrLeft) {
 		time.Sleep(lingerWait)
 	}
 	k.abandon()

@@ -223,12 +223,11 @@ func (l *Link) wake() {
 	}
 }
 
-// end records the first reason given, and returns it.
-func (l *Link) end(err error) error {
+// end keeps the first reason given.
+func (l *Link) end(err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.endLocked(err)
-	return l.err
 }
 
 func (l *Link) endLocked(err error) {
@@ -239,11 +238,14 @@ func (l *Link) endLocked(err error) {
 	}
 }
 
-func (l *Link) ended() bool {
+// reason is Err, without its wait for unread messages.
+func (l *Link) reason() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.err != nil
+	return l.err
 }
+
+func (l *Link) ended() bool { return l.reason() != nil }
 
 func (l *Link) hasOpened() bool {
 	l.mu.Lock()
