@@ -1,0 +1,69 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	module     = "github.com/backstep-game/backstep/"
+	ebitengine = "github.com/hajimehoshi/ebiten/v2"
+)
+
+// dependencies returns all that each of our packages imports, directly or not,
+// apart from the standard library.
+func dependencies(t *testing.T) map[string][]string {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := map[string][]string{}
+	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
+		paths := strings.Fields(line)
+		all[paths[0]] = slices.DeleteFunc(paths[1:], func(path string) bool {
+			root, _, _ := strings.Cut(path, "/")
+			return !strings.Contains(root, ".")
+		})
+	}
+	return all
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	all := dependencies(t)
+	for pkg, banned := range map[string][]string{
+		"./rollback":       {""}, // the standard library only
+		"./sim":            {"./rollback", "./replay", "./netp2p", "./signaling", "./internal/content", ebitengine},
+		"./signaling":      {"./sim", "./rollback", "./netp2p", ebitengine},
+		"./netp2p":         {"./sim", "./rollback", ebitengine},
+		"./replay":         {"./netp2p", "./signaling", "./internal/match", ebitengine},
+		"./render":         {"./netp2p", "./signaling", "./internal/match", "./internal/app"},
+		"./internal/bot":   {"./rollback", "./internal/match", ebitengine},
+		"./internal/match": {"./internal/cli", ebitengine},
+		"./internal/cli":   {ebitengine},
+	} {
+		imports, ok := all[pkg]
+		if !ok {
+			t.Errorf("there is no package %s", pkg)
+		}
+		for _, path := range imports {
+			if slices.ContainsFunc(banned, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
+				t.Errorf("%s must not depend on %s", pkg, path)
+			}
+		}
+	}
+}
+
+// Everything else can be run and tested with no display.
+func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
+	allowed := []string{
+		"./cmd/", "./render", "./internal/app", "./internal/input", "./internal/ui", "./internal/menu",
+		"./internal/console", "./internal/scenery", "./internal/screenshots",
+	}
+	for pkg, imports := range dependencies(t) {
+		if slices.Contains(imports, ebitengine) && !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(pkg, prefix) }) {
+			t.Errorf("%s depends on Ebitengine", pkg)
+		}
+	}
+}
