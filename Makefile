@@ -49,3 +49,8 @@ screenshots:
 	go run ./internal/screenshots -out docs/img
 	go run ./internal/figure/sheet moves docs/img/moves.png
 	go run ./internal/figure/sheet cast docs/img/cast.png --scale 0.9
+
+# Redraws the chart in docs/performance.md.
+.PHONY: chart
+chart:
+	go run ./internal/netbench/chart > docs/img/netcode.svg

@@ -26,6 +26,7 @@ type root struct {
 	Replay replayCommand `cmd:"" help:"Verify, compare and watch recorded matches."`
 	Moves  movesCommand  `cmd:"" help:"Print every fighter's frame data, or export the built-in files."`
 	Check  checkCommand  `cmd:"" help:"Validate fighter, stage and settings files, and print what was understood."`
+	Bench  benchCommand  `cmd:"" help:"Measure the netcode."`
 }
 
 // Run runs the command line, which leaves out the program's name, and returns

@@ -3,6 +3,7 @@ package netbench
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -40,6 +41,7 @@ type peer struct {
 	slow       time.Duration // by how many percent its clock is slow
 
 	bytes, packets int
+	trace          *[]heard // if set, gets each tick
 }
 
 // duel is two peers that each poll the network once a tick.
@@ -50,17 +52,26 @@ type duel struct {
 
 // newDuel sets up run number seed of seeds, which between them spread the
 // phase of the peers' ticks evenly over a frame.
-func newDuel(link netsim.Link, seed, seeds int) *duel {
+func newDuel(link netsim.Link, seed, seeds int) *duel { return newDuelOf(game{}, link, seed, seeds) }
+
+func newSession(g rollback.Game[state, uint16], slot int) *rollback.Session[state, uint16] {
+	session, err := rollback.New(g, &state{}, rollback.Config[state, uint16]{Players: 2, Local: slot, Delay: delay, Window: window})
+	must(err)
+	return session
+}
+
+// must is for errors that a constant configuration and honest peers rule out.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func newDuelOf(g rollback.Game[state, uint16], link netsim.Link, seed, seeds int) *duel {
 	d := &duel{net: netsim.New(2, uint64(seed))}
 	d.net.ConnectAll(link)
 	for slot := range d.peers {
-		session, err := rollback.New(game{}, &state{}, rollback.Config[state, uint16]{
-			Players: 2, Local: slot, Delay: delay, Window: window,
-		})
-		if err != nil {
-			panic(err) // the configuration is constant
-		}
-		d.peers[slot] = peer{Session: session, random: rand.New(rand.NewPCG(uint64(seed), uint64(slot)))}
+		d.peers[slot] = peer{Session: newSession(g, slot), random: rand.New(rand.NewPCG(uint64(seed), uint64(slot)))}
 	}
 	d.peers[1].next = tick * time.Duration(2*seed+1) / time.Duration(2*seeds)
 	return d
@@ -76,10 +87,15 @@ func (d *duel) step() (slot int, stalled bool) {
 	p := &d.peers[slot]
 	now := p.next
 	clock := now * (100 - p.slow) / 100
+	given := heard{now: clock, input: p.input}
 	for from, data, ok := d.net.Receive(now, slot); ok; from, data, ok = d.net.Receive(now, slot) {
-		if err := p.Receive(clock, from, data); err != nil {
-			panic(err) // both peers are honest
+		must(p.Receive(clock, from, data))
+		if p.trace != nil {
+			given.packets = append(given.packets, slices.Clone(data))
 		}
+	}
+	if p.trace != nil {
+		*p.trace = append(*p.trace, given)
 	}
 	send, taken := p.Tick(clock, p.input)
 	for _, packet := range send {

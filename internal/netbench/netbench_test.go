@@ -32,6 +32,12 @@ func TestTraffic(t *testing.T) {
 			row.BytesPerS > bound.bytes || row.PacketsPerS > 73 {
 			t.Errorf("%+v is past %+v", row, bound)
 		}
+		gekkoNet, goPort := Rivals(row.Profile)
+		best := [2]float64{min(gekkoNet.ResimPerS, goPort.ResimPerS), min(gekkoNet.ResimInOrder, goPort.ResimInOrder)}
+		// The rivals' figures are rounded to a tenth.
+		if row.ResimPerS >= best[i%2]+0.05 || row.BytesPerS > gekkoNet.BytesPerS/3 {
+			t.Errorf("%+v does not lead %+v and %+v", row, gekkoNet, goPort)
+		}
 		// A measure that had stopped counting would be within any bound.
 		if row.ResimPerS < bound.resim[i%2]/2-0.01 || row.BytesPerS < bound.bytes/2 || row.PacketsPerS < 60 {
 			t.Errorf("%+v is too good to be true", row)
@@ -56,6 +62,12 @@ func TestRecovery(t *testing.T) {
 	// No less than two trips, and one trip, over the link.
 	if r := quick.Recovery(); r.OneWay < 70*ms || r.OneWay > 114*ms || r.BothWays < 35*ms || r.BothWays > 62*ms {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestAFrameAllocatesNothing(t *testing.T) {
+	if c := quick.Cost(); c.Allocations != 0 {
+		t.Errorf("%+v", c)
 	}
 }
 
