@@ -105,7 +105,6 @@ func TestRoomsThatCannotBeJoined(t *testing.T) {
 		s.wantFailure(s.join(Options{}, strings.Replace(host.Invite(), ":7777", ":7778", 1)), 2*time.Second, "")
 		dark := s.internet.Machine(simnet.Public, clean)
 		dark.SetDown(true)
-		defer dark.SetDown(false)
 		lost := s.join(Options{}, "http://"+dark.IP().String()+":7777/r/TEST")
 		s.wantFailure(lost, 20*time.Second, "")
 		if !errors.Is(lost.Err(), signaling.ErrUnreachable) {

@@ -59,10 +59,7 @@ func (s *scene) add(options Options, open func(*player, Options) *Party) *player
 	options.OnResult = func(r Result) { p.results = append(p.results, r) }
 	p.Party = open(p, options)
 	s.players = append(s.players, p)
-	s.Cleanup(func() {
-		<-p.Close()
-		p.machine.SetDown(false) // a simulated dial never times out, as the kernel's does
-	})
+	s.Cleanup(func() { <-p.Close() })
 	return p
 }
 
