@@ -45,6 +45,7 @@ type App struct {
 	saved    settings.Settings
 	// picks is the last choice at a select screen, where the next one starts.
 	picks sim.Setup
+	arena arenaPlan
 
 	stack []layer
 	// verdict is what the command line is told when the window closes.
@@ -83,7 +84,7 @@ func newApp(ctx context.Context, request launch.Request, m machine, now time.Tim
 		navigator: input.Navigator{Seat: input.Alone}, finished: make(chan func()),
 		batch: ui.NewBatch(), loading: true,
 	}
-	a.picks.Stage = request.Options.Stage
+	a.picks.Stage, a.arena = request.Options.Stage, newArenaPlan(a.rules)
 	var unreadable error
 	a.settings, unreadable = settings.Open(m.configFolder)
 	a.saved = a.settings.Value

@@ -24,12 +24,17 @@ type fight struct {
 	room     *room
 	view     *fightView
 	controls *controls
+	slots    []int // of the people at this machine
 	clock    frameloop.Accumulator
 	ended    bool
 }
 
 func (a *App) newFight(m *match.Match, seats []input.Seat) *fight {
-	return &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...)}
+	f := &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...)}
+	for i := range f.controls.people {
+		f.controls.people[i].Analog = m.State().Mode == sim.ModeArena
+	}
+	return f
 }
 
 // run steps the match. A menu pauses a local one; online, it goes on beneath.
@@ -106,7 +111,11 @@ func (f *fight) draw(b *ui.Batch) {
 	if f.ended {
 		return
 	}
-	f.controls.drawKeys(b)
+	if state := f.match.State(); state.Mode == sim.ModeArena {
+		f.controls.drawArenaKeys(b, state, f.slots)
+	} else {
+		f.controls.drawKeys(b)
+	}
 	if !stats.Online { // where the line about the link goes
 		f.controls.drawMenuHint(b)
 	}

@@ -69,6 +69,11 @@ func (a *App) pushBout(b bout) error {
 	}
 	f := a.newFight(m, b.seats)
 	f.bout, a.verdict = &b, nil
+	for slot := range b.setup.Players {
+		if slot >= len(b.bots) || b.bots[slot] == nil {
+			f.slots = append(f.slots, slot)
+		}
+	}
 	a.push(f)
 	return nil
 }

@@ -33,10 +33,8 @@ func (p pauseMenu) update() {
 func (f *fight) pause() {
 	a := f.app
 	slot := 0
-	if f.room != nil {
-		slot = f.room.party.Slot()
-	} else if len(f.bout.bots) > 0 {
-		slot = max(slices.Index(f.bout.bots, nil), 0)
+	if len(f.slots) > 0 {
+		slot = f.slots[0]
 	}
 	moves := func() { a.openMoves(f.match.Rules(), int(f.match.Setup().Players[slot].Character), f.controls) }
 	if f.room != nil {

@@ -100,6 +100,9 @@ func billing(path string) string {
 	for slot := range header.Setup.Players {
 		names = append(names, playerName(&header, slot))
 	}
+	if stage := &header.Rules.Stages[header.Setup.Stage]; stage.Mode == sim.ModeArena {
+		return fmt.Sprintf("Arena for %d, %s", len(names), report.Safe(stage.Name))
+	}
 	return strings.Join(names, "  vs  ")
 }
 
@@ -123,13 +126,13 @@ func (s *replayBrowser) summarise(path string) *replaySummary {
 	if final.Phase == sim.Over {
 		outcome = "A draw"
 	}
-	for slot, f := range final.Slots() {
+	for _, f := range final.Slots() {
 		summary.fighters = append(summary.fighters, slices.IndexFunc(s.app.rules.Characters, func(c sim.Character) bool {
 			return c.ID == r.Rules.Characters[f.Character].ID
 		}))
-		if final.Winners == 1<<slot {
-			outcome = playerName(&r.Header, slot) + " won"
-		}
+	}
+	if first := standings(final)[0]; final.Winners.Has(first) {
+		outcome = cmp.Or(winningSide(final, first), playerName(&r.Header, first)) + " won"
 	}
 	summary.text = fmt.Sprintf("%s, %s\n%s\n%s long\n%s", outcome, score(final),
 		report.Safe(r.Rules.Stages[final.Stage].Name), clockTime(r.Last()-r.First()), report.Safe(filepath.Base(path)))
@@ -150,9 +153,10 @@ func (s *replayBrowser) draw(b *ui.Batch) {
 	summary := s.files[s.menu.At].summary
 	b.Panel(ui.Rect{X: 610, Y: 112, W: 320, H: 310}, "", paint.Violet)
 	textY := 134.0
-	for slot, fighter := range summary.fighters[:min(len(summary.fighters), 2)] {
+	for slot, fighter := range summary.fighters {
+		pitch := 280 / float64(len(summary.fighters))
 		if textY = 286; fighter >= 0 {
-			a.art.Portrait(b, &a.rules.Characters[fighter], 0, ui.Rect{X: 640 + 140*float64(slot), Y: 138, W: 122, H: 122}, ui.Lean/2, paint.Player(slot))
+			a.art.Portrait(b, &a.rules.Characters[fighter], 0, ui.Rect{X: 636 + pitch*float64(slot), Y: 199 - pitch*0.43, W: pitch * 0.86, H: pitch * 0.86}, ui.Lean/2, paint.Player(slot))
 		}
 	}
 	b.Paragraph(summary.text, ui.Rect{X: 634, Y: textY, W: 272, H: 410 - textY}, ui.Style{Size: 17})

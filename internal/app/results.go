@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/input"
@@ -28,6 +29,7 @@ type results struct {
 	since            float64
 	winner           int // a slot, or -1
 	headline, detail string
+	standings        []int // in the arena
 	// Only Enter gets through while the screen settles.
 	enter input.Navigator
 }
@@ -39,17 +41,25 @@ func (a *App) newResults(f *fight) *results {
 	}
 	result, final := f.match.Result(), f.match.Confirmed()
 	r.detail = score(final)
+	if final.Mode == sim.ModeArena {
+		r.standings = standings(final)
+		r.menu.Box, r.menu.Gap = ui.Rect{X: 590, Y: 338, W: 290, H: 31}, 9
+	}
 	switch {
 	case result.Desync != nil:
 		r.headline, r.detail = "Out of sync", fmt.Sprintf("The games parted at frame %d", result.Desync.Frame)
 	case !result.Decided:
 		r.headline = "Stopped"
-	case result.Winner == nil:
+	case final.Winners == 0:
 		r.headline = "Draw"
 	default:
-		r.winner = *result.Winner - 1
-		r.headline = f.match.Rules().Characters[final.Fighters[r.winner].Character].Name + " wins"
-		r.detail = cmp.Or(f.view.frame.Names[r.winner], fmt.Sprintf("Player %d", r.winner+1)) + "  ·  " + r.detail
+		r.winner = standings(final)[0]
+		if team := winningSide(final, r.winner); team != "" {
+			r.headline = team + " wins"
+		} else {
+			r.headline = f.match.Rules().Characters[final.Fighters[r.winner].Character].Name + " wins"
+			r.detail = r.name(r.winner) + "  ·  " + r.detail
+		}
 	}
 	switch {
 	case f.room != nil:
@@ -69,10 +79,8 @@ func (a *App) newResults(f *fight) *results {
 	return r
 }
 
-// score gives a duel's rounds, the greater first.
-func score(final *sim.State) string {
-	one, two := final.Fighters[0].Marks, final.Fighters[1].Marks
-	return fmt.Sprintf("%d - %d", max(one, two), min(one, two))
+func (r *results) name(slot int) string {
+	return cmp.Or(r.fight.view.frame.Names[slot], playerLabel(slot))
 }
 
 func (r *results) onlineChoices(room *room) []menu.Item {
@@ -106,15 +114,20 @@ func (r *results) update() {
 	a.work(&r.menu)
 }
 
-// drawFighters shows the winner, or without one the first two face to face.
+// drawFighters shows the winners, or without any the first two face to face.
 func (r *results) drawFighters(b *ui.Batch) {
 	a, m := r.app, r.fight.match
 	draw := func(slot int, pose sim.Fighter, x, zoom float64) {
 		character := &m.Rules().Characters[m.Confirmed().Fighters[slot].Character]
 		a.art.Fighter(b, character, render.Palette(m.Confirmed(), slot), pose, x, 484, zoom, a.seconds)
 	}
-	if r.winner >= 0 {
+	if winners := bits.OnesCount8(uint8(m.Confirmed().Winners)); r.winner >= 0 && winners == 1 {
 		draw(r.winner, a.cheer(r.since), 240, 1.8)
+		return
+	} else if r.winner >= 0 {
+		for place, slot := range slices.Backward(r.standings[:winners]) {
+			draw(slot, a.cheer(r.since), 30+440*(float64(place)+0.5)/float64(winners), 1.35)
+		}
 		return
 	}
 	draw(0, sim.Fighter{Facing: 1}, 140, 1.25)
@@ -141,12 +154,17 @@ func (r *results) draw(b *ui.Batch) {
 	b.Pop(saved)
 
 	saved = b.Push(ui.At(600*(1-in), 0))
-	b.Slab(ui.Rect{X: 470, Y: 112, W: 560, H: 104}.Inset(-4), ui.Lean, paint.Ink)
-	b.Slab(ui.Rect{X: 470, Y: 112, W: 560, H: 104}, ui.Lean, colour)
-	b.Text(r.headline, 720, 150, ui.Style{Face: ui.Display, Size: 62, Align: ui.Centre, Lower: paint.Gold, Fit: 430})
-	b.Text(r.detail, 712, 196, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre, Colour: paint.Ink, Fit: 430})
+	banner, newsY := ui.Rect{X: 470, Y: 112, W: 560, H: 104}, 243.0
+	if r.standings != nil {
+		banner.Y, newsY = 28, 314
+		r.drawScoreboard(b, 154)
+	}
+	b.Slab(banner.Inset(-4), ui.Lean, paint.Ink)
+	b.Slab(banner, ui.Lean, colour)
+	b.Text(r.headline, 720, banner.Y+38, ui.Style{Face: ui.Display, Size: 62, Align: ui.Centre, Lower: paint.Gold, Fit: 430})
+	b.Text(r.detail, 712, banner.Y+84, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre, Colour: paint.Ink, Fit: 430})
 	if room := r.fight.room; room != nil {
-		b.Text(room.rematchNews(), 712, 243, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre, Colour: paint.Gold, Outline: true, Fit: 450})
+		b.Text(room.rematchNews(), 712, newsY, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre, Colour: paint.Gold, Outline: true, Fit: 450})
 	}
 	r.menu.Draw(b)
 	b.Pop(saved)

@@ -150,7 +150,7 @@ func (r *room) run() {
 			seats = append(seats, input.Alone)
 		}
 		f := a.newFight(m, seats)
-		f.room = r
+		f.room, f.slots = r, []int{r.party.Slot()}[:len(seats)]
 		mine := &f.view.frame.Names[r.party.Slot()]
 		*mine = cmp.Or(*mine, "You")
 		a.popTo(r)

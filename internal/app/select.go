@@ -13,7 +13,7 @@ import (
 
 // side is one slot's choice of fighter.
 type side struct {
-	label string
+	label, team string
 	// own is the devices of a player who chooses at the same time as another.
 	// Sides without any are chosen in turn, by whoever is at the machine.
 	own    input.Navigator
@@ -29,6 +29,7 @@ type selectScreen struct {
 	app   *App
 	title string
 	sides []side
+	picks *sim.Setup
 	// done is given the choice. The screen stays in the stack, ready to be used again.
 	done func(sim.Setup)
 	room *room // in place of done, online
@@ -45,11 +46,22 @@ type selectScreen struct {
 // newSelect makes a select screen for one or two sides. The set-up that it gives
 // is a duel; with one side, the second fighter is for the caller to fill in.
 func (a *App) newSelect(title string, done func(sim.Setup), sides ...side) *selectScreen {
-	s := &selectScreen{app: a, title: title, done: done, sides: sides, stage: int(a.picks.Stage), enter: input.Navigator{Seat: input.MenuKeys}}
-	s.stages = a.rules.StagesFor(sim.ModeDuel)
+	return a.newModeSelect(title, sim.ModeDuel, &a.picks, done, sides)
+}
+
+// newModeSelect is newSelect for any mode and number of sides. The cursors start
+// on picks, which keeps the choice, and which the set-up is otherwise a copy of.
+func (a *App) newModeSelect(title string, mode sim.Mode, picks *sim.Setup, done func(sim.Setup), sides []side) *selectScreen {
+	s := &selectScreen{
+		app: a, title: title, done: done, sides: sides, picks: picks,
+		stages: a.rules.StagesFor(mode), stage: int(picks.Stage), enter: input.Navigator{Seat: input.MenuKeys},
+	}
 	s.stage = int(s.stages[s.stageAt()])
 	for slot := range sides {
-		sides[slot].fighter = int(a.picks.Players[slot].Character)
+		sides[slot].fighter = int(picks.Players[slot].Character)
+		if team := picks.Players[slot].Team; team != 0 {
+			sides[slot].team = teamName(team)
+		}
 	}
 	for i := range a.rules.Characters {
 		s.blurbs = append(s.blurbs, look.DecodeFighter(a.rules.Characters[i].Look).Blurb)
@@ -70,8 +82,12 @@ func (a *App) newOnlineSelect(r *room) *selectScreen {
 // stageAt returns the cursor's place among the stages on offer.
 func (s *selectScreen) stageAt() int { return max(slices.Index(s.stages, uint8(s.stage)), 0) }
 
-// choosing returns the first side at this machine that is not settled, or -1.
+// choosing returns a side at this machine that is not settled, or -1. Players
+// with devices of their own go first.
 func (s *selectScreen) choosing() int {
+	if own := slices.IndexFunc(s.sides, func(side side) bool { return side.own.Seat != 0 && !side.locked }); own >= 0 {
+		return own
+	}
 	return slices.IndexFunc(s.sides, func(side side) bool { return !side.remote && !side.locked })
 }
 
@@ -203,13 +219,13 @@ func (s *selectScreen) tellParty() {
 }
 
 func (s *selectScreen) finish() {
-	picks := &s.app.picks
+	picks := s.picks
 	for slot := range s.sides {
 		picks.Players[slot].Character = uint8(s.sides[slot].fighter)
 		s.sides[slot].locked = false
 	}
 	picks.Stage, s.ready = uint8(s.stage), false
 	setup := *picks
-	setup.Players, setup.Seed = slices.Clone(picks.Players), s.app.seed()
+	setup.Players, setup.Seed = slices.Clone(picks.Players[:max(len(s.sides), 2)]), s.app.seed()
 	s.done(setup)
 }

@@ -1,6 +1,9 @@
 package app
 
 import (
+	"math"
+	"strings"
+
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
 	"github.com/backstep-game/backstep/sim"
@@ -41,17 +44,21 @@ func (s *selectScreen) draw(b *ui.Batch) {
 		s.drawName(b, slot)
 	}
 	b.Heading(s.title)
-	if len(s.sides) > 1 {
+	if len(s.sides) == 2 {
 		b.Text("VS", ui.Width/2, 214, ui.Style{Face: ui.Display, Size: 88, Align: ui.Centre, Lower: paint.Gold})
 	}
 
 	ask := ui.Style{Face: ui.Display, Size: 24, Align: ui.Centre, Colour: paint.Gold, Fit: 300}
+	askX, askY := ui.Width/2.0, 362.0
+	if s.crowded() {
+		askX, askY, ask.Align, ask.Size, ask.Fit = ui.Width-30, 44, ui.Right, 32, 500
+	}
 	switch {
 	case choosing >= 0:
-		b.Text(s.question(choosing), ui.Width/2, 362, ask)
+		b.Text(s.question(choosing), askX, askY, ask)
 		s.drawRoster(b, choosing)
 	case s.choosingStage():
-		b.Text(stage.Name, ui.Width/2, 362, ask)
+		b.Text(stage.Name, askX, askY, ask)
 		for i, offer := range s.stages {
 			if box, shown := stageStrip.tile(i, s.stageAt(), len(s.stages)); shown {
 				if i == s.stageAt() {
@@ -61,8 +68,8 @@ func (s *selectScreen) draw(b *ui.Batch) {
 			}
 		}
 	default:
-		b.Text(stage.Name, ui.Width/2, 362, ask)
-		b.Text("Waiting for the other player…", ui.Width/2, 444, ui.Style{Face: ui.Display, Size: 30, Align: ui.Centre})
+		b.Text(stage.Name, askX, askY, ask)
+		b.Text(s.waitingFor(), ui.Width/2, 444, ui.Style{Face: ui.Display, Size: 30, Align: ui.Centre})
 	}
 	hints := a.footer(b)
 	if choosing >= 0 && s.sides[choosing].own.Seat != 0 {
@@ -76,44 +83,78 @@ func (s *selectScreen) question(slot int) string {
 	switch {
 	case s.sides[slot].own.Seat != 0:
 		return "Pick your fighters"
-	case slot > 0 && s.room == nil:
+	case s.crowded() && s.sides[slot].label == "CPU":
+		return "Pick for the CPU"
+	case slot > 0 && s.room == nil && !s.crowded():
 		return "Pick your opponent"
 	}
 	return "Pick your fighter"
 }
 
-// palette is the colours that a side would fight in.
-func (s *selectScreen) palette(slot int) int {
-	if slot > 0 && s.sides[slot].fighter == s.sides[0].fighter {
-		return 1
+func (s *selectScreen) waitingFor() string {
+	if s.crowded() {
+		return "Waiting for the others…"
 	}
-	return 0
+	return "Waiting for the other player…"
+}
+
+// crowded reports whether the sides stand in a row, and not face to face.
+func (s *selectScreen) crowded() bool { return len(s.sides) > 2 }
+
+// column returns the middle of a side's place in that row.
+func (s *selectScreen) column(slot int) float64 {
+	return ui.Width * (float64(slot) + 0.5) / float64(len(s.sides))
+}
+
+// palette is the colours that a side would fight in.
+func (s *selectScreen) palette(slot int) (palette int) {
+	for _, earlier := range s.sides[:slot] {
+		if earlier.fighter == s.sides[slot].fighter {
+			palette++
+		}
+	}
+	return palette
 }
 
 func (s *selectScreen) drawFigure(b *ui.Batch, slot int) {
 	a, side := s.app, &s.sides[slot]
 	facing := float64(1 - 2*slot)
-	x := ui.Width/2 - facing*265
-	b.Slab(ui.Rect{X: x - 125, W: 250, H: 400}, ui.Lean*facing, paint.Player(slot).Fade(0.3))
+	x, feet, zoom, band := ui.Width/2-facing*265, 392.0, 1.42, 250.0
+	if s.crowded() {
+		x, feet, zoom, band = s.column(slot), 334, 1.05, 190
+		facing = math.Copysign(1, ui.Width/2-x)
+	}
+	lit := 0.3
+	if s.crowded() && slot == s.choosing() {
+		lit = 0.6
+	}
+	b.Slab(ui.Rect{X: x - band/2, W: band, H: 400}, ui.Lean*facing/2, paint.Player(slot).Fade(lit))
 	var pose sim.Fighter
 	if side.locked {
-		b.Rays(paint.Pt{X: x, Y: 250}, 210*a.ease(side.since, 0.3), 12, a.seconds*0.3, paint.Player(slot).Fade(0.4))
+		b.Rays(paint.Pt{X: x, Y: feet - 100*zoom}, 148*zoom*a.ease(side.since, 0.3), 12, a.seconds*0.3, paint.Player(slot).Fade(0.4))
 		pose = a.cheer(side.since)
 	} else {
 		x -= facing * 60 * (1 - a.ease(side.since, 0.2))
 	}
 	pose.Facing = int8(facing)
-	a.art.Fighter(b, &a.rules.Characters[side.fighter], s.palette(slot), pose, x, 392, 1.42, a.seconds)
+	a.art.Fighter(b, &a.rules.Characters[side.fighter], s.palette(slot), pose, x, feet, zoom, a.seconds)
 }
 
 func (s *selectScreen) drawName(b *ui.Batch, slot int) {
 	side := &s.sides[slot]
+	name := s.app.rules.Characters[side.fighter].Name
+	if s.crowded() {
+		x := s.column(slot)
+		b.Text(name, x, 342, ui.Style{Face: ui.Display, Size: 34, Align: ui.Centre, Fit: 220})
+		b.Text(strings.TrimSpace(side.label+"  "+side.team), x, 369, ui.Style{Face: ui.Display, Size: 18, Align: ui.Centre, Colour: paint.Player(slot), Fit: 220})
+		return
+	}
 	x, align := 26.0, ui.Left
 	if slot > 0 {
 		x, align = ui.Width-26, ui.Right
 	}
 	b.Text(side.label, x, 322, ui.Style{Face: ui.Display, Size: 20, Align: align, Colour: paint.Player(slot), Fit: 200})
-	b.Text(s.app.rules.Characters[side.fighter].Name, x, 358, ui.Style{Face: ui.Display, Size: 52, Align: align, Fit: 290})
+	b.Text(name, x, 358, ui.Style{Face: ui.Display, Size: 52, Align: align, Fit: 290})
 	// The blurb has whatever room the roster leaves.
 	first, _ := rosterStrip.tile(0, 0, len(s.app.rules.Characters))
 	if room := first.X - 60; room > 120 && s.choosing() >= 0 {
@@ -132,14 +173,15 @@ func (s *selectScreen) drawRoster(b *ui.Batch, choosing int) {
 		backing := paint.Dusk
 		for slot := range s.sides {
 			side := &s.sides[slot]
-			if side.fighter != i || slot > choosing && side.own.Seat == 0 && !side.remote {
+			if side.fighter != i || slot != choosing && !side.locked && side.own.Seat == 0 && !side.remote {
 				continue
 			}
 			backing = paint.Player(slot)
-			// The two cursors are flags at opposite corners, so both show on one tile.
-			flag := ui.Rect{X: box.X + 10 + 44*float64(slot), Y: box.Y - 21, W: 36, H: 17}
+			// Each cursor's flag has a place of its own, so that all show on one tile.
+			pitch := box.W / float64(max(len(s.sides), 2))
+			flag := ui.Rect{X: box.X + 8 + pitch*float64(slot), Y: box.Y - 21, W: pitch - 2, H: 17}
 			b.Slab(flag, ui.Lean, backing)
-			b.Text([...]string{"P1", "P2"}[slot], flag.X+18, flag.Y+8, ui.Style{Face: ui.Display, Size: 15, Align: ui.Centre, Colour: paint.Ink, Bare: true})
+			b.Number(slot+1, flag.X+flag.W/2, flag.Y+8, ui.Style{Face: ui.Display, Size: 16, Align: ui.Centre, Colour: paint.Ink, Bare: true})
 			b.Slab(box.Inset(-6), ui.Lean/2, backing)
 		}
 		a.art.Portrait(b, &a.rules.Characters[i], 0, box, ui.Lean/2, backing)

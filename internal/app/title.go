@@ -17,6 +17,7 @@ func (a *App) titleEntries() []menu.Item {
 		{Label: "Host online", Help: "Open a room, and send a friend its invite.", Do: a.hostSoon},
 		{Label: "Join online", Help: "Type or paste a friend's invite.", Do: a.askInvite},
 		{Label: "Two players", Help: "On this machine, with one keyboard or with pads.", Do: a.playShared},
+		{Label: "Arena", Help: "Two to four players, platforms and weapons; here or online.", Do: a.openArena},
 		{Label: "Replays", Help: "Every match is recorded.", Do: a.openReplays},
 		{Label: "Settings", Help: "Keys, pads, sound and comfort.", Do: a.openSettings},
 		{Label: "Quit", Do: func() { a.popTo(nil) }},

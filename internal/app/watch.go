@@ -143,7 +143,7 @@ func (w *watch) draw(b *ui.Batch) {
 	b.Fill(ui.Rect{W: side, H: ui.Height}, paint.Ink)
 	b.Fill(ui.Rect{X: ui.Width - side, W: side, H: ui.Height}, paint.Ink)
 	if w.showInputs {
-		for slot := range min(len(state.Slots()), 2) {
+		for slot := range state.Slots() {
 			drawInputHistory(b, slot, w.cursor.Frame()-w.replay.First(), func(ago int) sim.Input {
 				return w.replay.Inputs(w.cursor.Frame() - ago)[slot]
 			})
@@ -190,7 +190,11 @@ func clockTime(frames int) string {
 // input is asked for no more than the latest frames.
 func drawInputHistory(b *ui.Batch, slot, frames int, input func(ago int) sim.Input) {
 	const rows, height, width, longest = 14, 21, 104, 999
-	x := 12 + float64(slot)*(ui.Width-24-width)
+	x := 12 + float64(slot/2)*(width+4)
+	if slot%2 == 1 {
+		x = ui.Width - width - x
+	}
+	b.Fill(ui.Rect{X: x, Y: 129, W: width, H: 3}, paint.Player(slot))
 	b.Fill(ui.Rect{X: x, Y: 132, W: width, H: rows*height + 4}, paint.Ink.Fade(0.65))
 	for row, ago := 0, 0; row < rows && ago < frames; row++ {
 		in, held := input(ago), 0

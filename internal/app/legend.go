@@ -1,0 +1,157 @@
+package app
+
+import (
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// legend is what to press for each action, on the device that a seat is using.
+type legend struct {
+	caps       [input.ActionCount]string
+	pad, fresh bool
+}
+
+// legendOf returns a person's legend. Naming keys allocates, so it is kept.
+func (c *controls) legendOf(person int) *legend {
+	a, l, seat := c.app, &c.legends[person], c.people[person].Seat
+	pad := !seat.Has(input.FirstKeys | input.SecondKeys)
+	for i := range a.devices.Pads {
+		pad = pad || a.devices.Pads[i].Plugged && seat.Has(input.FirstPad<<i) && (seat != input.Alone || a.devices.PadInUse)
+	}
+	if !l.fresh || l.pad != pad {
+		*l = a.newLegend(seat, pad)
+	}
+	return l
+}
+
+func (a *App) newLegend(seat input.Seat, pad bool) legend {
+	l, keys := legend{pad: pad, fresh: true}, &a.settings.Value.Bindings.Keys[0]
+	if !seat.Has(input.FirstKeys) {
+		keys = &a.settings.Value.Bindings.Keys[1]
+	}
+	for action := range input.ActionCount {
+		caps := keyCaps(keys[action])
+		if pad {
+			caps = a.padCaps(seat, action)
+		}
+		if l.caps[action] = "?"; len(caps) > 0 {
+			l.caps[action] = caps[0]
+		}
+	}
+	return l
+}
+
+// buttonLetters are the buttons in the notation of move lists.
+const buttonLetters = "LHSTB"
+
+// draw lays out the keys for sim.Directions, sim.Buttons or both along a line,
+// and returns its width. With no batch it only measures.
+func (l *legend) draw(b *ui.Batch, part sim.Input, x, y float64) float64 {
+	const height = 18
+	at := x
+	key := func(label string) {
+		if b != nil {
+			b.KeyCap(label, at, y, height)
+		}
+		at += ui.KeyCapWidth(label, height) + 4
+	}
+	word := func(text string, colour paint.Colour) {
+		style := ui.Style{Face: ui.Bold, Size: 13, Colour: colour, Outline: true}
+		if b != nil {
+			b.Text(text, at+1, y, style)
+		}
+		at += style.Width(text) + 12
+	}
+	if !l.pad && part&sim.Directions != 0 {
+		for _, action := range [...]input.Action{input.Up, input.Left, input.Down, input.Right} {
+			key(l.caps[action])
+		}
+		word("Move", paint.Cream)
+	}
+	for i, letter := range buttonLetters {
+		if action := input.Light + input.Action(i); part&action.Input() != 0 {
+			key(l.caps[action])
+			word(action.String(), ui.ButtonColour(letter).Mix(paint.Cream, 0.3))
+		}
+	}
+	return at - x
+}
+
+// drawKeys shows everyone's keys under the health bars. A pair take a side each.
+func (c *controls) drawKeys(b *ui.Batch) {
+	const y, margin = 104, 14
+	a := c.app
+	if a.settings.Value.HideKeys || len(c.people) == 0 {
+		return
+	}
+	share := ui.Width / float64(len(c.people))
+	line := func(person int, part sim.Input, y float64) {
+		l := c.legendOf(person)
+		width := l.draw(nil, part, 0, 0)
+		if width == 0 {
+			return
+		}
+		scale := min(1, (share-4*margin)/width)
+		saved := b.Push(ui.At(share*(float64(person)+0.5), y).Scale(scale, scale).Move(-width/2, 0))
+		b.Slab(ui.Rect{X: -margin, Y: -12, W: width + 1.5*margin, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
+		l.draw(b, part, 0, 0)
+		b.Pop(saved)
+	}
+	if len(c.people) == 1 {
+		line(0, sim.Directions|sim.Buttons, y)
+		return
+	}
+	for person := range c.people {
+		line(person, sim.Buttons, y)
+		line(person, sim.Directions, y+24)
+	}
+}
+
+// drawMenuHint says how to open the menu, between the meters.
+func (c *controls) drawMenuHint(b *ui.Batch) {
+	const y = ui.Height - 13
+	if !c.app.settings.Value.HideKeys {
+		b.Slab(ui.Rect{X: ui.Width/2 - 140, Y: y - 12, W: 280, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
+		hintRow{c.app, ui.Width/2 - 126, y}.add(pauseKey, "Menu")
+		b.Text("Hold back to block", ui.Width/2+126, y, ui.Style{Size: 14, Align: ui.Right, Colour: paint.Mist})
+	}
+}
+
+// drawArenaKeys is drawKeys for the arena, where there is less room: everyone's
+// keys show for the first seconds, and then one tip at a time. slots are the
+// people's.
+func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
+	const keySeconds, tipSeconds, tipY = 8, 5, ui.Height - 40
+	if c.app.settings.Value.HideKeys || len(slots) == 0 {
+		return
+	}
+	seconds := int(state.Frame) / sim.FrameRate
+	for person, slot := range slots {
+		if l, y := c.legendOf(person), tipY-26*float64(len(slots)-person); seconds < keySeconds {
+			width := l.draw(nil, sim.Directions|sim.Buttons, 0, 0)
+			plate := ui.Rect{X: (ui.Width-width)/2 - 18, Y: y - 12, W: width + 26, H: 24}
+			b.Slab(plate, ui.Lean, paint.Ink.Fade(0.72))
+			b.Slab(ui.Rect{X: plate.X, Y: plate.Y, W: 8, H: plate.H}, ui.Lean, paint.Player(slot))
+			l.draw(b, sim.Directions|sim.Buttons, (ui.Width-width)/2, y)
+		}
+	}
+	tip := func(person int, action input.Action, does string) {
+		key := c.legendOf(person).caps[action]
+		width := ui.KeyCapWidth(key, 19) + ui.Style{Size: 14}.Width(does) + 6
+		b.Slab(ui.Rect{X: (ui.Width-width)/2 - 12, Y: tipY - 12, W: width + 24, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
+		b.Hint(key, does, (ui.Width-width)/2, tipY)
+	}
+	for person, slot := range slots {
+		if state.Arena.Gear[slot].WeaponState != sim.Unarmed {
+			tip(person, input.Special, "Hold to aim, let go to fire")
+			return
+		}
+	}
+	if turn := seconds / tipSeconds; turn%2 == 0 {
+		tip(turn/2%len(slots), input.Up, "again in the air for a second jump")
+	} else {
+		tip(turn/2%len(slots), input.Down, "twice to drop through a platform")
+	}
+}
