@@ -7,6 +7,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -130,6 +131,8 @@ func (a *App) options() match.Options {
 	if options.Delay == nil && s.Delay != settings.AutoDelay {
 		options.Delay = new(s.Delay)
 	}
+	options.Timeout = cmp.Or(options.Timeout, time.Duration(s.Timeout)*time.Second)
+	options.RelayOnly = options.RelayOnly || s.RelayOnly
 	return options
 }
 

@@ -28,7 +28,6 @@ func (h holder) friend() bool { return h.device == 0 && !h.cpu }
 
 var (
 	holders = [...]holder{
-		{name: "Friend online"},
 		{name: "CPU, easy", cpu: true, level: bot.Easy},
 		{name: "CPU, normal", cpu: true, level: bot.Normal},
 		{name: "CPU, hard", cpu: true, level: bot.Hard},
@@ -180,10 +179,6 @@ func (a *App) startArena() {
 		}
 		b.bots = append(b.bots, cpu)
 	}
-	if p.count(holder.friend) > 0 {
-		a.hostArena(b.bots)
-		return
-	}
 	a.push(a.newModeSelect("Arena", sim.ModeArena, &p.picks, func(setup sim.Setup) {
 		b.setup = setup
 		a.startBout(b)
@@ -218,5 +213,3 @@ func (s *arenaScreen) draw(b *ui.Batch) {
 	}
 	a.footer(b).add(leftKey, "").add(rightKey, "Change").add(acceptKey, "Choose").add(backKey, "Back").help(s.menu.Focused().Help)
 }
-
-func (a *App) hostArena([]*match.Bot) {}

@@ -11,6 +11,7 @@ import (
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
 	"github.com/backstep-game/backstep/render"
+	"github.com/backstep-game/backstep/sim"
 )
 
 // noticeSilence is how long a peer is silent before the countdown shows.

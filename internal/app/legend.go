@@ -123,7 +123,7 @@ func (c *controls) drawMenuHint(b *ui.Batch) {
 // keys show for the first seconds, and then one tip at a time. slots are the
 // people's.
 func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
-	const keySeconds, tipSeconds, tipY = 8, 5, ui.Height - 40
+	const keySeconds, tipSeconds, tipTurns, tipY = 8, 5, 6, ui.Height - 38
 	if c.app.settings.Value.HideKeys || len(slots) == 0 {
 		return
 	}
@@ -149,9 +149,11 @@ func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
 			return
 		}
 	}
-	if turn := seconds / tipSeconds; turn%2 == 0 {
+	switch turn := seconds / tipSeconds; {
+	case turn >= tipTurns:
+	case turn%2 == 0:
 		tip(turn/2%len(slots), input.Up, "again in the air for a second jump")
-	} else {
+	default:
 		tip(turn/2%len(slots), input.Down, "twice to drop through a platform")
 	}
 }

@@ -22,7 +22,7 @@ func (a *App) openSettings() {
 	controls := func(label string, open func()) menu.Item {
 		return menu.Item{Label: label, Help: "Pick an action, then press what should do it.", Value: func() string { return "▶" }, Do: open}
 	}
-	a.push(&settingsScreen{a, menu.Menu{Box: ui.Rect{X: 220, Y: 92, W: 560, H: 27}, Gap: 7, Lean: 0.1, Items: []menu.Item{
+	a.push(&settingsScreen{a, menu.Menu{Box: ui.Rect{X: 220, Y: 100, W: 560, H: 28}, Gap: 7, Lean: 0.1, Rows: 11, Items: []menu.Item{
 		controls("Player 1's keys", func() { a.openKeys(0) }),
 		controls("Player 2's keys", func() { a.openKeys(1) }),
 		controls("Gamepads", a.openPad),
@@ -34,6 +34,12 @@ func (a *App) openSettings() {
 				s.Delay = menu.Wrap(s.Delay-settings.AutoDelay+by, match.MaxDelay-settings.AutoDelay+1) + settings.AutoDelay
 			},
 		},
+		{
+			Label: "Wait for a silent player", Help: "How long a match holds on for someone to reconnect.",
+			Value: func() string { return strconv.Itoa(s.Timeout) + " seconds" },
+			Step:  func(by int) { s.Timeout = min(max(s.Timeout+5*by, settings.MinTimeout), settings.MaxTimeout) },
+		},
+		menu.Toggle("Hide my address", "Plays only through a server's relay, so rooms must be on a server.", &s.RelayOnly),
 		volumeItem("Volume", &s.Volume.Master),
 		volumeItem("Music", &s.Volume.Music),
 		volumeItem("Effects", &s.Volume.Effects),

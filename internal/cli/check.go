@@ -145,6 +145,8 @@ func (c *checked) readSettings() error {
 	}
 	c.fact("name", "%s", s.Name)
 	c.fact("delay", "%s", delay)
+	c.fact("timeout", "%d", s.Timeout)
+	c.fact("relay_only", "%t", s.RelayOnly)
 	c.fact("fullscreen", "%t", s.Fullscreen)
 	c.fact("reduce_shake", "%t", s.ReduceShake)
 	c.fact("reduce_flashing", "%t", s.ReduceFlashing)

@@ -20,12 +20,16 @@ const (
 	AutoDelay = -1
 	// MaxVolume is full volume.
 	MaxVolume = 100
+	// MinTimeout and MaxTimeout bound the wait for a silent player, in seconds.
+	MinTimeout, MaxTimeout = 5, 120
 )
 
 // Settings is what a player has chosen.
 type Settings struct {
 	Name           string
-	Delay          int // frames of input delay online, or AutoDelay
+	Delay          int  // frames of input delay online, or AutoDelay
+	Timeout        int  // seconds that a silent player is waited for
+	RelayOnly      bool // hide this machine's address from the other players
 	Fullscreen     bool
 	ReduceShake    bool
 	ReduceFlashing bool
@@ -43,7 +47,10 @@ type Volume struct {
 
 // Default returns the settings of a new player.
 func Default() Settings {
-	return Settings{Delay: AutoDelay, Volume: Volume{Master: 80, Music: 60, Effects: 100}, Bindings: input.DefaultBindings()}
+	return Settings{
+		Delay: AutoDelay, Timeout: int(rollback.DefaultTimeout.Seconds()),
+		Volume: Volume{Master: 80, Music: 60, Effects: 100}, Bindings: input.DefaultBindings(),
+	}
 }
 
 // Open returns the settings kept in a folder. If they cannot be read it returns
@@ -58,7 +65,8 @@ func Read(path string) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	root.Allow("version", "name", "delay", "fullscreen", "reduce_shake", "reduce_flashing", "hide_keys", "volume", "keys", "keys2", "pad")
+	root.Allow("version", "name", "delay", "timeout", "relay_only",
+		"fullscreen", "reduce_shake", "reduce_flashing", "hide_keys", "volume", "keys", "keys2", "pad")
 	s := Default()
 	if name := root.Get("name"); name.Exists() {
 		s.Name = strings.TrimSpace(name.Literal())
@@ -71,6 +79,8 @@ func Read(path string) (Settings, error) {
 			delay.Failf(`must be "auto" or 0 to %d frames`, rollback.MaxDelay)
 		}
 	}
+	s.Timeout = root.Get("timeout").IntOr(s.Timeout, MinTimeout, MaxTimeout)
+	s.RelayOnly = root.Get("relay_only").Bool()
 	s.Fullscreen = root.Get("fullscreen").Bool()
 	s.ReduceShake = root.Get("reduce_shake").Bool()
 	s.ReduceFlashing = root.Get("reduce_flashing").Bool()
@@ -156,6 +166,8 @@ func encodeSettings(s Settings) ([]byte, error) {
 	return encodeVersioned(struct {
 		Name           string                  `toml:"name"`
 		Delay          string                  `toml:"delay" comment:"Input delay online: 'auto', or a number of frames."`
+		Timeout        int                     `toml:"timeout" comment:"Seconds to wait for a silent player."`
+		RelayOnly      bool                    `toml:"relay_only"`
 		Fullscreen     bool                    `toml:"fullscreen"`
 		ReduceShake    bool                    `toml:"reduce_shake"`
 		ReduceFlashing bool                    `toml:"reduce_flashing"`
@@ -165,7 +177,7 @@ func encodeSettings(s Settings) ([]byte, error) {
 		Keys2          mapTable[input.Key]     `toml:"keys2"`
 		Pad            mapTable[input.Control] `toml:"pad" comment:"ButtonN and AxisN are for pads without the standard layout."`
 	}{
-		s.Name, delay, s.Fullscreen, s.ReduceShake, s.ReduceFlashing, s.HideKeys, s.Volume,
+		s.Name, delay, s.Timeout, s.RelayOnly, s.Fullscreen, s.ReduceShake, s.ReduceFlashing, s.HideKeys, s.Volume,
 		tableOf(s.Bindings.Keys[0]), tableOf(s.Bindings.Keys[1]), tableOf(s.Bindings.Pad),
 	})
 }

@@ -35,7 +35,7 @@ func TestSettingsRoundTrip(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(store.Value, Default()) {
 		t.Fatalf("with no file: %+v, %v", store.Value, err)
 	}
-	store.Value = Settings{`Zoë "O'Neil"`, 0, true, true, true, true, Volume{0, 5, 100}, input.DefaultBindings()}
+	store.Value = Settings{`Zoë "O'Neil"`, 0, 45, true, true, true, true, true, Volume{0, 5, 100}, input.DefaultBindings()}
 	store.Value.Bindings.BindKey(1, input.Throw, key(t, "Space"))
 	store.Value.Bindings.BindPad(input.Light, input.PadRT)
 	store.Value.Bindings.Keys[0][input.Backstep] = nil
@@ -84,6 +84,7 @@ func TestUnreadableFileIsReportedAndKept(t *testing.T) {
 		"name = 'unfinished":                 "settings.toml:1",
 		"\nfulscreen = true":                 "fullscreen",
 		"version = 2\nnew_thing = 1":         "newer Backstep (version 2",
+		"timeout = 1":                        "timeout",
 		"delay = 99":                         `"auto" or 0 to 16`,
 		"delay = 'soon'":                     `"auto" or 0 to 16`,
 		"[volume]\nmusic = 101":              "settings.toml:2",
