@@ -54,3 +54,15 @@ screenshots:
 .PHONY: chart
 chart:
 	go run ./internal/netbench/chart > docs/img/netcode.svg
+
+# Runs every native fuzz target for FUZZTIME each.
+FUZZTIME := 10s
+.PHONY: fuzz
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		listed=$$(go test -list '^Fuzz' $$package); \
+		for target in $$(echo "$$listed" | grep '^Fuzz'); do \
+			echo "== $$package $$target"; \
+			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
+		done; \
+	done

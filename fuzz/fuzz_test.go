@@ -1,0 +1,150 @@
+package fuzz
+
+import (
+	"errors"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// pot is a state that every input of every frame leaves a mark on.
+type pot struct {
+	stirred uint64
+	log     []uint32
+}
+
+type stir struct{ bug func(p *pot, inputs []uint32) }
+
+func (s stir) Step(p *pot, inputs []uint32, _ int, _ rollback.Pass) {
+	for slot, in := range inputs {
+		p.stirred = rollback.Chain(p.stirred, uint64(in))
+		p.log[slot] += in
+	}
+	if s.bug != nil {
+		s.bug(p, inputs)
+	}
+}
+func (stir) Copy(dst, src *pot) { dst.stirred, dst.log = src.stirred, append(dst.log[:0], src.log...) }
+func (stir) Checksum(p *pot) uint64 {
+	return rollback.Chain(p.stirred, uint64(p.log[0]))
+}
+
+type shallow struct{ stir }
+
+func (shallow) Copy(dst, src *pot) { *dst = *src }
+
+func stirring(game func() rollback.Game[pot, uint32]) Game[pot, uint32] {
+	return Game[pot, uint32]{
+		New:        game,
+		Start:      func(players int, seed uint64) *pot { return &pot{seed, make([]uint32, players)} },
+		Over:       func(p *pot) bool { return p.stirred%400 == 0 },
+		MaxPlayers: 4,
+	}
+}
+
+var sound = stirring(func() rollback.Game[pot, uint32] { return stir{} })
+
+func TestASoundGameOfTwoToFourPasses(t *testing.T) {
+	result, err := Run(t.Context(), sound, Options{Seed: 1, Runs: 600})
+	if err != nil || result.Runs != 600 || result.Frames < 100_000 {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if result.Failure != nil {
+		t.Fatalf("%v\n%s", result.Failure, result.Failure.Case)
+	}
+}
+
+func TestEachKindOfBugIsFoundShrunkAndReproduced(t *testing.T) {
+	unchecked := sound
+	unchecked.Check = func(p *pot) error {
+		if p.log[1]%64 == 63 {
+			return errors.New("the pot boils over")
+		}
+		return nil
+	}
+	for name, test := range map[string]struct {
+		game         Game[pot, uint32]
+		check, words string
+	}{
+		"a shallow copy": {stirring(func() rollback.Game[pot, uint32] { return shallow{} }), "resimulate", "second run"},
+		"an invariant":   {unchecked, "invariant", "boils over"},
+		"a panic": {stirring(func() rollback.Game[pot, uint32] {
+			return stir{func(p *pot, inputs []uint32) { _ = p.log[inputs[0]%64/60*9] }}
+		}), "panic", "index out of range"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, err := Run(t.Context(), test.game, Options{Seed: 2, Runs: 50})
+			f := result.Failure
+			if err != nil || f == nil || f.Check != test.check || f.Frames > 10 || !strings.Contains(f.String(), test.words) {
+				t.Fatalf("got %v, %v", f, err)
+			}
+			if again, err := Repro(test.game, f.Case); err != nil || again == nil || again.Frame != f.Frame || again.Summary != f.Summary {
+				t.Errorf("played again: %v, %v", again, err)
+			}
+			if fixed, err := Repro(sound, f.Case); fixed != nil || err != nil {
+				t.Errorf("with the bug fixed: %v, %v", fixed, err)
+			}
+		})
+	}
+}
+
+func TestAGameThatIsReallyRandomIsCaught(t *testing.T) {
+	game := stirring(func() rollback.Game[pot, uint32] {
+		return stir{func(p *pot, _ []uint32) { p.stirred += rand.Uint64() }}
+	})
+	game.Over = nil
+	result, err := Run(t.Context(), game, Options{Runs: 5})
+	if f := result.Failure; err != nil || f == nil || f.Frames != 1 || len(f.Fields) != 1 || f.Fields[0].Name != "stirred" {
+		t.Fatalf("got %v, %v", f, err)
+	}
+}
+
+func TestWorkersDoNotChangeTheResult(t *testing.T) {
+	game := sound
+	game.Check = func(p *pot) error {
+		if p.stirred%5000 == 1 {
+			return errors.New("rare")
+		}
+		return nil
+	}
+	one, errOne := Run(t.Context(), game, Options{Seed: 3, Workers: 1})
+	many, errMany := Run(t.Context(), game, Options{Seed: 3, Workers: 7})
+	if errOne != nil || errMany != nil || one.Runs < 3 || !reflect.DeepEqual(one, many) {
+		t.Errorf("one worker: %+v, %v; seven: %+v, %v", one, errOne, many, errMany)
+	}
+}
+
+func TestAGameOutOfRangeIsRefusedBeforeItRuns(t *testing.T) {
+	for words, spoil := range map[string]func(*Game[pot, uint32]){
+		"New and Start":  func(g *Game[pot, uint32]) { g.Start = nil },
+		"2 to 5 players": func(g *Game[pot, uint32]) { g.MaxPlayers = 5 },
+		"Frames is -1":   func(g *Game[pot, uint32]) { g.Frames = -1 },
+	} {
+		var booted atomic.Bool
+		game := stirring(func() rollback.Game[pot, uint32] { booted.Store(true); return stir{} })
+		spoil(&game)
+		if _, err := Run(t.Context(), game, Options{Runs: 1}); err == nil || !strings.Contains(err.Error(), words) || booted.Load() {
+			t.Errorf("got %v, want %q", err, words)
+		}
+	}
+}
+
+func TestDiffNamesFieldsAndEndsOnACycle(t *testing.T) {
+	type node struct {
+		next  *node
+		shots []int
+		owner map[string]int
+	}
+	a, b := &node{shots: []int{1, 2}, owner: map[string]int{"x": 1}}, &node{shots: []int{3}}
+	a.next, b.next = a, b
+	want := []fuzzer.Field{{Name: "shots.len", A: "2", B: "1"}, {Name: "shots[0]", A: "1", B: "3"}, {Name: "owner", A: "map[x:1]", B: "map[]"}}
+	if got := diff(a, b); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}

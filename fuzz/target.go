@@ -1,0 +1,92 @@
+package fuzz
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// setup is the game's part of a case.
+type setup struct {
+	Players int    `json:"players"`
+	Seed    uint32 `json:"seed"`
+}
+
+// target is a Game as the engine wants it. It holds nothing that changes.
+type target[S any, I rollback.Input] struct{ Game[S, I] }
+
+func newTarget[S any, I rollback.Input](game Game[S, I]) (target[S, I], error) {
+	t := target[S, I]{game}
+	t.MinPlayers = cmp.Or(t.MinPlayers, 2)
+	t.MaxPlayers = cmp.Or(t.MaxPlayers, t.MinPlayers)
+	t.Frames = cmp.Or(t.Frames, 600)
+	if t.Play == nil {
+		t.Play = mash[S, I]
+	}
+	if t.Over == nil {
+		t.Over = func(*S) bool { return false }
+	}
+	switch {
+	case t.New == nil || t.Start == nil:
+		return t, errors.New("fuzz: the game needs New and Start")
+	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > rollback.MaxPlayers:
+		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, rollback.MaxPlayers)
+	case t.Frames < 1 || t.Frames > fuzzer.MaxFrames:
+		return t, fmt.Errorf("fuzz: Frames is %d, want 1 to %d", t.Frames, fuzzer.MaxFrames)
+	}
+	return t, nil
+}
+
+func mash[S any, I rollback.Input](random *rand.Rand, _ *S, _ int, last I) I {
+	switch random.IntN(12) {
+	case 0:
+		return 0
+	case 1, 2:
+		return I(random.Uint64())
+	}
+	return last
+}
+
+func (t target[S, I]) Deal(random *rand.Rand) setup {
+	return setup{t.MinPlayers + random.IntN(t.MaxPlayers-t.MinPlayers+1), random.Uint32()}
+}
+
+func (target[S, I]) Simpler(setup) []fuzzer.Simpler[setup] { return nil }
+
+func (target[S, I]) StartFrom(s setup, _ *S) (setup, bool) { return s, false }
+
+func (t target[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
+	if s.Players < t.MinPlayers || s.Players > t.MaxPlayers {
+		return nil, fmt.Errorf("the case has %d players, and the game is for %d to %d", s.Players, t.MinPlayers, t.MaxPlayers)
+	}
+	match := &fuzzer.Match[S, I]{
+		Start: t.Start(s.Players, uint64(s.Seed)), Players: s.Players, Left: t.Left, Frames: t.Frames,
+		Boot: func(fuzzer.Machine) rollback.Game[S, I] { return t.New() },
+		Over: t.Over,
+		Diff: diff[S],
+		Cast: func(random *rand.Rand) func(*S, []I) {
+			return func(state *S, inputs []I) {
+				for slot, last := range inputs {
+					inputs[slot] = t.Play(random, state, slot, last)
+				}
+			}
+		},
+	}
+	if t.Check != nil {
+		match.Audit = func(rollback.Game[S, I], *S) fuzzer.Auditor[S, I] { return t }
+	}
+	return match, nil
+}
+
+func (t target[S, I]) Invariants(state *S, _ []I) *fuzzer.Failure {
+	if err := t.Check(state); err != nil {
+		return &fuzzer.Failure{Check: fuzzer.Invariant, Summary: err.Error()}
+	}
+	return nil
+}
+
+func (target[S, I]) Symmetry(*S, []I) *fuzzer.Failure { return nil }

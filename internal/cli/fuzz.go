@@ -1,0 +1,244 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/internal/gamefuzz"
+	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/sim"
+)
+
+type fuzzCommand struct {
+	Search fuzzSearchCommand `cmd:"" default:"withargs" help:"Play seeded matches over a faulty network until a check fails (the default)."`
+	Repro  fuzzReproCommand  `cmd:"" help:"Run a saved failure again."`
+}
+
+type fuzzSearchCommand struct {
+	Seed    *uint64        `placeholder:"N" help:"Picks every match and fault. Random by default."`
+	Time    *time.Duration `placeholder:"30s" help:"Stop after this long. The default is 30s, or no limit with --runs."`
+	Runs    *int           `placeholder:"N" help:"Stop after this many matches."`
+	Mode    string         `enum:"duel" default:"duel" help:"What to play: ${enum}."`
+	Plant   string         `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
+	Plants  bool           `help:"List the plants' names."`
+	Out     string         `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure."`
+	Content string         `placeholder:"DIR" help:"A folder of fighter and stage files to add."`
+	Workers int            `placeholder:"N" help:"Matches at a time. The default is one for each core."`
+}
+
+// fuzzResult is the JSON of both commands.
+type fuzzResult struct {
+	Seed     uint64           `json:"seed"`
+	Runs     int64            `json:"runs"`
+	Frames   int64            `json:"frames"`
+	Failures []fuzzFailure    `json:"failures"`
+	Coverage []gamefuzz.Group `json:"coverage,omitempty"`
+}
+
+type fuzzFailure struct {
+	File    string         `json:"file"`
+	Frame   int            `json:"frame"`
+	Frames  int            `json:"frames"`
+	Check   fuzzer.Check   `json:"check"`
+	Summary string         `json:"summary"`
+	Fields  []fuzzer.Field `json:"fields"`
+}
+
+func newFuzzFailure(file string, c *gamefuzz.Case, f *fuzzer.Failure) fuzzFailure {
+	return fuzzFailure{file, f.Frame, c.Frames, f.Check, f.Summary, append([]fuzzer.Field{}, f.Fields...)}
+}
+
+// Run ends with its summary after Ctrl-C too.
+func (c *fuzzSearchCommand) Run(ctx context.Context, env *Env) error {
+	if c.Plants {
+		return listPlants(env)
+	}
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	finish := showFuzzProgress(env, &options.Options)
+	found, err := gamefuzz.Search(ctx, options)
+	if finish(); err != nil {
+		return err
+	}
+	result := fuzzResult{options.Seed, found.Runs, found.Frames, []fuzzFailure{}, found.Coverage}
+	if found.Finding == nil {
+		return cmp.Or(printResult(env, result, describeSearch(options, found, time.Since(began))), ctx.Err())
+	}
+
+	finding := found.Finding
+	dealt, shrunk := finding.Dealt, finding.Case.Size()
+	text := gamefuzz.Explain(finding.Case, finding.Failure) + "\n" +
+		fmt.Sprintf("Found in run %d of seed %d, and shrunk: frames %d to %d, presses %d to %d, faults %d to %d.\n",
+			finding.Case.Run, options.Seed, dealt.Frames, shrunk.Frames, dealt.Presses, shrunk.Presses, dealt.Faults, shrunk.Faults)
+	file, errSave := saveCase(c.Out, finding.Case)
+	if errSave == nil {
+		text += "Run it again with: " + report.Bold.Paint("backstep fuzz repro "+file) + "\n"
+	}
+	result.Failures = append(result.Failures, newFuzzFailure(file, finding.Case, finding.Failure))
+	return cmp.Or(printResult(env, result, text), errSave, error(exitStatus(statusDifferent)))
+}
+
+func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
+	switch {
+	case c.Runs != nil && *c.Runs < 1:
+		return options, fmt.Errorf("--runs must be 1 or more, not %d", *c.Runs)
+	case c.Time != nil && *c.Time <= 0:
+		return options, fmt.Errorf("--time must be more than 0, not %v", *c.Time)
+	case c.Workers < 0 || c.Workers > 1024:
+		return options, fmt.Errorf("--workers must be 1 to 1024, not %d", c.Workers)
+	}
+	// A long search must not end with nowhere to put what it found.
+	if info, err := os.Stat(c.Out); err == nil && !info.IsDir() {
+		return options, fmt.Errorf("--out: %s is a file, not a folder", report.Safe(c.Out))
+	}
+	options.Plant, options.Workers = c.Plant, cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
+	options.Seed, options.Time = uint64(rand.Uint32()), 30*time.Second
+	if c.Seed != nil {
+		options.Seed = *c.Seed
+	}
+	if c.Runs != nil {
+		options.Runs, options.Time = *c.Runs, 0
+	}
+	if c.Time != nil {
+		options.Time = *c.Time
+	}
+	options.Rules, err = content.Load(c.Content)
+	return options, err
+}
+
+func listPlants(env *Env) error {
+	var names []string
+	var text string
+	for _, plant := range gamefuzz.Plants() {
+		names, text = append(names, plant.Name), text+plant.Name+"\n"
+	}
+	return printResult(env, names, text)
+}
+
+// showFuzzProgress draws a bar if standard error is a terminal, and returns a
+// function that clears it.
+func showFuzzProgress(env *Env, options *fuzzer.Options) (finish func()) {
+	const whole = 1000
+	file, ok := env.Stderr.(*os.File)
+	bar := progressbar.NewOptions(whole,
+		progressbar.OptionSetWriter(env.Stderr), progressbar.OptionSetVisibility(ok && term.IsTerminal(int(file.Fd()))),
+		progressbar.OptionSetWidth(24), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
+	)
+	began := time.Now()
+	options.Progress = func(t fuzzer.Tally) {
+		var done float64
+		if options.Runs > 0 {
+			done = float64(t.Runs) / float64(options.Runs)
+		}
+		if options.Time > 0 {
+			done = max(done, float64(time.Since(began))/float64(options.Time))
+		}
+		bar.Describe(fmt.Sprintf("seed %d: %d matches, %s of play", options.Seed, t.Runs, playTime(t.Frames)))
+		_ = bar.Set(min(int(done*whole), whole-1)) // The search matters more than its bar.
+	}
+	finish = func() { _ = bar.Finish() }
+	options.Shrinking = func(f *fuzzer.Failure) {
+		finish()
+		fmt.Fprintf(env.Stderr, "Seed %d failed the %s check at frame %d. Shrinking...\n", options.Seed, f.Check, f.Frame)
+	}
+	return finish
+}
+
+func playTime(frames int64) time.Duration { return time.Duration(frames/sim.FrameRate) * time.Second }
+
+func describeSearch(options gamefuzz.Options, found gamefuzz.Result, took time.Duration) string {
+	headline := report.Good.Paint("No failures")
+	if options.Plant != "" {
+		headline = report.Yellow.Paint("The plant was not caught")
+	}
+	return fmt.Sprintf("%s in %d matches of seed %d.\n", headline, found.Runs, options.Seed) + report.Table("  ", [][]string{
+		{"played", fmt.Sprintf("%d frames (%v) in %v: %.0f times real time, %d at a time", found.Frames, playTime(found.Frames),
+			took.Round(100*time.Millisecond), float64(found.Frames)/sim.FrameRate/took.Seconds(), options.Workers)},
+		{"rollbacks", fmt.Sprintf("%d, of up to %d frames; %d frames stepped again", found.Rollbacks, found.MaxRollback, found.Resimulated)},
+		{"network", fmt.Sprintf("%d packets; %d ticks stalled", found.Packets, found.StalledTicks)},
+	}) + gamefuzz.DescribeCoverage(found.Coverage)
+}
+
+// saveCase names the file by what is in it, so that it replaces no other case.
+func saveCase(folder string, c *gamefuzz.Case) (string, error) {
+	data, err := c.Encode()
+	if err != nil {
+		return "", err
+	}
+	file := filepath.Join(folder, fmt.Sprintf("%s-%08x.json", cmp.Or(c.Setup.Plant, string(c.Found.Check)), crc32.ChecksumIEEE(data)))
+	if err := cmp.Or(os.MkdirAll(folder, 0o777), os.WriteFile(file, data, 0o666)); err != nil {
+		return "", fmt.Errorf("saving the failure (--seed %d finds it again): %w", c.Seed, err)
+	}
+	return file, nil
+}
+
+type fuzzReproCommand struct {
+	File   string `arg:"" help:"A case that fuzz saved."`
+	Record string `placeholder:"FILE" help:"Also write a replay of the case's inputs, to watch. It must be a new file."`
+}
+
+// Run exits with status 1 for as long as the case fails.
+func (c *fuzzReproCommand) Run(env *Env) error {
+	in, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer in.Close() //nolint:errcheck // It was only read.
+	var (
+		failure *fuzzer.Failure
+		tally   fuzzer.Tally
+	)
+	saved, err := fuzzer.Decode[gamefuzz.Setup](in)
+	if err == nil {
+		failure, tally, err = gamefuzz.Play(saved)
+	}
+	if err != nil {
+		return errors.New(report.Safe(c.File + ": " + err.Error()))
+	}
+	if c.Record != "" {
+		if err := recordCase(c.Record, saved); err != nil {
+			return fmt.Errorf("--record: %w", err)
+		}
+	}
+
+	result := fuzzResult{Seed: saved.Seed, Runs: tally.Runs, Frames: tally.Frames, Failures: []fuzzFailure{}}
+	was := report.Safe(fmt.Sprintf("When it was saved, it failed the %.20s check at frame %d.", saved.Found.Check, saved.Found.Frame)) + "\n"
+	if failure == nil {
+		return printResult(env, result, fmt.Sprintf("%s through all %d frames.\n%s", report.Good.Paint("Every check holds"), tally.Frames, was))
+	}
+	if failure.Verdict() == saved.Found {
+		was = "This is the failure that was saved.\n"
+	}
+	result.Failures = append(result.Failures, newFuzzFailure(c.File, saved, failure))
+	return cmp.Or(printResult(env, result, gamefuzz.Explain(saved, failure)+"\n"+was), error(exitStatus(statusDifferent)))
+}
+
+func recordCase(file string, c *gamefuzz.Case) error {
+	var recording bytes.Buffer
+	if err := gamefuzz.Record(&recording, c); err != nil {
+		return err
+	}
+	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = recording.WriteTo(out)
+	return errors.Join(err, out.Close())
+}

@@ -1,0 +1,154 @@
+package fuzzer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// Fault is one thing that happens to a link or a peer.
+type Fault struct {
+	Kind Kind `json:"kind"`
+	// Peer is the slot that it happens to. A fault of a link affects the packets
+	// from Peer to To, and with Both those that come back.
+	Peer int  `json:"peer"`
+	To   int  `json:"to,omitzero"`
+	Both bool `json:"both,omitzero"`
+	// It starts At and lasts For, in milliseconds. A For of 0 is for good.
+	At     int `json:"at_ms,omitzero"`
+	For    int `json:"for_ms,omitzero"`
+	Amount int `json:"amount,omitzero"`
+}
+
+// Kind is a kind of fault. It is stored by name.
+type Kind uint8
+
+// The kinds. Those up to Cut are faults of a link.
+const (
+	Latency Kind = iota
+	Jitter
+	Loss
+	Burst
+	Duplicate
+	InOrder
+	Outage
+	Backlog
+	Cut
+	Drift
+	Hitch
+	Late
+	Delay
+	Leave
+	Crash
+	Watch
+
+	KindCount
+)
+
+// kinds gives each kind's name, the range of its Amount, and its description,
+// in which # stands for the Amount.
+var kinds = [KindCount]struct {
+	name        string
+	least, most int
+	text        string
+}{
+	Latency:   {"latency", 0, 1000, "packets take # ms longer"},
+	Jitter:    {"jitter", 0, 1000, "packets take up to # ms more or less"},
+	Loss:      {"loss", 0, 100, "#% of packets are lost"},
+	Burst:     {"burst", 1, 100, "packets are lost in runs of about #"},
+	Duplicate: {"duplicate", 0, 100, "#% of packets come twice"},
+	InOrder:   {"in-order", 0, 0, "no packet overtakes another"},
+	Outage:    {"outage", 0, 0, "every packet is lost"},
+	Backlog:   {"backlog", 0, 0, "packets are held, then all come at once"},
+	Cut:       {"cut", 0, 0, "the link is lost, and the others must forward"},
+	Drift:     {"drift", -100, 100, "the clock gains # ms a second"},
+	Hitch:     {"hitch", 0, 0, "the game freezes"},
+	Late:      {"late", 0, 0, "the game has not started yet"},
+	Delay:     {"delay", 0, rollback.MaxDelay, "the input delay becomes #"},
+	Leave:     {"leave", 0, 0, "leaves, and the others wait before they go on"},
+	Crash:     {"crash", 0, 0, "crashes, then takes the seat back"},
+	Watch:     {"spectator", 5, 100, "feeds a spectator who runs at #% speed"},
+}
+
+func (k Kind) String() string { return kinds[k].name }
+
+// MarshalText returns the kind's name.
+func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads a kind's name.
+func (k *Kind) UnmarshalText(text []byte) error {
+	for *k = 0; *k < KindCount; *k++ {
+		if strings.EqualFold(k.String(), string(text)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("there is no kind of fault called %.40q", text)
+}
+
+func (k Kind) ofLink() bool { return k <= Cut }
+
+// bearableLoss is the most loss, in percent, under which play must go on.
+const bearableLoss = 25
+
+// stalls reports whether the fault is a fair reason for a match to stand still.
+func (f Fault) stalls() bool {
+	switch f.Kind {
+	case Burst, Outage, Backlog, Hitch, Late, Leave, Crash:
+		return true
+	}
+	return f.Kind == Loss && f.Amount > bearableLoss
+}
+
+func (f Fault) start() time.Duration { return time.Duration(f.At) * time.Millisecond }
+func (f Fault) end() time.Duration   { return time.Duration(f.At+f.For) * time.Millisecond }
+
+func (f Fault) activeAt(now time.Duration) bool {
+	return f.start() <= now && (f.For == 0 || now < f.end())
+}
+
+func (f Fault) affects(from, to int) bool {
+	return f.Kind.ofLink() && (f.Peer == from && f.To == to || f.Both && f.Peer == to && f.To == from)
+}
+
+func (f Fault) validate(peers int) error {
+	switch {
+	case f.Kind.ofLink() && f.To == f.Peer:
+		return errors.New("a link joins two different peers")
+	case f.stalls() && f.For == 0:
+		return fmt.Errorf("this %s stops the match, so it needs a for_ms", f.Kind)
+	}
+	return cmp.Or(
+		within("peer", f.Peer, 0, peers-1),
+		within("to", f.To, 0, peers-1),
+		within("at_ms", f.At, 0, maxMillis),
+		within("for_ms", f.For, 0, maxMillis),
+		within("amount", f.Amount, kinds[f.Kind].least, kinds[f.Kind].most),
+	)
+}
+
+// Describe says when the fault happens, to whom, and what it is.
+func (f Fault) Describe() (when, who, what string) {
+	switch {
+	case f.For > 0:
+		when = fmt.Sprintf("%v to %v", f.start(), f.end())
+	case f.At > 0:
+		when = fmt.Sprintf("from %v", f.start())
+	default:
+		when = "throughout"
+	}
+	switch {
+	case !f.Kind.ofLink():
+		who = player(f.Peer)
+	case f.Both:
+		who = player(f.Peer) + " <-> " + player(f.To)
+	default:
+		who = player(f.Peer) + " -> " + player(f.To)
+	}
+	return when, who, strings.Replace(kinds[f.Kind].text, "#", fmt.Sprint(f.Amount), 1)
+}
+
+func player(slot int) string { return fmt.Sprintf("player %d", slot+1) }

@@ -1,0 +1,226 @@
+package fuzzer
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/backstep-game/backstep/rollback"
+)
+
+type presence uint8
+
+const (
+	running presence = iota
+	crashed
+	gone
+)
+
+// peer is one player's machine in a mesh.
+type peer[G, S any, I rollback.Input] struct {
+	*mesh[G, S, I]
+	slot     int
+	session  *rollback.Session[S, I]
+	game     *witness[S, I]
+	truth    *truth
+	recorder Recorder[S, I]
+
+	presence presence
+	backAt   time.Duration // if crashed; if gone, when the first of the others gives up on it
+
+	ownEpoch  uint16
+	delay     int
+	nextInput int // the frame that the next input taken is for; 0 if not known
+
+	tickAt, tickedAt, progressAt time.Duration
+	clock                        time.Duration // its own
+	drift                        time.Duration // in thousandths
+}
+
+// witness notes a game's rollbacks, for the report.
+type witness[S any, I rollback.Input] struct {
+	rollback.Game[S, I]
+	stepping *int
+
+	present, last    int
+	backFrom, backTo int // the latest rollback
+}
+
+func (w *witness[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass) {
+	switch pass {
+	case rollback.First:
+		w.present, w.last = frame, frame
+	case rollback.Resim:
+		if frame <= w.last {
+			w.backFrom, w.backTo = w.present, frame-1
+		}
+		w.last = frame
+	}
+	*w.stepping = frame
+	w.Game.Step(s, inputs, frame, pass)
+}
+
+func (m *mesh[G, S, I]) seat(slot int) *peer[G, S, I] {
+	p := &peer[G, S, I]{mesh: m, slot: slot, delay: m.Peers[slot].Delay, truth: m.truths[0]}
+	p.nextInput = p.delay + 1
+	if slot == 0 && m.match.Recorder != nil {
+		p.recorder = m.match.Recorder()
+	}
+	p.open(m.match.Start, rollback.Config[S, I]{Delay: p.delay})
+	return p
+}
+
+// resume starts with no input delay, since only then does a session show which
+// frame its first input is for. The delay comes back once that is known.
+func (p *peer[G, S, I]) resume(donor *peer[G, S, I]) {
+	p.count()
+	start, state := donor.session.Checkpoint()
+	p.presence, p.tickAt, p.progressAt, p.nextInput, p.truth = running, p.now, p.now, 0, donor.truth
+	p.open(state, rollback.Config[S, I]{Epoch: p.epoch, Start: start, Resume: true})
+}
+
+func (p *peer[G, S, I]) open(state *S, config rollback.Config[S, I]) {
+	own := &p.Peers[p.slot]
+	config.Players, config.Local, config.Left, config.OnConfirm = len(p.Peers), p.slot, p.match.Left, p.confirm
+	config.Window, config.Sparse, config.RunAhead = own.Window, own.Sparse, own.RunAhead
+	p.game = &witness[S, I]{Game: p.match.Boot(Machine{p.slot, &p.clock}), stepping: &p.frame}
+	session, err := rollback.New(p.game, state, config)
+	if err != nil {
+		panic(err) // A valid case has only valid options, so the checkpoint is at fault.
+	}
+	p.session, p.ownEpoch = session, config.Epoch
+	if session.EndAt(p.Frames); p.match.Over(state) {
+		session.EndAt(config.Start.Frame)
+	}
+}
+
+func (p *peer[G, S, I]) stop(how presence, until time.Duration) {
+	p.presence, p.backAt, p.tickAt = how, until, never
+	for _, s := range p.spectators {
+		if s.host == p {
+			s.leaveAt = p.now
+		}
+	}
+	if how == crashed {
+		p.recorder = nil
+	}
+}
+
+func (p *peer[G, S, I]) setDelay(frames int) {
+	if p.delay = frames; p.nextInput != 0 {
+		p.session.SetDelay(frames)
+	}
+}
+
+func (p *peer[G, S, I]) tick() {
+	p.clock += (p.now - p.tickedAt) * (1000 + p.drift) / 1000
+	p.tickedAt = p.now
+	p.receive()
+	p.giveUpOnLeavers()
+	for _, packet := range p.play() {
+		p.tally.Packets++
+		p.net.Send(p.now, p.slot, packet.To, packet.Data)
+	}
+	p.tickAt = p.now + p.session.Interval()*1000/(1000+p.drift)
+
+	switch status, frame := p.session.Status(), p.session.ConfirmedFrame(); {
+	case status == rollback.Desynced:
+		desync, _ := p.session.Desync()
+		p.fail(Protocol, desync.Differs, "%s reports a desync with %s, though every frame of theirs is right", player(p.slot), player(desync.Peer))
+	case status == rollback.Dropped:
+		p.fail(Protocol, frame, "%s was dropped from the match without having left", player(p.slot))
+	case status != rollback.Done && p.stuck(p.progressAt):
+		p.fail(Liveness, frame, "%s is %v, but has confirmed no frame in %v of a working network",
+			player(p.slot), status, (p.now - max(p.progressAt, p.excusedUntil)).Round(100*time.Millisecond))
+	}
+}
+
+func (p *peer[G, S, I]) receive() {
+	for {
+		from, data, ok := p.net.Receive(p.now, p.slot)
+		if !ok {
+			return
+		}
+		if p.match.Delivers != nil && !p.match.Delivers(p.now, from, p.slot) {
+			continue
+		}
+		// After a crash, packets of the epoch before are still on their way.
+		if err := p.session.Receive(p.clock, from, data); err != nil && (p.epoch == 0 || !errors.Is(err, rollback.ErrForeign)) {
+			p.fail(Protocol, p.session.ConfirmedFrame(), "%s refused an honest packet from %s: %v", player(p.slot), player(from), err)
+		}
+	}
+}
+
+// giveUpOnLeavers drops those who have gone. The next slot does so first, and
+// the rest have half a second in which to hear of it from that one.
+func (p *peer[G, S, I]) giveUpOnLeavers() {
+	for _, other := range p.peers {
+		if other.presence != gone {
+			continue
+		}
+		if p.now >= other.backAt+time.Second/2 || p.now >= other.backAt && p.slot == (other.slot+1)%len(p.peers) {
+			p.session.Drop(other.slot)
+		}
+	}
+}
+
+func (p *peer[G, S, I]) play() []rollback.Packet {
+	if p.session.Status() == rollback.Resuming {
+		return p.session.Poll(p.clock)
+	}
+	frame := p.nextInput
+	if frame == 0 {
+		frame = p.session.Frame() + 1
+	}
+	send, taken := p.session.Tick(p.clock, p.input(p.slot, frame, departures{}))
+	if taken {
+		p.nextInput = frame + 1
+		p.session.SetDelay(p.delay)
+	}
+	return send
+}
+
+// confirm holds a confirmed frame to the offline run.
+func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
+	if p.progressAt = p.now; p.failure != nil {
+		return
+	}
+	p.tally.Frames = max(p.tally.Frames, int64(c.Frame))
+	for _, other := range p.peers {
+		if left := p.truth.left; other.presence == gone && p.session.Peer(other.slot).Left == c.Frame {
+			left[other.slot] = c.Frame
+			if p.truth = p.trial.truth(left); p.failure != nil {
+				return
+			}
+		}
+	}
+	for slot, got := range c.Inputs {
+		if want := p.input(slot, c.Frame, p.truth.left); got != want {
+			p.fail(Inputs, c.Frame, "%s confirmed the input %x for %s, who pressed %x", player(p.slot), uint64(got), player(slot), uint64(want))
+			return
+		}
+	}
+	if !p.truth.holds(c.Frame, c.Checksum) {
+		p.differs(Peers, p.truth, c.Frame, player(p.slot), c.State, player(p.slot)+" confirmed a state that the same inputs do not give offline")
+		p.failure.Detail = "That peer had not rolled back, so look for what differs between machines.\n"
+		if w := p.game; w.backFrom != 0 {
+			p.failure.Detail = fmt.Sprintf("That peer's last rollback was from frame %d to %d.\n", w.backFrom, w.backTo)
+		}
+		return
+	}
+	if p.recorder != nil {
+		p.recorder.Append(c)
+	}
+	if p.match.Over(c.State) {
+		p.session.EndAt(c.Frame)
+	}
+}
+
+// count adds the session's figures to the tally.
+func (p *peer[G, S, I]) count() {
+	stats := p.session.Stats()
+	p.tally.add(&Tally{
+		Rollbacks: int64(stats.Rollbacks), Resimulated: int64(stats.Resimulated),
+		StalledTicks: int64(stats.StalledTicks), MaxRollback: stats.MaxRollback,
+	})
+}

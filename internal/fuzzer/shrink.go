@@ -1,0 +1,241 @@
+package fuzzer
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/backstep-game/backstep/rollback"
+)
+
+const (
+	// shrinkBudget bounds a shrink in frames tried, and not in time, so that one
+	// failure always shrinks to the same case.
+	shrinkBudget = 400_000
+	// trialCost is what starting a trial costs, in frames.
+	trialCost = 60
+	// A case longer than brief is worth starting from a saved state, though that
+	// hides how the match got there.
+	brief = 120
+)
+
+// Finding is a failure, with the smallest case found that breaks the same check.
+type Finding[G any] struct {
+	*Failure
+	Case *Case[G]
+	// Dealt is the size of the case before it was shrunk.
+	Dealt Size
+}
+
+type shrinker[G, S any, I rollback.Input] struct {
+	ctx    context.Context
+	target Target[G, S, I]
+	Finding[G]
+	budget int
+}
+
+func shrink[G, S any, I rollback.Input](ctx context.Context, target Target[G, S, I], c *Case[G], failure *Failure) *Finding[G] {
+	s := &shrinker[G, S, I]{ctx, target, Finding[G]{failure, c, c.Size()}, shrinkBudget}
+	s.simplify()
+	if s.Case.Frames > brief {
+		s.budget = shrinkBudget
+		s.startLater()
+	}
+	s.releaseButtons()
+	s.Case.Found = s.Verdict()
+	return &s.Finding
+}
+
+func (s *shrinker[G, S, I]) simplify() {
+	for before := (Size{}); before != s.Case.Size(); {
+		before = s.Case.Size()
+		s.endSooner()
+		s.dropFaults()
+		s.plainSessions()
+		s.plainSetup()
+		s.cutFrames()
+		s.plainFaults()
+		s.releaseInputs()
+	}
+}
+
+// startLater has the case begin from its own state, shortly before the failure.
+func (s *shrinker[G, S, I]) startLater() {
+	for keep := brief / 4; keep < s.Frame; keep *= 2 {
+		skipped := s.Frame - keep
+		if setup, ok := s.setupAt(skipped); ok && s.try(func(c *Case[G]) {
+			c.Setup = setup
+			c.cut(0, skipped)
+		}) {
+			s.simplify()
+			return
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) setupAt(frame int) (setup G, ok bool) {
+	match, err := s.target.Open(s.Case.Setup)
+	if err != nil {
+		return setup, false
+	}
+	t := &trial[G, S, I]{Case: s.Case, match: match}
+	t.guard(func() { setup, ok = s.target.StartFrom(s.Case.Setup, t.stateAt(frame, departures{})) })
+	return setup, ok
+}
+
+// try keeps a change if the case still breaks the same check.
+func (s *shrinker[G, S, I]) try(change func(c *Case[G])) bool {
+	if s.budget <= 0 || s.ctx.Err() != nil {
+		return false
+	}
+	c := s.Case.clone()
+	if change(c); c.validate() != nil {
+		return false
+	}
+	s.budget -= trialCost + c.Frames
+	failure, _, err := Play(s.target, c)
+	if err != nil || failure == nil || failure.Check != s.Check {
+		return false
+	}
+	s.Case, s.Failure = c, failure
+	return true
+}
+
+// endSooner ends the match at the failure, or as soon after as it still shows:
+// a wrong guess may need later frames to be rolled back.
+func (s *shrinker[G, S, I]) endSooner() {
+	for _, margin := range []int{0, 1, 4, 16, 64} {
+		if last := s.Frame + margin; last >= s.Case.Frames || s.try(func(c *Case[G]) { c.cut(last, c.Frames) }) {
+			return
+		}
+	}
+}
+
+// cut takes out the frames after from, up to and including to. The faults that
+// follow them move up.
+func (c *Case[G]) cut(from, to int) {
+	for slot := range c.Peers {
+		p := &c.Peers[slot]
+		p.Inputs = slices.Delete(p.Inputs, min(from, len(p.Inputs)), min(to, len(p.Inputs)))
+	}
+	if to < c.Frames {
+		start, length := from*1000/60, (to-from)*1000/60
+		for i := range c.Faults {
+			if f := &c.Faults[i]; f.At > start {
+				f.At = max(f.At-length, start)
+			}
+		}
+	}
+	c.Frames -= to - from
+}
+
+func (s *shrinker[G, S, I]) dropFaults() {
+	for size := len(s.Case.Faults); size > 0; size /= 2 {
+		for at := 0; at+size <= len(s.Case.Faults); {
+			if !s.try(func(c *Case[G]) { c.Faults = slices.Delete(c.Faults, at, at+size) }) {
+				at += size
+			}
+		}
+	}
+}
+
+// plainFaults makes each fault start at once, last throughout and do less.
+func (s *shrinker[G, S, I]) plainFaults() {
+	for i := range s.Case.Faults {
+		for _, plainer := range []func(*Fault){
+			func(f *Fault) { f.At, f.For = 0, 0 },
+			func(f *Fault) { f.At = 0 },
+			func(f *Fault) { f.At /= 2 },
+			func(f *Fault) { f.For /= 2 },
+			func(f *Fault) { f.Amount /= 2 },
+			func(f *Fault) { f.Both = false },
+		} {
+			for {
+				f := s.Case.Faults[i]
+				if plainer(&f); f == s.Case.Faults[i] || !s.try(func(c *Case[G]) { c.Faults[i] = f }) {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) plainSessions() {
+	for depth := 1; depth < s.Case.Depth; depth *= 2 {
+		s.try(func(c *Case[G]) { c.Depth = depth })
+	}
+	for slot, p := range s.Case.Peers {
+		if p.Sparse || p.RunAhead > 0 {
+			s.try(func(c *Case[G]) { c.Peers[slot].Sparse, c.Peers[slot].RunAhead = false, 0 })
+		}
+		if p.Window != rollback.DefaultWindow {
+			s.try(func(c *Case[G]) { c.Peers[slot].Window = rollback.DefaultWindow })
+		}
+		if p.Delay > 0 {
+			s.try(func(c *Case[G]) {
+				clear(c.Peers[slot].Inputs[:min(p.Delay, len(p.Inputs))])
+				c.Peers[slot].Delay = 0
+			})
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) plainSetup() {
+	works := func(simpler Simpler[G]) bool {
+		return s.try(func(c *Case[G]) {
+			c.Setup = simpler.Setup
+			c.cut(0, min(simpler.Sooner, c.Frames-1))
+		})
+	}
+	for slices.ContainsFunc(s.target.Simpler(s.Case.Setup), works) {
+		s.endSooner()
+	}
+}
+
+// cutFrames tries the longest cuts first, and those from the start before the
+// rest, since what led up to a failure is seldom needed.
+func (s *shrinker[G, S, I]) cutFrames() {
+	for keep := 1; keep < s.Case.Frames; keep += 1 + keep/4 {
+		if s.try(func(c *Case[G]) { c.cut(0, c.Frames-keep) }) {
+			s.endSooner()
+		}
+	}
+	// Fine cuts in a long case would spend the budget on little.
+	for size := s.Case.Frames / 2; size > s.Case.Frames/64; size /= 2 {
+		for at := 0; at+size <= s.Case.Frames; {
+			if s.try(func(c *Case[G]) { c.cut(at, at+size) }) {
+				s.endSooner()
+			} else {
+				at += size
+			}
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) releaseInputs() {
+	for size := s.Case.Frames; size > s.Case.Frames/64; size /= 2 {
+		for slot := range s.Case.Peers {
+			for at := 0; at < len(s.Case.Peers[slot].Inputs); at += size {
+				track := s.Case.Peers[slot].Inputs
+				if end := min(at+size, len(track)); slices.Max(track[at:end]) != 0 {
+					s.try(func(c *Case[G]) { clear(c.Peers[slot].Inputs[at:end]) })
+				}
+			}
+		}
+	}
+}
+
+// releaseButtons lets go of one bit at a time, in each input that is left.
+func (s *shrinker[G, S, I]) releaseButtons() {
+	for slot, p := range s.Case.Peers {
+		for from, to := range p.Inputs.runs {
+			for held := p.Inputs[from]; held != 0; held &= held - 1 {
+				s.try(func(c *Case[G]) {
+					for i := from; i < to; i++ {
+						c.Peers[slot].Inputs[i] &^= 1 << bits.TrailingZeros64(held)
+					}
+				})
+			}
+		}
+	}
+}

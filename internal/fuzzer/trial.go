@@ -1,0 +1,131 @@
+package fuzzer
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// Tally counts what some runs did.
+type Tally struct {
+	Runs   int64
+	Frames int64 // of matches, each counted once
+	// The rest are summed over the peers.
+	Rollbacks, Resimulated, StalledTicks, Packets int64
+	MaxRollback                                   int
+	// Faults counts those that came before their match had ended, by Kind.
+	Faults [KindCount]int64
+}
+
+func (t *Tally) add(more *Tally) {
+	t.Runs += more.Runs
+	t.Frames += more.Frames
+	t.Rollbacks += more.Rollbacks
+	t.Resimulated += more.Resimulated
+	t.StalledTicks += more.StalledTicks
+	t.Packets += more.Packets
+	t.MaxRollback = max(t.MaxRollback, more.MaxRollback)
+	for kind, n := range more.Faults {
+		t.Faults[kind] += n
+	}
+}
+
+// Play runs every check on a case. The failure is nil if all hold, and the error
+// says that the case is not one of this game's.
+func Play[G, S any, I rollback.Input](target Target[G, S, I], c *Case[G]) (*Failure, Tally, error) {
+	match, err := target.Open(c.Setup)
+	if err != nil {
+		return nil, Tally{}, err
+	}
+	if match.Players != len(c.Peers) {
+		return nil, Tally{}, fmt.Errorf("the case has %d peers for %d players", len(c.Peers), match.Players)
+	}
+	for slot, p := range c.Peers {
+		if i := slices.IndexFunc(p.Inputs, func(in uint64) bool { return in != uint64(I(in)) }); i >= 0 {
+			return nil, Tally{}, fmt.Errorf("peers[%d]: the input %x is too wide for this game", slot, p.Inputs[i])
+		}
+	}
+	t := &trial[G, S, I]{Case: c, match: match, tally: Tally{Runs: 1}}
+	t.guard(func() {
+		if t.truth(departures{}); t.failure == nil {
+			t.playMesh()
+		}
+	})
+	failure := cmp.Or(t.failure, t.asymmetry)
+	if failure != nil {
+		t.tally.Frames = max(t.tally.Frames, int64(failure.Frame))
+	}
+	return failure, t.tally, nil
+}
+
+// trial is one playing of a case.
+type trial[G, S any, I rollback.Input] struct {
+	*Case[G]
+	match  *Match[S, I]
+	truths []*truth
+	frame  int // the last that any machine began to step
+
+	failure, asymmetry *Failure
+	tally              Tally
+}
+
+// fail keeps the first failure.
+func (t *trial[G, S, I]) fail(check Check, frame int, format string, args ...any) {
+	if t.failure == nil {
+		t.failure = &Failure{Check: check, Frame: frame, Summary: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (t *trial[G, S, I]) guard(play func()) {
+	defer func() {
+		if cause := recover(); cause != nil && t.failure == nil {
+			t.fail(Panic, t.frame, "%v", cause)
+			t.failure.Detail = string(debug.Stack())
+		}
+	}()
+	play()
+}
+
+// departures is the first frame played without each slot, or 0.
+type departures [rollback.MaxPlayers]int
+
+func (t *trial[G, S, I]) input(slot, frame int, left departures) I {
+	if left[slot] != 0 && frame >= left[slot] {
+		return t.match.Left
+	}
+	return I(t.Peers[slot].Input(frame))
+}
+
+// solo is a machine that plays by itself.
+type solo[S any, I rollback.Input] struct {
+	game   rollback.Game[S, I]
+	state  S
+	inputs []I
+	frame  int
+	clock  time.Duration
+}
+
+func (t *trial[G, S, I]) boot(id int) *solo[S, I] {
+	run := &solo[S, I]{inputs: make([]I, len(t.Peers))}
+	run.game = t.match.Boot(Machine{id, &run.clock})
+	run.game.Copy(&run.state, t.match.Start)
+	return run
+}
+
+func (t *trial[G, S, I]) advance(run *solo[S, I], left departures) {
+	run.clock += rollback.DefaultTick
+	t.step(run, left, rollback.First)
+}
+
+func (t *trial[G, S, I]) step(run *solo[S, I], left departures, pass rollback.Pass) {
+	run.frame++
+	t.frame = run.frame
+	for slot := range run.inputs {
+		run.inputs[slot] = t.input(slot, run.frame, left)
+	}
+	run.game.Step(&run.state, run.inputs, run.frame, pass)
+}

@@ -1,0 +1,177 @@
+package gamefuzz
+
+import (
+	"fmt"
+
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
+)
+
+const (
+	// maxFrozen is longer than any run of hitstops and super flashes.
+	maxFrozen = 5 * sim.FrameRate
+	// maxHelpless is longer than any combo that one opponent should have.
+	maxHelpless = 20 * sim.FrameRate
+	// encodeEvery spaces out the dearest check. Fields outlive it, so it sees them all.
+	encodeEvery = 64
+)
+
+// auditor holds an offline run to the rules.
+type auditor struct {
+	played   *machine
+	coverage *Coverage
+
+	// Each twin plays the match changed, in step with it.
+	twins   [2]twin
+	inputs  [sim.MaxPlayers]sim.Input
+	spare   sim.State
+	encoded []byte
+
+	match  sim.Match
+	clock  int // frames for which the round's clocks have stood still
+	slots  [sim.MaxPlayers]history
+	round  uint8
+	frames int
+}
+
+// history is what the liveness checks remember of a fighter.
+type history struct {
+	pose             pose
+	frozen, helpless int
+}
+
+type pose struct {
+	action          sim.Action
+	instance, frame uint16
+	health          int16
+}
+
+type twin struct {
+	how     string
+	machine machine
+	world   world
+	// Each undoes itself.
+	change func(*sim.State)
+	inputs func([]sim.Input)
+}
+
+func newAuditor(played *machine, w *world, coverage *Coverage) *auditor {
+	a := &auditor{played: played, coverage: coverage, round: w.Round}
+	// With more than two players, any one pair a match is enough.
+	other := 1 + int(w.Random%uint32(w.Players-1))
+	a.twins[0].how, a.twins[0].change = "mirrored", (*sim.State).Mirror
+	a.twins[0].inputs = func(inputs []sim.Input) {
+		for slot, in := range inputs {
+			inputs[slot] = in.Mirror()
+		}
+	}
+	a.twins[1].how, a.twins[1].change = "slots swapped", func(s *sim.State) { s.Swap(0, other) }
+	a.twins[1].inputs = func(inputs []sim.Input) { inputs[0], inputs[other] = inputs[other], inputs[0] }
+	for i := range a.twins {
+		t := &a.twins[i]
+		t.machine.Machine, t.machine.rules, t.machine.bug, t.machine.memory = played.Machine, played.rules, played.bug, played.memory
+		t.restart(w)
+	}
+	return a
+}
+
+func (t *twin) restart(w *world) {
+	w.CopyTo(&t.world.State)
+	t.change(&t.world.State)
+	t.world.shots = nil
+}
+
+func (a *auditor) Symmetry(w *world, inputs []sim.Input) *fuzzer.Failure {
+	newRound := w.Round != a.round
+	a.round = w.Round
+	for i := range a.twins {
+		t := &a.twins[i]
+		if newRound { // It puts each slot back on its own side.
+			t.restart(w)
+			continue
+		}
+		changed := a.inputs[:copy(a.inputs[:], inputs)]
+		t.inputs(changed)
+		t.machine.Step(&t.world, changed, int(w.Frame), rollback.First)
+		if t.change(&t.world.State); !t.world.Equal(&w.State) {
+			return &fuzzer.Failure{
+				Check: fuzzer.Symmetry, Summary: "the match goes another way with the " + [...]string{"stage mirrored", "slots swapped"}[i],
+				A: "as played", B: t.how + ", and back", Fields: fields(sim.Diff(&w.State, &t.world.State)),
+			}
+		}
+		t.change(&t.world.State)
+	}
+	return nil
+}
+
+func (a *auditor) Invariants(w *world, _ []sim.Input) *fuzzer.Failure {
+	s := &w.State
+	if err := s.Validate(a.played.rules); err != nil {
+		return &fuzzer.Failure{Check: fuzzer.Invariant, Summary: err.Error()}
+	}
+	if problem := a.stuck(s); problem != "" {
+		return &fuzzer.Failure{Check: fuzzer.Invariant, Summary: problem}
+	}
+	if a.coverage != nil {
+		a.coverage.see(s, a.played.scratch.Events())
+	}
+	if a.frames++; a.frames%encodeEvery == 1 {
+		return a.reload(s)
+	}
+	return nil
+}
+
+// stuck finds what no one state shows: a match or a fighter that gets nowhere.
+func (a *auditor) stuck(s *sim.State) string {
+	before := a.match
+	a.match = s.Match
+	a.clock++
+	if s.PhaseFrame != before.PhaseFrame && (s.Phase != sim.Fight || s.RoundFrames == 0 || s.Timer != before.Timer) {
+		a.clock = 0
+	}
+	tuning := &a.played.rules.Tuning
+	switch {
+	case a.clock > maxFrozen:
+		return fmt.Sprintf("the round's clock has stood still for %d frames", a.clock)
+	case s.Phase == sim.Intro && s.PhaseFrame > tuning.Intro, s.Phase == sim.Outro && s.PhaseFrame > tuning.Outro:
+		return fmt.Sprintf("the %v has outlasted its length", s.Phase)
+	}
+	for slot := range s.Slots() {
+		f, h := &s.Fighters[slot], &a.slots[slot]
+		now := pose{f.Action, f.Instance, f.Frame, f.Health}
+		h.frozen++
+		h.helpless++
+		if now != h.pose || f.Action.Free() || f.Health == 0 || s.Phase != sim.Fight {
+			h.frozen = 0
+		}
+		if h.pose = now; f.Combo == 0 || s.Players > 2 || s.Phase != sim.Fight {
+			h.helpless = 0
+		}
+		switch {
+		case h.frozen > maxFrozen:
+			return fmt.Sprintf("fighter[%d] has been stuck on frame %d of %v for %d frames", slot, f.Frame, f.Action, h.frozen)
+		case h.helpless > maxHelpless:
+			return fmt.Sprintf("fighter[%d] has been in one combo for %d frames", slot, h.helpless)
+		}
+	}
+	return ""
+}
+
+// reload checks that the state survives being sent to a spectator or stored.
+func (a *auditor) reload(s *sim.State) *fuzzer.Failure {
+	var err error
+	if a.encoded, err = s.AppendBinary(a.encoded[:0]); err == nil {
+		err = a.spare.UnmarshalBinary(a.encoded)
+	}
+	switch {
+	case err != nil:
+		return &fuzzer.Failure{Check: fuzzer.Resimulate, Summary: "the state cannot be saved and loaded: " + err.Error()}
+	case !a.spare.Equal(s):
+		return &fuzzer.Failure{
+			Check: fuzzer.Resimulate, Summary: "saving and loading changes the state",
+			A: "saved", B: "loaded", Fields: fields(sim.Diff(s, &a.spare)),
+		}
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package gamefuzz
+
+import (
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// world is the state that the sessions save and load.
+type world struct {
+	sim.State
+	// shots is for the shallow-copy plant, which needs a pointer to copy.
+	shots *[sim.MaxPlayers][]sim.Entity
+}
+
+// machine is one running copy of the game.
+type machine struct {
+	fuzzer.Machine
+	rules   *sim.Rules
+	scratch sim.Scratch
+
+	bug    func(*machine, *step) // stands in for sim.Step
+	step   step
+	memory memory
+}
+
+// step is the arguments of a call of Step.
+type step struct {
+	*world
+	inputs []sim.Input
+	frame  int
+	pass   rollback.Pass
+}
+
+func (m *machine) Step(w *world, inputs []sim.Input, frame int, pass rollback.Pass) {
+	if m.bug == nil {
+		sim.Step(m.rules, &w.State, inputs, &m.scratch)
+		return
+	}
+	m.step = step{w, inputs, frame, pass}
+	m.bug(m, &m.step)
+}
+
+// play is the step as it should be.
+func (m *machine) play(s *step) { sim.Step(m.rules, &s.State, s.inputs, &m.scratch) }
+
+func (*machine) Copy(dst, src *world) {
+	src.CopyTo(&dst.State)
+	dst.shots = src.shots
+}
+
+func (*machine) Checksum(w *world) uint64 { return w.Checksum() }

@@ -1,0 +1,77 @@
+package gamefuzz
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// recorder writes a real replay to memory.
+type recorder struct {
+	writer *replay.Writer
+	tape   *bytes.Buffer
+	plant  Plant
+	inputs []sim.Input
+	frames int
+	err    error
+}
+
+func (t *target) record(setup Setup, start *sim.State, plant Plant) *recorder {
+	t.tape.Reset()
+	r := &recorder{writer: t.writers[setup.Rules], tape: &t.tape, plant: plant}
+	r.err = r.writer.Reset(r.tape, setup.header(start))
+	return r
+}
+
+func (s *Setup) header(start *sim.State) replay.Header {
+	h := replay.Header{Rules: s.Rules, Setup: s.Match}
+	if len(s.Openings) > 0 || len(s.State) > 0 {
+		h.Start = start
+	}
+	return h
+}
+
+func (r *recorder) Append(c rollback.Confirmed[world, sim.Input]) {
+	r.inputs, r.frames = append(r.inputs[:0], c.Inputs...), c.Frame
+	if r.plant.record != nil {
+		for slot, in := range r.inputs {
+			r.inputs[slot] = r.plant.record(in)
+		}
+	}
+	if r.err == nil {
+		r.err = r.writer.Append(r.inputs, c.Checksum, &c.State.State)
+	}
+}
+
+func (r *recorder) Verify() *fuzzer.Failure {
+	var read *replay.Replay
+	if r.err == nil {
+		r.err = r.writer.End()
+	}
+	if r.err == nil {
+		read, r.err = replay.Read(r.tape)
+	}
+	failure := &fuzzer.Failure{Check: fuzzer.Recording, Frame: r.frames}
+	switch {
+	case r.err != nil:
+		failure.Summary = "the match cannot be recorded and read back: " + r.err.Error()
+	case !read.Complete || read.Last() != r.frames:
+		failure.Summary = fmt.Sprintf("the recording reads back with %d frames", read.Last())
+	case r.plant.step != nil: // A replay is played by sim.Step, which a plant cannot wrap.
+		return nil
+	default:
+		d := read.Verify()
+		if d == nil {
+			return nil
+		}
+		failure.Frame, failure.Summary = d.Frame, "the recording plays back as another match"
+		if d.FieldsFrame == d.Frame {
+			failure.A, failure.B, failure.Fields = "recorded", "played back", fields(d.Fields)
+		}
+	}
+	return failure
+}

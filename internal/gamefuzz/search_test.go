@@ -1,0 +1,109 @@
+package gamefuzz
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/fuzzer"
+)
+
+var builtin = content.Builtin()
+
+func search(t testing.TB, options Options) Result {
+	t.Helper()
+	options.Rules = builtin
+	result, err := Search(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func wantSound(t *testing.T, result Result) {
+	t.Helper()
+	if f := result.Finding; f != nil {
+		t.Fatalf("run %d of seed %d:\n%s", f.Case.Run, f.Case.Seed, Explain(f.Case, f.Failure))
+	}
+}
+
+func TestASeededRunOfDuelsFindsNothingAndReachesEverything(t *testing.T) {
+	result := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: 500}})
+	wantSound(t, result)
+	for _, group := range result.Coverage {
+		if len(group.Missed) > 0 || len(group.Reached) == 0 {
+			t.Errorf("%s: never reached %v", group.Name, group.Missed)
+		}
+	}
+}
+
+func TestOneRunSaysWhatItMissed(t *testing.T) {
+	result := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: 1}})
+	for _, group := range result.Coverage {
+		if len(group.Missed) == 0 && (group.Name == "moves made" || group.Name == "endings") {
+			t.Errorf("%s: one match reached all of %v", group.Name, group.Reached)
+		}
+	}
+}
+
+func TestEveryPlantIsCaughtShrunkAndReproduced(t *testing.T) {
+	// A bug that is not symmetric, or not deterministic, can break more than one check.
+	caughtBy := map[string][]fuzzer.Check{
+		"hidden-state":       {fuzzer.Resimulate},
+		"shallow-copy":       {fuzzer.Resimulate},
+		"map-order":          {fuzzer.Resimulate},
+		"wall-clock":         {fuzzer.Resimulate, fuzzer.Peers},
+		"fused-multiply":     {fuzzer.Peers},
+		"slot-bias":          {fuzzer.Symmetry},
+		"side-bias":          {fuzzer.Symmetry},
+		"ko-rollback":        {fuzzer.Peers},
+		"dropped-correction": {fuzzer.Peers},
+		"overheal":           {fuzzer.Invariant},
+		"stuck-state":        {fuzzer.Invariant},
+		"wedged-link":        {fuzzer.Liveness},
+		"lossy-recording":    {fuzzer.Recording},
+	}
+	for _, plant := range Plants() {
+		t.Run(plant.Name, func(t *testing.T) {
+			found := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: 300}, Plant: plant.Name}).Finding
+			if found == nil || !slices.Contains(caughtBy[plant.Name], found.Check) {
+				t.Fatalf("found %+v", found)
+			}
+			longest := 120
+			if plant.Name == "stuck-state" { // Being stuck takes time to show.
+				longest += maxFrozen
+			}
+			if found.Case.Frames > longest {
+				t.Errorf("shrank only to %d frames", found.Case.Frames)
+			}
+
+			saved := reread(t, found.Case)
+			if again, _, err := Play(saved); err != nil || again == nil || again.Verdict() != saved.Found || !slices.Equal(again.Fields, found.Fields) {
+				t.Errorf("found %+v, and played again %+v, %v", found.Failure, again, err)
+			}
+			saved.Setup.Plant = ""
+			if failure, _, err := Play(saved); failure != nil || err != nil {
+				t.Errorf("without the plant: %+v, %v", failure, err)
+			}
+		})
+	}
+}
+
+func reread(t testing.TB, c *Case) *Case {
+	t.Helper()
+	data, err := c.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	read, err := fuzzer.Decode[Setup](bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return read
+}
+
+func BenchmarkDuels(b *testing.B) {
+	result := search(b, Options{Options: fuzzer.Options{Seed: 1, Runs: b.N, Workers: 1}})
+	b.ReportMetric(float64(result.Frames)/b.Elapsed().Seconds(), "frames/s")
+}

@@ -1,0 +1,216 @@
+// Package gamefuzz is Backstep as the fuzzer's engine sees it: how matches are
+// set up and played, the checks that only this game has, what the runs reached,
+// and the planted bugs that prove the checks can fail. A plant wraps the game or
+// the link from outside, and leaves no trace in sim or rollback.
+package gamefuzz
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/sim/fixed"
+)
+
+// Setup is the game's part of a case.
+type Setup struct {
+	Plant string    `json:"plant,omitzero"`
+	Match sim.Setup `json:"setup"`
+	// Openings, by slot, start the first round as if some of it had been played.
+	Openings []Opening `json:"openings,omitempty"`
+	// State, if set, is the encoded state to start from, with its frame put to 0.
+	State []byte     `json:"state,omitempty"`
+	Rules *sim.Rules `json:"rules"`
+}
+
+// Opening is how a fighter starts. Zero leaves a field as the rules have it.
+type Opening struct {
+	X      int16 `json:"x,omitzero"`
+	Health int16 `json:"health,omitzero"`
+	Meter  int16 `json:"meter,omitzero"`
+}
+
+// Case and Finding are the engine's, for this game.
+type (
+	Case    = fuzzer.Case[Setup]
+	Finding = fuzzer.Finding[Setup]
+)
+
+// target is one worker's copy of the game.
+type target struct {
+	plant string
+	// brisk is stock with next to no wait before and after a round.
+	stock, brisk *sim.Rules
+	coverage     *Coverage // nil for none
+
+	// writers has one for each ruleset known to be valid, since checking and
+	// packing a ruleset cost more than a short match does.
+	writers map[*sim.Rules]*replay.Writer
+	tape    bytes.Buffer
+}
+
+func newTarget(rules *sim.Rules, plant string) *target {
+	return &target{plant: plant, stock: rules, brisk: hurried(rules), writers: map[*sim.Rules]*replay.Writer{}}
+}
+
+func hurried(rules *sim.Rules) *sim.Rules {
+	brisk := *rules
+	t := &brisk.Tuning
+	t.Intro, t.SlowMotion, t.Outro = min(t.Intro, 1), min(t.SlowMotion, 12), min(t.Outro, 60)
+	return &brisk
+}
+
+// Deal mostly makes short matches, many of which begin at close range with meter
+// to spend or little health: the rare rules are at the ends of rounds.
+func (t *target) Deal(random *rand.Rand) Setup {
+	setup := Setup{Plant: t.plant, Rules: t.brisk, Match: sim.Setup{
+		Seed: random.Uint32(), Stage: uint8(random.IntN(len(t.stock.Stages))),
+		RoundsToWin: uint8(1 + random.IntN(2)), RoundSeconds: pick[uint16](random, 1, 3, 8, 15, 15, 30, 30, 60, 0),
+	}}
+	twins := random.IntN(4) == 0
+	for slot := range 2 {
+		player := sim.Player{Character: uint8(random.IntN(len(t.stock.Characters)))}
+		if twins && slot > 0 {
+			player = setup.Match.Players[0]
+		}
+		setup.Match.Players = append(setup.Match.Players, player)
+	}
+	if random.IntN(8) == 0 {
+		setup.Rules = t.stock
+		return setup
+	}
+
+	wall := int((t.stock.Stages[setup.Match.Stage].HalfWidth - t.stock.Tuning.WallGap).Int())
+	reach := min(20+random.IntN(150), wall)
+	centre := pick(random, 0, 0, wall-reach, reach-wall)
+	for slot, player := range setup.Match.Players {
+		full := int(t.stock.Characters[player.Character].Health)
+		opening := Opening{
+			Health: int16(pick(random, 0, 0, 1, 1+random.IntN(full))),
+			Meter:  pick[int16](random, 0, sim.MeterBar, sim.MaxMeter),
+		}
+		if twins && slot > 0 {
+			opening = setup.Openings[0]
+		}
+		opening.X = int16(centre + reach*(2*slot-1))
+		setup.Openings = append(setup.Openings, opening)
+	}
+	return setup
+}
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// Open trusts nothing in the set-up, which may come from a file.
+func (t *target) Open(setup Setup) (*fuzzer.Match[world, sim.Input], error) {
+	plant, err := findPlant(setup.Plant)
+	if err != nil {
+		return nil, err
+	}
+	if t.writers[setup.Rules] == nil {
+		if setup.Rules == nil {
+			return nil, errors.New("the case has no rules")
+		}
+		if err := setup.Rules.Validate(); err != nil {
+			return nil, fmt.Errorf("the ruleset: %w", err)
+		}
+		t.writers[setup.Rules] = new(replay.Writer)
+	}
+	start, err := setup.start()
+	if err != nil {
+		return nil, err
+	}
+	match := &fuzzer.Match[world, sim.Input]{
+		Start: &world{State: *start}, Players: len(setup.Match.Players), Left: sim.Gone,
+		Frames: 2 * 60 * sim.FrameRate,
+		Boot: func(on fuzzer.Machine) rollback.Game[world, sim.Input] {
+			return &machine{Machine: on, rules: setup.Rules, bug: plant.step}
+		},
+		Over: func(w *world) bool { return w.Phase == sim.Over },
+		Diff: func(a, b *world) []fuzzer.Field { return fields(sim.Diff(&a.State, &b.State)) },
+		Same: func(a, b *world) bool { return a.Equal(&b.State) },
+		Cast: func(random *rand.Rand) func(*world, []sim.Input) { return cast(setup.Rules, start, random) },
+		Audit: func(game rollback.Game[world, sim.Input], w *world) fuzzer.Auditor[world, sim.Input] {
+			return newAuditor(game.(*machine), w, t.coverage)
+		},
+		Recorder: func() fuzzer.Recorder[world, sim.Input] { return t.record(setup, start, plant) },
+	}
+	if plant.link != nil {
+		match.Delivers = plant.link()
+	}
+	return match, nil
+}
+
+// start returns frame 0. The rules must be valid.
+func (s *Setup) start() (*sim.State, error) {
+	state, err := sim.NewState(s.Rules, s.Match)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.State) > 0 {
+		if err := state.UnmarshalBinary(s.State); err != nil {
+			return nil, fmt.Errorf("the starting state: %w", err)
+		}
+		if state.Frame != 0 || int(state.Players) != len(s.Match.Players) {
+			return nil, errors.New("the starting state is not of frame 0 of this set-up")
+		}
+	}
+	if len(s.Openings) > len(s.Match.Players) {
+		return nil, fmt.Errorf("there are %d openings for %d players", len(s.Openings), len(s.Match.Players))
+	}
+	for slot, opening := range s.Openings {
+		f := &state.Fighters[slot]
+		if opening.X != 0 {
+			f.Place(fixed.Vec{X: fixed.Int(int32(opening.X)), Y: f.Pos.Y})
+		}
+		if opening.Health != 0 {
+			f.Health = opening.Health
+		}
+		if opening.Meter != 0 {
+			f.Meter = opening.Meter
+		}
+	}
+	if err := state.Validate(s.Rules); err != nil {
+		return nil, fmt.Errorf("the starting state: %w", err)
+	}
+	return state, nil
+}
+
+// Simpler offers to skip the wait before a round, and to stand the fighters toe
+// to toe, after which the frames that they spent walking can go.
+func (t *target) Simpler(setup Setup) (simpler []fuzzer.Simpler[Setup]) {
+	if brisk := hurried(setup.Rules); !reflect.DeepEqual(brisk.Tuning, setup.Rules.Tuning) {
+		hurry := setup
+		hurry.Rules = brisk
+		simpler = append(simpler, fuzzer.Simpler[Setup]{Setup: hurry, Sooner: int(setup.Rules.Tuning.Intro - brisk.Tuning.Intro)})
+	}
+	if len(setup.Match.Players) == 2 && setup.State == nil && (len(setup.Openings) < 2 || setup.Openings[0].X != -toeToToe) {
+		near := setup
+		near.Openings = append(slices.Clone(setup.Openings), make([]Opening, 2-len(setup.Openings))...)
+		near.Openings[0].X, near.Openings[1].X = -toeToToe, toeToToe
+		simpler = append(simpler, fuzzer.Simpler[Setup]{Setup: near})
+	}
+	return simpler
+}
+
+const toeToToe = 40
+
+func (t *target) StartFrom(setup Setup, w *world) (Setup, bool) {
+	w.Frame = 0
+	encoded, err := w.AppendBinary(nil)
+	setup.Openings, setup.State = nil, encoded
+	return setup, err == nil
+}
+
+func fields(differences []sim.Difference) (fields []fuzzer.Field) {
+	for _, d := range differences {
+		fields = append(fields, fuzzer.Field{Name: d.Field, A: d.A, B: d.B})
+	}
+	return fields
+}
