@@ -32,7 +32,7 @@ type fuzzSearchCommand struct {
 	Seed    *uint64        `placeholder:"N" help:"Picks every match and fault. Random by default."`
 	Time    *time.Duration `placeholder:"30s" help:"Stop after this long. The default is 30s, or no limit with --runs."`
 	Runs    *int           `placeholder:"N" help:"Stop after this many matches."`
-	Mode    string         `enum:"duel" default:"duel" help:"What to play: ${enum}."`
+	Mode    string         `enum:"duel,arena" default:"duel" help:"What to play: ${enum}."`
 	Plant   string         `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
 	Plants  bool           `help:"List the plants' names."`
 	Out     string         `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure."`
@@ -110,6 +110,9 @@ func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
 	}
 	options.Plant, options.Workers = c.Plant, cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 	options.Seed, options.Time = uint64(rand.Uint32()), 30*time.Second
+	if c.Mode == sim.ModeArena.String() {
+		options.Mode = sim.ModeArena
+	}
 	if c.Seed != nil {
 		options.Seed = *c.Seed
 	}

@@ -2,10 +2,12 @@ package gamefuzz
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
 	"github.com/backstep-game/backstep/rollback"
 	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 const (
@@ -23,7 +25,7 @@ type auditor struct {
 	coverage *Coverage
 
 	// Each twin plays the match changed, in step with it.
-	twins   [2]twin
+	twins   []twin
 	inputs  [sim.MaxPlayers]sim.Input
 	spare   sim.State
 	encoded []byte
@@ -60,20 +62,36 @@ func newAuditor(played *machine, w *world, coverage *Coverage) *auditor {
 	a := &auditor{played: played, coverage: coverage, round: w.Round}
 	// With more than two players, any one pair a match is enough.
 	other := 1 + int(w.Random%uint32(w.Players-1))
-	a.twins[0].how, a.twins[0].change = "mirrored", (*sim.State).Mirror
-	a.twins[0].inputs = func(inputs []sim.Input) {
+	a.twins = make([]twin, 2)
+	swap, mirror := &a.twins[0], &a.twins[1]
+	swap.how, swap.change = "slots swapped", func(s *sim.State) { s.Swap(0, other) }
+	swap.inputs = func(inputs []sim.Input) { inputs[0], inputs[other] = inputs[other], inputs[0] }
+	mirror.how, mirror.change = "stage mirrored", (*sim.State).Mirror
+	mirror.inputs = func(inputs []sim.Input) {
 		for slot, in := range inputs {
 			inputs[slot] = in.Mirror()
 		}
 	}
-	a.twins[1].how, a.twins[1].change = "slots swapped", func(s *sim.State) { s.Swap(0, other) }
-	a.twins[1].inputs = func(inputs []sim.Input) { inputs[0], inputs[other] = inputs[other], inputs[0] }
+	if lopsided(&played.rules.Stages[w.Stage]) {
+		a.twins = a.twins[:1]
+	}
 	for i := range a.twins {
 		t := &a.twins[i]
 		t.machine.Machine, t.machine.rules, t.machine.bug, t.machine.memory = played.Machine, played.rules, played.bug, played.memory
 		t.restart(w)
 	}
 	return a
+}
+
+// lopsided reports whether a stage differs from its mirror image.
+func lopsided(stage *sim.Stage) bool {
+	return unpaired(stage.Walls, func(wall fixed.Box) fixed.Box { return wall.At(fixed.Vec{}, -1) }) ||
+		unpaired(stage.Platforms, func(p sim.Platform) sim.Platform { return sim.Platform{Left: -p.Right, Right: -p.Left, Top: p.Top} }) ||
+		stage.Mode == sim.ModeArena && unpaired(stage.Spawns, func(spawn fixed.Vec) fixed.Vec { return spawn.Facing(-1) })
+}
+
+func unpaired[T comparable](things []T, mirror func(T) T) bool {
+	return slices.ContainsFunc(things, func(thing T) bool { return !slices.Contains(things, mirror(thing)) })
 }
 
 func (t *twin) restart(w *world) {
@@ -96,7 +114,7 @@ func (a *auditor) Symmetry(w *world, inputs []sim.Input) *fuzzer.Failure {
 		t.machine.Step(&t.world, changed, int(w.Frame), rollback.First)
 		if t.change(&t.world.State); !t.world.Equal(&w.State) {
 			return &fuzzer.Failure{
-				Check: fuzzer.Symmetry, Summary: "the match goes another way with the " + [...]string{"stage mirrored", "slots swapped"}[i],
+				Check: fuzzer.Symmetry, Summary: "the match goes another way with the " + t.how,
 				A: "as played", B: t.how + ", and back", Fields: fields(sim.Diff(&w.State, &t.world.State)),
 			}
 		}
@@ -145,7 +163,7 @@ func (a *auditor) stuck(s *sim.State) string {
 		if now != h.pose || f.Action.Free() || f.Health == 0 || s.Phase != sim.Fight {
 			h.frozen = 0
 		}
-		if h.pose = now; f.Combo == 0 || s.Players > 2 || s.Phase != sim.Fight {
+		if h.pose = now; f.Combo == 0 || s.Mode != sim.ModeDuel || s.Phase != sim.Fight {
 			h.helpless = 0
 		}
 		switch {

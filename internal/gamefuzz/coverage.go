@@ -1,6 +1,9 @@
 package gamefuzz
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/backstep-game/backstep/sim"
 )
 
@@ -13,6 +16,11 @@ type Coverage struct {
 	endings  [sim.EndingCount]int64
 	results  [2]int64 // matches drawn, and won
 	moves    [][]reach
+
+	pickups [sim.ItemCount]int64
+	weapons [sim.ItemCount]reach
+	holds   [sim.WeaponStateCount]int64
+	crowds  [sim.MaxPlayers + 1][2]int64 // by players; each for themselves, and in teams
 }
 
 // reach is how often a move was made, and how often it touched someone.
@@ -55,11 +63,15 @@ func (c *Coverage) see(s *sim.State, events []sim.Event) {
 	for slot := range s.Slots() {
 		f := &s.Fighters[slot]
 		c.actions[f.Action]++
+		c.holds[s.Arena.Gear[slot].WeaponState]++
 		if f.Action == sim.Attack {
 			c.moves[f.Character][f.Move].made++
 		}
 	}
 	if s.Phase == sim.Over {
+		teams := s.Arena.Gear[0].Team != 0
+		count(!teams, &c.crowds[s.Players][0])
+		count(teams, &c.crowds[s.Players][1])
 		count(s.Winners == 0, &c.results[0])
 		count(s.Winners != 0, &c.results[1])
 	}
@@ -74,7 +86,14 @@ func (c *Coverage) seeEvent(s *sim.State, e *sim.Event) {
 	switch e.Kind {
 	case sim.EventRoundEnd:
 		c.endings[s.Ending]++
+	case sim.EventPickup:
+		c.pickups[e.Item]++
+	case sim.EventShoot:
+		c.weapons[e.Item].made++
+	case sim.EventGraze:
+		c.weapons[e.Item].landed++
 	case sim.EventHit:
+		c.weapons[e.Item].landed++
 		count(e.Counter, &c.contacts[counterHit])
 		count(e.Punish, &c.contacts[punish])
 		count(target.Juggles > 1, &c.contacts[juggle])
@@ -89,7 +108,7 @@ func (c *Coverage) seeEvent(s *sim.State, e *sim.Event) {
 	case sim.EventSlam:
 		count(target.Health == 0, &c.contacts[throwKO])
 	}
-	if (e.Kind == sim.EventHit || e.Kind == sim.EventGrab) && !e.Shot {
+	if (e.Kind == sim.EventHit || e.Kind == sim.EventGrab) && !e.Shot && e.Item == sim.NoItem {
 		c.moves[s.Fighters[e.Slot].Character][e.Move].landed++
 	}
 }
@@ -117,16 +136,16 @@ func (g *Group) note(name string, reached bool) {
 	}
 }
 
-// groups sums up the coverage of some workers, who all had the same rules.
-func groups(rules *sim.Rules, workers []*Coverage) []Group {
-	reached := func(counter func(*Coverage) int64) bool {
-		for _, c := range workers {
-			if counter(c) > 0 {
-				return true
-			}
-		}
-		return false
-	}
+// team is the coverage of some workers, who all had the same rules.
+type team []*Coverage
+
+func (t team) reached(counter func(*Coverage) int64) bool {
+	return slices.ContainsFunc(t, func(c *Coverage) bool { return counter(c) > 0 })
+}
+
+// groups lists all that a mode has to reach.
+func groups(rules *sim.Rules, mode sim.Mode, workers team) []Group {
+	reached := workers.reached
 	states, events, contacts := newGroup("fighter states"), newGroup("events"), newGroup("contacts")
 	made, landed, endings := newGroup("moves made"), newGroup("moves landed"), newGroup("endings")
 	for action := range sim.ActionCount {
@@ -142,8 +161,13 @@ func groups(rules *sim.Rules, workers []*Coverage) []Group {
 		}
 	}
 	for kind := range sim.EventKindCount {
+		if kind >= sim.EventDrop && mode != sim.ModeArena {
+			continue
+		}
 		group := &events
-		if kind >= sim.EventHit && kind <= sim.EventBreak || kind == sim.EventClash {
+		switch kind {
+		case sim.EventHit, sim.EventBlock, sim.EventArmour, sim.EventTrade, sim.EventGrab, sim.EventSlam, sim.EventBreak,
+			sim.EventClash, sim.EventGraze, sim.EventRicochet, sim.EventBlast, sim.EventReflect:
 			group = &contacts
 		}
 		group.note(kind.String(), reached(func(c *Coverage) int64 { return c.events[kind] }))
@@ -152,10 +176,37 @@ func groups(rules *sim.Rules, workers []*Coverage) []Group {
 		contacts.note(kind.String(), reached(func(c *Coverage) int64 { return c.contacts[kind] }))
 	}
 	for ending := sim.Undecided + 1; ending < sim.EndingCount; ending++ {
-		endings.note(ending.String(), reached(func(c *Coverage) int64 { return c.endings[ending] }))
+		if ending != sim.DoubleKO || mode == sim.ModeDuel { // In the arena both come back.
+			endings.note(ending.String(), reached(func(c *Coverage) int64 { return c.endings[ending] }))
+		}
 	}
 	for i, name := range []string{"match-drawn", "match-won"} {
 		endings.note(name, reached(func(c *Coverage) int64 { return c.results[i] }))
 	}
-	return []Group{states, made, landed, contacts, events, endings}
+	all := []Group{states, made, landed, contacts, events, endings}
+	if mode == sim.ModeArena {
+		all = append(all, workers.arenaGroups()...)
+	}
+	return all
+}
+
+func (t team) arenaGroups() []Group {
+	pickups, weapons, crowds := newGroup("pickups"), newGroup("weapons"), newGroup("line-ups")
+	for item := sim.NoItem + 1; item < sim.ItemCount; item++ {
+		pickups.note(item.String(), t.reached(func(c *Coverage) int64 { return c.pickups[item] }))
+		if item.IsWeapon() {
+			weapons.note(item.String()+"/fired", t.reached(func(c *Coverage) int64 { return c.weapons[item].made }))
+			weapons.note(item.String()+"/landed", t.reached(func(c *Coverage) int64 { return c.weapons[item].landed }))
+		}
+	}
+	for state := range sim.WeaponStateCount {
+		weapons.note(state.String(), t.reached(func(c *Coverage) int64 { return c.holds[state] }))
+	}
+	for players := 2; players <= sim.MaxPlayers; players++ {
+		crowds.note(fmt.Sprint(players, "-alone"), t.reached(func(c *Coverage) int64 { return c.crowds[players][0] }))
+		if players > 2 {
+			crowds.note(fmt.Sprint(players, "-in-teams"), t.reached(func(c *Coverage) int64 { return c.crowds[players][1] }))
+		}
+	}
+	return []Group{pickups, weapons, crowds}
 }

@@ -2,6 +2,7 @@ package gamefuzz
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
@@ -14,6 +15,7 @@ import (
 type Options struct {
 	fuzzer.Options
 	Rules *sim.Rules
+	Mode  sim.Mode
 	Plant string
 }
 
@@ -30,12 +32,15 @@ func Search(ctx context.Context, options Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if len(options.Rules.StagesFor(options.Mode)) == 0 {
+		return Result{}, fmt.Errorf("there is no %v stage", options.Mode)
+	}
 	var (
 		result  Result
 		workers []*Coverage
 	)
 	result.Tally, result.Finding, err = fuzzer.Search(ctx, func() fuzzer.Target[Setup, world, sim.Input] {
-		t := newTarget(options.Rules, plant.Name)
+		t := newTarget(options.Rules, options.Mode, plant.Name)
 		t.coverage = newCoverage(options.Rules)
 		workers = append(workers, t.coverage)
 		return t
@@ -43,11 +48,11 @@ func Search(ctx context.Context, options Options) (Result, error) {
 
 	faults := newGroup("faults")
 	for kind := range fuzzer.KindCount {
-		if kind != fuzzer.Cut {
+		if kind != fuzzer.Cut || options.Mode == sim.ModeArena { // A cut needs a third peer.
 			faults.note(kind.String(), result.Faults[kind] > 0)
 		}
 	}
-	result.Coverage = append(groups(options.Rules, workers), faults)
+	result.Coverage = append(groups(options.Rules, options.Mode, workers), faults)
 	return result, err
 }
 

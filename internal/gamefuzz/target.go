@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
@@ -35,6 +34,9 @@ type Opening struct {
 	X      int16 `json:"x,omitzero"`
 	Health int16 `json:"health,omitzero"`
 	Meter  int16 `json:"meter,omitzero"`
+	// These two are for the arena.
+	Weapon sim.Item `json:"weapon,omitzero"`
+	Shield bool     `json:"shield,omitzero"`
 }
 
 // Case and Finding are the engine's, for this game.
@@ -46,7 +48,8 @@ type (
 // target is one worker's copy of the game.
 type target struct {
 	plant string
-	// brisk is stock with next to no wait before and after a round.
+	mode  sim.Mode
+	// brisk is stock with next to no wait before and after a round, or for a pickup.
 	stock, brisk *sim.Rules
 	coverage     *Coverage // nil for none
 
@@ -56,56 +59,17 @@ type target struct {
 	tape    bytes.Buffer
 }
 
-func newTarget(rules *sim.Rules, plant string) *target {
-	return &target{plant: plant, stock: rules, brisk: hurried(rules), writers: map[*sim.Rules]*replay.Writer{}}
+func newTarget(rules *sim.Rules, mode sim.Mode, plant string) *target {
+	return &target{plant: plant, mode: mode, stock: rules, brisk: hurried(rules), writers: map[*sim.Rules]*replay.Writer{}}
 }
 
 func hurried(rules *sim.Rules) *sim.Rules {
 	brisk := *rules
 	t := &brisk.Tuning
 	t.Intro, t.SlowMotion, t.Outro = min(t.Intro, 1), min(t.SlowMotion, 12), min(t.Outro, 60)
+	brisk.Arena.PickupEvery, brisk.Arena.SuddenDeath = min(brisk.Arena.PickupEvery, 60), min(brisk.Arena.SuddenDeath, 5*sim.FrameRate)
 	return &brisk
 }
-
-// Deal mostly makes short matches, many of which begin at close range with meter
-// to spend or little health: the rare rules are at the ends of rounds.
-func (t *target) Deal(random *rand.Rand) Setup {
-	setup := Setup{Plant: t.plant, Rules: t.brisk, Match: sim.Setup{
-		Seed: random.Uint32(), Stage: uint8(random.IntN(len(t.stock.Stages))),
-		RoundsToWin: uint8(1 + random.IntN(2)), RoundSeconds: pick[uint16](random, 1, 3, 8, 15, 15, 30, 30, 60, 0),
-	}}
-	twins := random.IntN(4) == 0
-	for slot := range 2 {
-		player := sim.Player{Character: uint8(random.IntN(len(t.stock.Characters)))}
-		if twins && slot > 0 {
-			player = setup.Match.Players[0]
-		}
-		setup.Match.Players = append(setup.Match.Players, player)
-	}
-	if random.IntN(8) == 0 {
-		setup.Rules = t.stock
-		return setup
-	}
-
-	wall := int((t.stock.Stages[setup.Match.Stage].HalfWidth - t.stock.Tuning.WallGap).Int())
-	reach := min(20+random.IntN(150), wall)
-	centre := pick(random, 0, 0, wall-reach, reach-wall)
-	for slot, player := range setup.Match.Players {
-		full := int(t.stock.Characters[player.Character].Health)
-		opening := Opening{
-			Health: int16(pick(random, 0, 0, 1, 1+random.IntN(full))),
-			Meter:  pick[int16](random, 0, sim.MeterBar, sim.MaxMeter),
-		}
-		if twins && slot > 0 {
-			opening = setup.Openings[0]
-		}
-		opening.X = int16(centre + reach*(2*slot-1))
-		setup.Openings = append(setup.Openings, opening)
-	}
-	return setup
-}
-
-func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 // Open trusts nothing in the set-up, which may come from a file.
 func (t *target) Open(setup Setup) (*fuzzer.Match[world, sim.Input], error) {
@@ -157,7 +121,7 @@ func (s *Setup) start() (*sim.State, error) {
 		if err := state.UnmarshalBinary(s.State); err != nil {
 			return nil, fmt.Errorf("the starting state: %w", err)
 		}
-		if state.Frame != 0 || int(state.Players) != len(s.Match.Players) {
+		if state.Frame != 0 || int(state.Players) != len(s.Match.Players) || state.Stage != s.Match.Stage {
 			return nil, errors.New("the starting state is not of frame 0 of this set-up")
 		}
 	}
@@ -175,6 +139,14 @@ func (s *Setup) start() (*sim.State, error) {
 		if opening.Meter != 0 {
 			f.Meter = opening.Meter
 		}
+		if gear := &state.Arena.Gear[slot]; state.Mode == sim.ModeArena {
+			if opening.Weapon.IsWeapon() {
+				gear.Weapon, gear.WeaponState, gear.Ammo = opening.Weapon, sim.Ready, s.Rules.Arena.Weapon(opening.Weapon).Ammo
+			}
+			if opening.Shield {
+				gear.Shield = s.Rules.Arena.ShieldTime
+			}
+		}
 	}
 	if err := state.Validate(s.Rules); err != nil {
 		return nil, fmt.Errorf("the starting state: %w", err)
@@ -185,12 +157,13 @@ func (s *Setup) start() (*sim.State, error) {
 // Simpler offers to skip the wait before a round, and to stand the fighters toe
 // to toe, after which the frames that they spent walking can go.
 func (t *target) Simpler(setup Setup) (simpler []fuzzer.Simpler[Setup]) {
-	if brisk := hurried(setup.Rules); !reflect.DeepEqual(brisk.Tuning, setup.Rules.Tuning) {
+	if brisk := hurried(setup.Rules); brisk.Tuning != setup.Rules.Tuning {
 		hurry := setup
 		hurry.Rules = brisk
 		simpler = append(simpler, fuzzer.Simpler[Setup]{Setup: hurry, Sooner: int(setup.Rules.Tuning.Intro - brisk.Tuning.Intro)})
 	}
-	if len(setup.Match.Players) == 2 && setup.State == nil && (len(setup.Openings) < 2 || setup.Openings[0].X != -toeToToe) {
+	duel := setup.Rules.Stages[setup.Match.Stage].Mode == sim.ModeDuel
+	if duel && len(setup.Match.Players) == 2 && setup.State == nil && (len(setup.Openings) < 2 || setup.Openings[0].X != -toeToToe) {
 		near := setup
 		near.Openings = append(slices.Clone(setup.Openings), make([]Opening, 2-len(setup.Openings))...)
 		near.Openings[0].X, near.Openings[1].X = -toeToToe, toeToToe

@@ -54,6 +54,9 @@ func describePeers(c *Case) string {
 			session += fmt.Sprintf(", run-ahead %d", p.RunAhead)
 		}
 		fighter := c.Setup.Rules.Characters[c.Setup.Match.Players[slot].Character].ID
+		if team := c.Setup.Match.Players[slot].Team; team != 0 {
+			session += fmt.Sprintf("; team %d", team)
+		}
 		if slot < len(c.Setup.Openings) {
 			session += c.Setup.Openings[slot].describe()
 		}
@@ -68,6 +71,12 @@ func (o Opening) describe() string {
 		if value != 0 {
 			parts = append(parts, fmt.Sprint([...]string{"x ", "health ", "meter "}[i], value))
 		}
+	}
+	if o.Weapon != sim.NoItem {
+		parts = append(parts, o.Weapon.String())
+	}
+	if o.Shield {
+		parts = append(parts, "a shield")
 	}
 	if parts == nil {
 		return ""
