@@ -15,6 +15,7 @@ const (
 	// FIGHT comes up this long before the round begins, and is gone this long
 	// after, so that it hides no play.
 	fightLead, fightFrames = 18, 12
+	suddenFrames           = 70
 	wipeFrames             = 11 // for each half of the wipe between rounds
 )
 
@@ -37,12 +38,16 @@ func (v *View) announcement(buffer []byte) announcement {
 		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, age - call, fightFrames, false}
 	case s.Phase == sim.Intro:
 		text := strconv.AppendInt(append(buffer, "ROUND "...), int64(s.Round), 10)
-		if v.finalRound() {
+		if v.arena() {
+			text = strconv.AppendInt(append(buffer, "FIRST TO "...), int64(s.RoundsToWin), 10)
+		} else if v.finalRound() {
 			text = append(buffer, "FINAL ROUND"...)
 		}
 		return announcement{text, paint.Violet, 84, age - 4, call - age, true}
 	case s.Phase == sim.Fight && age < fightFrames:
 		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, fightLead + age, fightFrames - age, false}
+	case s.Phase == sim.Fight && v.suddenDeath() >= 0 && v.suddenDeath() < suddenFrames:
+		return announcement{append(buffer, "SUDDEN DEATH"...), wound, 56, v.suddenDeath(), suddenFrames - v.suddenDeath(), true}
 	case !v.settled():
 		return announcement{}
 	}
@@ -68,10 +73,16 @@ func (v *View) announcement(buffer []byte) announcement {
 		a.left = half
 	}
 	for slot := range s.Slots() {
-		if winners == 1<<slot {
-			name := v.character(slot).Name
-			a.text, a.colour = append(append(buffer, name[:min(len(name), 48)]...), " WINS"...), paint.Player(slot)
+		if !winners.Has(slot) || winners&s.Foes(slot) != 0 {
+			continue
 		}
+		text := appendName(buffer, v.character(slot).Name)
+		if team := s.Arena.Gear[slot].Team; v.arena() && team != 0 {
+			text = strconv.AppendInt(append(buffer, "TEAM "...), int64(team), 10)
+		} else if v.arena() {
+			text = v.label(buffer, slot)
+		}
+		a.text, a.colour = append(text, " WINS"...), v.colour(slot)
 	}
 	return a
 }
@@ -93,7 +104,7 @@ func (v *View) decided() bool {
 			return true
 		}
 	}
-	return v.state.Phase == sim.Over
+	return v.state.Phase == sim.Over || v.arena()
 }
 
 func (v *View) drawAnnouncement(b *ui.Batch) {
@@ -160,7 +171,7 @@ func (v *View) drawSpotlight(b *ui.Batch) {
 	switch {
 	case slot >= 0:
 		age, left := v.freeze(slot)
-		strength, rays = 0.86*unit(min(age/3, left/4)), v.actors[slot].glow()
+		strength, rays = 0.94*unit(min(age/3, left/4)), paint.Violet
 	case v.state.Slowed(v.rules) && v.settled():
 		strength, ground = 0.88*unit((float64(v.rules.Tuning.SlowMotion)-v.phaseAge())/16), paint.Hex(0xc21f4b)
 		for slot = len(v.state.Slots()) - 1; slot > 0 && v.state.Fighters[slot].Health > 0; {
@@ -174,7 +185,7 @@ func (v *View) drawSpotlight(b *ui.Batch) {
 	}
 	b.Fill(ui.Screen.Inset(-scenery.Margin), ground.Fade(strength))
 	centre := v.camera.World().Apply(v.actors[slot].pos.Add(pt(0, 100)))
-	b.Rays(centre, 1200, 16, v.clock*0.008, rays.Mix(paint.Violet, 0.25).Fade(strength*0.34))
+	b.Rays(centre, 1200, 16, v.clock*0.008, rays.Fade(strength*0.36))
 }
 
 // drawCutIn shows the face of whoever is making a super, and its name.
@@ -184,7 +195,7 @@ func (v *View) drawCutIn(b *ui.Batch) {
 		return
 	}
 	age, left := v.freeze(slot)
-	f, colour := &v.state.Fighters[slot], paint.Player(slot)
+	f, colour := &v.state.Fighters[slot], v.colour(slot)
 	d, height := side{b, float64(f.Facing)}, 128*easeOut(age/5)*easeOut(left/4)
 	defer b.Pop(b.Push(ui.At(ui.Width/2, 412).Rotate(-0.05*d.sign).Move(-ui.Width/2, 0)))
 	band := ui.Rect{X: -40, Y: -height / 2, W: ui.Width + 80, H: height}

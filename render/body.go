@@ -15,17 +15,20 @@ var faceSizes = [2]float64{96, 230}
 
 // bodyArt is the sheet of one fighter in one palette.
 type bodyArt struct {
-	parts []*ui.Sprite
+	parts [2][]*ui.Sprite                              // for near, and for far
 	faces [figure.Happy + 1][len(faceSizes)]*ui.Sprite // one unit a side, around the origin
 	glow  paint.Colour
+	scale float64
 }
 
 func paintBody(c *sim.Character, palette int, scale float64) *bodyArt {
 	var sheet ui.Sheet
-	fig, pixels := figure.New(c), scale*dramaZoom
-	body := &bodyArt{glow: fig.Glow(palette)}
-	for _, part := range fig.Paint(palette, pixels) {
-		body.parts = append(body.parts, sheet.Add(paint.Around(part.Image, part.Pivot, pixels)))
+	fig := figure.New(c)
+	body := &bodyArt{glow: fig.Glow(palette), scale: scale}
+	for i, zoom := range [2]float64{dramaZoom, arenaZoom} {
+		for _, part := range fig.Paint(palette, scale*zoom) {
+			body.parts[i] = append(body.parts[i], sheet.Add(paint.Around(part.Image, part.Pivot, scale*zoom)))
+		}
 	}
 	face := func(mood figure.Mood, size int) *ui.Sprite {
 		picture := fig.Portrait(palette, mood, int(faceSizes[size]*scale))
@@ -56,8 +59,12 @@ func (body *bodyArt) face(mood figure.Mood, size float64) *ui.Sprite {
 
 // draw puts a posed figure's feet at m's origin, with y upward.
 func (body *bodyArt) draw(b *ui.Batch, frame *figure.Frame, m ui.Affine, t ui.Tint) {
+	parts := body.parts[0]
+	if b.Pixels(m) <= 1.05*arenaZoom*body.scale {
+		parts = body.parts[1]
+	}
 	for _, part := range frame.Parts() {
-		b.Sprite(body.parts[part.Sprite], m.Mul(ui.Affine(part.Transform)), t)
+		b.Sprite(parts[part.Sprite], m.Mul(ui.Affine(part.Transform)), t)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
 )
 
 // effectArt is the sheet of sparks and shots. Most are white, to be tinted as
@@ -13,7 +14,8 @@ type effectArt struct {
 	bursts                         [3]*ui.Sprite
 	flames                         [3]*ui.Sprite
 	ring, glow, puff, shield, wave *ui.Sprite
-	lamp, lens                     *ui.Sprite
+	items                          [sim.ItemCount]*ui.Sprite
+	lamp, lens, pellet             *ui.Sprite
 }
 
 // effectSize is the radius, in stage units, at which effects are painted.
@@ -67,6 +69,10 @@ func paintEffects(scale float64) *effectArt {
 	fx.lens = add(1.1, 0.5, func(c *paint.Canvas) {
 		c.Fill(paint.Join(paint.Rect(-0.38, -0.24, 0.33, 0.55), paint.Rect(0.05, -0.24, 0.33, 0.55)), paint.White)
 	})
+	fx.pellet = add(1.1, 0.16, func(c *paint.Canvas) { c.Inked(paint.Capsule(0.5, 0, 0.32, -0.8, 0, 0.08), 0.17, paint.White) })
+	for item := sim.Railgun; item < sim.ItemCount; item++ {
+		fx.items[item] = add(1.1, 0.36, func(c *paint.Canvas) { paintItem(c, item) })
+	}
 	sheet.Pack()
 	return fx
 }

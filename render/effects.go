@@ -29,10 +29,22 @@ type effects struct {
 	count int
 }
 
+// lifeOf is short for what comes in swarms, which also gets only half of the room.
+func lifeOf(kind sim.EventKind) float64 {
+	if kind == sim.EventGraze || kind == sim.EventRicochet || kind == sim.EventReflect {
+		return 7
+	}
+	return effectFrames
+}
+
 func (fx *effects) live() []effect { return fx.list[:fx.count] }
 
 func (fx *effects) start(c *cue.Cue) {
-	if c.Late < effectFrames && fx.count < len(fx.list) {
+	room := len(fx.list)
+	if lifeOf(c.Kind) < effectFrames {
+		room /= 2
+	}
+	if float64(c.Late) < lifeOf(c.Kind) && fx.count < room {
 		fx.list[fx.count] = effect{Cue: *c, age: float64(c.Late)}
 		fx.count++
 	}
@@ -57,7 +69,7 @@ func (fx *effects) age(frames float64, slowed bool) {
 		if e.fading > 0 {
 			e.fading += frames
 		}
-		if e.age < effectFrames && e.fading < fadeFrames {
+		if e.age < lifeOf(e.Kind) && e.fading < fadeFrames {
 			kept = append(kept, e)
 		}
 	}
@@ -82,7 +94,10 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 	for i := range v.effects.live() {
 		e := &v.effects.list[i]
 		at, weight := point(e.Pos), float64(e.Weight)
-		saved := b.Push(ui.At(at.X, at.Y).Scale(math.Copysign(1, float64(e.Facing)), 1))
+		saved := b.Push(ui.At(at.X, at.Y))
+		if e.Kind < sim.EventDrop && e.Facing < 0 {
+			b.Push(ui.At(0, 0).Scale(-1, 1))
+		}
 		b.Opacity = e.strength()
 		p := pen{b, fx, uint32(e.Instance)*8 + uint32(e.Part) + uint32(e.Slot)<<20, e.age}
 		switch e.Kind {
@@ -122,6 +137,11 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 		case sim.EventBeam:
 			p.beam(math.Abs(float(e.End.X-e.Pos.X)), v.beamRadius(&e.Event), v.actors[e.Slot].glow())
 		case sim.EventJump, sim.EventLand:
+			if e.Part == 1 { // the arena's second jump, off nothing
+				b.Push(ui.At(0, 0).Rotate(math.Pi / 2))
+				p.ring(75, 0.3, 16, paint.Cream)
+				break
+			}
 			p.dust(2, 44, 12, 1)
 			p.dust(2, 44, 12, -1)
 		case sim.EventFall:
@@ -134,8 +154,13 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 			p.rewind(at, point(e.End))
 		case sim.EventKO:
 			b.Push(ui.At(0, 100))
+			if v.arena() {
+				b.Push(ui.At(0, 0).Scale(0.6, 0.6))
+			}
 			p.ring(420, 1, 26, paint.Cream)
-			p.shards(18, 420, math.Pi, paint.Coral)
+			p.shards(18, 420, math.Pi, v.colour(int(e.Slot)))
+		default:
+			v.drawArenaEffect(p, e)
 		}
 		b.Opacity = 1
 		b.Pop(saved)
@@ -219,7 +244,7 @@ func (p pen) beam(length, radius float64, c paint.Colour) {
 		return
 	}
 	radius *= (1 - t) * (1 + 0.08*math.Sin(p.age*3))
-	for i, colour := range [3]paint.Colour{c.Shadow(), c, paint.White} {
+	for i, colour := range [3]paint.Colour{c.Mix(paint.Coral, 0.55), c, paint.White} {
 		r := radius * [3]float64{1.15, 0.95, 0.5}[i]
 		if p.age < 1.5 || i > 0 {
 			p.Poly(colour, pt(0, -r*0.4), pt(min(40, length), -r), pt(length, -r), pt(length+r, 0), pt(length, r), pt(min(40, length), r), pt(0, r*0.4))
@@ -260,7 +285,7 @@ func (p pen) rewind(from, to paint.Pt) {
 // drawFlash whitens the screen for a moment at a KO.
 func (v *View) drawFlash(b *ui.Batch) {
 	for i := range v.effects.live() {
-		if e := &v.effects.list[i]; e.Kind == sim.EventKO && e.age < 8 && !v.ReduceFlashing {
+		if e := &v.effects.list[i]; e.Kind == sim.EventKO && e.age < 8 && !v.ReduceFlashing && !v.arena() {
 			b.Fill(ui.Screen, paint.Cream.Fade(0.75*(1-e.age/8)))
 			return
 		}

@@ -24,29 +24,26 @@ func (v *View) cast() bool {
 func (v *View) drawFighters(b *ui.Batch) {
 	s := v.state
 	for slot := range s.Slots() {
-		v.drawShadow(b, slot)
-	}
-	for slot := range s.Slots() {
-		v.drawAfterimage(b, slot)
+		if !v.gone(slot) {
+			v.drawShadow(b, slot)
+		}
+		// In a crowd each afterimage waits for its fighter, to share their draw call.
+		if s.Players == 2 {
+			v.drawAfterimage(b, slot)
+		}
 	}
 	// Whoever is striking is in front, so that the limb shows.
 	for _, striking := range [2]bool{false, true} {
 		for slot := len(s.Slots()) - 1; slot >= 0; slot-- {
-			if action := s.Fighters[slot].Action; (action == sim.Attack || action == sim.Throwing) == striking {
-				v.drawFighter(b, slot)
+			if action := s.Fighters[slot].Action; v.gone(slot) || (action == sim.Attack || action == sim.Throwing) != striking {
+				continue
 			}
+			if s.Players > 2 {
+				v.drawAfterimage(b, slot)
+			}
+			v.drawFighter(b, slot)
 		}
 	}
-}
-
-// groundBelow returns the height of the floor or platform under a point.
-func groundBelow(stage *sim.Stage, p paint.Pt) (ground float64) {
-	for _, ledge := range stage.Platforms {
-		if top := float(ledge.Top); p.X >= float(ledge.Left) && p.X <= float(ledge.Right) && top <= p.Y+1 {
-			ground = max(ground, top)
-		}
-	}
-	return ground
 }
 
 func (v *View) drawShadow(b *ui.Batch, slot int) {
@@ -61,7 +58,7 @@ func (v *View) drawShadow(b *ui.Batch, slot int) {
 func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 	s, a := v.state, &v.actors[slot]
 	f := &s.Fighters[slot]
-	if s.Phase != sim.Fight {
+	if s.Phase != sim.Fight || f.Health <= 0 || v.gone(slot) {
 		return
 	}
 	pos := v.between(v.previous.Afterimage(slot), s.Afterimage(slot))
@@ -75,15 +72,28 @@ func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 		ink = ui.Tint{Colour: paint.Violet.Mix(paint.White, 0.5+0.1*math.Sin(v.clock/9)), Flat: 1, Dots: 0.42}
 	}
 	// The mark on the floor still shows when the fighter stands in front of their afterimage.
-	mark := paint.Player(slot).Mix(ink.Colour, 0.25).Fade(0.2 + 2*ink.Dots)
+	mark := v.colour(slot).Mix(ink.Colour, 0.25).Fade(0.2 + 2*ink.Dots)
 	// Close behind its fighter it would only blur their outline.
 	ink.Dots *= 0.55 + 0.45*unit(pos.Sub(a.pos).Len()/60)
+	if v.arena() {
+		ink.Colour = ink.Colour.Mix(v.colour(slot), 0.5).Fade(0.7)
+	}
 	back := -float64(f.Facing)
 	for _, x := range [2]float64{-11, 1} {
 		b.Poly(mark, pt(pos.X+back*x, ground-11), pt(pos.X+back*(x+12), ground-15.5), pt(pos.X+back*x, ground-20))
 	}
+	if s.Players > 2 {
+		// It may be drawn after someone whom it should be behind, and leaves them to the mark.
+		for other := range s.Slots() {
+			if other != slot && !v.gone(other) {
+				ink.Dots *= unit(pos.Sub(v.actors[other].pos).Len()/70 - 1)
+			}
+		}
+	}
 	v.figures[f.Character].Pose(&a.afterimage, &ghost, figure.Moment{Clock: v.clock})
-	a.body.draw(b, &a.afterimage, ui.At(pos.X, pos.Y), ink)
+	if ink.Dots > 0 {
+		a.body.draw(b, &a.afterimage, ui.At(pos.X, pos.Y), ink)
+	}
 
 	for i := range v.effects.live() {
 		e := &v.effects.list[i]
@@ -100,6 +110,9 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 	f, a := &v.state.Fighters[slot], &v.actors[slot]
 	pos := a.pos
 	wash := ui.Tint{Flat: 1}
+	if guard := v.state.Arena.Gear[slot].Guard; v.arena() && guard > 0 {
+		wash.Colour, wash.Dots = paint.White, 0.2+0.3*unit(float64(guard)/40)
+	}
 	for i := range v.effects.live() {
 		e := &v.effects.list[i]
 		if int(e.Target) != slot || e.fading > 0 {
@@ -122,7 +135,15 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 	if f.Action == sim.Attack {
 		a.drawTrail(b, v.figures[f.Character], &v.character(slot).Moves[f.Move], *posed, fraction)
 	}
-	v.figures[f.Character].Pose(&a.self, posed, figure.Moment{Fraction: fraction, Clock: v.clock})
+	shown, moment := *posed, figure.Moment{Fraction: fraction, Clock: v.clock}
+	if angle, pointing := v.aim(slot); pointing {
+		// They turn to shoot behind them.
+		if across := math.Cos(angle); math.Abs(across) > 0.01 {
+			shown.Facing = int8(math.Copysign(1, across))
+		}
+		moment.Aiming, moment.Aim = true, math.Asin(math.Sin(angle))
+	}
+	v.figures[f.Character].Pose(&a.self, &shown, moment)
 	if f.Action == sim.Attack && v.character(slot).Moves[f.Move].Class == sim.ClassSuper {
 		for i := 2.0; i > 0; i-- {
 			a.body.draw(b, &a.self, m.Move(-float64(f.Facing)*12*i, 0), ui.Tint{Colour: a.glow(), Flat: 1, Dots: 0.8 - 0.24*i})
@@ -145,15 +166,6 @@ func (v *View) posed(slot int) (*sim.Fighter, float64) {
 		return was, v.fraction
 	}
 	return f, 0
-}
-
-func drawPlatforms(b *ui.Batch, stage *sim.Stage, top, side paint.Colour) {
-	for _, ledge := range stage.Platforms {
-		left, right, y := float(ledge.Left), float(ledge.Right), float(ledge.Top)
-		b.Poly(paint.Ink, pt(left-4, y+7), pt(right+4, y+7), pt(right+4, y-9), pt(right-14, y-25), pt(left+14, y-25), pt(left-4, y-9))
-		b.Poly(side, pt(left, y-8), pt(right, y-8), pt(right-15, y-22), pt(left+15, y-22))
-		b.Poly(top, pt(left, y+4), pt(right, y+4), pt(right, y-6), pt(left, y-6))
-	}
 }
 
 func (v *View) drawBoxes(b *ui.Batch) {

@@ -17,6 +17,9 @@ const (
 	calloutFrames = 55
 )
 
+// wound is the part of a health bar that has just been lost.
+var wound = paint.Hex(0xe5294f)
+
 // hud is what the HUD remembers, by slot.
 type hud [sim.MaxPlayers]struct {
 	trail float64 // the health that the bar showed before the combo, from 0 to 1
@@ -135,18 +138,10 @@ func (v *View) drawHUD(b *ui.Batch) {
 	for slot := range s.Slots() {
 		d, place := v.corner(b, slot)
 		saved := b.Push(place)
-		face, frame := figure.Calm, ui.Rect{X: 24, Y: 14, W: 70, H: 68}
-		switch {
-		case s.Fighters[slot].Health <= 0 && v.settled():
-			face = figure.Out
-		case s.Fighters[slot].Action == sim.Victory:
-			face = figure.Happy
-		case v.hud[slot].hurt > 0:
-			face = figure.Hurt
-		}
+		frame := ui.Rect{X: 24, Y: 14, W: 70, H: 68}
 		d.slab(frame.Inset(-5.5), paint.Ink)
 		d.slab(frame.Inset(-3.5), paint.Cream)
-		v.art.framedFace(b, v.character(slot), Palette(s, slot), face, d.rect(frame), d.lean(), d.sign, paint.Player(slot))
+		v.art.framedFace(b, v.character(slot), Palette(s, slot), v.mood(slot), d.rect(frame), d.lean(), d.sign, paint.Player(slot))
 		b.Pop(saved)
 	}
 	for slot := range s.Slots() {
@@ -163,6 +158,18 @@ func (v *View) drawHUD(b *ui.Batch) {
 	}
 	v.drawTimer(b)
 	v.drawNet(b)
+}
+
+func (v *View) mood(slot int) figure.Mood {
+	switch f := &v.state.Fighters[slot]; {
+	case f.Health <= 0 && (v.settled() || f.Action == sim.KnockedOut):
+		return figure.Out
+	case f.Action == sim.Victory:
+		return figure.Happy
+	case v.hud[slot].hurt > 0:
+		return figure.Hurt
+	}
+	return figure.Calm
 }
 
 func (v *View) drawHealth(d side, slot int) {
@@ -185,7 +192,7 @@ func (v *View) drawHealth(d side, slot int) {
 			colour = ember.Mix(paint.Gold, 0.35+0.35*math.Sin(v.clock/7))
 		}
 	}
-	d.slab(upTo(v.hud[slot].trail), paint.Hex(0xe5294f))
+	d.slab(upTo(v.hud[slot].trail), wound)
 	d.slab(upTo(share), colour)
 	d.part(upTo(share), 0.66, 1, colour.Mix(paint.Coral, 0.3))
 	d.part(upTo(share), 0.1, 0.24, colour.Mix(paint.White, 0.65))

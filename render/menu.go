@@ -5,7 +5,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/figure"
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/scenery"
 	"github.com/backstep-game/backstep/internal/ui"
 	"github.com/backstep-game/backstep/sim"
 )
@@ -63,8 +62,11 @@ func (a *Art) Fighter(b *ui.Batch, c *sim.Character, palette int, f sim.Fighter,
 // Stage covers the screen with an empty stage, seen by a camera that drifts with the time in seconds.
 func (a *Art) Stage(b *ui.Batch, stage *sim.Stage, seconds float64) {
 	if set := a.draw(subject{kind: ofStage, look: stage.Look}, nil).set; set != nil {
-		cam := scenery.Camera{X: 140 * math.Sin(seconds*0.15), Zoom: 1.2, Floor: scenery.FloorLine}
-		set.Draw(b, cam, seconds)
+		cam := overview(stage)
+		if stage.Mode == sim.ModeDuel {
+			cam.X = 140 * math.Sin(seconds*0.15)
+		}
+		drawStage(b, set, stage, cam, seconds)
 		set.Front(b, cam, seconds)
 	}
 }
@@ -79,7 +81,7 @@ func (a *Art) Thumbnail(b *ui.Batch, stage *sim.Stage, r ui.Rect, seconds float6
 	if set := a.draw(subject{kind: kind, look: stage.Look}, nil).set; set != nil {
 		b.Clip(r)
 		saved := b.Push(ui.At(r.Centre()).Scale(size, size).Move(-ui.Width/2, -ui.Height/2))
-		set.Draw(b, scenery.Camera{Zoom: 1.1, Floor: scenery.FloorLine}, seconds)
+		drawStage(b, set, stage, overview(stage), seconds)
 		b.Pop(saved)
 		b.Unclip()
 	}

@@ -27,7 +27,7 @@ func shotStyles(rules *sim.Rules) [][]shotStyle {
 
 func (v *View) shotColour(e *sim.Event) paint.Colour {
 	if e.Item != sim.NoItem {
-		return paint.Player(int(e.Slot))
+		return v.colour(int(e.Slot))
 	}
 	return v.shots[e.Maker][e.Move].colour
 }
@@ -51,21 +51,22 @@ func (v *View) drawShots(b *ui.Batch, fx *effectArt) {
 			for len(earlier) > 0 && earlier[0].Serial != e.Serial {
 				earlier = earlier[1:]
 			}
-			if e.Item != sim.NoItem {
-				continue
-			}
 			pos := point(e.Pos)
 			if len(earlier) > 0 {
 				pos = v.between(earlier[0].Pos, e.Pos)
 			}
 			shot := v.rules.ShotOf(&e)
-			centre, half := point(shot.Box.Centre()), point(shot.Box.Max.Sub(shot.Box.Min)).Mul(0.5)
-			b.Oval(pos.X, 0, half.X*1.1, 5, paint.Ink.Fade(0.25))
-			saved := b.Push(ui.At(pos.X, pos.Y).Scale(float64(e.Facing), 1).Move(centre.X, centre.Y).Scale(half.X, half.Y))
 			p := pen{b, fx, uint32(e.Serial), float64(e.Age) + v.fraction}
+			if e.Item != sim.NoItem {
+				p.ordnance(&e, shot, pos, v.colour(slot))
+				continue
+			}
+			centre, half := point(shot.Box.Centre()), point(shot.Box.Max.Sub(shot.Box.Min)).Mul(0.5)
+			b.Oval(pos.X, groundBelow(&v.rules.Stages[v.state.Stage], pos), half.X*1.1, 5, paint.Ink.Fade(0.25))
+			saved := b.Push(ui.At(pos.X, pos.Y).Scale(float64(e.Facing), 1).Move(centre.X, centre.Y).Scale(half.X, half.Y))
 			style := v.shots[e.Maker][e.Shot]
 			if style.shape == look.Trap {
-				p.trap(style.colour, paint.Player(slot), e.Age > shot.Arm)
+				p.trap(style.colour, v.colour(slot), e.Age > shot.Arm)
 			} else {
 				p.missile(style)
 			}

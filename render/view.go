@@ -104,16 +104,20 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 		return
 	}
 
-	// Each fighter takes three calls, for their afterimage, body and portrait.
-	b.SpareCalls = max(0, 13-3*int(s.Players))
+	// Of a frame's 20 calls Ebitengine takes three. The stage, the effects, the text
+	// and a cut-in's two take five, and each fighter two: their body and their
+	// portrait. In a duel their afterimage is a third.
+	b.SpareCalls = min(6, 12-2*int(s.Players))
 	cam, seconds := v.camera, v.clock/sim.FrameRate
 	screen := b.Push(ui.At(v.shake()))
-	set.Draw(b, cam, seconds)
+	drawStage(b, set, stage, cam, seconds)
 	v.drawSpotlight(b)
 	shaken := b.Push(cam.World())
-	top, side := set.Ledge()
-	drawPlatforms(b, stage, top, side)
 	v.drawFighters(b)
+	if v.arena() {
+		v.drawGear(b, fx)
+		v.drawPickups(b, fx)
+	}
 	v.drawShots(b, fx)
 	v.drawEffects(b, fx)
 	if v.Boxes {
@@ -125,7 +129,11 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 
 	v.drawFlash(b)
 	if !v.HideHUD {
-		v.drawHUD(b)
+		if v.arena() {
+			v.drawArenaHUD(b, fx)
+		} else {
+			v.drawHUD(b)
+		}
 		v.drawCutIn(b)
 		v.drawAnnouncement(b)
 	}

@@ -82,12 +82,22 @@ func (s *stand) draw(fraction float64) ui.Stats {
 
 func (s *stand) idle(frames int) {
 	for range frames {
-		s.step(0, 0)
+		s.step(make([]sim.Input, s.now.Players)...)
 		s.draw(1)
 	}
 }
 
 func (s *stand) says() string { return string(s.announcement(nil).text) }
+
+func (s *stand) checkInView(t *testing.T) {
+	for slot, f := range s.now.Slots() {
+		feet := s.camera.World().Apply(s.actors[slot].pos)
+		chest := feet.Y - 120*s.camera.Zoom
+		if inView := feet.X >= 0 && feet.X <= ui.Width && feet.Y <= ui.Height && chest >= 0; f.Health > 0 && !inView {
+			t.Fatalf("on frame %d slot %d is out of view, at %v", s.now.Frame, slot, feet)
+		}
+	}
+}
 
 // watch draws a match between bots, checking every frame, and returns what it
 // allocated and the most draw calls that a frame took.
@@ -111,21 +121,15 @@ func (s *stand) watch(t *testing.T) (allocations float64, calls int) {
 			if current != *s.now || previous != *s.before {
 				t.Fatalf("drawing frame %d changed a state", current.Frame)
 			}
-			for slot, f := range current.Slots() {
-				feet := s.camera.World().Apply(s.actors[slot].pos)
-				chest := feet.Y - 100*s.camera.Zoom
-				if f.Health > 0 && !(feet.X >= 0 && feet.X <= ui.Width && feet.Y <= ui.Height && chest >= 0) {
-					t.Fatalf("on frame %d slot %d is out of view, at %v", current.Frame, slot, feet)
-				}
-			}
+			s.checkInView(t)
 		}
 		frames = 2000
 	})
 	return allocations, calls
 }
 
-// ownCalls leaves Ebitengine two of the 20: one clears, and one shows the frame.
-const ownCalls = 20 - 2
+// ownCalls leaves Ebitengine three of the 20: it clears the frame and the window, and shows one in the other.
+const ownCalls = 20 - 3
 
 func TestMatchesKeepTheirPromises(t *testing.T) {
 	rules := content.Builtin()

@@ -21,6 +21,9 @@ type fight struct {
 	// centre is where the listener stands, and ending how the round went.
 	centre float32
 	ending sim.Ending
+	arena  bool
+	// played is the frame on which each of the arena's effects last began.
+	played [synth.EffectCount]int
 	// Each pulse of a beam is an event on each of its frames, and one sound: this cue's.
 	beams [sim.MaxPlayers]cue.Cue
 }
@@ -38,7 +41,7 @@ func (m *Mixer) Step(s *sim.State, events []sim.Event) {
 		events = f.events[:n+1]
 	}
 	f.tracker.Step(int(s.Frame), events)
-	f.centre, f.ending = 0, s.Ending
+	f.centre, f.ending, f.arena = 0, s.Ending, s.Mode == sim.ModeArena
 	for slot := range s.Slots() {
 		f.centre += float32(s.Fighters[slot].Pos.X.Int()) / float32(s.Players)
 	}
@@ -135,7 +138,14 @@ func (m *Mixer) sound(c *cue.Cue) {
 	case sim.EventSuper:
 		m.duck = 0.8
 		m.announce(synth.Super, c)
+	case sim.EventSuddenDeath:
+		m.duck = 1
+		m.announce(synth.SuddenDeath, c)
 	case sim.EventKO:
+		if m.fight.arena {
+			m.onStage(synth.Down, c)
+			return
+		}
 		m.duck = 1
 		m.announce(synth.KO, c)
 	case sim.EventFight:
@@ -143,6 +153,9 @@ func (m *Mixer) sound(c *cue.Cue) {
 	case sim.EventRoundEnd:
 		if m.fight.ending == sim.TimeOut || m.fight.ending == sim.TimeOutDraw {
 			m.announce(synth.TimeUp, c)
+		} else if m.fight.arena && m.fight.ending == sim.KO {
+			m.duck = 1
+			m.announce(synth.KO, c)
 		}
 	case eventRound:
 		m.announce(synth.Round, c)
@@ -154,6 +167,8 @@ func (m *Mixer) sound(c *cue.Cue) {
 	default:
 		if e, ok := plain[c.Kind]; ok {
 			m.onStage(e, c)
+		} else if e, ok := arenaEffect(&c.Event); ok {
+			m.spaced(e, c)
 		}
 	}
 }

@@ -252,3 +252,27 @@ func TestSoundUnderRollback(t *testing.T) {
 		t.Error("the matches were too quiet to show anything")
 	}
 }
+
+func TestASwarmIsQuieterThanAPunch(t *testing.T) {
+	m := loaded()
+	var swarm []sim.Event
+	var loudest float64
+	for frame := 1; frame <= 60; frame++ {
+		swarm = swarm[:0]
+		for i := range 60 {
+			swarm = append(swarm, sim.Event{Kind: sim.EventGraze + sim.EventKind(i%2), Item: sim.Scatter, Instance: uint16(frame*60 + i)})
+		}
+		step(m, frame, swarm...)
+		m.Follow(frame)
+		if m.voices.count > 8 {
+			t.Fatalf("%d voices on frame %d", m.voices.count, frame)
+		}
+		loudest = max(loudest, float64(listen(m, frameSamples).peak))
+	}
+	m = loaded()
+	step(m, 1, sim.Event{Kind: sim.EventHit})
+	m.Follow(1)
+	if punch := float64(listen(m, synth.Rate/2).peak); loudest < 0.05 || loudest >= punch {
+		t.Errorf("a swarm peaks at %.2f, and a jab at %.2f", loudest, punch)
+	}
+}

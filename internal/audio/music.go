@@ -30,11 +30,11 @@ func trackFor(name string) int {
 		return silence
 	case MenuMusic:
 		return synth.MenuTrack
-	case "rooftop":
+	case "rooftop", "skyline":
 		return synth.RooftopTrack
-	case "harbour":
+	case "harbour", "drydock":
 		return synth.HarbourTrack
-	case "shrine":
+	case "shrine", "pagoda":
 		return synth.ShrineTrack
 	}
 	// A player's own stage borrows one, and always the same.

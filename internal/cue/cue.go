@@ -19,6 +19,14 @@ const Grace = 4
 // capacity bounds the events that wait to be confirmed. Past it the oldest go.
 const capacity = 256
 
+// A swarm of pellets makes dozens of small events a step. Only a sample of them
+// is kept, and in half of the room at most, so that they crowd out nothing else.
+const swarmSample = 3 // of each kind in a step
+
+func swarms(kind sim.EventKind) bool {
+	return kind == sim.EventGraze || kind == sim.EventRicochet || kind == sim.EventReflect
+}
+
 // Cue is an event to start, or to take back.
 type Cue struct {
 	sim.Event
@@ -56,8 +64,15 @@ func (t *Tracker) Step(frame int, events []sim.Event) {
 		}
 	}
 	t.latest = frame
+	var taken [sim.EventKindCount]int
 	for i := range events {
-		t.note(frame, &events[i])
+		event := &events[i]
+		if swarms(event.Kind) {
+			if taken[event.Kind]++; taken[event.Kind] > swarmSample {
+				continue
+			}
+		}
+		t.note(frame, event)
 	}
 }
 
@@ -67,6 +82,9 @@ func (t *Tracker) note(frame int, event *sim.Event) {
 			e.Event, e.Frame, e.undone = *event, frame, false
 			return
 		}
+	}
+	if swarms(event.Kind) && t.count >= capacity/2 {
+		return
 	}
 	if t.count == capacity {
 		t.count = len(slices.Delete(t.entries[:], 0, 1))
@@ -78,7 +96,7 @@ func (t *Tracker) note(frame int, event *sim.Event) {
 
 func same(a, b *sim.Event) bool {
 	return a.Kind == b.Kind && a.Slot == b.Slot && a.Target == b.Target &&
-		a.Instance == b.Instance && a.Part == b.Part && a.Shot == b.Shot
+		a.Instance == b.Instance && a.Part == b.Part && a.Shot == b.Shot && a.Item == b.Item
 }
 
 // Poll returns what starts now and what was started and did not happen after
@@ -89,7 +107,7 @@ func (t *Tracker) Poll(confirmed int) (start, stop []Cue) {
 	start, stop = t.start[:0], t.stop[:0]
 	kept := t.entries[:0]
 	for _, e := range t.entries[:t.count] {
-		final := e.Kind == sim.EventKO || e.Kind == sim.EventRoundEnd
+		final := e.Kind == sim.EventKO || e.Kind == sim.EventRoundEnd || e.Kind == sim.EventSuddenDeath
 		switch {
 		case e.undone && !e.started:
 			continue

@@ -146,3 +146,27 @@ func TestStartsLessStopsAreTheConfirmedEvents(t *testing.T) {
 		}
 	}
 }
+
+func TestASwarmCrowdsOutNothingElse(t *testing.T) {
+	var tr Tracker
+	hits := 0
+	for head := 1; head <= 100; head++ {
+		// Every tick rolls back the whole of a 32-frame window.
+		for frame := max(1, head-31); frame <= head; frame++ {
+			events := []sim.Event{{Kind: sim.EventHit, Instance: uint16(frame)}}
+			for i := range 90 {
+				events = append(events, sim.Event{Kind: sim.EventGraze + sim.EventKind(i%2), Instance: uint16(frame*90 + i)})
+			}
+			tr.Step(frame, events)
+		}
+		start, stop := tr.Poll(max(0, head-31))
+		for _, c := range start {
+			if c.Kind == sim.EventHit {
+				hits++
+			}
+		}
+		if hits != head || len(stop) != 0 {
+			t.Fatalf("by frame %d, %d hits have started and %d cues stopped", head, hits, len(stop))
+		}
+	}
+}

@@ -52,6 +52,9 @@ type Moment struct {
 	Fraction float64
 	// Clock is the time in frames, from any start. Breathing and cloth follow it.
 	Clock float64
+	// With Aiming set, both hands point a weapon Aim radians above straight ahead.
+	Aiming bool
+	Aim    float64
 }
 
 // Part is one sprite of a posed figure.
@@ -131,6 +134,12 @@ func (f *Figure) Pose(fr *Frame, fighter *sim.Fighter, at Moment) {
 		elapsed = forever
 	}
 	p := f.act(&c)
+	if at.Aiming {
+		// The shoulders are above the chest, from which shots start.
+		angle := at.Aim*180/math.Pi - 28*math.Cos(at.Aim)
+		p.arms[rear], p.arms[lead] = arm{angle: angle, reach: 0.92}, arm{angle: angle, reach: 0.8}
+		p.nod, p.twist = -at.Aim*16, 0.3
+	}
 	m.ease(&p, &c, elapsed)
 	m.figure, m.clock = f, at.Clock
 

@@ -12,6 +12,8 @@ func (s *Set) harbour() {
 	const sunX = -70
 	s.sky = []paint.Colour{hex(0x2f6fb0), hex(0x55a8cc), hex(0xa9d9d2), hex(0xffe0ae), hex(0xffab85)}
 	s.land = [2]paint.Colour{hex(0x7fb9c4), hex(0x2a76a3)}
+	s.haze = hex(0x9fd3dc).Fade(0.6)
+	s.material = material{block: hex(0xc4555f), cap: hex(0xffe2b0), beam: hex(0xb87c52), trim: paint.Gold, unit: 32, ledge: gangway}
 	s.floor = floor{far: hex(0xdba077), near: hex(0x9a6060), seam: hex(0x69405a), width: 52, length: 0.5, stagger: true}
 
 	s.alive(0.02, func(b *ui.Batch, t float64) {

@@ -17,6 +17,8 @@ var (
 func (s *Set) rooftop() {
 	s.sky = []paint.Colour{hex(0x2a1a62), hex(0x5c2a88), hex(0xb8438f), hex(0xf7707f), hex(0xffb07a)}
 	s.land = [2]paint.Colour{hex(0xc9608f), hex(0xc9608f)}
+	s.haze = hex(0x7d58b0).Fade(0.72)
+	s.material = material{block: hex(0x8f4a6e), cap: hex(0xffd0b8), beam: hex(0x6f7fc4), trim: neonBlue, course: 32, unit: 72, ledge: girder}
 	s.floor = floor{far: hex(0xa873ad), near: hex(0x64499a), seam: hex(0x483278), width: 130, length: 0.17, ring: hex(0xb98a96)}
 
 	s.layer(0.02, 60, horizon, func(c *paint.Canvas) {
@@ -60,6 +62,7 @@ func (s *Set) rooftop() {
 		// A slow hum, well under the rate at which flashing troubles anyone.
 		b.Sprite(signs[1], ui.At(372, 176), ui.Tint{Colour: paint.White.Fade(0.85 + 0.15*math.Sin(t*3))})
 	})
+	s.layers[len(s.layers)-1].sign = true
 	s.layer(nearest, 120, kerb+4, s.roof)
 	s.alive(nearest, func(b *ui.Batch, t float64) {
 		for i := range 6 {

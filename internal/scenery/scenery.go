@@ -64,15 +64,18 @@ type layer struct {
 	half     float64 // of its width
 	sprite   *ui.Sprite
 	life     life
+	sign     bool // in an arena it would be taken for a pickup
 }
 
 // Set is a stage that is ready to draw.
 type Set struct {
-	sky    []paint.Colour  // from the top of the screen to the horizon
-	land   [2]paint.Colour // from the horizon to the floor
-	layers []layer
-	floor  floor
-	front  life // before the fighters, in the screen's coordinates
+	sky      []paint.Colour  // from the top of the screen to the horizon
+	land     [2]paint.Colour // from the horizon to the floor
+	layers   []layer
+	haze     paint.Colour // over an arena's backdrop
+	floor    floor
+	material material
+	front    life // before the fighters, in the screen's coordinates
 
 	// While it is being painted:
 	sheet ui.Sheet
@@ -120,15 +123,24 @@ func (s *Set) between(lo, hi float64) float64 { return lo + (hi-lo)*s.dice.Float
 
 // Draw covers the screen with all that is behind the fighters.
 func (s *Set) Draw(b *ui.Batch, cam Camera, seconds float64) {
+	s.backdrop(b, cam, seconds, nearest, cam.ground(0, depthOf(nearest)).Y+2)
+	s.floor.draw(b, cam)
+}
+
+// backdrop draws the sky, the land down to a height on the screen, and the layers up to a parallax.
+func (s *Set) backdrop(b *ui.Batch, cam Camera, seconds, parallax, bottom float64) {
 	band := ui.Rect{X: -Margin, Y: -Margin, W: ui.Width + 2*Margin, H: float64(horizon+Margin) / float64(len(s.sky)-1)}
 	for i := range len(s.sky) - 1 {
 		b.Gradient(band, s.sky[i], s.sky[i+1])
 		band.Y += band.H
 	}
-	band.H = cam.ground(0, depthOf(nearest)).Y + 2 - horizon
+	band.H = bottom - horizon
 	b.Gradient(band, s.land[0], s.land[1])
 	for i := range s.layers {
 		l := &s.layers[i]
+		if l.parallax > parallax || l.sign && parallax < nearest {
+			continue
+		}
 		m := cam.plane(l.parallax)
 		if l.life != nil {
 			saved := b.Push(m)
@@ -143,7 +155,6 @@ func (s *Set) Draw(b *ui.Batch, cam Camera, seconds float64) {
 			b.Sprite(l.sprite, m.Move(n*span, 0).Scale(1-2*math.Abs(math.Mod(n, 2)), 1), ui.Plain)
 		}
 	}
-	s.floor.draw(b, cam)
 }
 
 // Front draws what drifts between the fighters and the camera.
@@ -154,9 +165,6 @@ func (s *Set) Front(b *ui.Batch, cam Camera, seconds float64) {
 		b.Pop(saved)
 	}
 }
-
-// Ledge returns the colours of a platform's top and of its side.
-func (s *Set) Ledge() (top, side paint.Colour) { return s.floor.far.Light(), s.floor.near }
 
 func pt(x, y float64) paint.Pt { return paint.Pt{X: x, Y: y} }
 

@@ -13,6 +13,8 @@ var blossom = hex(0xf7a8cf)
 func (s *Set) shrine() {
 	s.sky = []paint.Colour{hex(0x171a52), hex(0x27348a), hex(0x4760b5), hex(0x8b9bdc)}
 	s.land = [2]paint.Colour{hex(0x8b9bdc), hex(0x9aa6e0)}
+	s.haze = hex(0x5c6fc4).Fade(0.7)
+	s.material = material{block: hex(0x6d6aa3), cap: hex(0xeee6ff), beam: hex(0xe04a5f), trim: hex(0xf2c36b), course: 52, unit: 96, ledge: roofline}
 	s.floor = floor{far: hex(0x8c96cf), near: hex(0x4c5399), seam: hex(0x343678), width: 104, length: 0.2, stagger: true}
 
 	s.alive(0.02, func(b *ui.Batch, t float64) {

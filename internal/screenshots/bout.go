@@ -30,9 +30,12 @@ type scene struct {
 }
 
 func (s *studio) newBout(sc scene, seed uint64) (*bout, error) {
+	stage := uint8(slices.IndexFunc(s.rules.Stages, func(st sim.Stage) bool { return st.ID == sc.stage }))
 	setup := sim.Duel(0, 0)
-	setup.Stage = uint8(slices.IndexFunc(s.rules.Stages, func(st sim.Stage) bool { return st.ID == sc.stage }))
-	setup.Players = nil
+	if s.rules.Stages[stage].Mode == sim.ModeArena {
+		setup = sim.Brawl(stage)
+	}
+	setup.Stage, setup.Players = stage, nil
 	m := &bout{rules: s.rules, previous: new(sim.State)}
 	for slot, id := range sc.cast {
 		character := slices.IndexFunc(s.rules.Characters, func(c sim.Character) bool { return c.ID == id })

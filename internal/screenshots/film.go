@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	filmWidth = 560
+	filmWidth = 544
 	filmEvery = 3 // frames of the match to one of the film, which GIF times as 5 hundredths
 	filmBytes = 3_000_000
 	filmInks  = 96 // flat art needs few, and each doubling costs a bit a pixel

@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
@@ -24,10 +25,30 @@ func central(m *bout) bool {
 func blow(combo uint8) func(*bout) bool {
 	return func(m *bout) bool {
 		a, b := &m.state.Fighters[0], &m.state.Fighters[1]
-		return central(m) && b.Pos.X-a.Pos.X > fixed.Int(118) && a.Stance != sim.Crouching && b.Stance != sim.Crouching && m.state.Fighters[1].Combo >= combo &&
+		return central(m) && b.Pos.X-a.Pos.X > fixed.Int(118) && a.Stance != sim.Crouching && b.Stance == sim.Standing &&
+			m.state.Fighters[1].Combo >= combo &&
 			m.saw(func(e sim.Event) bool {
 				return e.Kind == sim.EventHit && e.Slot == 0 && !e.Shot && e.Weight > sim.WeightLight
 			})
+	}
+}
+
+var everyone = []string{"rook", "vesper", "brick", "halo"}
+
+// melee is an event of a weapon's, well into an arena match, with everyone up and pickups about.
+func melee(kind sim.EventKind, item sim.Item) func(*bout) bool {
+	return func(m *bout) bool {
+		armed := 0
+		for slot, f := range m.state.Slots() {
+			if f.Health <= 0 || f.Action > sim.Attack {
+				return false
+			}
+			if m.state.Arena.Gear[slot].Weapon != sim.NoItem {
+				armed++
+			}
+		}
+		return armed >= 2 && m.state.Frame > 1500 && m.state.Live[sim.World] >= 2 &&
+			m.saw(func(e sim.Event) bool { return e.Kind == kind && e.Item == item })
 	}
 }
 
@@ -36,11 +57,16 @@ func (s *studio) readme() error {
 		return central(m) && m.state.Fighters[1].Pos.X-m.state.Fighters[0].Pos.X > fixed.Int(330)
 	}
 	err := s.take(1280, []scene{
-		{"fight", "rooftop", []string{"rook", "brick"}, blow(1), 5},
-		{"rooftop", "rooftop", []string{"halo", "vesper"}, func(m *bout) bool { return apart(m) && event(sim.EventBeam)(m) }, 1},
+		{"fight", "rooftop", []string{"rook", "brick"}, blow(2), 3},
+		{"rooftop", "rooftop", []string{"halo", "vesper"}, func(m *bout) bool {
+			return apart(m) && m.state.Fighters[0].Meter >= sim.MeterBar && m.state.Fighters[1].Combo == 0 && event(sim.EventBeam)(m)
+		}, 3},
 		{"harbour", "harbour", []string{"rook", "halo"}, func(m *bout) bool {
 			return apart(m) && m.saw(func(e sim.Event) bool { return e.Kind == sim.EventFire && e.Slot == 0 })
 		}, 10},
+		{"arena", "skyline", everyone, func(m *bout) bool {
+			return melee(sim.EventRail, sim.Railgun)(m) && slices.Max(m.state.Live[:sim.World]) >= 20
+		}, 3},
 		{"shrine", "shrine", []string{"vesper", "halo"}, blow(1), 5},
 	})
 	if err != nil {
@@ -51,11 +77,11 @@ func (s *studio) readme() error {
 		f := &m.state.Fighters[0]
 		return event(sim.EventKO)(m) && m.state.Fighters[1].Combo >= 4 && m.state.Fighters[1].Pos.X.Abs() < fixed.Int(450) &&
 			f.Action == sim.Attack && m.rules.Characters[f.Character].Moves[f.Move].Class == sim.ClassSuper
-	}, -190})
+	}, -135})
 	if err != nil {
 		return err
 	}
-	return s.film("fight.gif", m, 270)
+	return s.film("fight.gif", m, 210)
 }
 
 func (s *studio) review() error {
@@ -80,7 +106,12 @@ func (s *studio) review() error {
 		{"ko", "rooftop", duel, event(sim.EventKO), 22},
 		{"wins", "harbour", others, phase(sim.Outro, 130), 0},
 		{"boxes", "shrine", duel, event(sim.EventSwing), 0},
-		{"four", "skyline", append(duel, others...), phase(sim.Fight, 200), 0},
+		{"pellets", "skyline", everyone, melee(sim.EventGraze, sim.Scatter), 4},
+		{"rail", "pagoda", everyone, melee(sim.EventRail, sim.Railgun), 3},
+		{"missiles", "drydock", everyone, melee(sim.EventShoot, sim.Missiles), 16},
+		{"blast", "pagoda", everyone, melee(sim.EventBlast, sim.Grenades), 3},
+		{"mine", "drydock", everyone, melee(sim.EventShoot, sim.Mines), 60},
+		{"aim", "skyline", everyone, melee(sim.EventRail, sim.Railgun), -2},
 	})
 	if err != nil {
 		return err
@@ -118,6 +149,6 @@ func (s *studio) kit(b *ui.Batch) {
 	for i := range s.rules.Characters {
 		s.art.Portrait(b, &s.rules.Characters[i], 0, ui.Rect{X: 45 + 74*float64(i), Y: 424, W: 64, H: 64}, ui.Lean, paint.Player(i))
 	}
-	s.art.Thumbnail(b, &s.rules.Stages[0], ui.Rect{X: 680, Y: 350, W: 240, H: 135}, 0)
+	s.art.Thumbnail(b, &s.rules.Stages[s.rules.StagesFor(sim.ModeArena)[0]], ui.Rect{X: 680, Y: 350, W: 240, H: 135}, 0)
 	s.art.Fighter(b, &s.rules.Characters[0], 1, sim.Fighter{}, 500, 495, 0.85, 0)
 }

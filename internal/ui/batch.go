@@ -34,7 +34,7 @@ type Stats struct{ Calls, Triangles int }
 // NewBatch returns a batch. It needs no window.
 func NewBatch() *Batch {
 	letters()
-	b := &Batch{vertices: make([]ebiten.Vertex, 0, 1<<14), indices: make([]uint32, 0, 1<<15)}
+	b := &Batch{vertices: make([]ebiten.Vertex, 0, 1<<15), indices: make([]uint32, 0, 1<<17)}
 	b.Begin(nil)
 	return b
 }
@@ -63,6 +63,9 @@ func (b *Batch) End() Stats {
 
 // Scale returns the pixels to a unit of the virtual screen in the last frame begun.
 func (b *Batch) Scale() float64 { return b.screen.A }
+
+// Pixels returns how many pixels a unit would cover if drawn through m.
+func (b *Batch) Pixels(m Affine) float64 { return b.view.zoom() * m.zoom() }
 
 // Virtual converts a cursor's position to the virtual screen.
 func (b *Batch) Virtual(x, y int) (float64, float64) {

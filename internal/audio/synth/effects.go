@@ -45,6 +45,27 @@ const (
 	MenuRefuse
 	MenuReady
 
+	// The rest are the arena's.
+
+	Drop
+	Arm
+	Heal
+	ShieldUp
+	Trigger
+	Rail
+	Scatter
+	Launch
+	Lob
+	Plant
+	Graze
+	Ricochet
+	Bounce
+	Blast
+	Reflect
+	Down
+	Respawn
+	SuddenDeath
+
 	// EffectCount is the number of effects.
 	EffectCount
 )
@@ -208,10 +229,11 @@ func (e Effect) patch() patch {
 		return mix(0.22, 0, 0.1, blip(0, 587, 0.015), blip(0.055, 392, 0.025))
 	case MenuRefuse:
 		return mix(0.24, 1.5, 0, blip(0, 147, 0.015), blip(0, 156, 0.015), blip(0.1, 147, 0.03), blip(0.1, 156, 0.03))
-	default: // MenuReady
+	case MenuReady:
 		return mix(0.5, 1.6, 0.35, slices.Concat(brass(0, 0.12, 62, 69, 74),
 			[]layer{thump(0.9, 220, 70, 0.06), crack(1.4, 4000, 1500, 0.03), bell(0.3, 2349, 0.12).after(0.05)})...)
 	}
+	return e.arenaPatch()
 }
 
 // ringBell is one stroke of the bell at a boxing ring.
