@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -71,6 +72,8 @@ func (c *fuzzSearchCommand) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
+	// Little outlives a match, so by default the collector would run for every few.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	began := time.Now()
 	finish := showFuzzProgress(env, &options.Options)
 	found, err := gamefuzz.Search(ctx, options)
@@ -107,6 +110,8 @@ func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
 	// A long search must not end with nowhere to put what it found.
 	if info, err := os.Stat(c.Out); err == nil && !info.IsDir() {
 		return options, fmt.Errorf("--out: %s is a file, not a folder", report.Safe(c.Out))
+	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return options, fmt.Errorf("--out: %w", err)
 	}
 	options.Plant, options.Workers = c.Plant, cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 	options.Seed, options.Time = uint64(rand.Uint32()), 30*time.Second

@@ -2,6 +2,7 @@ package fuzzer
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -140,16 +141,17 @@ func (m *mesh[G, S, I]) canSpare(going *peer[G, S, I]) bool {
 	return others > 0
 }
 
-// readmit gives a crashed peer a new session, from the next survivor's checkpoint.
+// readmit gives a crashed peer a new session, from the survivors' oldest checkpoint.
 func (m *mesh[G, S, I]) readmit(p *peer[G, S, I]) {
 	m.epoch++
 	var donor *peer[G, S, I]
-	for i := len(m.peers) - 1; i > 0; i-- {
-		other := m.peers[(p.slot+i)%len(m.peers)]
+	for _, other := range m.peers {
 		if other.presence != running {
 			continue
 		}
-		donor = other
+		if donor == nil || other.session.ConfirmedFrame() < donor.session.ConfirmedFrame() {
+			donor = other
+		}
 		if err := other.session.Readmit(p.slot, m.epoch); err != nil {
 			m.fail(Protocol, other.session.ConfirmedFrame(), "%s would not take %s back: %v", player(other.slot), player(p.slot), err)
 		}
@@ -197,6 +199,15 @@ func (m *mesh[G, S, I]) relink(from, to int) {
 // of a third peer.
 func (m *mesh[G, S, I]) stuck(progressAt time.Duration) bool {
 	return m.now-max(progressAt, m.excusedUntil) > 2*time.Second+8*m.slowest
+}
+
+// rollCall says where each peer has got to.
+func (m *mesh[G, S, I]) rollCall() (lines string) {
+	for _, p := range m.peers {
+		status := [...]string{running: p.session.Status().String(), crashed: "down", gone: "gone"}[p.presence]
+		lines += fmt.Sprintf("  %s is %s, at frame %d with %d confirmed\n", player(p.slot), status, p.session.Frame(), p.session.ConfirmedFrame())
+	}
+	return lines
 }
 
 // compareEndings checks that those who stayed played one match, to its end.

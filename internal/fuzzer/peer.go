@@ -124,14 +124,16 @@ func (p *peer[G, S, I]) tick() {
 	p.tickAt = p.now + p.session.Interval()*1000/(1000+p.drift)
 
 	switch status, frame := p.session.Status(), p.session.ConfirmedFrame(); {
+	case p.failure != nil:
 	case status == rollback.Desynced:
 		desync, _ := p.session.Desync()
 		p.fail(Protocol, desync.Differs, "%s reports a desync with %s, though every frame of theirs is right", player(p.slot), player(desync.Peer))
 	case status == rollback.Dropped:
 		p.fail(Protocol, frame, "%s was dropped from the match without having left", player(p.slot))
 	case status != rollback.Done && p.stuck(p.progressAt):
-		p.fail(Liveness, frame, "%s is %v, but has confirmed no frame in %v of a working network",
-			player(p.slot), status, (p.now - max(p.progressAt, p.excusedUntil)).Round(100*time.Millisecond))
+		p.fail(Liveness, frame, "%s has got no further in %v of a working network",
+			player(p.slot), (p.now - max(p.progressAt, p.excusedUntil)).Round(100*time.Millisecond))
+		p.failure.Detail = p.rollCall()
 	}
 }
 

@@ -12,12 +12,12 @@ import (
 func (t *target) Deal(random *rand.Rand) Setup {
 	setup := Setup{Plant: t.plant, Rules: t.brisk, Match: sim.Setup{
 		Seed: random.Uint32(), Stage: pick(random, t.stock.StagesFor(t.mode)...),
-		RoundsToWin: uint8(1 + random.IntN(2)), RoundSeconds: pick[uint16](random, 1, 3, 8, 15, 15, 30, 30, 60, 0),
+		RoundsToWin: uint8(1 + random.IntN(3)), RoundSeconds: pick[uint16](random, 1, 3, 8, 15, 15, 30, 30, 60, 0),
 	}}
 	stage, players := &t.stock.Stages[setup.Match.Stage], 2
 	if t.mode == sim.ModeArena {
 		players += random.IntN(len(stage.Spawns) - 1)
-		setup.Match.RoundsToWin += uint8(random.IntN(4))
+		setup.Match.RoundsToWin += uint8(random.IntN(3))
 	}
 	twins, teams := random.IntN(4) == 0, players > 2 && random.IntN(2) == 0
 	for slot := range players {

@@ -8,9 +8,9 @@ import (
 
 // world is the state that the sessions save and load.
 type world struct {
-	sim.State
 	// shots is for the shallow-copy plant, which needs a pointer to copy.
 	shots *[sim.MaxPlayers][]sim.Entity
+	sim.State
 }
 
 // machine is one running copy of the game.

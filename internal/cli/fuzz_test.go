@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func fuzzLine(t *testing.T, line string, status int, words string) (stdout string) {
+	t.Helper()
+	var out, errs strings.Builder
+	got := Run(t.Context(), strings.Fields("fuzz "+line), Env{Stdout: &out, Stderr: &errs})
+	if all := out.String() + errs.String(); got != status || !strings.Contains(all, words) || strings.Contains(all, "\x1b") {
+		t.Fatalf("fuzz %s: want status %d and %q, got %d and\n%s", line, status, words, got, all)
+	}
+	return out.String()
+}
+
+func fuzzJSON(t *testing.T, line string, status int) (result fuzzResult) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(fuzzLine(t, line+" --json", status, `"failures":[`)), &result); err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestFuzzSumsUpARunThatFindsNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	one, many := fuzzJSON(t, "--seed 0 --runs 6 --workers 1", 0), fuzzJSON(t, "--seed 0 --runs 6 --workers 3", 0)
+	if one.Runs != 6 || one.Frames == 0 || one.Frames != many.Frames || len(one.Failures) > 0 {
+		t.Errorf("one worker gives %+v, and three %+v", one, many)
+	}
+	fuzzLine(t, "--seed 1 --runs 1 --mode arena", 0, "Never reached\n")
+	fuzzLine(t, "--seed 1 --time 1ms", 0, "No failures")
+	if left, _ := os.ReadDir("."); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
+}
+
+func TestFuzzSumsUpWhenInterrupted(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	time.AfterFunc(50*time.Millisecond, interrupt)
+	var out strings.Builder
+	if status := Run(ctx, strings.Fields("fuzz --seed 1 --time 1h"), Env{Stdout: &out, Stderr: &out}); status != statusInterrupted || !strings.Contains(out.String(), "Reached") {
+		t.Errorf("status %d:\n%s", status, &out)
+	}
+}
+
+func TestFuzzSavesAFailureThatReproPlays(t *testing.T) {
+	t.Chdir(t.TempDir())
+	found := fuzzJSON(t, "--seed 1 --runs 200 --plant hidden-state --out a/b", 1).Failures[0]
+	again := fuzzJSON(t, "repro "+found.File, 1).Failures[0]
+	if again.Frame != found.Frame || again.Frames != found.Frames || found.Frames > 120 || len(found.Fields) == 0 {
+		t.Errorf("found %+v, and then %+v", found, again)
+	}
+	fuzzLine(t, "repro --record case.bsr "+found.File, 1, found.Fields[0].Name)
+	fuzzLine(t, "repro --record case.bsr "+found.File, 2, "--record")
+	if status := Run(t.Context(), []string{"replay", "verify", "case.bsr"}, Env{Stdout: t.Output(), Stderr: t.Output()}); status != 0 {
+		t.Error("the case's replay does not verify")
+	}
+
+	saved, err := os.ReadFile(found.File)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"fixed.json": strings.Replace(string(saved), `"plant":"hidden-state",`, "", 1),
+		"cut.json":   string(saved[:len(saved)/2]),
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	fuzzLine(t, "repro fixed.json", 0, "Every check holds")
+	fuzzLine(t, "repro cut.json", 2, "cut.json: not a fuzz case, or a damaged one")
+	fuzzLine(t, "--out cut.json", 2, "is a file")
+	fuzzLine(t, "--seed 1 --runs 200 --plant hidden-state --out cut.json/x", 2, "cut.json/x")
+}
+
+func TestFuzzUsage(t *testing.T) {
+	if names := fuzzLine(t, "--plants", 0, "map-order\n"); len(strings.Fields(names)) != strings.Count(names, "\n") || strings.Count(names, "\n") < 8 {
+		t.Errorf("the plants are\n%s", names)
+	}
+	for line, words := range map[string]string{
+		"--plant fern": "hidden-state", "--runs 0": "--runs", "--time=-1s": "--time", "--workers=-1": "--workers",
+		"--mode golf": "arena", "--content nowhere": "nowhere", "repro nothing.json": "nothing.json",
+	} {
+		fuzzLine(t, line, 2, words)
+	}
+}

@@ -1,0 +1,106 @@
+package gamefuzz
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// scripted makes a case in which each three bytes are a run of some player's input.
+func scripted(setup Setup, script []byte) *Case {
+	c := &Case{Frames: 1, Depth: 7, Setup: setup, Faults: []fuzzer.Fault{{Kind: fuzzer.Latency, To: 1, Both: true, Amount: 60}}}
+	for range setup.Match.Players {
+		c.Peers = append(c.Peers, fuzzer.Peer{Window: 8})
+	}
+	for run := range slices.Chunk(script[:min(len(script), 900)/3*3], 3) {
+		track := &c.Peers[int(run[0]>>5)%len(c.Peers)].Inputs
+		*track = append(*track, slices.Repeat(fuzzer.Track{uint64(run[1]) | uint64(run[2])<<8}, 1+int(run[0]&31))...)
+		c.Frames = max(c.Frames, len(*track))
+	}
+	return c
+}
+
+// Any inputs at all must give one match: offline, online, and from the replay
+// and the checksum log.
+func FuzzDeterminismAcrossReplays(f *testing.F) {
+	script := []byte("\x1f\x08\x00\x3f\x04\x00\x01\x02\x00\x01\x0a\x00\x01\x48\x00\x22\x20\x00\x1f\x00\x01\x5f\x41\x00\x3f\x80\x00\x1f\x00\x00")
+	f.Add(uint64(1), false, script)
+	f.Add(uint64(2), true, script)
+	duel, arena := newTarget(builtin, sim.ModeDuel, ""), newTarget(builtin, sim.ModeArena, "")
+	f.Fuzz(func(t *testing.T, seed uint64, inArena bool, script []byte) {
+		game := duel
+		if inArena {
+			game = arena
+		}
+		c := scripted(game.Deal(rand.New(rand.NewPCG(seed, 0))), script)
+		if failure, _, err := fuzzer.Play(game, c); err != nil {
+			t.Fatal(err)
+		} else if failure != nil {
+			t.Fatal(Explain(c, failure))
+		}
+
+		var tape, log bytes.Buffer
+		if err := Record(&tape, c); err != nil {
+			t.Fatal(err)
+		}
+		recorded, err := replay.Read(&tape)
+		if err == nil {
+			err = recorded.WriteLog(&log)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		logged, err := replay.Read(&log)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if d, err := replay.Diff(recorded, logged); d != nil || err != nil || logged.Verify() != nil {
+			t.Errorf("the log is of another match: %+v, %v", d, err)
+		}
+	})
+}
+
+func FuzzSetup(f *testing.F) {
+	const players = `"players":[{"character":0},{"character":1}],"rounds_to_win":1,"round_seconds":1}`
+	f.Add(`{"setup":{"stage":0,` + players + `,"openings":[{"x":-50,"health":1,"meter":3000}]}`)
+	f.Add(`{"plant":"overheal","setup":{"stage":4,` + players + `,"openings":[{"weapon":2,"shield":true}],"state":""}`)
+	game := newTarget(builtin, sim.ModeDuel, "")
+	f.Fuzz(func(t *testing.T, text string) {
+		var setup Setup
+		if json.Unmarshal([]byte(text), &setup) != nil || len(setup.Match.Players) < 2 {
+			return
+		}
+		setup.Rules = builtin // A ruleset is too large to mutate, and has targets of its own.
+		c := scripted(setup, []byte("\x1f\x48\x00"))
+		if failure, _, err := fuzzer.Play(game, c); err == nil && failure != nil {
+			if text := Explain(c, failure); failure.Check == fuzzer.Panic {
+				t.Error(text)
+			}
+		}
+	})
+}
+
+func TestABadSetupIsRefusedWithItsCause(t *testing.T) {
+	for words, spoil := range map[string]func(*Setup){
+		"no rules":        func(s *Setup) { s.Rules = nil },
+		"the ruleset":     func(s *Setup) { s.Rules = new(sim.Rules) },
+		"no plant called": func(s *Setup) { s.Plant = "fern" },
+		"fighter 200":     func(s *Setup) { s.Match.Players[0].Character = 200 },
+		"3 openings":      func(s *Setup) { s.Openings = make([]Opening, 3) },
+		"health":          func(s *Setup) { s.Openings = []Opening{{Health: -1}} },
+		"cut off":         func(s *Setup) { s.State = []byte{1} },
+	} {
+		setup := Setup{Rules: builtin, Match: sim.Duel(0, 1)}
+		spoil(&setup)
+		if _, _, err := Play(scripted(setup, nil)); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want %q", err, words)
+		}
+	}
+}
