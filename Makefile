@@ -7,8 +7,19 @@ LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 run: build
 	bin/backstep
 
+# The game is built for the browser first, and then embedded. Browsers ask for
+# brotli only over HTTPS, so it is gzipped, again only when it has changed.
+PAGE := internal/web/built
 build:
-	go build -trimpath -o bin/backstep ./cmd/backstep
+	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' -o $(PAGE)/new.wasm ./cmd/backstep-wasm
+	cd $(PAGE) && { cmp -s new.wasm game.wasm || { gzip -9n <new.wasm >game.wasm.gz && cp new.wasm game.wasm; }; }
+	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >$(PAGE)/wasm_exec.js
+	go build -trimpath -tags page -o bin/backstep ./cmd/backstep
+
+# Plays bin/backstep in Chromium. SHOTS=DIR saves what the page looked like.
+.PHONY: browser
+browser: build
+	go test -tags browser -count=1 -timeout 30m -v ./internal/web/browsertest -args -shots '$(abspath $(SHOTS))'
 
 test:
 	go test ./...

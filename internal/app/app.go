@@ -65,6 +65,7 @@ type App struct {
 	wheel     float64 // less than a notch, left over
 	clicked   shortcut
 	pointedAt float64 // when the mouse was last used
+	steering  bool    // a person has a fighter in hand, for the touch controls
 
 	batch   *ui.Batch
 	loading bool
@@ -149,7 +150,7 @@ func (a *App) tick(now time.Time, reading *input.Reading) bool {
 	default:
 	}
 
-	a.debug.latest = debugReading{}
+	a.debug.latest, a.steering = debugReading{}, false
 	for i := 0; i < len(a.stack); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := a.stack[i].runner; r != nil {
 			r.run()

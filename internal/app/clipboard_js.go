@@ -1,8 +1,32 @@
 package app
 
-import "errors"
+import (
+	"errors"
+	"syscall/js"
+)
 
 func systemClipboard() clipboard {
-	none := errors.New("this page has no clipboard")
-	return clipboard{func() (string, error) { return "", none }, func(string) error { return none }}
+	page := js.Global().Get("backstep")
+	return clipboard{
+		read: func() (string, error) { return await(page.Call("paste")) },
+		write: func(text string) error {
+			_, err := await(page.Call("copy", text))
+			return err
+		},
+	}
+}
+
+// await waits for a promise of a string.
+func await(promise js.Value) (string, error) {
+	answer := make(chan js.Value, 1)
+	settled := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		answer <- args[0]
+		return nil
+	})
+	defer settled.Release()
+	promise.Call("then", settled, settled)
+	if value := <-answer; value.Type() == js.TypeString {
+		return value.String(), nil
+	}
+	return "", errors.New("the browser did not allow it")
 }

@@ -25,6 +25,7 @@ func (a *App) newControls(seats ...input.Seat) *controls {
 // listen must be called in every drawn frame. While a menu has the input, the
 // fighters let go of everything.
 func (c *controls) listen(fighting bool) {
+	c.app.steering = c.app.steering || fighting && len(c.people) > 0
 	for i := range c.people {
 		if fighting {
 			c.people[i].Listen(&c.app.devices, &c.app.settings.Value.Bindings)

@@ -83,7 +83,7 @@ func (l *legend) draw(b *ui.Batch, part sim.Input, x, y float64) float64 {
 func (c *controls) drawKeys(b *ui.Batch) {
 	const y, margin = 104, 14
 	a := c.app
-	if a.settings.Value.HideKeys || len(c.people) == 0 {
+	if a.hidesKeys() || len(c.people) == 0 {
 		return
 	}
 	share := ui.Width / float64(len(c.people))
@@ -112,7 +112,7 @@ func (c *controls) drawKeys(b *ui.Batch) {
 // drawMenuHint says how to open the menu, between the meters.
 func (c *controls) drawMenuHint(b *ui.Batch) {
 	const y = ui.Height - 13
-	if !c.app.settings.Value.HideKeys {
+	if !c.app.hidesKeys() {
 		b.Slab(ui.Rect{X: ui.Width/2 - 140, Y: y - 12, W: 280, H: 24}, ui.Lean, paint.Ink.Fade(0.72))
 		hintRow{c.app, ui.Width/2 - 126, y}.add(pauseKey, "Menu")
 		b.Text("Hold back to block", ui.Width/2+126, y, ui.Style{Size: 14, Align: ui.Right, Colour: paint.Mist})
@@ -124,7 +124,7 @@ func (c *controls) drawMenuHint(b *ui.Batch) {
 // people's.
 func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
 	const keySeconds, tipSeconds, tipTurns, tipY = 8, 5, 6, ui.Height - 38
-	if c.app.settings.Value.HideKeys || len(slots) == 0 {
+	if c.app.hidesKeys() || len(slots) == 0 {
 		return
 	}
 	seconds := int(state.Frame) / sim.FrameRate
@@ -157,3 +157,7 @@ func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
 		tip(turn/2%len(slots), input.Down, "twice to drop through a platform")
 	}
 }
+
+// hidesKeys reports whether a fight leaves the keys off, as it does for fingers,
+// whose buttons say what they do.
+func (a *App) hidesKeys() bool { return a.settings.Value.HideKeys || a.devices.Touch.InUse }

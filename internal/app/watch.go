@@ -30,6 +30,7 @@ var (
 type watch struct {
 	typist
 	app      *App
+	path     string
 	replay   *replay.Replay
 	cursor   *replay.Cursor
 	previous sim.State
@@ -47,7 +48,7 @@ func (a *App) watchFile(path string) error {
 	if err != nil {
 		return err
 	}
-	w := &watch{app: a, replay: r, cursor: r.Cursor(), speed: normalSpeed}
+	w := &watch{app: a, path: path, replay: r, cursor: r.Cursor(), speed: normalSpeed}
 	w.view = a.newFightView(r.Rules, w.cursor.State().Stage)
 	for slot, name := range r.Names {
 		w.view.frame.Names[slot] = report.Safe(name)

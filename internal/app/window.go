@@ -27,7 +27,7 @@ func Run(ctx context.Context, request launch.Request) error {
 			clipboard: systemClipboard(), mixer: audio.Open(), art: render.NewArt(), seed: rand.Uint32,
 		}, time.Now())
 	}}
-	err := runWindow(w)
+	err := runWindow(w.onPlatform())
 	if w.app == nil {
 		return fmt.Errorf("cannot open a window: run the game on a desktop, or play with --headless (%w)", err)
 	}
@@ -58,6 +58,8 @@ type window struct {
 	app                      *App
 	reading                  input.Reading
 	fullscreen, cursorHidden bool
+	// amend adds what a web page knows to each reading.
+	amend func(*input.Reading)
 }
 
 // cursorSeconds is how long a mouse lies still before its cursor is hidden.
@@ -70,6 +72,9 @@ func (w *window) Update() (err error) {
 		}
 	}
 	poll(&w.reading)
+	if w.amend != nil {
+		w.amend(&w.reading)
+	}
 	if !w.app.tick(time.Now(), &w.reading) {
 		return ebiten.Termination
 	}

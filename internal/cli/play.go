@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/web"
 )
 
 type playCommand struct {
@@ -26,7 +27,10 @@ func (c *playCommand) Run(ctx context.Context, env *Env) error {
 // each match as it ends.
 func (f *gameFlags) play(ctx context.Context, env *Env, request launch.Request, run launch.Window) error {
 	var unwritten error
-	request.Options.Progress = env.Stderr
+	request.Options.Progress, request.Room.Web = env.Stderr, web.Handler()
+	if request.Screen == launch.Host && request.Room.Server == "" && !web.Built {
+		fmt.Fprintln(env.Stderr, web.Missing)
+	}
 	request.Options.OnResult = func(result match.Result) {
 		if result.Desync != nil {
 			_ = report.Print(env.Stderr, result.Desync.Report)

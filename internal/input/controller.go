@@ -28,6 +28,9 @@ func (s Seat) Has(devices Seat) bool { return s&devices != 0 }
 // read returns how far a seat is holding an action, and whether it pressed it
 // in this frame.
 func (d *Devices) read(b *Bindings, seat Seat, action Action) (level uint8, struck bool) {
+	if seat.Has(FirstKeys) {
+		level, struck = d.Touch.level[action], d.Touch.struck[action]
+	}
 	for player := range b.Keys {
 		if seat.Has(FirstKeys << player) {
 			for _, key := range b.Keys[player][action] {

@@ -27,6 +27,7 @@ type Reading struct {
 	Text      []rune // typed since the last reading
 	Mouse     Mouse
 	Pads      [MaxPads]PadReading
+	Touch     TouchReading
 }
 
 // Mouse is the pointer, in the window's pixels.
@@ -76,6 +77,7 @@ type Devices struct {
 	LostFocus bool
 	// PadInUse says that the last thing pressed was on a pad, for the prompts.
 	PadInUse bool
+	Touch    Touch
 
 	unfocused bool
 	stale     Keys // reported as held across a loss of focus
@@ -110,6 +112,7 @@ func (d *Devices) Update(r *Reading) {
 	d.Text = r.Text
 	d.MouseMoved = r.Mouse.X != d.Mouse.X || r.Mouse.Y != d.Mouse.Y
 	d.Mouse = r.Mouse
+	d.Touch.update(&r.Touch)
 	// Pads are not tied to the focus: a player can answer a chat between rounds.
 	for i := range d.Pads {
 		d.Pads[i].update(&r.Pads[i])

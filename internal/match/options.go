@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"io"
+	"net/http"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
@@ -64,6 +65,8 @@ type Room struct {
 	Listen string
 	// PublicIP, if set, is the address that the invite gives for that server.
 	PublicIP string
+	// Web, if set, serves that server's pages.
+	Web http.Handler
 	// Server, if set, is the URL of someone else's room server, to use instead.
 	Server string
 	// Code names the room. If it is empty, an unguessable one is made.

@@ -20,6 +20,7 @@ func Host(ctx context.Context, options Options, room Room) *Party {
 	return newParty(ctx, options, func(ctx context.Context, config netp2p.Config) (*netp2p.Room, error) {
 		config.Listen, config.Server, config.PublicIP = room.Listen, room.Server, room.PublicIP
 		config.Code, config.Players = room.Code, room.Seats
+		config.Web = room.Web
 		return netp2p.Host(ctx, config)
 	})
 }

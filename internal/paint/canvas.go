@@ -142,6 +142,7 @@ func (c *Canvas) put(m *image.Alpha, b Brush) {
 // each visits the pixels that a mask touches, with their coverage after clipping.
 func (c *Canvas) each(m *image.Alpha, visit func(x, y int, cover uint32, px []uint8)) {
 	for y := m.Rect.Min.Y; y < m.Rect.Max.Y; y++ {
+		giveWay(y)
 		for i, alpha := range m.Pix[m.PixOffset(m.Rect.Min.X, y):][:m.Rect.Dx()] {
 			if alpha == 0 {
 				continue

@@ -1,0 +1,56 @@
+// Backstep-wasm is the game as it runs in a browser. It is started by the page
+// in internal/web, and leaves out the command line and the server.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"syscall/js"
+
+	"github.com/backstep-game/backstep/internal/app"
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+)
+
+func main() {
+	page := js.Global().Get("backstep")
+	problem := ""
+	if err := app.Run(context.Background(), request(page.Get("request"))); err != nil {
+		problem = err.Error()
+	}
+	page.Call("ended", problem)
+	// The browser may still call back, with a socket's last word or for sound.
+	select {}
+}
+
+// request takes what the page has read from its address.
+func request(asked js.Value) launch.Request {
+	r := launch.Request{
+		Invite: asked.Get("invite").String(),
+		File:   asked.Get("file").String(),
+		Room:   match.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
+		Options: match.Options{
+			Rules: content.Builtin(), Recordings: match.RecordIn(match.DataDir()), Frames: asked.Get("frames").Int(),
+			Progress: os.Stderr, OnResult: printResult,
+		},
+	}
+	switch {
+	case r.Invite != "":
+		r.Screen = launch.Join
+	case r.File != "":
+		r.Screen = launch.Replay
+	case asked.Get("host").Bool():
+		r.Screen = launch.Host
+	}
+	return r
+}
+
+// printResult puts in the browser's console what --json prints in a terminal.
+func printResult(result match.Result) {
+	if err := json.NewEncoder(os.Stdout).Encode(result); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+	}
+}

@@ -1,0 +1,247 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall/js"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/sim"
+)
+
+const (
+	// A phone has more pixels than it can paint quickly, or than anyone can see.
+	maxDeviceScale = 2
+	// A browser reports a wheel's turn in pixels.
+	wheelNotch = 100
+)
+
+// webPage is the window inside a browser. Its other side is window.backstep, in
+// internal/web/page/main.js.
+type webPage struct {
+	*window
+	js, touch, events js.Value
+
+	// busy keeps a beat out of a frame that is waiting for something.
+	busy   sync.Mutex
+	screen string // as the page was last told
+	// The picture's place in the page, and its own pixels to one of the page's.
+	picture ui.Rect
+	density float64
+	mouse   input.Mouse // where the real one last was
+	finger  bool        // the pointer is where a finger left it
+	full    bool
+}
+
+func (w *window) onPlatform() ebiten.Game {
+	page := js.Global().Get("backstep")
+	p := &webPage{window: w, js: page, touch: page.Get("touch"), events: page.Get("events")}
+	open := w.open
+	w.amend, w.open = p.amend, func() (*App, error) {
+		a, err := open()
+		if err == nil {
+			fitToBrowser(a)
+		}
+		return a, err
+	}
+	page.Call("started", js.FuncOf(func(js.Value, []js.Value) any {
+		go p.beat()
+		return nil
+	}))
+	return p
+}
+
+func fitToBrowser(a *App) {
+	// Only a key or a tap can fill the screen, and only the player can close a tab.
+	a.settings.Value.Fullscreen, a.saved.Fullscreen = false, false
+	if t, ok := find[*title](a); ok {
+		t.menu.Items = slices.DeleteFunc(t.menu.Items, func(item menu.Item) bool { return item.Label == "Quit" })
+	}
+}
+
+func (p *webPage) Update() error {
+	p.busy.Lock()
+	defer p.busy.Unlock()
+	if err := p.window.Update(); err != nil {
+		return err
+	}
+	if full := ebiten.IsFullscreen(); full != p.full {
+		p.full, p.fullscreen, p.app.settings.Value.Fullscreen = full, full, full
+	}
+	p.followInvite()
+	p.report()
+	return nil
+}
+
+func (p *webPage) Draw(screen *ebiten.Image) {
+	p.busy.Lock()
+	defer p.busy.Unlock()
+	p.window.Draw(screen)
+}
+
+func (p *webPage) Layout(width, height int) (int, int) {
+	p.density = min(ebiten.Monitor().DeviceScaleFactor(), maxDeviceScale)
+	w, h := ui.Layout(width, height, p.density)
+	p.picture.W, p.picture.H = float64(w)/p.density, float64(h)/p.density
+	p.picture.X, p.picture.Y = (float64(width)-p.picture.W)/2, (float64(height)-p.picture.H)/2
+	return w, h
+}
+
+// beat stands in for a frame while the tab is hidden, so that an online match
+// goes on, with this player's hands off the controls. A local one pauses itself.
+func (p *webPage) beat() {
+	if !p.busy.TryLock() {
+		return
+	}
+	defer p.busy.Unlock()
+	a := p.app
+	if a == nil || len(a.stack) == 0 {
+		return
+	}
+	idle := input.Reading{Unfocused: true, Mouse: input.Mouse{X: a.devices.Mouse.X, Y: a.devices.Mouse.Y}}
+	for i, pad := range p.reading.Pads {
+		idle.Pads[i] = input.PadReading{Plugged: pad.Plugged, Standard: pad.Standard, ID: pad.ID}
+	}
+	// Art is painted only for frames that are drawn, and nobody should wait for it.
+	a.loading = false
+	a.tick(time.Now(), &idle)
+	// The effects stay, to say that a rival has come.
+	v := a.settings.Value.Volume
+	a.mixer.SetVolume(float64(v.Master)/settings.MaxVolume, 0, float64(v.Effects)/settings.MaxVolume)
+	p.report()
+}
+
+// amend adds the fingers and the page's own buttons to a reading.
+func (p *webPage) amend(r *input.Reading) {
+	r.Mouse.Wheel /= wheelNotch
+	if r.Mouse.X != p.mouse.X || r.Mouse.Y != p.mouse.Y {
+		p.mouse, p.finger = r.Mouse, false
+	}
+	r.Touch = input.TouchReading{InUse: p.touch.Get("inUse").Bool()}
+	if p.finger = p.finger || r.Touch.InUse; p.finger {
+		p.readFingers(r)
+	}
+	if p.events.Length() > 0 && !p.app.loading {
+		event := p.events.Call("shift")
+		p.act(r, event.Get("kind").String(), event.Get("text").String())
+	}
+}
+
+func (p *webPage) readFingers(r *input.Reading) {
+	t := p.touch
+	buttons := func(name string) sim.Input { return sim.Input(t.Get(name).Int()) * sim.Light }
+	r.Touch.X, r.Touch.Y = t.Get("stickX").Float(), t.Get("stickY").Float()
+	r.Touch.Held, r.Touch.Struck = buttons("held"), buttons("struck")
+	r.Mouse = input.Mouse{
+		X: (t.Get("x").Float() - p.picture.X) * p.density, Y: (t.Get("y").Float() - p.picture.Y) * p.density,
+		Held: t.Get("down").Bool(), Click: t.Get("click").Bool(), Wheel: t.Get("scroll").Float(),
+	}
+	t.Set("struck", 0)
+	t.Set("click", false)
+	t.Set("scroll", 0)
+}
+
+func (p *webPage) act(r *input.Reading, kind, text string) {
+	a := p.app
+	switch kind {
+	case "back":
+		r.Struck[input.KeyEscape] = true
+	case "warning":
+		a.warn(errors.New(text))
+	case "typed":
+		if e, ok := a.top().(*entry); ok {
+			typed := menu.Field{Limit: e.field.Limit}
+			if !typed.Insert(text) {
+				e.problem = fmt.Sprintf("That is longer than %d characters.", typed.Limit)
+				return
+			}
+			e.field, e.row, r.Struck[input.KeyEnter] = typed, 0, true
+		}
+	case "opened":
+		if p.screen == "title" || p.screen == "replays" {
+			a.watchOrComplain(text)
+		} else {
+			a.mention("Open replays from the title screen")
+		}
+	case "save":
+		p.saveReplay()
+	}
+}
+
+// saveReplay downloads the recording that is showing, or that has the focus.
+func (p *webPage) saveReplay() {
+	a, path := p.app, ""
+	switch top := a.top().(type) {
+	case *watch:
+		path = top.path
+	case *replayBrowser:
+		if len(top.files) == 0 {
+			a.mention("There is no replay to save yet")
+			return
+		}
+		path = top.files[top.menu.At].path
+	default:
+		return
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		a.warn(err)
+		return
+	}
+	bytes := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(bytes, data)
+	p.js.Call("saveFile", filepath.Base(path), bytes)
+}
+
+// followInvite goes to the page of an invite to another server, which would not
+// let this one's page connect.
+func (p *webPage) followInvite() {
+	r, ok := p.app.top().(*room)
+	if !ok || r.requested || r.invite == "" || strings.HasPrefix(r.invite, p.app.request.Room.Server+"/r/") {
+		return
+	}
+	if invite, err := signaling.ParseInvite(r.invite); err == nil {
+		p.app.leave(r)
+		js.Global().Get("location").Call("assign", invite.String())
+	}
+}
+
+// report tells the page what kind of screen is showing, for it to lay the right
+// controls over.
+func (p *webPage) report() {
+	a, screen := p.app, "menu"
+	switch top := a.top().(type) {
+	case *title:
+		screen = "title"
+	case *replayBrowser:
+		screen = "replays"
+	case *watch:
+		screen = "watch"
+	case *entry:
+		screen = "entry"
+		unit := p.picture.W / ui.Width
+		box := entryField.Inset(-8)
+		p.js.Call("placeField", p.picture.X+box.X*unit, p.picture.Y+box.Y*unit, box.W*unit, box.H*unit, top.ask, top.field.Text)
+	}
+	if a.loading {
+		screen = "loading"
+	} else if a.steering {
+		screen = "fight"
+	}
+	if screen != p.screen {
+		p.screen = screen
+		p.js.Call("show", screen)
+	}
+}

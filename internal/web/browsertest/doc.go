@@ -1,0 +1,3 @@
+// Package browsertest plays bin/backstep in a real Chromium. Its tests are slow,
+// so they have the build tag "browser": run them with "make browser".
+package browsertest

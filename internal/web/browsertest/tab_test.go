@@ -1,0 +1,263 @@
+//go:build browser
+
+package browsertest
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+)
+
+var shots = flag.String("shots", "", "a folder for pictures of the page")
+
+// tab is a Chromium of its own, with one page.
+type tab struct {
+	*testing.T
+	ctx     context.Context
+	console *transcript
+}
+
+// newTab leaves out chromedp's usual flags, which would stop Chromium from
+// slowing a hidden tab as it does for a player.
+func newTab(t *testing.T) *tab {
+	t.Helper()
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skipf("Chromium is not installed: %v", err)
+	}
+	options := []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program), chromedp.WindowSize(500, 420), chromedp.StartTimeout(patience),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("host-resolver-rules", "MAP "+lanName+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		// Or it would announce its addresses to the network.
+		chromedp.Flag("disable-features", "WebRtcHideLocalIpsWithMdns,MediaRouter"),
+	}
+	for name := range strings.FieldsSeq(`headless mute-audio no-first-run no-proxy-server enable-unsafe-swiftshader
+		allow-loopback-in-peer-connection ignore-certificate-errors disable-dev-shm-usage disable-quic
+		disable-background-networking disable-component-update disable-sync disable-extensions disable-breakpad`) {
+		options = append(options, chromedp.Flag(name, true))
+	}
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	b := &tab{t, ctx, &transcript{}}
+	t.Cleanup(func() {
+		closeTab()
+		stop()
+		said := b.console.String()
+		if strings.Contains(said, "Content Security Policy") || strings.Contains(said, "panic:") || strings.Contains(said, "Uncaught") {
+			t.Error("the page reported a fault")
+		}
+		if t.Failed() {
+			t.Logf("the browser's console:\n%s", said)
+		}
+	})
+	b.check(chromedp.Do(ctx))
+	messages := chromedp.Console(ctx)
+	go func() {
+		for m, err := range messages {
+			if err != nil {
+				return
+			}
+			if m.IsException() {
+				fmt.Fprint(b.console, "Uncaught ")
+			}
+			fmt.Fprintln(b.console, m.Text)
+		}
+	}()
+	b.do(chromedp.EmulateViewport(480, 270))
+	return b
+}
+
+func (b *tab) check(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	b.check(chromedp.Do(ctx, steps...))
+}
+
+func call[P, R any](b *tab, command cdp.Command[P, R], params P) R {
+	b.Helper()
+	answer, err := chromedp.Call(b.ctx, command, params)
+	b.check(err)
+	return answer
+}
+
+func eval[T any](b *tab, script string) T {
+	b.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	b.check(err)
+	return value
+}
+
+func (b *tab) open(address string) { b.Helper(); b.do(chromedp.Navigate(address)) }
+
+// prepare runs a script in each page from now on, before the page's own.
+func (b *tab) prepare(script string) {
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+func (b *tab) screen() string { return eval[string](b, `document.body?.dataset.screen ?? ""`) }
+
+func (b *tab) notice() string {
+	return eval[string](b, `document.querySelector("#notice:not([hidden])")?.textContent ?? ""`)
+}
+
+// reach waits for a kind of screen.
+func (b *tab) reach(screen string) {
+	b.Helper()
+	until(b.T, "the screen "+screen, func() bool {
+		if notice := b.notice(); notice != "" {
+			b.Fatalf("want the screen %s, got %s", screen, notice)
+		}
+		return b.screen() == screen
+	})
+}
+
+// frames lets the game draw, and so hear what was just done.
+func (b *tab) frames(count int) {
+	eval[bool](b, fmt.Sprintf(`(async () => { for (let i = 0; i < %d; i++) await new Promise(requestAnimationFrame); return true })()`, count))
+}
+
+const control = 2
+
+func (b *tab) key(kind input.DispatchKeyEventType, code string, modifiers int64) {
+	p := input.DispatchKeyEventParams{Type: kind, Code: code, Key: code, Modifiers: modifiers}
+	if letter, ok := strings.CutPrefix(code, "Key"); ok {
+		p.Key, p.WindowsVirtualKeyCode = strings.ToLower(letter), int64(letter[0])
+	}
+	call(b, input.DispatchKeyEvent, p)
+}
+
+// press taps keys, named by their codes, one after another.
+func (b *tab) press(codes ...string) {
+	for _, code := range codes {
+		b.key(input.DispatchKeyEventTypeRawKeyDown, code, 0)
+		b.key(input.DispatchKeyEventTypeKeyUp, code, 0)
+		b.frames(3)
+	}
+}
+
+func (b *tab) pressWithControl(code string) {
+	b.key(input.DispatchKeyEventTypeRawKeyDown, "ControlLeft", control)
+	b.key(input.DispatchKeyEventTypeRawKeyDown, code, control)
+	b.frames(3)
+	b.key(input.DispatchKeyEventTypeKeyUp, code, control)
+	b.key(input.DispatchKeyEventTypeKeyUp, "ControlLeft", 0)
+	b.frames(3)
+}
+
+// enterFight takes each screen's default, in every tab, until the match begins.
+func enterFight(tabs ...*tab) {
+	for _, b := range tabs {
+		b.reach("menu")
+		b.console.await(b.T, `(?i)connected`)
+	}
+	until(tabs[0].T, "the fight", func() bool {
+		fighting := true
+		for _, b := range tabs {
+			if b.screen() != "fight" {
+				fighting = false
+				b.press("Enter")
+			}
+		}
+		return fighting
+	})
+}
+
+// spar walks and strikes in every tab until the match has a result.
+func spar(tabs ...*tab) {
+	turn := 0
+	until(tabs[0].T, "the result", func() bool {
+		turn++
+		for _, b := range tabs {
+			if b.console.hasResult() {
+				return true
+			}
+			walk := [...]string{"KeyA", "KeyD", "KeyS"}[turn%3]
+			b.key(input.DispatchKeyEventTypeRawKeyDown, walk, 0)
+			b.press([...]string{"KeyL", "KeyU"}[turn%2])
+			b.key(input.DispatchKeyEventTypeKeyUp, walk, 0)
+		}
+		return false
+	})
+}
+
+// hide minimises the window, or brings it back.
+func (b *tab) hide(hidden bool) {
+	b.Helper()
+	state := browser.WindowStateNormal
+	if hidden {
+		state = browser.WindowStateMinimized
+	}
+	window := call(b, browser.GetWindowForTarget, browser.GetWindowForTargetParams{})
+	call(b, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
+	until(b.T, "the tab to hide or show", func() bool { return eval[bool](b, "document.hidden") == hidden })
+}
+
+func (b *tab) bePhone(width, height int64) {
+	b.do(chromedp.EmulateViewport(width, height, chromedp.EmulateMobile, chromedp.EmulateTouch))
+}
+
+type point struct{ X, Y float64 }
+
+// centre returns the middle of an element, which must be showing.
+func (b *tab) centre(id string) point {
+	b.Helper()
+	p := eval[point](b, fmt.Sprintf(`(r => ({X: r.x + r.width / 2, Y: r.y + r.height / 2}))(document.getElementById(%q).getBoundingClientRect())`, id))
+	if p == (point{}) {
+		b.Fatalf("%s is not showing on the screen %s", id, b.screen())
+	}
+	return p
+}
+
+// place returns where a point of the game's 960 by 540 is on the page.
+func (b *tab) place(x, y float64) point {
+	size := eval[point](b, `({X: innerWidth, Y: innerHeight})`)
+	unit := min(size.X/960, size.Y/540)
+	return point{size.X/2 + (x-480)*unit, size.Y/2 + (y-270)*unit}
+}
+
+// touch puts down or moves fingers. With none it lifts them all.
+func (b *tab) touch(kind input.DispatchTouchEventType, fingers ...point) {
+	points := []*input.TouchPoint{}
+	for i, p := range fingers {
+		points = append(points, &input.TouchPoint{X: p.X, Y: p.Y, ID: new(float64(i))})
+	}
+	call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
+}
+
+func (b *tab) tap(p point) {
+	b.do(chromedp.TapXY(p.X, p.Y))
+	b.frames(4)
+}
+
+// look saves a picture, if pictures were asked for.
+func (b *tab) look(name string) {
+	if *shots == "" {
+		return
+	}
+	time.Sleep(700 * time.Millisecond) // for the wipe
+	picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	b.check(err)
+	b.check(os.MkdirAll(*shots, 0o777))
+	b.check(os.WriteFile(filepath.Join(*shots, name+".png"), picture, 0o666))
+}

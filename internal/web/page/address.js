@@ -1,0 +1,23 @@
+// Reads what the page's address asks for. docs/browser.md lists the forms.
+export function readAddress(address, root) {
+  const query = address.searchParams;
+  const server = root.href.replace(/\/$/, "");
+  // Chat programs take the end of a sentence into a link.
+  const code = address.pathname.slice(root.pathname.length).match(/^r\/([^/]+?)[.,;:!)]*\/?$/)?.[1];
+
+  const frames = Number(query.get("frames"));
+  if (query.has("frames") && !(Number.isInteger(frames) && frames >= 1 && frames <= 1e6)) {
+    throw new Error("In this address, frames must be a number from 1 to 1000000.");
+  }
+  const replay = query.has("replay") ? new URL(query.get("replay"), root) : null;
+  if (replay && !replay.href.startsWith(root.href)) {
+    throw new Error("This page plays only the replays that its own server holds. Save the file, and open it from Replays.");
+  }
+  return {
+    server, frames, replay,
+    invite: code ? `${server}/r/${code}` : "",
+    spectate: query.has("spectate"),
+    host: query.has("host"),
+    room: query.get("host") ?? "",
+  };
+}

@@ -1,0 +1,153 @@
+// Loads the game and starts it. window.backstep is all that the game sees of the
+// page; its other side is internal/app/page_js.go.
+import { readAddress } from "./address.js";
+import { ask, copy, paste } from "./clipboard.js";
+import { Disk } from "./disk.js";
+import { fetchReplay, offerFiles, saveFile } from "./replays.js";
+import { openStores } from "./store.js";
+import { listenToFingers, touch } from "./touch.js";
+
+const byId = (id) => document.getElementById(id);
+const root = new URL(document.body.dataset.root, location.href);
+
+// Notice is a reason not to play that has been put in a player's words.
+class Notice extends Error {
+  constructor(title, text) {
+    super(text);
+    this.title = title;
+  }
+}
+
+function showNotice(title, text) {
+  const notice = byId("notice");
+  notice.querySelector("h1").textContent = title;
+  notice.querySelector("p").textContent = text;
+  notice.querySelector(".main").href = location.pathname + location.search;
+  notice.hidden = byId("poster").hidden = false;
+  byId("loading").hidden = true;
+  delete document.body.dataset.screen;
+}
+
+function showProgress(done, status) {
+  byId("bar").style.setProperty("--done", done);
+  byId("bar").ariaValueNow = Math.round(100 * done);
+  byId("status").textContent = status;
+}
+
+function checkBrowser(request) {
+  if (!window.WebAssembly) {
+    throw new Notice("No WebAssembly", "This browser has WebAssembly switched off, as its strictest security modes do. " +
+      "Allow it for this site, or try another browser.");
+  }
+  const gl = document.createElement("canvas").getContext("webgl2");
+  if (!gl) {
+    throw new Notice("No WebGL", "The game draws with WebGL 2, which this browser does not offer. " +
+      "Turn on hardware acceleration in its settings, or try another browser.");
+  }
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+  if (!window.RTCPeerConnection && (request.invite || request.host)) {
+    throw new Notice("No WebRTC", "Online play needs WebRTC, which this browser or one of its extensions has switched off.");
+  }
+}
+
+async function download() {
+  const size = Number(document.body.dataset.size);
+  let loaded = 0;
+  const counter = new TransformStream({
+    transform(chunk, out) {
+      loaded += chunk.length;
+      showProgress(loaded / size, loaded < size ? `Loading the game: ${Math.floor((100 * loaded) / size)}%` : "Warming up");
+      out.enqueue(chunk);
+    },
+  });
+  try {
+    const response = await fetch(new URL("game.wasm", import.meta.url));
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    // The original response is the one compiled, so that the browser may cache its machine code.
+    const counted = response.clone().body.pipeThrough(counter).pipeTo(new WritableStream());
+    return (await Promise.all([WebAssembly.compileStreaming(response), counted]))[0];
+  } catch (error) {
+    throw new Notice("The game did not load", `The connection may have dropped, or the host closed their game (${error.message}).`);
+  }
+}
+
+// Ebitengine takes every key for the game. These stay the browser's as well:
+// reloading, its tools, zooming, and pasting, which a plain HTTP page can get no other way.
+function shareKeys() {
+  addEventListener("keydown", (event) => {
+    if (["F5", "F12"].includes(event.key) || event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Insert")) {
+      event.preventDefault = () => {};
+    }
+  }, true);
+}
+
+// A hidden tab draws no frames and its timers run once a second at best, but a
+// worker's keep time. The game goes on by those.
+function beatWhileHidden(beat) {
+  const worker = new Worker(new URL("beat.js", import.meta.url));
+  const tell = () => worker.postMessage(document.hidden);
+  worker.onmessage = () => document.hidden && beat();
+  document.addEventListener("visibilitychange", tell);
+  tell();
+}
+
+const page = {
+  touch, ask, copy, paste, saveFile,
+  // The game takes these, one a frame.
+  events: [],
+
+  started(beat) {
+    const canvas = document.querySelector("canvas");
+    // The whole page, or the touch controls would be left behind.
+    canvas.requestFullscreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
+    // A click on one of the page's buttons must not take the keys from the game.
+    addEventListener("click", () => byId("ask").open || canvas.focus());
+    listenToFingers(canvas);
+    beatWhileHidden(beat);
+  },
+
+  show(screen) {
+    document.body.dataset.screen = screen;
+    byId("poster").hidden = true;
+  },
+
+  // placeField lays a button over the game's text field. A phone opens its
+  // keyboard only for a real input, and only from within a tap.
+  placeField(left, top, width, height, question, text) {
+    Object.assign(byId("field").style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+    byId("field").onclick = async () => {
+      const typed = await ask(question, text);
+      if (typed !== null) page.events.push({ kind: "typed", text: typed });
+    };
+  },
+
+  ended(problem) {
+    showNotice(problem ? "The game stopped" : "Thanks for playing", problem || "You can close this tab.");
+    byId("notice").querySelector(".main").hidden = !problem;
+  },
+};
+
+async function start() {
+  const request = readAddress(new URL(location.href), root);
+  checkBrowser(request);
+  const warn = (text) => page.events.push({ kind: "warning", text });
+  const [module, stores] = await Promise.all([download(), openStores(warn)]);
+  const disk = new Disk(stores);
+  request.file = request.replay ? await fetchReplay(request.replay, disk) : "";
+  globalThis.fs = disk.forGo();
+  await import("./wasm_exec.js");
+
+  window.backstep = Object.assign(page, { request });
+  shareKeys();
+  offerFiles(page, disk);
+  byId("full").hidden = !document.fullscreenEnabled;
+  byId("full").onclick = () => document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  for (const id of ["back", "pause"]) byId(id).onclick = () => page.events.push({ kind: "back" });
+
+  const go = new Go();
+  go.env = { HOME: "/kept", XDG_CONFIG_HOME: "/kept/config", XDG_DATA_HOME: "/kept/data", XDG_STATE_HOME: "/tab" };
+  await go.run(await WebAssembly.instantiate(module, go.importObject));
+  throw new Notice("The game crashed", "The browser’s console says where.");
+}
+
+start().catch((error) => showNotice(error.title ?? "The game cannot start", error.message));
