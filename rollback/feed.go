@@ -26,36 +26,52 @@ var ErrBehind = errors.New("rollback: the spectator is too far behind")
 // The session keeps nothing for a spectator, so none can hold up the match. It
 // has the last 7 seconds or so of frames; before those the error is [ErrBehind].
 func (s *Session[S, I]) Feed(dst []byte, after int) (data []byte, last int, err error) {
-	line, log := &s.line, &s.line.log
-	if after > line.confirmed {
-		return dst, after, fmt.Errorf("rollback: feeding from frame %d, but only %d are confirmed", after, line.confirmed)
+	return s.line.feed(dst, after, s.epoch)
+}
+
+func (t *timeline[S, I]) feed(dst []byte, after int, epoch uint16) (data []byte, last int, err error) {
+	if after > t.confirmed {
+		return dst, after, fmt.Errorf("rollback: feeding from frame %d, but only %d are confirmed", after, t.confirmed)
 	}
-	for slot := range s.players {
-		if after+1 < log.oldest(slot) || after <= line.confirmed-history {
-			return dst, after, ErrBehind
-		}
+	if !t.holdsAfter(after) {
+		return dst, after, ErrBehind
 	}
-	last = min(line.confirmed, after+blockRoom[I](s.players))
-	count := uint64(last-after) << 1
-	if last == line.end {
-		count |= 1
-	}
-	if count == 0 {
+	last = min(t.confirmed, after+blockRoom[I](t.log.players))
+	if last == after && last != t.end {
 		return dst, after, nil
 	}
-	data = append(dst, 0, 0)
-	data = binary.AppendUvarint(data, uint64(after))
-	data = binary.AppendUvarint(data, count)
-	data = binary.LittleEndian.AppendUint32(data, line.chains[ring(last)])
-	var inputs [history]I // the log's own ring lacks the inputs of those who left
-	for slot := range s.players {
-		for f := after + 1; f <= last; f++ {
-			inputs[ring(f)] = log.at(slot, f)
-		}
-		data = appendRuns(data, &inputs, after+1, last)
-	}
-	seal(data[len(dst):], ^s.epoch)
+	data = t.appendPiece(append(dst, 0, 0), after, last)
+	seal(data[len(dst):], ^epoch)
 	return data, last, nil
+}
+
+// holdsAfter reports whether every confirmed frame after the given one is still held.
+func (t *timeline[S, I]) holdsAfter(after int) bool {
+	for slot := range t.log.players {
+		if after+1 < t.log.oldest(slot) {
+			return false
+		}
+	}
+	return after > t.confirmed-history
+}
+
+// appendPiece writes all of a piece but its seal.
+func (t *timeline[S, I]) appendPiece(b []byte, after, last int) []byte {
+	count := uint64(last-after) << 1
+	if last == t.end {
+		count |= 1
+	}
+	b = binary.AppendUvarint(b, uint64(after))
+	b = binary.AppendUvarint(b, count)
+	b = binary.LittleEndian.AppendUint32(b, t.chains[ring(last)])
+	var inputs [history]I // the log's own ring lacks the inputs of those who left
+	for slot := range t.log.players {
+		for f := after + 1; f <= last; f++ {
+			inputs[ring(f)] = t.log.at(slot, f)
+		}
+		b = appendRuns(b, &inputs, after+1, last)
+	}
+	return b
 }
 
 // piece is a decoded piece of the feed.
@@ -70,6 +86,11 @@ func (p *piece[I]) decode(data []byte, players int, epoch uint16) error {
 	if err != nil {
 		return err
 	}
+	return p.read(&r, players)
+}
+
+// read takes a piece that fills the rest of a packet.
+func (p *piece[I]) read(r *reader, players int) error {
 	p.after = r.uvarint()
 	count := r.uvarint()
 	frames := count >> 1
@@ -78,7 +99,7 @@ func (p *piece[I]) decode(data []byte, players int, epoch uint16) error {
 		p.check.verdict = lastFrame
 	}
 	for slot := 0; slot < players && frames > 0; slot++ {
-		if readRuns(&r, &p.inputs[slot]) != frames {
+		if readRuns(r, &p.inputs[slot]) != frames {
 			return ErrInvalid
 		}
 	}
@@ -86,4 +107,14 @@ func (p *piece[I]) decode(data []byte, players int, epoch uint16) error {
 		return ErrInvalid
 	}
 	return nil
+}
+
+// extend adds the frames that the log lacks. The piece must start within the
+// log, or right after it.
+func (p *piece[I]) extend(log *inputLog[I]) {
+	for slot := range log.players {
+		for f := log.have[slot] + 1; f <= p.check.frame; f++ {
+			log.push(slot, p.inputs[slot][f-p.after-1])
+		}
+	}
 }

@@ -1,15 +1,16 @@
 // Package rollback lets two to four peers play one deterministic game as if
 // there were no network between them. Each peer steps at once on a guess of
 // the others' inputs, and when a guess proves wrong it returns to a saved
-// state and steps again.
+// state and steps again. Among peers each runs a [Session]. Where a server is
+// to be the authority, it runs a [Referee] and each player a [Client].
 //
 // The package owns input delay, prediction, snapshots, the packet format, time
 // sync, desync detection and agreement on who has left. It does no I/O, starts
 // no goroutine, reads no clock and allocates nothing after a constructor
-// returns: the caller passes in the time and the packets that arrived, and is
-// handed the packets to send. Its arithmetic is all in integers, so a run in
-// virtual time is the same on every processor. No type here is safe for
-// concurrent use.
+// returns, a referee's snapshots aside: the caller passes in the time and the
+// packets that arrived, and is handed the packets to send. Its arithmetic is
+// all in integers, so a run in virtual time is the same on every processor. No
+// type here is safe for concurrent use.
 //
 // Frame n is the state after n steps, and the inputs of frame n are those that
 // turned frame n-1 into it. Slots count from 0.

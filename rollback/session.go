@@ -252,13 +252,11 @@ func (s *Session[S, I]) Status() Status { return s.status }
 
 // Pace returns how fast to run, within 2% of 1: multiply the time that goes
 // into the frame accumulator by it.
-func (s *Session[S, I]) Pace() float64 { return float64(million-s.pacer.skew) / million }
+func (s *Session[S, I]) Pace() float64 { return s.pacer.pace() }
 
 // Interval returns the time until the next Tick at the present pace, for a
 // caller that sleeps or runs in virtual time.
-func (s *Session[S, I]) Interval() time.Duration {
-	return s.tick * million / time.Duration(million-s.pacer.skew)
-}
+func (s *Session[S, I]) Interval() time.Duration { return s.pacer.interval(s.tick) }
 
 // SetDelay changes the input delay, clamped to 0 to [MaxDelay], by one frame
 // each tick. No input is lost or repeated: to lengthen it a tick takes an
@@ -270,9 +268,7 @@ func (s *Session[S, I]) SetDelay(frames int) { s.delay = min(max(frames, 0), Max
 // Every peer must name the same frame before it confirms a later one: either
 // agree on it beforehand, or call EndAt from OnConfirm with the frame on which
 // the game is over. Peers that end on different frames are desynced.
-func (s *Session[S, I]) EndAt(frame int) {
-	s.line.end = min(s.line.end, max(frame, s.line.confirmed))
-}
+func (s *Session[S, I]) EndAt(frame int) { s.line.endAt(frame) }
 
 // Checkpoint returns the confirmed frame and its state, from which a spectator
 // or a resumed session can start. The state must not be changed, and is valid

@@ -26,8 +26,8 @@ type SpectatorConfig[S any, I Input] struct {
 	OnConfirm func(Confirmed[S, I])
 }
 
-// Spectator plays a match from the confirmed frames of [Session.Feed]. It never
-// guesses or rolls back, and sends nothing.
+// Spectator plays a match from the confirmed frames of [Session.Feed] or
+// [Referee.Feed]. It never guesses or rolls back, and sends nothing.
 type Spectator[S any, I Input] struct {
 	line    timeline[S, I]
 	epoch   uint16
@@ -74,11 +74,7 @@ func (s *Spectator[S, I]) Receive(data []byte) error {
 	if p.after >= next {
 		return ErrBehind
 	}
-	for slot := range log.players {
-		for _, input := range p.inputs[slot][next-1-p.after : p.check.frame-p.after] {
-			log.push(slot, input)
-		}
-	}
+	p.extend(log)
 	s.checks[ring(p.check.frame)] = p.check
 	if p.check.verdict == lastFrame {
 		s.line.end = p.check.frame

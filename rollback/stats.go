@@ -10,6 +10,9 @@ type Stats struct {
 	MaxRollback  int // the most frames that one wrong guess reached back
 	Resimulated  int // frames stepped again
 	Delay        int // the input delay asked for, in frames
+	// Overruled is the frames on which a referee played another input for this
+	// seat than the one taken, and Repairs is the wrong states that it replaced.
+	Overruled, Repairs int
 	// Waiting is the time since the session could last step. A peer can hold
 	// up a match without being silent, and this is how to bound that.
 	Waiting time.Duration
@@ -32,7 +35,8 @@ type Peer struct {
 	// Jitter is the mean distance of a round trip from RTT.
 	Jitter time.Duration
 	// Advantage is how many frames we are ahead of the point where both
-	// would roll back equally.
+	// would roll back equally. Under a referee it is how many frames before
+	// their deadline the client's inputs arrive.
 	Advantage float64
 	// Silent is the time since there was any sign of the peer, directly or
 	// through another, and Remaining is what is left of [Config.Timeout].
@@ -63,10 +67,12 @@ func (s *Session[S, I]) Peer(slot int) Peer {
 		Dropped: s.dropped.has(slot), Left: s.leftAt(slot), Agreed: l.agreed,
 	}
 	if !p.Dropped {
-		p.Silent = s.now - l.aliveAt
-		p.Remaining = max(s.timeout-p.Silent, 0)
-		p.TimedOut = p.Remaining == 0
+		p.countDown(s.now-l.aliveAt, s.timeout)
 		p.Forwarded = s.wanted().has(slot)
 	}
 	return p
+}
+
+func (p *Peer) countDown(silent, timeout time.Duration) {
+	p.Silent, p.Remaining, p.TimedOut = silent, max(timeout-silent, 0), silent >= timeout
 }

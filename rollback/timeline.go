@@ -62,6 +62,8 @@ func (t *timeline[S, I]) confirmedState() *S {
 	return t.saved(t.confirmed)
 }
 
+func (t *timeline[S, I]) endAt(frame int) { t.end = min(t.end, max(frame, t.confirmed)) }
+
 func (t *timeline[S, I]) usedAt(frame int) *[MaxPlayers]I { return &t.used[frame&(len(t.used)-1)] }
 
 // gather fills dst with the best inputs that the log has for a frame.

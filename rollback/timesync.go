@@ -121,3 +121,9 @@ func (p *pacer) update(advantage int) {
 	}
 	p.drift -= p.drift / driftMemory
 }
+
+func (p *pacer) pace() float64 { return float64(million-p.skew) / million }
+
+func (p *pacer) interval(tick time.Duration) time.Duration {
+	return tick * million / time.Duration(million-p.skew)
+}

@@ -1,0 +1,328 @@
+package rollback
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"time"
+)
+
+// catchUpFrames is the most new frames that one tick of a late client plays.
+const catchUpFrames = 64
+
+// ClientConfig sets up a [Client]. The fields that [Config] has too mean the same.
+type ClientConfig[S any, I Input] struct {
+	Players int
+	Local   int
+	Epoch   uint16
+	// Delay shortens each rollback by as many frames. It does not change when
+	// an input must reach the referee.
+	Delay int
+	// Window is [MaxWindow] by default, since a client predicts a whole round trip.
+	Window  int
+	Tick    time.Duration
+	Timeout time.Duration
+
+	// OnConfirm, if set, is given frames in order, each once its checksum has
+	// matched the referee's. After a snapshot it goes on from the next frame.
+	OnConfirm func(Confirmed[S, I])
+	// OnSnapshot, if set, is told when the referee's state replaces the client's.
+	OnSnapshot func(Snapshot[S])
+}
+
+// Client is one player's side of a match that a [Referee] runs. It is driven
+// like a [Session], and every packet is to or from the referee.
+type Client[S any, I Input] struct {
+	game   RefereedGame[S, I]
+	config ClientConfig[S, I]
+	line   timeline[S, I] // its log holds settled inputs only
+	tether tether
+	lead   lead
+	status Status
+
+	started             bool
+	now                 time.Duration
+	steppedAt, endingAt time.Duration
+
+	horizon int // the last frame that the referee is known to have settled
+	ack     int // the last of our inputs that it has
+	head    int // the last of our inputs
+	skipped int // inputs up to this frame may be filler, and not taken
+	pending [history]I
+	shown   int // the furthest frame ever stepped
+	origin  int // the first frame in the ring of states
+
+	audit audit[S]
+	stats Stats
+
+	in     piece[I]
+	buffer []byte
+	out    [changeCopies]Packet
+}
+
+// NewClient starts from a copy of state, which is the match's frame 0 even for a
+// player who returns to it. It fails only if the configuration is out of range.
+func NewClient[S any, I Input](game RefereedGame[S, I], state *S, c ClientConfig[S, I]) (*Client[S, I], error) {
+	c.Window, c.Tick, c.Timeout = cmp.Or(c.Window, MaxWindow), cmp.Or(c.Tick, DefaultTick), cmp.Or(c.Timeout, DefaultTimeout)
+	if err := cmp.Or(
+		inRange("players", c.Players, 2, MaxPlayers),
+		inRange("local slot", c.Local, 0, c.Players-1),
+		inRange("delay", c.Delay, 0, MaxDelay),
+		inRange("window", c.Window, 1, MaxWindow),
+	); err != nil {
+		return nil, err
+	}
+	if c.Tick < 0 || c.Timeout < 0 {
+		return nil, errors.New("rollback: the tick and the time-out must not be negative")
+	}
+	client := &Client[S, I]{game: game, config: c, buffer: make([]byte, 0, MaxPacket)}
+	// The ring reaches back to the last frame whose checksum was compared.
+	client.line.init(game, state, c.Players, Checkpoint{}, c.Window+2+maxRuling)
+	client.line.onConfirm, client.line.log.predict = client.settled, client.guess
+	client.audit.base = game.Encode(nil, state)
+	game.Copy(&client.audit.spare, state)
+	return client, nil
+}
+
+// guess plays our own pending inputs, and repeats everyone else's last.
+func (c *Client[S, I]) guess(slot int, last I, ahead int) I {
+	if slot != c.config.Local {
+		return last
+	}
+	return c.pending[ring(c.have()+ahead)]
+}
+
+// have is the last frame whose settled inputs are held.
+func (c *Client[S, I]) have() int { return c.line.log.have[0] }
+
+// Receive takes a packet from the referee, and does not keep data. Its effects
+// on the state wait for the next Tick or Poll. The error, [ErrForeign] or
+// [ErrInvalid], is for logs.
+func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
+	c.setTime(now)
+	r, err := unseal(data, c.config.Epoch)
+	if err != nil {
+		return err
+	}
+	flags, p := uint8(r.fixed(1)), &c.in
+	if flags == isChunk {
+		return c.audit.takeChunk(&r)
+	}
+	frame := r.uvarint()
+	ack := frame + r.varint()
+	timing := readTiming(&r, flags)
+	if p.read(&r, c.config.Players) != nil || flags&^rulingFlags != 0 || frame > maxFrame/2 || ack < 0 || ack > c.head ||
+		p.after > frame || p.check.frame > min(frame, p.after+maxRuling, c.line.end) {
+		return ErrInvalid
+	}
+	c.tether.hear(c.now, flags, timing)
+	switch {
+	case c.status == Playing && flags&isOut != 0:
+		c.status = Dropped
+	case c.status == Ending && flags&(atEnd|isOut) != 0:
+		c.status = Done
+	}
+	if frame > c.horizon {
+		c.lead.sample(frame, ack, ack > c.ack)
+	}
+	c.horizon, c.ack = max(c.horizon, frame), max(c.ack, ack)
+	c.takeRuling(p)
+	return nil
+}
+
+// takeRuling adds settled inputs to the log, where they replace the guesses and
+// any of our own that were overruled.
+func (c *Client[S, I]) takeRuling(p *piece[I]) {
+	log, next := &c.line.log, c.have()+1
+	if c.status != Playing || p.after >= next || p.check.frame < next-1 || p.check.frame-c.line.confirmed >= history {
+		return
+	}
+	p.extend(log)
+	for f := max(next, c.skipped+1); f <= min(p.check.frame, c.head); f++ {
+		if log.at(c.config.Local, f) != c.pending[ring(f)] {
+			c.stats.Overruled++
+		}
+	}
+	for slot := range log.players {
+		c.line.revise(slot, next, p.check.frame)
+	}
+	c.audit.checks[ring(p.check.frame)] = p.check
+	if p.check.verdict == lastFrame {
+		c.line.endAt(p.check.frame)
+	}
+}
+
+func (c *Client[S, I]) setTime(now time.Duration) {
+	if !c.started {
+		c.started, c.now, c.steppedAt = true, now, now
+		c.tether.start(now)
+	}
+	c.now = max(c.now, now)
+}
+
+// Tick runs one frame: it takes the local input, returns to the last settled
+// frame if a guess was wrong, and steps. It returns the packets to send, which
+// are valid until the next Tick or Poll; their To is 0.
+//
+// If taken is false the input was not used, as before the referee has begun:
+// keep any latched press for the next tick.
+func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
+	c.setTime(now)
+	if c.status != Playing || c.horizon == 0 {
+		return c.Poll(now), false
+	}
+	last, before := c.pending[ring(c.head)], c.line.frame
+	taken = c.take(input)
+	target := min(c.head-c.config.Delay, c.have()+c.config.Window)
+	if c.horizon-c.have() > c.config.Window {
+		target = c.have() // a guess would be of the distant past
+	}
+	c.advance(max(before, min(target, before+catchUpFrames)))
+	if before < c.line.end {
+		c.stats.Ticks++
+		if c.line.frame > before || c.line.frame == c.line.end {
+			c.steppedAt = c.now
+		} else if c.line.frame > 0 {
+			c.stats.StalledTicks++
+		}
+	}
+	return c.flush(taken && input != last), taken
+}
+
+// Poll does all that Tick does except take an input and step a new frame.
+func (c *Client[S, I]) Poll(now time.Duration) (send []Packet) {
+	c.setTime(now)
+	if c.status == Playing {
+		c.advance(c.line.frame)
+	}
+	if c.status == Ending && c.now-c.endingAt >= linger {
+		c.status = Done // the referee's last word was lost
+	}
+	return c.flush(false)
+}
+
+// take numbers the input with the next frame that it can reach in time.
+func (c *Client[S, I]) take(input I) bool {
+	skip := c.lead.steer(c.head)
+	if c.head <= c.horizon {
+		// At the start, or after an outage or a freeze, there is no feedback yet.
+		skip = c.horizon + int(c.tether.clock.rtt/c.config.Tick) + firstSlack - c.head
+		c.lead.hold = 0
+	}
+	if to := min(c.head+skip, c.horizon+maxLead-1); to > c.head {
+		filler := c.pending[ring(c.head)]
+		for f := max(c.head, to-history) + 1; f <= to; f++ {
+			c.pending[ring(f)] = filler
+		}
+		c.head, c.skipped = to, to
+		c.lead.restart(to)
+	}
+	if c.lead.hold > 0 || c.head >= c.horizon+maxLead {
+		c.lead.hold = max(c.lead.hold-1, 0)
+		c.lead.restart(c.head)
+		return false
+	}
+	c.head++
+	c.pending[ring(c.head)] = input
+	return true
+}
+
+// advance corrects the frames stepped so far, and steps on to target.
+func (c *Client[S, I]) advance(target int) {
+	line := &c.line
+	for {
+		line.settle(c.have())
+		c.verify()
+		if c.restore() {
+			continue
+		}
+		if line.frame >= min(target, line.end) {
+			break
+		}
+		pass := First
+		if line.frame < c.shown {
+			pass = Resim
+			line.resimulated++
+		}
+		line.step(pass)
+		c.shown = max(c.shown, line.frame)
+	}
+	if c.audit.verified == line.end {
+		c.status, c.endingAt = Ending, c.now
+	}
+}
+
+func (c *Client[S, I]) flush(changed bool) []Packet {
+	if c.status == Dropped {
+		return nil
+	}
+	b := binary.AppendUvarint(append(c.buffer[:0], 0, 0, 0), uint64(c.have()))
+	b = c.tether.appendTiming(binary.AppendVarint(b, int64(c.head-c.have())), c.now)
+	if a := &c.audit; a.asking {
+		le := binary.LittleEndian
+		b[2] |= withAsk
+		b = le.AppendUint64(le.AppendUint32(append(b, a.ask.serial), a.ask.base), a.ask.held)
+	}
+	if first := max(c.ack, c.horizon) + 1; c.status != Playing {
+		b[2] |= atEnd
+	} else if first <= c.head {
+		b[2] |= withInputs
+		b = appendRuns(b, &c.pending, first, c.head)
+	}
+	seal(b, c.config.Epoch)
+	for i := range c.out {
+		c.out[i].Data = b
+	}
+	if changed {
+		return c.out[:]
+	}
+	return c.out[:1]
+}
+
+// State returns the state to draw, that of Frame. It must not be changed, and is
+// valid until the next Tick or Poll.
+func (c *Client[S, I]) State() *S { return c.line.present() }
+
+// Previous returns the state one frame before State, or State where there is none.
+func (c *Client[S, I]) Previous() *S { return c.line.saved(max(c.line.frame-1, c.origin)) }
+
+// Frame returns the last frame stepped, which may rest on guesses.
+func (c *Client[S, I]) Frame() int { return c.line.frame }
+
+// ConfirmedFrame returns the last frame stepped on settled inputs.
+func (c *Client[S, I]) ConfirmedFrame() int { return c.line.confirmed }
+
+// Checkpoint returns ConfirmedFrame and its state: the game as the referee had
+// it, with nothing predicted. It is valid until the next Tick or Poll.
+func (c *Client[S, I]) Checkpoint() (Checkpoint, *S) {
+	return Checkpoint{Frame: c.line.confirmed, Chain: c.line.chain}, c.line.confirmedState()
+}
+
+// Status returns [Playing], [Ending], [Done] or [Dropped]. A client that is
+// Ending has the referee's last frame, and should tick on to say so.
+func (c *Client[S, I]) Status() Status { return c.status }
+
+// Pace is as [Session.Pace].
+func (c *Client[S, I]) Pace() float64 { return c.lead.pacer.pace() }
+
+// Interval is as [Session.Interval].
+func (c *Client[S, I]) Interval() time.Duration { return c.lead.pacer.interval(c.config.Tick) }
+
+// SetDelay changes the input delay, clamped to 0 to [MaxDelay]. The picture
+// skips or holds for the difference, so do it between rounds.
+func (c *Client[S, I]) SetDelay(frames int) { c.config.Delay = min(max(frames, 0), MaxDelay) }
+
+// Stats returns the counts so far.
+func (c *Client[S, I]) Stats() Stats {
+	s := c.stats
+	s.Rollbacks, s.MaxRollback, s.Resimulated = c.line.rollbacks, c.line.maxRollback, c.line.resimulated
+	s.Delay, s.Waiting = c.config.Delay, c.now-c.steppedAt
+	return s
+}
+
+// Referee describes the link to the referee.
+func (c *Client[S, I]) Referee() Peer {
+	p := Peer{RTT: c.tether.clock.rtt, Jitter: c.tether.clock.jitter, Advantage: float64(c.lead.mean) / oneFrame, Agreed: c.audit.verified}
+	p.countDown(c.now-c.tether.heardAt, c.config.Timeout)
+	return p
+}

@@ -1,0 +1,255 @@
+package rollback
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	// holdFrames is how long a missing input is replaced by the last one to have
+	// come. After that it is neutral.
+	holdFrames = 12
+	// pleaQuota is the most packets read from one client between two ticks.
+	pleaQuota = 32
+)
+
+// RefereeConfig sets up a [Referee]. Players and Epoch must be its clients' too.
+type RefereeConfig[S any, I Input] struct {
+	// Players is the number of slots, 2 to [MaxPlayers].
+	Players int
+	// Epoch tells this match's packets from those of other matches.
+	Epoch uint16
+	// Left is the input of a player who has been dropped.
+	Left I
+	// Clean, if set, is applied to every input that a client sends. Use it to
+	// take out whatever no controller can press, such as Left.
+	Clean func(I) I
+	// Timeout is how long a client may be silent before [Peer.TimedOut].
+	Timeout time.Duration
+	// OnConfirm, if set, is given every frame as it is settled. Of the referee's
+	// methods that change it, it may call only EndAt.
+	OnConfirm func(Confirmed[S, I])
+}
+
+// Referee is the authority of a match. Each Tick settles one frame, on whatever
+// inputs have come by then, so it never waits or rolls back, and no client can
+// hold up another. Pass it each packet with Receive, call Tick once a frame by
+// a steady clock, and send what Tick returns.
+type Referee[S any, I Input] struct {
+	game    RefereedGame[S, I]
+	line    timeline[S, I]
+	epoch   uint16
+	clean   func(I) I
+	timeout time.Duration
+	first   []byte // frame 0, encoded: the base that every client starts with
+
+	seats   []seat[I]
+	started bool
+	now     time.Duration
+	flushes int
+
+	in     plea[I]
+	out    []Packet
+	buffer []byte // what out points into
+}
+
+// seat is what a referee knows of one client.
+type seat[I Input] struct {
+	tether
+	epoch uint16
+	heard bool
+	pleas int  // since the last tick
+	left  int  // the first frame played without it, or 0
+	owed  bool // though dropped, it is still sending and should be told
+	atEnd bool
+
+	have   int // the last settled frame that it holds
+	head   int // its last input, on time or not
+	inputs [history]I
+
+	snapshots snapshots
+}
+
+// NewReferee starts a match from a copy of state, which is frame 0. It fails
+// only if the configuration is out of range or the state's encoding too long.
+func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConfig[S, I]) (*Referee[S, I], error) {
+	r := &Referee[S, I]{
+		game: game, epoch: c.Epoch, clean: c.Clean, timeout: cmp.Or(c.Timeout, DefaultTimeout),
+		first: game.Encode(nil, state),
+	}
+	if err := cmp.Or(inRange("players", c.Players, 2, MaxPlayers), inRange("the state's size", len(r.first), 0, MaxState)); err != nil {
+		return nil, err
+	}
+	if c.Timeout < 0 {
+		return nil, errors.New("rollback: the time-out must not be negative")
+	}
+	r.line.init(game, state, c.Players, Checkpoint{}, 2)
+	r.line.onConfirm, r.line.log.left = c.OnConfirm, c.Left
+	r.seats = make([]seat[I], c.Players)
+	for slot := range r.seats {
+		r.seats[slot].epoch, r.seats[slot].snapshots.base = c.Epoch, r.first
+	}
+	r.out = make([]Packet, 0, c.Players*maxFlush)
+	r.buffer = make([]byte, 0, cap(r.out)*MaxPacket)
+	return r, nil
+}
+
+// Receive takes a packet from the client in slot from, and does not keep data.
+// The transport must vouch for the sender. The error, [ErrForeign] or
+// [ErrInvalid], is for logs: the packet is ignored and the match goes on.
+func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error {
+	if from < 0 || from >= len(r.seats) {
+		return ErrInvalid
+	}
+	r.setTime(now)
+	s, p, frame := &r.seats[from], &r.in, r.line.frame
+	if s.pleas == pleaQuota {
+		return ErrInvalid
+	}
+	s.pleas++
+	if err := p.decode(data, s.epoch); err != nil {
+		return err
+	}
+	if s.left != 0 {
+		s.owed = true
+		return nil
+	}
+	first := p.head - p.count + 1
+	if p.have > frame || p.head > frame+maxLead || p.count > 0 && first > max(s.head, frame)+1 {
+		return ErrInvalid
+	}
+	s.hear(r.now, p.flags, p.timing)
+	s.heard, s.have = true, max(s.have, p.have)
+	s.atEnd = s.atEnd || p.flags&atEnd != 0 && p.have == r.line.end
+	s.snapshots.hear(p.flags&withAsk != 0, p.ask)
+	// An input that has come stands, whatever a later packet says of it.
+	for f := max(first, s.head+1); f <= p.head; f++ {
+		input := p.inputs[f-first]
+		if r.clean != nil {
+			input = r.clean(input)
+		}
+		s.head, s.inputs[ring(f)] = f, input
+	}
+	return nil
+}
+
+func (r *Referee[S, I]) setTime(now time.Duration) {
+	if !r.started {
+		r.started, r.now = true, now
+		for slot := range r.seats {
+			r.seats[slot].start(now)
+		}
+	}
+	r.now = max(r.now, now)
+}
+
+// Tick settles the next frame, unless the last one is settled already. It
+// returns the packets to send, which are valid until the next Tick or Poll.
+func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
+	r.setTime(now)
+	if frame := r.line.frame + 1; frame <= r.line.end {
+		for slot := range r.seats {
+			r.line.log.push(slot, r.rule(&r.seats[slot], frame))
+		}
+		r.line.step(First)
+		r.line.settle(frame)
+	}
+	return r.flush()
+}
+
+// rule returns a seat's input for the frame whose deadline has come.
+func (r *Referee[S, I]) rule(s *seat[I], frame int) I {
+	switch {
+	case s.left != 0:
+		return r.line.log.left
+	case frame-s.head > holdFrames:
+		return 0
+	}
+	return s.inputs[ring(min(frame, s.head))]
+}
+
+// Poll does all that Tick does except settle a frame. Call it in place of Tick
+// until the referee is Ready.
+func (r *Referee[S, I]) Poll(now time.Duration) (send []Packet) {
+	r.setTime(now)
+	return r.flush()
+}
+
+// Ready reports whether every client is running and has timed its link, so that
+// all will have their first inputs in on time.
+func (r *Referee[S, I]) Ready() bool {
+	for slot := range r.seats {
+		if s := &r.seats[slot]; s.left == 0 && !s.clock.timed {
+			return false
+		}
+	}
+	return true
+}
+
+// Drop removes the player in a slot: from the next frame on, their input is
+// [RefereeConfig.Left]. It ignores a slot that does not exist.
+func (r *Referee[S, I]) Drop(slot int) {
+	if slot >= 0 && slot < len(r.seats) && r.seats[slot].left == 0 {
+		r.seats[slot].left = r.line.frame + 1
+	}
+}
+
+// Readmit lets a new [Client], made with an epoch not used in this match before,
+// take over a seat whose game crashed. It starts from frame 0 like any other,
+// and catches up by itself.
+func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
+	if slot < 0 || slot >= len(r.seats) || r.seats[slot].left != 0 {
+		return fmt.Errorf("rollback: readmitting slot %d: it is not a player who is still in the match", slot)
+	}
+	s := &r.seats[slot]
+	// The snapshots' rate carries over, or returning would be a way around it.
+	*s = seat[I]{epoch: epoch, snapshots: snapshots{base: r.first, nextAt: s.snapshots.nextAt}}
+	s.start(r.now)
+	return nil
+}
+
+// EndAt makes frame the last of the match, unless an earlier one already is.
+// The clients learn of it from the referee.
+func (r *Referee[S, I]) EndAt(frame int) { r.line.endAt(frame) }
+
+// Status returns [Playing]; then [Ending], while it must keep ticking for the
+// clients' sake; and [Done] once each that is not dropped has the last frame right.
+func (r *Referee[S, I]) Status() Status {
+	if r.line.frame < r.line.end {
+		return Playing
+	}
+	for slot := range r.seats {
+		if s := &r.seats[slot]; s.left == 0 && !s.atEnd {
+			return Ending
+		}
+	}
+	return Done
+}
+
+// Checkpoint returns the last settled frame and its state, from which a
+// spectator can start. The state must not be changed, and is valid until the
+// next Tick.
+func (r *Referee[S, I]) Checkpoint() (Checkpoint, *S) {
+	return Checkpoint{Frame: r.line.frame, Chain: r.line.chain}, r.line.present()
+}
+
+// Feed is [Session.Feed] for the spectators of a refereed match.
+func (r *Referee[S, I]) Feed(dst []byte, after int) (data []byte, last int, err error) {
+	return r.line.feed(dst, after, r.epoch)
+}
+
+// Peer describes the client in a slot, or is the zero Peer for one that does not
+// exist. The referee never gives up on a client by itself: see [Peer.TimedOut].
+func (r *Referee[S, I]) Peer(slot int) Peer {
+	if slot < 0 || slot >= len(r.seats) {
+		return Peer{}
+	}
+	s := &r.seats[slot]
+	p := Peer{RTT: s.clock.rtt, Jitter: s.clock.jitter, Advantage: float64(s.head - r.line.frame), Dropped: s.left != 0, Left: s.left}
+	if !p.Dropped {
+		p.countDown(r.now-s.heardAt, r.timeout)
+	}
+	return p
+}

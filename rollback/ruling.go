@@ -1,0 +1,123 @@
+package rollback
+
+import (
+	"encoding/binary"
+	"time"
+)
+
+// The packets of a refereed match. An input's sequence number is the frame that
+// it is meant for. A plea goes from a client to the referee:
+//
+//	seal     2 bytes   as between peers
+//	flags    1
+//	have     varint    the last settled frame that it holds
+//	head     varint    its last input frame, less have
+//	timing   4         if withTiming: stamp, echo
+//	ask      13        if withAsk: serial 1, base 4, chunks held 8
+//	runs               if withInputs: the unacknowledged ones, up to head
+//
+// A ruling comes back:
+//
+//	seal, flags
+//	frame    varint    the last settled
+//	ack      varint    the last of this client's inputs to have come, less frame
+//	timing   4         if withTiming
+//	piece              as in the feed: settled inputs and their chained checksum
+//
+// and so does a chunk of a snapshot:
+//
+//	seal, flags        isChunk
+//	serial   1         of the ask that it answers
+//	size     varint    of the whole
+//	index    varint
+//	bytes
+const (
+	withTiming = 1 << iota
+	withEcho
+	withInputs
+	withAsk
+	atEnd // a plea's sender has the last frame right; a ruling's knows that
+	isOut // the client has been dropped
+	isChunk
+
+	pleaFlags   = withTiming | withEcho | withInputs | withAsk | atEnd
+	rulingFlags = withTiming | withEcho | atEnd | isOut
+
+	// maxRuling is the most frames in one ruling, and so the furthest apart that
+	// a client's checksums are compared.
+	maxRuling = 64
+)
+
+// ask is a client's request for a snapshot.
+type ask struct {
+	serial uint8  // counts its requests
+	base   uint32 // names the snapshot that it holds, to make a delta from
+	held   uint64 // the chunks of the answer that have come
+}
+
+type plea[I Input] struct {
+	flags      uint8
+	have, head int
+	timing     timing
+	ask        ask
+	count      int // of inputs, which end at head
+	inputs     [maxBlock]I
+}
+
+func (p *plea[I]) decode(data []byte, epoch uint16) error {
+	r, err := unseal(data, epoch)
+	if err != nil {
+		return err
+	}
+	p.flags, p.have = uint8(r.fixed(1)), r.uvarint()
+	p.head, p.count = p.have+r.varint(), 0
+	p.timing = readTiming(&r, p.flags)
+	if p.flags&withAsk != 0 {
+		p.ask = ask{uint8(r.fixed(1)), uint32(r.fixed(4)), r.fixed(8)}
+	}
+	if p.flags&withInputs != 0 {
+		p.count = readRuns(&r, &p.inputs)
+	}
+	if r.bad || len(r.rest) > 0 || p.flags&^pleaFlags != 0 || p.head < p.count {
+		return ErrInvalid
+	}
+	return nil
+}
+
+// tether is one end of the link between a client and the referee.
+type tether struct {
+	clock       linkClock
+	heardAt     time.Duration
+	sinceReport int // ticks
+}
+
+func (l *tether) start(now time.Duration) {
+	l.heardAt, l.clock.stampAt, l.sinceReport = now, now-maxRoundTrip, reportTicks
+}
+
+func (l *tether) hear(now time.Duration, flags uint8, t timing) {
+	l.heardAt = now
+	if flags&withTiming != 0 {
+		l.clock.receive(now, t, flags&withEcho != 0)
+	}
+}
+
+// appendTiming adds the timing to a packet, and its flags, once in a while.
+func (l *tether) appendTiming(packet []byte, now time.Duration) []byte {
+	if l.sinceReport++; l.sinceReport < reportTicks {
+		return packet
+	}
+	l.sinceReport = 0
+	t, echoed := l.clock.report(now)
+	if packet[2] |= withTiming; echoed {
+		packet[2] |= withEcho
+	}
+	return binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(packet, t.stamp), t.echo)
+}
+
+func readTiming(r *reader, flags uint8) timing {
+	if flags&withTiming == 0 {
+		return timing{}
+	}
+	return timing{stamp: uint16(r.fixed(2)), echo: uint16(r.fixed(2))}
+}

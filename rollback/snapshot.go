@@ -1,0 +1,86 @@
+package rollback
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+)
+
+// MaxState is the longest encoding of a state that a referee can send.
+const MaxState = 60_000
+
+// RefereedGame is a game whose state can be sent, to join a match or to repair it.
+type RefereedGame[S any, I Input] interface {
+	Game[S, I]
+	// Encode appends the state to dst, in at most [MaxState] bytes. Deltas are
+	// smallest if each field keeps its place.
+	Encode(dst []byte, state *S) []byte
+	// Decode reads what Encode wrote. The bytes come from the network, so it
+	// must refuse a state that is not safe to step.
+	Decode(state *S, data []byte) error
+}
+
+// A snapshot, before it is cut into chunks:
+//
+//	frame     varint
+//	chain     8 bytes
+//	checksum  8
+//	base      4        names the encoding that the delta is from
+//	delta
+const (
+	chunkBytes  = 1024
+	maxSnapshot = 64 * chunkBytes // so that a uint64 is a set of chunks
+)
+
+// nameOf names an encoded state. That of no bytes is 0.
+func nameOf(encoding []byte) uint32 { return crc32.Checksum(encoding, castagnoli) }
+
+// allChunks is the set of the chunks of a snapshot of some size.
+func allChunks(size int) uint64 { return 1<<uint((size+chunkBytes-1)/chunkBytes) - 1 }
+
+// appendDelta writes target as its length and then, in turn, a count of bytes
+// that are as in base and a counted stretch of new ones. Past its end, base is zeros.
+func appendDelta(b, base, target []byte) []byte {
+	// A shorter gap costs more to skip than to spell out.
+	const minGap = 4
+	same := func(i int) bool {
+		return i < len(base) && target[i] == base[i] || i >= len(base) && target[i] == 0
+	}
+	b = binary.AppendUvarint(b, uint64(len(target)))
+	for done := 0; ; {
+		start := done
+		for start < len(target) && same(start) {
+			start++
+		}
+		if start == len(target) {
+			return b
+		}
+		end := start + 1
+		for i := end; i < len(target) && i < end+minGap; i++ {
+			if !same(i) {
+				end = i + 1
+			}
+		}
+		b = binary.AppendUvarint(b, uint64(start-done))
+		b = binary.AppendUvarint(b, uint64(end-start))
+		b, done = append(b, target[start:end]...), end
+	}
+}
+
+// readDelta returns the target that appendDelta was given.
+func readDelta(r *reader, base []byte) []byte {
+	size := r.uvarint()
+	if r.bad = r.bad || size > MaxState; r.bad {
+		return nil
+	}
+	target := make([]byte, size)
+	copy(target, base)
+	for rest := target; len(r.rest) > 0; {
+		skip, count := r.uvarint(), r.uvarint()
+		if r.bad = r.bad || skip > len(rest) || count > len(rest)-skip || count > len(r.rest); r.bad {
+			return nil
+		}
+		copy(rest[skip:], r.rest[:count])
+		rest, r.rest = rest[skip+count:], r.rest[count:]
+	}
+	return target
+}
