@@ -3,14 +3,14 @@ package netp2p
 import (
 	"context"
 
-	"github.com/pion/webrtc/v4"
+	"github.com/backstep-game/backstep/internal/webrtc"
 )
 
 // A browser has no SCTP settings, and counts only what is unsent as backlog.
 // This allows for the few packets of one turn of its event loop.
 const maxPacketBacklog = 256
 
-func (*Room) newAPI() (*webrtc.API, error) { return webrtc.NewAPI(), nil }
+func (*Room) newAPI() (*webrtc.API, error) { return &webrtc.API{}, nil }
 
 // resolve leaves names to the browser.
 func (*Room) resolve(address string) []string { return []string{address} }

@@ -9,8 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pion/webrtc/v4"
-
+	"github.com/backstep-game/backstep/internal/webrtc"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -224,7 +223,7 @@ func (k *keeper) advance(h happening) {
 		k.say(signal{Attempt: w.attempt, Candidate: h.candidate})
 	}
 	if h.opened {
-		w.opened, w.relayed = true, k.room.config.RelayOnly || w.usesRelay()
+		w.opened, w.relayed = true, k.room.config.RelayOnly || webrtc.UsesRelay(w.pc)
 		w.sendFrame(routeFrame(w.relayed))
 	}
 	// The peer's end may open a second after ours. Until it is heard, an old wire

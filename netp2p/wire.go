@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pion/webrtc/v4"
+	"github.com/backstep-game/backstep/internal/webrtc"
 )
 
 // maxFrameBacklog is far above the stream's window. Only a peer that asks for
@@ -118,12 +118,6 @@ func (w *wire) sendFrame(frame []byte) {
 	if w.frames.BufferedAmount() <= maxFrameBacklog {
 		_ = w.frames.Send(frame)
 	}
-}
-
-func (w *wire) usesRelay() bool {
-	pair, err := w.pc.SCTP().Transport().ICETransport().GetSelectedCandidatePair()
-	return err == nil && pair != nil && pair.Local != nil && pair.Remote != nil &&
-		(pair.Local.Typ == webrtc.ICECandidateTypeRelay || pair.Remote.Typ == webrtc.ICECandidateTypeRelay)
 }
 
 func (w *wire) foundPath() bool {
