@@ -67,9 +67,11 @@ func TestDiffNamesTheFields(t *testing.T) {
 	sc.b.Vel.X, other.Fighters[1].Vel.X = fixed.One*13/4, fixed.One*7/2
 	other.Fighters[0].Action = sim.Crouch
 	other.Fighters[1].TrailY[7] = -3
+	other.Fighters[1].Control.Held = 1 << 13
 	want := []sim.Difference{
 		{Field: "fighter[0].action", A: "idle", B: "crouch"},
 		{Field: "fighter[1].vel.x", A: "3.25", B: "3.5"},
+		{Field: "fighter[1].control.held", A: "5 (0)", B: "5 (8192)"},
 		{Field: "fighter[1].trail_y[7]", A: "0", B: "-3"},
 	}
 	if got := sim.Diff(sc.State, &other); !slices.Equal(got, want) {

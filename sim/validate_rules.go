@@ -79,6 +79,10 @@ func (r *Rules) Validate() error {
 	return nil
 }
 
+type leaf interface {
+	~uint8 | ~int8 | ~uint16 | ~int16 | ~uint32 | ~int32
+}
+
 // verdict keeps the first fault that a run of checks finds.
 type verdict struct{ err error }
 
