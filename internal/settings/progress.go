@@ -12,9 +12,10 @@ type Progress struct {
 // Ladder is the progress at one level. Fighters are named by id, so that adding
 // one does not shift the others.
 type Ladder struct {
-	Fighter string   `toml:"fighter"` // of the run under way
-	Rung    uint8    `toml:"rung"`    // opponents beaten in that run
-	Cleared []string `toml:"cleared"` // fighters who have reached the top
+	Fighter   string   `toml:"fighter"`   // of the run under way
+	Rung      uint8    `toml:"rung"`      // opponents beaten in that run
+	Continues uint8    `toml:"continues"` // matches lost in it
+	Cleared   []string `toml:"cleared"`   // fighters who have reached the top
 }
 
 // OpenProgress is Open for the player's progress.
