@@ -8,7 +8,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/training"
 	"github.com/backstep-game/backstep/sim"
 )
 
@@ -36,7 +35,7 @@ type Run struct {
 // own afterimage, which plays a level harder if there is one.
 func New(rules *sim.Rules, fighter uint8, level bot.Level) *Run {
 	r := &Run{Level: level, Fighter: fighter, id: rules.Characters[fighter].ID}
-	cast, stages := len(rules.Characters), training.DuelStages(rules)
+	cast, stages := len(rules.Characters), rules.StagesFor(sim.ModeDuel)
 	count := min(cast, MaxRungs)
 	for i := range count {
 		rung := Rung{Opponent: uint8((int(fighter) + 1 + i) % cast), Stage: stages[(int(fighter)+1+i)%len(stages)], Level: level}

@@ -105,7 +105,7 @@ func (d *Dojo) Reload(rules *sim.Rules) error {
 		id := old.Characters[player.Character].ID
 		setup.Players[i].Character = uint8(max(slices.IndexFunc(rules.Characters, func(c sim.Character) bool { return c.ID == id }), 0))
 	}
-	stages := DuelStages(rules)
+	stages := rules.StagesFor(sim.ModeDuel)
 	setup.Stage = stages[max(slices.IndexFunc(stages, func(i uint8) bool { return rules.Stages[i].ID == old.Stages[was.Stage].ID }), 0)]
 	if err := d.Recast(rules, setup); err != nil {
 		return err

@@ -9,19 +9,9 @@ import (
 	"github.com/backstep-game/backstep/sim/fixed"
 )
 
-// DuelStages returns the indexes of the stages that duels are fought on.
-func DuelStages(rules *sim.Rules) (stages []uint8) {
-	for i := range rules.Stages {
-		if true { // MODE
-			stages = append(stages, uint8(i))
-		}
-	}
-	return stages
-}
-
 // Opening returns a fight with no clock that is already under way.
 func Opening(rules *sim.Rules, setup sim.Setup) (*sim.State, error) {
-	if len(setup.Players) != 2 || !slices.Contains(DuelStages(rules), setup.Stage) {
+	if len(setup.Players) != 2 || !slices.Contains(rules.StagesFor(sim.ModeDuel), setup.Stage) {
 		return nil, errors.New("practice needs two fighters and a duel stage")
 	}
 	setup.RoundSeconds = 0

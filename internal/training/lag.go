@@ -62,7 +62,8 @@ func (l Lag) Frames() int {
 type NetStats struct {
 	Ticks, Frozen          int // and those of them that showed no new frame
 	Rollbacks, MaxRollback int
-	Depth                  int // of the last tick's rollback
+	Depth                  int  // of the last tick's rollback
+	Stalled                bool // the last tick was frozen
 }
 
 // Net returns the counts, which are zero without lag.
@@ -135,7 +136,8 @@ func (n *network) tick(own, player sim.Input) (taken bool) {
 	}
 	frame, resimulated := d.State().Frame, near.Stats().Resimulated
 	taken = n.run(You, own)
-	if n.stats.Ticks++; d.State().Frame == frame {
+	n.stats.Ticks++
+	if n.stats.Stalled = d.State().Frame == frame; n.stats.Stalled {
 		n.stats.Frozen++
 	}
 	if s := near.Stats(); d.predicting() {

@@ -1,0 +1,67 @@
+package app
+
+import (
+	"math"
+
+	"github.com/backstep-game/backstep/internal/audio"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// ending is the end of the tutorial or of a ladder.
+type ending struct {
+	app            *App
+	fighter        *sim.Character
+	headline, text string
+	menu           menu.Menu
+	since          float64
+}
+
+func (a *App) celebrate(fighter uint8, headline, text string, items ...menu.Item) {
+	a.mixer.Play(audio.Ready)
+	a.push(&ending{
+		app: a, fighter: &a.rules.Characters[fighter], headline: headline, text: text, since: a.seconds,
+		menu: menu.Menu{Items: items, Box: ui.Rect{X: 530, Y: 340, W: 350, H: 38}, Gap: 10, Lean: ui.Lean},
+	})
+}
+
+func (e *ending) update() {
+	a := e.app
+	if a.seconds < e.since+settleSeconds {
+		return // buttons may still be being mashed
+	}
+	if a.said.Has(input.Back) {
+		e.menu.At = len(e.menu.Items) - 1
+	}
+	a.work(&e.menu)
+}
+
+func (e *ending) draw(b *ui.Batch) {
+	a, age := e.app, e.app.seconds-e.since
+	b.Backdrop(a.seconds)
+	b.Rays(paint.Pt{X: 240, Y: 290}, 1100, 14, a.seconds*0.15, paint.Gold.Fade(0.3))
+	a.art.Fighter(b, e.fighter, 0, sim.Fighter{Action: sim.Victory, Frame: uint16(min(1+age*sim.FrameRate, 600))}, 240, 484, 1.8, a.seconds)
+	// Each scrap of confetti takes its place and its speed from multiples of the golden ratio.
+	for i := range 70 {
+		_, across := math.Modf(float64(i) * math.Phi)
+		_, speed := math.Modf(float64(i*i) * math.Phi)
+		y := math.Mod(age*(70+90*speed)+float64(i)*53, ui.Height+40) - 20
+		saved := b.Push(ui.At(across*ui.Width+16*math.Sin(age*2+float64(i)), y).Rotate(age*(1+3*speed) + float64(i)))
+		b.Fill(ui.Rect{X: -6, Y: -3, W: 12, H: 6}, paint.Player(i))
+		b.Pop(saved)
+	}
+	saved := b.Push(ui.At(600*(1-a.ease(e.since, 0.4)), 0))
+	band := ui.Rect{X: 460, Y: 70, W: 570, H: 88}
+	b.Slab(band.Inset(-4), ui.Lean, paint.Ink)
+	b.Slab(band, ui.Lean, paint.Violet)
+	b.Text(e.headline, 712, 114, ui.Style{Face: ui.Display, Size: 66, Align: ui.Centre, Lower: paint.Gold, Fit: 440})
+	card := ui.Rect{X: 500, Y: 182, W: 410, H: 132}
+	b.Panel(card, "", paint.Gold)
+	b.Paragraph(e.text, card.Inset(18), dialogText)
+	e.menu.Draw(b)
+	b.Pop(saved)
+	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose")
+}
