@@ -46,7 +46,9 @@ type App struct {
 	saved    settings.Settings
 	// picks is the last choice at a select screen, where the next one starts.
 	picks sim.Setup
-	arena arenaPlan
+	// training is nil before the first visit there.
+	training *trainingPrefs
+	arena    arenaPlan
 
 	stack []layer
 	// verdict is what the command line is told when the window closes.

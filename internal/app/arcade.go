@@ -18,16 +18,6 @@ import (
 
 var levelNames = [...]string{bot.Easy: "Easy", bot.Normal: "Normal", bot.Hard: "Hard"}
 
-// noteProgress reads the file afresh for each change, so that two windows do
-// not undo each other's. One that cannot be read is reported and kept.
-func (a *App) noteProgress(change func(*settings.Progress)) {
-	store, _ := settings.OpenProgress(a.configFolder) // Save gives the same error
-	change(&store.Value)
-	if err := store.Save(); err != nil {
-		a.warn(err)
-	}
-}
-
 // openArcade asks for a level, and says how far the player has got at each.
 func (a *App) openArcade() {
 	store, err := settings.OpenProgress(a.configFolder)
@@ -138,12 +128,9 @@ func (l *ladderScreen) ending() {
 	a.leave(l)
 	items := []menu.Item{{Label: "Title screen", Do: a.toTitle}}
 	if next := run.Level + 1; next <= bot.Hard {
-		items = slices.Insert(items, 0, menu.Item{Label: "Another ladder", Do: func() {
-			a.pop()
-			a.openArcade()
-		}})
+		items = slices.Insert(items, 0, menu.Item{Label: "Another ladder", Do: a.instead(a.openArcade)})
 	}
-	a.celebrate(run.Fighter, "Champion", fmt.Sprintf("%s has beaten everyone, and outrun the one who was always half a second behind.\n\n%s ladder, %s.",
+	a.celebrate(run.Fighter, "Champion", fmt.Sprintf("%s has beaten everyone, and outrun the one who was always half a second behind.\n%s ladder, %s.",
 		a.rules.Characters[run.Fighter].Name, levelNames[run.Level], continuesUsed(run)), items...)
 }
 
@@ -167,7 +154,7 @@ func (l *ladderScreen) draw(b *ui.Batch) {
 	a.art.Stage(b, &a.rules.Stages[next.Stage], a.seconds)
 	b.Dim(0.35)
 	in := a.ease(l.since, 0.6)
-	a.art.Fighter(b, &a.rules.Characters[next.Opponent], l.palette(next), sim.Fighter{Facing: -1}, 740+300*(1-in), 400, 1.55, a.seconds)
+	a.art.Fighter(b, &a.rules.Characters[next.Opponent], l.palette(next), sim.Fighter{Facing: -1}, 740+300*(1-in), 384, 1.5, a.seconds)
 	b.Gradient(ui.Rect{Y: 300, W: ui.Width, H: 60}, paint.Ink.Fade(0), paint.Ink.Fade(0.9))
 	b.Fill(ui.Rect{Y: 360, W: ui.Width, H: ui.Height - 360}, paint.Ink.Fade(0.9))
 	b.Poly(paint.Night, paint.Pt{}, paint.Pt{X: 560}, paint.Pt{X: 560 - ui.Lean*ui.Height, Y: ui.Height}, paint.Pt{Y: ui.Height})

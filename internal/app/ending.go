@@ -58,9 +58,9 @@ func (e *ending) draw(b *ui.Batch) {
 	b.Slab(band.Inset(-4), ui.Lean, paint.Ink)
 	b.Slab(band, ui.Lean, paint.Violet)
 	b.Text(e.headline, 712, 114, ui.Style{Face: ui.Display, Size: 66, Align: ui.Centre, Lower: paint.Gold, Fit: 440})
-	card := ui.Rect{X: 500, Y: 182, W: 410, H: 132}
+	card := ui.Rect{X: 500, Y: 192, W: 410, H: 112}
 	b.Panel(card, "", paint.Gold)
-	b.Paragraph(e.text, card.Inset(18), dialogText)
+	b.Paragraph(e.text, ui.Rect{X: card.X + 20, Y: card.Y + 20, W: card.W - 40}, dialogText)
 	e.menu.Draw(b)
 	b.Pop(saved)
 	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose")

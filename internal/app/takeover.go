@@ -119,10 +119,7 @@ func (t *takeover) pause() {
 	}
 	d := a.newDialog("Paused", "", slices.Concat([]menu.Item{
 		{Label: "Resume", Do: a.pop},
-		{Label: "Try again", Do: func() {
-			a.pop()
-			t.retry()
-		}},
+		{Label: "Try again", Do: a.instead(t.retry)},
 	}, items, []menu.Item{
 		{Label: "Move list", Do: func() { a.openMoves(t.view.rules, int(t.State().Fighters[t.slot].Character), t.controls) }},
 		{Label: "Back to the replay", Do: func() { a.leave(t) }},
@@ -145,6 +142,11 @@ func (t *takeover) draw(b *ui.Batch) {
 		t.text = strconv.AppendInt(append(t.text[:0], "Try "...), int64(t.Tries()), 10)
 		b.Bytes(t.text, ui.Width/2, 170, ui.Style{Face: ui.Display, Size: 56, Align: ui.Centre, Lower: paint.Player(t.slot)})
 		b.Bar(ui.Rect{X: ui.Width/2 - 80, Y: 206, W: 160, H: 8}, float64(left)/training.ReadyFrames, paint.Player(t.slot))
+		where := "You are on the left"
+		if t.State().Fighters[t.slot].Side < 0 {
+			where = "You are on the right"
+		}
+		b.Text(where, ui.Width/2, 232, ui.Style{Face: ui.Bold, Size: 19, Align: ui.Centre, Outline: true})
 	} else if t.Spent() && t.State().Phase == sim.Fight {
 		b.Text("The recording has ended", ui.Width/2, 136, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre, Colour: paint.Gold, Outline: true})
 	}

@@ -18,6 +18,7 @@ func (a *App) titleEntries() []menu.Item {
 		{Label: "Join online", Help: "Type or paste a friend's invite.", Do: a.askInvite},
 		{Label: "Two players", Help: "On this machine, with one keyboard or with pads.", Do: a.playShared},
 		{Label: "Arena", Help: "Two to four players, platforms and weapons; here or online.", Do: a.openArena},
+		{Label: "Learn and train", Help: "A two-minute tutorial, the arcade ladder and training.", Do: a.openAlone},
 		{Label: "Replays", Help: "Every match is recorded.", Do: a.openReplays},
 		{Label: "Settings", Help: "Keys, pads, sound and comfort.", Do: a.openSettings},
 		{Label: "Quit", Do: func() { a.popTo(nil) }},

@@ -31,7 +31,9 @@ func (t *trainingScreen) draw(b *ui.Batch) {
 	t.view.Boxes, t.view.NoSmoothing = t.boxes, !t.smoothing
 	t.view.draw(b, d.Previous(), d.State(), blend)
 	if t.inputs {
+		saved := b.Push(ui.At(0, 134).Scale(0.8, 0.8)) // clear of the combo counter
 		drawInputHistory(b, training.You, d.Remembered(), func(ago int) sim.Input { return d.Input(training.You, ago) })
+		b.Pop(saved)
 	}
 	if t.meter {
 		t.drawMeter(b)
@@ -98,20 +100,23 @@ func (t *trainingScreen) drawMeter(b *ui.Batch) {
 		for i := range m.Len() {
 			phase := m.At(slot, i).Phase
 			if run := m.RunLength(slot, i); phase != training.Free && run > 1 && i > 0 && (i+1 == m.Len() || m.At(slot, i+1).Phase != phase) {
-				b.Number(run, left+pitch*float64(i+1)-2, y+height/2, ui.Style{Face: ui.Bold, Size: 12, Align: ui.Right, Colour: paint.White, Outline: true})
+				width := pitch*float64(min(2+run/10, 3, i+1)) - 1
+				box := ui.Rect{X: left + pitch*float64(i+1) - 1 - width, Y: y + 2, W: width, H: height - 2}
+				b.Fill(box, phaseColours[phase])
+				b.Number(run, box.X+width/2, y+height/2+1, ui.Style{Face: ui.Bold, Size: 13, Align: ui.Centre, Colour: paint.Ink, Fit: width})
 			}
 		}
 	}
 	const y = top - 12
 	timing := m.Timings[training.You]
-	for i, part := range [...]struct {
+	for _, part := range [...]struct {
 		name   string
 		frames int
 		phase  training.Phase
 		x      float64
 	}{{"Start-up", timing.Startup, training.Startup, 0}, {"Active", timing.Active, training.Active, 92}, {"Recovery", timing.Recovery, training.Recovery, 170}} {
 		style := captionText
-		style.Colour = phaseColours[part.phase].Mix(paint.Cream, 0.15*float64(i))
+		style.Colour = phaseColours[part.phase].Mix(paint.Cream, 0.2)
 		if x := left + part.x + b.Text(part.name, left+part.x, y, style) + 6; part.frames > 0 {
 			b.Number(part.frames, x, y, figureText)
 		}

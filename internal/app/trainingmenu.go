@@ -62,14 +62,6 @@ func (m *trainingMenu) turn(page int) {
 	}
 }
 
-// then is an item's action that goes back to the fight first.
-func (m *trainingMenu) then(do func()) func() {
-	return func() {
-		m.app.pop()
-		do()
-	}
-}
-
 func (m *trainingMenu) dummyItems() []menu.Item {
 	o := &m.options.Dummy
 	obeys := func() bool { return o.Conduct < training.EasyCPU }
@@ -98,7 +90,7 @@ func (m *trainingMenu) tapeItems() []menu.Item {
 	return []menu.Item{
 		choose("Tape", "The one to record on and to play.", &o.Tape, names),
 		menu.Toggle("Shuffle", "Plays any recorded tape, so that you have to react.", &o.Shuffle),
-		{Label: "Record", Help: "You play the dummy, for up to ten seconds.", Do: m.then(m.screen.record)},
+		{Label: "Record", Help: "You play the dummy, for up to ten seconds.", Do: m.app.instead(m.screen.record)},
 		onlyIf(menu.Item{Label: "Play", Help: "Over and over, from either side.", Do: func() {
 			o.Conduct = training.Playback
 			m.app.pop()
@@ -113,9 +105,9 @@ func (m *trainingMenu) drillItems() []menu.Item {
 		choose("Start in", "Or hold a direction as you reset.", &m.options.Place, training.PlaceNames),
 		choose("Speed", "", &m.speed, []string{"Full", "Half", "Quarter"}),
 		menu.Toggle("Frame by frame", "The fight waits for you to step it.", &m.screen.frozen),
-		{Label: "Reset the fighters", Do: m.then(func() { m.screen.resetToward(0) })},
-		{Label: "Save this moment", Help: "Even in the middle of a combo.", Do: m.then(m.screen.save)},
-		onlyIf(menu.Item{Label: "Restore it", Do: m.then(m.screen.restore)}, m.dojo.HasSaved),
+		{Label: "Reset the fighters", Do: m.app.instead(func() { m.screen.resetToward(0) })},
+		{Label: "Save this moment", Help: "Even in the middle of a combo.", Do: m.app.instead(m.screen.save)},
+		onlyIf(menu.Item{Label: "Restore it", Do: m.app.instead(m.screen.restore)}, m.dojo.HasSaved),
 	}
 }
 
@@ -267,9 +259,10 @@ func (m *trainingMenu) draw(b *ui.Batch) {
 		drawMeterKey(b, card.X+44, card.Y+256)
 	}
 	legend := m.screen.controls.legendOf(0)
-	scale := min(1, (card.W-50)/legend.draw(nil, 0, 0))
-	saved := b.Push(ui.At(ui.Width/2, card.Y+card.H-20).Scale(scale, scale).Move(-legend.draw(nil, 0, 0)/2, 0))
-	legend.draw(b, 0, 0)
+	width := legend.draw(nil, sim.Directions|sim.Buttons, 0, 0)
+	scale := min(1, (card.W-50)/width)
+	saved := b.Push(ui.At(ui.Width/2, card.Y+card.H-20).Scale(scale, scale).Move(-width/2, 0))
+	legend.draw(b, sim.Directions|sim.Buttons, 0, 0)
 	b.Pop(saved)
 	m.app.footer(b).add(pageUpKey, "").add(pageDownKey, "Page").add(leftKey, "").add(rightKey, "Change").add(backKey, "Resume").help(m.menu.Focused().Help)
 }

@@ -104,10 +104,7 @@ func (t *tutorialScreen) update() {
 	case a.said.Has(input.Pause) || t.controls.interrupted():
 		moves := func() { a.openMoves(t.view.rules, int(t.course.State().Fighters[training.You].Character), t.controls) }
 		a.pushPause("Paused", moves,
-			menu.Item{Label: "Skip this lesson", Do: func() {
-				a.pop()
-				t.skip()
-			}},
+			menu.Item{Label: "Skip this lesson", Do: a.instead(t.skip)},
 			menu.Item{Label: "Leave the tutorial", Do: func() { a.leave(t) }})
 	case t.controls.pressed(skipKey):
 		t.skip()
@@ -123,15 +120,9 @@ func (t *tutorialScreen) graduate() {
 	a, fighter := t.app, t.course.State().Fighters[training.You].Character
 	a.noteProgress(func(p *settings.Progress) { p.TutorialDone = true })
 	a.leave(t)
-	instead := func(open func()) func() {
-		return func() {
-			a.pop()
-			open()
-		}
-	}
-	a.celebrate(fighter, "You're ready", "That is the whole game. The rest is reading your opponent.",
-		menu.Item{Label: "Climb the arcade ladder", Do: instead(a.openArcade)},
-		menu.Item{Label: "Training", Do: instead(a.chooseTraining)},
+	a.celebrate(fighter, "You're ready", "That is the whole game. The rest is reading your opponent. Every move is in the pause menu's list.",
+		menu.Item{Label: "Climb the arcade ladder", Do: a.instead(a.openArcade)},
+		menu.Item{Label: "Training", Do: a.instead(a.chooseTraining)},
 		menu.Item{Label: "Title screen", Do: a.toTitle})
 }
 
@@ -193,19 +184,19 @@ func (t *tutorialScreen) drawCard(b *ui.Batch) {
 func (t *tutorialScreen) drawPresses(b *ui.Batch, x, y float64) float64 {
 	const height = 30
 	me, at := &t.course.State().Fighters[training.You], x
-	word := func(text string) {
-		style := ui.Style{Face: ui.Bold, Size: 16, Colour: paint.Gold}
+	word := func(text string, colour paint.Colour) {
+		style := ui.Style{Face: ui.Bold, Size: 16, Colour: colour}
 		if b != nil {
 			b.Text(text, at, y, style)
 		}
 		at += style.Width(text) + 7
 	}
 	if t.goal.Hold {
-		word("hold")
+		word("hold", paint.Cream)
 	}
 	for i, press := range t.goal.Presses {
 		if i > 0 {
-			word("then")
+			word("then", paint.Cream)
 		}
 		press = training.Facing(press, me.Side)
 		for action := range input.ActionCount {
@@ -216,7 +207,7 @@ func (t *tutorialScreen) drawPresses(b *ui.Batch, x, y float64) float64 {
 			width := ui.KeyCapWidth(label, height)
 			if b != nil {
 				lift := 0.0
-				if glow := (ui.Rect{X: at, Y: y - height/2, W: width, H: height}).Inset(-3); me.Control.Held&action.Input() != 0 {
+				if glow := (ui.Rect{X: at, Y: y - height/2, W: width, H: height}).Inset(-4); me.Control.Held&action.Input() != 0 {
 					b.Fill(glow, paint.Lime)
 				} else if t.course.Now() && i+1 == len(t.goal.Presses) {
 					lift = 4 * math.Abs(math.Sin(t.app.seconds*10))
@@ -224,9 +215,11 @@ func (t *tutorialScreen) drawPresses(b *ui.Batch, x, y float64) float64 {
 				}
 				b.KeyCap(label, at, y-lift, height)
 			}
-			at += width + 7
+			if at += width + 7; action >= input.Light {
+				word(action.String(), ui.ButtonColour(rune(buttonLetters[action-input.Light])).Mix(paint.Cream, 0.3))
+			}
 			if press &^= action.Input(); press != 0 {
-				word("+")
+				word("+", paint.Cream)
 			}
 		}
 	}

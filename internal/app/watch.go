@@ -107,6 +107,9 @@ func (w *watch) update() {
 		if w.paused = !w.paused; !w.paused && frame == w.replay.Last() {
 			w.seek(w.replay.First())
 		}
+	case a.pressed(takeOverKey):
+		w.paused = true
+		w.offerTakeover()
 	case a.pressed(pageUpKey):
 		w.seek(frame - seekFrames)
 	case a.pressed(pageDownKey):
@@ -156,7 +159,7 @@ func (w *watch) draw(b *ui.Batch) {
 		does = "Play"
 	}
 	w.app.footer(b).add(acceptKey, does).add(leftKey, "").add(rightKey, "Frame").add(pageUpKey, "").add(pageDownKey, "5 s").
-		add(upKey, "").add(downKey, "Speed").add(inputsKey, "Inputs").add(boxesKey, "Boxes").add(backKey, "Back")
+		add(upKey, "").add(downKey, "Speed").add(inputsKey, "Inputs").add(boxesKey, "Boxes").add(takeOverKey, "Take over").add(backKey, "Back")
 }
 
 func (w *watch) drawTransport(b *ui.Batch) {

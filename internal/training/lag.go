@@ -107,6 +107,7 @@ func newNetwork(d *Dojo) *network {
 	lag := d.options.Lag
 	// Two machines' frames do not begin together.
 	n := &network{dojo: d, wire: netsim.New(2, d.dummy.random.Uint64()), due: [2]time.Duration{rollback.DefaultTick / 2, 0}}
+	n.stock()
 	n.wire.ConnectAll(lag.Line())
 	for slot := range n.sessions {
 		config := rollback.Config[sim.State, sim.Input]{Players: 2, Local: slot, Delay: min(max(lag.Frames(), 0), rollback.MaxDelay), Left: sim.Gone}
@@ -123,6 +124,22 @@ func newNetwork(d *Dojo) *network {
 		n.sessions[slot] = session
 	}
 	return n
+}
+
+// stock grows the wire's buffers now, so that no frame has to.
+func (n *network) stock() {
+	const inFlight = 48 // more than the longest link holds
+	packet := make([]byte, rollback.MaxPacket)
+	for slot := range n.sessions {
+		for range inFlight {
+			n.wire.Send(0, slot, 1-slot, packet)
+		}
+	}
+	for slot := range n.sessions {
+		for range inFlight {
+			n.wire.Receive(0, slot)
+		}
+	}
 }
 
 // tick runs the far session up to the near one's next tick, and then that.

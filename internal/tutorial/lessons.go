@@ -32,6 +32,9 @@ type Goal struct {
 	meter  bool // the pupil's is kept full
 }
 
+// Timed reports whether the last press has a moment, which Tutorial.Now marks.
+func (g *Goal) Timed() bool { return g.moment != nil }
+
 const (
 	forward, back = sim.Right, sim.Left
 	walkFrames    = 30

@@ -1,0 +1,267 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/training"
+	"github.com/backstep-game/backstep/internal/tutorial"
+	"github.com/backstep-game/backstep/internal/tutorial/pupil"
+	"github.com/backstep-game/backstep/sim"
+)
+
+func (p *player) goAlone(entry string) {
+	p.Helper()
+	p.pick(&at[*title](p).menu, "Learn and train")
+	p.pick(&at[*dialog](p).menu, entry)
+}
+
+func (p *player) progress() settings.Progress {
+	store, err := settings.OpenProgress(p.app.configFolder)
+	if err != nil {
+		p.Fatal(err)
+	}
+	return store.Value
+}
+
+func (p *player) allocatesNothing(what string) {
+	p.Helper()
+	play := func() {
+		for frame := range 200 {
+			p.holdKeys(sim.Right | sim.Light<<(frame/9%7)&sim.Buttons)
+			p.frame()
+			p.app.paint(nil)
+		}
+	}
+	// In a window, the graphics driver's goroutines allocate.
+	if display == nil {
+		if allocs := testing.AllocsPerRun(1, play); allocs != 0 {
+			p.Errorf("%s made %v allocations in 200 frames", what, allocs)
+		}
+	}
+	p.holdKeys(0)
+}
+
+// TestTourTutorial follows the prompts, with a key of the player's own and then with a pad.
+func TestTourTutorial(t *testing.T) {
+	p := sit(t, launch.Request{})
+	p.app.settings.Value.Bindings.BindKey(0, input.Light, input.KeyTab) // which would otherwise skip
+	p.plugIn(0)
+	p.goAlone("Tutorial")
+	p.enter(1)
+	screen, hold := at[*tutorialScreen](p), p.holdKeys
+	course, seen := screen.course, map[string]bool{}
+	var newcomer pupil.Pupil
+	var shown *tutorial.Goal
+	for frames, since := 0, 0; p.app.top() == screen; frames, since = frames+1, since+1 {
+		goal, _ := course.Goal()
+		lesson := course.Lessons[course.Lesson()].Title
+		if frames > 180*sim.FrameRate {
+			t.Fatalf("stuck at %q", goal.Ask)
+		}
+		if goal != shown {
+			shown, since = goal, 0
+		}
+		name := ""
+		switch {
+		case course.Now() && lesson == "Throw":
+			name = "tutorial-now"
+		case course.Praising() && lesson == "Attack" && p.app.seconds > screen.since+0.3:
+			name = "tutorial-praise"
+		case since == 160 && (goal.Ask == "Block low" || lesson == "Combo" || lesson == "The Backstep"):
+			name = "tutorial-" + strings.ToLower(strings.TrimPrefix(lesson, "The "))
+		}
+		if name != "" && !seen[name] {
+			seen[name] = true
+			p.look(name)
+		}
+		if lesson == "Combo" {
+			p.holdKeys(0)
+			hold = p.holdPad
+		}
+		hold(newcomer.Input(course))
+		p.frame()
+	}
+	hold(0)
+	p.wait(60)
+	p.look("tutorial-end")
+	if course.Skipped() != 0 || !p.progress().TutorialDone || len(seen) != 5 {
+		t.Errorf("%d lessons were skipped, the progress is %+v, and %v were seen", course.Skipped(), p.progress(), seen)
+	}
+	p.pick(&at[*ending](p).menu, "Title screen")
+	at[*title](p)
+}
+
+func TestTutorialIsSkippedByKeyPadOrMouse(t *testing.T) {
+	p := sit(t, launch.Request{})
+	p.goAlone("Tutorial")
+	p.enter(1)
+	course := at[*tutorialScreen](p).course
+	p.tap(input.KeyTab)
+	p.plugIn(0)
+	p.push(input.PadBack)
+	p.paint()
+	p.click(p.app.hints[0].box)
+	if course.Lesson() != 3 {
+		t.Errorf("three skips led to lesson %d", course.Lesson())
+	}
+	p.allocatesNothing("the tutorial")
+}
+
+func TestTourTraining(t *testing.T) {
+	p := sit(t, launch.Request{})
+	p.goAlone("Training")
+	p.enter(3)
+	screen := at[*trainingScreen](p)
+	d := screen.dojo
+	p.holdKeys(sim.Right)
+	p.wait(100)
+	p.holdKeys(0)
+	p.tap(input.KeyDigit1, input.KeyK)
+	p.wait(10)
+	p.tap(input.KeyL)
+	p.wait(40)
+	p.look("training")
+	if d.Damage.Hits != 2 {
+		t.Errorf("the combo was %+v", d.Damage)
+	}
+	p.tap(input.KeyP, input.KeyDigit2)
+	frame := d.State().Frame
+	p.tap(input.KeyJ, input.KeyN, input.KeyN, input.KeyN, input.KeyN)
+	if you := d.State().Fighters[training.You]; d.State().Frame != frame+4 || you.Action != sim.Attack || you.Frame != 4 {
+		t.Errorf("four steps from frame %d led to %d, with %v %d", frame, d.State().Frame, you.Action, you.Frame)
+	}
+
+	p.tap(input.KeyEscape)
+	m := at[*trainingMenu](p)
+	p.pick(&m.menu, "Blocks")
+	p.look("training-dummy")
+	p.click(m.tab(slices.Index(trainingPages[:], "Show")))
+	p.click(m.menu.Rect(1))
+	p.look("training-show")
+	p.tap(input.KeyEscape)
+	p.look("training-step")
+	if d.Options().Dummy.Block != training.BlockAll || !screen.view.Boxes {
+		t.Errorf("the options are %+v", screen.trainingPrefs)
+	}
+	p.tap(input.KeyP, input.KeyDigit3, input.KeyW)
+	p.wait(80)
+	p.look("training-record")
+	p.tap(input.KeyDigit3)
+	if p.wait(20); d.State().Fighters[training.Other].Action != sim.Jump {
+		t.Errorf("the tape of a jump has the dummy in %v", d.State().Fighters[training.Other].Action)
+	}
+
+	p.plugIn(0)
+	p.push(input.PadStart, input.PadRight)
+	m = at[*trainingMenu](p)
+	p.pick(&m.menu, "Link")
+	p.push(input.PadLeft, input.PadLeft, input.PadLeft)
+	p.look("training-lag")
+	p.push(input.PadB)
+	p.wait(400)
+	p.look("training-lagging")
+	if d.Net().Rollbacks == 0 {
+		t.Errorf("%+v gave %+v", d.Options().Lag, d.Net())
+	}
+	p.allocatesNothing("training")
+
+	p.tap(input.KeyEscape, input.KeyPageDown)
+	m = at[*trainingMenu](p)
+	p.pick(&m.menu, "Your fighter")
+	if p.paint(); d.State().Fighters[training.You].Character != 1 {
+		t.Error("the fighter did not change")
+	}
+	p.pick(&m.menu, "Leave training")
+	at[*title](p)
+}
+
+func TestTourTrainingWithABadFile(t *testing.T) {
+	dir := t.TempDir()
+	p := sit(t, launch.Request{Content: dir})
+	p.app.train(sim.Duel(0, 1))
+	screen, path := at[*trainingScreen](p), filepath.Join(dir, "mine.toml")
+	await := func(what string, so func() bool) {
+		p.until(what, func() bool { time.Sleep(5 * time.Millisecond); return so() })
+	}
+	if err := os.WriteFile(path, []byte("health = = 3\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	await("the error", func() bool { return strings.Contains(screen.problem, "mine.toml:1") })
+	if p.look("training-bad-file"); screen.dojo.Rules() != builtin {
+		t.Error("the old rules did not stay")
+	}
+	if _, err := content.Export(dir); err != nil || os.Remove(path) != nil {
+		t.Fatal("mending the folder:", err)
+	}
+	await("the reload", func() bool { return screen.problem == "" && screen.dojo.Rules() != builtin })
+}
+
+// TestTourArcade loses once, climbs to the top, and takes over the last fight's replay.
+func TestTourArcade(t *testing.T) {
+	p := sit(t, launch.Request{})
+	p.goAlone("Arcade")
+	p.enter(3) // Easy, Rook, Fight
+	reach[*results](p)
+	if saved := p.progress().Ladders["easy"]; saved.Continues != 1 || saved.Rung != 0 {
+		t.Fatalf("after standing still the progress is %+v", saved)
+	}
+	p.enter(1)
+	var recording string
+	for fights := 0; len(p.progress().Ladders["easy"].Cleared) == 0; fights++ {
+		if fights > 20 {
+			t.Fatalf("the climb is stuck at %+v", p.progress())
+		}
+		if l, ok := p.app.top().(*ladderScreen); ok {
+			if beaten := l.run.Beaten; beaten == 2 {
+				p.pick(&l.menu, "Title screen")
+				p.goAlone("Arcade")
+				p.look("arcade")
+				p.enter(1)
+				p.wait(60)
+				if p.look("ladder"); at[*ladderScreen](p).run.Beaten != beaten {
+					t.Error("the climb did not go on where it was left")
+				}
+			}
+			p.enter(1)
+		}
+		m := at[*fight](p).match
+		p.spar(m, 0, 1<<20, p.holdKeys)
+		recording = m.Result().Recording
+		p.enter(1)
+	}
+	p.wait(90)
+	p.look("ending")
+	p.pick(&at[*ending](p).menu, "Title screen")
+
+	p.app.watchOrComplain(recording)
+	w := at[*watch](p)
+	p.load()
+	p.tap(input.KeyPageDown)
+	p.look("takeover-replay")
+	p.tap(input.KeyT, input.KeyArrowDown, input.KeyArrowRight, input.KeyArrowUp)
+	p.look("takeover-offer")
+	p.enter(1)
+	take := at[*takeover](p)
+	p.look("takeover")
+	p.allocatesNothing("a takeover")
+	p.holdKeys(sim.Down)
+	if p.wait(60); take.State().Fighters[1].Control.Held != sim.Down {
+		t.Errorf("the second player holds %v", take.State().Fighters[1].Control.Held)
+	}
+	p.holdKeys(0)
+	if p.tap(input.KeyR); !take.State().Equal(w.cursor.State()) || take.Tries() != 2 {
+		t.Errorf("try %d is at frame %d, and the replay at %d", take.Tries(), take.State().Frame, w.cursor.Frame())
+	}
+	p.tap(input.KeyEscape)
+	p.pick(&at[pauseMenu](p).menu, "Back to the replay")
+	at[*watch](p)
+}
