@@ -67,6 +67,16 @@ type Config struct {
 	// Players is the number of players in the room: 2 (the default) to 4.
 	Players int
 
+	// Referee has the Server referee the room: everyone links to it alone.
+	Referee bool
+	// Public puts the room in the Server's list (signaling.List), under Title and
+	// with the host's Name. Each is cut to 40 characters of plain text.
+	Public      bool
+	Title, Name string
+	// Rules names the game's version and content, in up to 64 bytes. QuickMatch
+	// pairs only equal ones, and the list shows it.
+	Rules string
+
 	// Spectate joins as a spectator, who is linked to the host alone.
 	Spectate bool
 
@@ -81,7 +91,10 @@ type Config struct {
 func (c Config) timeout() time.Duration { return cmp.Or(c.Timeout, 15*time.Second) }
 
 func (c Config) options() signaling.Options {
-	return signaling.Options{Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: c.Log}
+	return signaling.Options{
+		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: c.Log,
+		Referee: c.Referee, Public: c.Public, Title: c.Title, Name: c.Name, Rules: c.Rules,
+	}
 }
 
 func badOption(format string, args ...any) error {

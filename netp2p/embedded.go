@@ -5,11 +5,13 @@ package netp2p
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/pion/ice/v4"
+	"github.com/pion/transport/v5"
 
 	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
@@ -20,7 +22,7 @@ import (
 // embedded is the server inside a host's own process, and the ICE that shares
 // its port.
 type embedded struct {
-	server *signaling.Server
+	server *signaling.Server // nil for a referee, who does not own it
 	mux    *ice.UDPMuxDefault
 
 	// opening is held while the router is asked, which takes seconds.
@@ -50,12 +52,44 @@ func (r *Room) embed(ctx context.Context) error {
 		return err
 	}
 	r.invite = signaling.Invite{Server: server.URL(), Code: r.client.Invite().Code}
-	r.embedded = &embedded{server: server, mux: ice.NewUDPMuxDefault(ice.UDPMuxParams{
-		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: netstack.PionLog(r.log).NewLogger("mux"),
-	})}
+	r.embedded = &embedded{server: server, mux: newMux(server, udp, r.log)}
 	if c.PublicIP != "" {
 		r.embedded.public.Store(new(strings.TrimPrefix(server.URL(), "http://")))
 	}
+	return nil
+}
+
+func newMux(server *signaling.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
+	return ice.NewUDPMuxDefault(ice.UDPMuxParams{
+		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: netstack.PionLog(log).NewLogger("mux"),
+	})
+}
+
+// Referee has a server referee the rooms whose hosts ask, up to maxRooms at
+// once. Call it once. For each room, run gets signaling.RefereeSeat on a
+// goroutine of its own, and accepts a link to every player and spectator, all on
+// the server's one UDP port. Accept fails for good when the last player's seat is
+// free or the server closes. The room closes when run returns. Of c, only
+// Timeout and Log matter.
+func Referee(ctx context.Context, server *signaling.Server, maxRooms int, c Config, run func(*Room)) error {
+	c = Config{Timeout: c.Timeout, Log: c.Log}
+	if _, err := c.check(); err != nil {
+		return err
+	}
+	udp, err := netstack.From(ctx).UDP()
+	if err != nil {
+		return err
+	}
+	// The mux ends with the server's port.
+	shared := &embedded{mux: newMux(server, udp, netstack.Logger(c.Log))}
+	server.Referee(maxRooms, func(client *signaling.Client) {
+		// Neither step can fail with this Config.
+		r, _ := newRoom(ctx, c)
+		r.client, r.embedded = client, shared
+		_, _ = r.start()
+		run(r)
+		_ = r.Close()
+	})
 	return nil
 }
 
@@ -68,7 +102,7 @@ func (e *embedded) publicAddress() string {
 }
 
 func (e *embedded) close() {
-	if e == nil {
+	if e == nil || e.server == nil {
 		return
 	}
 	_ = e.mux.Close()
@@ -86,7 +120,7 @@ func (e *embedded) close() {
 // player has asked for it.
 func (r *Room) OpenPort(ctx context.Context) error {
 	e := r.embedded
-	if e == nil {
+	if e == nil || e.server == nil {
 		return badOption("only a host that runs its own server has a port to open")
 	}
 	e.opening.Lock()

@@ -70,7 +70,9 @@ func newLink(peer signaling.Peer) *Link {
 func (l *Link) Seat() int { return l.peer.Seat }
 
 // Spectator reports whether the peer only watches.
-func (l *Link) Spectator() bool { return l.peer.Seat >= signaling.MaxPlayers }
+func (l *Link) Spectator() bool {
+	return l.peer.Seat >= signaling.MaxPlayers && l.peer.Seat < signaling.RefereeSeat
+}
 
 // Rejoined reports whether the peer took its seat back with a token: it is the
 // same player as before, in a program that has started again.

@@ -2,6 +2,7 @@ package netp2p
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"slices"
@@ -21,13 +22,33 @@ const (
 
 var errHostLeft = netfault.New(ErrLeft, nil, "the host closed the room")
 
+var errRefereeLeft = netfault.New(ErrLeft, nil, "the server closed the room")
+
+// introducer is how a room meets its peers: a signaling.Client, or two pasted codes.
+type introducer interface {
+	Invite() signaling.Invite
+	Seat() int
+	Players() int
+	Token() string
+	Refereed() bool
+	Listing() (title, host string, public bool)
+	ICEServers() []signaling.ICEServer
+	Events() <-chan signaling.Event
+	Err() error
+	Signal(to signaling.Peer, data json.RawMessage) error
+	Lock(locked bool)
+	Release(signaling.Peer)
+	Probe()
+	Close() error
+}
+
 // Room is this player's seat, and the source of links to the others. Its
 // methods are safe for concurrent use.
 type Room struct {
 	config   Config
 	log      *slog.Logger
 	stack    netstack.Stack
-	client   *signaling.Client
+	client   introducer
 	servers  []signaling.ICEServer
 	embedded *embedded // nil unless this process runs the server
 	running  sync.WaitGroup
@@ -55,6 +76,8 @@ func Host(ctx context.Context, c Config) (*Room, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case c.Server == "" && c.Referee:
+		err = badOption("a refereed room needs a server")
 	case c.Server == "":
 		err = r.embed(ctx)
 	case c.Listen != "" || c.PublicIP != "":
@@ -81,6 +104,19 @@ func Join(ctx context.Context, invite string, c Config) (*Room, error) {
 	return r.start()
 }
 
+// QuickMatch waits, for as long as ctx lasts, until c.Server pairs this player
+// with another who has the same Game and Rules. Either may turn out the host.
+func QuickMatch(ctx context.Context, c Config) (*Room, error) {
+	r, err := newRoom(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if r.client, err = signaling.QuickMatch(ctx, c.Server, c.options()); err != nil {
+		return nil, err
+	}
+	return r.start()
+}
+
 func newRoom(ctx context.Context, c Config) (*Room, error) {
 	servers, err := c.check()
 	return &Room{
@@ -94,7 +130,7 @@ func (r *Room) start() (*Room, error) {
 		_ = r.Close()
 		return nil, netfault.New(ErrNoRoute, nil, "this server has no relay to hide your address, so name a TURN server")
 	}
-	if r.embedded == nil {
+	if r.invite.Code == "" {
 		r.invite = r.client.Invite()
 	}
 	r.log.Info("seated", "seat", r.Seat(), "players", r.Players())
@@ -122,6 +158,21 @@ func (r *Room) Seat() int { return r.client.Seat() }
 
 // Players returns the number of players' seats, taken or not.
 func (r *Room) Players() int { return r.client.Players() }
+
+// Refereed reports whether the room's one link leads to signaling.RefereeSeat,
+// on the server. The referee then has the host's powers.
+func (r *Room) Refereed() bool { return r.client.Refereed() }
+
+// Listing returns the room's title and host's name, and whether it is public.
+func (r *Room) Listing() (title, host string, public bool) { return r.client.Listing() }
+
+// hub returns the seat that runs the room, and what to say when it has left.
+func (r *Room) hub() (seat int, left error) {
+	if r.Refereed() {
+		return signaling.RefereeSeat, errRefereeLeft
+	}
+	return signaling.HostSeat, errHostLeft
+}
 
 // Token returns the secret to save for Config.Token.
 func (r *Room) Token() string { return r.client.Token() }
@@ -231,7 +282,7 @@ func (r *Room) fail(err error) {
 // run follows the server until the seat is gone.
 func (r *Room) run() {
 	var serverOverdue, guestsOverdue <-chan time.Time
-	if r.config.Token != "" && r.Seat() == signaling.HostSeat {
+	if hub, _ := r.hub(); r.config.Token != "" && r.Seat() == hub {
 		guestsOverdue = time.After(max(r.config.timeout(), connectWait))
 	}
 	for {
@@ -309,8 +360,9 @@ func (r *Room) hear(e signaling.Event) {
 	if l == nil || l.peer.Instance != e.Peer.Instance {
 		return
 	}
-	if e.Kind == signaling.PeerLeft && !l.hasOpened() && !l.ended() && l.Seat() == signaling.HostSeat {
-		defer r.fail(errHostLeft)
+	if hub, left := r.hub(); e.Kind == signaling.PeerLeft && !l.hasOpened() && !l.ended() && l.Seat() == hub {
+		l.end(left)
+		r.fail(left)
 	}
 	select {
 	case l.news <- e:
@@ -323,14 +375,15 @@ func (r *Room) keep(l *Link) {
 	k := keeper{room: r, link: l, log: r.log.With("peer", l.Seat()), happenings: make(chan happening)}
 	err := k.run()
 	k.log.Info("link ended", "why", err)
+	hub, left := r.hub()
 	r.mu.Lock()
 	// A host that leaves lets the others keep their seats, and play on.
-	if r.Seat() == signaling.HostSeat && !r.closed && !errors.Is(err, ErrRestarted) {
+	if r.Seat() == hub && !r.closed && !errors.Is(err, ErrRestarted) {
 		r.client.Release(l.peer)
 	}
 	r.mu.Unlock()
-	if l.Seat() == signaling.HostSeat && errors.Is(err, ErrLeft) {
-		r.fail(errHostLeft)
+	if l.Seat() == hub && errors.Is(err, ErrLeft) {
+		r.fail(left)
 	}
 	k.tearDown()
 }

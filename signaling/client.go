@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
 )
@@ -62,6 +60,8 @@ type Client struct {
 	leaving chan struct{}
 	leave   sync.Once
 	done    chan struct{}
+	met     chan struct{} // closed at the first peer, or the first loss of the server
+	meet    sync.Once
 
 	mu       sync.Mutex
 	hello    message
@@ -72,16 +72,22 @@ type Client struct {
 	err      error
 }
 
-func newClient(ctx context.Context, d door, hello message, ws *websocket.Conn, welcome message, log *slog.Logger) *Client {
+func newClient(ctx context.Context, d door, hello message, p pipe, welcome message, log *slog.Logger) *Client {
 	hello.Code, hello.Token, hello.Redial = welcome.Code, welcome.Token, true
+	if hello.Type == typeQuick {
+		if hello.Type = typeJoin; welcome.Seat == HostSeat {
+			hello.Type = typeHost
+		}
+	}
 	c := &Client{
+		met:  make(chan struct{}),
 		door: d, welcome: welcome, log: netstack.Logger(log), hello: hello, out: newOutbox(), ice: welcome.ICE,
 		events: make(chan Event, 16), probe: make(chan struct{}, 1), leaving: make(chan struct{}), done: make(chan struct{}),
 		peers: map[int]string{}, released: map[int]string{},
 	}
 	ctx, c.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
-		err := c.run(ctx, ws)
+		err := c.run(ctx, p)
 		c.mu.Lock()
 		c.err = err
 		c.mu.Unlock()
@@ -99,6 +105,14 @@ func (c *Client) Seat() int { return c.welcome.Seat }
 
 // Players returns the number of players' seats in the room.
 func (c *Client) Players() int { return c.welcome.Players }
+
+// Refereed reports whether everyone links to RefereeSeat and to nobody else.
+func (c *Client) Refereed() bool { return c.welcome.Referee }
+
+// Listing returns the room's title and host's name, and whether it is public.
+func (c *Client) Listing() (title, host string, public bool) {
+	return plain(c.welcome.Title), plain(c.welcome.Name), c.welcome.Public
+}
 
 // Token returns the secret that takes this seat back after a crash.
 func (c *Client) Token() string { return c.welcome.Token }
@@ -130,7 +144,7 @@ func (c *Client) Signal(to Peer, data json.RawMessage) error {
 	return nil
 }
 
-// Lock, called by the host, stops or resumes the seating of new players.
+// Lock, called by the host or else the referee, stops or resumes the seating of new players.
 func (c *Client) Lock(locked bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -138,7 +152,7 @@ func (c *Client) Lock(locked bool) {
 	c.out.send(message{Type: typeLock, Locked: locked})
 }
 
-// Release, called by the host, frees a peer's seat and voids its token. With no
+// Release, called by the host or else the referee, frees a peer's seat and voids its token. With no
 // Instance, it frees a seat to which nobody has returned since a restart.
 func (c *Client) Release(p Peer) {
 	c.mu.Lock()
@@ -153,10 +167,7 @@ func (c *Client) Release(p Peer) {
 // Probe checks the connection now, and redials unless the server answers soon.
 // Call it on a hint that this machine's address has changed.
 func (c *Client) Probe() {
-	select {
-	case c.probe <- struct{}{}:
-	default:
-	}
+	poke(c.probe)
 }
 
 // Close gives up the seat. It waits a second at most.
@@ -181,22 +192,23 @@ func (c *Client) send(m message) {
 }
 
 func (c *Client) emit(e Event) {
+	c.meet.Do(func() { close(c.met) })
 	select {
 	case c.events <- e:
 	case <-c.leaving:
 	}
 }
 
-func (c *Client) run(ctx context.Context, ws *websocket.Conn) error {
+func (c *Client) run(ctx context.Context, p pipe) error {
 	for {
-		err := c.converse(ctx, ws)
+		err := c.converse(ctx, p)
 		for pause := redialPause; err != nil; pause = min(pause*5/4, maxPause) {
 			select {
 			case <-c.leaving:
 				return ErrClosed
 			default:
 			}
-			if errors.Is(err, refuseReleased) || errors.Is(err, ErrSeatTaken) || errors.Is(err, ErrMismatch) {
+			if errors.Is(err, refuseReleased) || errors.Is(err, ErrSeatTaken) || errors.Is(err, ErrMismatch) || c.Seat() == RefereeSeat {
 				return err
 			}
 			if pause == redialPause {
@@ -208,19 +220,19 @@ func (c *Client) run(ctx context.Context, ws *websocket.Conn) error {
 				return ErrClosed
 			case <-time.After(pause):
 			}
-			ws, err = c.redial(ctx)
+			p, err = c.redial(ctx)
 		}
 		c.log.Info("server back")
 		c.emit(Event{Kind: ServerBack})
 	}
 }
 
-func (c *Client) redial(ctx context.Context) (*websocket.Conn, error) {
+func (c *Client) redial(ctx context.Context) (pipe, error) {
 	c.mu.Lock()
 	hello := c.hello
 	hello.Held = slices.Collect(maps.Keys(c.peers))
 	c.mu.Unlock()
-	ws, welcome, err := c.door.knock(ctx, hello, redialWait)
+	p, welcome, err := c.door.knock(ctx, hello, redialWait)
 	if err != nil {
 		return nil, err
 	}
@@ -234,28 +246,25 @@ func (c *Client) redial(ctx context.Context) (*websocket.Conn, error) {
 	for seat, instance := range c.released {
 		c.out.send(message{Type: typeRelease, Peer: Peer{Seat: seat, Instance: instance}})
 	}
-	return ws, nil
+	return p, nil
 }
 
 // converse runs one connection until it fails.
-func (c *Client) converse(ctx context.Context, ws *websocket.Conn) error {
+func (c *Client) converse(ctx context.Context, p pipe) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	defer running.Wait()
-	defer hangUp(ws)
+	defer p.close()
 	defer cancel()
 	out, heard := c.out, make(chan struct{}, 1)
-	running.Go(func() { defer cancel(); out.drain(ctx, ws) })
+	running.Go(func() { defer cancel(); out.drain(ctx, p) })
 	running.Go(func() { defer cancel(); c.keepAlive(ctx, heard) })
 	for {
-		_, data, err := ws.Read(ctx)
+		data, err := p.read(ctx)
 		if err != nil {
 			return err
 		}
-		select {
-		case heard <- struct{}{}:
-		default:
-		}
+		poke(heard)
 		m, err := decode(data)
 		if err != nil {
 			return err

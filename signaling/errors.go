@@ -18,6 +18,7 @@ var (
 	ErrSeatLost    = errors.New("your seat in that room is no longer held for you")
 	ErrSeatTaken   = errors.New("your seat was taken back by another copy of your game")
 	ErrLimit       = errors.New("the server refused, because one of its limits was passed")
+	ErrNoReferee   = errors.New("this server does not referee matches")
 	ErrClosed      = errors.New("the connection was closed")
 )
 
@@ -39,6 +40,11 @@ const (
 	refuseRooms       refusal = "rooms"
 	refuseBusy        refusal = "busy"
 	refuseEmbedded    refusal = "embedded"
+	refuseNoReferee   refusal = "no-referee"
+	refuseReferees    refusal = "referees"
+	refuseStopping    refusal = "stopping"
+	refuseCutOff      refusal = "cut-off"
+	refuseRequeue     refusal = "requeue"
 	refuseRate        refusal = "rate"
 	refuseSize        refusal = "size"
 	refuseIdle        refusal = "idle"
@@ -56,6 +62,12 @@ func (r refusal) Error() string {
 		return "the server has no space for another room, so try again later"
 	case refuseEmbedded:
 		return "that address is a player's game, not a server on which others can open rooms"
+	case refuseReferees:
+		return "this server is refereeing all the matches it can, so try again later or play without a referee"
+	case refuseStopping, refuseRequeue:
+		return "the server is stopping, so try again in a moment"
+	case refuseCutOff:
+		return "the server cannot reach the others that it shares rooms with, so try again in a moment"
 	case refuseRate:
 		return "the server hung up, because messages came too fast"
 	case refuseSize:
@@ -78,7 +90,11 @@ func (r refusal) Unwrap() error {
 		return ErrSeatLost
 	case refuseSeatTaken:
 		return ErrSeatTaken
-	case refuseGuesses, refuseConnections, refuseRooms, refuseBusy, refuseEmbedded, refuseRate, refuseSize, refuseIdle:
+	case refuseNoReferee:
+		return ErrNoReferee
+	case refuseStopping, refuseCutOff, refuseRequeue:
+		return ErrUnreachable
+	case refuseReferees, refuseGuesses, refuseConnections, refuseRooms, refuseBusy, refuseEmbedded, refuseRate, refuseSize, refuseIdle:
 		return ErrLimit
 	}
 	return ErrMismatch

@@ -19,7 +19,11 @@ import (
 	"github.com/backstep-game/backstep/internal/netfault"
 )
 
-const dialWait = 8 * time.Second
+const (
+	dialWait = 8 * time.Second
+	// Escaping can make a relayed signal six times as long as it was sent.
+	maxServerBytes = 7 * maxMessageBytes
+)
 
 // Options configures Host and Join.
 type Options struct {
@@ -30,6 +34,15 @@ type Options struct {
 	Code string
 	// Players is the host's choice of 2 (the default) to MaxPlayers.
 	Players int
+	// Referee, from the host, asks for a room whose hub is the server.
+	Referee bool
+	// Public, from the host, puts the room in the server's list, under Title and
+	// with the host's Name. Each is cut to 40 characters of plain text.
+	Public      bool
+	Title, Name string
+	// Rules names the game's version and content, in up to 64 bytes. QuickMatch
+	// pairs only equal ones, and the list shows it.
+	Rules string
 	// Spectate asks for a spectator's seat.
 	Spectate bool
 	// Token, from an earlier Client, takes its seat back.
@@ -39,15 +52,24 @@ type Options struct {
 
 // Host opens a room on the server at a URL. Its ctx bounds only the opening.
 func Host(ctx context.Context, server string, o Options) (*Client, error) {
-	url, ok := parseServer(server)
-	if !ok {
-		return nil, netfault.New(ErrBadOption, nil, "the server's address, %q, is not like http://HOST:PORT", server)
+	url, err := serverURL(server)
+	if err != nil {
+		return nil, err
 	}
 	return host(ctx, url, "", o)
 }
 
+func serverURL(text string) (string, error) {
+	url, ok := parseServer(text)
+	if !ok {
+		return "", netfault.New(ErrBadOption, nil, "the server's address, %q, is not like http://HOST:PORT", text)
+	}
+	return url, nil
+}
+
 func host(ctx context.Context, server, key string, o Options) (*Client, error) {
 	hello := message{Type: typeHost, Code: strings.TrimSpace(o.Code), Players: cmp.Or(o.Players, 2)}
+	hello.Referee, hello.Public, hello.Title, hello.Name = o.Referee, o.Public, plain(o.Title), plain(o.Name)
 	if hello.Code != "" && !codePattern.MatchString(hello.Code) {
 		return nil, netfault.New(ErrBadOption, nil, "the room code %q is not 4 to 12 letters or digits", o.Code)
 	}
@@ -71,26 +93,27 @@ func Join(ctx context.Context, invite string, o Options) (*Client, error) {
 }
 
 func start(ctx context.Context, server, key string, hello message, o Options) (*Client, error) {
-	if len(o.Game) > maxNameBytes {
-		return nil, netfault.New(ErrBadOption, nil, "the game's name is longer than %d bytes", maxNameBytes)
+	if max(len(o.Game), len(o.Rules)) > maxNameBytes {
+		return nil, netfault.New(ErrBadOption, nil, "the name of the game or its rules is longer than %d bytes", maxNameBytes)
 	}
 	if _, ok := parseToken(o.Token); o.Token != "" && !ok {
 		return nil, netfault.New(ErrBadOption, nil, "the saved seat token is damaged")
 	}
 	hello.Version, hello.Game, hello.Token, hello.Instance = protocolVersion, o.Game, o.Token, rand.Text()
+	hello.Rules = o.Rules
 	door := door{server: server, key: key}
-	ws, welcome, err := door.knock(ctx, hello, dialWait)
+	p, welcome, err := door.knock(ctx, hello, dialWait)
 	if err != nil {
 		return nil, err
 	}
-	return newClient(ctx, door, hello, ws, welcome, o.Log), nil
+	return newClient(ctx, door, hello, p, welcome, o.Log), nil
 }
 
 // door is where a client dials.
 type door struct{ server, key string }
 
 // knock connects, says hello and reads the welcome.
-func (d door) knock(parent context.Context, hello message, wait time.Duration) (*websocket.Conn, message, error) {
+func (d door) knock(parent context.Context, hello message, wait time.Duration) (pipe, message, error) {
 	ctx, cancel := context.WithTimeout(parent, wait)
 	defer cancel()
 	url := "ws" + strings.TrimPrefix(d.server, "http") + socketPath
@@ -108,15 +131,14 @@ func (d door) knock(parent context.Context, hello message, wait time.Duration) (
 		hangUp(ws)
 		return nil, message{}, cmp.Or(parent.Err(), err)
 	}
-	return ws, welcome, nil
+	return socket{ws, maxServerBytes}, welcome, nil
 }
 
 func (d door) greet(ctx context.Context, ws *websocket.Conn, hello message) (message, error) {
 	if ws.Subprotocol() != subprotocol {
 		return message{}, d.explain(nil, nil, true)
 	}
-	// Escaping can make a relayed signal six times as long as it was sent.
-	ws.SetReadLimit(7 * maxMessageBytes)
+	ws.SetReadLimit(maxServerBytes + 1)
 	// A refusal may be waiting even if this fails.
 	_ = ws.Write(ctx, websocket.MessageText, hello.encode())
 	_, data, err := ws.Read(ctx)
@@ -127,6 +149,7 @@ func (d door) greet(ctx context.Context, ws *websocket.Conn, hello message) (mes
 	switch {
 	case err == nil && m.Type == typeRefuse:
 		return message{}, m.Refusal
+	case err == nil && m.Type == typeRooms && hello.Type == typeList:
 	case err != nil, m.Type != typeWelcome, m.Version != protocolVersion, !validPlayers(m.Players), !codePattern.MatchString(m.Code):
 		return message{}, ErrMismatch
 	}

@@ -3,88 +3,20 @@ package signaling
 import (
 	"context"
 	"errors"
-	"io"
-	"sync"
+	"net/netip"
+	"strings"
 	"time"
 
-	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
 )
-
-// outbox queues messages for one WebSocket, so that no sender waits on its
-// reader. The server and the client both use it.
-type outbox struct {
-	wake chan struct{}
-
-	mu     sync.Mutex
-	queue  [][]byte
-	bytes  int
-	closed bool
-}
-
-func newOutbox() *outbox { return &outbox{wake: make(chan struct{}, 1)} }
-
-// send queues m. A reader that has fallen too far behind is hung up on.
-func (o *outbox) send(m message) {
-	data := m.encode()
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.closed {
-		return
-	}
-	if o.bytes += len(data); o.bytes > maxOutboxBytes {
-		o.queue, o.closed = nil, true
-	} else {
-		o.queue = append(o.queue, data)
-	}
-	o.notify()
-}
-
-// close makes drain return once what is queued has been written.
-func (o *outbox) close() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.closed = true
-	o.notify()
-}
-
-func (o *outbox) notify() {
-	select {
-	case o.wake <- struct{}{}:
-	default:
-	}
-}
-
-func (o *outbox) drain(ctx context.Context, ws *websocket.Conn) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-o.wake:
-		}
-		o.mu.Lock()
-		queue, closed := o.queue, o.closed
-		o.queue, o.bytes = nil, 0
-		o.mu.Unlock()
-		for _, data := range queue {
-			ctx, cancel := context.WithTimeout(ctx, writeWait)
-			err := ws.Write(ctx, websocket.MessageText, data)
-			cancel()
-			if err != nil {
-				return
-			}
-		}
-		if closed {
-			return
-		}
-	}
-}
 
 // member is the server's end of one connection.
 type member struct {
 	*outbox
+	from      netip.Addr
 	dialled   string // HOST:PORT as the client wrote it
 	inProcess bool
+	tunnelled bool // connected to another server of the cluster
 
 	// Guarded by Server.mu.
 	usage *usage
@@ -106,16 +38,52 @@ func (m *member) dismiss(why refusal) {
 	m.close()
 }
 
-// converse serves m until either side hangs up.
-func (s *Server) converse(m *member, ws *websocket.Conn, overLimit bool) {
+// attend serves one connection until either side hangs up. It calls open only
+// if there is space, and open returns nil if it fails.
+func (s *Server) attend(m *member, from netip.Addr, open func() pipe) error {
+	s.mu.Lock()
+	if s.ctx.Err() != nil {
+		s.mu.Unlock()
+		return refuseStopping
+	}
+	s.running.Add(1)
+	m.from, m.usage = from, s.usageOf(from)
+	m.usage.connections++
+	s.connections++
+	over := m.usage.connections - s.limits.ConnectionsPerAddress
+	s.mu.Unlock()
+	defer func() {
+		s.mu.Lock()
+		if r := m.room; r != nil && r.queue != "" {
+			s.closeRoom(r, refuseRequeue)
+		}
+		m.unseat()
+		m.usage.connections--
+		s.connections--
+		s.mu.Unlock()
+		s.running.Done()
+	}()
+	// A browser can read a refusal only from an open WebSocket, but those
+	// linger, so their number is bounded too.
+	if over > s.limits.ConnectionsPerAddress {
+		return refuseConnections
+	}
+	if p := open(); p != nil {
+		s.converse(m, p, over > 0)
+		p.close()
+	}
+	return nil
+}
+
+func (s *Server) converse(m *member, p pipe, overLimit bool) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
-		m.drain(ctx, ws)
+		m.drain(ctx, p)
 		// Closing with input unread resets the connection, which can overtake
-		// the refusal. The client hangs up when it has read that.
+		// the last message. The client hangs up when it has read that.
 		select {
 		case <-ctx.Done():
 		case <-time.After(time.Second):
@@ -124,12 +92,11 @@ func (s *Server) converse(m *member, ws *websocket.Conn, overLimit bool) {
 	}()
 	var err error = refuseConnections
 	if !overLimit {
-		err = s.read(ctx, m, ws)
+		err = s.read(ctx, m, p)
 	}
 	if why, ok := errors.AsType[refusal](err); ok {
-		s.log.Info("refused", "why", string(why))
 		s.dismiss(m, why)
-	} else {
+	} else if err != nil {
 		cancel()
 	}
 	<-written
@@ -138,19 +105,41 @@ func (s *Server) converse(m *member, ws *websocket.Conn, overLimit bool) {
 func (s *Server) dismiss(m *member, why refusal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.log.Info("refused", "why", string(why), "address", m.from)
+	s.refusals[string(why)]++
+	if r := m.room; r != nil && r.queue != "" {
+		s.closeRoom(r, why)
+	}
 	m.dismiss(why)
 }
 
-func (s *Server) read(ctx context.Context, m *member, ws *websocket.Conn) error {
+// read returns nil if the conversation ends with what is in m's outbox.
+func (s *Server) read(ctx context.Context, m *member, p pipe) error {
 	idle := time.AfterFunc(min(helloWait, s.limits.Idle), func() { s.dismiss(m, refuseIdle) })
 	defer idle.Stop()
-	hello, err := readFromClient(ctx, ws)
+	hello, err := readMessage(ctx, p)
 	if err != nil {
 		return err
 	}
-	s.mu.Lock()
-	err = s.admit(m, hello)
-	s.mu.Unlock()
+	if hello.Type == typeList {
+		return s.list(m, hello)
+	}
+	deliver := func(msg message) error {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.handle(m, msg)
+		return nil
+	}
+	hello.Code = strings.ToUpper(hello.Code)
+	home, err := s.findHome(ctx, m, hello)
+	if home != nil {
+		defer home.close()
+		deliver = func(msg message) error { return home.write(ctx, msg.encode()) }
+	} else if err == nil {
+		s.mu.Lock()
+		err = s.admit(m, hello)
+		s.mu.Unlock()
+	}
 	if err != nil {
 		return err
 	}
@@ -161,30 +150,15 @@ func (s *Server) read(ctx context.Context, m *member, ws *websocket.Conn) error 
 	pace := rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)
 	for {
 		idle.Reset(s.limits.Idle)
-		msg, err := readFromClient(ctx, ws)
+		msg, err := readMessage(ctx, p)
 		if err != nil {
 			return err
 		}
 		if !pace.Allow() {
 			return refuseRate
 		}
-		s.mu.Lock()
-		s.handle(m, msg)
-		s.mu.Unlock()
+		if err := deliver(msg); err != nil {
+			return err
+		}
 	}
-}
-
-func readFromClient(ctx context.Context, ws *websocket.Conn) (message, error) {
-	_, r, err := ws.Reader(ctx)
-	if err != nil {
-		return message{}, err
-	}
-	data, err := io.ReadAll(io.LimitReader(r, maxMessageBytes+1))
-	if err != nil {
-		return message{}, err
-	}
-	if len(data) > maxMessageBytes {
-		return message{}, refuseSize
-	}
-	return decode(data)
 }

@@ -18,10 +18,12 @@ const (
 	HostSeat      = 0
 	MaxPlayers    = 4
 	MaxSpectators = 32
+	// RefereeSeat is the server's own, in a refereed room.
+	RefereeSeat = MaxPlayers + MaxSpectators
 )
 
 const (
-	seatCount       = MaxPlayers + MaxSpectators
+	seatCount       = RefereeSeat + 1
 	protocolVersion = 1
 	// The subprotocol carries no version, so that a mismatch can be told from a
 	// server that is not ours.
@@ -43,8 +45,8 @@ type Peer struct {
 	Rejoined bool `json:"rejoined,omitempty"`
 	// Offer says that this client, not the peer, makes the WebRTC offer.
 	Offer bool `json:"offer,omitempty"`
-	// Address is set for a peer that runs the server: the HOST:PORT that this
-	// client dialled, at which that peer also takes ICE traffic.
+	// Address is set for a peer that runs in the server's process: the server's
+	// HOST:PORT, at which that peer also takes ICE traffic.
 	Address string `json:"address,omitempty"`
 }
 
@@ -62,6 +64,9 @@ type messageType string
 const (
 	typeHost    messageType = "host"    // client: open a room, or take it back
 	typeJoin    messageType = "join"    // client: take a seat, or take it back
+	typeQuick   messageType = "quick"   // client: join whoever waits, or wait
+	typeList    messageType = "list"    // client: ask for the public rooms
+	typeRooms   messageType = "rooms"   // server, before it hangs up
 	typeLock    messageType = "lock"    // host: stop or resume seating new players
 	typeRelease messageType = "release" // host: free a seat
 	typeLeave   messageType = "leave"   // client: give up the seat
@@ -81,6 +86,12 @@ type message struct {
 	Code     string          `json:"code,omitempty"`
 	Players  int             `json:"players,omitempty"`
 	Spectate bool            `json:"spectate,omitempty"`
+	Referee  bool            `json:"referee,omitempty"`
+	Public   bool            `json:"public,omitempty"`
+	Title    string          `json:"title,omitempty"`
+	Name     string          `json:"name,omitempty"`
+	Rules    string          `json:"rules,omitempty"`
+	Rooms    []Listing       `json:"rooms,omitempty"`
 	Token    string          `json:"token,omitempty"`
 	Instance string          `json:"instance,omitempty"`
 	Redial   bool            `json:"redial,omitempty"`
@@ -97,7 +108,7 @@ func decode(data []byte) (message, error) {
 	var m message
 	if json.Unmarshal(data, &m) != nil || m.Type == "" ||
 		!validSeat(m.Seat) || !validSeat(m.Peer.Seat) || len(m.Held) > seatCount ||
-		max(len(m.Game), len(m.Instance), len(m.Peer.Instance)) > maxNameBytes {
+		max(len(m.Game), len(m.Rules), len(m.Instance), len(m.Peer.Instance)) > maxNameBytes {
 		return message{}, refuseMalformed
 	}
 	return m, nil

@@ -15,10 +15,16 @@ type room struct {
 	id                 uint64 // names the room in logs, since its code lets people in
 	players            int
 	locked             bool
-	hostLeft           bool
-	opener             *usage
-	seats              map[int]*seat
-	vacantSince        time.Time
+	// hub is the seat that everyone links to and that runs the room: the host's,
+	// or the referee's.
+	hub         int
+	listing     Listing
+	queue       string // while its host waits for a quick match
+	unlisten    func() // from the bus
+	hubLeft     bool
+	opener      *usage
+	seats       map[int]*seat
+	vacantSince time.Time
 }
 
 // A seat stays held when its connection drops. It is freed when its holder
@@ -38,10 +44,10 @@ func (r *room) seat(n int) *seat {
 	return r.seats[n]
 }
 
-// linked says who is introduced to whom: players form a mesh, and spectators
-// hang off the host.
-func linked(a, b int) bool {
-	return a != b && (max(a, b) < MaxPlayers || min(a, b) == HostSeat)
+// linked says who is introduced to whom: everyone to the hub, and players to
+// each other unless there is a referee.
+func (r *room) linked(a, b int) bool {
+	return a != b && (a == r.hub || b == r.hub || r.hub == HostSeat && max(a, b) < MaxPlayers)
 }
 
 // admit seats m as its first message asks.
@@ -50,13 +56,19 @@ func (s *Server) admit(m *member, hello message) error {
 	switch {
 	case hello.Version != protocolVersion:
 		return refuseMismatch
-	case hello.Instance == "", hello.Type != typeHost && hello.Type != typeJoin:
+	case hello.Instance == "", hello.Type != typeHost && hello.Type != typeJoin && hello.Type != typeQuick:
 		return refuseMalformed
+	case s.stopping:
+		return refuseStopping
+	case hello.Type == typeQuick:
+		return s.pair(m, hello)
 	case hello.Token != "":
 		return s.readmit(m, hello)
 	case hello.Code != "" && m.usage.guesses.Tokens() < 1:
 		// The right code is refused too, or the guessing could go on.
 		return refuseGuesses
+	case hello.Type == typeHost && hello.Referee:
+		return s.openRefereed(m, hello)
 	case hello.Type == typeHost:
 		r, err := s.openRoom(m, hello, rand.Text())
 		if err == nil {
@@ -65,23 +77,29 @@ func (s *Server) admit(m *member, hello message) error {
 		return err
 	}
 	r := s.rooms[hello.Code]
-	if r == nil || r.hostLeft {
+	if r == nil || r.hubLeft {
 		m.usage.guesses.Allow()
 		return refuseNoRoom
 	}
+	return s.seatGuest(m, r, hello)
+}
+
+func (s *Server) seatGuest(m *member, r *room, hello message) error {
 	if r.game != hello.Game {
 		return refuseMismatch
 	}
-	first, end := HostSeat+1, r.players
+	first, end := HostSeat, r.players
 	if hello.Spectate {
-		first, end = MaxPlayers, seatCount
+		first, end = MaxPlayers, RefereeSeat
 	} else if r.locked {
 		return refuseFull
 	}
 	for n := first; n < end; n++ {
 		if st := r.seat(n); !st.held {
 			st.tenure = max(st.tenure+1, time.Now().UnixMilli())
-			s.sit(m, r, n, hello)
+			if s.sit(m, r, n, hello); n < MaxPlayers {
+				s.dequeue(r)
+			}
 			return nil
 		}
 	}
@@ -92,11 +110,11 @@ func (s *Server) admit(m *member, hello message) error {
 // gets one answer whether or not the room exists, so it is no way to guess.
 func (s *Server) readmit(m *member, hello message) error {
 	t, ok := parseToken(hello.Token)
-	if !ok || (t.seat == HostSeat) != (hello.Type == typeHost) || hello.Code != t.code {
+	if !ok || t.founder() && hello.Type != typeHost || t.seat != HostSeat && hello.Type == typeHost || t.seat == RefereeSeat || hello.Code != t.code {
 		return refuseSeatLost
 	}
 	r := s.rooms[t.code]
-	if t.seat == HostSeat && (r == nil || !t.validFor(r.secret)) {
+	if t.founder() && (r == nil || !t.validFor(r.secret)) {
 		return s.restoreRoom(m, hello, t)
 	}
 	if r == nil || !t.validFor(r.secret) {
@@ -106,7 +124,7 @@ func (s *Server) readmit(m *member, hello message) error {
 	switch {
 	case r.game != hello.Game:
 		return refuseMismatch
-	case t.seat == HostSeat && r.hostLeft, t.tenure < st.tenure:
+	case t.seat == r.hub && r.hubLeft, t.tenure < st.tenure:
 		return refuseReleased
 	case t.tenure > st.tenure && st.instance != "":
 		// After a restart, an earlier holder of the seat got here first.
@@ -129,7 +147,7 @@ func (s *Server) restoreRoom(m *member, hello message, t token) error {
 		return err
 	}
 	for _, n := range hello.Held {
-		if validSeat(n) {
+		if n >= 0 && n < RefereeSeat {
 			r.seat(n).held = true
 		}
 	}
@@ -162,15 +180,17 @@ func (s *Server) openRoom(m *member, hello message, secret string) (*room, error
 	r := &room{id: s.opened, code: code, game: hello.Game, secret: secret, players: hello.Players, opener: m.usage, seats: map[int]*seat{}}
 	r.opener.rooms++
 	s.rooms[code] = r
+	s.publish(r, hello)
 	return r, nil
 }
 
-func (s *Server) closeRoom(r *room) {
+func (s *Server) closeRoom(r *room, why refusal) {
 	for _, st := range r.seats {
 		if st.member != nil {
-			st.member.dismiss(refuseReleased)
+			st.member.dismiss(why)
 		}
 	}
+	s.withdraw(r)
 	r.opener.rooms--
 	delete(s.rooms, r.code)
 }
@@ -186,13 +206,16 @@ func (s *Server) sit(m *member, r *room, n int, hello message) {
 	}
 	st.held, st.instance, st.member = true, hello.Instance, m
 	m.room, m.seat = r, n
-	if n == HostSeat && (hello.Redial || hello.Token == "") {
+	if n == r.hub && (hello.Redial || hello.Token == "") {
 		r.locked = hello.Locked
 	}
 	t := token{code: r.code, seat: n, tenure: st.tenure}.signedBy(r.secret)
-	m.send(message{Type: typeWelcome, Version: protocolVersion, Code: r.code, Seat: n, Players: r.players, Token: t.String(), ICE: s.iceServers(m)})
+	m.send(message{
+		Type: typeWelcome, Version: protocolVersion, Code: r.code, Seat: n, Players: r.players, Token: t.String(), ICE: s.iceServers(m),
+		Referee: r.hub == RefereeSeat, Public: s.listed[r], Title: r.listing.Title, Name: r.listing.Host,
+	})
 	for other := range seatCount {
-		if o := r.seats[other]; o != nil && o.instance != "" && linked(n, other) {
+		if o := r.seats[other]; o != nil && o.instance != "" && r.linked(n, other) {
 			s.introduce(m, other)
 			if o.member != nil {
 				s.introduce(o.member, n)
@@ -204,9 +227,9 @@ func (s *Server) sit(m *member, r *room, n int, hello message) {
 
 func (s *Server) introduce(m *member, n int) {
 	st := m.room.seats[n]
-	p := Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, Offer: m.seat > n}
-	if s.options.Embedded && n == HostSeat {
-		p.Address = m.dialled
+	p := Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, Offer: n == m.room.hub || m.seat != m.room.hub && m.seat > n}
+	if n == RefereeSeat || s.options.Embedded && n == HostSeat {
+		p.Address = s.udpAddress(m)
 	}
 	m.send(message{Type: typePeer, Peer: p})
 }
@@ -225,23 +248,23 @@ func (s *Server) handle(m *member, msg message) {
 	case typePing:
 		m.send(message{Type: typePong, ICE: s.iceServers(m)})
 	case typeSignal:
-		if target != nil && target.member != nil && linked(m.seat, msg.Peer.Seat) {
+		if target != nil && target.member != nil && r.linked(m.seat, msg.Peer.Seat) {
 			from := Peer{Seat: m.seat, Instance: r.seats[m.seat].instance}
 			target.member.send(message{Type: typeSignal, Peer: from, Data: msg.Data})
 		}
 	case typeLock:
-		if m.seat == HostSeat {
+		if m.seat == r.hub {
 			r.locked = msg.Locked
 		}
 	case typeRelease:
-		if m.seat == HostSeat && target != nil && msg.Peer.Seat != HostSeat {
+		if m.seat == r.hub && target != nil && msg.Peer.Seat != r.hub {
 			s.vacate(r, msg.Peer.Seat)
 		}
 	case typeLeave:
 		s.vacate(r, m.seat)
-		if r.hostLeft && !r.attended() {
-			s.closeRoom(r)
-		}
+	}
+	if r.finished() {
+		s.closeRoom(r, refuseReleased)
 	}
 }
 
@@ -252,13 +275,31 @@ func (s *Server) vacate(r *room, n int) {
 		st.member.dismiss(refuseReleased)
 	}
 	for other, o := range r.seats {
-		if st.instance != "" && o.member != nil && linked(n, other) {
+		if st.instance != "" && o.member != nil && r.linked(n, other) {
 			o.member.send(message{Type: typeLeft, Peer: Peer{Seat: n, Instance: st.instance}})
 		}
 	}
 	*st = seat{tenure: st.tenure + 1}
-	r.hostLeft = r.hostLeft || n == HostSeat
+	r.hubLeft = r.hubLeft || n == r.hub
 	s.log.Info("seat freed", "room", r.id, "seat", n)
+}
+
+// finished reports whether a room is of no more use to anyone.
+func (r *room) finished() bool {
+	if r.hub == RefereeSeat {
+		return r.hubLeft || r.held(0, r.players) == 0
+	}
+	return r.hubLeft && !r.attended()
+}
+
+// held counts the taken seats from first up to end.
+func (r *room) held(first, end int) (count int) {
+	for n, st := range r.seats {
+		if st.held && n >= first && n < end {
+			count++
+		}
+	}
+	return count
 }
 
 // attended reports whether any player is connected.
@@ -280,7 +321,7 @@ func (s *Server) sweep(now time.Time) {
 		case r.vacantSince.IsZero():
 			r.vacantSince = now
 		case now.Sub(r.vacantSince) >= s.limits.Vacancy:
-			s.closeRoom(r)
+			s.closeRoom(r, refuseReleased)
 		}
 	}
 	for ip, u := range s.usage {

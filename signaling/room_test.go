@@ -3,7 +3,6 @@ package signaling
 import (
 	"bytes"
 	"errors"
-	"log/slog"
 	"net/netip"
 	"testing"
 	"time"
@@ -12,10 +11,7 @@ import (
 // The rules of rooms, with no sockets.
 
 func bareServer() *Server {
-	return &Server{
-		options: ServerOptions{ICEServers: []ICEServer{{URL: "stun:example.org"}}}, limits: Limits{}.withDefaults(),
-		log: slog.New(slog.DiscardHandler), rooms: map[string]*room{}, usage: map[netip.Addr]*usage{},
-	}
+	return newServer(ServerOptions{ICEServers: []ICEServer{{URL: "stun:example.org"}}})
 }
 
 func (s *Server) bareMember() *member {
@@ -108,7 +104,7 @@ func TestOnlyTheLatestHoldersTokenTakesASeat(t *testing.T) {
 		wantRefusal(t, s, back("other", altered.String()), refuseSeatLost)
 	}
 	asHost, _ := parseToken(lateToken)
-	asHost.seat = HostSeat
+	asHost.seat, asHost.tenure = HostSeat, 0
 	wantRefusal(t, s, message{Type: typeHost, Code: "AAAA", Instance: "other", Token: asHost.String()}, refuseCodeInUse)
 
 	// The server restarts, and has forgotten who came last.

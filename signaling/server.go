@@ -2,9 +2,11 @@ package signaling
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -13,7 +15,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/coder/websocket"
 	"github.com/pion/transport/v5"
 
 	"github.com/backstep-game/backstep/internal/netfault"
@@ -32,13 +33,20 @@ type ServerOptions struct {
 	// Origins lists the hosts, besides the server's own, whose pages may
 	// connect, as path.Match patterns.
 	Origins []string
+	// Proxies lists the reverse proxies whose X-Forwarded-For is believed.
+	Proxies []netip.Prefix
+	// TLS, if set, makes the TCP port speak https.
+	TLS *tls.Config
+	// Bus, if set, shares rooms, the public list and quick match with every other
+	// server on it.
+	Bus Bus
 	// ICEServers, if any, are given to clients in place of the built-in ones.
 	ICEServers []ICEServer
 	// RelayToPrivate lets TURN send to private, loopback and link-local
 	// addresses, which opens the server's own network to anyone with a seat.
 	RelayToPrivate bool
 	// Embedded is for a server inside a player's game, as netp2p.Host runs it.
-	// Only Server.Host can open a room, and ICEConn shares the UDP port.
+	// Only Server.Host can open a room on it.
 	Embedded bool
 	Limits   Limits
 	Log      *slog.Logger
@@ -55,14 +63,21 @@ type Server struct {
 	key     string // by which Server.Host's client is known
 	web     *http.Server
 	relay   *relay.Server
+	cluster *cluster // nil without a bus
 	ctx     context.Context
 	stop    context.CancelFunc
 	running sync.WaitGroup
 
-	mu     sync.Mutex
-	rooms  map[string]*room
-	usage  map[netip.Addr]*usage
-	opened uint64
+	mu          sync.Mutex
+	rooms       map[string]*room
+	usage       map[netip.Addr]*usage
+	listed      map[*room]bool
+	waiting     map[string]*room // for a quick match, by queue
+	referee     refereeing
+	stopping    bool
+	opened      uint64
+	connections int
+	refusals    map[string]uint64
 }
 
 // Listen starts a server at an address such as ":7777". It runs until Close;
@@ -85,10 +100,8 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{
-		options: o, limits: o.Limits.withDefaults(), log: netstack.Logger(o.Log), key: newCode() + newCode(),
-		bound: netstack.AddrPort(listener.Addr()), rooms: map[string]*room{}, usage: map[netip.Addr]*usage{},
-	}
+	s := newServer(o)
+	s.bound = netstack.AddrPort(listener.Addr())
 	if !publicIP.IsValid() {
 		if publicIP = s.bound.Addr(); publicIP.IsUnspecified() {
 			publicIP = netstack.LANAddress(udp)
@@ -96,7 +109,7 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 	}
 	s.public = netip.AddrPortFrom(publicIP, s.bound.Port())
 	s.relay, err = relay.Start(packets, relay.Config{
-		Net: udp, PublicIP: publicIP, Shared: o.Embedded, AllowPrivate: o.RelayToPrivate, Log: s.log,
+		Net: udp, PublicIP: publicIP, AllowPrivate: o.RelayToPrivate, Log: s.log,
 		Total: s.limits.Relays, PerAddress: s.limits.RelaysPerAddress, BytesPerSecond: s.limits.RelayBytesPerSecond,
 	})
 	if err != nil {
@@ -107,9 +120,25 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 		Handler: s.routes(), ReadHeaderTimeout: helloWait, IdleTimeout: s.limits.Idle, MaxHeaderBytes: maxMessageBytes,
 		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
 	}
+	if o.Bus != nil {
+		if err := s.joinCluster(); err != nil {
+			return nil, netfault.New(ErrUnreachable, errors.Join(err, listener.Close(), s.Close()), "cannot share rooms with other servers: %v", err)
+		}
+	}
+	if o.TLS != nil {
+		listener = tls.NewListener(listener, o.TLS)
+	}
 	s.running.Go(func() { _ = s.web.Serve(listener) })
 	s.running.Go(s.sweepUntilClosed)
 	return s, nil
+}
+
+func newServer(o ServerOptions) *Server {
+	return &Server{
+		options: o, limits: o.Limits.withDefaults(), log: netstack.Logger(o.Log), key: newCode() + newCode(),
+		rooms: map[string]*room{}, usage: map[netip.Addr]*usage{}, listed: map[*room]bool{}, waiting: map[string]*room{},
+		refusals: map[string]uint64{},
+	}
 }
 
 // listenBoth opens one port number for TCP and UDP.
@@ -153,10 +182,15 @@ func rootCause(err error) error {
 
 // URL returns the start of this server's invites: its public address if it was
 // given one, or else the one it listens on, or else the machine's on the LAN.
-func (s *Server) URL() string { return "http://" + s.public.String() }
+func (s *Server) URL() string {
+	if s.options.TLS != nil {
+		return "https://" + s.public.String()
+	}
+	return "http://" + s.public.String()
+}
 
-// ICEConn returns the share of an embedded server's UDP port that is not STUN
-// or TURN for the server, on which the host runs its own ICE.
+// ICEConn returns the share of the UDP port that is not STUN or TURN, on which
+// a host or referee in this process runs its own ICE.
 func (s *Server) ICEConn() net.PacketConn { return s.relay.Rest() }
 
 // Host opens a room on this server from within its process.
@@ -165,11 +199,54 @@ func (s *Server) Host(ctx context.Context, o Options) (*Client, error) {
 	return host(ctx, "http://"+own.String(), s.key, o)
 }
 
+// Stats is what a server holds now, and has done since it started.
+type Stats struct {
+	Rooms, PublicRooms, RefereedRooms int
+	Waiting                           int // players who wait for a quick match
+	Connections                       int
+	Relays                            int // TURN allocations
+	RoomsOpened                       uint64
+	Refusals                          map[string]uint64 // by the protocol's name for each
+}
+
+// Stats returns the server's own figures, not its cluster's.
+func (s *Server) Stats() Stats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return Stats{
+		Rooms: len(s.rooms), PublicRooms: len(s.listed), RefereedRooms: s.referee.running, Waiting: len(s.waiting),
+		Connections: s.connections, Relays: s.relay.Allocations(), RoomsOpened: s.opened, Refusals: maps.Clone(s.refusals),
+	}
+}
+
+// Shutdown stops listening and sends clients away, to get their rooms back from
+// another server. Relayed and refereed matches cannot move, so it waits for them
+// until ctx ends, and then closes.
+func (s *Server) Shutdown(ctx context.Context) error {
+	s.mu.Lock()
+	s.stopping = true
+	for _, r := range s.rooms {
+		if r.hub != RefereeSeat {
+			s.closeRoom(r, refuseStopping)
+		}
+	}
+	s.mu.Unlock()
+	_ = s.web.Shutdown(ctx)
+	for st := s.Stats(); st.Relays+st.RefereedRooms > 0 && ctx.Err() == nil; st = s.Stats() {
+		time.Sleep(100 * time.Millisecond)
+	}
+	return s.Close()
+}
+
 // Close hangs up on everyone and frees the ports. Links that are not relayed
 // go on, and clients get their rooms back from the next server at the address.
 func (s *Server) Close() error {
 	s.mu.Lock()
+	s.stopping = true
 	s.stop()
+	for _, r := range s.rooms {
+		s.closeRoom(r, refuseStopping)
+	}
 	s.mu.Unlock()
 	err := errors.Join(s.web.Close(), s.relay.Close())
 	s.running.Wait()
@@ -189,74 +266,25 @@ func (s *Server) sweepUntilClosed() {
 	}
 }
 
-func (s *Server) routes() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc(socketPath, s.serveSocket)
-	if s.options.Web != nil {
-		mux.Handle("/", s.options.Web)
-		return mux
+// udpAddress returns where m reaches this server's UDP port.
+func (s *Server) udpAddress(m *member) string {
+	// A router forwards the port that the guest dialled, whatever its number
+	// inside. A reverse proxy forwards no UDP.
+	if s.options.Embedded {
+		return m.dialled
 	}
-	// The answer is the same for every code, so it is no way to guess one.
-	mux.HandleFunc("GET /r/", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintln(w, "This is an invite to a game. Open the game, choose Join, and paste this page's address.")
-	})
-	return mux
-}
-
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	from, _ := netip.ParseAddrPort(r.RemoteAddr)
-	m := &member{
-		outbox: newOutbox(), dialled: Invite{Server: "http://" + r.Host}.address(),
-		inProcess: r.URL.Query().Get("key") == s.key,
+	if s.options.PublicIP != "" || m.tunnelled || m.inProcess {
+		return s.public.String()
 	}
-	s.mu.Lock()
-	if s.ctx.Err() != nil {
-		s.mu.Unlock()
-		http.Error(w, "the server is stopping", http.StatusServiceUnavailable)
-		return
-	}
-	s.running.Add(1)
-	m.usage = s.usageOf(from.Addr())
-	m.usage.connections++
-	over := m.usage.connections - s.limits.ConnectionsPerAddress
-	s.mu.Unlock()
-	defer func() {
-		s.mu.Lock()
-		m.unseat()
-		m.usage.connections--
-		s.mu.Unlock()
-		s.running.Done()
-	}()
-	// A browser can read a refusal only from an open WebSocket, but those
-	// linger, so their number is bounded too.
-	if over > s.limits.ConnectionsPerAddress {
-		w.Header().Set("Connection", "close")
-		http.Error(w, refuseConnections.Error(), http.StatusTooManyRequests)
-		return
-	}
-	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, OriginPatterns: s.options.Origins})
-	if err != nil {
-		s.log.Info("refused", "why", err)
-		return
-	}
-	s.converse(m, ws, over > 0)
-	_ = ws.CloseNow()
+	name, _, _ := net.SplitHostPort(m.dialled)
+	return net.JoinHostPort(name, strconv.Itoa(int(s.bound.Port())))
 }
 
 func (s *Server) iceServers(m *member) []ICEServer {
 	if len(s.options.ICEServers) > 0 {
 		return s.options.ICEServers
 	}
-	// A router forwards the port that the guest dialled, whatever its number
-	// inside. A reverse proxy forwards no UDP.
-	address := m.dialled
-	if !s.options.Embedded {
-		name, _, _ := net.SplitHostPort(m.dialled)
-		address = net.JoinHostPort(name, strconv.Itoa(int(s.bound.Port())))
-		if s.options.PublicIP != "" {
-			address = s.public.String()
-		}
-	}
+	address := s.udpAddress(m)
 	username, password := s.relay.Credentials(fmt.Sprintf("%d-%d", m.room.id, m.seat))
 	return []ICEServer{
 		{URL: "stun:" + address},

@@ -32,9 +32,13 @@ func parseToken(text string) (t token, ok bool) {
 		codePattern.MatchString(t.code) && t.code == strings.ToUpper(t.code)
 }
 
+// founder reports whether t holds the room's secret. A refereed room's host is
+// not trusted with it, and has a tenure like any guest.
+func (t token) founder() bool { return t.seat == HostSeat && t.tenure == 0 }
+
 // signedBy returns t with the key that a room with this secret gives it.
 func (t token) signedBy(secret string) token {
-	if t.seat == HostSeat {
+	if t.founder() {
 		t.key = secret
 		return t
 	}

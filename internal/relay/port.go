@@ -68,7 +68,7 @@ func (s *Server) publicAddr(number uint16) net.Addr {
 func (s *Server) owns(number uint16) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.ports[number] || s.config.Shared && number == s.bound.Port()
+	return s.ports[number] || number == s.bound.Port()
 }
 
 // port is one allocation's socket. Traffic between two of them stays on this

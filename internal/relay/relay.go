@@ -25,10 +25,8 @@ const (
 
 // Config configures Start.
 type Config struct {
-	Net      transport.Net
-	PublicIP netip.Addr
-	// Shared keeps what is not STUN or TURN for Rest.
-	Shared         bool
+	Net            transport.Net
+	PublicIP       netip.Addr
 	AllowPrivate   bool
 	Total          int
 	PerAddress     int
@@ -63,9 +61,7 @@ func Start(conn net.PacketConn, c Config) (*Server, error) {
 		config: c, bound: netstack.AddrPort(conn.LocalAddr()), secret: rand.Text(),
 		clients: map[netip.AddrPort]client{}, ports: map[uint16]bool{},
 	}
-	if c.Shared {
-		conn, s.rest = share(conn)
-	}
+	conn, s.rest = share(conn)
 	var err error
 	s.turn, err = turn.NewServer(turn.ServerConfig{
 		Realm: realm, LoggerFactory: netstack.PionLog(c.Log), AuthHandler: s.authenticate(), QuotaHandler: s.withinQuota,
@@ -93,7 +89,14 @@ func Start(conn net.PacketConn, c Config) (*Server, error) {
 // Close ends every allocation and frees the port.
 func (s *Server) Close() error { return s.closing() }
 
-// Rest returns the other share of a shared port.
+// Allocations returns how many there are now.
+func (s *Server) Allocations() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.clients)
+}
+
+// Rest returns what comes to the port that is not STUN or TURN.
 func (s *Server) Rest() net.PacketConn { return s.rest }
 
 // LocalIP returns the address at which this machine reaches the server.
