@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pion/transport/v5"
-
 	"github.com/backstep-game/backstep/internal/netstack"
 )
 
@@ -119,33 +117,3 @@ func (b *bundler) Close() error {
 	b.mu.Unlock()
 	return b.PacketConn.Close()
 }
-
-// bundlingNet puts a bundler on every socket that ICE opens.
-type bundlingNet struct{ transport.Net }
-
-func (n bundlingNet) ListenPacket(network, address string) (net.PacketConn, error) {
-	conn, err := n.Net.ListenPacket(network, address)
-	if err != nil {
-		return nil, err
-	}
-	return newBundler(conn), nil
-}
-
-func (n bundlingNet) ListenUDP(network string, address *net.UDPAddr) (transport.UDPConn, error) {
-	conn, err := n.Net.ListenUDP(network, address)
-	if err != nil {
-		return nil, err
-	}
-	return bundlingConn{conn, newBundler(conn)}, nil
-}
-
-type bundlingConn struct {
-	transport.UDPConn
-	bundler *bundler
-}
-
-func (c bundlingConn) WriteTo(b []byte, addr net.Addr) (int, error) {
-	return c.bundler.WriteTo(b, addr)
-}
-
-func (c bundlingConn) Close() error { return c.bundler.Close() }

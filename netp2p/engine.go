@@ -3,6 +3,8 @@
 package netp2p
 
 import (
+	"crypto/rand"
+	"math"
 	"net"
 	"net/netip"
 	"net/url"
@@ -33,7 +35,7 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 		return nil, err
 	}
 	s := webrtc.SettingEngine{LoggerFactory: netstack.PionLog(r.log)}
-	s.SetNet(bundlingNet{udp})
+	s.SetNet(bundlingNet{Net: udp, holdMappings: r.byCode})
 	s.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
 	// A browser's .local candidates need no lookup: its checks show its address.
 	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
@@ -49,6 +51,13 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 	// The keeper decides when to give up, so ICE must not do so first.
 	s.SetICEMaxBindingRequests(50)
 	s.SetICETimeouts(connectWait, r.config.timeout(), 2*time.Second)
+	if r.byCode {
+		s.SetICEMaxBindingRequests(math.MaxUint16)
+		s.SetICETimeouts(codeLife, r.config.timeout(), 2*time.Second)
+		s.SetIncludeLoopbackCandidate(netstack.LANAddress(udp).IsLoopback())
+		// The shortest that ICE allows.
+		s.SetICECredentials(rand.Text()[:4], rand.Text()[:22])
+	}
 	s.SetDTLSRetransmissionInterval(250 * time.Millisecond)
 	s.SetDTLSInsecureSkipHelloVerify(true) // ICE has already proved the address.
 	s.SetDTLSCipherSuites(dtls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256)

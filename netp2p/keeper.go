@@ -35,6 +35,8 @@ type signal struct {
 	Offer     string `json:"offer,omitempty"`
 	Answer    string `json:"answer,omitempty"`
 	Candidate string `json:"candidate,omitempty"`
+	// Gathered says that no more candidates will come.
+	Gathered bool `json:"gathered,omitempty"`
 	// Redial asks the side that offers for a new attempt.
 	Redial bool `json:"redial,omitempty"`
 }
@@ -53,11 +55,16 @@ type keeper struct {
 	peerAsked     bool // next is being built because the peer cannot hear us
 	departed      bool
 	naggedAt      time.Time
+	giveUpAt      time.Time // on a link that has not opened
+	failure       error
 }
 
 // run returns why the link ended.
 func (k *keeper) run() error {
-	began := time.Now()
+	k.giveUpAt, k.failure = time.Now().Add(connectWait), ErrNoRoute
+	if k.room.byCode {
+		k.giveUpAt, k.failure = time.Now().Add(codeLife), errCodeExpired
+	}
 	for tick := time.Tick(checkEvery); ; {
 		select {
 		case <-k.link.done:
@@ -69,10 +76,10 @@ func (k *keeper) run() error {
 				k.advance(h)
 			}
 		case <-tick:
-			if k.current == nil && time.Since(began) > connectWait {
-				k.room.arrive(arrival{err: ErrNoRoute})
-				k.link.end(ErrNoRoute)
-				return ErrNoRoute
+			if k.current == nil && time.Now().After(k.giveUpAt) {
+				k.room.arrive(arrival{err: k.failure})
+				k.link.end(k.failure)
+				return k.failure
 			}
 			k.check()
 		}
@@ -83,7 +90,7 @@ func (k *keeper) check() {
 	k.link.heartbeat()
 	silence := k.link.Silence()
 	silent := k.current == nil || silence > redialAfter
-	if k.next != nil {
+	if k.next != nil && !k.room.byCode {
 		healed := !silent && k.link.peer.Offer && !k.peerAsked && !k.next.foundPath()
 		if healed || time.Since(k.next.began) > attemptWait {
 			k.abandon()
@@ -94,6 +101,7 @@ func (k *keeper) check() {
 		k.link.end(ErrLeft)
 	case k.current != nil && silence > k.room.config.timeout():
 		k.link.end(ErrLost)
+	case k.room.byCode: // There is nobody to signal through.
 	case silence > redialAfter && time.Since(k.naggedAt) >= time.Second:
 		k.naggedAt = time.Now()
 		// If this machine's address changed, the server connection is dead too.
@@ -125,7 +133,9 @@ func (k *keeper) hear(e signaling.Event) {
 		k.try(k.answer(s))
 	case k.next == nil || s.Attempt != k.next.attempt:
 	case s.Answer != "" && k.link.peer.Offer && !k.next.answered:
-		k.next.answered = true
+		if k.next.answered = true; k.room.byCode {
+			k.giveUpAt, k.failure = time.Now().Add(connectWait), ErrNoRoute
+		}
 		k.try(k.accept(webrtc.SDPTypeAnswer, s.Answer))
 	case s.Candidate != "":
 		k.addCandidate(s.Candidate)
@@ -210,7 +220,7 @@ func hostCandidate(address string) string {
 }
 
 func (k *keeper) addCandidate(candidate string) {
-	if k.next.candidates++; k.next.candidates > maxCandidates {
+	if k.next.candidates++; k.next.candidates > maxCandidates && !k.room.byCode {
 		return
 	}
 	err := k.next.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: candidate, SDPMLineIndex: new(uint16(0))})
@@ -221,6 +231,9 @@ func (k *keeper) advance(h happening) {
 	w := k.next
 	if h.candidate != "" {
 		k.say(signal{Attempt: w.attempt, Candidate: h.candidate})
+	}
+	if h.gathered && k.room.byCode {
+		k.say(signal{Gathered: true})
 	}
 	if h.opened {
 		w.opened, w.relayed = true, k.room.config.RelayOnly || webrtc.UsesRelay(w.pc)

@@ -51,6 +51,8 @@ type Room struct {
 	client   introducer
 	servers  []signaling.ICEServer
 	embedded *embedded // nil unless this process runs the server
+	byCode   bool
+	code     string // ours, in place of an invite
 	running  sync.WaitGroup
 	gone     chan struct{} // closed when Close has finished
 
@@ -138,10 +140,14 @@ func (r *Room) start() (*Room, error) {
 	return r, nil
 }
 
-// Invite returns what others pass to Join: http://HOST:PORT/r/CODE.
+// Invite returns what others pass to Join: http://HOST:PORT/r/CODE. In a room
+// from HostByCode or JoinByCode it returns the code for the other player.
 func (r *Room) Invite() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.byCode {
+		return r.code
+	}
 	return r.invite.String()
 }
 
@@ -149,6 +155,9 @@ func (r *Room) Invite() string {
 func (r *Room) LocalOnly() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if p, ok := r.client.(*pasted); ok {
+		return p.localOnly()
+	}
 	return r.invite.LocalOnly()
 }
 
@@ -384,6 +393,9 @@ func (r *Room) keep(l *Link) {
 	r.mu.Unlock()
 	if l.Seat() == hub && errors.Is(err, ErrLeft) {
 		r.fail(left)
+	}
+	if r.byCode {
+		r.fail(netfault.New(ErrClosed, nil, "the codes have been used, so start again with new ones"))
 	}
 	k.tearDown()
 }

@@ -31,6 +31,7 @@ type wire struct {
 type happening struct {
 	wire      *wire
 	candidate string
+	gathered  bool
 	opened    bool
 	heard     bool // the first message came
 }
@@ -79,6 +80,8 @@ func (k *keeper) newWire(attempt int) (*wire, error) {
 	w.pc.OnICECandidate(func(c *webrtc.ICECandidate) {
 		if c != nil {
 			tell(happening{wire: w, candidate: relatedAddress.ReplaceAllString(c.ToJSON().Candidate, "raddr 0.0.0.0 rport 0")})
+		} else {
+			tell(happening{wire: w, gathered: true})
 		}
 	})
 	return w, nil
