@@ -15,7 +15,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pion/stun/v4"
 	"github.com/pion/transport/v5"
+	"github.com/pion/turn/v5"
 
 	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
@@ -42,6 +44,9 @@ type ServerOptions struct {
 	Bus Bus
 	// ICEServers, if any, are given to clients in place of the built-in ones.
 	ICEServers []ICEServer
+	// TURN, such as "turn:example.org:3478", likewise replaces them with a server
+	// that shares TURNSecret, as coturn's static-auth-secret.
+	TURN, TURNSecret string
 	// RelayToPrivate lets TURN send to private, loopback and link-local
 	// addresses, which opens the server's own network to anyone with a seat.
 	RelayToPrivate bool
@@ -90,6 +95,9 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 			return nil, netfault.New(ErrBadOption, err, "the public address %q is not an IP address like 203.0.113.7", o.PublicIP)
 		}
 		publicIP = ip.Unmap()
+	}
+	if uri, err := stun.ParseURI(o.TURN); o.TURN != "" && (err != nil || uri.Scheme < stun.SchemeTypeTURN || o.TURNSecret == "") {
+		return nil, netfault.New(ErrBadOption, err, "the TURN server must be like turn:HOST:3478, and have a secret")
 	}
 	stack := netstack.From(ctx)
 	udp, err := stack.UDP()
@@ -284,8 +292,13 @@ func (s *Server) iceServers(m *member) []ICEServer {
 	if len(s.options.ICEServers) > 0 {
 		return s.options.ICEServers
 	}
-	address := s.udpAddress(m)
-	username, password := s.relay.Credentials(fmt.Sprintf("%d-%d", m.room.id, m.seat))
+	address, user := s.udpAddress(m), fmt.Sprintf("%d-%d", m.room.id, m.seat)
+	if s.options.TURN != "" {
+		// Another server may check the expiry at each refresh, all through a match.
+		username, password, _ := turn.GenerateLongTermTURNRESTCredentials(s.options.TURNSecret, user, 12*time.Hour)
+		return []ICEServer{{URL: "stun:" + address}, {URL: s.options.TURN, Username: username, Password: password}}
+	}
+	username, password := s.relay.Credentials(user)
 	return []ICEServer{
 		{URL: "stun:" + address},
 		{URL: "turn:" + address + "?transport=udp", Username: username, Password: password},

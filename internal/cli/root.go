@@ -23,6 +23,7 @@ type root struct {
 	Host   hostCommand   `cmd:"" help:"Open a room, print its invite and play whoever joins."`
 	Join   joinCommand   `cmd:"" help:"Join a room by its invite."`
 	Local  localCommand  `cmd:"" help:"Play on one machine: people, bots or both."`
+	Serve  serveCommand  `cmd:"" help:"Run a server: rooms, the lobby, a relay and the browser game."`
 	Replay replayCommand `cmd:"" help:"Verify, compare and watch recorded matches."`
 	Fuzz   fuzzCommand   `cmd:"" help:"Hunt for desyncs in simulated matches, and shrink what fails."`
 	Moves  movesCommand  `cmd:"" help:"Print every fighter's frame data, or export the built-in files."`

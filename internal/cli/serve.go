@@ -1,0 +1,71 @@
+//go:build !js
+
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/serve"
+	"github.com/backstep-game/backstep/internal/web"
+	"github.com/backstep-game/backstep/signaling"
+)
+
+type serveCommand struct {
+	Listen         string        `default:":7777" placeholder:"ADDR" help:"Where players reach the server, by TCP and UDP (default :7777)."`
+	PublicIP       string        `name:"public-ip" placeholder:"IP" help:"The address at which the internet reaches this machine, if it is not its own."`
+	NATS           string        `name:"nats" placeholder:"URL" env:"BACKSTEP_NATS" help:"Share rooms and quick match with the other servers on this NATS."`
+	TLSCert        string        `name:"tls-cert" placeholder:"FILE" and:"tls" help:"Serve https with this certificate chain."`
+	TLSKey         string        `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's key."`
+	Proxy          []string      `placeholder:"IP|CIDR" help:"Believe X-Forwarded-For from this reverse proxy."`
+	Origin         []string      `placeholder:"HOST" help:"Let pages from this other host connect."`
+	TURN           string        `name:"turn" placeholder:"URL" and:"turn" help:"Send players to this TURN server, such as turn:HOST:3478, instead of the built-in one."`
+	TURNSecret     string        `name:"turn-secret" placeholder:"SECRET" env:"BACKSTEP_TURN_SECRET" and:"turn" help:"That server's static-auth-secret."`
+	RelayToPrivate bool          `help:"Let the relay send to private, loopback and link-local addresses."`
+	MaxRooms       uint16        `default:"10000" placeholder:"N" help:"The most rooms at once (default 10000)."`
+	PerAddress     uint16        `default:"64" placeholder:"N" help:"The most connections and relays for one address, and four times its rooms (default 64)."`
+	Grace          time.Duration `default:"30s" placeholder:"TIME" help:"How long a stop waits for relayed and refereed matches (default 30s)."`
+	LogLevel       slog.Level    `default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error. With --json the log is JSON too."`
+}
+
+func (c *serveCommand) Run(ctx context.Context, env *Env) error {
+	if c.MaxRooms == 0 || c.PerAddress == 0 || c.Grace < 0 {
+		return errors.New("--max-rooms and --per-address must be at least 1, and --grace cannot be negative")
+	}
+	format := &slog.HandlerOptions{Level: c.LogLevel}
+	log := slog.New(slog.NewTextHandler(env.Stderr, format))
+	if env.json {
+		log = slog.New(slog.NewJSONHandler(env.Stderr, format))
+	}
+	share := int(c.PerAddress)
+	server, err := serve.Start(ctx, serve.Config{
+		Listen: c.Listen, NATS: c.NATS, CertFile: c.TLSCert, KeyFile: c.TLSKey, Proxies: c.Proxy,
+		Options: signaling.ServerOptions{
+			PublicIP: c.PublicIP, Origins: c.Origin, TURN: c.TURN, TURNSecret: c.TURNSecret, RelayToPrivate: c.RelayToPrivate,
+			Web: web.Handler(), Log: log,
+			Limits: signaling.Limits{Rooms: int(c.MaxRooms), ConnectionsPerAddress: share, RelaysPerAddress: share, RoomsPerAddress: (share + 3) / 4},
+		},
+	})
+	if errors.Is(err, signaling.ErrListen) || errors.Is(err, signaling.ErrUnreachable) {
+		return &match.NetworkError{Cause: err}
+	} else if err != nil {
+		return err
+	}
+	log.Info("listening", "url", server.URL())
+	if !web.Built {
+		log.Warn(web.Missing)
+	}
+	if env.json {
+		err = printJSON(env, map[string]string{"url": server.URL()})
+	}
+	if err == nil {
+		<-ctx.Done()
+	}
+	log.Info("stopping", "grace", c.Grace.String())
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.Grace)
+	defer cancel()
+	return errors.Join(err, server.Stop(ctx))
+}
