@@ -2,17 +2,23 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
+	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/sim"
 )
 
 type hostCommand struct {
 	Listen   string      `placeholder:"ADDR" xor:"listen" help:"Where guests reach this machine, by TCP and UDP (default :7777)."`
 	PublicIP string      `name:"public-ip" placeholder:"IP" xor:"ip" help:"The address to put in the invite."`
-	Server   string      `placeholder:"URL" xor:"listen,ip" help:"Open the room on this server instead."`
+	Server   string      `placeholder:"URL" xor:"listen,ip,port" help:"Open the room on this server instead."`
 	Room     string      `placeholder:"CODE" help:"The room's code: 4 to 12 letters or digits. The default cannot be guessed."`
-	Stage    string      `placeholder:"NAME" help:"The stage to play on."`
+	OpenPort bool        `xor:"port" help:"Ask the router, by UPnP, to forward the port."`
+	Players  int         `placeholder:"N" default:"2" help:"How many fight, bots included: 2, or up to 4 in the arena."`
+	Bots     int         `placeholder:"N" help:"How many of them are bots. At least two must be people."`
+	Format   formatFlags `embed:""`
 	Online   onlineFlags `embed:""`
 }
 
@@ -21,10 +27,21 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	if request.Options.Stage, err = findStage(request.Options.Rules, c.Stage); err != nil {
+	if c.Players < 2 || c.Players > sim.MaxPlayers {
+		return fmt.Errorf("--players must be 2 to %d, not %d", sim.MaxPlayers, c.Players)
+	}
+	if c.Bots < 0 || c.Players-c.Bots < 2 {
+		return fmt.Errorf("--bots must be 0 to %d, so that two of the %d players are people", c.Players-2, c.Players)
+	}
+	rules, room := request.Options.Rules, &request.Room
+	*room = match.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}
+	var bots []match.CPU
+	for slot := room.Seats; slot < c.Players; slot++ {
+		bots = append(bots, match.CPU{Level: bot.Normal, Fighter: uint8(slot % len(rules.Characters))})
+	}
+	if room.Format, request.Options.Stage, err = c.Format.format(rules, room.Seats, bots); err != nil {
 		return err
 	}
-	request.Room = match.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room}
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
 		return match.Host(ctx, r.Options, r.Room).RunOne(ctx)
 	})

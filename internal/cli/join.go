@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
@@ -9,8 +10,9 @@ import (
 )
 
 type joinCommand struct {
-	Invite string      `arg:"" help:"The host's invite: http://HOST:PORT/r/CODE."`
-	Online onlineFlags `embed:""`
+	Invite   string      `arg:"" help:"The host's invite: http://HOST:PORT/r/CODE."`
+	Spectate bool        `help:"Watch, and do not play. A spectator may come at any time."`
+	Online   onlineFlags `embed:""`
 }
 
 func (c *joinCommand) Run(ctx context.Context, env *Env) error {
@@ -18,11 +20,14 @@ func (c *joinCommand) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
+	if m := c.Online.Match; c.Spectate && (m.Bot != nil || m.Frames != nil || m.Delay != nil || c.Online.Fighter != "") {
+		return errors.New("a spectator has no use for --bot, --frames, --delay or --fighter")
+	}
 	request, err := c.Online.request(launch.Join)
 	if err != nil {
 		return err
 	}
-	request.Invite = invite.String()
+	request.Invite, request.Options.Spectate = invite.String(), c.Spectate
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
 		return match.Join(ctx, r.Options, r.Invite).RunOne(ctx)
 	})

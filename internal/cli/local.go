@@ -14,10 +14,10 @@ import (
 )
 
 type localCommand struct {
-	Player  []string   `placeholder:"WHO" help:"Who plays the next slot: keys, keys2, pad or bot:SEED (default keys and keys2)."`
-	Fighter []string   `placeholder:"NAME" help:"The next slot's fighter. The last one given goes for the rest too."`
-	Stage   string     `placeholder:"NAME" help:"The stage to play on."`
-	Match   matchFlags `embed:""`
+	Player  []string    `placeholder:"WHO" help:"Who plays the next slot: keys, keys2, pad or bot:SEED (default keys and keys2)."`
+	Fighter []string    `placeholder:"NAME" help:"The next slot's fighter. The last one given goes for the rest too."`
+	Format  formatFlags `embed:""`
+	Match   matchFlags  `embed:""`
 }
 
 func (c *localCommand) Run(ctx context.Context, env *Env) error {
@@ -51,9 +51,6 @@ func (c *localCommand) players() ([]launch.Player, error) {
 	names := c.Player
 	if len(names) == 0 {
 		names = []string{"keys", "keys2"}
-	}
-	if len(names) != 2 {
-		return nil, fmt.Errorf("a duel takes --player twice, not %d times", len(names))
 	}
 	var players []launch.Player
 	for _, name := range names {
@@ -103,16 +100,16 @@ func (c *localCommand) setup(rules *sim.Rules, players int) (setup sim.Setup, er
 	if len(c.Fighter) > players {
 		return setup, fmt.Errorf("--fighter was given %d times for %d players", len(c.Fighter), players)
 	}
-	setup = sim.Duel(0, 0)
+	fighters := make([]uint8, players)
 	for slot, name := range c.Fighter {
 		fighter, err := findFighter(rules, name)
 		if err != nil {
 			return setup, err
 		}
 		for rest := slot; rest < players; rest++ {
-			setup.Players[rest].Character = fighter
+			fighters[rest] = fighter
 		}
 	}
-	setup.Stage, err = findStage(rules, c.Stage)
-	return setup, err
+	format, stage, err := c.Format.format(rules, players, nil)
+	return format.Setup(stage, fighters), err
 }

@@ -50,7 +50,7 @@ func (o outcome) result(t *testing.T) (result match.Result) {
 	if json.Unmarshal([]byte(o.stdout), &keys) != nil || json.Unmarshal([]byte(o.stdout), &result) != nil {
 		t.Fatalf("no result in %+v", o)
 	}
-	const want = "checksum desync frames max_rollback rollbacks route rtt_ms stalled_ticks ticks winner"
+	const want = "checksum desync frames max_rollback rollbacks route rtt_ms stalled_ticks ticks winner winners"
 	if got := strings.Join(slices.Sorted(maps.Keys(keys)), " "); got != want {
 		t.Errorf("the keys are %s", got)
 	}
@@ -60,9 +60,9 @@ func (o outcome) result(t *testing.T) (result match.Result) {
 // atHome gives a test a working folder and a data folder of its own.
 func atHome(t *testing.T) {
 	t.Chdir(t.TempDir())
-	usual := xdg.DataHome
-	xdg.DataHome = "data"
-	t.Cleanup(func() { xdg.DataHome = usual })
+	data, state := xdg.DataHome, xdg.StateHome
+	xdg.DataHome, xdg.StateHome = "data", "state"
+	t.Cleanup(func() { xdg.DataHome, xdg.StateHome = data, state })
 }
 
 const twoBots = "local --headless --player bot:1 --player bot:2 "
@@ -94,6 +94,14 @@ func TestLocalHeadless(t *testing.T) {
 	runLine(t.Context(), nil, twoBots+"--frames 1").want(t, statusFine, "Not recorded")
 }
 
+func TestALocalTeamWinsTogether(t *testing.T) {
+	atHome(t)
+	r := runLine(t.Context(), nil, twoBots+"--player bot:3 --player bot:4 --mode Arena --teams 1,2,2,1 --kos 2 --json").result(t)
+	if !slices.Equal(r.Winners, []int{1, 4}) && !slices.Equal(r.Winners, []int{2, 3}) || *r.Winner != r.Winners[0] {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestBadUsageIsRefusedBeforeAnythingOpens(t *testing.T) {
 	atHome(t)
 	window := func(context.Context, launch.Request) error {
@@ -101,6 +109,16 @@ func TestBadUsageIsRefusedBeforeAnythingOpens(t *testing.T) {
 		return nil
 	}
 	for line, words := range map[string]string{
+		"host --players 3":                           "arena",
+		"host --mode arena --players 5":              "--players must be",
+		"host --mode arena --players 3 --bots 2":     "--bots must be 0 to 1",
+		"host --mode arena --stage rooftop":          "not for this arena",
+		"host --mode arena --teams 1,1":              "same team",
+		"host --mode arena --teams 1,1,2":            "teams for 3",
+		"host --mode arena --kos 200":                "1 to 99",
+		"host --kos 3":                               "not a duel",
+		"local --mode brawl":                         "duel or arena",
+		"join 127.0.0.1:9/r/abcd --spectate --bot 1": "spectator",
 		"hots":                        "hots",
 		"join":                        "invite",
 		"join hello":                  "not an invite",
@@ -116,7 +134,7 @@ func TestBadUsageIsRefusedBeforeAnythingOpens(t *testing.T) {
 		"host --content nowhere":      "nowhere",
 		"host --headless --listen 127.0.0.1:0 --room no":        "4 to 12",
 		"host --listen 127.0.0.1:0 --server http://127.0.0.1:1": "can't be used together",
-		"local --player keys":                                   "twice",
+		"local --player keys":                                   "for 2 players, not 1",
 		"local --player keys --player KEYS":                     "cannot share",
 		"local --player bot --player keys":                      "bot:SEED",
 		"local --headless":                                      "bot:SEED",
@@ -146,7 +164,7 @@ func TestTheWindowGetsWhatWasAskedFor(t *testing.T) {
 		t.Errorf("by default: %+v", r)
 	}
 	r := ask("host --listen 127.0.0.1:9 --room ABCD --bot 0 --delay 0 --fighter halo --stage harbour --name Ann")
-	if o := r.Options; r.Screen != launch.Host || r.Room != (match.Room{Listen: "127.0.0.1:9", Code: "ABCD"}) ||
+	if o := r.Options; r.Screen != launch.Host || r.Room.Listen != "127.0.0.1:9" || r.Room.Code != "ABCD" ||
 		o.Bot == nil || o.Delay == nil || o.Rules.Characters[o.Fighter].ID != "halo" || o.Rules.Stages[o.Stage].ID != "harbour" || o.Name != "Ann" {
 		t.Errorf("host: %+v", r)
 	}

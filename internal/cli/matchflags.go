@@ -48,6 +48,7 @@ func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
 	if request.Options.Rules, err = content.Load(f.Content); err != nil {
 		return request, err
 	}
+	request.Options.SeatDir = match.SeatDir()
 	if f.Record == "" {
 		request.Options.Recordings = match.RecordIn(match.DataDir())
 	} else {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
@@ -52,7 +53,9 @@ func (f *gameFlags) play(ctx context.Context, env *Env, request launch.Request, 
 
 func describeResult(r *match.Result) string {
 	outcome := "Stopped"
-	if r.Winner != nil {
+	if len(r.Winners) > 1 {
+		outcome = fmt.Sprintf("Players %s win", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", " and "))
+	} else if r.Winner != nil {
 		outcome = fmt.Sprintf("Player %d wins", *r.Winner)
 	} else if r.Decided {
 		outcome = "A draw"

@@ -2,11 +2,9 @@ package match
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
-
-	"github.com/backstep-game/backstep/sim"
 )
 
 // botLingers is how long a bot leaves a result on the screen.
@@ -23,7 +21,7 @@ func (p *Party) Pick(fighter uint8) {
 
 // PickStage moves the stage cursor likewise. Only the host's counts.
 func (p *Party) PickStage(stage uint8) {
-	if p.phase == Selecting && !p.wish.Ready && int(stage) < len(p.options.Rules.Stages) {
+	if p.phase == Selecting && !p.wish.Ready && slices.Contains(p.stages, stage) {
 		next := p.wish
 		next.Stage = stage
 		p.ask(next)
@@ -33,7 +31,7 @@ func (p *Party) PickStage(stage uint8) {
 // SetReady settles this player's choice while Selecting, or asks for a rematch
 // once Finished; or it takes that back. The match starts when all are ready.
 func (p *Party) SetReady(ready bool) {
-	if p.phase == Selecting || p.phase == Finished {
+	if p.watch == nil && (p.phase == Selecting || p.phase == Finished) {
 		next := p.wish
 		next.Ready = ready
 		p.ask(next)
@@ -43,7 +41,7 @@ func (p *Party) SetReady(ready bool) {
 // BackToSelect leaves the result for the select screen. The others follow once
 // they are done with the result.
 func (p *Party) BackToSelect() {
-	if p.phase == Finished {
+	if p.watch == nil && p.phase == Finished {
 		p.toSelect()
 	}
 }
@@ -85,7 +83,7 @@ func (p *Party) choose() {
 			p.toSelect()
 			return
 		}
-		agreed = agreed && peer.wish.Ready && peer.wish.Selecting == p.wish.Selecting
+		agreed = agreed && !peer.returning && peer.wish.Ready && peer.wish.Selecting == p.wish.Selecting
 	}
 	if agreed && p.slot == hostSeat {
 		p.callMatch()
@@ -94,16 +92,16 @@ func (p *Party) choose() {
 
 // callMatch is the host starting a match for everyone.
 func (p *Party) callMatch() {
-	call := start{Epoch: p.wish.Epoch + 1, Setup: sim.Duel(0, 0)}
-	call.Setup.Seed, call.Setup.Stage = rand.Uint32(), p.wish.Stage
-	call.Setup.Players = make([]sim.Player, p.seats)
-	for slot := range call.Setup.Players {
-		call.Setup.Players[slot].Character = p.Seat(slot).Fighter
+	fighters := make([]uint8, p.seats)
+	for slot := range fighters {
+		fighters[slot] = p.Seat(slot).Fighter
 	}
+	call := start{Epoch: p.wish.Epoch + 1, Setup: p.format.Setup(p.wish.Stage, fighters)}
+	call.Setup.Seed = rand.Uint32()
 	for peer := range p.present {
 		call.Delay = max(call.Delay, peer.delay())
 	}
-	if err := p.begin(&call); err != nil {
+	if err := p.begin(&call, nil); err != nil {
 		p.end(err)
 		return
 	}
@@ -115,8 +113,8 @@ func (p *Party) hearStart(from *peer, call *start) error {
 	if from.seat != hostSeat || call.Epoch != p.wish.Epoch+1 || p.phase != Selecting && p.phase != Finished {
 		return errOutOfTurn
 	}
-	if len(call.Setup.Players) != p.seats {
-		return fmt.Errorf("a match for %d players", len(call.Setup.Players))
+	if !p.suits(call.Setup) {
+		return errors.New("a match that does not suit the room")
 	}
 	// The host has not measured the links between its guests.
 	for peer := range p.present {
@@ -124,25 +122,28 @@ func (p *Party) hearStart(from *peer, call *start) error {
 			call.Delay = max(call.Delay, peer.delay())
 		}
 	}
-	if err := p.begin(call); err != nil {
-		return fmt.Errorf("a match that cannot be played (%w)", err)
-	}
-	return nil
+	return unplayable(p.begin(call, nil))
 }
 
-func (p *Party) begin(call *start) error {
-	fight, err := newFight(p, call)
+// begin starts a match or, given its past, goes back into one.
+func (p *Party) begin(call *start, past *past) error {
+	fight, err := newFight(p, call, past)
 	if err != nil {
 		return err
 	}
 	settled := func(slot int) wish {
 		return wish{Epoch: call.Epoch, Fighter: call.Setup.Players[slot].Character, Stage: call.Setup.Stage}
 	}
-	p.fight, p.wish = fight, settled(p.slot)
+	p.fight, p.match, p.wish = fight, fight.match, settled(p.slot)
 	for peer := range p.present {
 		peer.wish, peer.awaited = settled(peer.seat), false
 	}
 	p.enter(Playing)
-	p.logf("Match %d begins, with an input delay of %d", call.Epoch, fight.session.Stats().Delay)
+	p.saveSeat()
+	if past != nil {
+		p.logf("Back in match %d, at frame %d", call.Epoch, fight.session.ConfirmedFrame())
+	} else {
+		p.logf("Match %d begins, with an input delay of %d", call.Epoch, fight.session.Stats().Delay)
+	}
 	return nil
 }

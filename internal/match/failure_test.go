@@ -213,7 +213,7 @@ func TestMessagesThatBreakTheRulesEndTheParty(t *testing.T) {
 		"2 sent a message out of turn":                {1, (&message{Start: &start{Epoch: 1, Setup: duel}}).encode()},
 		"out of turn":                                 {1, (&message{Sums: &sums{}}).encode()},
 		"host sent a message out of turn":             {0, (&message{Start: &start{Epoch: 7, Setup: duel}}).encode()},
-		"a match for 0 players":                       {0, (&message{Start: &start{Epoch: 1}}).encode()},
+		"does not suit the room":                      {0, (&message{Start: &start{Epoch: 1}}).encode()},
 		"cannot be played":                            {0, (&message{Start: &start{Epoch: 1, Setup: sim.Duel(0, 99)}}).encode()},
 	} {
 		play(t, lan, func(s *scene) {

@@ -11,12 +11,13 @@ import (
 	"github.com/backstep-game/backstep/sim"
 )
 
-// fight drives one online match, and is the game that its session plays.
+// fight drives one online match.
 type fight struct {
+	game
 	party   *Party
-	match   *Match
 	epoch   int
-	session *rollback.Session[sim.State, sim.Input]
+	seal    uint16 // the session's epoch
+	session *rollback.Session[sim.State, carried]
 	origin  time.Time // the session's time 0
 	history history
 	inquest *inquest // nil unless there has been a desync
@@ -25,77 +26,100 @@ type fight struct {
 	heard   sim.Slots // whose packets of this match have come
 	running bool      // the first frame is due
 
-	held    sim.Input // a bot is asked once for each input that is taken
-	holding bool
-	stepped bool // in the last tick
-	depth   int  // frames that it stepped again
-	refused int  // packets that broke the protocol
+	own, cargo sim.Input // our input, and that of the bot that we carry
+	holding    bool      // they were not taken, so the bots are not asked again
+	refused    int       // packets that broke the protocol
+	phase      sim.Phase // of the confirmed frame
 
 	sentAt   time.Time
 	endingAt time.Time // when the last frame was confirmed
 }
 
-func newFight(p *Party, call *start) (*fight, error) {
+func newFight(p *Party, call *start, past *past) (*fight, error) {
 	state, err := sim.NewState(p.options.Rules, call.Setup)
 	if err != nil {
 		return nil, err
 	}
-	slot := p.slot
-	m := &Match{
-		options: &p.options, setup: call.Setup, names: make([]string, p.seats),
-		limit: p.options.Frames, local: 1 << slot, tape: tape{bytes: make([]byte, 0, tapeBytes)},
+	f := &fight{party: p, epoch: call.Epoch, seal: uint16(call.Epoch), origin: p.now, history: newHistory()}
+	m := f.cast(call)
+	config := rollback.Config[sim.State, carried]{
+		Players: p.seats, Local: p.slot, Delay: call.Delay, Left: carry(sim.Gone, sim.Gone),
+		Tick: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed, Resume: past != nil,
 	}
-	m.names[slot] = p.hello.Name
+	if p.options.Delay != nil {
+		config.Delay = *p.options.Delay
+	}
+	if err := m.record(state); err != nil {
+		return nil, err
+	}
+	again, ended := "", false
+	if past != nil {
+		f.seal, f.running, m.limit = p.hello.Seal, true, past.Limit
+		if config.Start, ended, err = f.relive(state, past); err != nil {
+			return nil, err
+		}
+		if p.saved.Epoch == call.Epoch {
+			again = p.saved.Recording
+		}
+	}
+	config.Epoch = f.seal
+	if f.session, err = rollback.New(&f.game, state, config); err != nil {
+		return nil, err
+	}
+	// Only now, so that a false past cannot cost us the true one on disk.
+	m.file(again)
+	if m.limit > 0 {
+		f.session.EndAt(m.limit)
+	}
+	if ended {
+		f.endAt(config.Start.Frame)
+	}
+	for seat, peer := range p.peers {
+		if peer != nil && peer.gone != nil {
+			f.session.Drop(seat)
+		}
+	}
+	return f, nil
+}
+
+// cast makes the match, with its names and the bots that play here.
+func (f *fight) cast(call *start) *Match {
+	p := f.party
+	m := &Match{options: &p.options, setup: call.Setup, limit: p.options.Frames, local: 1 << p.slot, shared: true, driver: f}
+	for slot := range call.Setup.Players {
+		m.names = append(m.names, p.Seat(slot).Name)
+	}
 	for peer := range p.present {
-		m.names[peer.seat] = peer.hello.Name
 		if theirs := peer.hello.Frames; theirs > 0 && (m.limit == 0 || theirs < m.limit) {
 			m.limit = theirs
 		}
 	}
 	if b := p.options.Bot; b != nil {
-		m.bots[slot] = bot.New(p.options.Rules, slot, b.Seed+uint64(call.Epoch-1), b.Level)
+		m.bots[p.slot] = bot.New(p.options.Rules, p.slot, b.Seed+uint64(call.Epoch-1), b.Level)
 	}
-	delay := call.Delay
-	if p.options.Delay != nil {
-		delay = *p.options.Delay
+	if slot := p.seats + p.slot; slot < p.Slots() {
+		m.bots[slot] = bot.New(p.options.Rules, slot, uint64(call.Setup.Seed)+uint64(slot), p.format.Bots[p.slot].Level)
 	}
-	f := &fight{party: p, match: m, epoch: call.Epoch, origin: p.now, history: newHistory()}
-	m.driver = f
-	f.session, err = rollback.New(f, state, rollback.Config[sim.State, sim.Input]{
-		Players: p.seats, Local: slot, Epoch: uint16(call.Epoch), Delay: delay,
-		Left: sim.Gone, Tick: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed,
-	})
-	if err != nil {
-		return nil, err
-	}
-	if m.limit > 0 {
-		f.session.EndAt(m.limit)
-	}
-	if err := m.record(state); err != nil {
-		return nil, err
-	}
-	return f, nil
+	f.match = m
+	return m
 }
 
-// Step, Copy and Checksum make sim a rollback.Game.
-func (f *fight) Step(state *sim.State, inputs []sim.Input, _ int, pass rollback.Pass) {
-	if pass == rollback.Resim {
-		f.depth++
-	} else {
-		f.stepped = true
-	}
-	f.match.step(state, inputs)
-}
-
-func (*fight) Copy(dst, src *sim.State)         { src.CopyTo(dst) }
-func (*fight) Checksum(state *sim.State) uint64 { return state.Checksum() }
-
-func (f *fight) confirmed(c rollback.Confirmed[sim.State, sim.Input]) {
+func (f *fight) confirmed(c rollback.Confirmed[sim.State, carried]) {
 	f.history.add(c.State, c.Checksum)
-	if f.match.confirm(c.State, c.Inputs, c.Checksum) {
-		f.session.EndAt(c.Frame)
-		f.endingAt = f.party.now
+	if f.match.confirm(c.State, f.unpack(c.Inputs), c.Checksum) {
+		f.endAt(c.Frame)
 	}
+	// Nobody feels a change of delay while a round's end plays out.
+	if c.State.Phase == sim.Outro && f.phase != sim.Outro && f.party.options.Delay == nil {
+		stats := f.stats()
+		f.session.SetDelay(rollback.PickDelay(stats.RTT, stats.Jitter))
+	}
+	f.phase = c.State.Phase
+}
+
+func (f *fight) endAt(frame int) {
+	f.session.EndAt(frame)
+	f.endingAt = f.party.now
 }
 
 func (f *fight) clock() time.Duration { return f.party.now.Sub(f.origin) }
@@ -123,25 +147,34 @@ func (f *fight) send(packets []rollback.Packet) {
 func (f *fight) tick(now time.Time, people []sim.Input) (consumed bool) {
 	f.stepped, f.depth = false, 0
 	f.party.Poll(now)
-	if f.match.over || f.inquest != nil || f.session.Status() != rollback.Playing {
+	status := f.session.Status()
+	if f.match.over || f.inquest != nil || status > rollback.Resuming {
 		return false
 	}
-	if f.running = f.running || f.due(); !f.running {
+	if f.running = f.running || f.due(); f.running && status == rollback.Playing {
+		var packets []rollback.Packet
+		packets, consumed = f.session.Tick(f.clock(), f.input(people))
+		f.holding = !consumed
+		f.send(packets)
+	} else {
 		f.send(f.session.Poll(f.clock()))
-		return false
 	}
-	slot := f.party.slot
-	if !f.holding {
-		f.held, _ = f.match.input(slot, f.session.State(), people)
-	}
-	packets, taken := f.session.Tick(f.clock(), f.held)
-	f.holding = !taken && f.match.bots[slot] != nil
-	f.send(packets)
 	if f.session.Stats().Waiting > 2*f.party.options.timeout() {
 		// Silence would have been noticed by now.
 		f.party.end(&NetworkError{errors.New("the other side is connected, but has stopped playing")})
 	}
-	return taken
+	return consumed
+}
+
+func (f *fight) input(people []sim.Input) carried {
+	m, state, slot := f.match, f.session.State(), f.party.slot
+	if !f.holding || m.bots[slot] == nil {
+		f.own, _ = m.input(slot, state, people)
+	}
+	if slot += f.party.seats; slot < len(m.setup.Players) && !f.holding {
+		f.cargo, _ = m.input(slot, state, nil)
+	}
+	return carry(f.own, f.cargo)
 }
 
 // due starts the peers together, whenever each got the host's word and had its
@@ -176,7 +209,7 @@ func (f *fight) poll() {
 		f.conclude(nil)
 	default:
 		for peer := range p.present {
-			if link := f.session.Peer(peer.seat); link.TimedOut {
+			if link := f.session.Peer(peer.seat); link.TimedOut && !peer.returning {
 				f.lose(peer, &NetworkError{p.silence(peer)})
 			} else if link.Dropped && status == rollback.Playing {
 				f.lose(peer, &NetworkError{fmt.Errorf("%s left", peer.who())})
@@ -238,6 +271,7 @@ func (f *fight) finish(desync *Desync, err error) {
 		err = desync
 		f.party.log.keep(f.party.now, desync.Error())
 	}
+	f.party.gallery.finish(f)
 	f.match.finish(desync, err)
 	f.party.log.keep(f.party.now, fmt.Sprintf("Match %d ended at frame %d", f.epoch, f.match.result.Frames))
 }

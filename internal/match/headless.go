@@ -20,7 +20,7 @@ func (m *Match) RunFlatOut(ctx context.Context) error {
 	return nil
 }
 
-// RunOne plays one match in real time with no screen, and leaves. Without
+// RunOne plays or watches one match in real time with no screen, and leaves. Without
 // Options.Bot the local fighter stands still.
 func (p *Party) RunOne(ctx context.Context) error {
 	defer func() { <-p.Close() }()

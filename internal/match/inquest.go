@@ -27,10 +27,9 @@ type inquest struct {
 
 // witness is what one peer has sent.
 type witness struct {
-	sums      *sums
-	recording []byte
-	whole     bool // the recording has all come
-	filed     bool // they have ours
+	sums *sums
+	parcel
+	filed bool // they have ours
 }
 
 // openInquest stops the match, if it has not stopped yet.
@@ -49,15 +48,14 @@ func (f *fight) hear(from *peer, m *message) error {
 	case m.Sums != nil && m.Sums.Epoch == f.epoch:
 		f.openInquest().witnesses[from.seat].sums = m.Sums
 	case m.Piece != nil && m.Piece.Epoch == f.epoch:
-		if f.inquest == nil || f.inquest.witnesses[from.seat].whole {
+		if f.inquest == nil {
 			return errOutOfTurn
 		}
 		w := &f.inquest.witnesses[from.seat]
-		if len(w.recording)+len(m.Piece.Data) > maxRecording {
-			return fmt.Errorf("a recording of more than %d bytes", maxRecording)
+		if err := w.add(m.Piece); err != nil {
+			return err
 		}
-		w.recording = append(w.recording, m.Piece.Data...)
-		if w.whole = m.Piece.Last; w.whole {
+		if w.whole {
 			from.send(message{Filed: &filed{Epoch: f.epoch}})
 		}
 	case m.Filed != nil && m.Filed.Epoch == f.epoch && f.inquest != nil:
@@ -101,10 +99,8 @@ func (q *inquest) share() {
 		}
 	}
 	m.endRecording()
-	for rest := m.tape.bytes; len(rest) > 0; {
-		n := min(len(rest), pieceBytes)
-		f.party.broadcast(message{Piece: &piece{Epoch: f.epoch, Data: rest[:n], Last: n == len(rest)}})
-		rest = rest[n:]
+	for peer := range f.party.present {
+		peer.sendParcel(f.epoch, m.tape.bytes)
 	}
 }
 
@@ -135,7 +131,7 @@ func (q *inquest) compareRecordings() (earliest *Desync) {
 			continue
 		}
 		who := p.peers[seat].who()
-		difference, err := diff(q.fight.match.tape.bytes, w.recording)
+		difference, err := diff(q.fight.match.tape.bytes, w.data)
 		if err != nil {
 			p.logf("The recording from %s is of no use: %s", who, report.Safe(err.Error()))
 		} else if difference != nil && (earliest == nil || difference.Frame < earliest.Frame) {
@@ -197,10 +193,10 @@ func (q *inquest) save(recording string, desync *Desync) error {
 	err = os.WriteFile(filepath.Join(folder, "report.txt"), []byte(text.String()), 0o666)
 	for seat, w := range q.witnesses {
 		if seat == p.slot {
-			w.recording = q.fight.match.tape.bytes
+			w.data = q.fight.match.tape.bytes
 		}
-		if len(w.recording) > 0 && err == nil {
-			err = os.WriteFile(filepath.Join(folder, fmt.Sprintf("player%d%s", seat+1, Extension)), w.recording, 0o666)
+		if len(w.data) > 0 && err == nil {
+			err = os.WriteFile(filepath.Join(folder, fmt.Sprintf("player%d%s", seat+1, Extension)), w.data, 0o666)
 		}
 	}
 	if err == nil {

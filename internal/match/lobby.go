@@ -3,8 +3,10 @@ package match
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/sim"
 )
 
 // pollQuota bounds the messages, and the packets, taken from one peer in one
@@ -17,40 +19,94 @@ func (p *Party) connect() {
 	case err != nil:
 		p.end(blame(err))
 	case room == nil:
+	case p.watch != nil:
+		p.room, p.seats = room, room.Players()
+		p.enter(Waiting)
 	case room.Seat() >= room.Players():
 		p.end(blame(errors.New("the server gave us no player's seat")))
 	default:
 		p.room, p.slot, p.seats = room, room.Seat(), room.Players()
-		if p.slot == hostSeat {
-			p.logf("Waiting for players. The invite is %s", room.Invite())
-		}
 		p.enter(Waiting)
+		if p.hosted != nil {
+			p.announce()
+		}
 	}
 }
 
-// admit greets each peer whose link has come up.
+func (p *Party) announce() {
+	p.logf("Waiting for players. The invite is %s", p.room.Invite())
+	if p.hosted.OpenPort {
+		p.OpenPort()
+	} else if p.LocalOnly() {
+		p.logf("It works only on this network.")
+	}
+}
+
+// admit takes each link that has come up.
 func (p *Party) admit() {
 	for p.phase != Ended {
 		link, err := p.room.Poll()
 		switch {
-		case errors.Is(err, netp2p.ErrNoRoute) && p.slot == hostSeat && !p.unattended:
-			p.waitOn(blame(err))
 		case err != nil:
-			// A host who hung up may have said why, which listen has yet to read.
-			if p.peers[hostSeat] == nil || !errors.Is(err, netp2p.ErrLeft) {
-				p.end(blame(err))
+			if p.shut(err); !errors.Is(err, netp2p.ErrNoRoute) {
+				return
 			}
-			return
 		case link == nil:
 			return
-		case link.Seat() >= p.seats || link.Seat() == p.slot: // a spectator, or a server's lie
+		case p.watch != nil:
+			p.watch.admit(link)
+		case link.Spectator() && p.slot == hostSeat:
+			p.gallery.admit(link)
+		case link.Seat() >= p.seats || link.Seat() == p.slot: // a server's lie
 			p.door.hangUp(link)
+		case p.phase >= Selecting:
+			p.welcomeBack(link)
 		default:
 			// Whoever had the seat before has gone, or the room would not give it out.
 			p.peers[link.Seat()] = &peer{seat: link.Seat(), link: link, heardAt: p.now}
-			p.peers[link.Seat()].send(message{Hello: &p.hello})
+			p.greet(p.peers[link.Seat()])
 		}
 	}
+}
+
+// shut deals with a link that did not open, or with the news that no more will.
+func (p *Party) shut(err error) {
+	switch linked := p.peers[hostSeat] != nil; {
+	case p.watch != nil && p.watch.host != nil, p.phase >= Selecting:
+		// The links that we have say for themselves when they end.
+	case linked && errors.Is(err, netp2p.ErrLeft):
+		// A host who hung up may have said why, which listen has yet to read.
+	case errors.Is(err, netp2p.ErrNoRoute) && p.slot == hostSeat && !p.unattended:
+		p.waitOn(blame(err))
+	default:
+		p.end(blame(err))
+	}
+}
+
+func (p *Party) greet(peer *peer) {
+	hello := p.hello
+	hello.Seated = p.phase >= Selecting
+	peer.send(message{Hello: &hello})
+}
+
+// adopt takes the room's format, and moves the stage cursor to one that suits it.
+func (p *Party) adopt(format Format) error {
+	if p.seats < 2 {
+		return errors.New("an online match needs two people")
+	}
+	stages, err := format.Stages(p.options.Rules, p.seats)
+	if err != nil {
+		return err
+	}
+	if p.format, p.stages = format, stages; !slices.Contains(stages, p.wish.Stage) {
+		p.wish.Stage = stages[0]
+	}
+	return nil
+}
+
+// suits reports whether a match from a peer is one that this room plays.
+func (p *Party) suits(setup sim.Setup) bool {
+	return len(setup.Players) == p.Slots() && slices.Contains(p.stages, setup.Stage)
 }
 
 // waitOn keeps the room open after a guest has failed. A person has handed out
@@ -62,10 +118,13 @@ func (p *Party) waitOn(reason error) {
 
 // gather moves on to Selecting once every seat has a greeted player.
 func (p *Party) gather() {
+	if p.resume() {
+		return
+	}
 	linked, greeted := 1, 1
 	for peer := range p.present {
 		linked++
-		if peer.greeted() {
+		if peer.greeted() && peer.hello.Seated == (peer.resume != nil) {
 			greeted++
 		}
 	}
@@ -80,6 +139,7 @@ func (p *Party) gather() {
 		}
 		p.notice = nil
 		p.toSelect()
+		p.saveSeat()
 	case linked == p.seats:
 		p.phase = Greeting
 	default:
@@ -94,7 +154,7 @@ func (p *Party) listen(peer *peer) {
 		if !ok {
 			break
 		}
-		if p.phase == Playing {
+		if p.phase == Playing && !peer.returning {
 			peer.heardAt = p.now
 			p.fight.receive(peer.seat, packet)
 		}
@@ -115,6 +175,13 @@ func (p *Party) listen(peer *peer) {
 	switch broken := peer.link.Err(); {
 	case errors.Is(broken, netp2p.ErrLeft):
 		p.lose(peer, fmt.Errorf("%s left", peer.who()))
+	case peer.returning || errors.Is(broken, netp2p.ErrRestarted):
+		// A game that has started again gets a new countdown to find its way back.
+		if !peer.returning {
+			peer.returning, peer.heardAt = true, p.now
+		} else if p.now.Sub(peer.heardAt) > p.options.timeout() {
+			p.lose(peer, p.silence(peer))
+		}
 	case p.phase == Playing && p.fight.canForward():
 		// Their inputs may still reach us through another; the session knows.
 	case errors.Is(broken, netp2p.ErrLost), p.phase != Playing && p.now.Sub(peer.heardAt) > p.options.timeout():
@@ -131,20 +198,39 @@ func (p *Party) silence(peer *peer) error {
 // errOutOfTurn is a well-formed message that no honest peer would send now.
 var errOutOfTurn = errors.New("a message out of turn")
 
+// unplayable words an error as something that a peer sent.
+func unplayable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("a match that cannot be played (%w)", err)
+}
+
 // hear acts on one message. An error is the end of that peer.
 func (p *Party) hear(peer *peer, data []byte) error {
 	measured := peer.measured
 	m, err := decode(data)
 	switch {
 	case err != nil:
-	case (m.Hello != nil) != (peer.hello == nil):
+	case (m.Hello != nil) != (peer.hello == nil || peer.returning):
 		err = errOutOfTurn
 	case m.Hello != nil:
 		peer.hello = m.Hello
 		if err := p.hello.mismatch(m.Hello, peer.who()); err != nil {
 			return err
 		}
+		if p.phase >= Selecting {
+			if err := p.brief(peer); err != nil {
+				return err
+			}
+		} else if peer.returning = false; peer.seat == hostSeat {
+			err = unplayable(p.adopt(m.Hello.Format))
+		}
 		peer.send(message{Wish: &p.wish})
+	case m.Resume != nil:
+		err = p.hearResume(peer, m.Resume)
+	case m.Piece != nil && p.phase < Selecting && peer.resume != nil:
+		err = peer.past.add(m.Piece)
 	case m.Ping != nil:
 		peer.send(message{Pong: &ping{Serial: m.Ping.Serial, Waited: uint32(p.unread.Microseconds())}})
 	case m.Pong != nil:
@@ -153,7 +239,7 @@ func (p *Party) hear(peer *peer, data []byte) error {
 		err = p.hearWish(peer, m.Wish)
 	case m.Start != nil:
 		err = p.hearStart(peer, m.Start)
-	case p.fight == nil:
+	case p.fight == nil || m.View != nil || m.Over != nil:
 		err = errOutOfTurn
 	case p.phase == Playing:
 		err = p.fight.hear(peer, m)

@@ -10,6 +10,8 @@ import (
 	"github.com/backstep-game/backstep/sim"
 )
 
+const botName = "CPU"
+
 // couch drives a match on one machine, where every frame is confirmed at once.
 type couch struct {
 	match           *Match
@@ -36,13 +38,14 @@ func NewLocal(options Options, setup sim.Setup, bots []*Bot) (*Match, error) {
 	for slot, seat := range bots {
 		if seat != nil {
 			m.bots[slot] = bot.New(options.Rules, slot, seat.Seed, seat.Level)
-			m.names[slot] = "CPU"
+			m.names[slot] = botName
 		}
 	}
 	m.driver = &couch{match: m, previous: *start, state: *start, queue: make([][sim.MaxPlayers]sim.Input, options.LocalDelay+1)}
 	if err := m.record(start); err != nil {
 		return nil, err
 	}
+	m.file("")
 	return m, nil
 }
 

@@ -1,9 +1,14 @@
 package match
 
 import (
+	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
@@ -114,12 +119,29 @@ func TestAMatchGoesOnWhenItCannotBeRecorded(t *testing.T) {
 	if r := playLocal(t, Options{Frames: 50, Recordings: RecordIn(filepath.Join(os.DevNull, "x"))}); r.Frames != 50 || r.RecordingErr == nil {
 		t.Errorf("with no folder: %+v", r)
 	}
-	m := newLocal(t, Options{Frames: 50, Recordings: RecordIn(t.TempDir())}, twoBots...)
-	m.Tick(time.Time{}, nil)
-	if err := m.tape.file.Close(); err != nil {
-		t.Fatal(err)
-	}
-	if err := m.RunFlatOut(t.Context()); err != nil || m.Result().Frames != 50 || m.Result().RecordingErr == nil {
-		t.Errorf("with a failing disk: %v, %+v", err, m.Result())
+	for words, fail := range map[string]func(*io.PipeReader){
+		"no space":      func(r *io.PipeReader) { r.CloseWithError(errors.New("no space")) },
+		"not answering": func(*io.PipeReader) {},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			drain, disk := io.Pipe()
+			recordings := RecordIn(t.TempDir())
+			recordings.disk = func(file io.WriteCloser) io.WriteCloser {
+				t.Cleanup(func() { _, _ = file.Close(), drain.Close() })
+				return disk
+			}
+			m, began := newLocal(t, Options{Frames: 50, Recordings: recordings}, twoBots...), time.Now()
+			fail(drain)
+			for range 49 {
+				m.Tick(began, nil)
+			}
+			if time.Since(began) != 0 {
+				t.Errorf("the match waited %v for the disk", time.Since(began))
+			}
+			m.Tick(began, nil)
+			if r := m.Result(); r.Frames != 50 || !strings.Contains(fmt.Sprint(r.RecordingErr), words) {
+				t.Errorf("got %+v, want %q", r, words)
+			}
+		})
 	}
 }

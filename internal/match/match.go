@@ -32,7 +32,8 @@ type Match struct {
 	scratch sim.Scratch
 	driver  driver
 
-	tape     tape
+	tape     *tape
+	shared   bool // the peers may need the recording, even if it has no file
 	recorder *replay.Writer
 	checksum uint64 // of the confirmed frame
 
@@ -41,7 +42,7 @@ type Match struct {
 	err    error
 }
 
-// driver is what differs between a local match and an online one.
+// driver is what differs between a local match, an online one and one that is watched.
 type driver interface {
 	tick(now time.Time, people []sim.Input) (consumed bool)
 	states() (previous, current, confirmed *sim.State)
@@ -67,21 +68,27 @@ type Stats struct {
 	SilentSlot        int
 }
 
-// record starts the recording.
+// record starts the recording from a state, in memory.
 func (m *Match) record(start *sim.State) (err error) {
-	m.checksum = start.Checksum()
+	m.checksum, m.tape = start.Checksum(), &tape{}
 	header := replay.Header{Rules: m.options.Rules, Setup: m.setup, Names: m.names, Date: time.Now()}
-	if recordings := m.options.Recordings; recordings != nil {
-		m.tape.file, err = recordings.create(header.Date)
-		if m.tape.note(err); err == nil {
-			m.tape.name = m.tape.file.Name()
-		}
+	if start.Frame > 0 {
+		header.Start = start
 	}
-	if m.recorder, err = replay.NewWriter(&m.tape, header); err != nil {
-		m.tape.close()
+	if m.shared || m.options.Recordings != nil {
+		m.tape.bytes = make([]byte, 0, tapeBytes)
+	}
+	if m.recorder, err = replay.NewWriter(m.tape, header); err != nil {
 		return fmt.Errorf("starting the recording: %w", err)
 	}
 	return nil
+}
+
+// file gives the recording its file, which is a new one unless it is named.
+func (m *Match) file(again string) {
+	if m.options.Recordings != nil {
+		m.options.Recordings.spool(m.tape, time.Now(), again)
+	}
 }
 
 // Tick runs one frame. It takes an input for each person at this machine, in
@@ -126,7 +133,7 @@ func (m *Match) finish(desync *Desync, err error) {
 	final, stats := m.Confirmed(), m.Stats()
 	m.over, m.err = true, err
 	m.result = Result{
-		Frames: int(final.Frame), Checksum: report.Checksum(m.checksum), Desync: desync,
+		Frames: int(final.Frame), Checksum: report.Checksum(m.checksum), Winners: []int{}, Desync: desync,
 		Ticks: stats.Ticks, StalledTicks: stats.StalledTicks,
 		Rollbacks: stats.Rollbacks, MaxRollback: stats.MaxRollback,
 		RTTMillis: float64(stats.RTT.Microseconds()/100) / 10, Route: stats.Route,
@@ -134,9 +141,12 @@ func (m *Match) finish(desync *Desync, err error) {
 		Recording: m.tape.name, RecordingErr: m.tape.err,
 	}
 	for slot := range final.Slots() {
-		if m.result.Decided && final.Winners == 1<<slot {
-			m.result.Winner = new(slot + 1)
+		if m.result.Decided && final.Winners.Has(slot) {
+			m.result.Winners = append(m.result.Winners, slot+1)
 		}
+	}
+	if len(m.result.Winners) > 0 {
+		m.result.Winner = new(m.result.Winners[0])
 	}
 	if m.options.OnResult != nil {
 		m.options.OnResult(m.result)
@@ -160,7 +170,7 @@ func (m *Match) Setup() sim.Setup { return m.setup }
 // Names returns each slot's name, as plain text. A name may be empty.
 func (m *Match) Names() []string { return m.names }
 
-// Local returns the slots that are played at this machine.
+// Local returns the slots that are this machine's: none for a spectator.
 func (m *Match) Local() sim.Slots { return m.local }
 
 // State returns the newest frame, which online may rest on guesses.

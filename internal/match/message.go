@@ -23,18 +23,22 @@ const (
 	maxID        = 64       // letters, of a fighter's or a stage's
 	pieceBytes   = 32 << 10 // of a recording, in one message
 	maxRecording = 4 << 20  // bytes
+	maxEpoch     = 1 << 30
 )
 
 // message is what the reliable channel carries, as JSON. It has one field set.
 type message struct {
-	Hello *hello `json:"hello,omitempty"`
-	Ping  *ping  `json:"ping,omitempty"`
-	Pong  *ping  `json:"pong,omitempty"`
-	Wish  *wish  `json:"wish,omitempty"`
-	Start *start `json:"start,omitempty"`
-	Sums  *sums  `json:"sums,omitempty"`
-	Piece *piece `json:"piece,omitempty"`
-	Filed *filed `json:"filed,omitempty"`
+	Hello  *hello  `json:"hello,omitempty"`
+	Ping   *ping   `json:"ping,omitempty"`
+	Pong   *ping   `json:"pong,omitempty"`
+	Wish   *wish   `json:"wish,omitempty"`
+	Start  *start  `json:"start,omitempty"`
+	Sums   *sums   `json:"sums,omitempty"`
+	Piece  *piece  `json:"piece,omitempty"`
+	Filed  *filed  `json:"filed,omitempty"`
+	Resume *resume `json:"resume,omitempty"`
+	View   *view   `json:"view,omitempty"`
+	Over   *over   `json:"over,omitempty"`
 }
 
 // hello is the first message on a link, in each direction.
@@ -43,6 +47,11 @@ type hello struct {
 	Ruleset  ruleset  `json:"ruleset"`
 	Name     string   `json:"name"`
 	Frames   int      `json:"frames"` // where this peer wants each match to end, or 0
+	Format   Format   `json:"format"` // only the host's counts
+	// Seated means that the sender's party is complete, so a resume follows.
+	Seated bool `json:"seated,omitzero"`
+	// Seal is the epoch that the sender's packets will have if it resumes a match.
+	Seal uint16 `json:"seal"`
 }
 
 type versions struct {
@@ -83,7 +92,7 @@ type sums struct {
 	Checksums []uint64 `json:"checksums"`
 }
 
-// piece is part of the sender's recording, which holds its state at the desync.
+// piece is part of the sender's recording.
 type piece struct {
 	Epoch int    `json:"epoch"`
 	Data  []byte `json:"data"`
@@ -94,6 +103,31 @@ type piece struct {
 type filed struct {
 	Epoch int `json:"epoch"`
 }
+
+// resume tells a game that has started again where the party is. If Playing,
+// the pieces of the sender's recording follow.
+type resume struct {
+	Epoch   int                      `json:"epoch"`
+	Format  Format                   `json:"format"`
+	Playing bool                     `json:"playing"`
+	Limit   int                      `json:"limit"`   // the last frame, or 0
+	Present sim.Slots                `json:"present"` // the seats still in the match
+	Left    [rollback.MaxPlayers]int `json:"left"`    // as in rollback.Checkpoint
+}
+
+// view starts a spectator on a match. The feed follows.
+type view struct {
+	Epoch int       `json:"epoch"`
+	Seal  uint16    `json:"seal"` // the feed's epoch
+	Seats int       `json:"seats"`
+	Setup sim.Setup `json:"setup"`
+	Names []string  `json:"names"`
+	State []byte    `json:"state"`
+	Chain uint64    `json:"chain"`
+}
+
+// over tells a spectator that the feed has ended.
+type over struct{}
 
 func (m *message) encode() []byte {
 	data, err := json.Marshal(m)
@@ -121,7 +155,7 @@ func decode(data []byte) (*message, error) {
 	kinds := 0
 	for _, set := range []bool{
 		m.Hello != nil, m.Ping != nil, m.Pong != nil, m.Wish != nil, m.Start != nil,
-		m.Sums != nil, m.Piece != nil, m.Filed != nil,
+		m.Sums != nil, m.Piece != nil, m.Filed != nil, m.Resume != nil, m.View != nil, m.Over != nil,
 	} {
 		if set {
 			kinds++
@@ -136,6 +170,12 @@ func decode(data []byte) (*message, error) {
 		return nil, fmt.Errorf("a delay of %d frames", m.Start.Delay)
 	case m.Sums != nil && (!isFrame(m.Sums.First) || len(m.Sums.Checksums) > historyFrames):
 		return nil, errors.New("checksums that are out of range")
+	case m.Resume != nil && (!isFrame(m.Resume.Limit) || m.Resume.Epoch < 0 || m.Resume.Epoch > maxEpoch):
+		return nil, errors.New("a match that is out of range")
+	case m.View != nil:
+		for i, name := range m.View.Names {
+			m.View.Names[i] = plain(name, maxName)
+		}
 	case m.Hello != nil:
 		m.Hello.Name = plain(m.Hello.Name, maxName)
 		for _, parts := range [][]part{m.Hello.Ruleset.Fighters, m.Hello.Ruleset.Stages} {

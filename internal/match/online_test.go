@@ -246,7 +246,7 @@ func TestAScreenSeesRollbacksStallsAndSilence(t *testing.T) {
 func (s *scene) crowd(seats, frames int) []*player {
 	options := func(seed int) Options {
 		o := robot(s.T, uint64(seed), frames)
-		o.Rules, o.Timeout = roomy, 5*time.Second
+		o.Timeout = 5 * time.Second
 		return o
 	}
 	host := s.host(options(0), seats)

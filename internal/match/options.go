@@ -21,12 +21,12 @@ type Options struct {
 	// Name is what the other players see. It may be empty.
 	Name string
 	// Fighter and Stage are the indexes in Rules on which an online player's
-	// cursors start. Only the host's Stage counts.
+	// cursors start. Only the host's Stage counts, and only if it suits the room.
 	Fighter, Stage uint8
 	// Bot, if set, takes the local seat online and answers every screen.
 	Bot *Bot
 	// Delay is the input delay online, in frames. If it is nil the delay is
-	// picked from the round trip.
+	// picked from the round trip, and again after each round.
 	Delay *int
 	// LocalDelay is the input delay of a local match, to try how one feels.
 	LocalDelay int
@@ -37,6 +37,12 @@ type Options struct {
 	// ICEServers and RelayOnly are as in netp2p.Config.
 	ICEServers []string
 	RelayOnly  bool
+
+	// Spectate makes Join watch, and not play.
+	Spectate bool
+	// SeatDir, if set, is where a seat is saved in case of a crash. Host and Join
+	// take back a seat that they find there for the same room.
+	SeatDir string
 
 	// Recordings says where matches are recorded. If it is nil they are not.
 	Recordings *Recordings
@@ -66,11 +72,14 @@ type Room struct {
 	// PublicIP, if set, is the address that the invite gives for that server.
 	PublicIP string
 	// Web, if set, serves that server's pages.
-	Web http.Handler
+	Web http.Handler `json:"-"`
 	// Server, if set, is the URL of someone else's room server, to use instead.
 	Server string
 	// Code names the room. If it is empty, an unguessable one is made.
 	Code string
-	// Seats is how many play, with the host. Zero means two.
-	Seats int
+	// Seats is how many people play, with the host. Zero means two.
+	Seats  int
+	Format Format
+	// OpenPort calls Party.OpenPort once the room is open.
+	OpenPort bool
 }

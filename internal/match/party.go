@@ -1,8 +1,8 @@
 package match
 
 import (
-	"context"
 	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"github.com/backstep-game/backstep/netp2p"
@@ -44,11 +44,21 @@ type Party struct {
 	phase      Phase
 	phaseAt    time.Time
 	slot       int
+	hosted     *Room // a host's
+	format     Format
+	stages     []uint8 // that suit it
 	seats      int
 	peers      [sim.MaxPlayers]*peer // by seat
 	wish       wish                  // ours
-	fight      *fight                // the latest
-	unattended bool                  // nobody is here to read a notice, and wait on
+	match      *Match                // the latest
+	watch      *watch                // nil unless we are a spectator
+	gallery    gallery
+	saved      *SavedSeat // the seat that we came to take back
+	resumedAt  time.Time  // when a survivor last said where the party is
+	port       PortState
+	portErr    error
+	fight      *fight // the latest
+	unattended bool   // nobody is here to read a notice, and wait on
 	notice     error
 	err        error
 	closed     <-chan struct{}
@@ -57,6 +67,8 @@ type Party struct {
 // Seat is one player, as the screens between matches show them.
 type Seat struct {
 	Taken   bool
+	Bot     bool
+	Team    uint8  // 0 fights alone
 	Name    string // plain text, perhaps empty
 	Fighter uint8  // under their cursor
 	// Ready means that they have settled on Fighter or, after a match, want a rematch.
@@ -66,17 +78,18 @@ type Seat struct {
 	RTT       time.Duration // from us
 }
 
-func newParty(ctx context.Context, options Options, open opener) *Party {
+func newParty(options Options, saved *SavedSeat) *Party {
 	p := &Party{
-		options: options, unattended: options.Bot != nil,
+		options: options, saved: saved, unattended: options.Bot != nil,
 		log: Log{progress: options.Progress, posted: make(chan string, logLines)},
 		hello: hello{
 			Versions: ourVersions, Ruleset: describe(options.Rules),
 			Name: plain(options.Name, maxName), Frames: options.Frames,
+			Seal: uint16(rand.Uint32()) | 1<<15, // above any count of matches
 		},
 		wish: wish{Fighter: options.Fighter, Stage: options.Stage},
 	}
-	p.door = openDoor(ctx, &p.options, &p.log, open)
+	p.gallery.party = p
 	return p
 }
 
@@ -87,9 +100,14 @@ func (p *Party) Poll(now time.Time) {
 	if p.phase == Connecting {
 		p.connect()
 	}
-	if Connecting < p.phase && p.phase < Selecting {
-		p.admit()
+	if p.phase == Connecting || p.phase == Ended {
+		return
 	}
+	if p.admit(); p.watch != nil {
+		p.watch.poll()
+		return
+	}
+	p.pollPort()
 	for peer := range p.present {
 		p.listen(peer)
 	}
@@ -105,6 +123,9 @@ func (p *Party) Poll(now time.Time) {
 		for peer := range p.present {
 			peer.ping(now)
 		}
+	}
+	if p.phase != Ended {
+		p.gallery.poll()
 	}
 }
 
@@ -140,7 +161,11 @@ func (p *Party) end(reason error) {
 		return
 	}
 	if p.phase == Playing {
-		p.fight.abandon(reason)
+		if p.watch != nil {
+			p.watch.show.abandon(reason)
+		} else {
+			p.fight.abandon(reason)
+		}
 	}
 	if reason != nil {
 		p.log.keep(p.now, reason.Error())
@@ -170,14 +195,48 @@ func (p *Party) Invite() string {
 // LocalOnly reports whether the invite works only on this machine's network.
 func (p *Party) LocalOnly() bool { return p.room != nil && p.room.LocalOnly() }
 
-// Slot returns this player's seat, which is their slot in each match. The host's is 0.
+// Slot returns this player's seat, which is their slot in each match. The host's
+// is 0, and a spectator's -1.
 func (p *Party) Slot() int { return p.slot }
 
-// Seats returns how many players the room is for, once past Connecting.
+// Seats returns how many people the room is for, once past Connecting.
 func (p *Party) Seats() int { return p.seats }
 
+// Slots returns how many fight, bots and all. A guest knows that, and the
+// Format, once the host has said hello.
+func (p *Party) Slots() int { return p.seats + len(p.format.Bots) }
+
+// Format returns what the room plays.
+func (p *Party) Format() Format { return p.format }
+
+// Stages returns the stages that suit the Format.
+func (p *Party) Stages() []uint8 { return p.stages }
+
+// Spectating reports whether we only watch. A spectator's party is Waiting
+// until the first match, and then Playing and Finished in turn.
+func (p *Party) Spectating() bool { return p.watch != nil }
+
+// Watchers returns how many spectators there are. Only the host knows.
+func (p *Party) Watchers() int { return p.gallery.count() }
+
 // Seat describes the player in a slot.
-func (p *Party) Seat(slot int) Seat {
+func (p *Party) Seat(slot int) (seat Seat) {
+	switch {
+	case slot < 0 || slot >= p.Slots():
+	case slot >= p.seats:
+		seat = Seat{Taken: true, Bot: true, Name: botName, Fighter: p.format.Bots[slot-p.seats].Fighter, Ready: true}
+	case p.watch == nil:
+		seat = p.person(slot)
+	case p.match != nil:
+		seat = Seat{Taken: true, Name: p.match.names[slot], Fighter: p.match.setup.Players[slot].Character}
+	}
+	if 0 <= slot && slot < len(p.format.Teams) {
+		seat.Team = p.format.Teams[slot]
+	}
+	return seat
+}
+
+func (p *Party) person(slot int) Seat {
 	seat, chosen := Seat{Taken: true, Name: p.hello.Name}, p.wish
 	if slot != p.slot {
 		peer := p.peers[slot]
@@ -202,12 +261,7 @@ func (p *Party) Stage() uint8 {
 // Match returns the latest match, or nil before the first. Each rematch is a
 // new one. A party can go from Playing to Ended in one Poll, so ask the match
 // itself whether it is Over and how.
-func (p *Party) Match() *Match {
-	if p.fight == nil {
-		return nil
-	}
-	return p.fight.match
-}
+func (p *Party) Match() *Match { return p.match }
 
 // Log returns the network log.
 func (p *Party) Log() *Log { return &p.log }

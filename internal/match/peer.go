@@ -26,12 +26,24 @@ type peer struct {
 	heardAt time.Time
 	gone    error // why they are out of a match that goes on without them
 
+	returning bool // their game has started again, and has yet to say hello
+	// What they have told us, if it is our game that has started again.
+	resume *resume
+	past   parcel
+
 	// One ping is out at a time, so a lost one spoils only its own sample.
 	pinged   uint32
 	pingedAt time.Time
 	awaited  bool
 	trips    [9]time.Duration // the latest round trips, in a ring
 	measured int
+}
+
+// absentee stands for a player who left a match before we came back to it.
+func absentee(seat int) *peer {
+	p := &peer{seat: seat}
+	p.gone = &NetworkError{fmt.Errorf("%s left", p.who())}
+	return p
 }
 
 // who names the peer in a sentence.
@@ -48,12 +60,38 @@ func (p *peer) who() string {
 // send can only fail on a link that has ended or is about to, which listen notices.
 func (p *peer) send(m message) { _ = p.link.SendReliable(m.encode()) }
 
+// sendParcel sends a recording.
+func (p *peer) sendParcel(epoch int, recording []byte) {
+	for len(recording) > 0 {
+		n := min(len(recording), pieceBytes)
+		p.send(message{Piece: &piece{Epoch: epoch, Data: recording[:n], Last: n == len(recording)}})
+		recording = recording[n:]
+	}
+}
+
+// parcel is a recording that is arriving in pieces.
+type parcel struct {
+	data  []byte
+	whole bool
+}
+
+func (p *parcel) add(next *piece) error {
+	if p.whole {
+		return errOutOfTurn
+	}
+	if len(p.data)+len(next.Data) > maxRecording {
+		return fmt.Errorf("a recording of more than %d bytes", maxRecording)
+	}
+	p.data, p.whole = append(p.data, next.Data...), next.Last
+	return nil
+}
+
 // greeted reports whether the handshake with the peer is complete.
 func (p *peer) greeted() bool { return p.hello != nil && p.measured >= firstTrips }
 
 // ping sends the next ping, if it is due.
 func (p *peer) ping(now time.Time) {
-	if p.hello == nil || p.awaited || p.greeted() && now.Sub(p.pingedAt) < pingEvery {
+	if p.hello == nil || p.returning || p.awaited || p.greeted() && now.Sub(p.pingedAt) < pingEvery {
 		return
 	}
 	p.pinged, p.pingedAt, p.awaited = p.pinged+1, now, true

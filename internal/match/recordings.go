@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,6 +24,8 @@ type Recordings struct {
 	dir  string // where files are named by date, if file is empty
 	file string
 	used bool // file itself holds a match of this run
+	// disk, if set, stands between a recording and its file, for tests.
+	disk func(io.WriteCloser) io.WriteCloser
 }
 
 // RecordIn records into a folder, which is made when it is first needed.
@@ -46,10 +49,25 @@ func RecordTo(file string) (*Recordings, error) {
 	return &Recordings{file: file}, nil
 }
 
-// create opens the file for a match that starts now.
-func (r *Recordings) create(now time.Time) (file *os.File, err error) {
+// spool gives a tape the file for a match that starts now. A match that was
+// recorded before a crash is recorded again in that same file.
+func (r *Recordings) spool(t *tape, now time.Time, again string) {
+	file, err := r.create(now, again)
+	switch {
+	case err != nil:
+		t.note(err)
+	case r.disk != nil:
+		t.spool(file.Name(), r.disk(file))
+	default:
+		t.spool(file.Name(), file)
+	}
+}
+
+func (r *Recordings) create(now time.Time, again string) (file *os.File, err error) {
 	name := r.file
 	switch {
+	case again != "":
+		return os.Create(again)
 	case name == "":
 		if err := os.MkdirAll(r.dir, 0o777); err != nil {
 			return nil, err

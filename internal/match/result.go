@@ -10,7 +10,8 @@ import (
 type Result struct {
 	Frames       int     `json:"frames"`   // confirmed
 	Checksum     string  `json:"checksum"` // at that frame, as 16 hex digits
-	Winner       *int    `json:"winner"`   // a slot counted from 1; nil in a draw or if cut short
+	Winner       *int    `json:"winner"`   // the first of Winners, or nil
+	Winners      []int   `json:"winners"`  // slots counted from 1; none in a draw or if cut short
 	Desync       *Desync `json:"desync"`
 	Ticks        int     `json:"ticks"`
 	StalledTicks int     `json:"stalled_ticks"`

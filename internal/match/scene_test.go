@@ -14,7 +14,6 @@ import (
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/replay"
 	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 var (
@@ -52,7 +51,11 @@ func play(t *testing.T, line simnet.Line, script func(*scene)) {
 }
 
 func (s *scene) add(options Options, open func(*player, Options) *Party) *player {
-	p := &player{machine: s.internet.Machine(simnet.Public, s.line)}
+	return s.addOn(s.internet.Machine(simnet.Public, s.line), options, open)
+}
+
+func (s *scene) addOn(machine *simnet.Machine, options Options, open func(*player, Options) *Party) *player {
+	p := &player{machine: machine}
 	if options.Rules == nil {
 		options.Rules = builtin
 	}
@@ -65,8 +68,17 @@ func (s *scene) add(options Options, open func(*player, Options) *Party) *player
 
 func (s *scene) host(options Options, seats int) *player {
 	s.Helper()
+	room := Room{Code: "TEST", Seats: seats}
+	if seats > 2 {
+		room.Format.Mode = sim.ModeArena
+	}
+	return s.hostRoom(options, room)
+}
+
+func (s *scene) hostRoom(options Options, room Room) *player {
+	s.Helper()
 	p := s.add(options, func(p *player, o Options) *Party {
-		return Host(p.machine.Context(s.Context()), o, Room{Code: "TEST", Seats: seats})
+		return Host(p.machine.Context(s.Context()), o, room)
 	})
 	s.reach(Waiting, p)
 	return p
@@ -187,8 +199,3 @@ func edited(change func(*sim.Rules)) *sim.Rules {
 	change(&rules)
 	return &rules
 }
-
-// roomy has a first stage on which four can play.
-var roomy = edited(func(r *sim.Rules) {
-	r.Stages[0].Spawns = []fixed.Vec{{X: fixed.Int(-150)}, {X: fixed.Int(150)}, {X: fixed.Int(-400)}, {X: fixed.Int(400)}}
-})

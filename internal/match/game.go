@@ -1,0 +1,47 @@
+package match
+
+import (
+	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// carried is what one seat puts into a frame: its own input and, above that, a
+// bot's. With two people or more there is at most one bot for each, so seat n
+// plays the nth bot, rollback need know nothing of bots, and one leaves with
+// whoever carried it.
+type carried uint32
+
+func carry(own, bot sim.Input) carried { return carried(own) | carried(bot)<<16 }
+
+// game is sim as rollback plays it.
+type game struct {
+	match   *Match
+	inputs  [sim.MaxPlayers]sim.Input
+	stepped bool // in the last tick
+	depth   int  // frames that the last tick stepped again
+}
+
+// unpack returns the inputs by slot, until the next call.
+func (g *game) unpack(seats []carried) []sim.Input {
+	inputs := g.inputs[:len(g.match.setup.Players)]
+	for slot := range inputs {
+		if slot < len(seats) {
+			inputs[slot] = sim.Input(seats[slot])
+		} else {
+			inputs[slot] = sim.Input(seats[slot-len(seats)] >> 16)
+		}
+	}
+	return inputs
+}
+
+func (g *game) Step(state *sim.State, seats []carried, _ int, pass rollback.Pass) {
+	if pass == rollback.Resim {
+		g.depth++
+	} else {
+		g.stepped = true
+	}
+	g.match.step(state, g.unpack(seats))
+}
+
+func (*game) Copy(dst, src *sim.State)         { src.CopyTo(dst) }
+func (*game) Checksum(state *sim.State) uint64 { return state.Checksum() }
