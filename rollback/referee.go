@@ -26,6 +26,9 @@ type RefereeConfig[S any, I Input] struct {
 	// Clean, if set, is applied to every input that a client sends. Use it to
 	// take out whatever no controller can press, such as Left.
 	Clean func(I) I
+	// Bots are, by slot, the players that have no client. Each returns its input
+	// for the frame after the given state.
+	Bots [MaxPlayers]func(state *S) I
 	// Timeout is how long a client may be silent before [Peer.TimedOut].
 	Timeout time.Duration
 	// OnConfirm, if set, is given every frame as it is settled. Of the referee's
@@ -42,6 +45,7 @@ type Referee[S any, I Input] struct {
 	line    timeline[S, I]
 	epoch   uint16
 	clean   func(I) I
+	bots    [MaxPlayers]func(*S) I
 	timeout time.Duration
 	first   []byte // frame 0, encoded: the base that every client starts with
 
@@ -76,7 +80,7 @@ type seat[I Input] struct {
 // only if the configuration is out of range or the state's encoding too long.
 func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConfig[S, I]) (*Referee[S, I], error) {
 	r := &Referee[S, I]{
-		game: game, epoch: c.Epoch, clean: c.Clean, timeout: cmp.Or(c.Timeout, DefaultTimeout),
+		game: game, epoch: c.Epoch, clean: c.Clean, bots: c.Bots, timeout: cmp.Or(c.Timeout, DefaultTimeout),
 		first: game.Encode(nil, state),
 	}
 	if err := cmp.Or(inRange("players", c.Players, 2, MaxPlayers), inRange("the state's size", len(r.first), 0, MaxState)); err != nil {
@@ -100,7 +104,7 @@ func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConf
 // The transport must vouch for the sender. The error, [ErrForeign] or
 // [ErrInvalid], is for logs: the packet is ignored and the match goes on.
 func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error {
-	if from < 0 || from >= len(r.seats) {
+	if !r.isClient(from) {
 		return ErrInvalid
 	}
 	r.setTime(now)
@@ -135,6 +139,10 @@ func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error 
 	return nil
 }
 
+func (r *Referee[S, I]) isClient(slot int) bool {
+	return slot >= 0 && slot < len(r.seats) && r.bots[slot] == nil
+}
+
 func (r *Referee[S, I]) setTime(now time.Duration) {
 	if !r.started {
 		r.started, r.now = true, now
@@ -151,7 +159,7 @@ func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
 	r.setTime(now)
 	if frame := r.line.frame + 1; frame <= r.line.end {
 		for slot := range r.seats {
-			r.line.log.push(slot, r.rule(&r.seats[slot], frame))
+			r.line.log.push(slot, r.rule(slot, frame))
 		}
 		r.line.step(First)
 		r.line.settle(frame)
@@ -160,8 +168,11 @@ func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
 }
 
 // rule returns a seat's input for the frame whose deadline has come.
-func (r *Referee[S, I]) rule(s *seat[I], frame int) I {
+func (r *Referee[S, I]) rule(slot, frame int) I {
+	s := &r.seats[slot]
 	switch {
+	case r.bots[slot] != nil:
+		return r.bots[slot](r.line.present())
 	case s.left != 0:
 		return r.line.log.left
 	case frame-s.head > holdFrames:
@@ -181,7 +192,7 @@ func (r *Referee[S, I]) Poll(now time.Duration) (send []Packet) {
 // all will have their first inputs in on time.
 func (r *Referee[S, I]) Ready() bool {
 	for slot := range r.seats {
-		if s := &r.seats[slot]; s.left == 0 && !s.clock.timed {
+		if s := &r.seats[slot]; r.isClient(slot) && s.left == 0 && !s.clock.timed {
 			return false
 		}
 	}
@@ -189,9 +200,9 @@ func (r *Referee[S, I]) Ready() bool {
 }
 
 // Drop removes the player in a slot: from the next frame on, their input is
-// [RefereeConfig.Left]. It ignores a slot that does not exist.
+// [RefereeConfig.Left]. It ignores a slot that has no client.
 func (r *Referee[S, I]) Drop(slot int) {
-	if slot >= 0 && slot < len(r.seats) && r.seats[slot].left == 0 {
+	if r.isClient(slot) && r.seats[slot].left == 0 {
 		r.seats[slot].left = r.line.frame + 1
 	}
 }
@@ -200,7 +211,7 @@ func (r *Referee[S, I]) Drop(slot int) {
 // take over a seat whose game crashed. It starts from frame 0 like any other,
 // and catches up by itself.
 func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
-	if slot < 0 || slot >= len(r.seats) || r.seats[slot].left != 0 {
+	if !r.isClient(slot) || r.seats[slot].left != 0 {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a player who is still in the match", slot)
 	}
 	s := &r.seats[slot]
@@ -221,7 +232,7 @@ func (r *Referee[S, I]) Status() Status {
 		return Playing
 	}
 	for slot := range r.seats {
-		if s := &r.seats[slot]; s.left == 0 && !s.atEnd {
+		if s := &r.seats[slot]; r.isClient(slot) && s.left == 0 && !s.atEnd {
 			return Ending
 		}
 	}
@@ -240,10 +251,10 @@ func (r *Referee[S, I]) Feed(dst []byte, after int) (data []byte, last int, err 
 	return r.line.feed(dst, after, r.epoch)
 }
 
-// Peer describes the client in a slot, or is the zero Peer for one that does not
-// exist. The referee never gives up on a client by itself: see [Peer.TimedOut].
+// Peer describes the client in a slot, or is the zero Peer for one that has
+// none. The referee never gives up on a client by itself: see [Peer.TimedOut].
 func (r *Referee[S, I]) Peer(slot int) Peer {
-	if slot < 0 || slot >= len(r.seats) {
+	if !r.isClient(slot) {
 		return Peer{}
 	}
 	s := &r.seats[slot]

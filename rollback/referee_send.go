@@ -52,7 +52,7 @@ func (r *Referee[S, I]) flush() []Packet {
 	done := r.Status() == Done
 	for slot := range r.seats {
 		s := &r.seats[slot]
-		if s.pleas = 0; s.left != 0 && !s.owed {
+		if s.pleas = 0; !r.isClient(slot) || s.left != 0 && !s.owed {
 			continue
 		}
 		s.owed = false

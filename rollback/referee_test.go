@@ -93,7 +93,8 @@ func TestOutagesOfAnyLengthHarmNobodyElse(t *testing.T) {
 			if after := l.Stats(); after.StalledTicks > before.StalledTicks || after.Overruled > before.Overruled+2 {
 				t.Errorf("%v, seed %d: not back within 1.5 s: %+v, then %+v", length, seed, before, after)
 			}
-			if length <= 5*second && l.chunks > 0 || length >= 9*second && len(l.snapshots) != 1 || l.Stats().Repairs > 0 {
+			// Packets that were only held up still bring every input.
+			if length <= 5*second && l.chunks > 0 || length >= 9*second && !link.Outages[0].Hold && len(l.snapshots) != 1 || l.Stats().Repairs > 0 {
 				t.Errorf("%v, seed %d: snapshots %+v", length, seed, l.snapshots)
 			}
 			c.finish()
@@ -189,6 +190,18 @@ func TestADroppedPlayerIsToldAndCannotReturn(t *testing.T) {
 	c.finish()
 	if c.rows[left-2].inputs[2] == gone || c.rows[left-1].inputs[2] != gone || c.clients[2].Status() != Dropped || c.referee.Readmit(2, 1) == nil {
 		t.Errorf("left at %d, and is %v", left, c.clients[2].Status())
+	}
+}
+
+func TestTheRefereePlaysItsOwnBots(t *testing.T) {
+	c := newCourt(t, 2, profile("city"), 1, sentGame{})
+	config := RefereeConfig[toy, uint16]{Players: 2, OnConfirm: c.referee.line.onConfirm}
+	config.Bots[1] = func(s *toy) uint16 { return uint16(s.frame) }
+	c.referee, _ = NewReferee(&c.game, &toy{}, config)
+	c.referee.EndAt(90)
+	c.run(2 * second) // A client tries to play that slot too.
+	if c.referee.Status() != Done || c.rows[80].inputs[1] != 80 || c.clients[0].confirmed != 90 || c.clients[1].packets > 0 || c.referee.Peer(1) != (Peer{}) {
+		t.Errorf("%v after %d frames, with %d packets for the bot", c.referee.Status(), len(c.rows), c.clients[1].packets)
 	}
 }
 
