@@ -3,10 +3,16 @@ package app
 import (
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/training"
+	"github.com/backstep-game/backstep/sim"
 )
 
 // openAlone offers what there is to do without a second player.
 func (a *App) openAlone() {
+	if len(a.rules.StagesFor(sim.ModeDuel)) == 0 {
+		a.complain("Cannot start", training.ErrNoStage)
+		return
+	}
 	d := a.newDialog("Learn and train", "",
 		menu.Item{Label: "Tutorial", Help: "New here? Learn the whole game in two minutes.", Do: a.instead(a.chooseTutorial)},
 		menu.Item{Label: "Arcade", Help: "Climb a ladder of CPU opponents. Your place is saved.", Do: a.instead(a.openArcade)},

@@ -265,3 +265,35 @@ func TestTourArcade(t *testing.T) {
 	p.pick(&at[pauseMenu](p).menu, "Back to the replay")
 	at[*watch](p)
 }
+
+func TestUnreadableProgressIsReportedAndKept(t *testing.T) {
+	const broken = "tutorial_dun = true\n"
+	p := sit(t, launch.Request{})
+	path := filepath.Join(p.app.configFolder, "progress.toml")
+	if err := os.WriteFile(path, []byte(broken), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	p.goAlone("Arcade")
+	p.enter(3)
+	at[*fight](p)
+	if kept, _ := os.ReadFile(path); string(kept) != broken || !strings.Contains(p.app.toast.text, "progress.toml:1") {
+		t.Errorf("the file holds %q, and the game says %q", kept, p.app.toast.text)
+	}
+}
+
+func TestTrainingLeavesTheScreenBeneathAsItWas(t *testing.T) {
+	p := sit(t, versusCPU(0))
+	beneath := at[*fight](p)
+	p.wait(20)
+	checksum := beneath.match.State().Checksum()
+	p.app.train(sim.Duel(2, 3))
+	p.allocatesNothing("training over a match")
+	p.tap(input.KeyEscape)
+	m := at[*trainingMenu](p)
+	if beneath.match.State().Checksum() != checksum || m.dojo.State().Frame == 0 {
+		t.Error("the wrong fight went on")
+	}
+	if p.pick(&m.menu, "Leave training"); at[*fight](p) != beneath {
+		t.Error("leaving did not return to it")
+	}
+}

@@ -166,9 +166,13 @@ func (t *trainingScreen) update() {
 	case c.pressed(freezeKey):
 		t.frozen = !t.frozen
 	case c.pressed(stepKey):
-		t.frozen = true
-		t.step()
+		t.stepOnce()
 	}
+}
+
+func (t *trainingScreen) stepOnce() {
+	t.frozen = true
+	t.step()
 }
 
 // resetToward resets the fighters. A held direction chooses a new place.

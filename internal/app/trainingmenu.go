@@ -103,8 +103,8 @@ func (m *trainingMenu) drillItems() []menu.Item {
 		menu.Toggle("Refill health", "After each combo. With this off, a KO resets the fighters.", &m.options.Refill.Health),
 		menu.Toggle("Refill meter", "After each combo.", &m.options.Refill.Meter),
 		choose("Start in", "Or hold a direction as you reset.", &m.options.Place, training.PlaceNames),
-		choose("Speed", "", &m.speed, []string{"Full", "Half", "Quarter"}),
 		menu.Toggle("Frame by frame", "The fight waits for you to step it.", &m.screen.frozen),
+		{Label: "Step one frame", Do: m.app.instead(m.screen.stepOnce)},
 		{Label: "Reset the fighters", Do: m.app.instead(func() { m.screen.resetToward(0) })},
 		{Label: "Save this moment", Help: "Even in the middle of a combo.", Do: m.app.instead(m.screen.save)},
 		onlyIf(menu.Item{Label: "Restore it", Do: m.app.instead(m.screen.restore)}, m.dojo.HasSaved),
@@ -117,6 +117,7 @@ func (m *trainingMenu) showItems() []menu.Item {
 		menu.Toggle("Inputs", "Each with the frames that you held it.", &m.inputs),
 		menu.Toggle("Frame meter", "Your frames above the dummy's.", &m.meter),
 		menu.Toggle("Damage", "", &m.damage),
+		choose("Speed", "", &m.speed, []string{"Full", "Half", "Quarter"}),
 	}
 }
 
@@ -256,7 +257,7 @@ func (m *trainingMenu) draw(b *ui.Batch) {
 		b.Text(name, x, y, style)
 	}
 	if trainingPages[m.page] == "Show" {
-		drawMeterKey(b, card.X+44, card.Y+256)
+		drawMeterKey(b, card.X+44, card.Y+274)
 	}
 	legend := m.screen.controls.legendOf(0)
 	width := legend.draw(nil, sim.Directions|sim.Buttons, 0, 0)
@@ -282,5 +283,5 @@ func drawMeterKey(b *ui.Batch, x, y float64) {
 		b.Fill(box, colour)
 		b.Text(names[phase], box.X+22, box.Y+8, ui.Style{Size: 15})
 	}
-	b.Text("Advantage is how many frames before the dummy you can act.", x, y+76, ui.Style{Size: 15, Colour: paint.Mist})
+	b.Text("Advantage is how many frames before the dummy you can act.", x, y+68, ui.Style{Size: 15, Colour: paint.Mist})
 }

@@ -106,6 +106,9 @@ func (d *Dojo) Reload(rules *sim.Rules) error {
 		setup.Players[i].Character = uint8(max(slices.IndexFunc(rules.Characters, func(c sim.Character) bool { return c.ID == id }), 0))
 	}
 	stages := rules.StagesFor(sim.ModeDuel)
+	if len(stages) == 0 {
+		return ErrNoStage
+	}
 	setup.Stage = stages[max(slices.IndexFunc(stages, func(i uint8) bool { return rules.Stages[i].ID == old.Stages[was.Stage].ID }), 0)]
 	if err := d.Recast(rules, setup); err != nil {
 		return err

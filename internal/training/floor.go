@@ -9,6 +9,9 @@ import (
 	"github.com/backstep-game/backstep/sim/fixed"
 )
 
+// ErrNoStage is rules whose every stage has been made an arena.
+var ErrNoStage = errors.New("there is no stage for a duel")
+
 // Opening returns a fight with no clock that is already under way.
 func Opening(rules *sim.Rules, setup sim.Setup) (*sim.State, error) {
 	if len(setup.Players) != 2 || !slices.Contains(rules.StagesFor(sim.ModeDuel), setup.Stage) {

@@ -77,7 +77,7 @@ func (m *Meter) watch(rules *sim.Rules, before, s *sim.State, events []sim.Event
 		m.record(rules, before, s)
 	}
 	if slices.ContainsFunc(events, isBlow) {
-		m.Advantage, m.Touched = m.lookAhead(rules, s), true
+		m.Advantage, m.Touched = m.lookAhead(rules, s), s.Phase == sim.Fight
 	}
 }
 

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +13,16 @@ import (
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/sim"
 )
+
+func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
+	s, edited := open(t, 0, false, nil), content.Builtin()
+	for i := range edited.Stages {
+		edited.Stages[i].Mode = sim.ModeArena
+	}
+	if err := s.Reload(edited); !errors.Is(err, ErrNoStage) || s.Rules() != rules {
+		t.Errorf("the error is %v", err)
+	}
+}
 
 func TestSavedFilesAreTakenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
