@@ -16,7 +16,7 @@ const (
 	endRoom    = 40   // stage units that show past a stage's end
 	sideRoom   = 150  // stage units kept in view beside the outermost fighters
 	headRoom   = 185  // and above the highest one's feet
-	ceiling    = 24   // on the screen; a jump may pass behind the HUD
+	ceiling    = 58   // on the screen; a jump may pass behind the HUD
 	lowestLine = 522  // on the screen, for the lowest fighter's feet
 )
 

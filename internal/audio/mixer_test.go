@@ -62,7 +62,7 @@ func step(m *Mixer, frame int, events ...sim.Event) {
 }
 
 func TestEveryKindOfEventIsHeard(t *testing.T) {
-	for kind := range sim.EventRoundEnd + 1 { // all that a duel has
+	for kind := range sim.EventKindCount {
 		m := loaded()
 		step(m, 1, sim.Event{Kind: kind})
 		m.Follow(1)
