@@ -51,6 +51,7 @@ type Sheet struct{ waiting []unpacked }
 type unpacked struct {
 	piece *piece
 	from  *image.RGBA
+	shelf int // the height by which it is sorted
 }
 
 // Add puts a whole canvas on the sheet.
@@ -89,7 +90,7 @@ func (s *Sheet) Tile(c *paint.Canvas, side int) *Sprite {
 	slices.SortStableFunc(sprite.pieces, func(a, b piece) int { return cmp.Compare(b.solid[3], a.solid[3]) })
 	for i := range sprite.pieces {
 		if p := &sprite.pieces[i]; p.solid == (rgba{}) {
-			s.waiting = append(s.waiting, unpacked{p, c.Image})
+			s.waiting = append(s.waiting, unpacked{p, c.Image, min(side, whole.Dy())})
 		}
 	}
 	return sprite
@@ -113,7 +114,8 @@ func uniform(m *image.RGBA, area image.Rectangle) bool {
 	return true
 }
 
-// Pack lays out all that has been added, on shelves from the tallest down.
+// Pack lays out all that has been added, on shelves from the tallest down. A
+// sprite's pieces stay together, so that it seldom spans two textures.
 func (s *Sheet) Pack() {
 	width, total := 256, 0
 	for _, u := range s.waiting {
@@ -125,7 +127,7 @@ func (s *Sheet) Pack() {
 	for side < maxPage && (side < width || side*side < total*5/8) {
 		side *= 2
 	}
-	slices.SortStableFunc(s.waiting, func(a, b unpacked) int { return cmp.Compare(b.piece.area.Dy(), a.piece.area.Dy()) })
+	slices.SortStableFunc(s.waiting, func(a, b unpacked) int { return cmp.Compare(b.shelf, a.shelf) })
 	for len(s.waiting) > 0 {
 		s.waiting = s.waiting[fillPage(s.waiting, side):]
 	}
