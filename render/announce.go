@@ -56,7 +56,7 @@ func (v *View) announcement(buffer []byte) announcement {
 		a := announcement{colour: paint.Coral, size: 116, age: age, left: half - age}
 		switch s.Ending {
 		case sim.KO:
-			a.text, a.size = append(buffer, "K.O."...), 170
+			a.text, a.size = append(buffer, "K.O."...), 150
 		case sim.DoubleKO:
 			a.text = append(buffer, "DOUBLE K.O."...)
 		default:
@@ -127,13 +127,11 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 	}
 	// It slams down from the viewer's side of the screen, and leaves by closing up.
 	size := 1 + 1.3*(1-in) + a.age*0.0015
-	b.Push(ui.At(0, a.size*0.1).Scale(size*(1.3-0.3*out), size*out))
-	b.Opacity = unit(0.3 + a.age/4)
+	b.Push(ui.At(0, 0).Scale(size*(1.3-0.3*out), size*out))
 	echo := style
 	echo.Colour, echo.Lower = a.colour, a.colour
 	b.Bytes(a.text, a.size*0.085, a.size*0.1, echo)
 	b.Bytes(a.text, 0, 0, style)
-	b.Opacity = 1
 }
 
 // wipe sweeps ink across the screen, which is covered when t is a half.
@@ -196,8 +194,8 @@ func (v *View) drawCutIn(b *ui.Batch) {
 	}
 	age, left := v.freeze(slot)
 	f, colour := &v.state.Fighters[slot], v.colour(slot)
-	d, height := side{b, float64(f.Facing)}, 128*easeOut(age/5)*easeOut(left/4)
-	defer b.Pop(b.Push(ui.At(ui.Width/2, 412).Rotate(-0.05*d.sign).Move(-ui.Width/2, 0)))
+	d, height := side{b, float64(f.Facing)}, 112*easeOut(age/5)*easeOut(left/4)
+	defer b.Pop(b.Push(ui.At(ui.Width/2, 446).Rotate(-0.05*d.sign).Move(-ui.Width/2, 0)))
 	band := ui.Rect{X: -40, Y: -height / 2, W: ui.Width + 80, H: height}
 	b.Slab(band, 0, colour)
 	b.Dots(band.Corners(0), [4]float64{0, 0, 0.9, 0.9}, 8, colour.Shadow())
@@ -205,12 +203,12 @@ func (v *View) drawCutIn(b *ui.Batch) {
 		x := 1200 - math.Mod(noise(1, i)*1500+age*(45+40*noise(2, i)), 1500)
 		b.Slab(d.rect(ui.Rect{X: x, Y: band.Y + height*0.96*noise(3, i), W: 120 + 160*noise(4, i), H: 2.5}), 0, paint.Cream.Fade(0.6))
 	}
-	const size = 220
+	const size = 200
 	corners := band.Corners(0)
 	b.Cropped(v.actors[slot].body.face(figure.Shout, size), ui.At(d.x(40+170*easeOut(age/7)+age*0.7), -6).Scale(size*d.sign, size), ui.Plain, corners[:]...)
 	b.Frame(band, 0, 9, paint.Ink)
 	b.Frame(band, 0, 3, paint.Cream)
-	b.Push(ui.At(0, 0).Scale(1, height/128))
+	b.Push(ui.At(0, 0).Scale(1, height/112))
 	d.text(v.character(slot).Moves[f.Move].Name, 400+500*(1-easeOut(age/8))-age*0.5, 0,
 		ui.Style{Face: ui.Display, Size: 66, Colour: paint.White, Lower: paint.Gold, Fit: 520})
 }

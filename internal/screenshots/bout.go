@@ -118,8 +118,12 @@ func (s *studio) take(width int, scenes []scene) error {
 }
 
 // play draws a match in the window as fast as it can.
-func (s *studio) play(frames int) error {
-	m, err := s.find(scene{stage: "rooftop", cast: []string{"rook", "brick"}, when: func(m *bout) bool { return m.state.Phase == sim.Fight }})
+func (s *studio) play(frames int, arena bool) error {
+	sc := scene{stage: "rooftop", cast: []string{"rook", "brick"}, when: func(m *bout) bool { return m.state.Phase == sim.Fight }}
+	if arena {
+		sc.stage, sc.cast, sc.when = "skyline", everyone, melee(sim.EventShoot, sim.Scatter)
+	}
+	m, err := s.find(sc)
 	if err != nil {
 		return err
 	}

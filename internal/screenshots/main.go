@@ -31,13 +31,14 @@ func main() {
 	out := flag.String("out", "docs/img", "the `folder` for the pictures")
 	review := flag.Bool("review", false, "render every effect instead")
 	play := flag.Int("play", 0, "draw this many `frames` in the window instead")
+	arena := flag.Bool("arena", false, "with -play, a four-player arena")
 	flag.Parse()
 	s := &studio{out: *out, rules: content.Builtin(), art: render.NewArt(), batch: ui.NewBatch(), scale: 1}
 	job := s.readme
 	if *review {
 		job = s.review
 	} else if *play > 0 {
-		job = func() error { return s.play(*play) }
+		job = func() error { return s.play(*play, *arena) }
 	}
 	if err := s.run(job); err != nil {
 		log.Fatal(err)

@@ -57,7 +57,7 @@ func (s *studio) readme() error {
 		return central(m) && m.state.Fighters[1].Pos.X-m.state.Fighters[0].Pos.X > fixed.Int(330)
 	}
 	err := s.take(1280, []scene{
-		{"fight", "rooftop", []string{"rook", "brick"}, blow(2), 3},
+		{"fight", "rooftop", []string{"rook", "brick"}, blow(2), 7},
 		{"rooftop", "rooftop", []string{"halo", "vesper"}, func(m *bout) bool {
 			return apart(m) && m.state.Fighters[0].Meter >= sim.MeterBar && m.state.Fighters[1].Combo == 0 && event(sim.EventBeam)(m)
 		}, 3},
@@ -111,6 +111,9 @@ func (s *studio) review() error {
 		{"missiles", "drydock", everyone, melee(sim.EventShoot, sim.Missiles), 16},
 		{"blast", "pagoda", everyone, melee(sim.EventBlast, sim.Grenades), 3},
 		{"mine", "drydock", everyone, melee(sim.EventShoot, sim.Mines), 60},
+		{"shield", "pagoda", everyone, event(sim.EventReflect), 4},
+		{"respawn", "drydock", everyone, event(sim.EventRespawn), 7},
+		{"victor", "skyline", everyone, phase(sim.Outro, 130), 0},
 		{"aim", "skyline", everyone, melee(sim.EventRail, sim.Railgun), -2},
 	})
 	if err != nil {
