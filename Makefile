@@ -77,3 +77,8 @@ fuzz:
 			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
 		done; \
 	done
+
+# Fills a server with 500 and then 5,000 waiting rooms, on loopback.
+.PHONY: load
+load:
+	go test -count=1 -v -run TestLoad ./internal/serve -args -rooms 5000

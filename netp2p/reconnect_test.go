@@ -185,3 +185,23 @@ func TestGuestsReconnectAfterTheirHostHasLeft(t *testing.T) {
 		talk(t, a, b)
 	})
 }
+
+func TestAGracefulStopWaitsForARelayedMatch(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		server := serve(t, in.Machine(simnet.Public, clean))
+		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
+		ctx := in.Machine(simnet.Symmetric, clean).Context(t.Context())
+		g := join(t, ctx, h.Invite(), netp2p.Config{})
+		a, b := accept(t, h), accept(t, g)
+		stopped := make(chan error, 1)
+		go func() { stopped <- server.Shutdown(t.Context()) }()
+		time.Sleep(40 * time.Second)
+		_, err := netp2p.Host(ctx, netp2p.Config{Server: server.URL()})
+		wantErr(t, err, signaling.ErrUnreachable)
+		talk(t, a, b)
+		_, _ = h.Close(), g.Close()
+		if time.Sleep(time.Second); len(stopped) == 0 {
+			t.Error("the server did not stop when the match ended")
+		}
+	})
+}

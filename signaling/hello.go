@@ -21,8 +21,8 @@ import (
 
 const (
 	dialWait = 8 * time.Second
-	// Escaping can make a relayed signal six times as long as it was sent.
-	maxServerBytes = 7 * maxMessageBytes
+	// This holds a signal or a full list even if escaping made it six times as long.
+	maxServerBytes = 256 << 10
 )
 
 // Options configures Host and Join.
