@@ -20,14 +20,19 @@ var (
 	deleteKey = shortcut{keyCap: "Backspace", padCap: "X", key: noKey, pad: input.PadX}
 )
 
+// verb is a button that acts on an entry's text, or says what is wrong with it.
+type verb struct {
+	label string
+	do    func(text string) error
+}
+
 // entry asks for a line of text.
 type entry struct {
 	typist
 	app               *App
 	title, ask, blank string
-	verb              string
-	// submit acts on the text, or says what is wrong with it.
-	submit func(text string) error
+	// verbs are what can be done with the text. Enter does the first.
+	verbs []verb
 
 	field   menu.Field
 	problem string
@@ -47,15 +52,22 @@ func keyBox(row, column int) ui.Rect {
 const (
 	pasteButton = iota
 	deleteButton
-	submitButton
-	buttonCount
+	firstVerb
 )
 
-func buttonBox(button int) ui.Rect {
-	return ui.Rect{X: 160 + 220*float64(button), Y: 430, W: 196, H: 38}
+func (e *entry) buttons() int { return firstVerb + len(e.verbs) }
+
+func (e *entry) buttonBox(button int) ui.Rect {
+	pitch := entryField.W / float64(e.buttons())
+	return ui.Rect{X: entryField.X + 8 + pitch*float64(button), Y: 430, W: pitch - 22, H: 38}
 }
 
-func (e *entry) button() int { return e.column * buttonCount / keyColumns }
+// button returns the button under the focus's column.
+func (e *entry) button() int { return e.column * e.buttons() / keyColumns }
+
+func (e *entry) focusButton(button int) {
+	e.row, e.column = buttonRow, (button*keyColumns+keyColumns/2)/e.buttons()
+}
 
 func (e *entry) update() {
 	a := e.app
@@ -76,17 +88,23 @@ func (e *entry) update() {
 	case onButton(deleteButton), a.pressed(deleteKey):
 		e.field.Backspace()
 		a.mixer.Play(audio.Back)
-	case onButton(submitButton), use && e.row == 0, a.said.Has(input.Pause):
-		if err := e.submit(strings.TrimSpace(e.field.Text)); err != nil {
-			e.problem = sentence(err)
-			a.mixer.Play(audio.Refuse)
-		} else {
-			a.mixer.Play(audio.Accept)
-		}
+	case use && e.row == buttonRow:
+		e.submit(e.verbs[e.button()-firstVerb])
+	case use && e.row == 0, a.said.Has(input.Pause):
+		e.submit(e.verbs[0])
 	case use:
 		e.field.Insert(keyRows[e.row-1][e.column : e.column+1])
 		a.mixer.Play(audio.Move)
 	}
+}
+
+func (e *entry) submit(v verb) {
+	if err := v.do(strings.TrimSpace(e.field.Text)); err != nil {
+		e.problem = sentence(err)
+		e.app.mixer.Play(audio.Refuse)
+		return
+	}
+	e.app.mixer.Play(audio.Accept)
 }
 
 // paste replaces the text, since what is pasted here is always the whole answer.
@@ -105,10 +123,9 @@ func (e *entry) paste(text string) {
 func (e *entry) moveFocus() (clicked bool) {
 	a := e.app
 	e.row = menu.Wrap(e.row+a.said.Downward(), buttonRow+1)
-	const buttonWidth = keyColumns/buttonCount + 1
 	switch across := a.said.Across(); {
 	case e.row == buttonRow && across != 0:
-		e.column = menu.Wrap(e.button()+across, buttonCount) * buttonWidth
+		e.focusButton(menu.Wrap(e.button()+across, e.buttons()))
 	case e.row > 0:
 		e.column = menu.Wrap(e.column+across, keyColumns)
 	}
@@ -120,9 +137,10 @@ func (e *entry) moveFocus() (clicked bool) {
 			}
 		}
 	}
-	for button := range buttonCount {
-		if a.pointer.Clicked(buttonBox(button)) {
-			e.row, e.column, clicked = buttonRow, button*buttonWidth, true
+	for button := range e.buttons() {
+		if a.pointer.Clicked(e.buttonBox(button)) {
+			e.focusButton(button)
+			clicked = true
 		}
 	}
 	if a.pointer.Clicked(entryField) {
@@ -151,12 +169,16 @@ func (e *entry) draw(b *ui.Batch) {
 			b.Text(keys[column:column+1], x, y, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre})
 		}
 	}
-	for button, label := range [buttonCount]string{"Paste", "Delete", e.verb} {
-		b.Button(buttonBox(button), label, ui.Focus(e.row == buttonRow && e.button() == button))
+	labels := []string{"Paste", "Delete"}
+	for _, v := range e.verbs {
+		labels = append(labels, v.label)
+	}
+	for button, label := range labels {
+		b.Button(e.buttonBox(button), label, ui.Focus(e.row == buttonRow && e.button() == button))
 	}
 	does := "Press"
 	if e.row == 0 {
-		does = e.verb
+		does = e.verbs[0].label
 	}
 	a.footer(b).add(acceptKey, does).add(pasteKey, "Paste").add(deleteKey, "Delete").add(backKey, "Back")
 }

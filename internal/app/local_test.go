@@ -120,9 +120,21 @@ func TestNoPressIsLostOrDoubledAtAnyRate(t *testing.T) {
 }
 
 func TestMatchAllocatesNothingAFrame(t *testing.T) {
-	p := sit(t, versusCPU(0))
+	arena := versusCPU(0)
+	arena.Setup = sim.Brawl(builtin.StagesFor(sim.ModeArena)[0], make([]sim.Player, sim.MaxPlayers)...)
+	arena.Players = append(arena.Players, arena.Players[1], arena.Players[1])
+	t.Run("duel", func(t *testing.T) { countAllocations(t, versusCPU(0)) })
+	t.Run("arena", func(t *testing.T) { countAllocations(t, arena) })
+}
+
+func countAllocations(t *testing.T, request launch.Request) {
+	p := sit(t, request)
 	p.plugIn(0)
 	m := at[*fight](p).match
+	// Colours for a third fighter of a kind are painted in the background.
+	for p.paint(); !p.app.art.Sharp(); p.paint() {
+		time.Sleep(5 * time.Millisecond)
+	}
 	frames := 0
 	play := func() {
 		for range 600 {

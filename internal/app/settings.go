@@ -69,13 +69,13 @@ func volumeItem(label string, volume *int) menu.Item {
 }
 
 func (a *App) askName() {
-	e := &entry{app: a, title: "Name", ask: "What should the other player call you?", verb: "Keep", field: menu.Field{Limit: settings.MaxName}}
+	e := &entry{app: a, title: "Name", ask: "What should the other player call you?", field: menu.Field{Limit: settings.MaxName}}
 	e.field.Insert(a.settings.Value.Name)
-	e.submit = func(name string) error {
+	e.verbs = []verb{{"Keep", func(name string) error {
 		a.settings.Value.Name = name
 		a.pop()
 		return nil
-	}
+	}}}
 	a.push(e)
 }
 
