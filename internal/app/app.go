@@ -100,14 +100,15 @@ func newApp(ctx context.Context, request launch.Request, m machine, now time.Tim
 	var err error
 	switch request.Screen {
 	case launch.Host:
-		a.host().requested = true
+		a.host(request.Room).requested = true
 	case launch.Join:
-		a.join(request.Invite).requested = true
+		a.join(request.Invite, request.Options.Spectate).requested = true
 	case launch.Local:
 		err = a.playRequested()
 	case launch.Replay:
 		err = a.watchFile(request.File)
 	case launch.Title:
+		a.offerRejoin()
 	}
 	return a, err
 }

@@ -28,6 +28,7 @@ func (h holder) friend() bool { return h.device == 0 && !h.cpu }
 
 var (
 	holders = [...]holder{
+		{name: "Friend online"},
 		{name: "CPU, easy", cpu: true, level: bot.Easy},
 		{name: "CPU, normal", cpu: true, level: bot.Normal},
 		{name: "CPU, hard", cpu: true, level: bot.Hard},
@@ -40,7 +41,7 @@ var (
 	}
 	lineUps      = [...][sim.MaxPlayers]uint8{{}, {1, 1, 2, 2}, {1, 2, 1, 2}, {1, 2, 2, 2}} // each slot's team
 	arenaKOs     = [...]uint8{1, 3, 5, 10, 15, 25}
-	arenaMinutes = [...]uint16{1, 2, 3, 5, 10, 0}
+	arenaMinutes = [...]uint16{1, 2, 3, 5, 10, 15}
 )
 
 // arenaPlan is what the arena screen sets. It lasts until the window closes.
@@ -145,12 +146,7 @@ func (a *App) openArena() {
 		menu.Item{Label: "KOs to win", Value: func() string { return strconv.Itoa(int(arenaKOs[p.kos])) }, Step: step(&p.kos, len(arenaKOs))},
 		menu.Item{
 			Label: "Time", Help: "When it runs out, the most KOs wins.", Step: step(&p.minutes, len(arenaMinutes)),
-			Value: func() string {
-				if arenaMinutes[p.minutes] == 0 {
-					return "No limit"
-				}
-				return fmt.Sprintf("%d:00", arenaMinutes[p.minutes])
-			},
+			Value: func() string { return fmt.Sprintf("%d:00", arenaMinutes[p.minutes]) },
 		})
 	a.push(&arenaScreen{a, menu.Menu{Items: items, Box: ui.Rect{X: 76, Y: 104, W: 470, H: 32}, Gap: 9, Lean: 0.1}})
 }
@@ -163,6 +159,23 @@ func (a *App) startArena() {
 	for slot, team := range lineUps[p.lineUp] {
 		p.picks.Players[slot].Team = team
 	}
+	format := match.Format{Mode: sim.ModeArena, Teams: slices.Clone(lineUps[p.lineUp][:p.players]), KOs: p.picks.RoundsToWin, Seconds: p.picks.RoundSeconds}
+	for slot := range p.players {
+		if h := p.holder(slot); h.cpu {
+			format.Bots = append(format.Bots, match.CPU{Level: h.level, Fighter: p.picks.Players[slot].Character})
+		}
+	}
+	if p.count(holder.friend) > 0 {
+		where := a.request.Room
+		where.Seats, where.Format = p.players-len(format.Bots), format
+		a.hostSoon(where)
+		return
+	}
+	stages, err := format.Stages(a.rules, p.players-len(format.Bots))
+	if err != nil {
+		a.complain("Cannot start", err)
+		return
+	}
 	var b bout
 	var sides []side
 	for slot := range p.players {
@@ -171,7 +184,6 @@ func (a *App) startArena() {
 		case h.cpu:
 			cpu = &match.Bot{Seed: uint64(a.seed()), Level: h.level}
 			sides = append(sides, side{label: "CPU"})
-		case h.friend():
 		case p.people() == 1:
 			b.seats, sides = append(b.seats, input.Alone), append(sides, side{label: "You"})
 		default:
@@ -179,7 +191,7 @@ func (a *App) startArena() {
 		}
 		b.bots = append(b.bots, cpu)
 	}
-	a.push(a.newModeSelect("Arena", sim.ModeArena, &p.picks, func(setup sim.Setup) {
+	a.push(a.newModeSelect("Arena", stages, &p.picks, func(setup sim.Setup) {
 		b.setup = setup
 		a.startBout(b)
 	}, sides))

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -74,7 +75,7 @@ func (f *fight) end() {
 		a.popTo(nil)
 		return
 	}
-	if f.match.Err() != nil && result.Desync == nil {
+	if f.match.Err() != nil && result.Desync == nil && f.room.party.Phase() == match.Ended {
 		return
 	}
 	a.popTo(f)
@@ -120,6 +121,9 @@ func (f *fight) draw(b *ui.Batch) {
 	if !stats.Online { // where the line about the link goes
 		f.controls.drawMenuHint(b)
 	}
+	if f.room != nil {
+		f.room.drawAudience(b, 80)
+	}
 	if f.countdown() > 0 {
 		f.drawCountdown(b, &stats)
 	}
@@ -139,7 +143,7 @@ func (f *fight) drawCountdown(b *ui.Batch, stats *match.Stats) {
 	b.Dim(0.45)
 	b.Panel(ui.Rect{X: 280, Y: 170, W: 400, H: 180}, "Connection trouble", paint.Gold)
 	centred := ui.Style{Size: 17, Align: ui.Centre, Fit: 360}
-	b.Text("Waiting to hear from the other side", ui.Width/2, 206, centred)
+	b.Text("Waiting for "+cmp.Or(f.match.Names()[stats.SilentSlot], playerLabel(stats.SilentSlot))+" to reconnect", ui.Width/2, 206, centred)
 	b.Number(f.countdown(), ui.Width/2, 260, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
 	b.Bar(ui.Rect{X: 320, Y: 316, W: 320, H: 8}, stats.Remaining.Seconds()/(stats.Remaining+stats.Silent).Seconds(), paint.Coral)
 }

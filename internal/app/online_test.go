@@ -18,6 +18,8 @@ import (
 type pair struct {
 	host, guest  *player
 	guestMachine *simnet.Machine
+	// add opens another game, on a new machine if none is given.
+	add func(launch.Request, *simnet.Machine) *player
 }
 
 func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(pair)) {
@@ -27,14 +29,22 @@ func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(
 		internet, line := simnet.New(t), simnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
 		two := pair{guestMachine: internet.Machine(simnet.Public, line)}
 		hostRequest.Room.Code, hostRequest.Options.Name, guestRequest.Options.Name = "TEST", "Ann", "Bo"
-		two.host = sitAt(internet.Machine(simnet.Public, line).Context(t.Context()), t, t.TempDir(), hostRequest)
-		two.guest = sitAt(two.guestMachine.Context(t.Context()), t, t.TempDir(), guestRequest)
-		two.host.frame = func() {
-			time.Sleep(match.Frame)
-			two.host.tick(time.Now())
-			two.guest.tick(time.Now())
+		var players []*player
+		two.add = func(request launch.Request, machine *simnet.Machine) *player {
+			if machine == nil {
+				machine = internet.Machine(simnet.Public, line)
+			}
+			p := sitAt(machine.Context(t.Context()), t, t.TempDir(), request)
+			players = append(players, p)
+			p.frame = func() {
+				time.Sleep(match.Frame)
+				for _, p := range players {
+					p.tick(time.Now())
+				}
+			}
+			return p
 		}
-		two.guest.frame = two.host.frame
+		two.host, two.guest = two.add(hostRequest, nil), two.add(guestRequest, two.guestMachine)
 		script(two)
 	})
 }

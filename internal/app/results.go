@@ -85,10 +85,14 @@ func (r *results) name(slot int) string {
 
 func (r *results) onlineChoices(room *room) []menu.Item {
 	alone := func() bool { return room.party.Phase() == match.Ended }
+	leave := menu.Item{Label: "Leave", Do: r.app.toTitle}
+	if room.party.Spectating() {
+		return []menu.Item{{Label: "Keep watching", Disabled: alone, Do: func() {}}, leave}
+	}
 	return []menu.Item{
 		{Label: "Rematch", Disabled: alone, Do: func() { room.party.SetReady(true) }},
 		{Label: "Change fighters", Disabled: alone, Do: room.party.BackToSelect},
-		{Label: "Leave", Do: r.app.toTitle},
+		leave,
 	}
 }
 

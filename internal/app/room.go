@@ -2,23 +2,18 @@ package app
 
 import (
 	"cmp"
-	"math"
-	"slices"
+	"fmt"
 
 	"github.com/backstep-game/backstep/internal/audio"
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/sim"
 )
 
-// maxInvite is the longest invite that can be typed or pasted, in characters.
-const maxInvite = 300
-
 // room is an online party. It stays in the stack from the invite to the goodbye,
-// and puts the screen for each phase on top of itself. Its own page is the wait.
+// and puts the screen for each phase on top of itself.
 type room struct {
 	app   *App
 	party *match.Party
@@ -31,102 +26,25 @@ type room struct {
 	match  *match.Match
 	logged match.Line
 	menu   menu.Menu
-	advice string
-}
-
-func (a *App) onlineOptions() match.Options {
-	options := a.options()
-	options.Fighter, options.Stage = a.picks.Players[0].Character, a.picks.Stage
-	return options
-}
-
-// hostSoon opens a room once the last one, which may still be saying goodbye, has
-// let go of the port.
-func (a *App) hostSoon() {
-	a.goodbyes = slices.DeleteFunc(a.goodbyes, func(goodbye <-chan struct{}) bool {
-		select {
-		case <-goodbye:
-			return true
-		default:
-			return false
-		}
-	})
-	if len(a.goodbyes) == 0 {
-		a.host()
-		return
-	}
-	wait, goodbye := a.newDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}}), a.goodbyes[0]
-	a.push(wait)
-	a.inBackground(func() func() {
-		<-goodbye
-		return func() {
-			if shown, _ := find[*dialog](a); shown == wait {
-				a.leave(wait)
-				a.hostSoon()
-			}
-		}
-	})
-}
-
-func (a *App) host() *room {
-	r := a.enter(match.Host(a.ctx, a.onlineOptions(), a.request.Room), "")
-	r.menu.Items = slices.Insert(r.menu.Items, 0, menu.Item{
-		Label: "Copy the invite", Do: r.copyInvite, Disabled: func() bool { return r.party.Invite() == "" },
-	})
-	return r
-}
-
-func (a *App) join(invite string) *room {
-	return a.enter(match.Join(a.ctx, a.onlineOptions(), invite), invite)
+	text   [32]byte
 }
 
 func (a *App) enter(party *match.Party, invite string) *room {
-	r := &room{app: a, party: party, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 335, Y: 386, W: 290, H: 38}, Gap: 10}}
-	if invite == "" {
-		r.menu.Items = []menu.Item{{Label: "Close the room", Do: a.pop}}
-	} else {
-		r.advice = "The host must have their room open. Across the internet, their router must forward the invite's port."
-	}
-	a.verdict = nil
+	r := &room{app: a, party: party, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
+	r.menu.Items, a.verdict = r.waitItems(), nil
 	a.push(r)
 	return r
 }
 
-func (a *App) askInvite() {
-	a.push(&entry{
-		app: a, title: "Join", ask: "Type or paste the invite that your friend sent you.", blank: "http://HOST:PORT/r/CODE",
-		verb: "Join", field: menu.Field{Limit: maxInvite},
-		submit: func(text string) error {
-			invite, err := signaling.ParseInvite(text)
-			if err == nil {
-				a.join(invite.String())
-			}
-			return err
-		},
-	})
-}
-
-// advise tells a host what their friend should do, and whether they can.
-func (r *room) advise() string {
-	invite, err := signaling.ParseInvite(r.party.Invite())
-	switch {
-	case r.invite != "" || err != nil:
-		return ""
-	case invite.LocalOnly():
-		return "A friend on your network picks Join online and pastes this. For one elsewhere, forward its port " +
-			"(TCP and UDP) to this machine, and put your public address in its place."
-	}
-	return "Your friend picks Join online and pastes this."
-}
-
-func (r *room) copyInvite() {
-	if invite := r.party.Invite(); invite != "" {
-		r.app.copyText("Invite", invite)
-	}
-}
-
 func (r *room) askToLeave() {
-	r.app.confirm("Leave the room?", "This ends it for both of you.", "Leave", r.app.toTitle)
+	switch a := r.app; {
+	case r.party.Spectating():
+		a.toTitle()
+	case r.party.Seats() > 2:
+		a.confirm("Leave the room?", "You cannot come back.", "Leave", a.toTitle)
+	default:
+		a.confirm("Leave the room?", "This ends it for both of you.", "Leave", a.toTitle)
+	}
 }
 
 func (r *room) close() {
@@ -140,21 +58,13 @@ func (r *room) run() {
 	r.copyLog()
 	was := r.phase
 	if r.phase = r.party.Phase(); was == match.Connecting && r.phase != was {
-		r.advice = r.advise()
+		r.menu.Items = r.waitItems()
 	}
 	switch m := r.party.Match(); {
 	case m != r.match && r.phase != match.Ended:
 		r.match = m
-		var seats []input.Seat
-		if a.request.Options.Bot == nil {
-			seats = append(seats, input.Alone)
-		}
-		f := a.newFight(m, seats)
-		f.room, f.slots = r, []int{r.party.Slot()}[:len(seats)]
-		mine := &f.view.frame.Names[r.party.Slot()]
-		*mine = cmp.Or(*mine, "You")
 		a.popTo(r)
-		a.push(f)
+		a.push(r.newFight())
 	case r.phase == was:
 	case r.phase == match.Selecting:
 		a.popTo(r)
@@ -166,6 +76,21 @@ func (r *room) run() {
 		a.verdict = r.match.Err()
 		a.popTo(nil)
 	}
+}
+
+func (r *room) newFight() *fight {
+	slot := r.party.Slot()
+	var seats []input.Seat
+	var slots []int
+	if slot >= 0 && r.app.request.Options.Bot == nil {
+		seats, slots = []input.Seat{input.Alone}, []int{slot}
+	}
+	f := r.app.newFight(r.match, seats)
+	f.room, f.slots = r, slots
+	if slot >= 0 {
+		f.view.frame.Names[slot] = r.name(slot)
+	}
+	return f
 }
 
 // showingResult reports whether a match that ran its course is on the screen.
@@ -216,70 +141,54 @@ func (r *room) copyLog() {
 	}
 }
 
-// rival returns the other player's seat.
-func (r *room) rival() match.Seat {
-	seat := r.party.Seat((r.party.Slot() + 1) % r.party.Seats())
-	seat.Name = cmp.Or(seat.Name, "Your rival")
-	return seat
+// name is what the screens call the player in a slot.
+func (r *room) name(slot int) string {
+	seat, unnamed := r.party.Seat(slot), playerLabel(slot)
+	switch {
+	case seat.Bot:
+		unnamed = "CPU"
+	case slot == r.party.Slot():
+		unnamed = "You"
+	case r.party.Seats() == 2 && !r.party.Spectating():
+		unnamed = "Your rival"
+	}
+	return cmp.Or(seat.Name, unnamed)
+}
+
+// count returns how many of the people's seats are some way.
+func (r *room) count(is func(match.Seat) bool) (n int) {
+	for slot := range min(r.party.Seats(), sim.MaxPlayers) {
+		if is(r.party.Seat(slot)) {
+			n++
+		}
+	}
+	return n
 }
 
 func (r *room) rematchNews() string {
-	switch rival := r.rival(); {
+	switch {
 	case r.party.Phase() == match.Ended && r.party.Err() != nil:
 		return sentence(r.party.Err())
-	case rival.Selecting:
-		return rival.Name + " is changing fighters"
-	case rival.Ready:
-		return rival.Name + " wants a rematch!"
-	case r.party.Seat(r.party.Slot()).Ready:
+	case r.party.Spectating():
+		return "Waiting for the next match…"
+	}
+	keen := -1
+	for slot := range r.party.Seats() {
+		switch seat := r.party.Seat(slot); {
+		case slot == r.party.Slot():
+		case seat.Selecting:
+			return r.name(slot) + " is changing fighters"
+		case seat.Ready:
+			keen = slot
+		}
+	}
+	switch ready := r.count(func(seat match.Seat) bool { return seat.Ready }); {
+	case ready > 1:
+		return fmt.Sprintf("%d of %d want a rematch", ready, r.party.Seats())
+	case keen >= 0:
+		return r.name(keen) + " wants a rematch!"
+	case ready == 1:
 		return "Waiting for an answer…"
 	}
 	return ""
-}
-
-func (r *room) update() {
-	if r.app.wentBack() {
-		return
-	}
-	if r.invite == "" && r.app.pressed(copyKey) {
-		r.copyInvite()
-	}
-	r.app.work(&r.menu)
-}
-
-func (r *room) draw(b *ui.Batch) {
-	a := r.app
-	heading, invite, status := "Join", r.invite, "Finding the room"
-	if r.invite == "" {
-		heading, invite, status = "Host", r.party.Invite(), "Opening a room"
-	}
-	switch {
-	case r.phase == match.Greeting:
-		status = "Shaking hands"
-	case r.phase == match.Waiting && r.invite == "":
-		status = "Waiting for a challenger"
-	case r.phase == match.Waiting:
-		status = "Connecting"
-	}
-	b.Backdrop(a.seconds)
-	b.Heading(heading)
-	b.Panel(ui.Rect{X: 100, Y: 124, W: 760, H: 150}, "Invite", paint.Gold)
-	b.Fill(ui.Rect{X: 124, Y: 150, W: 712, H: 52}, paint.Ink)
-	b.Text(invite, ui.Width/2, 176, ui.Style{Face: ui.Mono, Size: 28, Align: ui.Centre, Colour: paint.Gold, Fit: 690})
-	b.Paragraph(r.advice, ui.Rect{X: 126, Y: 216, W: 708, H: 48}, ui.Style{Size: 15, Colour: paint.Mist})
-
-	width := b.Text(status, ui.Width/2-24, 316, ui.Style{Face: ui.Display, Size: 34, Align: ui.Centre})
-	for i := range 3 {
-		hop := 7 * max(0, math.Sin(a.seconds*6-float64(i)*0.9))
-		b.Oval(ui.Width/2-8+width/2+17*float64(i), 324-hop, 5, 5, paint.Gold)
-	}
-	if notice := r.party.Notice(); notice != nil {
-		b.Text(sentence(notice), ui.Width/2, 357, ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Coral.Light(), Outline: true, Fit: 900})
-	}
-	r.menu.Draw(b)
-	hints := a.footer(b)
-	if r.invite == "" {
-		hints = hints.add(copyKey, "Copy")
-	}
-	hints.add(backKey, "Cancel")
 }

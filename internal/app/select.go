@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/audio"
@@ -46,15 +45,15 @@ type selectScreen struct {
 // newSelect makes a select screen for one or two sides. The set-up that it gives
 // is a duel; with one side, the second fighter is for the caller to fill in.
 func (a *App) newSelect(title string, done func(sim.Setup), sides ...side) *selectScreen {
-	return a.newModeSelect(title, sim.ModeDuel, &a.picks, done, sides)
+	return a.newModeSelect(title, a.rules.StagesFor(sim.ModeDuel), &a.picks, done, sides)
 }
 
-// newModeSelect is newSelect for any mode and number of sides. The cursors start
-// on picks, which keeps the choice, and which the set-up is otherwise a copy of.
-func (a *App) newModeSelect(title string, mode sim.Mode, picks *sim.Setup, done func(sim.Setup), sides []side) *selectScreen {
+// newModeSelect is newSelect for any stages and number of sides. The cursors
+// start on picks, which keeps the choice, and which the set-up is otherwise a copy of.
+func (a *App) newModeSelect(title string, stages []uint8, picks *sim.Setup, done func(sim.Setup), sides []side) *selectScreen {
 	s := &selectScreen{
 		app: a, title: title, done: done, sides: sides, picks: picks,
-		stages: a.rules.StagesFor(mode), stage: int(picks.Stage), enter: input.Navigator{Seat: input.MenuKeys},
+		stages: stages, stage: int(picks.Stage), enter: input.Navigator{Seat: input.MenuKeys},
 	}
 	s.stage = int(s.stages[s.stageAt()])
 	for slot := range sides {
@@ -70,12 +69,15 @@ func (a *App) newModeSelect(title string, mode sim.Mode, picks *sim.Setup, done 
 }
 
 func (a *App) newOnlineSelect(r *room) *selectScreen {
-	sides := []side{{label: r.rival().Name, remote: true}, {label: r.rival().Name, remote: true}}
-	mine := min(r.party.Slot(), 1)
-	sides[mine] = side{label: cmp.Or(r.party.Seat(mine).Name, "You")}
-	s := a.newSelect("Online", nil, sides...)
-	s.room, s.fixedStage, s.stage = r, r.party.Slot() != 0, int(r.party.Stage())
-	s.sides[mine].fighter = int(r.party.Seat(r.party.Slot()).Fighter)
+	party, picks := r.party, sim.Setup{Stage: r.party.Stage()}
+	var sides []side
+	for slot := range party.Slots() {
+		seat := party.Seat(slot)
+		picks.Players = append(picks.Players, sim.Player{Character: seat.Fighter, Team: seat.Team})
+		sides = append(sides, side{label: r.name(slot), remote: slot != party.Slot()})
+	}
+	s := a.newModeSelect("Online", party.Stages(), &picks, nil, sides)
+	s.room, s.fixedStage = r, party.Slot() != 0
 	return s
 }
 
@@ -102,8 +104,8 @@ func (s *selectScreen) run() {
 	for slot := range s.sides {
 		side := &s.sides[slot]
 		if side.remote || s.app.request.Options.Bot != nil {
-			if seat := party.Seat(slot); int(seat.Fighter) != side.fighter || seat.Ready != side.locked {
-				side.fighter, side.locked, side.since = int(seat.Fighter), seat.Ready, s.app.seconds
+			if seat := party.Seat(slot); int(seat.Fighter) != side.fighter || (seat.Ready || seat.Bot) != side.locked {
+				side.fighter, side.locked, side.since = int(seat.Fighter), seat.Ready || seat.Bot, s.app.seconds
 			}
 		}
 	}
@@ -211,7 +213,7 @@ func (s *selectScreen) tellParty() {
 		return
 	}
 	party := s.room.party
-	fighter := uint8(s.sides[min(party.Slot(), 1)].fighter)
+	fighter := uint8(s.sides[party.Slot()].fighter)
 	s.app.picks.Players[0].Character, s.app.picks.Stage = fighter, uint8(s.stage)
 	party.Pick(fighter)
 	party.PickStage(uint8(s.stage))

@@ -1,0 +1,97 @@
+package app
+
+import (
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/signaling"
+)
+
+// maxInvite is the longest invite that can be typed or pasted, in characters.
+const maxInvite = 300
+
+func (a *App) onlineOptions() match.Options {
+	options := a.options()
+	options.Fighter, options.Stage = a.picks.Players[0].Character, a.picks.Stage
+	return options
+}
+
+// hostDuel opens a room for two, wherever the command line said that rooms go.
+func (a *App) hostDuel() {
+	where := a.request.Room
+	where.Seats, where.Format = 0, match.Format{}
+	a.hostSoon(where)
+}
+
+// hostSoon opens a room once the last one, which may still be saying goodbye, has
+// let go of the port.
+func (a *App) hostSoon(where match.Room) {
+	a.goodbyes = slices.DeleteFunc(a.goodbyes, func(goodbye <-chan struct{}) bool {
+		select {
+		case <-goodbye:
+			return true
+		default:
+			return false
+		}
+	})
+	if len(a.goodbyes) == 0 {
+		a.host(where)
+		return
+	}
+	wait, goodbye := a.newDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}}), a.goodbyes[0]
+	a.push(wait)
+	a.inBackground(func() func() {
+		<-goodbye
+		return func() {
+			if shown, _ := find[*dialog](a); shown == wait {
+				a.leave(wait)
+				a.hostSoon(where)
+			}
+		}
+	})
+}
+
+func (a *App) host(where match.Room) *room {
+	return a.enter(match.Host(a.ctx, a.onlineOptions(), where), "")
+}
+
+func (a *App) join(invite string, spectate bool) *room {
+	options := a.onlineOptions()
+	options.Spectate = spectate
+	return a.enter(match.Join(a.ctx, options, invite), invite)
+}
+
+func (a *App) askInvite() {
+	join := func(spectate bool) func(string) error {
+		return func(text string) error {
+			invite, err := signaling.ParseInvite(text)
+			if err == nil {
+				a.join(invite.String(), spectate)
+			}
+			return err
+		}
+	}
+	a.push(&entry{
+		app: a, title: "Join", ask: "Type or paste the invite that your friend sent you.", blank: "http://HOST:PORT/r/CODE",
+		field: menu.Field{Limit: maxInvite}, verbs: []verb{{"Join", join(false)}, {"Watch", join(true)}},
+	})
+}
+
+// offerRejoin asks whether to take back a seat, if a crash has just left one.
+func (a *App) offerRejoin() {
+	seat := match.FindSeat(a.request.Options.SeatDir)
+	if seat == nil {
+		return
+	}
+	rejoin := func() {
+		a.pop()
+		options, invite := a.onlineOptions(), seat.Invite
+		if seat.Room != nil {
+			invite = ""
+		}
+		a.enter(match.Rejoin(a.ctx, options, seat), invite)
+	}
+	a.push(a.newDialog("Your seat is waiting", "The game stopped while you were online. The others wait for a few seconds more.",
+		menu.Item{Label: "Rejoin the match", Do: rejoin}, menu.Item{Label: "Give it up", Do: a.pop}))
+}

@@ -1,0 +1,220 @@
+package app
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/sim"
+)
+
+func (p *player) inviteOnceOpen() string {
+	room := reach[*room](p)
+	p.until("the invite", func() bool { return room.phase == match.Waiting })
+	return room.party.Invite()
+}
+
+func TestTourOnlineArena(t *testing.T) {
+	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+		host, guest := two.host, two.guest
+		host.pick(&at[*title](host).menu, "Arena")
+		plan := &at[*arenaScreen](host).menu
+		host.set(plan, "Player 2", "Friend online")
+		host.set(plan, "Player 3", "Friend online")
+		host.set(plan, "Teams", "1+2  vs  3+4")
+		host.set(plan, "KOs to win", "1")
+		host.pick(plan, "Start")
+		invite := host.inviteOnceOpen()
+		guest.pick(&at[*title](guest).menu, "Join online")
+		guest.write(invite)
+		guest.enter(1)
+		host.until("one to go", func() bool { return at[*room](host).status() == "Waiting for 1 more" })
+		third := two.add(launch.Request{Screen: launch.Join, Invite: invite}, nil)
+		everyone := []*player{host, guest, third}
+		for _, p := range everyone {
+			reach[*selectScreen](p)
+		}
+		third.tap(input.KeyD, input.KeyEnter)
+		host.wait(30)
+		guest.look("arena-select-online")
+		guest.enter(1)
+		host.tap(input.KeyEnter, input.KeyA, input.KeyEnter)
+
+		m := reach[*fight](host).match
+		setup, want := reach[*fight](third).match.Setup(), []sim.Player{{Team: 1}, {Team: 1}, {Character: 1, Team: 2}, {Character: 3, Team: 2}}
+		if !slices.Equal(setup.Players, want) || setup.RoundsToWin != 1 || setup.Stage != builtin.StagesFor(sim.ModeArena)[2] {
+			host.Fatalf("the set-up is %+v", setup)
+		}
+		host.spar(m, 0, 200, host.holdKeys)
+		host.look("arena-online")
+		host.spar(m, 0, 1<<20, host.holdKeys)
+		for _, p := range everyone {
+			if theirs := reach[*results](p).fight.match; theirs.Checksum() != m.Checksum() || !theirs.Result().Decided {
+				p.Fatalf("the results are %+v and %+v", m.Result(), theirs.Result())
+			}
+		}
+		guest.enter(1)
+		third.enter(1)
+		host.wait(30)
+		host.look("arena-results-online")
+		if news := at[*results](host).fight.room.rematchNews(); news != "2 of 3 want a rematch" {
+			host.Errorf("the host reads %q", news)
+		}
+		host.enter(1)
+
+		// The rest play on without one who leaves.
+		m = reach[*fight](host).match
+		host.wait(100)
+		third.tap(input.KeyEscape)
+		third.pick(&at[pauseMenu](third).menu, "Leave")
+		third.pick(&at[*dialog](third).menu, "Leave")
+		host.until("the third to be gone", func() bool { return m.Confirmed().Fighters[2].Control.Held&sim.Gone != 0 })
+		at[*fight](host)
+		at[*fight](guest)
+	})
+}
+
+func TestTourSpectator(t *testing.T) {
+	online(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
+		host, watcher := two.host, two.add(launch.Request{}, nil)
+		two.meet()
+		m, _ := two.begin()
+		room := at[*fight](host).room
+		host.spar(m, 0, 300, host.holdKeys)
+
+		watcher.pick(&at[*title](watcher).menu, "Join online")
+		watcher.write(room.party.Invite())
+		watcher.tap(input.KeyArrowUp, input.KeyArrowLeft)
+		watcher.look("join-watch")
+		watcher.enter(1)
+		seen := reach[*fight](watcher).match
+		host.spar(m, 0, 100, host.holdKeys)
+		watcher.look("spectator")
+		if host.look("watched"); room.party.Watchers() != 1 {
+			host.Errorf("%d are watching", room.party.Watchers())
+		}
+		watcher.tap(input.KeyEscape)
+		watcher.pick(&at[pauseMenu](watcher).menu, "Move list")
+		watcher.tap(input.KeyEscape, input.KeyEscape)
+
+		host.spar(m, 0, 1<<20, host.holdKeys)
+		if reach[*results](watcher).winner != 0 || seen.Checksum() != m.Checksum() {
+			host.Fatalf("the spectator saw %+v", seen.Result())
+		}
+		host.wait(30)
+		watcher.look("spectator-results")
+		host.enter(1)
+		two.guest.enter(1)
+		if reach[*fight](watcher).match == seen {
+			host.Error("the spectator missed the rematch")
+		}
+		watcher.tap(input.KeyEscape)
+		watcher.pick(&at[pauseMenu](watcher).menu, "Leave")
+		at[*title](watcher)
+		host.until("an empty gallery", func() bool { return room.party.Watchers() == 0 })
+		at[*fight](host)
+	})
+}
+
+func TestTourRejoinAfterACrash(t *testing.T) {
+	seats, left := t.TempDir(), t.TempDir()
+	online(t, launch.Request{Screen: launch.Host}, launch.Request{Options: match.Options{SeatDir: seats}}, func(two pair) {
+		host := two.host
+		two.meet()
+		m, _ := two.begin()
+		host.spar(m, 0, 300, host.holdKeys)
+
+		// A crash says no goodbye, and leaves the seat's file without its lock.
+		two.guestMachine.Crash()
+		two.guest.running = false
+		if err := os.CopyFS(left, os.DirFS(seats)); err != nil {
+			host.Fatal(err)
+		}
+		host.wait(2 * sim.FrameRate)
+		stopped := m.Confirmed().Frame
+		if at[*fight](host).countdown() == 0 {
+			host.Error("there is no countdown")
+		}
+
+		again := two.add(launch.Request{Options: match.Options{SeatDir: left, Name: "Bo"}}, two.guestMachine)
+		again.look("rejoin")
+		again.pick(&at[*dialog](again).menu, "Rejoin the match")
+		theirs := reach[*fight](again).match
+		host.spar(m, 0, 1<<20, host.holdKeys)
+		if reach[*results](again); theirs.Checksum() != m.Checksum() || !m.Result().Decided || m.Confirmed().Frame <= stopped {
+			host.Errorf("the results are %+v and %+v", m.Result(), theirs.Result())
+		}
+	})
+}
+
+func TestOnlineSettingsReachTheRoom(t *testing.T) {
+	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+		host := two.host
+		change := func(label, value string) {
+			host.pick(&at[*title](host).menu, "Settings")
+			host.set(&at[*settingsScreen](host).menu, label, value)
+			host.tap(input.KeyEscape)
+		}
+		change("Hide my address", "On")
+		host.pick(&at[*title](host).menu, "Host online")
+		if text := reach[*dialog](host).text; !strings.Contains(text, "host on a server") {
+			host.Errorf("the host is told %q", text)
+		}
+		host.enter(1)
+		change("Hide my address", "Off")
+		change("Wait for a silent player", "30 seconds")
+		change("Input delay online", "5 frames")
+		two.meet()
+		m, _ := two.begin()
+		host.wait(60)
+		two.guestMachine.SetLine(simnet.Line{Loss: 1})
+		host.wait(2 * sim.FrameRate)
+		if left := at[*fight](host).countdown(); left < 28 || left > 29 || m.Stats().Delay != 5 {
+			host.Errorf("the countdown is at %d, and the delay is %d", left, m.Stats().Delay)
+		}
+		two.guestMachine.SetLine(simnet.Line{})
+		host.until("the countdown to go", func() bool { return at[*fight](host).countdown() == 0 })
+	})
+}
+
+func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
+	var asked atomic.Int32
+	router := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked.Add(1)
+		http.NotFound(w, r)
+	}))
+	defer router.Close()
+	location, err := url.Parse(router.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := sitAt(portmap.WithGateway(t.Context(), location), t, t.TempDir(), launch.Request{Screen: launch.Host, Room: match.Room{Listen: "127.0.0.1:0"}})
+	p.frame = func() {
+		time.Sleep(time.Millisecond)
+		p.tick(time.Now())
+	}
+	p.inviteOnceOpen()
+	room := at[*room](p)
+	if p.look("host-local"); !strings.Contains(room.advice(), "only on your own network") || asked.Load() != 0 {
+		t.Errorf("the router was asked %d times, and the advice is %q", asked.Load(), room.advice())
+	}
+	p.pick(&room.menu, "Open my router's port")
+	p.until("the refusal", func() bool {
+		state, _ := room.party.Port()
+		return state == match.PortRefused
+	})
+	if p.look("host-refused"); !strings.Contains(room.advice(), "router") || asked.Load() == 0 {
+		t.Errorf("the router was asked %d times, and the advice is %q", asked.Load(), room.advice())
+	}
+}
