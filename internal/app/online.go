@@ -88,7 +88,7 @@ func (a *App) offerRejoin() {
 		a.pop()
 		options, invite := a.onlineOptions(), seat.Invite
 		if seat.Room != nil {
-			invite = ""
+			invite, seat.Room.Web = "", a.request.Room.Web
 		}
 		a.enter(match.Rejoin(a.ctx, options, seat), invite)
 	}

@@ -245,3 +245,6 @@ func (p *webPage) report() {
 		p.js.Call("show", screen)
 	}
 }
+
+// servesBrowsers is so of whatever served this page.
+const servesBrowsers = true

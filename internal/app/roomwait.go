@@ -64,7 +64,14 @@ func (r *room) advice() string {
 	case port == match.PortRefused:
 		return sentence(refusal)
 	case r.party.LocalOnly():
-		return "This invite works only on your own network. For a friend elsewhere, your router must forward its port (TCP and UDP) to this machine."
+		return r.howToJoin() + "\nIt works only on your own network, unless your router forwards its port to this machine."
+	}
+	return r.howToJoin()
+}
+
+func (r *room) howToJoin() string {
+	if servesBrowsers {
+		return "Your friend opens this in a browser, or pastes it into Join online."
 	}
 	return "Your friend picks Join online and pastes this."
 }

@@ -2,7 +2,14 @@
 
 package app
 
-import "github.com/hajimehoshi/ebiten/v2"
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/web"
+)
 
 // onPlatform adds nothing on a desktop. See page_js.go.
 func (w *window) onPlatform() ebiten.Game { return w }
+
+// servesBrowsers says that an invite to this game can be opened as a page.
+var servesBrowsers = web.Built
