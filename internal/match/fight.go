@@ -122,6 +122,10 @@ func (f *fight) endAt(frame int) {
 	f.endingAt = f.party.now
 }
 
+// patience bounds how long a peer who is not silent can hold the match up. It
+// leaves time for one who crashed to start again and load.
+func (f *fight) patience() time.Duration { return 2 * f.party.options.timeout() }
+
 func (f *fight) clock() time.Duration { return f.party.now.Sub(f.origin) }
 
 func (f *fight) receive(from int, packet netp2p.Packet) {
@@ -159,7 +163,7 @@ func (f *fight) tick(now time.Time, people []sim.Input) (consumed bool) {
 	} else {
 		f.send(f.session.Poll(f.clock()))
 	}
-	if f.session.Stats().Waiting > 2*f.party.options.timeout() {
+	if f.session.Stats().Waiting > f.patience() {
 		// Silence would have been noticed by now.
 		f.party.end(&NetworkError{errors.New("the other side is connected, but has stopped playing")})
 	}
@@ -205,7 +209,7 @@ func (f *fight) poll() {
 		f.openInquest().proceed()
 	case status == rollback.Dropped:
 		p.end(&NetworkError{errors.New("the other players lost touch with you, and went on")})
-	case status == rollback.Done, status == rollback.Ending && p.now.Sub(f.endingAt) > p.options.timeout():
+	case status == rollback.Done, status == rollback.Ending && p.now.Sub(f.endingAt) > f.patience():
 		f.conclude(nil)
 	default:
 		for peer := range p.present {

@@ -22,7 +22,8 @@ func FuzzDecode(f *testing.F) {
 	for _, m := range []message{
 		{Hello: ours}, {Hello: theirs}, {Ping: &ping{Serial: 1}}, {Pong: &ping{Serial: 1}}, {Wish: &wish{Ready: true}},
 		{Start: &start{Epoch: 1, Setup: sim.Duel(0, 1), Delay: 2}}, {Sums: &sums{First: 1, Checksums: []uint64{1 << 63}}},
-		{Piece: &piece{Data: []byte("abc"), Last: true}}, {Filed: &filed{}},
+		{Piece: &piece{Data: []byte("abc"), Last: true}}, {Filed: &filed{}}, {Over: &over{}},
+		{Resume: &resume{Playing: true, Format: Format{Mode: sim.ModeArena, Bots: []CPU{{}}, Teams: []uint8{1, 2, 1}}}}, {View: &view{Names: []string{"\x1b"}}},
 	} {
 		f.Add(m.encode())
 	}
@@ -33,6 +34,9 @@ func FuzzDecode(f *testing.F) {
 		}
 		if again, err := decode(m.encode()); len(m.encode()) <= maxMessage && (err != nil || !bytes.Equal(again.encode(), m.encode())) {
 			t.Fatalf("%s did not survive a round trip: %v", m.encode(), err)
+		}
+		if m.Resume != nil {
+			_, _ = m.Resume.Format.Stages(builtin, 2)
 		}
 		if m.Start != nil {
 			_, _ = sim.NewState(builtin, m.Start.Setup)

@@ -25,6 +25,28 @@ func (s *scene) runBoth(guestCtx context.Context, a, b Options) (host, guest *pl
 	return host, guest, hostErr, guestErr
 }
 
+// runAll is runBoth for everyone in the scene.
+func (s *scene) runAll() []error {
+	errs := make([]error, len(s.players))
+	var running sync.WaitGroup
+	for i, p := range s.players {
+		running.Go(func() { errs[i] = p.RunOne(s.Context()) })
+	}
+	running.Wait()
+	return errs
+}
+
+// serve starts a room server on a machine of its own.
+func (s *scene) serve() (machine *simnet.Machine, url string) {
+	machine = s.internet.Machine(simnet.Public, lan)
+	server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.ServerOptions{})
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.Cleanup(func() { _ = server.Close() })
+	return machine, server.URL()
+}
+
 func TestAMinuteAcrossAContinent(t *testing.T) {
 	play(t, continent, func(s *scene) {
 		a, b := robot(t, 1, 3600), robot(t, 2, 3600)
@@ -306,14 +328,9 @@ func TestASlowDisplayIsNotTakenForASlowLink(t *testing.T) {
 
 func TestARelayedMatchSaysSo(t *testing.T) {
 	play(t, clean, func(s *scene) {
-		machine := s.internet.Machine(simnet.Public, lan)
-		server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.ServerOptions{})
-		if err != nil {
-			s.Fatal(err)
-		}
-		s.Cleanup(func() { _ = server.Close() })
+		_, url := s.serve()
 		host := s.add(robot(t, 1, 60), func(p *player, o Options) *Party {
-			return Host(p.machine.Context(s.Context()), o, Room{Server: "http://" + machine.IP().String() + ":7777"})
+			return Host(p.machine.Context(s.Context()), o, Room{Server: url})
 		})
 		s.reach(Waiting, host)
 		hidden := robot(t, 2, 60)

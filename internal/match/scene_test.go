@@ -199,3 +199,8 @@ func edited(change func(*sim.Rules)) *sim.Rules {
 	change(&rules)
 	return &rules
 }
+
+func isBadInput(err error) bool {
+	_, network := errors.AsType[*NetworkError](err)
+	return err != nil && !network
+}
