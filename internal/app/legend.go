@@ -123,17 +123,18 @@ func (c *controls) drawMenuHint(b *ui.Batch) {
 // keys show for the first seconds, and then one tip at a time. slots are the
 // people's.
 func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
-	const keySeconds, tipSeconds, tipTurns, tipY = 8, 5, 6, ui.Height - 38
+	const keySeconds, tipSeconds, tipTurns, top, pitch = 8, 5, 6, 84, 26
 	if c.app.hidesKeys() || len(slots) == 0 {
 		return
 	}
-	seconds := int(state.Frame) / sim.FrameRate
+	seconds, tipY := int(state.Frame)/sim.FrameRate, float64(top)
 	for person, slot := range slots {
-		if l, y := c.legendOf(person), tipY-26*float64(len(slots)-person); seconds < keySeconds {
+		if l, y := c.legendOf(person), tipY; seconds < keySeconds {
+			tipY += pitch
 			width := l.draw(nil, sim.Directions|sim.Buttons, 0, 0)
 			plate := ui.Rect{X: (ui.Width-width)/2 - 18, Y: y - 12, W: width + 26, H: 24}
 			b.Slab(plate, ui.Lean, paint.Ink.Fade(0.72))
-			b.Slab(ui.Rect{X: plate.X, Y: plate.Y, W: 8, H: plate.H}, ui.Lean, paint.Player(slot))
+			b.Slab(ui.Rect{X: plate.X, Y: plate.Y, W: 8, H: plate.H}, ui.Lean, sideColour(slot, state.Arena.Gear[slot].Team))
 			l.draw(b, sim.Directions|sim.Buttons, (ui.Width-width)/2, y)
 		}
 	}

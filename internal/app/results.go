@@ -146,7 +146,7 @@ func (a *App) cheer(since float64) sim.Fighter {
 func (r *results) draw(b *ui.Batch) {
 	a, colour := r.app, paint.Violet
 	if r.winner >= 0 {
-		colour = paint.Player(r.winner)
+		colour = sideColour(r.winner, r.fight.match.Setup().Players[r.winner].Team)
 	}
 	in := a.ease(r.since, 0.35)
 	b.Opacity = in

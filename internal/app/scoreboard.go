@@ -37,6 +37,14 @@ func score(final *sim.State) string {
 	return strings.Join(scores, " - ")
 }
 
+// sideColour is a slot's colour, which in a team is the team's, as in the fight.
+func sideColour(slot int, team uint8) paint.Colour {
+	if team != 0 {
+		return paint.Player(int(team) - 1)
+	}
+	return paint.Player(slot)
+}
+
 // winningSide names the winner's team, if they had team-mates, and otherwise is empty.
 func winningSide(final *sim.State, winner int) string {
 	if final.Winners == 1<<winner {
@@ -61,7 +69,7 @@ func (r *results) drawScoreboard(b *ui.Batch, y float64) {
 			style.Colour = paint.Gold
 		}
 		b.Slab(row, ui.Lean, paint.Ink.Fade(0.85))
-		r.app.art.Portrait(b, &m.Rules().Characters[f.Character], render.Palette(final, slot), ui.Rect{X: left, Y: row.Y, W: 36, H: row.H}, ui.Lean, paint.Player(slot))
+		r.app.art.Portrait(b, &m.Rules().Characters[f.Character], render.Palette(final, slot), ui.Rect{X: left, Y: row.Y, W: 36, H: row.H}, ui.Lean, sideColour(slot, gear.Team))
 		b.Text(r.name(slot), left+48, middle, style)
 		note := ui.Style{Size: 14, Colour: paint.Mist, Align: ui.Right}
 		if f.Control.Held&sim.Gone != 0 {

@@ -98,6 +98,10 @@ func (s *selectScreen) waitingFor() string {
 	return "Waiting for the other player…"
 }
 
+func (s *selectScreen) colour(slot int) paint.Colour {
+	return sideColour(slot, s.picks.Players[slot].Team)
+}
+
 // crowded reports whether the sides stand in a row, and not face to face.
 func (s *selectScreen) crowded() bool { return len(s.sides) > 2 }
 
@@ -128,10 +132,10 @@ func (s *selectScreen) drawFigure(b *ui.Batch, slot int) {
 	if s.crowded() && slot == s.choosing() {
 		lit = 0.6
 	}
-	b.Slab(ui.Rect{X: x - band/2, W: band, H: 400}, ui.Lean*facing/2, paint.Player(slot).Fade(lit))
+	b.Slab(ui.Rect{X: x - band/2, W: band, H: 400}, ui.Lean*facing/2, s.colour(slot).Fade(lit))
 	var pose sim.Fighter
 	if side.locked {
-		b.Rays(paint.Pt{X: x, Y: feet - 100*zoom}, 148*zoom*a.ease(side.since, 0.3), 12, a.seconds*0.3, paint.Player(slot).Fade(0.4))
+		b.Rays(paint.Pt{X: x, Y: feet - 100*zoom}, 148*zoom*a.ease(side.since, 0.3), 12, a.seconds*0.3, s.colour(slot).Fade(0.4))
 		pose = a.cheer(side.since)
 	} else {
 		x -= facing * 60 * (1 - a.ease(side.since, 0.2))
@@ -146,14 +150,14 @@ func (s *selectScreen) drawName(b *ui.Batch, slot int) {
 	if s.crowded() {
 		x := s.column(slot)
 		b.Text(name, x, 342, ui.Style{Face: ui.Display, Size: 34, Align: ui.Centre, Fit: 220})
-		b.Text(strings.TrimSpace(side.label+"  "+side.team), x, 369, ui.Style{Face: ui.Display, Size: 18, Align: ui.Centre, Colour: paint.Player(slot), Fit: 220})
+		b.Text(strings.TrimSpace(side.label+"  "+side.team), x, 369, ui.Style{Face: ui.Display, Size: 18, Align: ui.Centre, Colour: s.colour(slot), Fit: 220})
 		return
 	}
 	x, align := 26.0, ui.Left
 	if slot > 0 {
 		x, align = ui.Width-26, ui.Right
 	}
-	b.Text(side.label, x, 322, ui.Style{Face: ui.Display, Size: 20, Align: align, Colour: paint.Player(slot), Fit: 200})
+	b.Text(side.label, x, 322, ui.Style{Face: ui.Display, Size: 20, Align: align, Colour: s.colour(slot), Fit: 200})
 	b.Text(name, x, 358, ui.Style{Face: ui.Display, Size: 52, Align: align, Fit: 290})
 	// The blurb has whatever room the roster leaves.
 	first, _ := rosterStrip.tile(0, 0, len(s.app.rules.Characters))
@@ -176,7 +180,7 @@ func (s *selectScreen) drawRoster(b *ui.Batch, choosing int) {
 			if side.fighter != i || slot != choosing && !side.locked && side.own.Seat == 0 && !side.remote {
 				continue
 			}
-			backing = paint.Player(slot)
+			backing = s.colour(slot)
 			// Each cursor's flag has a place of its own, so that all show on one tile.
 			pitch := box.W / float64(max(len(s.sides), 2))
 			flag := ui.Rect{X: box.X + 8 + pitch*float64(slot), Y: box.Y - 21, W: pitch - 2, H: 17}
