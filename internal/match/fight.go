@@ -213,13 +213,25 @@ func (f *fight) poll() {
 		f.conclude(nil)
 	default:
 		for peer := range p.present {
-			if link := f.session.Peer(peer.seat); link.TimedOut && !peer.returning {
+			link := f.session.Peer(peer.seat)
+			if f.countDown(peer, link); link.TimedOut && !peer.returning {
 				f.lose(peer, &NetworkError{p.silence(peer)})
 			} else if link.Dropped && status == rollback.Playing {
 				f.lose(peer, &NetworkError{fmt.Errorf("%s left", peer.who())})
 			}
 		}
 	}
+}
+
+// countDown says in the log when a peer falls silent, and when that ends.
+func (f *fight) countDown(peer *peer, link rollback.Peer) {
+	silent := link.Silent > time.Second
+	if silent && !peer.missed {
+		f.party.logf("Nothing from %s; waiting up to %v more", peer.who(), link.Remaining.Round(time.Second))
+	} else if peer.missed && !silent && !link.Dropped {
+		f.party.logf("Back in touch with %s", peer.who())
+	}
+	peer.missed = silent
 }
 
 // canForward reports whether a third player could carry a peer's inputs.

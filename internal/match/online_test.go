@@ -3,7 +3,9 @@ package match
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -262,6 +264,9 @@ func TestAScreenSeesRollbacksStallsAndSilence(t *testing.T) {
 		}
 		guest.machine.SetDown(false)
 		s.reachFrame(m.State().Frame+60, host)
+		if log := fmt.Sprint(host.Log().Lines()); strings.Count(log, "waiting up to 14s") != 1 || strings.Count(log, "Back in touch") != 1 {
+			s.Errorf("the log is %s", log)
+		}
 	})
 }
 

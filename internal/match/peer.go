@@ -26,6 +26,7 @@ type peer struct {
 	heardAt time.Time
 	gone    error // why they are out of a match that goes on without them
 
+	missed    bool // the log has said that they are silent
 	returning bool // their game has started again, and has yet to say hello
 	// What they have told us, if it is our game that has started again.
 	resume *resume

@@ -82,7 +82,7 @@ func (p *Party) brief(back *peer) error {
 	}
 	back.send(message{Resume: r})
 	back.sendParcel(f.epoch, f.match.tape.bytes)
-	p.logf("%s is back", back.who())
+	p.logf("The game of %s has started again", back.who())
 	return nil
 }
 
