@@ -159,7 +159,7 @@ func (a *App) tick(now time.Time, reading *input.Reading) bool {
 			r.run()
 		}
 	}
-	if top := a.top(); top != nil && !a.loading {
+	if top := a.top(); top != nil && (!a.loading || a.asking()) {
 		top.update()
 	}
 	a.debug.record(a.elapsed)
@@ -218,7 +218,9 @@ func (a *App) paint(dst *ebiten.Image) {
 	a.hints = a.hints[:0]
 	if a.loading = a.art.Progress() < 1; a.loading {
 		b.Loading(a.art.Progress(), a.seconds)
-		a.shown = nil
+		if a.shown = nil; a.asking() {
+			a.top().draw(b)
+		}
 	} else {
 		a.paintScreens(page)
 	}

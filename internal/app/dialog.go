@@ -65,6 +65,13 @@ func (a *App) newDialog(title, text string, items ...menu.Item) *dialog {
 	}}
 }
 
+// asking reports whether a dialog is on top. It needs no art, so it does not
+// wait for the loading screen, which could outlast a saved seat.
+func (a *App) asking() bool {
+	_, ok := a.top().(*dialog)
+	return ok
+}
+
 // complain shows an error as one sentence, until the player dismisses it.
 func (a *App) complain(title string, err error) *dialog {
 	a.mixer.Play(audio.Refuse)

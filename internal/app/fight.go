@@ -122,7 +122,7 @@ func (f *fight) draw(b *ui.Batch) {
 		f.controls.drawMenuHint(b)
 	}
 	if f.room != nil {
-		f.room.drawAudience(b, 132)
+		f.room.drawAudience(b, 506)
 	}
 	if f.countdown() > 0 {
 		f.drawCountdown(b, &stats)

@@ -151,7 +151,7 @@ func (c *controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
 		}
 	}
 	switch turn := seconds / tipSeconds; {
-	case turn >= tipTurns:
+	case turn >= tipTurns, seconds < 2: // the opening banner is there
 	case turn%2 == 0:
 		tip(turn/2%len(slots), input.Up, "again in the air for a second jump")
 	default:

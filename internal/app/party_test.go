@@ -149,8 +149,10 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 
 		again := two.add(launch.Request{Options: match.Options{SeatDir: left, Name: "Bo"}}, two.guestMachine)
 		again.look("rejoin")
+		again.app.loading = true // as on a slow machine
 		again.pick(&at[*dialog](again).menu, "Rejoin the match")
 		theirs := reach[*fight](again).match
+		again.load()
 		host.spar(m, 0, 1<<20, host.holdKeys)
 		if reach[*results](again); theirs.Checksum() != m.Checksum() || !m.Result().Decided || m.Confirmed().Frame <= stopped {
 			host.Errorf("the results are %+v and %+v", m.Result(), theirs.Result())
