@@ -140,3 +140,19 @@ func TestCandidatesAreSentAsTheyCome(t *testing.T) {
 		}
 	})
 }
+
+func TestADirectLinkGivesItsRelayBack(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		server := serve(t, in.Machine(simnet.Public, clean))
+		h := host(t, in.Machine(simnet.PortRestricted, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
+		g := join(t, in.Machine(simnet.PortRestricted, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
+		a, b := accept(t, h), accept(t, g)
+		before := server.Stats().Relays
+		if time.Sleep(35 * time.Second); before != 2 || server.Stats().Relays != 0 {
+			t.Errorf("%d allocations, and later %d", before, server.Stats().Relays)
+		}
+		// The clients try to refresh what is gone after five minutes.
+		time.Sleep(5 * time.Minute)
+		talk(t, a, b)
+	})
+}

@@ -20,6 +20,10 @@ const (
 	portCount  = 1000
 )
 
+// Every link takes an allocation while it connects, and most then go direct. One
+// that receives nothing for this long is ended, so that they do not fill the quota.
+const idleLife = 30 * time.Second
+
 var (
 	errNoPort  = errors.New("every relay port is in use")
 	errOnlyUDP = errors.New("only UDP is relayed")
@@ -97,6 +101,8 @@ func (p *port) WriteTo(b []byte, addr net.Addr) (int, error) {
 
 func (p *port) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
+		// pion deletes an allocation whose read fails.
+		_ = p.SetReadDeadline(time.Now().Add(idleLife))
 		n, addr, err := p.PacketConn.ReadFrom(b)
 		if err != nil {
 			return n, addr, err

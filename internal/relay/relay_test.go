@@ -127,16 +127,21 @@ func TestCredentialsExpire(t *testing.T) {
 		if _, err := b.allocate(m, username, password+"x"); err == nil {
 			b.Error("a wrong password allocated")
 		}
-		idle, err := b.allocate(m, username, password)
+		relayed, err := b.allocate(m, username, password)
 		b.must(err)
-		time.Sleep(credentialLife + time.Second)
+		peer := b.socket(m, "0.0.0.0:53")
+		use := func(length time.Duration) {
+			for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(idleLife / 2) {
+				if delivered(relayed, peer, m.IP().String()+":53", 1)+delivered(peer, relayed, relayed.LocalAddr().String(), 1) != 2 {
+					b.Fatalf("the allocation stopped working at %v", time.Now())
+				}
+			}
+		}
+		use(credentialLife + time.Second)
 		if _, err := b.allocate(m, username, password); err == nil {
 			b.Error("expired credentials allocated")
 		}
-		time.Sleep(time.Hour)
-		if delivered(idle, b.socket(m, "0.0.0.0:53"), m.IP().String()+":53", 1) != 1 {
-			b.Error("an allocation did not outlive its credentials")
-		}
+		use(time.Hour)
 	})
 }
 
