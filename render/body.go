@@ -73,7 +73,7 @@ type actor struct {
 	pos  paint.Pt // where they are drawn
 	body *bodyArt
 
-	self, afterimage, echo figure.Frame
+	self, afterimage, ghost, echo figure.Frame
 }
 
 func (a *actor) glow() paint.Colour {

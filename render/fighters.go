@@ -41,9 +41,29 @@ func (v *View) drawFighters(b *ui.Batch) {
 			if s.Players > 2 {
 				v.drawAfterimage(b, slot)
 			}
+			v.drawGhost(b, slot)
 			v.drawFighter(b, slot)
 		}
 	}
+}
+
+// drawGhost shows a fighter as Frame.Ghosts has them, with a cross at their feet
+// that still shows when they agree. It shares the fighter's draw call.
+func (v *View) drawGhost(b *ui.Batch, slot int) {
+	other, a := v.moment.Ghosts, &v.actors[slot]
+	if other == nil || slot >= int(other.Players) || other.Fighters[slot].Character != v.state.Fighters[slot].Character {
+		return
+	}
+	f := &other.Fighters[slot]
+	feet := point(f.Pos)
+	v.figures[f.Character].Pose(&a.ghost, f, figure.Moment{Clock: v.clock})
+	a.body.draw(b, &a.ghost, ui.At(feet.X, feet.Y), ui.Tint{Colour: paint.Lime, Flat: 1, Dots: 0.55})
+	cross(b, feet, 14, 3, paint.Lime)
+}
+
+func cross(b *ui.Batch, at paint.Pt, reach, width float64, c paint.Colour) {
+	b.Line(at.Add(pt(-reach, 0)), at.Add(pt(reach, 0)), width, c)
+	b.Line(at.Add(pt(0, -reach)), at.Add(pt(0, reach)), width, c)
 }
 
 func (v *View) drawShadow(b *ui.Batch, slot int) {
@@ -183,8 +203,6 @@ func (v *View) drawBoxes(b *ui.Batch) {
 			}
 			b.Frame(r, 0, 1.5/v.camera.Zoom, c)
 		}
-		feet := point(v.state.Fighters[slot].Pos)
-		b.Line(feet.Add(pt(-7, 0)), feet.Add(pt(7, 0)), 1.5, paint.White)
-		b.Line(feet.Add(pt(0, -7)), feet.Add(pt(0, 7)), 1.5, paint.White)
+		cross(b, point(v.state.Fighters[slot].Pos), 7, 1.5, paint.White)
 	}
 }

@@ -38,6 +38,9 @@ type Frame struct {
 	// Names are the players' own, by slot. Any may be empty.
 	Names [sim.MaxPlayers]string
 	Net   Net
+	// Ghosts, if set, is another state of the same match, such as a referee's.
+	// Its fighters are drawn as silhouettes behind their own.
+	Ghosts *sim.State
 }
 
 // Net is what the HUD says of the connection. If it is zero, nothing.
