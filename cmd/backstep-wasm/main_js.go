@@ -34,7 +34,7 @@ func request(asked js.Value) launch.Request {
 		Room:   match.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
 		Options: match.Options{
 			Rules: content.Builtin(), Recordings: match.RecordIn(match.DataDir()), Frames: asked.Get("frames").Int(),
-			Progress: os.Stderr, OnResult: printResult,
+			SeatDir: match.SeatDir(), Spectate: asked.Get("spectate").Bool(), Progress: os.Stderr, OnResult: printResult,
 		},
 	}
 	switch {

@@ -68,6 +68,7 @@ type App struct {
 	clicked   shortcut
 	pointedAt float64 // when the mouse was last used
 	steering  bool    // a person has a fighter in hand, for the touch controls
+	focus     string  // the menu item that has it, for a web page's screen reader
 
 	batch   *ui.Batch
 	loading bool
@@ -153,7 +154,7 @@ func (a *App) tick(now time.Time, reading *input.Reading) bool {
 	default:
 	}
 
-	a.debug.latest, a.steering = debugReading{}, false
+	a.debug.latest, a.steering, a.focus = debugReading{}, false, ""
 	for i := 0; i < len(a.stack); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := a.stack[i].runner; r != nil {
 			r.run()

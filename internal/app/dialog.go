@@ -19,6 +19,9 @@ func (a *App) work(m *menu.Menu) {
 		a.mixer.Play(audio.Refuse)
 	case menu.Nothing:
 	}
+	if len(m.Items) > 0 {
+		a.focus = m.Focused().Label
+	}
 }
 
 // wentBack closes the top screen if the player asked to.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/ui"
 	"github.com/backstep-game/backstep/signaling"
@@ -35,8 +36,9 @@ type webPage struct {
 	js, touch, events js.Value
 
 	// busy keeps a beat out of a frame that is waiting for something.
-	busy   sync.Mutex
-	screen string // as the page was last told
+	busy sync.Mutex
+	// What the page was last told.
+	screen, focus string
 	// The picture's place in the page, and its own pixels to one of the page's.
 	picture ui.Rect
 	density float64
@@ -80,6 +82,7 @@ func (p *webPage) Update() error {
 	if full := ebiten.IsFullscreen(); full != p.full {
 		p.full, p.fullscreen, p.app.settings.Value.Fullscreen = full, full, full
 	}
+	paint.Hurry = p.app.loading
 	p.followInvite()
 	p.report()
 	return nil
@@ -89,6 +92,12 @@ func (p *webPage) Draw(screen *ebiten.Image) {
 	p.busy.Lock()
 	defer p.busy.Unlock()
 	p.window.Draw(screen)
+}
+
+// DrawFinalScreen inks the bars beside the picture, which on a phone are wide.
+func (*webPage) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
+	screen.Fill(paint.Ink)
+	ebiten.DefaultDrawFinalScreen(screen, picture, place)
 }
 
 func (p *webPage) Layout(width, height int) (int, int) {
@@ -115,7 +124,7 @@ func (p *webPage) beat() {
 		idle.Pads[i] = input.PadReading{Plugged: pad.Plugged, Standard: pad.Standard, ID: pad.ID}
 	}
 	// Art is painted only for frames that are drawn, and nobody should wait for it.
-	a.loading = false
+	a.loading, paint.Hurry = false, false
 	a.tick(time.Now(), &idle)
 	// The effects stay, to say that a rival has come.
 	v := a.settings.Value.Volume
@@ -240,9 +249,9 @@ func (p *webPage) report() {
 	} else if a.steering {
 		screen = "fight"
 	}
-	if screen != p.screen {
-		p.screen = screen
-		p.js.Call("show", screen)
+	if screen != p.screen || a.focus != p.focus {
+		p.screen, p.focus = screen, a.focus
+		p.js.Call("show", screen, a.focus)
 	}
 }
 

@@ -4,8 +4,12 @@ import "time"
 
 const shortestTurn, longestTurn = 5 * time.Millisecond, 40 * time.Millisecond
 
-// turnEnds needs no lock, since a browser has one thread.
-var turnEnds time.Time
+// These need no lock, since a browser has one thread.
+var (
+	// Hurry gives painting the longest turns, while there is only a loading bar to draw.
+	Hurry    bool
+	turnEnds time.Time
+)
 
 // giveWay is called for each row that is painted. A browser draws frames and
 // delivers packets only while every goroutine sleeps, so a stage painted in one go
@@ -16,6 +20,10 @@ func giveWay(row int) {
 	}
 	if now := time.Now(); now.After(turnEnds) {
 		time.Sleep(time.Millisecond)
-		turnEnds = time.Now().Add(min(max(time.Since(now), shortestTurn), longestTurn))
+		turn := min(max(time.Since(now), shortestTurn), longestTurn)
+		if Hurry {
+			turn = longestTurn
+		}
+		turnEnds = time.Now().Add(turn)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
 
 	"github.com/backstep-game/backstep/replay"
 	"github.com/backstep-game/backstep/sim"
@@ -44,20 +45,6 @@ func (b *tab) download(save func()) string {
 		return len(files) == 1
 	})
 	return files[0]
-}
-
-// choose goes down the title's menu to the entry that opens a kind of screen.
-// It must come before any entry that cannot be backed out of.
-func (b *tab) chooseFromEnd(screen string) {
-	b.Helper()
-	for range 10 {
-		b.press("ArrowUp", "Enter")
-		if b.screen() == screen {
-			return
-		}
-		until(b.T, "the title", func() bool { b.press("Escape"); return b.screen() == "title" })
-	}
-	b.Fatalf("nothing on the title screen opens %s", screen)
 }
 
 func TestInviteFromNativeHost(t *testing.T) {
@@ -118,4 +105,28 @@ func TestHiddenTabPlaysOn(t *testing.T) {
 	b.hide(false)
 	b.frames(3)
 	b.reach("menu")
+}
+
+func TestSpectator(t *testing.T) {
+	b := newTab(t)
+	native, invite := hostBot(t, "--frames", "600")
+	b.open(onLAN(invite) + "?spectate")
+	b.console.await(t, `(?i)connected`)
+	b.reach("menu")
+	// Had the browser taken the seat, there would be none for this.
+	start(t, "join", invite, "--headless", "--bot", "2")
+	agree(t, 600, native, b.console)
+}
+
+func TestReloadTakesTheSeatBack(t *testing.T) {
+	const frames = 1200
+	b := newTab(t)
+	native, invite := hostBot(t, "--frames", strconv.Itoa(frames))
+	b.open(onLAN(invite))
+	enterFight(b)
+	b.do(chromedp.Reload())
+	if native.hasResult() {
+		t.Fatal("the match was over before the reload")
+	}
+	agree(t, frames, native, b.console)
 }

@@ -165,6 +165,20 @@ func (b *tab) pressWithControl(code string) {
 	b.frames(3)
 }
 
+func (b *tab) focus() string { return eval[string](b, `document.getElementById("focus").textContent`) }
+
+// pick goes round a menu to an item, and takes it.
+func (b *tab) pick(label string) {
+	b.Helper()
+	until(b.T, "the item "+label, func() bool {
+		if b.focus() != label {
+			b.press("ArrowUp")
+		}
+		return b.focus() == label
+	})
+	b.press("Enter")
+}
+
 // enterFight takes each screen's default, in every tab, until the match begins.
 func enterFight(tabs ...*tab) {
 	for _, b := range tabs {

@@ -16,7 +16,7 @@ export function readAddress(address, root) {
   return {
     server, frames, replay,
     invite: code ? `${server}/r/${code}` : "",
-    spectate: query.has("spectate"),
+    spectate: Boolean(code) && query.has("spectate"),
     host: query.has("host"),
     room: query.get("host") ?? "",
   };

@@ -201,6 +201,7 @@ export class Disk {
       utimes: (path, _, seconds) => {
         this.#find(path).modified = 1000 * seconds;
         this.#change(clean(path));
+        this.#store();
       },
       chmod: (path) => void this.#find(path),
       fchmod: (fd) => void this.#handle(fd),

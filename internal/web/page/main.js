@@ -106,7 +106,8 @@ const page = {
     beatWhileHidden(beat);
   },
 
-  show(screen) {
+  show(screen, focus) {
+    byId("focus").textContent = focus;
     document.body.dataset.screen = screen;
     byId("poster").hidden = true;
   },
