@@ -29,6 +29,12 @@ type fuzzCommand struct {
 	Repro  fuzzReproCommand  `cmd:"" help:"Run a saved failure again."`
 }
 
+// Help names the flags, which kong lists only under the default command's own name.
+func (fuzzCommand) Help() string {
+	return "Flags of a search, which backstep fuzz search --help explains: --seed N, --time 30s, --runs N, " +
+		"--mode duel|arena, --plant NAME, --plants, --out DIR, --content DIR, --workers N."
+}
+
 type fuzzSearchCommand struct {
 	Seed    *uint64        `placeholder:"N" help:"Picks every match and fault. Random by default."`
 	Time    *time.Duration `placeholder:"30s" help:"Stop after this long. The default is 30s, or no limit with --runs."`

@@ -225,14 +225,17 @@ func (s *shrinker[G, S, I]) releaseInputs() {
 	}
 }
 
-// releaseButtons lets go of one bit at a time, in each input that is left.
+// releaseButtons lets go of one bit at a time, in each input that is left. The
+// high bits go first, since games keep what matters least there.
 func (s *shrinker[G, S, I]) releaseButtons() {
 	for slot, p := range s.Case.Peers {
 		for from, to := range p.Inputs.runs {
-			for held := p.Inputs[from]; held != 0; held &= held - 1 {
+			for held := p.Inputs[from]; held != 0; {
+				bit := uint64(1) << (bits.Len64(held) - 1)
+				held &^= bit
 				s.try(func(c *Case[G]) {
 					for i := from; i < to; i++ {
-						c.Peers[slot].Inputs[i] &^= 1 << bits.TrailingZeros64(held)
+						c.Peers[slot].Inputs[i] &^= bit
 					}
 				})
 			}

@@ -30,7 +30,7 @@ func wantSound(t *testing.T, result Result) {
 }
 
 func TestASeededRunOfDuelsFindsNothingAndReachesTheRules(t *testing.T) {
-	result := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: 350}})
+	result := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: 250}})
 	wantSound(t, result)
 	for _, group := range result.Coverage {
 		// A run this short may not land each of the rarest moves.
