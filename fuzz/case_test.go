@@ -101,6 +101,8 @@ func TestABadCaseIsRefusedWithItsCause(t *testing.T) {
 		{`"hitch"`, `"hail"`, `no kind of fault called "hail"`},
 		{`"at_ms":100,"for_ms":300`, `"at_ms":100`, "faults[6]: this outage stops the match"},
 		{`"drift","peer":1`, `"drift","peer":3`, "peer is 3, and must be 0 to 2"},
+		{`"hitch"`, `"corrupt"`, "only a referee"},
+		{`"depth":3`, `"depth":3,"refereed":true`, "one end of each link is 4"},
 		{`"in-order"`, `"cut"`, "one cut, if three peers stay"},
 		{`"players":3`, `"players":2`, "3 peers for 2 players"},
 	} {

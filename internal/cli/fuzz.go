@@ -32,7 +32,7 @@ type fuzzCommand struct {
 // Help names the flags, which kong lists only under the default command's own name.
 func (fuzzCommand) Help() string {
 	return "Flags of a search, which backstep fuzz search --help explains: --seed N, --time 30s, --runs N, " +
-		"--mode duel|arena, --plant NAME, --plants, --out DIR, --content DIR, --workers N."
+		"--mode duel|arena, --referee, --plant NAME, --plants, --out DIR, --content DIR, --workers N."
 }
 
 type fuzzSearchCommand struct {
@@ -40,6 +40,7 @@ type fuzzSearchCommand struct {
 	Time    *time.Duration `placeholder:"30s" help:"Stop after this long. The default is 30s, or no limit with --runs."`
 	Runs    *int           `placeholder:"N" help:"Stop after this many matches."`
 	Mode    string         `enum:"duel,arena" default:"duel" help:"What to play: ${enum}."`
+	Referee bool           `help:"Play with a referee, and not peer to peer."`
 	Plant   string         `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
 	Plants  bool           `help:"List the plants' names."`
 	Out     string         `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure."`
@@ -120,6 +121,7 @@ func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
 		return options, fmt.Errorf("--out: %w", err)
 	}
 	options.Plant, options.Workers = c.Plant, cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
+	options.Refereed = c.Referee
 	options.Seed, options.Time = uint64(rand.Uint32()), 30*time.Second
 	if c.Mode == sim.ModeArena.String() {
 		options.Mode = sim.ModeArena
@@ -182,11 +184,15 @@ func describeSearch(options gamefuzz.Options, found gamefuzz.Result, took time.D
 	if options.Plant != "" {
 		headline = report.Yellow.Paint("The plant was not caught")
 	}
+	network := fmt.Sprintf("%d packets; %d ticks stalled", found.Packets, found.StalledTicks)
+	if options.Refereed {
+		network += fmt.Sprintf("; %d inputs overruled; %d repairs", found.Overruled, found.Repairs)
+	}
 	return fmt.Sprintf("%s in %d matches of seed %d.\n", headline, found.Runs, options.Seed) + report.Table("  ", [][]string{
 		{"played", fmt.Sprintf("%d frames (%v) in %v: %.0f times real time, %d at a time", found.Frames, playTime(found.Frames),
 			took.Round(100*time.Millisecond), float64(found.Frames)/sim.FrameRate/took.Seconds(), options.Workers)},
 		{"rollbacks", fmt.Sprintf("%d, of up to %d frames; %d frames stepped again", found.Rollbacks, found.MaxRollback, found.Resimulated)},
-		{"network", fmt.Sprintf("%d packets; %d ticks stalled", found.Packets, found.StalledTicks)},
+		{"network", network},
 	}) + gamefuzz.DescribeCoverage(found.Coverage)
 }
 

@@ -27,9 +27,11 @@ type Case[G any] struct {
 	Frames int `json:"frames"`
 	// Depth is how far the offline run rolls back, each time that it has
 	// stepped that many frames.
-	Depth  int     `json:"depth"`
-	Peers  []Peer  `json:"peers"`
-	Faults []Fault `json:"faults"`
+	Depth int `json:"depth"`
+	// Refereed makes the peers clients of a referee.
+	Refereed bool    `json:"refereed,omitzero"`
+	Peers    []Peer  `json:"peers"`
+	Faults   []Fault `json:"faults"`
 	// Luck decides which packets a lossy or jittery link picks on.
 	Luck  uint32 `json:"luck"`
 	Setup G      `json:"game"`
@@ -111,7 +113,7 @@ func (c *Case[G]) validate() error {
 	}
 	var count [KindCount]int
 	for i, f := range c.Faults {
-		if err := f.validate(len(c.Peers)); err != nil {
+		if err := f.validate(len(c.Peers), c.Refereed); err != nil {
 			return fmt.Errorf("faults[%d]: %w", i, err)
 		}
 		count[f.Kind]++

@@ -8,9 +8,9 @@ import (
 
 // deal makes the case of one run of a search. If the players or the game panic,
 // the case ends on that frame and comes with the failure.
-func deal[G, S any, I rollback.Input](target Target[G, S, I], seed uint64, run int) (*Case[G], *Failure, error) {
-	d := dealer{Rand: rand.New(rand.NewPCG(seed, rollback.Chain(seed, uint64(run))))}
-	c := &Case[G]{Seed: seed, Run: run, Setup: target.Deal(d.Rand), Luck: d.Uint32(), Depth: d.between(1, rollback.MaxWindow)}
+func deal[G, S any, I rollback.Input](target Target[G, S, I], seed uint64, run int, refereed bool) (*Case[G], *Failure, error) {
+	d := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(seed, rollback.Chain(seed, uint64(run))))}
+	c := &Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: target.Deal(d.Rand), Luck: d.Uint32(), Depth: d.between(1, rollback.MaxWindow)}
 	match, err := target.Open(c.Setup)
 	if err != nil {
 		return nil, nil, err
@@ -44,9 +44,10 @@ func (t *trial[G, S, I]) improvise(random *rand.Rand) {
 
 type dealer struct {
 	*rand.Rand
-	peers  int
-	millis int // about how long the match lasts
-	faults []Fault
+	refereed bool
+	peers    int
+	millis   int // about how long the match lasts
+	faults   []Fault
 }
 
 func (d *dealer) between(least, most int) int { return least + d.IntN(most-least+1) }
@@ -62,6 +63,9 @@ func (d *dealer) mostly(least, usual, extreme int) int {
 
 func (d *dealer) peer(frames int) Peer {
 	p := Peer{Delay: d.mostly(0, 3, rollback.MaxDelay), Window: rollback.DefaultWindow, Sparse: d.oneIn(8), Inputs: make(Track, 0, frames)}
+	if d.refereed {
+		return Peer{Delay: p.Delay, Window: min(d.between(1, 4*rollback.MaxWindow), rollback.MaxWindow), Inputs: p.Inputs}
+	}
 	if d.oneIn(2) {
 		p.Window = d.between(1, rollback.MaxWindow)
 	}
@@ -74,17 +78,12 @@ func (d *dealer) peer(frames int) Peer {
 // weather deals what lasts the whole match.
 func (d *dealer) weather() {
 	for a := range d.peers {
-		for b := range a {
-			add := func(odds int, kind Kind, amount int) {
-				if d.oneIn(odds) {
-					d.faults = append(d.faults, Fault{Kind: kind, Peer: b, To: a, Both: true, Amount: amount})
-				}
+		if d.refereed {
+			d.link(a, Referee)
+		} else {
+			for b := range a {
+				d.link(b, a)
 			}
-			add(1, Latency, d.mostly(0, 80, 200))
-			add(2, Jitter, d.mostly(1, 20, 80))
-			add(2, Loss, d.mostly(1, 5, bearableLoss))
-			add(4, Duplicate, d.mostly(1, 10, 100))
-			add(4, InOrder, 0)
 		}
 		if d.oneIn(3) {
 			d.faults = append(d.faults, Fault{Kind: Drift, Peer: a, Amount: d.between(-35, 35)})
@@ -93,6 +92,19 @@ func (d *dealer) weather() {
 			d.faults = append(d.faults, Fault{Kind: Late, Peer: a, For: d.mostly(1, 300, 3000)})
 		}
 	}
+}
+
+func (d *dealer) link(a, b int) {
+	add := func(odds int, kind Kind, amount int) {
+		if d.oneIn(odds) {
+			d.faults = append(d.faults, Fault{Kind: kind, Peer: a, To: b, Both: true, Amount: amount})
+		}
+	}
+	add(1, Latency, d.mostly(0, 80, 200))
+	add(2, Jitter, d.mostly(1, 20, 80))
+	add(2, Loss, d.mostly(1, 5, bearableLoss))
+	add(4, Duplicate, d.mostly(1, 10, 100))
+	add(4, InOrder, 0)
 }
 
 // mishaps deals what happens along the way.
@@ -115,6 +127,9 @@ func (d *dealer) mishaps() {
 		if d.oneIn(12) {
 			f := d.moment(Watch)
 			f.For, f.Amount = d.IntN(2)*d.between(1, d.millis), min(d.between(5, 200), 100)
+			if d.refereed {
+				f.Peer = Referee
+			}
 			d.faults = append(d.faults, f)
 		}
 	}
@@ -122,7 +137,12 @@ func (d *dealer) mishaps() {
 	for ; staying > 1 && d.oneIn(12/d.peers+1); staying-- {
 		d.faults = append(d.faults, d.moment(Leave))
 	}
-	if staying >= 3 && d.oneIn(3) {
+	for d.refereed && d.oneIn(3) {
+		f := d.moment(Corrupt)
+		f.For = 0
+		d.faults = append(d.faults, f)
+	}
+	if staying >= 3 && !d.refereed && d.oneIn(3) {
 		f := d.moment(Cut)
 		f.For = 0
 		d.faults = append(d.faults, f)
@@ -149,6 +169,11 @@ func (d *dealer) moment(kind Kind) Fault {
 	}
 	if kind.ofLink() {
 		f.To, f.Both = (f.Peer+d.between(1, d.peers-1))%d.peers, d.oneIn(2)
+		if d.refereed && d.oneIn(2) {
+			f.To = Referee
+		} else if d.refereed {
+			f.Peer = Referee
+		}
 	}
 	return f
 }

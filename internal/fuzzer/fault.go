@@ -45,6 +45,7 @@ const (
 	Leave
 	Crash
 	Watch
+	Corrupt
 
 	KindCount
 )
@@ -72,6 +73,7 @@ var kinds = [KindCount]struct {
 	Leave:     {"leave", 0, 0, "leaves, and the others wait before they go on"},
 	Crash:     {"crash", 0, 0, "crashes, then takes the seat back"},
 	Watch:     {"spectator", 5, 100, "feeds a spectator who runs at #% speed"},
+	Corrupt:   {"corrupt", 0, 0, "the state goes wrong, for the referee to repair"},
 }
 
 func (k Kind) String() string { return kinds[k].name }
@@ -103,6 +105,19 @@ func (f Fault) stalls() bool {
 	return f.Kind == Loss && f.Amount > bearableLoss
 }
 
+// mild reports whether a link with only such faults is one to play well on.
+func (f Fault) mild() bool {
+	switch f.Kind {
+	case Latency:
+		return f.Amount <= 60
+	case Jitter:
+		return f.Amount <= 20
+	case Loss:
+		return f.Amount <= 5
+	}
+	return f.Kind == Duplicate || f.Kind == InOrder
+}
+
 func (f Fault) start() time.Duration { return time.Duration(f.At) * time.Millisecond }
 func (f Fault) end() time.Duration   { return time.Duration(f.At+f.For) * time.Millisecond }
 
@@ -114,8 +129,20 @@ func (f Fault) affects(from, to int) bool {
 	return f.Kind.ofLink() && (f.Peer == from && f.To == to || f.Both && f.Peer == to && f.To == from)
 }
 
-func (f Fault) validate(peers int) error {
+func (f Fault) validate(peers int, refereed bool) error {
+	if refereed && f.Kind.ofLink() {
+		if max(f.Peer, f.To) != Referee {
+			return fmt.Errorf("with a referee, one end of each link is %d", Referee)
+		}
+		f.Peer, f.To = min(f.Peer, f.To), (min(f.Peer, f.To)+1)%peers
+	} else if refereed && f.Kind == Watch && f.Peer == Referee {
+		f.Peer = 0
+	}
 	switch {
+	case f.Kind == Corrupt && !refereed:
+		return errors.New("only a referee can repair a corrupt state")
+	case f.Kind == Cut && refereed:
+		return errors.New("with a referee there is nobody to forward past a cut")
 	case f.Kind.ofLink() && f.To == f.Peer:
 		return errors.New("a link joins two different peers")
 	case f.stalls() && f.For == 0:
@@ -151,4 +178,9 @@ func (f Fault) Describe() (when, who, what string) {
 	return when, who, strings.Replace(kinds[f.Kind].text, "#", fmt.Sprint(f.Amount), 1)
 }
 
-func player(slot int) string { return fmt.Sprintf("player %d", slot+1) }
+func player(slot int) string {
+	if slot == Referee {
+		return "the referee"
+	}
+	return fmt.Sprintf("player %d", slot+1)
+}

@@ -3,46 +3,19 @@ package fuzzer
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"slices"
-	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-const never = time.Duration(math.MaxInt64)
-
 // mesh plays a case between peers who each have a link to all the others.
 type mesh[G, S any, I rollback.Input] struct {
-	*trial[G, S, I]
-	net        *netsim.Network
-	now        time.Duration
-	cues       []cue
-	peers      []*peer[G, S, I]
-	spectators []*spectator[G, S, I]
-	epoch      uint16 // the newest in use
-
-	excusedUntil time.Duration // the end of the faults so far that may stall play
-	slowest      time.Duration // the longest trip that a packet has been given
-}
-
-// cue is the start or the end of a fault.
-type cue struct {
-	at    time.Duration
-	fault Fault
-	ends  bool
+	*network[G, S, I]
+	peers []*peer[G, S, I]
+	epoch uint16 // the newest in use
 }
 
 func (t *trial[G, S, I]) playMesh() {
-	m := &mesh[G, S, I]{trial: t, net: netsim.New(len(t.Peers)+maxSpectators, uint64(t.Luck))}
-	for _, f := range t.Faults {
-		m.cues = append(m.cues, cue{f.start(), f, false})
-		if f.For > 0 {
-			m.cues = append(m.cues, cue{f.end(), f, true})
-		}
-	}
-	slices.SortStableFunc(m.cues, func(a, b cue) int { return cmp.Compare(a.at, b.at) })
+	m := &mesh[G, S, I]{network: newNetwork(t)}
 	for slot := range t.Peers {
 		m.peers = append(m.peers, m.seat(slot))
 	}
@@ -50,7 +23,7 @@ func (t *trial[G, S, I]) playMesh() {
 		m.proceed()
 	}
 	for _, p := range m.peers {
-		p.count()
+		t.tally.addSession(p.session.Stats())
 	}
 	if t.failure == nil {
 		m.compareEndings()
@@ -63,7 +36,7 @@ func (m *mesh[G, S, I]) finished() bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(m.spectators, (*spectator[G, S, I]).watching)
+	return !m.watched()
 }
 
 // proceed jumps to the next thing that happens, and does it.
@@ -74,56 +47,38 @@ func (m *mesh[G, S, I]) proceed() {
 			next = p
 		}
 	}
-	if len(m.cues) > 0 && m.cues[0].at <= next.tickAt {
-		c := m.cues[0]
-		m.now, m.cues = c.at, m.cues[1:]
+	if c, due := m.due(next.tickAt); due {
 		m.apply(c)
 		return
 	}
 	m.now = next.tickAt
 	next.tick()
-	for _, s := range m.spectators {
-		if s.host == next && s.watching() && m.failure == nil {
-			s.tick()
-		}
-	}
+	m.feed(next.slot)
 }
 
 func (m *mesh[G, S, I]) apply(c cue) {
 	f, p := c.fault, m.peers[c.fault.Peer]
 	switch {
 	case f.Kind.ofLink():
-		m.relink(f.Peer, f.To)
-		m.relink(f.To, f.Peer)
-	case f.Kind == Drift && c.ends:
-		p.drift = 0
-	case f.Kind == Drift:
-		p.drift = time.Duration(f.Amount)
+		m.relink(f)
+	case p.suffer(c):
 	case c.ends:
-		if f.Kind == Crash && p.presence == crashed && p.backAt == m.now {
+		if p.returns(c) {
 			m.readmit(p)
 		}
 	case p.presence != running:
 		return
-	case f.Kind == Hitch || f.Kind == Late:
-		p.tickAt = max(p.tickAt, f.end())
 	case f.Kind == Delay:
 		p.setDelay(f.Amount)
 	case f.Kind == Watch:
-		m.spectators = append(m.spectators, m.admit(p, f))
+		m.admit(f, source[S]{p.session, p.slot, p.ownEpoch, func() *truth { return p.truth }})
 	case !m.canSpare(p):
 		return
-	case f.Kind == Leave:
-		p.stop(gone, f.end())
-	case f.Kind == Crash:
-		p.stop(crashed, f.end())
+	default:
+		p.stop(f)
+		m.dismiss(p.slot)
 	}
-	if !c.ends {
-		m.tally.Faults[f.Kind]++
-		if f.stalls() {
-			m.excusedUntil = max(m.excusedUntil, f.end())
-		}
-	}
+	m.count(c)
 }
 
 // canSpare reports whether the match can outlive a peer's going now. Someone
@@ -161,44 +116,6 @@ func (m *mesh[G, S, I]) readmit(p *peer[G, S, I]) {
 		return
 	}
 	p.resume(donor)
-}
-
-// relink sets one direction of a link from the faults that it has now.
-func (m *mesh[G, S, I]) relink(from, to int) {
-	var link netsim.Link
-	for _, f := range m.Faults {
-		if !f.affects(from, to) || !f.activeAt(m.now) {
-			continue
-		}
-		millis, chance := time.Duration(f.Amount)*time.Millisecond, netsim.Chance(f.Amount)*netsim.Percent
-		switch f.Kind {
-		case Latency:
-			link.Latency = min(link.Latency+millis, time.Second)
-		case Jitter:
-			link.Jitter = min(link.Jitter+millis, time.Second)
-		case Loss:
-			link.Loss = max(link.Loss, chance)
-		case Burst:
-			link.Burst, link.BurstLength = 5*netsim.Percent, f.Amount
-		case Duplicate:
-			link.Duplicate = max(link.Duplicate, chance)
-		case InOrder:
-			link.InOrder = true
-		case Outage, Cut:
-			link.Loss = netsim.Certain
-		case Backlog:
-			link.Outages = append(link.Outages, netsim.Outage{Start: f.start(), End: f.end(), Hold: true})
-		}
-	}
-	m.slowest = max(m.slowest, link.Latency+link.Jitter)
-	m.net.SetLink(from, to, link)
-}
-
-// stuck reports whether someone who last got further at the given time has had
-// long enough since, on a working network: 2 seconds and two round trips by way
-// of a third peer.
-func (m *mesh[G, S, I]) stuck(progressAt time.Duration) bool {
-	return m.now-max(progressAt, m.excusedUntil) > 2*time.Second+8*m.slowest
 }
 
 // rollCall says where each peer has got to.

@@ -8,33 +8,19 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-type presence uint8
-
-const (
-	running presence = iota
-	crashed
-	gone
-)
-
 // peer is one player's machine in a mesh.
 type peer[G, S any, I rollback.Input] struct {
 	*mesh[G, S, I]
+	runner
 	slot     int
 	session  *rollback.Session[S, I]
 	game     *witness[S, I]
 	truth    *truth
 	recorder Recorder[S, I]
 
-	presence presence
-	backAt   time.Duration // if crashed; if gone, when the first of the others gives up on it
-
 	ownEpoch  uint16
 	delay     int
 	nextInput int // the frame that the next input taken is for; 0 if not known
-
-	tickAt, tickedAt, progressAt time.Duration
-	clock                        time.Duration // its own
-	drift                        time.Duration // in thousandths
 }
 
 // witness notes a game's rollbacks, for the report.
@@ -73,7 +59,8 @@ func (m *mesh[G, S, I]) seat(slot int) *peer[G, S, I] {
 // resume starts with no input delay, since only then does a session show which
 // frame its first input is for. The delay comes back once that is known.
 func (p *peer[G, S, I]) resume(donor *peer[G, S, I]) {
-	p.count()
+	p.tally.addSession(p.session.Stats())
+	p.recorder = nil // It has a gap now.
 	start, state := donor.session.Checkpoint()
 	p.presence, p.tickAt, p.progressAt, p.nextInput, p.truth = running, p.now, p.now, 0, donor.truth
 	p.open(state, rollback.Config[S, I]{Epoch: p.epoch, Start: start, Resume: true})
@@ -94,18 +81,6 @@ func (p *peer[G, S, I]) open(state *S, config rollback.Config[S, I]) {
 	}
 }
 
-func (p *peer[G, S, I]) stop(how presence, until time.Duration) {
-	p.presence, p.backAt, p.tickAt = how, until, never
-	for _, s := range p.spectators {
-		if s.host == p {
-			s.leaveAt = p.now
-		}
-	}
-	if how == crashed {
-		p.recorder = nil
-	}
-}
-
 func (p *peer[G, S, I]) setDelay(frames int) {
 	if p.delay = frames; p.nextInput != 0 {
 		p.session.SetDelay(frames)
@@ -113,15 +88,11 @@ func (p *peer[G, S, I]) setDelay(frames int) {
 }
 
 func (p *peer[G, S, I]) tick() {
-	p.clock += (p.now - p.tickedAt) * (1000 + p.drift) / 1000
-	p.tickedAt = p.now
+	p.wake(p.now)
 	p.receive()
 	p.giveUpOnLeavers()
-	for _, packet := range p.play() {
-		p.tally.Packets++
-		p.net.Send(p.now, p.slot, packet.To, packet.Data)
-	}
-	p.tickAt = p.now + p.session.Interval()*1000/(1000+p.drift)
+	p.send(p.slot, p.play())
+	p.sleep(p.session.Interval())
 
 	switch status, frame := p.session.Status(), p.session.ConfirmedFrame(); {
 	case p.failure != nil:
@@ -138,14 +109,7 @@ func (p *peer[G, S, I]) tick() {
 }
 
 func (p *peer[G, S, I]) receive() {
-	for {
-		from, data, ok := p.net.Receive(p.now, p.slot)
-		if !ok {
-			return
-		}
-		if p.match.Delivers != nil && !p.match.Delivers(p.now, from, p.slot) {
-			continue
-		}
+	for from, data := range p.arrivals(p.slot) {
 		// After a crash, packets of the epoch before are still on their way.
 		if err := p.session.Receive(p.clock, from, data); err != nil && (p.epoch == 0 || !errors.Is(err, rollback.ErrForeign)) {
 			p.fail(Protocol, p.session.ConfirmedFrame(), "%s refused an honest packet from %s: %v", player(p.slot), player(from), err)
@@ -216,13 +180,4 @@ func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
 	if p.match.Over(c.State) {
 		p.session.EndAt(c.Frame)
 	}
-}
-
-// count adds the session's figures to the tally.
-func (p *peer[G, S, I]) count() {
-	stats := p.session.Stats()
-	p.tally.add(&Tally{
-		Rollbacks: int64(stats.Rollbacks), Resimulated: int64(stats.Resimulated),
-		StalledTicks: int64(stats.StalledTicks), MaxRollback: stats.MaxRollback,
-	})
 }

@@ -14,8 +14,10 @@ import (
 // a failure or its context ends.
 type Options struct {
 	Seed uint64
-	Runs int
-	Time time.Duration
+	// Refereed gives every match a referee.
+	Refereed bool
+	Runs     int
+	Time     time.Duration
 	// Workers is how many cases are played at once; 0 is one for each core.
 	Workers int
 	// Progress and Shrinking, if set, are called one at a time: after each run,
@@ -34,7 +36,7 @@ func Search[G, S any, I rollback.Input](ctx context.Context, newTarget func() Ta
 		target := newTarget()
 		workers.Go(func() {
 			for run, ok := s.claim(ctx); ok; run, ok = s.claim(ctx) {
-				s.report(run, attempt(target, options.Seed, run))
+				s.report(run, attempt(target, &options, run))
 			}
 		})
 	}
@@ -60,8 +62,8 @@ type outcome[G any] struct {
 
 func (o *outcome[G]) bad() bool { return o.failure != nil || o.err != nil }
 
-func attempt[G, S any, I rollback.Input](target Target[G, S, I], seed uint64, run int) *outcome[G] {
-	c, panicked, err := deal(target, seed, run)
+func attempt[G, S any, I rollback.Input](target Target[G, S, I], options *Options, run int) *outcome[G] {
+	c, panicked, err := deal(target, options.Seed, run, options.Refereed)
 	if err != nil {
 		return &outcome[G]{err: err}
 	}

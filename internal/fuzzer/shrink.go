@@ -63,12 +63,29 @@ func (s *shrinker[G, S, I]) simplify() {
 func (s *shrinker[G, S, I]) startLater() {
 	for keep := brief / 4; keep < s.Frame; keep *= 2 {
 		skipped := s.Frame - keep
-		if setup, ok := s.setupAt(skipped); ok && s.try(func(c *Case[G]) {
+		setup, ok := s.setupAt(skipped)
+		later := func(c *Case[G]) {
 			c.Setup = setup
 			c.cut(0, skipped)
-		}) {
+		}
+		// Stalls put frames and faults out of step, so the faults may no longer bite.
+		if ok && (s.try(later) || s.try(func(c *Case[G]) { later(c); c.lag(60) }) || s.try(func(c *Case[G]) { later(c); c.lag(300) })) {
 			s.simplify()
 			return
+		}
+	}
+}
+
+// lag replaces the faults with a steady latency, which makes every change of
+// input a rollback.
+func (c *Case[G]) lag(millis int) {
+	c.Faults = nil
+	for a := range c.Peers {
+		c.Peers[a].Delay, c.Peers[a].Window = 0, rollback.MaxWindow
+		for b := a + 1; b <= Referee; b++ {
+			if c.Refereed && b == Referee || !c.Refereed && b < len(c.Peers) {
+				c.Faults = append(c.Faults, Fault{Kind: Latency, Peer: a, To: b, Both: true, Amount: millis})
+			}
 		}
 	}
 }
@@ -94,11 +111,17 @@ func (s *shrinker[G, S, I]) try(change func(c *Case[G])) bool {
 	}
 	s.budget -= trialCost + c.Frames
 	failure, _, err := Play(s.target, c)
-	if err != nil || failure == nil || failure.Check != s.Check {
+	if err != nil || failure == nil || !explains(failure.Check, s.Check) {
 		return false
 	}
 	s.Case, s.Failure = c, failure
 	return true
+}
+
+// explains reports whether a smaller case's check stands for the larger one's. A
+// game that differs from itself on one machine also fails the checks that follow.
+func explains(smaller, larger Check) bool {
+	return smaller == larger || smaller == Resimulate && (larger == Peers || larger == Spectator || larger == Symmetry)
 }
 
 // endSooner ends the match at the failure, or as soon after as it still shows:
@@ -139,10 +162,18 @@ func (s *shrinker[G, S, I]) dropFaults() {
 	}
 }
 
-// plainFaults makes each fault start at once, last throughout and do less.
+// plainFaults makes each fault a commoner kind, start at once, last throughout and do less.
 func (s *shrinker[G, S, I]) plainFaults() {
 	for i := range s.Case.Faults {
 		for _, plainer := range []func(*Fault){
+			func(f *Fault) {
+				switch f.Kind {
+				case Crash:
+					f.Kind = Hitch
+				case Burst, Backlog:
+					f.Kind, f.Amount = Outage, 0
+				}
+			},
 			func(f *Fault) { f.At, f.For = 0, 0 },
 			func(f *Fault) { f.At = 0 },
 			func(f *Fault) { f.At /= 2 },

@@ -1,6 +1,7 @@
 package fuzzer
 
 import (
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/netsim"
@@ -9,11 +10,23 @@ import (
 
 const maxSpectators = 3
 
-// spectator watches one peer's feed, over a link that loses and reorders it. It
-// runs when that peer does, but may skip ticks.
+// source is a peer or a referee, as a spectator sees it.
+type source[S any] struct {
+	session interface {
+		Feed(dst []byte, after int) ([]byte, int, error)
+		Checkpoint() (rollback.Checkpoint, *S)
+		Status() rollback.Status
+	}
+	slot  int
+	epoch uint16
+	truth func() *truth
+}
+
+// spectator watches a feed, over a link that loses and reorders it. It runs when
+// its source does, but may skip ticks.
 type spectator[G, S any, I rollback.Input] struct {
-	*mesh[G, S, I]
-	host *peer[G, S, I]
+	*network[G, S, I]
+	host source[S]
 	node int
 	view *rollback.Spectator[S, I]
 
@@ -22,22 +35,44 @@ type spectator[G, S any, I rollback.Input] struct {
 	piece               []byte
 }
 
-func (m *mesh[G, S, I]) admit(host *peer[G, S, I], f Fault) *spectator[G, S, I] {
-	s := &spectator[G, S, I]{mesh: m, host: host, node: len(m.peers) + len(m.spectators), speed: f.Amount, leaveAt: never, progressAt: m.now}
+func (n *network[G, S, I]) admit(f Fault, host source[S]) {
+	s := &spectator[G, S, I]{network: n, host: host, node: Referee + 1 + len(n.spectators), speed: f.Amount, leaveAt: never, progressAt: n.now}
 	if f.For > 0 {
 		s.leaveAt = f.end()
 	}
 	link, _ := netsim.Named("wifi")
-	m.net.SetLink(host.slot, s.node, link)
+	n.net.SetLink(host.slot, s.node, link)
 	start, state := host.session.Checkpoint()
-	view, err := rollback.NewSpectator(m.match.Boot(Machine{watching, &m.now}), state, rollback.SpectatorConfig[S, I]{
-		Players: len(m.peers), Epoch: host.ownEpoch, Start: start, OnConfirm: s.confirm,
+	view, err := rollback.NewSpectator(n.match.Boot(Machine{watching, &n.now}), state, rollback.SpectatorConfig[S, I]{
+		Players: len(n.Peers), Epoch: host.epoch, Start: start, OnConfirm: s.confirm,
 	})
 	if err != nil {
 		panic(err) // Only the checkpoint can be at fault.
 	}
 	s.view = view
-	return s
+	n.spectators = append(n.spectators, s)
+}
+
+// feed runs the spectators of a source that has just ticked.
+func (n *network[G, S, I]) feed(slot int) {
+	for _, s := range n.spectators {
+		if s.host.slot == slot && s.watching() && n.failure == nil {
+			s.tick()
+		}
+	}
+}
+
+// dismiss sends away the spectators of a source that has stopped.
+func (n *network[G, S, I]) dismiss(slot int) {
+	for _, s := range n.spectators {
+		if s.host.slot == slot {
+			s.leaveAt = min(s.leaveAt, n.now)
+		}
+	}
+}
+
+func (n *network[G, S, I]) watched() bool {
+	return slices.ContainsFunc(n.spectators, (*spectator[G, S, I]).watching)
 }
 
 func (s *spectator[G, S, I]) watching() bool {
@@ -48,12 +83,13 @@ func (s *spectator[G, S, I]) tick() {
 	if err := s.follow(); err != nil {
 		s.fail(Spectator, s.view.Frame(), "the feed from %s broke: %v", player(s.host.slot), err)
 	}
+	newest, _ := s.host.session.Checkpoint()
 	switch desync, desynced := s.view.Desync(); {
 	case desynced:
 		s.fail(Spectator, desync.Differs, "a spectator of %s reports a desync, though every frame of theirs is right", player(s.host.slot))
-	case s.host.session.Status() == rollback.Playing && s.host.session.ConfirmedFrame()-s.view.Frame() < rollback.DefaultBuffer:
+	case s.host.session.Status() == rollback.Playing && newest.Frame-s.view.Frame() < rollback.DefaultBuffer:
 		s.progressAt = s.now // It is waiting for the players.
-	case s.view.Status() == rollback.Done && s.view.Frame() != s.host.session.ConfirmedFrame():
+	case s.view.Status() == rollback.Done && s.view.Frame() != newest.Frame:
 		s.fail(Spectator, s.view.Frame(), "a spectator of %s saw the match end too soon", player(s.host.slot))
 	case s.stuck(s.progressAt):
 		s.fail(Spectator, s.view.Frame(), "a spectator of %s has stopped", player(s.host.slot))
@@ -84,7 +120,7 @@ func (s *spectator[G, S, I]) follow() (err error) {
 }
 
 func (s *spectator[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
-	if s.progressAt = s.now; s.failure == nil && !s.host.truth.holds(c.Frame, c.Checksum) {
-		s.differs(Spectator, s.host.truth, c.Frame, "spectator", c.State, "a spectator of "+player(s.host.slot)+" saw a state that the same inputs do not give offline")
+	if s.progressAt = s.now; s.failure == nil && !s.host.truth().holds(c.Frame, c.Checksum) {
+		s.differs(Spectator, s.host.truth(), c.Frame, "spectator", c.State, "a spectator of "+player(s.host.slot)+" saw a state that the same inputs do not give offline")
 	}
 }

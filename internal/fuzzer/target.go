@@ -32,8 +32,8 @@ type Simpler[G any] struct {
 	Sooner int
 }
 
-// Match is what the engine needs to play one set-up. Same, Audit, Recorder and
-// Delivers may be nil.
+// Match is what the engine needs to play one set-up. Same, and the fields from
+// Audit on, may be nil.
 type Match[S any, I rollback.Input] struct {
 	Start   *S
 	Players int
@@ -53,6 +53,9 @@ type Match[S any, I rollback.Input] struct {
 	Audit func(game rollback.Game[S, I], s *S) Auditor[S, I]
 	// Recorder starts a recording of one peer's confirmed frames.
 	Recorder func() Recorder[S, I]
+	// Corrupt changes a state a little, and leaves it fit to step. If it is set,
+	// Boot must return a rollback.RefereedGame, and a case can have a referee.
+	Corrupt func(*S)
 	// Delivers is asked of each packet that reaches a peer.
 	Delivers func(now time.Duration, from, to int) bool
 }
@@ -70,6 +73,7 @@ const (
 	Offline = rollback.MaxPlayers + iota
 	resimulating
 	watching
+	refereeing
 )
 
 // Auditor is shown each frame of an offline run, just after it is stepped.
@@ -114,6 +118,8 @@ type Failure struct {
 	// A and B name the two states that Fields compares.
 	A, B   string
 	Fields []Field
+	// Rulings are the inputs that a referee had settled, by frame and slot.
+	Rulings []uint64
 }
 
 // Field is a part of the state that has two values.

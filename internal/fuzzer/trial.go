@@ -2,6 +2,7 @@ package fuzzer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -16,6 +17,7 @@ type Tally struct {
 	Frames int64 // of matches, each counted once
 	// The rest are summed over the peers.
 	Rollbacks, Resimulated, StalledTicks, Packets int64
+	Overruled, Repairs                            int64 // by a referee
 	MaxRollback                                   int
 	// Faults counts those that came before their match had ended, by Kind.
 	Faults [KindCount]int64
@@ -28,10 +30,20 @@ func (t *Tally) add(more *Tally) {
 	t.Resimulated += more.Resimulated
 	t.StalledTicks += more.StalledTicks
 	t.Packets += more.Packets
+	t.Overruled += more.Overruled
+	t.Repairs += more.Repairs
 	t.MaxRollback = max(t.MaxRollback, more.MaxRollback)
 	for kind, n := range more.Faults {
 		t.Faults[kind] += n
 	}
+}
+
+func (t *Tally) addSession(stats rollback.Stats) {
+	t.add(&Tally{
+		Rollbacks: int64(stats.Rollbacks), Resimulated: int64(stats.Resimulated),
+		StalledTicks: int64(stats.StalledTicks), MaxRollback: stats.MaxRollback,
+		Overruled: int64(stats.Overruled), Repairs: int64(stats.Repairs),
+	})
 }
 
 // Play runs every check on a case. The failure is nil if all hold, and the error
@@ -44,19 +56,33 @@ func Play[G, S any, I rollback.Input](target Target[G, S, I], c *Case[G]) (*Fail
 	if match.Players != len(c.Peers) {
 		return nil, Tally{}, fmt.Errorf("the case has %d peers for %d players", len(c.Peers), match.Players)
 	}
+	if c.Refereed && match.Corrupt == nil {
+		return nil, Tally{}, errors.New("the case has a referee, and this game cannot")
+	}
 	for slot, p := range c.Peers {
 		if i := slices.IndexFunc(p.Inputs, func(in uint64) bool { return in != uint64(I(in)) }); i >= 0 {
 			return nil, Tally{}, fmt.Errorf("peers[%d]: the input %x is too wide for this game", slot, p.Inputs[i])
 		}
 	}
 	t := &trial[G, S, I]{Case: c, match: match, tally: Tally{Runs: 1}}
+	var scripted *Failure // found on the case's own inputs
 	t.guard(func() {
-		if t.truth(departures{}); t.failure == nil {
+		t.truth(departures{})
+		switch scripted = t.asymmetry; {
+		case t.failure != nil:
+		case c.Refereed:
+			t.playStar()
+		default:
 			t.playMesh()
 		}
 	})
 	failure := cmp.Or(t.failure, t.asymmetry)
 	if failure != nil {
+		if failure != scripted {
+			for _, input := range t.rulings {
+				failure.Rulings = append(failure.Rulings, uint64(input))
+			}
+		}
 		t.tally.Frames = max(t.tally.Frames, int64(failure.Frame))
 	}
 	return failure, t.tally, nil
@@ -67,7 +93,10 @@ type trial[G, S any, I rollback.Input] struct {
 	*Case[G]
 	match  *Match[S, I]
 	truths []*truth
-	frame  int // the last that any machine began to step
+	// rulings are the inputs that a referee has settled, by frame and slot. Once
+	// it is not nil they stand in for the case's.
+	rulings []I
+	frame   int // the last that any machine began to step
 
 	failure, asymmetry *Failure
 	tally              Tally
@@ -94,6 +123,9 @@ func (t *trial[G, S, I]) guard(play func()) {
 type departures [rollback.MaxPlayers]int
 
 func (t *trial[G, S, I]) input(slot, frame int, left departures) I {
+	if t.rulings != nil {
+		return t.rulings[(frame-1)*len(t.Peers)+slot]
+	}
 	if left[slot] != 0 && frame >= left[slot] {
 		return t.match.Left
 	}

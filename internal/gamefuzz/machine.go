@@ -50,3 +50,15 @@ func (*machine) Copy(dst, src *world) {
 }
 
 func (*machine) Checksum(w *world) uint64 { return w.Checksum() }
+
+func (*machine) Encode(dst []byte, w *world) []byte {
+	dst, _ = w.AppendBinary(dst) // It never fails.
+	return dst
+}
+
+func (m *machine) Decode(w *world, data []byte) error {
+	if err := w.UnmarshalBinary(data); err != nil {
+		return err
+	}
+	return w.Validate(m.rules)
+}

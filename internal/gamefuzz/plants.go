@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/fuzzer"
 	"github.com/backstep-game/backstep/rollback"
 	"github.com/backstep-game/backstep/sim"
 	"github.com/backstep-game/backstep/sim/fixed"
@@ -209,7 +210,7 @@ func stuckState(m *machine, s *step) {
 }
 
 func wedgedLink() func(now time.Duration, from, to int) bool {
-	var heardAt [sim.MaxPlayers][sim.MaxPlayers]time.Duration
+	var heardAt [fuzzer.Referee + 1][fuzzer.Referee + 1]time.Duration
 	return func(now time.Duration, from, to int) bool {
 		last := &heardAt[from][to]
 		if *last != 0 && now-*last > time.Second {

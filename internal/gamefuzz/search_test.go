@@ -51,6 +51,15 @@ func TestASeededRunOfArenasFindsNothingAndUsesEveryItem(t *testing.T) {
 	}
 }
 
+func TestASeededRunWithARefereeFindsNothing(t *testing.T) {
+	for mode, runs := range map[sim.Mode]int{sim.ModeDuel: 40, sim.ModeArena: 8} {
+		result := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: runs, Refereed: true}, Mode: mode})
+		if wantSound(t, result); result.Overruled == 0 || result.Repairs == 0 {
+			t.Errorf("the referee had nothing to do: %+v", result.Tally)
+		}
+	}
+}
+
 func TestOneRunSaysWhatItMissed(t *testing.T) {
 	result := search(t, Options{Options: fuzzer.Options{Seed: 1, Runs: 1}})
 	for _, group := range result.Coverage {

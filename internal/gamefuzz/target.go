@@ -96,10 +96,11 @@ func (t *target) Open(setup Setup) (*fuzzer.Match[world, sim.Input], error) {
 		Boot: func(on fuzzer.Machine) rollback.Game[world, sim.Input] {
 			return &machine{Machine: on, rules: setup.Rules, bug: plant.step}
 		},
-		Over: func(w *world) bool { return w.Phase == sim.Over },
-		Diff: func(a, b *world) []fuzzer.Field { return fields(sim.Diff(&a.State, &b.State)) },
-		Same: func(a, b *world) bool { return a.Equal(&b.State) },
-		Cast: func(random *rand.Rand) func(*world, []sim.Input) { return cast(setup.Rules, start, random) },
+		Over:    func(w *world) bool { return w.Phase == sim.Over },
+		Diff:    func(a, b *world) []fuzzer.Field { return fields(sim.Diff(&a.State, &b.State)) },
+		Same:    func(a, b *world) bool { return a.Equal(&b.State) },
+		Corrupt: func(w *world) { w.Fighters[0].Meter = (w.Fighters[0].Meter + 7) % sim.MaxMeter },
+		Cast:    func(random *rand.Rand) func(*world, []sim.Input) { return cast(setup.Rules, start, random) },
 		Audit: func(game rollback.Game[world, sim.Input], w *world) fuzzer.Auditor[world, sim.Input] {
 			return newAuditor(game.(*machine), w, t.coverage)
 		},

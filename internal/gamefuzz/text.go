@@ -23,7 +23,13 @@ func Explain(c *Case, f *fuzzer.Failure) string {
 		d.Fields = append(d.Fields, sim.Difference{Field: field.Name, A: field.A, B: field.B})
 	}
 	for frame := 1; frame <= f.Frame; frame++ {
-		d.InputsA = append(d.InputsA, inputsOf(c, frame))
+		inputs := inputsOf(c, frame)
+		if end := frame * len(inputs); end <= len(f.Rulings) {
+			for slot, ruling := range f.Rulings[end-len(inputs) : end] {
+				inputs[slot] = sim.Input(ruling)
+			}
+		}
+		d.InputsA = append(d.InputsA, inputs)
 	}
 	d.InputsB = d.InputsA
 	text += report.Details(d, f.A, f.B) + "\n" + describePeers(c) + "\n" + describeFaults(c.Faults)
@@ -47,6 +53,9 @@ func describePeers(c *Case) string {
 	}
 	for slot, p := range c.Peers {
 		session := fmt.Sprintf("delay %d, window %d", p.Delay, p.Window)
+		if c.Refereed {
+			session += ", refereed"
+		}
 		if p.Sparse {
 			session += ", sparse saving"
 		}

@@ -1,0 +1,128 @@
+package fuzzer
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+const never = time.Duration(math.MaxInt64)
+
+// network is what a mesh and a star share: the time, the links, the faults to
+// come and the spectators. Its nodes are the slots, Referee, then the spectators.
+type network[G, S any, I rollback.Input] struct {
+	*trial[G, S, I]
+	net        *netsim.Network
+	now        time.Duration
+	cues       []cue
+	spectators []*spectator[G, S, I]
+
+	excusedUntil time.Duration // the end of the faults so far that may stall play
+	slowest      time.Duration // the longest trip that a packet has been given
+}
+
+// cue is the start or the end of a fault.
+type cue struct {
+	at    time.Duration
+	fault Fault
+	ends  bool
+}
+
+func newNetwork[G, S any, I rollback.Input](t *trial[G, S, I]) *network[G, S, I] {
+	n := &network[G, S, I]{trial: t, net: netsim.New(Referee+1+maxSpectators, uint64(t.Luck))}
+	for _, f := range t.Faults {
+		n.cues = append(n.cues, cue{f.start(), f, false})
+		if f.For > 0 {
+			n.cues = append(n.cues, cue{f.end(), f, true})
+		}
+	}
+	slices.SortStableFunc(n.cues, func(a, b cue) int { return cmp.Compare(a.at, b.at) })
+	return n
+}
+
+// due moves to the next cue and returns it, unless it comes after the given time.
+func (n *network[G, S, I]) due(by time.Duration) (c cue, ok bool) {
+	if len(n.cues) == 0 || n.cues[0].at > by {
+		return c, false
+	}
+	c, n.cues = n.cues[0], n.cues[1:]
+	n.now = c.at
+	return c, true
+}
+
+// count notes a cue that has taken effect.
+func (n *network[G, S, I]) count(c cue) {
+	if !c.ends {
+		n.tally.Faults[c.fault.Kind]++
+		if c.fault.stalls() {
+			n.excusedUntil = max(n.excusedUntil, c.fault.end())
+		}
+	}
+}
+
+func (n *network[G, S, I]) send(from int, packets []rollback.Packet) {
+	n.tally.Packets += int64(len(packets))
+	for _, packet := range packets {
+		n.net.Send(n.now, from, packet.To, packet.Data)
+	}
+}
+
+// arrivals yields the sender and the bytes of each packet that has reached a node.
+func (n *network[G, S, I]) arrivals(node int) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for {
+			from, data, ok := n.net.Receive(n.now, node)
+			if !ok || (n.match.Delivers == nil || n.match.Delivers(n.now, from, node)) && !yield(from, data) {
+				return
+			}
+		}
+	}
+}
+
+func (n *network[G, S, I]) relink(f Fault) {
+	n.setLink(f.Peer, f.To)
+	n.setLink(f.To, f.Peer)
+}
+
+// setLink sets one direction of a link from the faults that it has now.
+func (n *network[G, S, I]) setLink(from, to int) {
+	var link netsim.Link
+	for _, f := range n.Faults {
+		if !f.affects(from, to) || !f.activeAt(n.now) {
+			continue
+		}
+		millis, chance := time.Duration(f.Amount)*time.Millisecond, netsim.Chance(f.Amount)*netsim.Percent
+		switch f.Kind {
+		case Latency:
+			link.Latency = min(link.Latency+millis, time.Second)
+		case Jitter:
+			link.Jitter = min(link.Jitter+millis, time.Second)
+		case Loss:
+			link.Loss = max(link.Loss, chance)
+		case Burst:
+			link.Burst, link.BurstLength = 5*netsim.Percent, f.Amount
+		case Duplicate:
+			link.Duplicate = max(link.Duplicate, chance)
+		case InOrder:
+			link.InOrder = true
+		case Outage, Cut:
+			link.Loss = netsim.Certain
+		case Backlog:
+			link.Outages = append(link.Outages, netsim.Outage{Start: f.start(), End: f.end(), Hold: true})
+		}
+	}
+	n.slowest = max(n.slowest, link.Latency+link.Jitter)
+	n.net.SetLink(from, to, link)
+}
+
+// stuck reports whether someone who last got further at the given time has had
+// long enough since, on a working network: 2 seconds and two round trips by way
+// of a third peer.
+func (n *network[G, S, I]) stuck(progressAt time.Duration) bool {
+	return n.now-max(progressAt, n.excusedUntil) > 2*time.Second+8*n.slowest
+}

@@ -1,0 +1,155 @@
+package fuzzer
+
+import (
+	"slices"
+	"time"
+
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// Referee is the slot that faults give for the referee of a refereed case.
+const Referee = rollback.MaxPlayers
+
+// star plays a case between clients who each have a link to a referee. The
+// network decides which inputs count, so the truth is not known beforehand: an
+// offline machine follows the referee's rulings frame by frame.
+type star[G, S any, I rollback.Input] struct {
+	*network[G, S, I]
+	referee *rollback.Referee[S, I]
+	clients []*client[G, S, I]
+	epoch   uint16 // the newest in use
+
+	begun               bool
+	deadline, settledAt time.Duration
+
+	truth    *truth
+	shadow   *solo[S, I]
+	auditor  Auditor[S, I]
+	recorder Recorder[S, I]
+}
+
+func (t *trial[G, S, I]) playStar() {
+	s := &star[G, S, I]{network: newNetwork(t), truth: &truth{sums: []uint64{0}}, shadow: t.boot(Offline)}
+	t.rulings = []I{}
+	if t.match.Audit != nil {
+		s.auditor = t.match.Audit(s.shadow.game, &s.shadow.state)
+	}
+	if t.match.Recorder != nil {
+		s.recorder = t.match.Recorder()
+	}
+	game := t.match.Boot(Machine{refereeing, &s.now}).(rollback.RefereedGame[S, I])
+	referee, err := rollback.NewReferee(game, t.match.Start, rollback.RefereeConfig[S, I]{
+		Players: len(t.Peers), Left: t.match.Left, OnConfirm: s.settle,
+	})
+	if err != nil {
+		panic(err) // Only the game's encoding can be at fault.
+	}
+	s.referee = referee
+	if referee.EndAt(t.Frames); t.match.Over(t.match.Start) {
+		return
+	}
+	for slot := range t.Peers {
+		c := &client[G, S, I]{star: s, slot: slot, delay: t.Peers[slot].Delay, calm: t.Peers[slot].Window == rollback.MaxWindow}
+		c.open()
+		s.clients = append(s.clients, c)
+	}
+
+	for t.failure == nil && !s.finished() {
+		s.proceed()
+	}
+	for _, c := range s.clients {
+		c.finish()
+	}
+	if t.failure == nil && s.recorder != nil {
+		t.failure = s.recorder.Verify()
+	}
+}
+
+func (s *star[G, S, I]) finished() bool {
+	playing := func(c *client[G, S, I]) bool {
+		return c.presence == crashed || c.presence == running && c.session.Status() != rollback.Done
+	}
+	return s.referee.Status() == rollback.Done && !slices.ContainsFunc(s.clients, playing) && !s.watched()
+}
+
+// proceed jumps to the next thing that happens, and does it.
+func (s *star[G, S, I]) proceed() {
+	next := s.clients[0]
+	for _, c := range s.clients[1:] {
+		if c.tickAt < next.tickAt {
+			next = c
+		}
+	}
+	switch c, due := s.due(min(next.tickAt, s.deadline)); {
+	case due:
+		s.apply(c)
+	case next.tickAt <= s.deadline:
+		s.now = next.tickAt
+		next.tick()
+	default:
+		s.now = s.deadline
+		s.tick()
+	}
+}
+
+func (s *star[G, S, I]) apply(cue cue) {
+	f := cue.fault
+	switch {
+	case f.Kind.ofLink():
+		s.relink(f)
+		c := s.clients[min(f.Peer, f.To)]
+		c.calm = c.calm && f.At == 0 && f.mild()
+	case f.Kind == Watch:
+		if !cue.ends {
+			s.admit(f, source[S]{s.referee, Referee, 0, func() *truth { return s.truth }})
+		}
+	case !s.clients[f.Peer].apply(cue):
+		return
+	}
+	s.count(cue)
+}
+
+func (s *star[G, S, I]) tick() {
+	for from, data := range s.arrivals(Referee) {
+		// A burst after a backlog can pass the referee's quota, so a refusal proves nothing.
+		_ = s.referee.Receive(s.now, from, data)
+	}
+	for _, c := range s.clients {
+		if c.presence == gone && s.now >= c.backAt {
+			s.referee.Drop(c.slot)
+		}
+	}
+	run := s.referee.Poll
+	if s.begun = s.begun || s.referee.Ready(); s.begun {
+		run = s.referee.Tick
+	}
+	s.send(Referee, run(s.now))
+	s.deadline += rollback.DefaultTick
+	s.feed(Referee)
+	if status := s.referee.Status(); status != rollback.Done && s.stuck(s.settledAt) {
+		s.fail(Liveness, s.shadow.frame, "the referee is %v, and has got no further on a working network", status)
+	}
+}
+
+// settle holds a ruling to what the players pressed, and to the offline machine.
+func (s *star[G, S, I]) settle(c rollback.Confirmed[S, I]) {
+	s.settledAt, s.tally.Frames, s.rulings = s.now, int64(c.Frame), append(s.rulings, c.Inputs...)
+	for slot, input := range c.Inputs {
+		if !s.clients[slot].mayHaveGiven(input) {
+			s.fail(Inputs, c.Frame, "the referee settled on the input %x for %s, who has not pressed it", uint64(input), player(slot))
+		}
+	}
+	s.advance(s.shadow, departures{})
+	if s.failure != nil || s.auditor != nil && !s.audit(s.auditor, s.shadow) {
+		return
+	}
+	if s.truth.sums = append(s.truth.sums, s.shadow.game.Checksum(&s.shadow.state)); !s.truth.holds(c.Frame, c.Checksum) {
+		s.differs(Peers, s.truth, c.Frame, "referee", c.State, "the referee settled a state that the same inputs do not give offline")
+	}
+	if s.recorder != nil {
+		s.recorder.Append(c)
+	}
+	if s.match.Over(c.State) {
+		s.referee.EndAt(c.Frame)
+	}
+}
