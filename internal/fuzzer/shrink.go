@@ -51,6 +51,7 @@ func (s *shrinker[G, S, I]) simplify() {
 		before = s.Case.Size()
 		s.endSooner()
 		s.dropFaults()
+		s.faultsFirst()
 		s.plainSessions()
 		s.plainSetup()
 		s.cutFrames()
@@ -158,6 +159,21 @@ func (s *shrinker[G, S, I]) dropFaults() {
 			if !s.try(func(c *Case[G]) { c.Faults = slices.Delete(c.Faults, at, at+size) }) {
 				at += size
 			}
+		}
+	}
+}
+
+// faultsFirst tries a brief match with every fault at its start, which is all
+// that a bug of the network needs.
+func (s *shrinker[G, S, I]) faultsFirst() {
+	for _, at := range []int{0, 500} {
+		if s.Case.Frames > brief && s.try(func(c *Case[G]) {
+			c.cut(brief, c.Frames)
+			for i := range c.Faults {
+				c.Faults[i].At = min(c.Faults[i].At, at)
+			}
+		}) {
+			s.endSooner()
 		}
 	}
 }
