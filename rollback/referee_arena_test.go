@@ -51,9 +51,11 @@ type brawl struct {
 	net     *netsim.Network
 	players []*brawler
 	next    time.Duration
+
+	up, down int // bytes, of all the clients
 }
 
-func newBrawl(t *testing.T, links []netsim.Link, seed uint64, stage func(*sim.State)) *brawl {
+func newBrawl(t testing.TB, links []netsim.Link, seed uint64, stage func(*sim.State)) *brawl {
 	rules, players := content.Builtin(), len(links)
 	setup := sim.Brawl(rules.StagesFor(sim.ModeArena)[0], []sim.Player{{}, {Character: 1}, {Character: 2}, {Character: 3}}[:players]...)
 	first, err := sim.NewState(rules, setup)
@@ -103,6 +105,7 @@ func (b *brawl) tick() {
 			send, _ := p.Tick(p.next, p.input(p.State()))
 			for _, packet := range send {
 				b.net.Send(p.next, slot, hub, packet.Data)
+				b.up += len(packet.Data)
 			}
 		}
 	}
@@ -115,6 +118,7 @@ func (b *brawl) tick() {
 	}
 	for _, packet := range tick(b.next) {
 		b.net.Send(b.next, hub, packet.To, packet.Data)
+		b.down += len(packet.Data)
 	}
 }
 
@@ -160,6 +164,20 @@ func TestOneDreadfulLinkStallsNobodyElseInAnArena(t *testing.T) {
 			}
 		}
 	}
+}
+
+// BenchmarkRefereedBytes is the payload of four bots in an arena, on the continent link.
+func BenchmarkRefereedBytes(b *testing.B) {
+	const seconds, players = 30, 4
+	var match *brawl
+	for b.Loop() {
+		match = newBrawl(b, slices.Repeat([]netsim.Link{named("continent")}, players), 1, nil)
+		for range seconds * sim.FrameRate {
+			match.tick()
+		}
+	}
+	b.ReportMetric(float64(match.down)/seconds/players, "B/s-to-client")
+	b.ReportMetric(float64(match.up)/seconds/players, "B/s-from-client")
 }
 
 func TestARepairNamesTheField(t *testing.T) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/backstep-game/backstep/internal/bot"
@@ -14,6 +15,9 @@ type hostCommand struct {
 	Listen   string      `placeholder:"ADDR" xor:"listen" help:"Where guests reach this machine, by TCP and UDP (default :7777)."`
 	PublicIP string      `name:"public-ip" placeholder:"IP" xor:"ip" help:"The address to put in the invite."`
 	Server   string      `placeholder:"URL" xor:"listen,ip,port" help:"Open the room on this server instead."`
+	Referee  bool        `help:"Make that server the authority: no player can stall the others, see their addresses or claim the win."`
+	Public   bool        `help:"List the room on that server, and with --referee its matches too."`
+	Title    string      `placeholder:"TEXT" help:"What that list calls the room."`
 	Room     string      `placeholder:"CODE" help:"The room's code: 4 to 12 letters or digits. The default cannot be guessed."`
 	OpenPort bool        `xor:"port" help:"Ask the router, by UPnP, to forward the port."`
 	Players  int         `placeholder:"N" default:"2" help:"How many fight, bots included: 2, or up to 4 in the arena."`
@@ -33,8 +37,12 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 	if c.Bots < 0 || c.Players-c.Bots < 2 {
 		return fmt.Errorf("--bots must be 0 to %d, so that two of the %d players are people", c.Players-2, c.Players)
 	}
+	if (c.Referee || c.Public) && c.Server == "" {
+		return errors.New("--referee and --public need --server URL")
+	}
 	rules, room := request.Options.Rules, &request.Room
 	*room = match.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}
+	room.Referee, room.Public, room.Title = c.Referee, c.Public, c.Title
 	var bots []match.CPU
 	for slot := room.Seats; slot < c.Players; slot++ {
 		bots = append(bots, match.CPU{Level: bot.Normal, Fighter: uint8(slot % len(rules.Characters))})

@@ -58,7 +58,7 @@ func (o outcome) result(t *testing.T) (result match.Result) {
 }
 
 // atHome gives a test a working folder and a data folder of its own.
-func atHome(t *testing.T) {
+func atHome(t testing.TB) {
 	t.Chdir(t.TempDir())
 	data, state := xdg.DataHome, xdg.StateHome
 	xdg.DataHome, xdg.StateHome = "data", "state"

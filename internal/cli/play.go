@@ -36,6 +36,9 @@ func (f *gameFlags) play(ctx context.Context, env *Env, request launch.Request, 
 		if result.Desync != nil {
 			_ = report.Print(env.Stderr, result.Desync.Report)
 		}
+		for _, repair := range result.Repairs {
+			_ = report.Print(env.Stderr, repair.Report)
+		}
 		unwritten = errors.Join(unwritten, printResult(env, result, describeResult(&result)))
 		switch {
 		case result.RecordingErr == nil && result.Recording == "":
@@ -64,6 +67,9 @@ func describeResult(r *match.Result) string {
 	if r.RTTMillis > 0 {
 		text += fmt.Sprintf("Round trip %.0f ms, %s; %d rollbacks, of up to %d frames; %d of %d ticks stalled\n",
 			r.RTTMillis, r.Route, r.Rollbacks, r.MaxRollback, r.StalledTicks, r.Ticks)
+	}
+	if r.WatchURL != "" {
+		text += "Watch it again at " + report.Safe(r.WatchURL) + "\n"
 	}
 	return text
 }

@@ -29,6 +29,7 @@ type serveCommand struct {
 	PerAddress     uint16        `default:"64" placeholder:"N" help:"The most connections and relays for one address, and four times its rooms (default 64)."`
 	Grace          time.Duration `default:"30s" placeholder:"TIME" help:"How long a stop waits for relayed and refereed matches (default 30s)."`
 	LogLevel       slog.Level    `default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error. With --json the log is JSON too."`
+	Referee        refereeFlags  `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context, env *Env) error {
@@ -40,12 +41,17 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 	if env.json {
 		log = slog.New(slog.NewJSONHandler(env.Stderr, format))
 	}
+	referee, err := c.Referee.prepare(log)
+	if err != nil {
+		return err
+	}
+	defer referee.close()
 	share := int(c.PerAddress)
 	server, err := serve.Start(ctx, serve.Config{
 		Listen: c.Listen, NATS: c.NATS, CertFile: c.TLSCert, KeyFile: c.TLSKey, Proxies: c.Proxy,
 		Options: signaling.ServerOptions{
 			PublicIP: c.PublicIP, Origins: c.Origin, TURN: c.TURN, TURNSecret: c.TURNSecret, RelayToPrivate: c.RelayToPrivate,
-			Web: web.Handler(), Log: log,
+			Web: referee.pages(), Log: log,
 			Limits: signaling.Limits{Rooms: int(c.MaxRooms), ConnectionsPerAddress: share, RelaysPerAddress: share, RoomsPerAddress: (share + 3) / 4},
 		},
 	})
@@ -53,6 +59,9 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 		return &match.NetworkError{Cause: err}
 	} else if err != nil {
 		return err
+	}
+	if err := referee.start(ctx, server.Server, log); err != nil {
+		return errors.Join(err, server.Stop(ctx))
 	}
 	log.Info("listening", "url", server.URL())
 	if !web.Built {
@@ -67,5 +76,5 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 	log.Info("stopping", "grace", c.Grace.String())
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.Grace)
 	defer cancel()
-	return errors.Join(err, server.Stop(ctx))
+	return errors.Join(err, server.Stop(referee.windDown(ctx)))
 }

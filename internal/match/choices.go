@@ -61,9 +61,8 @@ func (p *Party) ask(next wish) {
 }
 
 func (p *Party) hearWish(peer *peer, w *wish) error {
-	rules := p.options.Rules
-	if int(w.Fighter) >= len(rules.Characters) || int(w.Stage) >= len(rules.Stages) {
-		return errors.New("a fighter or a stage that does not exist")
+	if err := w.check(p.options.Rules); err != nil {
+		return err
 	}
 	// An older wish crossed with the start of a match, which settled it.
 	if w.Epoch == p.wish.Epoch {
@@ -72,11 +71,15 @@ func (p *Party) hearWish(peer *peer, w *wish) error {
 	return nil
 }
 
-// choose acts on everyone's wishes between matches.
-func (p *Party) choose() {
+func (p *Party) letBotChoose() {
 	if p.options.Bot != nil && (p.phase == Selecting || p.now.Sub(p.phaseAt) >= botLingers) {
 		p.SetReady(true)
 	}
+}
+
+// choose acts on everyone's wishes between matches.
+func (p *Party) choose() {
+	p.letBotChoose()
 	agreed := p.wish.Ready
 	for peer := range p.present {
 		if p.phase == Finished && p.wish.Ready && peer.wish.Selecting {
@@ -131,12 +134,9 @@ func (p *Party) begin(call *start, past *past) error {
 	if err != nil {
 		return err
 	}
-	settled := func(slot int) wish {
-		return wish{Epoch: call.Epoch, Fighter: call.Setup.Players[slot].Character, Stage: call.Setup.Stage}
-	}
-	p.fight, p.match, p.wish = fight, fight.match, settled(p.slot)
+	p.fight, p.match, p.wish = fight, fight.match, settledBy(call.Epoch, call.Setup, p.slot)
 	for peer := range p.present {
-		peer.wish, peer.awaited = settled(peer.seat), false
+		peer.wish, peer.awaited = settledBy(call.Epoch, call.Setup, peer.seat), false
 	}
 	p.enter(Playing)
 	p.saveSeat()

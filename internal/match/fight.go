@@ -14,13 +14,14 @@ import (
 // fight drives one online match.
 type fight struct {
 	game
-	party   *Party
-	epoch   int
-	seal    uint16 // the session's epoch
-	session *rollback.Session[sim.State, carried]
-	origin  time.Time // the session's time 0
-	history history
-	inquest *inquest // nil unless there has been a desync
+	party     *Party
+	epoch     int
+	seal      uint16 // the session's epoch
+	session   *rollback.Session[sim.State, carried]
+	programme programme
+	origin    time.Time // the session's time 0
+	history   history
+	inquest   *inquest // nil unless there has been a desync
 
 	readyAt time.Time // our first tick
 	heard   sim.Slots // whose packets of this match have come
@@ -66,6 +67,7 @@ func newFight(p *Party, call *start, past *past) (*fight, error) {
 	if f.session, err = rollback.New(&f.game, state, config); err != nil {
 		return nil, err
 	}
+	f.programme = programme{f.session, view{Epoch: f.epoch, Seal: f.seal, Seats: p.seats, Setup: m.setup, Names: m.names}}
 	// Only now, so that a false past cannot cost us the true one on disk.
 	m.file(again)
 	if m.limit > 0 {
@@ -287,7 +289,7 @@ func (f *fight) finish(desync *Desync, err error) {
 		err = desync
 		f.party.log.keep(f.party.now, desync.Error())
 	}
-	f.party.gallery.finish(f)
+	f.party.gallery.finish(&f.programme)
 	f.match.finish(desync, err)
 	f.party.log.keep(f.party.now, fmt.Sprintf("Match %d ended at frame %d", f.epoch, f.match.result.Frames))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/sim"
 )
 
 const (
@@ -17,45 +18,64 @@ const (
 	idleEvery = time.Second
 )
 
-// gallery is the host's spectators. It only ever sends to them, and drops any
-// who gives trouble, so none can slow the players.
+// gallery is the spectators of a host or a referee. It only ever sends to them,
+// and drops any who gives trouble, so none can slow the players.
 type gallery struct {
-	party    *Party
+	hello   *hello
+	timeout time.Duration
+	hangUp  func(*netp2p.Link)
+	note    func(text string) // told when one comes or goes
+
+	now      time.Time
 	watchers []*watcher
 	piece    [1 + rollback.MaxPacket]byte
+}
+
+// programme is a match that can be watched.
+type programme struct {
+	source
+	view view // without a state
+}
+
+// source is a rollback.Session or a rollback.Referee.
+type source interface {
+	Status() rollback.Status
+	Checkpoint() (rollback.Checkpoint, *sim.State)
+	Feed(dst []byte, after int) (data []byte, last int, err error)
 }
 
 type watcher struct {
 	link    *netp2p.Link // nil once dropped
 	cameAt  time.Time
 	greeted bool
-	fight   *fight // the one that it has been shown
-	fed     int    // up to this frame
+	shown   *programme
+	fed     int // up to this frame
 	sentAt  time.Time
 }
 
-func (g *gallery) admit(link *netp2p.Link) {
-	w := &watcher{link: link, cameAt: g.party.now}
-	g.watchers = append(g.watchers, w)
-	g.send(w, (&message{Hello: &g.party.hello}).encode())
+func (g *gallery) admit(now time.Time, link *netp2p.Link) {
+	w := &watcher{link: link, cameAt: now}
+	g.now, g.watchers = now, append(g.watchers, w)
+	g.send(w, (&message{Hello: g.hello}).encode())
 }
 
 func (g *gallery) send(w *watcher, data []byte) {
-	if w.sentAt = g.party.now; w.link != nil && w.link.SendReliable(data) != nil {
+	if w.sentAt = g.now; w.link != nil && w.link.SendReliable(data) != nil {
 		g.drop(w)
 	}
 }
 
 func (g *gallery) drop(w *watcher) {
-	g.party.door.hangUp(w.link)
+	g.hangUp(w.link)
 	w.link = nil
 	if w.greeted {
-		g.party.log.keep(g.party.now, "A spectator left")
+		g.note("A spectator left")
 	}
 }
 
-func (g *gallery) poll() {
-	p := g.party
+// poll takes the match under way, or nil.
+func (g *gallery) poll(now time.Time, showing *programme) {
+	g.now = now
 	for _, w := range g.watchers {
 		if w.link != nil && !g.listen(w) {
 			g.drop(w)
@@ -63,11 +83,11 @@ func (g *gallery) poll() {
 		if w.link == nil || !w.greeted {
 			continue
 		}
-		if p.phase == Playing {
-			g.show(w, p.fight)
-			g.feed(w, feedFrames)
+		if showing != nil {
+			g.show(w, showing)
+			g.feed(w, showing, feedFrames)
 		}
-		if p.now.Sub(w.sentAt) >= idleEvery {
+		if now.Sub(w.sentAt) >= idleEvery {
 			g.send(w, (&message{Ping: &ping{}}).encode())
 		}
 	}
@@ -76,42 +96,38 @@ func (g *gallery) poll() {
 
 // listen reports whether a spectator may stay. All that one may say is hello.
 func (g *gallery) listen(w *watcher) bool {
-	p := g.party
 	data, ok := w.link.ReceiveReliable()
 	if !ok {
-		return w.link.Err() == nil && (w.greeted || p.now.Sub(w.cameAt) < p.options.timeout())
+		return w.link.Err() == nil && (w.greeted || g.now.Sub(w.cameAt) < g.timeout)
 	}
 	if w.greeted {
 		return false
 	}
 	m, err := decode(data)
-	if w.greeted = err == nil && m.Hello != nil && p.hello.mismatch(m.Hello, "") == nil; w.greeted {
-		p.log.keep(p.now, "A spectator came")
+	if w.greeted = err == nil && m.Hello != nil && g.hello.mismatch(m.Hello, "") == nil; w.greeted {
+		g.note("A spectator came")
 	}
 	return w.greeted
 }
 
 // show starts a spectator on a match, from its confirmed frame.
-func (g *gallery) show(w *watcher, f *fight) {
-	if w.fight == f || f.session.Status() != rollback.Playing {
+func (g *gallery) show(w *watcher, p *programme) {
+	if w.shown == p || p.Status() != rollback.Playing {
 		return
 	}
-	at, state := f.session.Checkpoint()
-	v := &view{
-		Epoch: f.epoch, Seal: f.seal, Seats: g.party.seats,
-		Setup: f.match.setup, Names: f.match.names, Chain: at.Chain,
-	}
+	at, state := p.Checkpoint()
+	v := p.view
 	v.State, _ = state.AppendBinary(nil) // it cannot fail
-	w.fight, w.fed = f, at.Frame
-	g.send(w, (&message{View: v}).encode())
+	v.Chain, w.shown, w.fed = at.Chain, p, at.Frame
+	g.send(w, (&message{View: &v}).encode())
 }
 
 // feed sends the frames that a spectator lacks, if there are enough of them.
-func (g *gallery) feed(w *watcher, enough int) {
-	for w.link != nil && w.fight == g.party.fight && w.fight.session.ConfirmedFrame()-w.fed >= enough {
-		data, last, err := w.fight.session.Feed(append(g.piece[:0], feedMark), w.fed)
+func (g *gallery) feed(w *watcher, p *programme, enough int) {
+	for at, _ := p.Checkpoint(); w.link != nil && w.shown == p && at.Frame-w.fed >= enough; {
+		data, last, err := p.Feed(append(g.piece[:0], feedMark), w.fed)
 		if err != nil {
-			w.fight = nil // to be shown the match afresh
+			w.shown = nil // to be shown the match afresh
 			return
 		}
 		w.fed = last
@@ -120,12 +136,12 @@ func (g *gallery) feed(w *watcher, enough int) {
 }
 
 // finish sends the rest of a match, and word that there is no more.
-func (g *gallery) finish(f *fight) {
+func (g *gallery) finish(p *programme) {
 	for _, w := range g.watchers {
-		if w.fight == f {
-			g.feed(w, 1)
+		if w.shown == p {
+			g.feed(w, p, 1)
 			g.send(w, (&message{Over: &over{}}).encode())
-			w.fight = nil
+			w.shown = nil
 		}
 	}
 }

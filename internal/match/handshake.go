@@ -74,3 +74,8 @@ func differences(kind string, ours, theirs []part) (found []string) {
 	}
 	return found
 }
+
+// tag is the same for exactly those games that can play each other.
+func (h *hello) tag() string {
+	return fmt.Sprintf("%d.%d.%d-%016x", h.Versions.Protocol, h.Versions.Rollback, h.Versions.Sim, h.Ruleset.Hash)
+}

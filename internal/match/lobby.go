@@ -26,6 +26,9 @@ func (p *Party) connect() {
 		p.end(blame(errors.New("the server gave us no player's seat")))
 	default:
 		p.room, p.slot, p.seats = room, room.Seat(), room.Players()
+		if room.Refereed() {
+			p.refereed = &refereed{party: p}
+		}
 		p.enter(Waiting)
 		if p.hosted != nil {
 			p.announce()
@@ -55,8 +58,10 @@ func (p *Party) admit() {
 			return
 		case p.watch != nil:
 			p.watch.admit(link)
+		case p.refereed != nil:
+			p.refereed.admit(link)
 		case link.Spectator() && p.slot == hostSeat:
-			p.gallery.admit(link)
+			p.gallery.admit(p.now, link)
 		case link.Seat() >= p.seats || link.Seat() == p.slot: // a server's lie
 			p.door.hangUp(link)
 		case p.phase >= Selecting:
@@ -72,11 +77,11 @@ func (p *Party) admit() {
 // shut deals with a link that did not open, or with the news that no more will.
 func (p *Party) shut(err error) {
 	switch linked := p.peers[hostSeat] != nil; {
-	case p.watch != nil && p.watch.host != nil, p.phase >= Selecting:
+	case p.watch != nil && p.watch.host != nil, p.refereed != nil && p.refereed.referee != nil, p.phase >= Selecting:
 		// The links that we have say for themselves when they end.
 	case linked && errors.Is(err, netp2p.ErrLeft):
 		// A host who hung up may have said why, which listen has yet to read.
-	case errors.Is(err, netp2p.ErrNoRoute) && p.slot == hostSeat && !p.unattended:
+	case errors.Is(err, netp2p.ErrNoRoute) && p.slot == hostSeat && !p.unattended && p.refereed == nil:
 		p.waitOn(blame(err))
 	default:
 		p.end(blame(err))
@@ -239,7 +244,7 @@ func (p *Party) hear(peer *peer, data []byte) error {
 		err = p.hearWish(peer, m.Wish)
 	case m.Start != nil:
 		err = p.hearStart(peer, m.Start)
-	case p.fight == nil || m.View != nil || m.Over != nil:
+	case p.fight == nil || m.View != nil || m.Over != nil || m.Table != nil || m.Call != nil:
 		err = errOutOfTurn
 	case p.phase == Playing:
 		err = p.fight.hear(peer, m)

@@ -37,6 +37,10 @@ type Match struct {
 	recorder *replay.Writer
 	checksum uint64 // of the confirmed frame
 
+	// Under a referee.
+	repairs  []Desync
+	watchURL string
+
 	over   bool
 	result Result
 	err    error
@@ -61,9 +65,9 @@ type Stats struct {
 	// many now rest on guesses.
 	Depth, Ahead int
 	RTT, Jitter  time.Duration
-	Route        string // "direct" or "relay"
+	Route        string // "direct", "relay" or "referee"
 	// The peer in SilentSlot has not been heard for Silent, and is given up on
-	// after Remaining more.
+	// after Remaining more. Under a referee it is the referee who is silent.
 	Silent, Remaining time.Duration
 	SilentSlot        int
 }
@@ -137,6 +141,7 @@ func (m *Match) finish(desync *Desync, err error) {
 		Ticks: stats.Ticks, StalledTicks: stats.StalledTicks,
 		Rollbacks: stats.Rollbacks, MaxRollback: stats.MaxRollback,
 		RTTMillis: float64(stats.RTT.Microseconds()/100) / 10, Route: stats.Route,
+		Repairs: m.repairs, WatchURL: m.watchURL,
 		Decided:   final.Phase == sim.Over && desync == nil,
 		Recording: m.tape.name, RecordingErr: m.tape.err,
 	}

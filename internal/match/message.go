@@ -39,6 +39,8 @@ type message struct {
 	Resume *resume `json:"resume,omitempty"`
 	View   *view   `json:"view,omitempty"`
 	Over   *over   `json:"over,omitempty"`
+	Table  *table  `json:"table,omitempty"`
+	Call   *call   `json:"call,omitempty"`
 }
 
 // hello is the first message on a link, in each direction.
@@ -156,6 +158,7 @@ func decode(data []byte) (*message, error) {
 	for _, set := range []bool{
 		m.Hello != nil, m.Ping != nil, m.Pong != nil, m.Wish != nil, m.Start != nil,
 		m.Sums != nil, m.Piece != nil, m.Filed != nil, m.Resume != nil, m.View != nil, m.Over != nil,
+		m.Table != nil, m.Call != nil,
 	} {
 		if set {
 			kinds++
@@ -172,6 +175,10 @@ func decode(data []byte) (*message, error) {
 		return nil, errors.New("checksums that are out of range")
 	case m.Resume != nil && (!isFrame(m.Resume.Limit) || m.Resume.Epoch < 0 || m.Resume.Epoch > maxEpoch):
 		return nil, errors.New("a match that is out of range")
+	case m.Table != nil:
+		err = m.Table.clean()
+	case m.Call != nil:
+		err = m.Call.clean()
 	case m.View != nil:
 		for i, name := range m.View.Names {
 			m.View.Names[i] = plain(name, maxName)
@@ -183,6 +190,9 @@ func decode(data []byte) (*message, error) {
 				parts[i].ID = plain(parts[i].ID, maxID)
 			}
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	return &m, nil
 }

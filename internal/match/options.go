@@ -75,6 +75,12 @@ type Room struct {
 	Web http.Handler `json:"-"`
 	// Server, if set, is the URL of someone else's room server, to use instead.
 	Server string
+	// Referee makes that server the authority for the room's matches.
+	Referee bool
+	// Public lists the room on that server, under a Title that may be empty. With
+	// a Referee its matches are listed too.
+	Public bool
+	Title  string
 	// Code names the room. If it is empty, an unguessable one is made.
 	Code string
 	// Seats is how many people play, with the host. Zero means two.

@@ -3,6 +3,7 @@ package match
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/netp2p"
@@ -52,6 +53,7 @@ type Party struct {
 	wish       wish                  // ours
 	match      *Match                // the latest
 	watch      *watch                // nil unless we are a spectator
+	refereed   *refereed             // nil unless we play under a referee
 	gallery    gallery
 	saved      *SavedSeat // the seat that we came to take back
 	resumedAt  time.Time  // when a survivor last said where the party is
@@ -89,7 +91,10 @@ func newParty(options Options, saved *SavedSeat) *Party {
 		},
 		wish: wish{Fighter: options.Fighter, Stage: options.Stage},
 	}
-	p.gallery.party = p
+	p.gallery = gallery{
+		hello: &p.hello, timeout: options.timeout(),
+		hangUp: func(link *netp2p.Link) { p.door.hangUp(link) }, note: func(text string) { p.log.keep(p.now, text) },
+	}
 	return p
 }
 
@@ -105,6 +110,10 @@ func (p *Party) Poll(now time.Time) {
 	}
 	if p.admit(); p.watch != nil {
 		p.watch.poll()
+		return
+	}
+	if p.refereed != nil {
+		p.refereed.poll()
 		return
 	}
 	p.pollPort()
@@ -124,8 +133,10 @@ func (p *Party) Poll(now time.Time) {
 			peer.ping(now)
 		}
 	}
-	if p.phase != Ended {
-		p.gallery.poll()
+	if p.phase == Playing {
+		p.gallery.poll(now, &p.fight.programme)
+	} else if p.phase != Ended {
+		p.gallery.poll(now, nil)
 	}
 }
 
@@ -139,6 +150,9 @@ func (p *Party) present(yield func(*peer) bool) {
 }
 
 func (p *Party) broadcast(m message) {
+	if p.refereed != nil {
+		p.refereed.referee.send(m)
+	}
 	for peer := range p.present {
 		peer.send(m)
 	}
@@ -161,9 +175,12 @@ func (p *Party) end(reason error) {
 		return
 	}
 	if p.phase == Playing {
-		if p.watch != nil {
+		switch {
+		case p.watch != nil:
 			p.watch.show.abandon(reason)
-		} else {
+		case p.refereed != nil:
+			p.refereed.fight.abandon(reason)
+		default:
 			p.fight.abandon(reason)
 		}
 	}
@@ -216,8 +233,14 @@ func (p *Party) Stages() []uint8 { return p.stages }
 // until the first match, and then Playing and Finished in turn.
 func (p *Party) Spectating() bool { return p.watch != nil }
 
-// Watchers returns how many spectators there are. Only the host knows.
-func (p *Party) Watchers() int { return p.gallery.count() }
+// Watchers returns how many spectators there are. Only the host knows or, under
+// a referee, every player.
+func (p *Party) Watchers() int {
+	if p.refereed != nil {
+		return p.refereed.table.Watchers
+	}
+	return p.gallery.count()
+}
 
 // Seat describes the player in a slot.
 func (p *Party) Seat(slot int) (seat Seat) {
@@ -225,6 +248,8 @@ func (p *Party) Seat(slot int) (seat Seat) {
 	case slot < 0 || slot >= p.Slots():
 	case slot >= p.seats:
 		seat = Seat{Taken: true, Bot: true, Name: botName, Fighter: p.format.Bots[slot-p.seats].Fighter, Ready: true}
+	case p.refereed != nil && slot != p.slot:
+		seat = p.refereed.person(slot)
 	case p.watch == nil:
 		seat = p.person(slot)
 	case p.match != nil:
@@ -252,6 +277,11 @@ func (p *Party) person(slot int) Seat {
 
 // Stage returns the stage under the host's cursor.
 func (p *Party) Stage() uint8 {
+	if p.refereed != nil && p.slot != hostSeat {
+		if stage := p.refereed.table.Places[hostSeat].Wish.Stage; slices.Contains(p.stages, stage) {
+			return stage
+		}
+	}
 	if host := p.peers[hostSeat]; host != nil {
 		return host.wish.Stage
 	}

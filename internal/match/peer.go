@@ -7,6 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/signaling"
 )
 
 const (
@@ -50,6 +51,8 @@ func absentee(seat int) *peer {
 // who names the peer in a sentence.
 func (p *peer) who() string {
 	switch {
+	case p.seat == signaling.RefereeSeat:
+		return "the referee"
 	case p.hello != nil && p.hello.Name != "":
 		return p.hello.Name
 	case p.seat == hostSeat:

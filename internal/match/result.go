@@ -19,6 +19,10 @@ type Result struct {
 	MaxRollback  int     `json:"max_rollback"`
 	RTTMillis    float64 `json:"rtt_ms"`
 	Route        string  `json:"route"`
+	// Repairs are as in Match.Repairs, and WatchURL is the page that plays the
+	// server's own recording. Only a refereed match has them.
+	Repairs  []Desync `json:"repairs,omitempty"`
+	WatchURL string   `json:"watch_url,omitempty"`
 
 	// Decided means that the match reached its own end, in a win or a draw.
 	Decided bool `json:"-"`

@@ -36,7 +36,8 @@ func host(ctx context.Context, options Options, room Room, saved *SavedSeat) *Pa
 			return nil, netfault.New(signaling.ErrBadOption, nil, "%v", unfit)
 		}
 		config.Listen, config.Server, config.PublicIP = room.Listen, room.Server, room.PublicIP
-		config.Code, config.Players = room.Code, room.Seats
+		config.Code, config.Players, config.Referee = room.Code, room.Seats, room.Referee
+		config.Public, config.Title, config.Name, config.Rules = room.Public, room.Title, p.hello.Name, p.hello.tag()
 		config.Web = room.Web
 		if saved != nil {
 			again := config

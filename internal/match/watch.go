@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/report"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
+	"github.com/backstep-game/backstep/signaling"
 	"github.com/backstep-game/backstep/sim"
 )
 
@@ -15,7 +16,7 @@ import (
 // piece of the feed to be sent again on most links.
 const watchBuffer = 18
 
-// watch is a spectator's side of a party: one link, to the host.
+// watch is a spectator's side of a party: one link, to the host or the referee.
 type watch struct {
 	party *Party
 	host  *peer
@@ -34,11 +35,15 @@ type show struct {
 
 // admit takes the link to the host, or a new one if the host's game started again.
 func (w *watch) admit(link *netp2p.Link) {
-	if link.Seat() != hostSeat {
+	hub := hostSeat
+	if w.party.Refereed() {
+		hub = signaling.RefereeSeat
+	}
+	if link.Seat() != hub {
 		w.party.door.hangUp(link)
 		return
 	}
-	w.host = &peer{seat: hostSeat, link: link, heardAt: w.party.now}
+	w.host = &peer{seat: hub, link: link, heardAt: w.party.now}
 	w.host.send(message{Hello: &w.party.hello})
 }
 
@@ -115,8 +120,12 @@ func (w *watch) hear(data []byte) error {
 // started again: the match skips ahead, and its recording goes on in a new file.
 func (w *watch) view(v *view) error {
 	p, state := w.party, new(sim.State)
+	seats := p.seats
+	if p.Refereed() {
+		seats = p.Slots() // the referee plays the bots
+	}
 	if state.UnmarshalBinary(v.State) != nil || state.Validate(p.options.Rules) != nil || !isFrame(int(state.Frame)) ||
-		v.Seats != p.seats || !p.suits(v.Setup) || int(state.Players) != len(v.Setup.Players) || len(v.Names) != len(v.Setup.Players) {
+		v.Seats != seats || !p.suits(v.Setup) || int(state.Players) != len(v.Setup.Players) || len(v.Names) != len(v.Setup.Players) {
 		return errors.New("a match that cannot be watched")
 	}
 	s := w.show
@@ -197,8 +206,12 @@ func (s *show) pace() float64 { return 1 }
 func (s *show) stats() Stats {
 	p, host := s.party, s.party.watch.host
 	silent := p.now.Sub(host.heardAt)
-	return Stats{
+	stats := Stats{
 		Stats: s.counts, Online: true, Route: string(host.link.Route()),
 		Silent: silent, Remaining: max(p.options.timeout()-silent, 0), SilentSlot: hostSeat,
 	}
+	if p.Refereed() {
+		stats.Route = routeReferee
+	}
+	return stats
 }

@@ -1,0 +1,86 @@
+//go:build !js
+
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+
+	"github.com/backstep-game/backstep/internal/archive"
+	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/web"
+	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/signaling"
+)
+
+// refereeFlags are the part of serve that is about refereed matches.
+type refereeFlags struct {
+	MaxRefereed uint16 `default:"32" placeholder:"N" help:"The most refereed rooms at once (default 32). With 0 the server referees none."`
+	Data        string `placeholder:"DIR" help:"Keep each refereed match's replay and result here, and list the public ones at /matches."`
+	DataLimit   uint32 `default:"1024" placeholder:"MIB" help:"The most that they may take, in MiB (default 1024). The oldest make way."`
+	Content     string `placeholder:"DIR" help:"Also referee by the fighter and stage files in this folder. Players need the same."`
+}
+
+// refereeing is what a server needs to referee.
+type refereeing struct {
+	rooms   int
+	referee *match.Referee
+	archive *archive.Archive // nil without --data
+}
+
+// prepare does all that can fail before the server listens.
+func (f *refereeFlags) prepare(log *slog.Logger) (r refereeing, err error) {
+	if f.DataLimit == 0 {
+		return r, errors.New("--data-limit must be at least 1")
+	}
+	r.rooms = int(f.MaxRefereed)
+	rules, err := content.Load(f.Content)
+	if err != nil {
+		return r, err
+	}
+	var record match.Archive
+	if f.Data != "" {
+		if r.archive, err = archive.Open(f.Data, int64(f.DataLimit)<<20); err != nil {
+			return r, err
+		}
+		record = r.archive.Record
+	}
+	r.referee = match.NewReferee(match.Options{Rules: rules}, record, log)
+	return r, nil
+}
+
+// pages is the browser game and the recent matches.
+func (r refereeing) pages() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", web.Handler())
+	r.archive.Mount(mux)
+	return mux
+}
+
+func (r refereeing) start(ctx context.Context, server *signaling.Server, log *slog.Logger) error {
+	if r.rooms == 0 {
+		return nil
+	}
+	return netp2p.Referee(ctx, server, r.rooms, netp2p.Config{Log: log}, r.referee.Run)
+}
+
+// windDown lets matches play on until ctx ends. The context that it returns ends
+// a little later, when their players have had the referee's goodbye.
+func (r refereeing) windDown(ctx context.Context) context.Context {
+	told, done := context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		defer done()
+		r.referee.Stop(ctx)
+		<-ctx.Done()
+	}()
+	return told
+}
+
+func (r refereeing) close() {
+	if r.archive != nil {
+		_ = r.archive.Close() // the lock ends with the process anyway
+	}
+}
