@@ -33,6 +33,7 @@ type machine struct {
 	clipboard                  clipboard
 	mixer                      *audio.Mixer // nil is silent
 	art                        *render.Art
+	stunServer                 string // for those who opt in
 	seed                       func() uint32
 }
 
@@ -49,6 +50,9 @@ type App struct {
 	// training is nil before the first visit there.
 	training *trainingPrefs
 	arena    arenaPlan
+
+	// useSTUN is the opt-in to stunServer.
+	useSTUN bool
 
 	stack []layer
 	// verdict is what the command line is told when the window closes.
@@ -75,6 +79,7 @@ type App struct {
 	shown   screen  // the page that was last drawn
 	shownAt float64 // and since when
 	hints   []hint
+	badge   string // what a screen beneath is doing, if it says so in this frame
 	toast   toast
 	log     console.Console
 	debug   debugOverlay
@@ -86,6 +91,7 @@ func newApp(ctx context.Context, request launch.Request, m machine, now time.Tim
 	a := &App{
 		machine: m, ctx: ctx, request: request, rules: request.Options.Rules, now: now,
 		picks:     sim.Duel(request.Options.Fighter, uint8((int(request.Options.Fighter)+1)%len(request.Options.Rules.Characters))),
+		debug:     debugOverlay{prediction: true, smoothing: true},
 		navigator: input.Navigator{Seat: input.Alone}, finished: make(chan func()),
 		batch: ui.NewBatch(), loading: true,
 	}
@@ -154,6 +160,7 @@ func (a *App) tick(now time.Time, reading *input.Reading) bool {
 	default:
 	}
 
+	a.badge = ""
 	a.debug.latest, a.steering, a.focus = debugReading{}, false, ""
 	for i := 0; i < len(a.stack); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := a.stack[i].runner; r != nil {
@@ -193,11 +200,10 @@ func (a *App) listen(reading *input.Reading) {
 			a.mention("Gamepad connected")
 		}
 	}
+	a.debug.listen(&d.Struck)
 	switch {
 	case d.Struck[input.KeyF2]:
 		a.toggleConsole()
-	case d.Struck[input.KeyF3]:
-		a.debug.shown = !a.debug.shown
 	case d.Struck[input.KeyF11], d.Struck[input.KeyEnter] && d.Holding(input.KeyAltLeft):
 		a.settings.Value.Fullscreen = !a.settings.Value.Fullscreen
 		a.saveSettings()
@@ -225,6 +231,7 @@ func (a *App) paint(dst *ebiten.Image) {
 	} else {
 		a.paintScreens(page)
 	}
+	drawBadge(b, a.badge, a.seconds)
 	a.toast.draw(b, a.seconds)
 	a.debug.draw(b)
 	a.debug.drawn = b.End()

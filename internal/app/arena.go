@@ -124,11 +124,17 @@ type arenaScreen struct {
 	menu menu.Menu
 }
 
-func (a *App) openArena() {
+func (a *App) openArena() { a.openArenaAt(a.request.Room, false) }
+
+// openArenaAt says where a room would be opened, and whether one is the point.
+func (a *App) openArenaAt(where match.Room, online bool) {
 	p := &a.arena
+	if online && p.count(holder.friend) == 0 {
+		p.holders[1] = slices.IndexFunc(holders[:], holder.friend)
+	}
 	step := func(at *int, count int) func(int) { return func(by int) { *at = menu.Wrap(*at+by, count) } }
 	items := []menu.Item{
-		{Label: "Start", Do: a.startArena, Disabled: func() bool { return p.problem() != nil }},
+		{Label: "Start", Do: func() { a.startArena(where) }, Disabled: func() bool { return p.problem() != nil }},
 		{
 			Label: "Players", Value: func() string { return strconv.Itoa(p.players) },
 			Step: func(by int) { p.players = 2 + menu.Wrap(p.players-2+by, sim.MaxPlayers-1) },
@@ -153,7 +159,7 @@ func (a *App) openArena() {
 
 func playerLabel(slot int) string { return "Player " + strconv.Itoa(slot+1) }
 
-func (a *App) startArena() {
+func (a *App) startArena(where match.Room) {
 	p := &a.arena
 	p.picks.RoundsToWin, p.picks.RoundSeconds = arenaKOs[p.kos], 60*arenaMinutes[p.minutes]
 	for slot, team := range lineUps[p.lineUp] {
@@ -166,7 +172,6 @@ func (a *App) startArena() {
 		}
 	}
 	if p.count(holder.friend) > 0 {
-		where := a.request.Room
 		where.Seats, where.Format = p.players-len(format.Bots), format
 		a.hostSoon(where)
 		return

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
 )
@@ -15,6 +17,8 @@ const graphSamples = 120
 // debugOverlay shows how the game and the link are doing. It only reads.
 type debugOverlay struct {
 	shown bool
+	// While it is shown these change how an online match is drawn, and nothing else.
+	prediction, smoothing, ghosts bool
 	// Whichever screen is stepping a match fills in the latest in each frame.
 	latest debugReading
 
@@ -30,6 +34,27 @@ type debugReading struct {
 	ping     time.Duration
 	frame    uint32 // confirmed
 	checksum uint64
+	online   bool
+}
+
+// listen takes the overlay's keys.
+func (d *debugOverlay) listen(struck *input.Keys) {
+	d.shown = d.shown != struck[input.KeyF3]
+	if d.shown && d.latest.online {
+		d.prediction = d.prediction != struck[input.KeyF4]
+		d.smoothing = d.smoothing != struck[input.KeyF5]
+		d.ghosts = d.ghosts != struck[input.KeyF6]
+	}
+}
+
+// openNetcodeView is those keys for a pad or a mouse.
+func (a *App) openNetcodeView() {
+	d := &a.debug
+	d.shown = true
+	a.push(a.newDialog("Netcode view", "",
+		menu.Toggle("Prediction", "Off draws only frames that are settled, which come late.", &d.prediction),
+		menu.Toggle("Smoothing", "Off shows each correction at once.", &d.smoothing),
+		menu.Toggle("Ghosts", "Where the referee, or the last confirmed frame, has everyone.", &d.ghosts)))
 }
 
 func (d *debugOverlay) record(elapsed time.Duration) {
@@ -54,7 +79,11 @@ func (d *debugOverlay) draw(b *ui.Batch) {
 		b.Bytes(d.text, x, y, style)
 		y += 16
 	}
-	b.Fill(ui.Rect{X: x - 8, Y: y - 14, W: width + 16, H: 246}, paint.Ink.Fade(0.85))
+	height := 246.0
+	if d.latest.online {
+		height += 48
+	}
+	b.Fill(ui.Rect{X: x - 8, Y: y - 14, W: width + 16, H: height}, paint.Ink.Fade(0.85))
 	for _, graph := range [...]struct {
 		label   string
 		samples *[graphSamples]float32
@@ -74,5 +103,11 @@ func (d *debugOverlay) draw(b *ui.Batch) {
 	if d.latest.inMatch {
 		line("frame    %d", d.latest.frame)
 		line("checksum %016x", d.latest.checksum)
+	}
+	if d.latest.online {
+		marks := map[bool]string{true: "✓", false: "✗"}
+		line("F4 %s prediction", marks[d.prediction])
+		line("F5 %s smoothing", marks[d.smoothing])
+		line("F6 %s ghosts of the settled frame", marks[d.ghosts])
 	}
 }

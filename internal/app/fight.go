@@ -29,6 +29,7 @@ type fight struct {
 	slots    []int // of the people at this machine
 	clock    frameloop.Accumulator
 	ended    bool
+	repairs  int // that the console has
 }
 
 func (a *App) newFight(m *match.Match, seats []input.Seat) *fight {
@@ -54,7 +55,11 @@ func (f *fight) run() {
 			deepest = max(deepest, m.Stats().Depth)
 		}
 	}
-	a.debug.latest = debugReading{true, deepest, m.Stats().RTT, m.Confirmed().Frame, m.Checksum()}
+	a.debug.latest = debugReading{true, deepest, m.Stats().RTT, m.Confirmed().Frame, m.Checksum(), f.room != nil}
+	for ; f.repairs < len(m.Repairs()); f.repairs++ {
+		a.log.Show(m.Repairs()[f.repairs].Report)
+		a.mention("The referee corrected your game; the console has the report")
+	}
 	if m.Over() && !f.ended {
 		f.end()
 	}
@@ -109,7 +114,18 @@ func (f *fight) draw(b *ui.Batch) {
 		f.view.frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.app.debug.deepestLately()}
 	}
 	f.view.HideHUD = f.ended
-	f.view.draw(b, f.match.Previous(), f.match.State(), blend)
+	previous, current := f.match.Previous(), f.match.State()
+	f.view.NoSmoothing, f.view.frame.Ghosts = false, nil
+	if d := &f.app.debug; d.shown && stats.Online {
+		f.view.NoSmoothing = !d.smoothing || !d.prediction
+		if d.ghosts {
+			f.view.frame.Ghosts = f.match.Confirmed()
+		}
+		if !d.prediction {
+			previous, current = nil, f.match.Confirmed()
+		}
+	}
+	f.view.draw(b, previous, current, blend)
 	if f.ended {
 		return
 	}
@@ -143,7 +159,11 @@ func (f *fight) drawCountdown(b *ui.Batch, stats *match.Stats) {
 	b.Dim(0.45)
 	b.Panel(ui.Rect{X: 280, Y: 170, W: 400, H: 180}, "Connection trouble", paint.Gold)
 	centred := ui.Style{Size: 17, Align: ui.Centre, Fit: 360}
-	b.Text("Waiting for "+cmp.Or(f.match.Names()[stats.SilentSlot], playerLabel(stats.SilentSlot))+" to reconnect", ui.Width/2, 206, centred)
+	who := "the referee"
+	if !f.room.party.Refereed() {
+		who = cmp.Or(f.match.Names()[stats.SilentSlot], playerLabel(stats.SilentSlot))
+	}
+	b.Text("Waiting for "+who+" to reconnect", ui.Width/2, 206, centred)
 	b.Number(f.countdown(), ui.Width/2, 260, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
 	b.Bar(ui.Rect{X: 320, Y: 316, W: 320, H: 8}, stats.Remaining.Seconds()/(stats.Remaining+stats.Silent).Seconds(), paint.Coral)
 }

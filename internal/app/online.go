@@ -5,11 +5,12 @@ import (
 
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
-// maxInvite is the longest invite that can be typed or pasted, in characters.
-const maxInvite = 300
+// maxInvite is the longest invite or code that can be typed or pasted, in characters.
+const maxInvite = 1000
 
 func (a *App) onlineOptions() match.Options {
 	options := a.options()
@@ -35,7 +36,7 @@ func (a *App) hostSoon(where match.Room) {
 			return false
 		}
 	})
-	if len(a.goodbyes) == 0 {
+	if len(a.goodbyes) == 0 || where.Server != "" {
 		a.host(where)
 		return
 	}
@@ -53,7 +54,9 @@ func (a *App) hostSoon(where match.Room) {
 }
 
 func (a *App) host(where match.Room) *room {
-	return a.enter(match.Host(a.ctx, a.onlineOptions(), where), "")
+	r := a.enter(match.Host(a.ctx, a.onlineOptions(), where), "")
+	r.where = where
+	return r
 }
 
 func (a *App) join(invite string, spectate bool) *room {
@@ -65,6 +68,9 @@ func (a *App) join(invite string, spectate bool) *room {
 func (a *App) askInvite() {
 	join := func(spectate bool) func(string) error {
 		return func(text string) error {
+			if netp2p.IsOffer(text) && !spectate {
+				return a.answerOffer(text)
+			}
 			invite, err := signaling.ParseInvite(text)
 			if err == nil {
 				a.join(invite.String(), spectate)

@@ -18,6 +18,7 @@ import (
 type pair struct {
 	host, guest  *player
 	guestMachine *simnet.Machine
+	internet     *simnet.Internet
 	// add opens another game, on a new machine if none is given.
 	add func(launch.Request, *simnet.Machine) *player
 }
@@ -27,7 +28,7 @@ func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
 		internet, line := simnet.New(t), simnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
-		two := pair{guestMachine: internet.Machine(simnet.Public, line)}
+		two := pair{internet: internet, guestMachine: internet.Machine(simnet.Public, line)}
 		hostRequest.Room.Code, hostRequest.Options.Name, guestRequest.Options.Name = "TEST", "Ann", "Bo"
 		var players []*player
 		two.add = func(request launch.Request, machine *simnet.Machine) *player {

@@ -38,7 +38,9 @@ func (f *fight) pause() {
 	}
 	moves := func() { a.openMoves(f.match.Rules(), int(f.match.Setup().Players[slot].Character), f.controls) }
 	if f.room != nil {
-		a.pushPause("The match goes on", moves, menu.Item{Label: "Leave", Do: f.room.askToLeave})
+		a.pushPause("The match goes on", moves,
+			menu.Item{Label: "Netcode view", Help: "Switch prediction and smoothing off, or show ghosts.", Do: a.openNetcodeView},
+			menu.Item{Label: "Leave", Do: f.room.askToLeave})
 		return
 	}
 	a.pushPause("Paused", moves, slices.Concat(

@@ -50,7 +50,7 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 	request.Options.Rules, request.Options.Recordings = builtin, match.RecordIn(replays)
 	var err error
 	p.app, err = newApp(ctx, request, machine{
-		configFolder: home, replayFolder: replays, art: sharedArt, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
+		configFolder: home, replayFolder: replays, stunServer: "stun.invalid:3478", art: sharedArt, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
 		clipboard: clipboard{
 			read:  func() (string, error) { return <-p.copied, nil },
 			write: func(text string) error { p.copied <- text; return nil },

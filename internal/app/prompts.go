@@ -123,12 +123,24 @@ func (t *toast) draw(b *ui.Batch, seconds float64) {
 	}
 	style := ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Ink, Fit: ui.Width - 80}
 	width := style.Width(t.text) + 36
-	box := ui.Rect{X: ui.Width - 14 - width, Y: footerY - 14, W: width, H: 28}
+	box := ui.Rect{X: ui.Width - 14 - width, Y: footerY - 54, W: width, H: 28}
 	b.Opacity = math.Min(1, (t.until-seconds)*4)
 	b.Slab(box.Inset(-3), ui.Lean, paint.Ink)
 	b.Slab(box, ui.Lean, paint.Gold)
 	b.Text(t.text, box.X+width/2, box.Y+box.H/2, style)
 	b.Opacity = 1
+}
+
+func drawBadge(b *ui.Batch, text string, seconds float64) {
+	if text == "" {
+		return
+	}
+	style := ui.Style{Face: ui.Bold, Size: 15, Align: ui.Centre, Colour: paint.Ink}
+	width := style.Width(text) + 28
+	box := ui.Rect{X: (ui.Width - width) / 2, Y: 2, W: width, H: 20}
+	b.Slab(box.Inset(-2), ui.Lean, paint.Ink)
+	b.Slab(box, ui.Lean, paint.Teal.Mix(paint.Cream, 0.25+0.25*math.Sin(3*seconds)))
+	b.Text(text, ui.Width/2, 12, style)
 }
 
 // sentence dresses an error for the screen.

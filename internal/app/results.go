@@ -73,6 +73,9 @@ func (a *App) newResults(f *fight) *results {
 		}
 		r.menu.Items = append(r.menu.Items, menu.Item{Label: "Title screen", Do: a.toTitle})
 	}
+	if result.WatchURL != "" && len(r.menu.Items) < 4 {
+		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Copy its link", Do: func() { a.copyText("Link", result.WatchURL) }})
+	}
 	if result.Desync != nil {
 		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Read the report", Do: a.openConsole})
 	}

@@ -12,12 +12,24 @@ import (
 	"github.com/backstep-game/backstep/sim"
 )
 
+// way is how the players of a room find each other.
+type way uint8
+
+const (
+	byInvite way = iota
+	byCode
+	byQueue
+)
+
 // room is an online party. It stays in the stack from the invite to the goodbye,
 // and puts the screen for each phase on top of itself.
 type room struct {
-	app   *App
-	party *match.Party
-	// invite is the one that was joined. A host has none.
+	app     *App
+	party   *match.Party
+	way     way
+	where   match.Room // a host's
+	replied bool       // a host by code has the reply
+	// invite is the invite or offer that was joined. A host has none.
 	invite string
 	// requested says that the command line opened it, and wants to know how it ended.
 	requested bool
@@ -30,7 +42,11 @@ type room struct {
 }
 
 func (a *App) enter(party *match.Party, invite string) *room {
-	r := &room{app: a, party: party, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
+	return a.enterBy(byInvite, party, invite)
+}
+
+func (a *App) enterBy(way way, party *match.Party, invite string) *room {
+	r := &room{app: a, party: party, way: way, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
 	r.menu.Items, a.verdict = r.waitItems(), nil
 	a.push(r)
 	return r
@@ -59,6 +75,9 @@ func (r *room) run() {
 	was := r.phase
 	if r.phase = r.party.Phase(); was == match.Connecting && r.phase != was {
 		r.menu.Items = r.waitItems()
+	}
+	if r.way == byQueue && r.phase < match.Selecting && a.top() != screen(r) {
+		a.badge = "Looking for an opponent…"
 	}
 	switch m := r.party.Match(); {
 	case m != r.match && r.phase != match.Ended:

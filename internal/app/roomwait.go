@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
@@ -15,13 +16,36 @@ import (
 
 func (r *room) hosting() bool { return r.invite == "" }
 
-// waitItems is the host's menu. The router is offered only where it would help.
+// shares reports whether this side has something for the player to send.
+func (r *room) shares() bool { return r.way == byCode || r.way == byInvite && r.hosting() }
+
+// noun is what that is.
+func (r *room) noun() string {
+	switch {
+	case r.way != byCode:
+		return "Invite"
+	case r.hosting():
+		return "Offer code"
+	}
+	return "Reply code"
+}
+
+// waitItems is the menu. The router is offered only where it would help.
 func (r *room) waitItems() []menu.Item {
-	if !r.hosting() {
+	unopened := func() bool { return r.party.Invite() == "" }
+	items := []menu.Item{{Label: "Copy the " + strings.ToLower(r.noun()), Do: r.copyInvite, Disabled: unopened}}
+	cancel := menu.Item{Label: "Cancel", Do: r.app.pop}
+	switch {
+	case r.way == byQueue:
+		return []menu.Item{{Label: "Train while you wait", Do: r.app.warmUp}, cancel}
+	case r.way == byCode && r.hosting():
+		return append(items, menu.Item{Label: "Paste the reply", Do: r.askReply, Disabled: func() bool { return unopened() || r.replied }}, cancel)
+	case r.way == byCode:
+		return append(items, cancel)
+	case !r.hosting():
 		return nil
 	}
-	items := []menu.Item{{Label: "Copy the invite", Do: r.copyInvite, Disabled: func() bool { return r.party.Invite() == "" }}}
-	if r.phase != match.Connecting && r.party.LocalOnly() && r.app.request.Room.Server == "" {
+	if r.phase != match.Connecting && r.party.LocalOnly() && r.where.Server == "" {
 		items = append(items, menu.Item{
 			Label: "Open my router's port", Help: "Asks your router, by UPnP, to let friends in until the room closes.", Do: r.party.OpenPort,
 			Disabled: func() bool {
@@ -35,7 +59,7 @@ func (r *room) waitItems() []menu.Item {
 
 func (r *room) copyInvite() {
 	if invite := r.party.Invite(); invite != "" {
-		r.app.copyText("Invite", invite)
+		r.app.copyText(r.noun(), invite)
 	}
 }
 
@@ -43,7 +67,7 @@ func (r *room) update() {
 	if r.app.wentBack() {
 		return
 	}
-	if r.hosting() && r.app.pressed(copyKey) {
+	if r.shares() && r.app.pressed(copyKey) {
 		r.copyInvite()
 	}
 	r.app.work(&r.menu)
@@ -53,6 +77,14 @@ func (r *room) update() {
 func (r *room) advice() string {
 	port, refusal := r.party.Port()
 	switch {
+	case r.way == byQueue:
+		return "The server pairs you with the next player who has the same version and fighters."
+	case r.way == byCode && r.hosting():
+		return "Send this to your friend, and paste the reply code that they send back. It is good for ten minutes."
+	case r.way == byCode:
+		return "Send this back to your friend. The game goes on when they have pasted it."
+	case r.where.Public && r.phase != match.Connecting:
+		return r.howToJoin() + "\nThe room is also in the server's list, for anyone to join or watch."
 	case !r.hosting() && r.phase == match.Connecting:
 		return "The host must have their room open. Across the internet, their router must forward the invite's port."
 	case !r.hosting() || r.phase == match.Connecting:
@@ -63,7 +95,7 @@ func (r *room) advice() string {
 		return "Your router opened the port, and the invite has changed: copy it again. It now works from the internet."
 	case port == match.PortRefused:
 		return sentence(refusal)
-	case r.party.LocalOnly():
+	case r.party.LocalOnly() && r.where.Server == "":
 		return r.howToJoin() + "\nIt works only on your own network, unless your router forwards its port to this machine."
 	}
 	return r.howToJoin()
@@ -78,6 +110,12 @@ func (r *room) howToJoin() string {
 
 func (r *room) status() string {
 	switch missing := r.party.Seats() - r.count(func(seat match.Seat) bool { return seat.Taken }); {
+	case r.phase == match.Connecting && r.way == byQueue:
+		return "Looking for an opponent"
+	case r.phase == match.Connecting && r.way == byCode:
+		return "Making a code"
+	case r.phase == match.Waiting && r.way == byCode && !r.replied:
+		return "Waiting for your friend"
 	case r.phase == match.Connecting && r.hosting():
 		return "Opening a room"
 	case r.phase == match.Connecting:
@@ -88,24 +126,33 @@ func (r *room) status() string {
 		return "Shaking hands"
 	case r.party.Seats() > 2 && missing > 0:
 		return fmt.Sprintf("Waiting for %d more", missing)
-	case r.hosting():
+	case r.hosting() && r.way == byInvite:
 		return "Waiting for a challenger"
 	}
 	return "Connecting"
 }
 
 func (r *room) draw(b *ui.Batch) {
-	a, heading, invite := r.app, "Join", r.invite
-	if r.hosting() {
-		heading, invite = "Host", r.party.Invite()
-	} else if r.party.Spectating() {
+	a, heading, tab, text := r.app, "Join", r.noun(), r.invite
+	switch {
+	case r.way == byQueue:
+		heading, tab, text = "Quick match", "Server", a.server()
+	case r.way == byCode:
+		heading, text = "No server", r.party.Invite()
+	case r.hosting():
+		heading, text = "Host", r.party.Invite()
+	case r.party.Spectating():
 		heading = "Watch"
 	}
 	b.Backdrop(a.seconds)
 	b.Heading(heading)
-	b.Panel(ui.Rect{X: 100, Y: 112, W: 760, H: 150}, "Invite", paint.Gold)
+	b.Panel(ui.Rect{X: 100, Y: 112, W: 760, H: 150}, tab, paint.Gold)
 	b.Fill(ui.Rect{X: 124, Y: 138, W: 712, H: 52}, paint.Ink)
-	b.Text(invite, ui.Width/2, 164, ui.Style{Face: ui.Mono, Size: 28, Align: ui.Centre, Colour: paint.Gold, Fit: 690})
+	if r.way == byCode {
+		b.Paragraph(text, ui.Rect{X: 134, Y: 140, W: 692, H: 50}, ui.Style{Face: ui.Mono, Size: 12, Colour: paint.Gold})
+	} else {
+		b.Text(text, ui.Width/2, 164, ui.Style{Face: ui.Mono, Size: 28, Align: ui.Centre, Colour: paint.Gold, Fit: 690})
+	}
 	b.Paragraph(r.advice(), ui.Rect{X: 126, Y: 204, W: 708, H: 48}, ui.Style{Size: 16})
 
 	width := b.Text(r.status(), ui.Width/2-24, 300, ui.Style{Face: ui.Display, Size: 34, Align: ui.Centre})
@@ -118,7 +165,7 @@ func (r *room) draw(b *ui.Batch) {
 	}
 	r.drawAudience(b, 44)
 	r.menu.Draw(b)
-	if r.hosting() {
+	if r.shares() {
 		a.footer(b).add(copyKey, "Copy").add(backKey, "Cancel").help(r.menu.Focused().Help)
 	} else {
 		a.footer(b).add(backKey, "Cancel")

@@ -16,6 +16,7 @@ func (a *App) titleEntries() []menu.Item {
 		{Label: "Play the CPU", Help: "Best of three, at any of three levels.", Do: func() { a.askLevel(a.playCPU) }},
 		{Label: "Host online", Help: "Open a room, and send a friend its invite.", Do: a.hostDuel},
 		{Label: "Join online", Help: "Play or watch, with a friend's invite.", Do: a.askInvite},
+		{Label: "Lobby", Help: "Quick match and public rooms on a server, or codes with none.", Do: a.openLobby},
 		{Label: "Two players", Help: "On this machine, with one keyboard or with pads.", Do: a.playShared},
 		{Label: "Arena", Help: "Two to four players, platforms and weapons; here or online.", Do: a.openArena},
 		{Label: "Learn and train", Help: "A two-minute tutorial, the arcade ladder and training.", Do: a.openAlone},

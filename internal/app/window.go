@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"runtime"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -23,19 +25,30 @@ func Run(ctx context.Context, request launch.Request) error {
 	defer cancel()
 	w := &window{open: func() (*App, error) {
 		return newApp(ctx, request, machine{
-			configFolder: settings.Folder(), replayFolder: match.DataDir(),
+			configFolder: settings.Folder(), replayFolder: match.DataDir(), stunServer: publicSTUN,
 			clipboard: systemClipboard(), mixer: audio.Open(), art: render.NewArt(), seed: rand.Uint32,
 		}, time.Now())
 	}}
 	err := runWindow(w.onPlatform())
 	if w.app == nil {
-		return fmt.Errorf("cannot open a window: run the game on a desktop, or play with --headless (%w)", err)
+		return fmt.Errorf("cannot open a window: %s, or play with --headless (%w)", windowRemedy(), err)
 	}
 	defer w.app.mixer.Close()
 	if verdict := w.app.shutDown(); err == nil {
 		return verdict
 	}
 	return err
+}
+
+// windowRemedy says what a machine that gave us no window most likely lacks.
+func windowRemedy() string {
+	switch {
+	case runtime.GOOS != "linux":
+		return "run the game on a desktop with a graphics driver"
+	case os.Getenv("DISPLAY") == "":
+		return "DISPLAY is not set, so run the game on a desktop"
+	}
+	return "check DISPLAY, and install X11 and OpenGL (on Debian: apt install libx11-6 libgl1 libgl1-mesa-dri)"
 }
 
 func runWindow(game ebiten.Game) error {

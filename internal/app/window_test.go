@@ -56,7 +56,7 @@ func startXvfb(t *testing.T) string {
 	if _, err := exec.LookPath("Xvfb"); err != nil {
 		t.Skip("this test needs Xvfb (Debian's xvfb and libgl1-mesa-dri) for a display")
 	}
-	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "960x540x24", "-nolisten", "tcp")
+	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "960x540x24", "-noreset", "-nolisten", "tcp")
 	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
 	out, err := server.StdoutPipe()
 	if err == nil {
@@ -137,7 +137,7 @@ func runWhole(t *testing.T, display func() string, request launch.Request, check
 
 func TestNoDisplay(t *testing.T) {
 	runWhole(t, func() string { return "" }, launch.Request{}, func(err error) {
-		if err == nil || !strings.Contains(err.Error(), "cannot open a window") {
+		if err == nil || !strings.Contains(err.Error(), "cannot open a window: DISPLAY is not set") {
 			t.Errorf("the error is %v", err)
 		}
 	})

@@ -144,6 +144,7 @@ func (c *checked) readSettings() error {
 		delay = "auto"
 	}
 	c.fact("name", "%s", s.Name)
+	c.fact("server", "%s", s.Server)
 	c.fact("delay", "%s", delay)
 	c.fact("timeout", "%d", s.Timeout)
 	c.fact("relay_only", "%t", s.RelayOnly)

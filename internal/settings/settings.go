@@ -16,6 +16,8 @@ import (
 const (
 	// MaxName is the longest name, in characters.
 	MaxName = 16
+	// MaxServer is the longest address of a server, in characters.
+	MaxServer = 300
 	// AutoDelay has the input delay picked from the measured ping.
 	AutoDelay = -1
 	// MaxVolume is full volume.
@@ -27,9 +29,10 @@ const (
 // Settings is what a player has chosen.
 type Settings struct {
 	Name           string
-	Delay          int  // frames of input delay online, or AutoDelay
-	Timeout        int  // seconds that a silent player is waited for
-	RelayOnly      bool // hide this machine's address from the other players
+	Server         string // of the lobby, or empty
+	Delay          int    // frames of input delay online, or AutoDelay
+	Timeout        int    // seconds that a silent player is waited for
+	RelayOnly      bool   // hide this machine's address from the other players
 	Fullscreen     bool
 	ReduceShake    bool
 	ReduceFlashing bool
@@ -65,15 +68,10 @@ func Read(path string) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	root.Allow("version", "name", "delay", "timeout", "relay_only",
+	root.Allow("version", "name", "server", "delay", "timeout", "relay_only",
 		"fullscreen", "reduce_shake", "reduce_flashing", "hide_keys", "volume", "keys", "keys2", "pad")
 	s := Default()
-	if name := root.Get("name"); name.Exists() {
-		s.Name = strings.TrimSpace(name.Literal())
-		if utf8.RuneCountInString(s.Name) > MaxName || strings.ContainsFunc(s.Name, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-			name.Failf("must be at most %d printable characters", MaxName)
-		}
-	}
+	s.Name, s.Server = readLine(root.Get("name"), MaxName), readLine(root.Get("server"), MaxServer)
 	if delay := root.Get("delay"); delay.Exists() && !strings.EqualFold(delay.Literal(), "auto") {
 		if s.Delay, err = strconv.Atoi(delay.Literal()); err != nil || s.Delay < 0 || s.Delay > rollback.MaxDelay {
 			delay.Failf(`must be "auto" or 0 to %d frames`, rollback.MaxDelay)
@@ -97,6 +95,17 @@ func Read(path string) (Settings, error) {
 	readMap(root.Get("keys2"), &s.Bindings.Keys[1], parseKey)
 	readMap(root.Get("pad"), &s.Bindings.Pad, parseControl)
 	return s, root.Err()
+}
+
+func readLine(value tomlfile.Value, longest int) string {
+	if !value.Exists() {
+		return ""
+	}
+	text := strings.TrimSpace(value.Literal())
+	if utf8.RuneCountInString(text) > longest || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		value.Failf("must be at most %d printable characters", longest)
+	}
+	return text
 }
 
 func readMap[C comparable](table tomlfile.Value, into *input.Map[C], parse func(string) (C, error)) {
@@ -165,6 +174,7 @@ func encodeSettings(s Settings) ([]byte, error) {
 	}
 	return encodeVersioned(struct {
 		Name           string                  `toml:"name"`
+		Server         string                  `toml:"server"`
 		Delay          string                  `toml:"delay" comment:"Input delay online: 'auto', or a number of frames."`
 		Timeout        int                     `toml:"timeout" comment:"Seconds to wait for a silent player."`
 		RelayOnly      bool                    `toml:"relay_only"`
@@ -177,7 +187,7 @@ func encodeSettings(s Settings) ([]byte, error) {
 		Keys2          mapTable[input.Key]     `toml:"keys2"`
 		Pad            mapTable[input.Control] `toml:"pad" comment:"ButtonN and AxisN are for pads without the standard layout."`
 	}{
-		s.Name, delay, s.Timeout, s.RelayOnly, s.Fullscreen, s.ReduceShake, s.ReduceFlashing, s.HideKeys, s.Volume,
+		s.Name, s.Server, delay, s.Timeout, s.RelayOnly, s.Fullscreen, s.ReduceShake, s.ReduceFlashing, s.HideKeys, s.Volume,
 		tableOf(s.Bindings.Keys[0]), tableOf(s.Bindings.Keys[1]), tableOf(s.Bindings.Pad),
 	})
 }

@@ -1,0 +1,266 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// listSeconds is how often the list of rooms is asked for while it shows.
+const listSeconds = 5
+
+// lobby is the way to a server's rooms, and to playing with no server at all.
+type lobby struct {
+	app  *App
+	menu menu.Menu
+	// A new room is private and peer to peer until these are switched on.
+	public, referee bool
+
+	rooms   []match.Listing
+	problem error // of the last request for them
+	listed  bool  // there has been an answer from this server
+	nextAt  float64
+	cancel  context.CancelFunc // of the request under way, or nil
+}
+
+// server returns the web page's or the command line's server, or else the
+// remembered one. There is no default.
+func (a *App) server() string { return cmp.Or(a.request.Room.Server, a.settings.Value.Server) }
+
+func (a *App) openLobby() {
+	l := &lobby{app: a, menu: menu.Menu{Box: ui.Rect{X: 76, Y: 112, W: 440, H: 35}, Gap: 11, Lean: 0.1}}
+	none := func() bool { return a.server() == "" }
+	switched := func(item menu.Item) menu.Item {
+		item.Disabled = none
+		return item
+	}
+	l.menu.Items = []menu.Item{
+		{Label: "Quick match", Disabled: none, Do: a.quickMatch, Help: "A duel with the next player who asks for one. You can train while you wait."},
+		{Label: "Public rooms", Disabled: none, Do: func() { a.push(newRoomList(l)) }, Help: "Join a room that has a free seat, or watch any of them."},
+		{Label: "Open a duel", Disabled: none, Do: func() { a.hostSoon(l.where()) }, Help: "A room on the server, with an invite to send. Nobody has to forward a port."},
+		{Label: "Open an arena", Disabled: none, Do: func() { a.openArenaAt(l.where(), true) }, Help: "The same, for two to four players."},
+		switched(menu.Toggle("List my room", "On, anyone on the server can see your name, and join or watch. Off, only those with the invite can.", &l.public)),
+		switched(menu.Toggle("Referee", "The server runs the match, so one bad connection stalls nobody else, and players do not learn each other's addresses. Off is quicker between friends.", &l.referee)),
+		{
+			Label: "Server", Value: func() string { return cmp.Or(a.server(), "none yet") }, Do: l.askServer,
+			Disabled: func() bool { return a.request.Room.Server != "" },
+			Help:     "The address of a machine that runs \"backstep serve\". The game remembers it.",
+		},
+		{Label: "Play with no server", Do: a.openCodes, Help: "Two people swap a pair of codes through any chat."},
+	}
+	if none() {
+		l.menu.At = slices.IndexFunc(l.menu.Items, func(item menu.Item) bool { return item.Label == "Server" })
+	}
+	a.push(l)
+}
+
+func (l *lobby) where() match.Room {
+	return match.Room{Server: l.app.server(), Public: l.public, Referee: l.referee}
+}
+
+func (l *lobby) askServer() {
+	a := l.app
+	e := &entry{app: a, title: "Server", ask: "Type or paste a server's address, or any invite from it.", blank: "http://HOST:PORT", field: menu.Field{Limit: settings.MaxServer}}
+	e.field.Insert(a.settings.Value.Server)
+	e.verbs = []verb{{"Keep", func(server string) error {
+		if invite, err := signaling.ParseInvite(server); err == nil {
+			server = invite.Server
+		}
+		a.settings.Value.Server = server
+		a.saveSettings()
+		l.close()
+		if l.rooms, l.problem, l.listed, l.nextAt = nil, nil, false, 0; server != "" {
+			l.menu.At = 0
+		}
+		a.pop()
+		return nil
+	}}}
+	a.push(e)
+}
+
+// run keeps the list fresh, but only while somebody is looking at it.
+func (l *lobby) run() {
+	a := l.app
+	if l.cancel != nil || a.seconds < l.nextAt || a.server() == "" || !l.showing() {
+		return
+	}
+	ctx, cancel := context.WithCancel(a.ctx)
+	l.cancel = cancel
+	options, server := a.options(), a.server()
+	a.inBackground(func() func() {
+		rooms, err := match.List(ctx, options, server)
+		return func() {
+			if ctx.Err() == nil {
+				l.close()
+				l.rooms, l.problem, l.listed, l.nextAt = rooms, err, true, a.seconds+listSeconds
+			}
+		}
+	})
+}
+
+func (l *lobby) showing() bool {
+	switch l.app.top().(type) {
+	case *lobby, *roomList:
+		return true
+	}
+	return false
+}
+
+func (l *lobby) close() {
+	if l.cancel != nil {
+		l.cancel()
+		l.cancel = nil
+	}
+}
+
+func (l *lobby) update() {
+	if !l.app.wentBack() {
+		l.app.work(&l.menu)
+	}
+}
+
+// news says how the server is.
+func (l *lobby) news() string {
+	switch {
+	case l.app.server() == "":
+		return "The game comes with no server. Name one, or play with none."
+	case l.problem != nil:
+		return sentence(l.problem)
+	case !l.listed:
+		return "Asking the server…"
+	case len(l.rooms) == 0:
+		return "The server is up, and has no public rooms."
+	case len(l.rooms) == 1:
+		return "The server is up, and has 1 public room."
+	}
+	return fmt.Sprintf("The server is up, and has %d public rooms.", len(l.rooms))
+}
+
+func (l *lobby) draw(b *ui.Batch) {
+	a, item := l.app, l.menu.Focused()
+	b.Backdrop(a.seconds)
+	b.Heading("Lobby")
+	l.menu.Draw(b)
+	b.Panel(ui.Rect{X: 570, Y: 118, W: 360, H: 170}, item.Label, paint.Violet)
+	b.Paragraph(item.Help, ui.Rect{X: 592, Y: 146, W: 316, H: 130}, ui.Style{Size: 17})
+	accent := paint.Teal
+	if l.problem != nil {
+		accent = paint.Coral
+	}
+	b.Panel(ui.Rect{X: 570, Y: 322, W: 360, H: 150}, "Status", accent)
+	b.Paragraph(l.news(), ui.Rect{X: 592, Y: 350, W: 316, H: 116}, ui.Style{Size: 17})
+	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose").add(backKey, "Back")
+}
+
+// roomList shows a lobby's public rooms.
+type roomList struct {
+	lobby *lobby
+	shown []match.Listing
+	menu  menu.Menu
+}
+
+func newRoomList(l *lobby) *roomList {
+	s := &roomList{lobby: l, menu: menu.Menu{Box: ui.Rect{X: 110, Y: 112, W: 770, H: 30}, Gap: 8, Lean: 0.08, Rows: 10}}
+	s.refresh()
+	return s
+}
+
+// refresh keeps the focus on the same room, wherever the new list has it.
+func (s *roomList) refresh() {
+	if slices.Equal(s.shown, s.lobby.rooms) {
+		return
+	}
+	var focused string
+	if len(s.shown) > 0 {
+		focused = s.shown[s.menu.At].Invite
+	}
+	s.shown, s.menu.Items = s.lobby.rooms, nil
+	s.menu.At = max(slices.IndexFunc(s.shown, func(room match.Listing) bool { return room.Invite == focused }), 0)
+	for _, room := range s.shown {
+		facts := roomFacts(&room)
+		s.menu.Items = append(s.menu.Items, menu.Item{
+			Label: roomName(&room), Value: func() string { return facts },
+			Disabled: func() bool { return !room.Compatible }, Do: func() { s.offer(&room) },
+		})
+	}
+}
+
+func roomName(room *match.Listing) string {
+	if room.Title != "" && room.Host != "" {
+		return room.Title + "  ·  " + room.Host
+	}
+	return cmp.Or(room.Title, room.Host, "Room "+room.Code)
+}
+
+func roomFacts(room *match.Listing) string {
+	if !room.Compatible {
+		return "another version, or other fighters"
+	}
+	facts := fmt.Sprintf("%d of %d", room.Seated, room.Players)
+	if !room.Open {
+		facts = "under way"
+	}
+	if room.Spectators > 0 {
+		facts += fmt.Sprintf("  ·  %d watching", room.Spectators)
+	}
+	if room.Refereed {
+		facts += "  ·  refereed"
+	}
+	return facts
+}
+
+func (s *roomList) offer(room *match.Listing) {
+	a := s.lobby.app
+	way := func(label string, spectate bool) menu.Item {
+		return menu.Item{Label: label, Do: func() {
+			a.pop()
+			a.join(room.Invite, spectate)
+		}}
+	}
+	ways := []menu.Item{way("Join", false), way("Watch", true)}
+	if !room.Open {
+		ways = ways[1:]
+	}
+	a.push(a.newDialog("Public room", roomName(room), ways...))
+}
+
+func (s *roomList) update() {
+	if a := s.lobby.app; !a.wentBack() {
+		a.work(&s.menu)
+		s.refresh()
+	}
+}
+
+func (s *roomList) draw(b *ui.Batch) {
+	a := s.lobby.app
+	b.Backdrop(a.seconds)
+	b.Heading("Public rooms")
+	if s.menu.Draw(b); len(s.shown) == 0 {
+		b.Paragraph(s.lobby.news(), ui.Rect{X: 180, Y: 240, W: 600}, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre, Outline: true})
+	}
+	a.footer(b).add(acceptKey, "Join or watch").add(backKey, "Back").help(a.server())
+}
+
+// quickMatch joins the server's queue, and trains in the meantime.
+func (a *App) quickMatch() {
+	a.enterBy(byQueue, match.QuickMatch(a.ctx, a.onlineOptions(), a.server()), "")
+	a.warmUp()
+}
+
+func (a *App) warmUp() {
+	setup := a.picks
+	setup.Players = slices.Clone(setup.Players)
+	if a.rules.Stages[setup.Stage].Mode != sim.ModeDuel {
+		setup.Stage = a.rules.StagesFor(sim.ModeDuel)[0]
+	}
+	a.train(setup)
+}
