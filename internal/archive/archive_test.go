@@ -98,7 +98,7 @@ func TestThePageListsPublicMatchesAsText(t *testing.T) {
 			t.Errorf("%s: status %d", path, code)
 		}
 	}
-	if _, page := get(nil, "matches"); !strings.Contains(page, "keeps no matches") {
+	if code, page := get(nil, "matches"); code != http.StatusNotFound || !strings.Contains(page, "keeps no matches") {
 		t.Errorf("with no archive the page is\n%s", page)
 	}
 }

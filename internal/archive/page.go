@@ -66,6 +66,9 @@ func (a *Archive) servePage(w http.ResponseWriter, _ *http.Request) {
 	h.Set("Content-Type", "text/html; charset=utf-8")
 	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	h.Set("Cache-Control", "no-cache")
+	if a == nil {
+		w.WriteHeader(http.StatusNotFound) // so the game's page offers no link to it
+	}
 	_ = page.Execute(w, struct { // it fails when the visitor has gone
 		Keeping bool
 		Matches []listing

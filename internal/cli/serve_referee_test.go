@@ -70,32 +70,32 @@ func playRefereed(ctx context.Context, url, code string, players int, hostFlags 
 			line = fmt.Sprintf("host --server %s --referee --room %s --players %d %s", url, code, players, hostFlags)
 		}
 		line += fmt.Sprintf(" --headless --json --bot %d --name <b>%d --record %s", i, i, os.DevNull)
-		opened := make(chan struct{})
+		said := make(chan string, 1)
 		games.Go(func() {
 			var stdout strings.Builder
-			stderr := &watchedLog{first: opened}
+			stderr := &watchedLog{first: said}
 			status := Run(ctx, strings.Fields(line), Env{Stdout: &stdout, Stderr: stderr})
 			outcomes[i] = outcome{status, stdout.String(), stderr.String()}
 		})
-		if i == 0 {
-			<-opened
+		if i == 0 && !strings.Contains(<-said, "invite") {
+			break // guests would only use up the server's allowance of wrong codes
 		}
 	}
 	games.Wait()
 	return outcomes
 }
 
-// watchedLog says when it is first written to: by a host, with its invite or its failure.
+// watchedLog passes on its first line: a host's invite, or its failure.
 type watchedLog struct {
 	text  strings.Builder
-	first chan struct{}
+	first chan string
 }
 
 func (w *watchedLog) String() string { return w.text.String() }
 
 func (w *watchedLog) Write(b []byte) (int, error) {
 	if w.text.Len() == 0 {
-		close(w.first)
+		w.first <- string(b)
 	}
 	return w.text.Write(b)
 }

@@ -24,6 +24,8 @@ func FuzzDecode(f *testing.F) {
 		{Start: &start{Epoch: 1, Setup: sim.Duel(0, 1), Delay: 2}}, {Sums: &sums{First: 1, Checksums: []uint64{1 << 63}}},
 		{Piece: &piece{Data: []byte("abc"), Last: true}}, {Filed: &filed{}}, {Over: &over{}},
 		{Resume: &resume{Playing: true, Format: Format{Mode: sim.ModeArena, Bots: []CPU{{}}, Teams: []uint8{1, 2, 1}}}}, {View: &view{Names: []string{"\x1b"}}},
+		{Table: &table{Places: [sim.MaxPlayers]place{{Taken: true, Name: "\x1b"}}}},
+		{Call: &call{Epoch: 1, Setup: sim.Duel(0, 1), Names: []string{"\n", ""}, Replay: "matches/a.bsr"}},
 	} {
 		f.Add(m.encode())
 	}
