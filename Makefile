@@ -66,11 +66,12 @@ screenshots:
 chart:
 	go run ./internal/netbench/chart > docs/img/netcode.svg
 
-# Runs every native fuzz target for FUZZTIME each.
+# Runs every native fuzz target in PACKAGES for FUZZTIME each.
 FUZZTIME := 10s
+PACKAGES := ./...
 .PHONY: fuzz
 fuzz:
-	@set -e; for package in $$(go list ./...); do \
+	@set -e; for package in $$(go list $(PACKAGES)); do \
 		listed=$$(go test -list '^Fuzz' $$package); \
 		for target in $$(echo "$$listed" | grep '^Fuzz'); do \
 			echo "== $$package $$target"; \

@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	runs = flag.Int("runs", 1000, "how many matches to put each protocol through")
-	seed = flag.Uint64("seed", 1, "which ones")
+	runs  = flag.Int("runs", 1000, "how many matches to put each protocol through")
+	limit = flag.Duration("time", 0, "the longest to spend on each")
+	seed  = flag.Uint64("seed", 1, "which ones")
 )
 
 // toy costs next to nothing, so its runs are all protocol. Its state is a hash of
@@ -74,7 +75,8 @@ func (t toy) search(test *testing.T, options Options) (Tally, *Finding[int]) {
 
 func TestTheProtocolsSurviveEveryFault(t *testing.T) {
 	for refereed, absent := range map[bool]Kind{false: Corrupt, true: Cut} {
-		tally, found := toy{}.search(t, Options{Seed: *seed, Runs: *runs, Refereed: refereed})
+		tally, found := toy{}.search(t, Options{Seed: *seed, Runs: *runs, Time: *limit, Refereed: refereed})
+		t.Logf("refereed %v: %d matches", refereed, tally.Runs)
 		if found != nil {
 			text, _ := found.Case.Encode()
 			t.Errorf("%s\n%s%s", found.Summary, found.Detail, text)
