@@ -47,6 +47,9 @@ type Link struct {
 	peer signaling.Peer
 	news chan signaling.Event
 	done chan struct{}
+	// unwanted is closed by Close, even if the link had already ended.
+	unwanted chan struct{}
+	dismiss  sync.Once
 
 	mu          sync.Mutex
 	wire        *wire // nil until the link opens
@@ -63,7 +66,10 @@ type Link struct {
 }
 
 func newLink(peer signaling.Peer) *Link {
-	return &Link{peer: peer, news: make(chan signaling.Event, 2*maxCandidates), done: make(chan struct{}), heardAt: time.Now()}
+	return &Link{
+		peer: peer, news: make(chan signaling.Event, 2*maxCandidates), heardAt: time.Now(),
+		done: make(chan struct{}), unwanted: make(chan struct{}),
+	}
 }
 
 // Seat returns the peer's seat, numbered as for Room.Seat.
@@ -191,6 +197,7 @@ func (l *Link) Close() error {
 	defer cancel()
 	_ = l.await(ctx, func() bool { return len(l.stream.unacked) == 0 || time.Since(l.heardAt) > redialAfter })
 	l.end(ErrClosed)
+	l.dismiss.Do(func() { close(l.unwanted) })
 	return nil
 }
 

@@ -205,3 +205,28 @@ func TestAGracefulStopWaitsForARelayedMatch(t *testing.T) {
 		}
 	})
 }
+
+func TestALockedMeshHoldsALostPlayersSeatUntilTheHostLetsGo(t *testing.T) {
+	for _, letGo := range []func(*netp2p.Room, *netp2p.Link){
+		func(_ *netp2p.Room, lost *netp2p.Link) { _ = lost.Close() },
+		func(room *netp2p.Room, _ *netp2p.Link) { room.Unlock() },
+	} {
+		scene(t, func(t *testing.T, in *simnet.Internet) {
+			h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{Players: 3})
+			muted := in.Machine(simnet.Public, clean)
+			g := join(t, muted.Context(t.Context()), h.Invite(), netp2p.Config{})
+			link := accept(t, h)
+			accept(t, g)
+			h.Lock()
+			muted.SetLine(simnet.Line{Loss: 1})
+			wantEnd(t, link, netp2p.ErrLost)
+			time.Sleep(time.Minute)
+			if _, err := g.Poll(); err != nil {
+				t.Fatalf("the guest lost its seat: %v", err)
+			}
+			letGo(h, link)
+			_, err := g.Accept(patient(t))
+			wantErr(t, err, signaling.ErrSeatLost)
+		})
+	}
+}

@@ -62,6 +62,7 @@ type Room struct {
 	arrivals []arrival
 	changed  chan struct{} // closed and replaced to wake Accept
 	err      error
+	locked   bool
 	closed   bool
 }
 
@@ -188,10 +189,22 @@ func (r *Room) Token() string { return r.client.Token() }
 
 // Lock, called by the host, keeps new players out of seats that fall free, as
 // during a match. Spectators, and players with a token, still get in.
-func (r *Room) Lock() { r.client.Lock(true) }
+//
+// In a locked mesh of three or four, a player whose link to the host ends with
+// ErrLost may play on through the others, so keeps the seat until the host closes
+// that link or unlocks the room.
+func (r *Room) Lock() { r.setLocked(true) }
 
 // Unlock undoes Lock.
-func (r *Room) Unlock() { r.client.Lock(false) }
+func (r *Room) Unlock() { r.setLocked(false) }
+
+func (r *Room) setLocked(locked bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.locked = locked
+	r.client.Lock(locked)
+	r.wake()
+}
 
 // Accept waits for the next link to open: one for each other player and, at the
 // host, each spectator. A peer who crashed and came back arrives as a new link.
@@ -384,7 +397,13 @@ func (r *Room) keep(l *Link) {
 	k := keeper{room: r, link: l, log: r.log.With("peer", l.Seat()), happenings: make(chan happening)}
 	err := k.run()
 	k.log.Info("link ended", "why", err)
+	var closing sync.WaitGroup
+	closing.Go(k.tearDown)
+	defer closing.Wait()
 	hub, left := r.hub()
+	if r.Seat() == signaling.HostSeat && !r.Refereed() && r.Players() > 2 && !l.Spectator() && errors.Is(err, ErrLost) {
+		r.holdSeat(l)
+	}
 	r.mu.Lock()
 	// A host that leaves lets the others keep their seats, and play on.
 	if r.Seat() == hub && !r.closed && !errors.Is(err, ErrRestarted) {
@@ -397,5 +416,23 @@ func (r *Room) keep(l *Link) {
 	if r.byCode {
 		r.fail(netfault.New(ErrClosed, nil, "the codes have been used, so start again with new ones"))
 	}
-	k.tearDown()
+}
+
+// holdSeat waits for as long as the peer of a lost link may be playing through
+// the others. With no seat its links to them could not redial, and would take a
+// second's silence for its leaving.
+func (r *Room) holdSeat(l *Link) {
+	for {
+		r.mu.Lock()
+		held, changed := r.locked && !r.closed && r.links[l.Seat()] == l, r.changed
+		r.mu.Unlock()
+		if !held {
+			return
+		}
+		select {
+		case <-changed:
+		case <-l.unwanted:
+			return
+		}
+	}
 }
