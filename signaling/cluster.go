@@ -166,6 +166,10 @@ func (s *Server) findHome(ctx context.Context, m *member, hello message) (*tunne
 	if c == nil || m.tunnelled {
 		return nil, nil
 	}
+	// The home has not counted the guesses made here, and a false host's token
+	// would draw from it that the code is in use. A false guest's draws nothing.
+	held, ok := parseToken(hello.Token)
+	harmless := ok && !held.founder()
 	subject := ""
 	s.mu.Lock()
 	switch {
@@ -175,7 +179,7 @@ func (s *Server) findHome(ctx context.Context, m *member, hello message) (*tunne
 		if i := slices.IndexFunc(others, func(n news) bool { return slices.Contains(n.Queues, queue) }); i >= 0 && s.waiting[queue] == nil {
 			subject = serverSubject + others[i].Server
 		}
-	case s.rooms[hello.Code] == nil && codePattern.MatchString(hello.Code) && (hello.Token != "" || m.usage.guesses.Tokens() >= 1):
+	case s.rooms[hello.Code] == nil && codePattern.MatchString(hello.Code) && (harmless || m.usage.mayTry(hello)):
 		subject = roomSubject + hello.Code
 	}
 	s.mu.Unlock()

@@ -53,7 +53,7 @@ const (
 func (r refusal) Error() string {
 	switch r {
 	case refuseGuesses:
-		return "too many wrong codes came from your address, so wait a minute and try again"
+		return "too many codes were tried from your address, so wait a minute and try again"
 	case refuseConnections:
 		return "your address has too many connections to this server"
 	case refuseRooms:

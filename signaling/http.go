@@ -3,12 +3,15 @@ package signaling
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
 
 	"github.com/coder/websocket"
+
+	"github.com/backstep-game/backstep/internal/netstack"
 )
 
 func (s *Server) routes() http.Handler {
@@ -23,6 +26,35 @@ func (s *Server) routes() http.Handler {
 		fmt.Fprintln(w, "This is an invite to a game. Open the game, choose Join, and paste this page's address.")
 	})
 	return mux
+}
+
+// countRequests bounds an address's connections for pages, and those that have
+// yet to ask for anything. A named proxy must do that for its own clients.
+func (s *Server) countRequests() func(net.Conn, http.ConnState) {
+	counted := map[net.Conn]*usage{}
+	return func(conn net.Conn, state http.ConnState) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if u := counted[conn]; u != nil && (state == http.StateHijacked || state == http.StateClosed) {
+			u.requests--
+			delete(counted, conn)
+		}
+		ip := netstack.AddrPort(conn.RemoteAddr()).Addr().WithZone("")
+		if state != http.StateNew || isProxy(ip, s.options.Proxies) {
+			return
+		}
+		if u := s.usageOf(ip); u.requests < requestsPerConnection*s.limits.ConnectionsPerAddress {
+			u.requests++
+			counted[conn] = u
+		} else {
+			s.refusals[string(refuseConnections)]++
+			_ = conn.Close()
+		}
+	}
+}
+
+func isProxy(ip netip.Addr, proxies []netip.Prefix) bool {
+	return slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -58,7 +90,7 @@ func clientAddress(r *http.Request, proxies []netip.Prefix) netip.Addr {
 		if withPort, portErr := netip.ParseAddrPort(strings.TrimSpace(hop)); portErr == nil {
 			next, err = withPort.Addr(), nil
 		}
-		if err != nil || !slices.ContainsFunc(proxies, func(p netip.Prefix) bool { return p.Contains(ip) }) {
+		if err != nil || !isProxy(ip, proxies) {
 			break
 		}
 		ip = next.Unmap().WithZone("")

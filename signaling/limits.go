@@ -14,7 +14,7 @@ import (
 // given beside it. An address is one IPv4 address or one IPv6 /64.
 type Limits struct {
 	Rooms                 int           // 10,000
-	RoomsPerAddress       int           // 16
+	RoomsPerAddress       int           // 16, and as many a minute under chosen codes
 	ConnectionsPerAddress int           // 64
 	GuessesPerMinute      int           // 10 wrong codes an address
 	MessagesPerSecond     int           // 20 a guest and 200 a host, in bursts of ten seconds' worth
@@ -28,10 +28,13 @@ type Limits struct {
 const (
 	helloWait      = 10 * time.Second
 	writeWait      = 10 * time.Second
+	pageWait       = 10 * time.Minute // the browser game, at 100 kbit/s
 	maxOutboxBytes = 1 << 20
 	sweepEvery     = 10 * time.Second
 	// A host signals with up to 35 peers, a guest with 3.
 	hostRateFactor = 10
+	// A browser keeps up to six connections for a page.
+	requestsPerConnection = 6
 )
 
 func (l Limits) withDefaults() Limits {
@@ -54,19 +57,30 @@ type usage struct {
 	connections int
 	rooms       int
 	guesses     *rate.Limiter
+	// choices counts rooms opened under a code of the host's own. Being given one
+	// shows that it was free, which is as good as a wrong guess.
+	choices *rate.Limiter
+	// requests counts TCP connections that are not yet WebSockets.
+	requests int
 }
 
 func (s *Server) usageOf(ip netip.Addr) *usage {
 	ip = netstack.Block(ip)
 	u := s.usage[ip]
 	if u == nil {
-		n := s.limits.GuessesPerMinute
-		u = &usage{guesses: rate.NewLimiter(rate.Limit(n)/60, n)}
+		n, rooms := s.limits.GuessesPerMinute, s.limits.RoomsPerAddress
+		u = &usage{guesses: rate.NewLimiter(rate.Limit(n)/60, n), choices: rate.NewLimiter(rate.Limit(rooms)/60, 2*rooms)}
 		s.usage[ip] = u
 	}
 	return u
 }
 
-func (u *usage) forgettable() bool {
-	return u.connections == 0 && u.rooms == 0 && u.guesses.Tokens() >= float64(u.guesses.Burst())
+// mayTry reports whether the address may learn if hello's code is in use.
+func (u *usage) mayTry(hello message) bool {
+	return u.guesses.Tokens() >= 1 && (hello.Type != typeHost || u.choices.Tokens() >= 1)
+}
+
+func (u *usage) forgettable(now time.Time) bool {
+	rested := func(l *rate.Limiter) bool { return l.TokensAt(now) >= float64(l.Burst()) }
+	return u.connections == 0 && u.requests == 0 && u.rooms == 0 && rested(u.guesses) && rested(u.choices)
 }

@@ -179,6 +179,8 @@ func (s *Server) pair(m *member, hello message) error {
 	hello = message{Game: hello.Game, Rules: hello.Rules, Instance: hello.Instance, Players: 2}
 	queue := queueOf(hello)
 	if r := s.waiting[queue]; r != nil {
+		// One who waits cannot shut the queue on everyone else.
+		r.locked = false
 		return s.seatGuest(m, r, hello)
 	}
 	r, err := s.openRoom(m, hello, rand.Text())

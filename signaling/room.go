@@ -64,7 +64,7 @@ func (s *Server) admit(m *member, hello message) error {
 		return s.pair(m, hello)
 	case hello.Token != "":
 		return s.readmit(m, hello)
-	case hello.Code != "" && m.usage.guesses.Tokens() < 1:
+	case hello.Code != "" && !m.usage.mayTry(hello):
 		// The right code is refused too, or the guessing could go on.
 		return refuseGuesses
 	case hello.Type == typeHost && hello.Referee:
@@ -139,7 +139,7 @@ func (s *Server) readmit(m *member, hello message) error {
 
 // restoreRoom reopens a room that the server has forgotten.
 func (s *Server) restoreRoom(m *member, hello message, t token) error {
-	if m.usage.guesses.Tokens() < 1 {
+	if !m.usage.mayTry(hello) {
 		return refuseGuesses
 	}
 	r, err := s.openRoom(m, hello, t.key)
@@ -175,6 +175,9 @@ func (s *Server) openRoom(m *member, hello message, secret string) (*room, error
 	case s.rooms[code] != nil:
 		m.usage.guesses.Allow()
 		return nil, refuseCodeInUse
+	}
+	if hello.Code != "" {
+		m.usage.choices.Allow()
 	}
 	s.opened++
 	r := &room{id: s.opened, code: code, game: hello.Game, secret: secret, players: hello.Players, opener: m.usage, seats: map[int]*seat{}}
@@ -325,7 +328,7 @@ func (s *Server) sweep(now time.Time) {
 		}
 	}
 	for ip, u := range s.usage {
-		if u.forgettable() {
+		if u.forgettable(now) {
 			delete(s.usage, ip)
 		}
 	}

@@ -125,7 +125,8 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 	}
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.web = &http.Server{
-		Handler: s.routes(), ReadHeaderTimeout: helloWait, IdleTimeout: s.limits.Idle, MaxHeaderBytes: maxMessageBytes,
+		Handler: s.routes(), IdleTimeout: s.limits.Idle, MaxHeaderBytes: maxMessageBytes,
+		ReadTimeout: helloWait, WriteTimeout: pageWait, ConnState: s.countRequests(),
 		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
 	}
 	if o.Bus != nil {
