@@ -103,7 +103,7 @@ func (p *port) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
 		// pion deletes an allocation whose read fails.
 		_ = p.SetReadDeadline(time.Now().Add(idleLife))
-		n, addr, err := p.PacketConn.ReadFrom(b)
+		n, addr, err := readWhole(p.PacketConn, b)
 		if err != nil {
 			return n, addr, err
 		}

@@ -29,6 +29,16 @@ func forRelay(b []byte) bool {
 	return m.Type.Method != stun.MethodBinding || m.Type.Class == stun.ClassRequest && !m.Contains(stun.AttrUsername)
 }
 
+// readWhole skips datagrams that are too long for b. Windows reports those as
+// errors, and pion gives a socket up at its first error.
+func readWhole(conn net.PacketConn, b []byte) (int, net.Addr, error) {
+	for {
+		if n, from, err := conn.ReadFrom(b); n == 0 || n < len(b) {
+			return n, from, err
+		}
+	}
+}
+
 type datagram struct {
 	data []byte
 	from net.Addr
@@ -41,7 +51,7 @@ type relayShare struct {
 
 func (s *relayShare) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
-		n, from, err := s.PacketConn.ReadFrom(b)
+		n, from, err := readWhole(s.PacketConn, b)
 		if err != nil || forRelay(b[:n]) {
 			return n, from, err
 		}
