@@ -1,0 +1,132 @@
+//go:build !js
+
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/signaling"
+)
+
+// lookout is a standard error that hands over the first write with some words.
+type lookout struct {
+	words string
+	seen  chan string
+}
+
+func (l lookout) Write(b []byte) (int, error) {
+	if strings.Contains(string(b), l.words) {
+		select {
+		case l.seen <- string(b):
+		default:
+		}
+	}
+	return len(b), nil
+}
+
+// runUntil starts a command and returns what it writes with the given words. It
+// runs on until finish, which waits for its status.
+func runUntil(ctx context.Context, t *testing.T, line, words string) (written string, finish func() int) {
+	t.Helper()
+	ctx, interrupt := context.WithTimeout(ctx, 3*time.Minute)
+	out, status := lookout{words, make(chan string, 1)}, make(chan int, 1)
+	go func() { status <- Run(ctx, strings.Fields(line), Env{Stdout: out, Stderr: out}) }()
+	finish = sync.OnceValue(func() int { interrupt(); return <-status })
+	select {
+	case written = <-out.seen:
+		t.Cleanup(func() { finish() })
+	case got := <-status:
+		t.Fatalf("%s ended with status %d, and never said %q", line, got, words)
+	}
+	return written, finish
+}
+
+func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
+	atHome(t)
+	synctest.Test(t, func(t *testing.T) {
+		t.Cleanup(func() { time.Sleep(time.Minute) })
+		internet, line := simnet.New(t), simnet.Line{Delay: 20 * time.Millisecond}
+		listen := func(o signaling.ServerOptions) (*simnet.Machine, string) {
+			m := internet.Machine(simnet.Public, line)
+			server, err := signaling.Listen(m.Context(t.Context()), ":7777", o)
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Cleanup(func() { _ = server.Close() })
+			return m, server.URL()
+		}
+		stun, _ := listen(signaling.ServerOptions{})
+		turn, lender := listen(signaling.ServerOptions{})
+		seat, err := signaling.Host(turn.Context(t.Context()), lender, signaling.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = seat.Close() }()
+		login := seat.ICEServers()[1]
+		// The room's own server offers no relay, and these NATs need one.
+		_, rooms := listen(signaling.ServerOptions{ICEServers: []signaling.ICEServer{{URL: fmt.Sprintf("stun:%s:7777", turn.IP())}}})
+		flags := fmt.Sprintf(" --headless --bot 1 --frames 30 --json --stun %s:7777 --turn %s:%s@%s:7777", stun.IP(), login.Username, login.Password, turn.IP())
+		behindNAT := func() context.Context { return internet.Machine(simnet.Symmetric, line).Context(t.Context()) }
+		runUntil(behindNAT(), t, "host --room TEST --server "+rooms+flags, "/r/TEST")
+		if r := runLine(behindNAT(), nil, "join "+rooms+"/r/TEST"+flags).result(t); r.Frames != 30 || r.Route != "relay" {
+			t.Errorf("got %+v", r)
+		}
+		if stun.Sent().Datagrams == 0 {
+			t.Error("the STUN server was never asked")
+		}
+	})
+}
+
+func TestPublicIPGoesInTheInvite(t *testing.T) {
+	atHome(t)
+	synctest.Test(t, func(t *testing.T) {
+		t.Cleanup(func() { time.Sleep(time.Minute) })
+		ctx := simnet.New(t).Machine(simnet.FullCone, simnet.Line{}).Context(t.Context())
+		if got, _ := runUntil(ctx, t, "host --headless --room TEST --public-ip 203.0.113.7", "/r/TEST"); !strings.Contains(got, "http://203.0.113.7:7777/r/TEST") {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
+func TestOpenPortForwardsThePortUntilTheHostStops(t *testing.T) {
+	atHome(t)
+	var added, deleted atomic.Int32
+	router := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch action := r.Header.Get("SOAPAction"); {
+		case r.Method == http.MethodGet:
+			fmt.Fprint(w, `<root xmlns="urn:schemas-upnp-org:device-1-0"><device><serviceList><service><controlURL>/c</controlURL>
+				<serviceType>urn:schemas-upnp-org:service:WANIPConnection:1</serviceType></service></serviceList></device></root>`)
+			return
+		case strings.Contains(action, "AddPortMapping"):
+			added.Add(1)
+		case strings.Contains(action, "DeletePortMapping"):
+			deleted.Add(1)
+		}
+		fmt.Fprint(w, `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>
+			<R><NewExternalIPAddress>203.0.113.7</NewExternalIPAddress></R></s:Body></s:Envelope>`)
+	}))
+	defer router.Close()
+	location, err := url.Parse(router.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, finish := runUntil(portmap.WithGateway(t.Context(), location), t, "host --headless --listen 127.0.0.1:0 --open-port", "opened")
+	if !strings.Contains(got, "http://203.0.113.7:") || added.Load() != 2 || deleted.Load() != 0 {
+		t.Errorf("got %q, with %d forwards added and %d deleted", got, added.Load(), deleted.Load())
+	}
+	if status := finish(); status != statusInterrupted || deleted.Load() != 2 {
+		t.Errorf("status %d, with %d forwards deleted", status, deleted.Load())
+	}
+}
