@@ -60,7 +60,7 @@ func runWindow(game ebiten.Game) error {
 	ebiten.SetRunnableOnUnfocused(true)
 	// One update for each drawn frame; the screens decide when to step.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return ebiten.RunGameWithOptions(game, &ebiten.RunGameOptions{X11ClassName: "Backstep", X11InstanceName: "backstep"})
+	return ebiten.RunGameWithOptions(ui.Direct(game), &ebiten.RunGameOptions{X11ClassName: "Backstep", X11InstanceName: "backstep"})
 }
 
 // window is the App as an ebiten.Game.

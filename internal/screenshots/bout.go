@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/ui"
@@ -114,29 +113,5 @@ func (s *studio) take(width int, scenes []scene) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// play draws a match in the window as fast as it can.
-func (s *studio) play(frames int, arena bool) error {
-	sc := scene{stage: "rooftop", cast: []string{"rook", "brick"}, when: func(m *bout) bool { return m.state.Phase == sim.Fight }}
-	if arena {
-		sc.stage, sc.cast, sc.when = "skyline", everyone, melee(sim.EventShoot, sim.Scatter)
-	}
-	m, err := s.find(sc)
-	if err != nil {
-		return err
-	}
-	s.paint(s.screen, m.draw)
-	start, most := time.Now(), ui.Stats{}
-	for range frames {
-		m.step()
-		s.batch.Begin(s.screen)
-		m.draw(s.batch)
-		stats := s.batch.End()
-		most = ui.Stats{Calls: max(most.Calls, stats.Calls), Triangles: max(most.Triangles, stats.Triangles)}
-		s.yield(struct{}{})
-	}
-	fmt.Printf("%.1f frames a second; at most %d calls and %d triangles\n", float64(frames)/time.Since(start).Seconds(), most.Calls, most.Triangles)
 	return nil
 }

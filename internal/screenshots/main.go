@@ -5,7 +5,7 @@
 //
 // With -review it instead renders a picture of each effect and announcement,
 // and one of the menu kit, to look over after a change to the art. With -play N
-// it draws N frames of a match in the window, for measuring.
+// it draws N frames of each subject in the window, and prints what they cost.
 package main
 
 import (
@@ -31,14 +31,14 @@ func main() {
 	out := flag.String("out", "docs/img", "the `folder` for the pictures")
 	review := flag.Bool("review", false, "render every effect instead")
 	play := flag.Int("play", 0, "draw this many `frames` in the window instead")
-	arena := flag.Bool("arena", false, "with -play, a four-player arena")
+	subjects := flag.String("subjects", "empty,menu,rooftop,harbour,shrine,skyline", "what -play draws: a `list` of empty, menu and stages")
 	flag.Parse()
 	s := &studio{out: *out, rules: content.Builtin(), art: render.NewArt(), batch: ui.NewBatch(), scale: 1}
 	job := s.readme
 	if *review {
 		job = s.review
 	} else if *play > 0 {
-		job = func() error { return s.play(*play, *arena) }
+		job = func() error { return s.measure(*play, *subjects) }
 	}
 	if err := s.run(job); err != nil {
 		log.Fatal(err)
@@ -68,10 +68,9 @@ func (s *studio) run(job func() error) error {
 	}
 	s.job = job
 	ebiten.SetWindowSize(ui.Width, ui.Height)
-	ebiten.SetScreenClearedEveryFrame(false)
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	if err := ebiten.RunGame(s); err != nil {
+	if err := ebiten.RunGame(ui.Direct(s)); err != nil {
 		return err
 	}
 	return s.failure

@@ -69,7 +69,7 @@ func (b *Batch) Pixels(m Affine) float64 { return b.view.zoom() * m.zoom() }
 
 // Virtual converts a cursor's position to the virtual screen.
 func (b *Batch) Virtual(x, y int) (float64, float64) {
-	return (float64(x) - b.screen.X) / b.screen.A, (float64(y) - b.screen.Y) / b.screen.D
+	return float64(x) / b.screen.A, float64(y) / b.screen.D
 }
 
 // Push puts all that follows through a transform, until Pop is given the result.
