@@ -107,10 +107,6 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 		return
 	}
 
-	// Of a frame's 20 calls Ebitengine takes three. The stage, the effects, the text
-	// and a cut-in's two take five, and each fighter two: their body and their
-	// portrait. In a duel their afterimage is a third.
-	b.SpareCalls = min(6, 12-2*int(s.Players))
 	cam, seconds := v.camera, v.clock/sim.FrameRate
 	screen := b.Push(ui.At(v.shake()))
 	drawStage(b, set, stage, cam, seconds)

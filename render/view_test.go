@@ -128,7 +128,7 @@ func (s *stand) watch(t *testing.T) (allocations float64, calls int) {
 	return allocations, calls
 }
 
-// ownCalls leaves Ebitengine three of the 20: it clears the frame and the window, and shows one in the other.
+// ownCalls leaves Ebitengine three of the 20.
 const ownCalls = 20 - 3
 
 func TestMatchesKeepTheirPromises(t *testing.T) {

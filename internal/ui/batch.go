@@ -8,24 +8,21 @@ import (
 	"github.com/backstep-game/backstep/internal/paint"
 )
 
-// Batch gathers triangles and draws them with one call for each run of sprites
-// from one texture. Shapes need not end a run. Once warm it does not allocate.
+// Batch gathers a frame's triangles, and at its End draws them in order with a
+// few calls. Once warm it does not allocate.
 type Batch struct {
 	// Opacity multiplies all that is drawn. Begin sets it to 1.
 	Opacity float64
-	// SpareCalls is how many more draw calls may be spent on cheaper shaders. Begin sets it to 6.
-	SpareCalls int
 
-	whole, dst *ebiten.Image // dst is the part that Clip has left
-	bounds     image.Rectangle
-	screen     Affine // virtual screen to pixels
-	view       Affine // the caller's coordinates to pixels
-	page       *page
-	run        run
-	vertices   []ebiten.Vertex
-	indices    []uint32
-	options    ebiten.DrawTrianglesShaderOptions
-	stats      Stats
+	dst      *ebiten.Image
+	bounds   image.Rectangle // the part of it that Clip has left
+	screen   Affine          // virtual screen to pixels
+	view     Affine          // the caller's coordinates to pixels
+	page     *page           // that the next triangles are from
+	runs     []run
+	vertices []ebiten.Vertex
+	indices  []uint32
+	options  ebiten.DrawTrianglesShaderOptions
 }
 
 // Stats counts what a batch has drawn since Begin.
@@ -34,7 +31,7 @@ type Stats struct{ Calls, Triangles int }
 // NewBatch returns a batch. It needs no window.
 func NewBatch() *Batch {
 	letters()
-	b := &Batch{vertices: make([]ebiten.Vertex, 0, 1<<15), indices: make([]uint32, 0, 1<<17)}
+	b := &Batch{runs: make([]run, 0, 1<<9), vertices: make([]ebiten.Vertex, 0, 1<<16), indices: make([]uint32, 0, 1<<18)}
 	b.Begin(nil)
 	return b
 }
@@ -42,11 +39,10 @@ func NewBatch() *Batch {
 // Begin starts a frame, with the virtual screen fitted to dst. With no dst the
 // frame is counted and thrown away, which needs no display.
 func (b *Batch) Begin(dst *ebiten.Image) {
-	b.page, b.vertices, b.indices = nil, b.vertices[:0], b.indices[:0]
-	b.whole = dst
+	b.dst, b.runs, b.vertices, b.indices = dst, b.runs[:0], b.vertices[:0], b.indices[:0]
 	b.Unclip()
 	b.screen = At(float64(b.bounds.Min.X), float64(b.bounds.Min.Y)).Scale(float64(b.bounds.Dx())/Width, float64(b.bounds.Dy())/Height)
-	b.view, b.Opacity, b.SpareCalls, b.run, b.stats = b.screen, 1, 6, run{}, Stats{}
+	b.view, b.Opacity = b.screen, 1
 }
 
 // Rehearse starts a frame like Begin(nil), but as if at some pixels to a unit.
@@ -55,10 +51,13 @@ func (b *Batch) Rehearse(scale float64) {
 	b.screen = b.screen.Scale(scale, scale)
 }
 
-// End draws what is left of the frame.
+// End draws the frame.
 func (b *Batch) End() Stats {
-	b.flush()
-	return b.stats
+	b.plan()
+	if b.dst != nil {
+		b.submit()
+	}
+	return Stats{Calls: len(b.runs), Triangles: len(b.indices) / 3}
 }
 
 // Scale returns the pixels to a unit of the virtual screen in the last frame begun.
@@ -83,44 +82,16 @@ func (b *Batch) Pop(saved Affine) { b.view = saved }
 
 // Clip keeps all that follows inside r, until Unclip. It costs a draw call.
 func (b *Batch) Clip(r Rect) {
-	b.flush()
 	lo, hi := b.view.Apply(pt(r.X, r.Y)), b.view.Apply(pt(r.X+r.W, r.Y+r.H))
 	b.bounds = image.Rect(int(lo.X+0.5), int(lo.Y+0.5), int(hi.X+0.5), int(hi.Y+0.5))
-	if b.whole != nil {
-		b.dst = b.whole.SubImage(b.bounds).(*ebiten.Image)
-	}
 }
 
 // Unclip undoes Clip.
 func (b *Batch) Unclip() {
-	b.flush()
-	b.dst, b.bounds = b.whole, image.Rect(0, 0, Width, Height)
+	b.bounds = image.Rect(0, 0, Width, Height)
 	if b.dst != nil {
 		b.bounds = b.dst.Bounds()
 	}
-}
-
-func (b *Batch) flush() {
-	if len(b.indices) == 0 {
-		return
-	}
-	b.stats.Calls++
-	b.stats.Triangles += len(b.indices) / 3
-	if b.dst != nil {
-		if b.page == nil {
-			b.page = letters().page
-		}
-		b.options.Images[0] = b.page.texture()
-		b.dst.DrawTrianglesShader32(b.vertices, b.indices, b.run.program.shader(), &b.options)
-	}
-	b.vertices, b.indices, b.run = b.vertices[:0], b.indices[:0], run{}
-}
-
-func (b *Batch) use(p *page) {
-	if b.page != p && b.run.program&textured != 0 {
-		b.flush()
-	}
-	b.page = p
 }
 
 // rgba is a colour multiplied by its opacity.
@@ -187,7 +158,7 @@ func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
 			b.quad(&m, lo, hi, lo, hi, solid, solid, h)
 			continue
 		}
-		b.use(p.page)
+		b.page = p.page
 		h.kind = kindPicture
 		b.quad(&m, lo, hi, p.src, p.src.Add(hi.Sub(lo)), c, c, h)
 	}
@@ -215,16 +186,17 @@ func (b *Batch) Cropped(s *Sprite, m Affine, t Tint, window ...paint.Pt) {
 		shape.cut(pt(0, 1), lo.Y)
 		shape.cut(pt(-1, 0), -float64(p.area.Max.X))
 		shape.cut(pt(0, -1), -float64(p.area.Max.Y))
+		if shape.n < 3 {
+			continue
+		}
 		c, h := b.colour(t.Colour), how{kind: kindPicture, flat: float32(t.Flat)}
-		if p.page == nil {
+		if b.page = p.page; p.page == nil {
 			h = how{}
 			for k, v := range p.solid {
 				c[k] *= v
 			}
-		} else if shape.n > 0 {
-			b.use(p.page)
 		}
-		b.admit(h.program(), 0)
+		b.admit(h.program(), span(m.Apply(shape.at[0]), m.Apply(shape.at[shape.n/4]), m.Apply(shape.at[shape.n/2]), m.Apply(shape.at[shape.n-1])))
 		first := uint32(len(b.vertices))
 		for k, corner := range shape.at[:shape.n] {
 			b.vertex(m.Apply(corner), p.src.Add(corner.Sub(lo)), c, h)

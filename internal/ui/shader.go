@@ -2,11 +2,8 @@ package ui
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/backstep-game/backstep/internal/paint"
 )
 
 // how tells the shader what kind of triangle it has.
@@ -26,21 +23,29 @@ const (
 
 // program is one of the shaders. Software GL runs every line of a shader for
 // every pixel, whichever way its branches go, so a run of triangles is drawn by
-// the shortest that serves it. A run that needs two gets the bitwise or of them.
+// the shortest that serves it.
 type program uint8
 
+// Every program also draws solid colour.
 const (
-	plain    program = iota // solid colour
-	dotted                  // that, and halftone
-	textured                // solid colour and pictures
-	whole                   // everything
+	plain    program = 0
+	dotted   program = 1 // halftone
+	pictured program = 2
+	lettered program = 4
+	whole            = dotted | pictured | lettered // and silhouettes
 )
 
-// cost is what each program takes to cover a pixel on llvmpipe, against plain.
-var cost = [...]float64{plain: 1, dotted: 2, textured: 4, whole: 5}
+// with returns the program that serves two. Each is slow to compile, so no
+// mixture has one of its own.
+func (p program) with(q program) program {
+	if p |= q; p&(p-1) != 0 {
+		return whole
+	}
+	return p
+}
 
-// callCost is what a draw call is worth: this many screens of plain.
-const callCost = 0.55
+// cost returns what a program takes to cover a pixel on llvmpipe, against plain.
+func (p program) cost() float64 { return programs[p].cost }
 
 func (h how) program() program {
 	switch {
@@ -48,8 +53,10 @@ func (h how) program() program {
 		return plain
 	case h.kind == kindSolid:
 		return dotted
-	case h.kind == kindPicture && h.gain == 0 && h.flat == 0:
-		return textured
+	case h.kind == kindField:
+		return lettered
+	case h.gain == 0 && h.flat == 0:
+		return pictured
 	}
 	return whole
 }
@@ -68,8 +75,13 @@ func Fragment(dst vec4, src vec2, colour vec4, how vec4) vec4 {
 		mix(imageSrc0UnsafeAt(lo), imageSrc0UnsafeAt(vec2(hi.x, lo.y)), t.x),
 		mix(imageSrc0UnsafeAt(vec2(lo.x, hi.y)), imageSrc0UnsafeAt(hi), t.x), t.y)
 `
-	shaping = `
+	measuring = `
 	field := clamp((texel.a-how.z)*how.y+0.5, 0, 1)
+`
+	inking = `
+	texel = vec4(field)
+`
+	shaping = `
 	texel = mix(mix(texel, vec4(texel.a), how.w), vec4(field), step(1.5, how.x))
 `
 	colouring = `
@@ -86,43 +98,26 @@ func Fragment(dst vec4, src vec2, colour vec4, how vec4) vec4 {
 	closing = "return out\n}"
 )
 
+var programs = [...]struct {
+	body string
+	cost float64
+}{
+	plain:    {"", 1},
+	dotted:   {printing, 2.2},
+	pictured: {sampling + colouring, 4.5},
+	lettered: {sampling + measuring + inking + colouring, 3.5},
+	whole:    {sampling + measuring + shaping + colouring + printing, 5.7},
+}
+
 // shaders holds each program once it has been used. Only the goroutine that draws touches it.
-var shaders [len(cost)]*ebiten.Shader
+var shaders [len(programs)]*ebiten.Shader
 
 func (p program) shader() *ebiten.Shader {
 	if shaders[p] == nil {
-		body := [...]string{dotted: printing, textured: sampling + colouring, whole: sampling + shaping + colouring + printing}[p]
 		var err error
-		if shaders[p], err = ebiten.NewShader([]byte(opening + body + closing)); err != nil {
+		if shaders[p], err = ebiten.NewShader([]byte(opening + programs[p].body + closing)); err != nil {
 			panic(fmt.Errorf("compiling a built-in shader: %w", err))
 		}
 	}
 	return shaders[p]
-}
-
-// run is the triangles that will be the next draw call.
-type run struct {
-	program program
-	area    float64 // in screens
-	waste   float64 // screens of plain, spent on a longer program than they needed
-}
-
-// admit makes room for some pixels of a program. It spends a spare draw call
-// once sharing one has wasted as much as a call is worth.
-func (b *Batch) admit(p program, pixels float64) {
-	area, r := min(1, pixels/(b.screen.A*b.screen.D*Width*Height)), &b.run
-	both := r.program | p
-	waste := r.area*(cost[both]-cost[r.program]) + area*(cost[both]-cost[p])
-	if waste > 0 && r.waste+waste > callCost && b.SpareCalls > 0 && len(b.indices) > 0 {
-		b.SpareCalls--
-		b.flush()
-		both, waste = p, 0
-	}
-	*r = run{both, r.area + area, r.waste + waste}
-}
-
-// span returns the area of a four-sided shape.
-func span(a, b, c, d paint.Pt) float64 {
-	u, v := c.Sub(a), d.Sub(b)
-	return math.Abs(u.X*v.Y-u.Y*v.X) / 2
 }

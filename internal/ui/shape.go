@@ -35,15 +35,16 @@ func (b *Batch) Slab(r Rect, lean float64, c paint.Colour) {
 // Poly draws a convex polygon with smooth edges.
 func (b *Batch) Poly(c paint.Colour, corners ...paint.Pt) {
 	n := len(corners)
-	var winding float64
+	var winding, edge float64
 	for i, p := range corners {
 		p, q := b.view.Apply(p), b.view.Apply(corners[(i+1)%n])
 		winding += p.X*q.Y - q.X*p.Y
+		edge += math.Abs(q.X-p.X) + math.Abs(q.Y-p.Y)
 	}
 	if winding == 0 || c.A == 0 {
 		return
 	}
-	b.admit(plain, math.Abs(winding)/2)
+	b.admit(plain, math.Abs(winding)/2+edgePixels*edge)
 	inside, first := b.colour(c), uint32(len(b.vertices))
 	for i := range n {
 		p := b.view.Apply(corners[i])

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"bytes"
 	"cmp"
 	"image"
 	"image/draw"
@@ -65,53 +64,18 @@ func (s *Sheet) Tile(c *paint.Canvas, side int) *Sprite {
 	sprite := &Sprite{toUnits: Affine{A: 1 / c.Scale, D: c.Unit(pt(0, 1)).Y - unit.Y, X: unit.X, Y: unit.Y}}
 	// The extra pixel lets the picture's edge fade out under filtering.
 	whole := c.Image.Rect.Inset(-1)
-	for y := whole.Min.Y; y < whole.Max.Y; y += side {
-		for x := whole.Min.X; x < whole.Max.X; x += side {
-			p := piece{area: image.Rect(x, y, x+side, y+side).Intersect(whole)}
-			if uniform(c.Image, p.area.Inset(-1)) {
-				k := c.Image.RGBAAt(x, y)
-				if k.A == 0 {
-					continue
-				}
-				p.solid = rgba{float32(k.R) / 255, float32(k.G) / 255, float32(k.B) / 255, float32(k.A) / 255}
-			}
-			if n := len(sprite.pieces) - 1; n >= 0 {
-				// A run of squares is one piece, if that stays short enough to pack well.
-				last := &sprite.pieces[n]
-				if last.solid == p.solid && last.area.Max == image.Pt(x, p.area.Max.Y) && last.area.Dx()+side <= 250 {
-					last.area.Max.X = p.area.Max.X
-					continue
-				}
-			}
-			sprite.pieces = append(sprite.pieces, p)
-		}
-	}
+	sprite.pieces = newMosaic(c.Image, whole, side).pieces()
 	// The solid pieces come first, together, so that a cheaper shader can draw them.
-	slices.SortStableFunc(sprite.pieces, func(a, b piece) int { return cmp.Compare(b.solid[3], a.solid[3]) })
+	// The rest go from the tallest down, as shelves want them.
+	slices.SortStableFunc(sprite.pieces, func(a, b piece) int {
+		return cmp.Or(cmp.Compare(b.solid[3], a.solid[3]), cmp.Compare(b.area.Dy(), a.area.Dy()))
+	})
 	for i := range sprite.pieces {
 		if p := &sprite.pieces[i]; p.solid == (rgba{}) {
 			s.waiting = append(s.waiting, unpacked{p, c.Image, min(side, whole.Dy())})
 		}
 	}
 	return sprite
-}
-
-// uniform reports whether an area is all one colour. Outside the picture is clear.
-func uniform(m *image.RGBA, area image.Rectangle) bool {
-	r := area.Intersect(m.Rect)
-	if r.Empty() {
-		return true
-	}
-	first := m.Pix[m.PixOffset(r.Min.X, r.Min.Y):][:4*r.Dx()]
-	if !bytes.Equal(first[4:], first[:len(first)-4]) || r != area && first[3] != 0 {
-		return false
-	}
-	for y := r.Min.Y + 1; y < r.Max.Y; y++ {
-		if !bytes.Equal(first, m.Pix[m.PixOffset(r.Min.X, y):][:len(first)]) {
-			return false
-		}
-	}
-	return true
 }
 
 // Pack lays out all that has been added, on shelves from the tallest down. A

@@ -148,7 +148,7 @@ func (b *Batch) Text(text string, x, y float64, s Style) float64 {
 // glyphs draws a line in grid units, fattened by grow.
 func (b *Batch) glyphs(text string, m Affine, f Face, grow float64, top, bottom paint.Colour) {
 	l := letters()
-	b.use(l.page)
+	b.page = l.page
 	upper, lower, gain := b.colour(top), b.colour(bottom), float32(2*spread*m.zoom())
 	x := 0.0
 	for _, r := range text {
