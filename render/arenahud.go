@@ -54,12 +54,14 @@ func (v *View) label(buffer []byte, slot int) []byte {
 	return appendName(append(buffer, 'P', '1'+byte(slot), ' '), name)
 }
 
-// appendName appends as many whole characters of a name as leave the buffer some room.
+// appendName appends a name, cut short if it would have to be drawn too small to
+// read, or would not leave the buffer some room.
 func appendName(buffer []byte, name string) []byte {
-	const most = 40 // bytes
+	const mostLetters, mostBytes = 16, 40
+	letters := 0
 	for i := range name {
-		if i > most {
-			return append(buffer, name[:i]...)
+		if letters++; letters > mostLetters || i > mostBytes {
+			return append(append(buffer, name[:i]...), "…"...)
 		}
 	}
 	return append(buffer, name...)

@@ -31,7 +31,7 @@ type effects struct {
 
 // lifeOf is short for what comes in swarms, which also gets only half of the room.
 func lifeOf(kind sim.EventKind) float64 {
-	if kind == sim.EventGraze || kind == sim.EventRicochet || kind == sim.EventReflect {
+	if cue.Swarms(kind) {
 		return 7
 	}
 	return effectFrames
@@ -282,12 +282,12 @@ func (p pen) rewind(from, to paint.Pt) {
 	}
 }
 
-// drawFlash whitens the screen for a moment at a KO.
-func (v *View) drawFlash(b *ui.Batch) {
+// flash returns how much the screen is whitened, for a moment at a KO.
+func (v *View) flash() float64 {
 	for i := range v.effects.live() {
-		if e := &v.effects.list[i]; e.Kind == sim.EventKO && e.age < 8 && !v.ReduceFlashing && !v.arena() {
-			b.Fill(ui.Screen, paint.Cream.Fade(0.75*(1-e.age/8)))
-			return
+		if e := &v.effects.list[i]; e.Kind == sim.EventKO && e.age < 8 && v.mayFlash() && !v.arena() {
+			return 0.75 * (1 - e.age/8)
 		}
 	}
+	return 0
 }

@@ -129,24 +129,6 @@ func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 func (v *View) drawFighter(b *ui.Batch, slot int) {
 	f, a := &v.state.Fighters[slot], &v.actors[slot]
 	pos := a.pos
-	wash := ui.Tint{Flat: 1}
-	if guard := v.state.Arena.Gear[slot].Guard; v.arena() && guard > 0 {
-		wash.Colour, wash.Dots = paint.White, 0.2+0.3*unit(float64(guard)/40)
-	}
-	for i := range v.effects.live() {
-		e := &v.effects.list[i]
-		if int(e.Target) != slot || e.fading > 0 {
-			continue
-		}
-		switch {
-		case e.Kind == sim.EventHit && e.age < 2 && !v.ReduceFlashing:
-			wash.Colour, wash.Dots = paint.Cream, 0.9-0.3*e.age
-		case e.Kind == sim.EventArmour && e.age < 14:
-			wash.Colour, wash.Dots = paint.Gold, 0.5*(1-e.age/14)
-		case e.Kind == sim.EventBackstep && e.age < 10:
-			wash.Colour, wash.Dots = paint.Violet.Light(), 0.55*(1-e.age/10)
-		}
-	}
 	if f.Hitstop > 0 && !v.ReduceShake && (f.Action == sim.Hitstun || f.Action == sim.Blockstun || f.Action == sim.Juggled) {
 		pos.X += min(float64(f.Hitstop), 8) * 0.55 * math.Cos(v.clock*2.4)
 	}
@@ -170,9 +152,32 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 		}
 	}
 	a.body.draw(b, &a.self, m, ui.Plain)
-	if wash.Dots > 0 {
+	if wash := v.wash(slot); wash.Dots > 0 {
 		a.body.draw(b, &a.self, m, wash)
 	}
+}
+
+// wash returns what is printed over a fighter; nothing, if it has no Dots.
+func (v *View) wash(slot int) ui.Tint {
+	wash := ui.Tint{Flat: 1}
+	if guard := v.state.Arena.Gear[slot].Guard; v.arena() && guard > 0 {
+		wash.Colour, wash.Dots = paint.White, 0.2+0.3*unit(float64(guard)/40)
+	}
+	for i := range v.effects.live() {
+		e := &v.effects.list[i]
+		if int(e.Target) != slot || e.fading > 0 {
+			continue
+		}
+		switch {
+		case e.Kind == sim.EventHit && e.age < 2 && v.mayFlash():
+			wash.Colour, wash.Dots = paint.Cream, 0.9-0.3*e.age
+		case e.Kind == sim.EventArmour && e.age < 14:
+			wash.Colour, wash.Dots = paint.Gold, 0.5*(1-e.age/14)
+		case e.Kind == sim.EventBackstep && e.age < 10:
+			wash.Colour, wash.Dots = paint.Violet.Light(), 0.55*(1-e.age/10)
+		}
+	}
+	return wash
 }
 
 // posed returns the frame of a fighter's action to draw, and how far past it.

@@ -67,6 +67,7 @@ type View struct {
 	clock    float64 // in frames
 	drawn    uint32  // the Frame of the last state drawn
 	round    uint8   // and its Round; 0 before the first
+	still    int     // how many times running this moment has been drawn again
 
 	camera  scenery.Camera
 	smooth  smoother
@@ -126,7 +127,9 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 	set.Front(b, cam, seconds)
 	b.Pop(screen)
 
-	v.drawFlash(b)
+	if flash := v.flash(); flash > 0 {
+		b.Fill(ui.Screen, paint.Cream.Fade(flash))
+	}
 	if !v.HideHUD {
 		if v.arena() {
 			v.drawArenaHUD(b, fx)
@@ -153,6 +156,9 @@ func (v *View) update(f *Frame) {
 	clock := float64(s.Frame) + v.fraction
 	elapsed := max(0, clock-v.clock)
 	cut := s.Round != v.round || s.Frame < v.drawn || elapsed > sim.FrameRate/2
+	if v.still++; clock != v.clock {
+		v.still = 0
+	}
 	v.clock, v.drawn, v.round = clock, s.Frame, s.Round
 	if cut {
 		v.effects, v.hud, elapsed = effects{}, hud{}, 0
@@ -191,6 +197,10 @@ func (v *View) between(from, to fixed.Vec) paint.Pt {
 	}
 	return a.Lerp(z, v.fraction)
 }
+
+// mayFlash reports whether a blow may whiten its victim or the screen. In a
+// match that is paused or stepped by hand, the white would stay and hide them.
+func (v *View) mayFlash() bool { return !v.ReduceFlashing && v.still < 2 }
 
 // phaseAge returns the frames spent in the state's phase.
 func (v *View) phaseAge() float64 { return max(0, float64(v.state.PhaseFrame)+v.fraction-1) }

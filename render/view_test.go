@@ -251,6 +251,48 @@ func TestAMispredictedHitLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestFlashesAreBriefAndCanBeRefused(t *testing.T) {
+	for _, tc := range []struct {
+		name           string
+		reduce, paused bool
+		flashes        bool
+	}{{"playing", false, false, true}, {"reduced", true, false, false}, {"paused", false, true, false}} {
+		s := newStand(t, content.Builtin(), 0, 0, 0)
+		s.ReduceFlashing = tc.reduce
+		s.idle(100)
+		victim := &s.now.Fighters[1]
+		victim.Place(s.now.Fighters[0].Pos.Add(fixed.Vec{X: fixed.Int(75)}))
+		victim.Health = 1
+		var body, screen bool
+		for range 40 {
+			s.step(sim.Light, 0)
+			if s.draw(1); tc.paused {
+				s.draw(1)
+				s.draw(1)
+			}
+			body, screen = body || s.wash(1).Dots > 0, screen || s.flash() > 0
+		}
+		if victim.Health > 0 || body != tc.flashes || screen != tc.flashes {
+			t.Errorf("%s: at health %d, the victim flashed: %v; the screen: %v", tc.name, victim.Health, body, screen)
+		}
+	}
+}
+
+func TestGhostsStandWhereTheOtherStateHasThem(t *testing.T) {
+	s := newStand(t, content.Builtin(), 0, 0, 1)
+	s.idle(100)
+	triangles := func(ghosts *sim.State) int {
+		s.batch.Rehearse(testScale)
+		s.Draw(s.batch, &Frame{Current: s.now, Ghosts: ghosts})
+		return s.batch.End().Triangles
+	}
+	near, far := *s.now, *s.now
+	far.Fighters[1].Pos.X = fixed.Int(5000)
+	if none, one, two := triangles(nil), triangles(&far), triangles(&near); none >= one || one >= two || triangles(new(sim.State)) != none {
+		t.Errorf("%d triangles with no ghosts, %d with one in view, and %d with two", none, one, two)
+	}
+}
+
 func TestArtFollowsTheWindowsSize(t *testing.T) {
 	s := newStand(t, content.Builtin(), 0, 0, 0)
 	stage := s.art.sheets[subject{kind: ofStage, look: s.rules.Stages[0].Look}]

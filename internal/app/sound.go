@@ -15,7 +15,7 @@ func (a *App) mix() {
 	track := audio.MenuMusic
 	for _, l := range a.stack {
 		if l.viewer != nil {
-			track = l.viewer.fightView().stageID()
+			track = string(l.viewer.fightView().scene)
 		}
 	}
 	a.mixer.Music(track)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/ui"
 	"github.com/backstep-game/backstep/render"
@@ -16,12 +17,12 @@ type fightView struct {
 	rules *sim.Rules
 	// frame's Names and Net may be set before draw.
 	frame  render.Frame
-	stage  uint8
+	scene  look.Scene // which chooses the music
 	silent bool
 }
 
 func (a *App) newFightView(rules *sim.Rules, stage uint8) *fightView {
-	return &fightView{View: render.NewView(a.art, rules), app: a, rules: rules, stage: stage}
+	return &fightView{View: render.NewView(a.art, rules), app: a, rules: rules, scene: look.DecodeStage(rules.Stages[stage].Look).Scene}
 }
 
 // follow makes the view of a match, and has the match tell it of each step.
@@ -31,8 +32,6 @@ func (a *App) follow(m *match.Match) *fightView {
 	m.OnStep = v.step
 	return v
 }
-
-func (v *fightView) stageID() string { return v.rules.Stages[v.stage].ID }
 
 func (v *fightView) step(state *sim.State, events []sim.Event) {
 	v.Step(state, events)

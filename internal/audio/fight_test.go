@@ -1,6 +1,8 @@
 package audio
 
 import (
+	"cmp"
+	"slices"
 	"testing"
 	"time"
 
@@ -159,13 +161,13 @@ func (l *listener) hear() {
 	}
 }
 
-func playOnline(t *testing.T, rules *sim.Rules, link netsim.Link, match int) (peers [2]*listener) {
-	cast := len(rules.Characters)
-	start, err := sim.NewState(rules, sim.Duel(uint8(match%cast), uint8((match+1)%cast)))
+func playOnline(t *testing.T, rules *sim.Rules, setup sim.Setup, link netsim.Link, match int) []*listener {
+	peers := make([]*listener, len(setup.Players))
+	start, err := sim.NewState(rules, setup)
 	if err != nil {
 		t.Fatal(err)
 	}
-	network := netsim.New(2, uint64(match))
+	network := netsim.New(len(peers), uint64(match))
 	network.ConnectAll(link)
 	for slot := range peers {
 		l := &listener{
@@ -173,18 +175,15 @@ func playOnline(t *testing.T, rules *sim.Rules, link netsim.Link, match int) (pe
 			playings: map[uint32]*playing{}, calls: map[synth.Effect]int{}, happened: map[name]int{},
 		}
 		// No input delay, for as many rollbacks as the link can cause.
-		l.session, err = rollback.New(l, start, rollback.Config[sim.State, sim.Input]{Players: 2, Local: slot, OnConfirm: l.confirm})
+		l.session, err = rollback.New(l, start, rollback.Config[sim.State, sim.Input]{Players: len(peers), Local: slot, OnConfirm: l.confirm})
 		if err != nil {
 			t.Fatal(err)
 		}
 		peers[slot] = l
 	}
-	for peers[0].session.Status() != rollback.Done || peers[1].session.Status() != rollback.Done {
-		slot := 0
-		if peers[1].next < peers[0].next {
-			slot = 1
-		}
-		l := peers[slot]
+	for slices.ContainsFunc(peers, func(l *listener) bool { return l.session.Status() != rollback.Done }) {
+		l := slices.MinFunc(peers, func(a, b *listener) int { return cmp.Compare(a.next, b.next) })
+		slot := slices.Index(peers, l)
 		if l.next > 10*time.Minute {
 			t.Fatal("the match does not end")
 		}
@@ -205,9 +204,33 @@ func playOnline(t *testing.T, rules *sim.Rules, link netsim.Link, match int) (pe
 
 func TestSoundUnderRollback(t *testing.T) {
 	rules := content.Builtin()
+	fighter := func(n int) uint8 { return uint8(n % len(rules.Characters)) }
+	t.Run("duel", func(t *testing.T) {
+		checkSoundOnEveryLink(t, rules, func(match int) sim.Setup { return sim.Duel(fighter(match), fighter(match+1)) })
+	})
+	t.Run("arena", func(t *testing.T) {
+		stages := rules.StagesFor(sim.ModeArena)
+		checkSoundOnEveryLink(t, rules, func(match int) sim.Setup {
+			setup := sim.Brawl(stages[match%len(stages)])
+			for slot := range 3 {
+				setup.Players = append(setup.Players, sim.Player{Character: fighter(match + slot)})
+			}
+			setup.RoundSeconds = 40
+			return setup
+		})
+	})
+}
+
+// swarms reports whether a kind of event may go unheard because it follows another closely.
+func swarms(kind sim.EventKind) bool {
+	effect, ok := arenaEffect(&sim.Event{Kind: kind})
+	return ok && spacing[effect] > 0
+}
+
+func checkSoundOnEveryLink(t *testing.T, rules *sim.Rules, setup func(match int) sim.Setup) {
 	var hits, late, cancelled int
 	for match, profile := range netsim.Profiles() {
-		for _, l := range playOnline(t, rules, profile.Link, match) {
+		for _, l := range playOnline(t, rules, setup(match), profile.Link, match) {
 			stood := map[name]int{}
 			for _, p := range l.playings {
 				n := nameOf(p.Event)
@@ -237,12 +260,12 @@ func TestSoundUnderRollback(t *testing.T) {
 				if n.kind == sim.EventHit {
 					hits += times
 				}
-				if n.kind != sim.EventRoundEnd && n.kind != sim.EventBeam && stood[n] != times || n.kind == sim.EventBeam && stood[n] == 0 {
+				if n.kind != sim.EventRoundEnd && n.kind != sim.EventBeam && !swarms(n.kind) && stood[n] != times || n.kind == sim.EventBeam && stood[n] == 0 {
 					t.Errorf("%s: %+v happened %d times and was heard %d", profile.Name, n, times, stood[n])
 				}
 			}
 			rounds := int(l.truth.Round)
-			if c := l.calls; c[synth.Round] != 2 || c[synth.FinalRound] != rounds-2 || c[synth.Fight] != rounds || (c[synth.Win] == 1) != (l.truth.Winners != 0) {
+			if c := l.calls; c[synth.Round] != min(rounds, 2) || c[synth.FinalRound] != max(rounds-2, 0) || c[synth.Fight] != rounds || (c[synth.Win] == 1) != (l.truth.Winners != 0) {
 				t.Errorf("%s: the calls of %d rounds were %v", profile.Name, rounds, c)
 			}
 		}

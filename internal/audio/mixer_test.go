@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/audio/synth"
-	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/sim"
 	"github.com/backstep-game/backstep/sim/fixed"
 )
@@ -136,8 +136,8 @@ func TestVolumes(t *testing.T) {
 
 func TestTracksAreLevelAndLoopWithoutAGap(t *testing.T) {
 	names := []string{MenuMusic}
-	for _, stage := range content.Builtin().Stages {
-		names = append(names, stage.ID)
+	for _, scene := range look.AllScenes {
+		names = append(names, string(scene))
 	}
 	used := map[int]bool{}
 	for _, name := range names {
@@ -153,9 +153,6 @@ func TestTracksAreLevelAndLoopWithoutAGap(t *testing.T) {
 	}
 	if len(used) != synth.TrackCount {
 		t.Errorf("%v use only the tracks %v", names, used)
-	}
-	if n := trackFor("my-own-stage"); n == synth.MenuTrack || !used[n] {
-		t.Errorf("a player's stage has track %d", n)
 	}
 }
 

@@ -5,15 +5,16 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/audio/synth"
+	"github.com/backstep-game/backstep/internal/look"
 )
 
-// MenuMusic names the menus' track. No stage can have it as an id.
+// MenuMusic names the menus' track. No scene has that name.
 const MenuMusic = "(menu)"
 
 // silence stands in for a track's number.
 const silence = -1
 
-// Music fades to the track for MenuMusic or a stage's id, or for "" to silence.
+// Music fades to the track for MenuMusic or a stage's look.Scene, or for "" to silence.
 // A track that is already playing plays on, so it can be called every frame.
 func (m *Mixer) Music(name string) {
 	if m == nil {
@@ -30,19 +31,12 @@ func trackFor(name string) int {
 		return silence
 	case MenuMusic:
 		return synth.MenuTrack
-	case "rooftop", "skyline":
-		return synth.RooftopTrack
-	case "harbour", "drydock":
+	case string(look.Harbour):
 		return synth.HarbourTrack
-	case "shrine", "pagoda":
+	case string(look.Shrine):
 		return synth.ShrineTrack
 	}
-	// A player's own stage borrows one, and always the same.
-	sum := 0
-	for _, r := range name {
-		sum += int(r)
-	}
-	return synth.RooftopTrack + sum%(synth.TrackCount-synth.RooftopTrack)
+	return synth.RooftopTrack
 }
 
 // band plays a track's notes as their times come.

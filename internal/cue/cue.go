@@ -23,7 +23,8 @@ const capacity = 256
 // is kept, and in half of the room at most, so that they crowd out nothing else.
 const swarmSample = 3 // of each kind in a step
 
-func swarms(kind sim.EventKind) bool {
+// Swarms reports whether a kind of event comes by the dozen.
+func Swarms(kind sim.EventKind) bool {
 	return kind == sim.EventGraze || kind == sim.EventRicochet || kind == sim.EventReflect
 }
 
@@ -67,7 +68,7 @@ func (t *Tracker) Step(frame int, events []sim.Event) {
 	var taken [sim.EventKindCount]int
 	for i := range events {
 		event := &events[i]
-		if swarms(event.Kind) {
+		if Swarms(event.Kind) {
 			if taken[event.Kind]++; taken[event.Kind] > swarmSample {
 				continue
 			}
@@ -83,7 +84,7 @@ func (t *Tracker) note(frame int, event *sim.Event) {
 			return
 		}
 	}
-	if swarms(event.Kind) && t.count >= capacity/2 {
+	if Swarms(event.Kind) && t.count >= capacity/2 {
 		return
 	}
 	if t.count == capacity {

@@ -127,7 +127,7 @@ func (s *Set) Draw(b *ui.Batch, cam Camera, seconds float64) {
 	s.floor.draw(b, cam)
 }
 
-// backdrop draws the sky, the land down to a height on the screen, and the layers up to a parallax.
+// backdrop draws the sky, the land and the layers up to a parallax, down to the floor's height on the screen.
 func (s *Set) backdrop(b *ui.Batch, cam Camera, seconds, parallax, bottom float64) {
 	band := ui.Rect{X: -Margin, Y: -Margin, W: ui.Width + 2*Margin, H: float64(horizon+Margin) / float64(len(s.sky)-1)}
 	for i := range len(s.sky) - 1 {
@@ -136,23 +136,34 @@ func (s *Set) backdrop(b *ui.Batch, cam Camera, seconds, parallax, bottom float6
 	}
 	band.H = bottom - horizon
 	b.Gradient(band, s.land[0], s.land[1])
-	for i := range s.layers {
-		l := &s.layers[i]
-		if l.parallax > parallax || l.sign && parallax < nearest {
-			continue
-		}
-		m := cam.plane(l.parallax)
-		if l.life != nil {
-			saved := b.Push(m)
-			l.life(b, seconds)
-			b.Pop(saved)
-			continue
-		}
+	drawLayers(b, cam, seconds, parallax, s.layers, ui.CoverBelow(bottom))
+}
+
+// drawLayers draws layers up to a parallax, the farthest first, each behind the
+// cover of those that are nearer.
+func drawLayers(b *ui.Batch, cam Camera, seconds, parallax float64, layers []layer, cover ui.Cover) {
+	if len(layers) == 0 {
+		return
+	}
+	farther, l := layers[:len(layers)-1], &layers[len(layers)-1]
+	m := cam.plane(l.parallax)
+	switch {
+	case l.parallax > parallax || l.sign && parallax < nearest:
+		drawLayers(b, cam, seconds, parallax, farther, cover)
+	case l.life != nil:
+		drawLayers(b, cam, seconds, parallax, farther, cover)
+		saved := b.Push(m)
+		l.life(b, seconds)
+		b.Pop(saved)
+	default:
+		raised := cover
+		raised.Raise(l.sprite, m)
+		drawLayers(b, cam, seconds, parallax, farther, raised)
 		// On a stage wider than the painting, mirror images of it carry on.
 		span := 2*l.half - 2
 		first, last := math.Round((-m.X)/m.A/span), math.Round((ui.Width-m.X)/m.A/span)
 		for n := first; n <= last; n++ {
-			b.Sprite(l.sprite, m.Move(n*span, 0).Scale(1-2*math.Abs(math.Mod(n, 2)), 1), ui.Plain)
+			b.Behind(&cover, l.sprite, m.Move(n*span, 0).Scale(1-2*math.Abs(math.Mod(n, 2)), 1))
 		}
 	}
 }

@@ -30,9 +30,10 @@ const (
 func (s *Set) Distance(b *ui.Batch, cam Camera, seconds float64) {
 	const farthest = 0.45
 	drop := 70 + max(0, min((cam.Floor-505)*0.5, 50))
+	bottom := min(cam.Floor+2, ui.Height+Margin)
 	b.Fill(ui.Rect{X: -Margin, Y: -Margin, W: ui.Width + 2*Margin, H: drop + 1}, s.sky[0])
 	saved := b.Push(ui.At(0, drop))
-	s.backdrop(b, Camera{X: 260 * math.Tanh(cam.X/500), Zoom: 1 + cam.Zoom/4, Floor: FloorLine}, seconds, farthest, ui.Height+Margin-drop)
+	s.backdrop(b, Camera{X: 260 * math.Tanh(cam.X/500), Zoom: 1 + cam.Zoom/4, Floor: FloorLine}, seconds, farthest, bottom-drop)
 	b.Pop(saved)
 	b.Gradient(ui.Rect{X: -Margin, Y: 240, W: ui.Width + 2*Margin, H: ui.Height + Margin - 240}, s.haze.Fade(0), s.haze)
 }

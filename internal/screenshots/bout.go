@@ -17,6 +17,7 @@ type bout struct {
 	scratch         sim.Scratch
 	bots            []*bot.Bot
 	view            *render.View // nil while only searching
+	frame           render.Frame
 	studio          *studio
 }
 
@@ -59,7 +60,9 @@ func (m *bout) step() {
 }
 
 func (m *bout) draw(b *ui.Batch) {
-	m.view.Draw(b, &render.Frame{Previous: m.previous, Current: m.state, Fraction: 1, Confirmed: int(m.state.Frame)})
+	f := &m.frame
+	f.Previous, f.Current, f.Fraction, f.Confirmed = m.previous, m.state, 1, int(m.state.Frame)
+	m.view.Draw(b, f)
 }
 
 // advance plays on unseen, though the camera and the sparks keep up.

@@ -3,9 +3,11 @@ package main
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/render"
 	"github.com/backstep-game/backstep/sim"
 	"github.com/backstep-game/backstep/sim/fixed"
 )
@@ -119,10 +121,63 @@ func (s *studio) review() error {
 	if err != nil {
 		return err
 	}
+	if err := s.rarities(); err != nil {
+		return err
+	}
 	if err := s.save("loading", s.shoot(960, func(b *ui.Batch) { b.Loading(0.6, 2) })); err != nil {
 		return err
 	}
 	return s.save("kit", s.shoot(960, s.kit))
+}
+
+// rarities takes pictures of what matches between bots do not come to by themselves.
+func (s *studio) rarities() error {
+	duel := scene{stage: "harbour", cast: []string{"rook", "brick"}}
+	arena := scene{stage: "drydock", cast: everyone, when: melee(sim.EventShoot, sim.Scatter)}
+	wiping, knockout := duel, duel
+	wiping.when, knockout.when = func(m *bout) bool { return m.state.Round == 2 }, event(sim.EventKO)
+	for _, shot := range []struct {
+		name   string
+		scene  scene
+		change func(*bout)
+	}{
+		{"wipe", wiping, func(m *bout) { m.advance(5) }},
+		{"calm", knockout, func(m *bout) { m.view.ReduceFlashing = true; m.advance(12) }},
+		{"ghosts", wiping, func(m *bout) { m.advance(200); m.frame.Ghosts = new(*m.state); m.advance(9) }},
+		{"teams", arena, func(m *bout) {
+			for slot := range m.state.Slots() {
+				m.state.Arena.Gear[slot].Team = uint8(1 + slot%2)
+			}
+		}},
+		{"left", arena, func(m *bout) { m.state.Fighters[2].Control.Held = sim.Gone }},
+		{"sudden", arena, func(m *bout) {
+			for slot := range m.state.Slots() {
+				f := &m.state.Fighters[slot]
+				f.Marks, f.Health = 2, 900
+			}
+			m.state.Timer = 1
+			m.advance(25)
+		}},
+	} {
+		m, err := s.find(shot.scene)
+		if err != nil {
+			return err
+		}
+		m.frame.Names = [...]string{"Жанна Щербак", "Οδυσσέας", "Łucja", "a name that is much too long"}
+		m.frame.Net = render.Net{Ping: 112 * time.Millisecond, Delay: 2, Rollback: 4}
+		shot.change(m)
+		if err := s.save(shot.name, s.shoot(960, m.draw)); err != nil {
+			return err
+		}
+	}
+	return s.save("letters", s.shoot(960, func(b *ui.Batch) {
+		b.Dim(1)
+		y := 10.0
+		for _, face := range []ui.Face{ui.Body, ui.Display, ui.Mono} {
+			y += b.Paragraph("Съешь же ещё этих мягких французских булок, да выпей чаю. Ґанок, їжак, є. Ђорђе Љубић, њ џ.\n"+
+				"Ξεσκεπάζω την ψυχοφθόρα βδελυγμία. Ωμέγα, θ ξ ς. Zażółć gęślą jaźń; Şığ İ Ærø Győző", ui.Rect{X: 20, Y: y, W: 920}, ui.Style{Face: face, Size: 26})
+		}
+	}))
 }
 
 // kit draws one of everything that menus are made of.

@@ -92,17 +92,52 @@ var strokes = map[rune]string{
 // missing stands for any character that has no glyph.
 const missing = '\ufffd'
 
-// accents add a mark, centred on x=2 and drawn for a small letter, to the
-// letter at the same place in bases.
+// otherStrokes are the Cyrillic, Greek and Latin letters that no rule below makes.
+var otherStrokes = map[rune]string{
+	'Б': "50 00 0a 6a~ 64~ 04", 'Г': "50 00 0a", 'Ґ': "50 52 02 0a", 'Д': "0c 0a 8a 8c/1a 26 20 70 7a", 'Є': "60 00~ 0a~ 6a/05 45",
+	'Ж': "00 35 0a/a0 75 aa/50 5a/35 75", 'З': "00 60~ 65~ 25 65~ 6a~ 0a", 'И': "00 0a 60 6a", 'Л': "0a 2a~ 20 70 7a",
+	'П': "0a 00 60 6a", 'У': "00 06~ 66/60 6a~ 1a", 'Ф': "40 4a/42 82~ 88~ 08~ 02~ 42", 'Ц': "00 0a 7a 7c/60 6a", 'Ч': "00 06~ 66/60 6a",
+	'Ш': "00 0a 8a 80/40 4a", 'Щ': "00 0a 9a 9c/40 4a/80 8a", 'Ъ': "00 20 2a 8a~ 84~ 24", 'Ы': "00 0a 5a~ 54~ 04/80 8a",
+	'Ь': "00 0a 6a~ 64~ 04", 'Э': "00 60~ 6a~ 0a/25 65", 'Ю': "00 0a/05 35 30~ 90~ 9a~ 3a~ 35", 'Я': "6a 60 00~ 06~ 66/36 0a",
+	'Ђ': "00 60/20 2a/24 84~ 8a~ 5a", 'Ћ': "00 60/20 2a/24 84~ 8a", 'Љ': "0a 2a~ 20 60 6a ba~ b4~ 64", 'Њ': "00 0a/50 5a aa~ a4~ 04",
+	'Џ': "00 0a 6a 60/3a 3c", 'б': "50 00~ 0a~ 5a~ 54~ 04", 'ф': "40 4d/43 83~ 8a~ 0a~ 03~ 43",
+	'ћ': "10 1a/02 42/15 65~ 6a", 'ђ': "10 1a/02 42/15 65~ 6d~ 3d",
+
+	'Δ': "0a 40 8a 0a", 'Θ': "30 70~ 7a~ 0a~ 00~ 30/25 55", 'Λ': "0a 30 40 7a", 'Ξ': "00 60/15 55/0a 6a", 'Σ': "60 00 35 0a 6a",
+	'Ψ': "00 07~ 87~ 80/40 4a", 'Ω': "0a 2a 28 06~ 00~ 80~ 86~ 68 6a 8a",
+	'α': "53 03~ 0a~ 4a 58/53 5a~ 7a", 'β': "0d 00~ 50~ 55~ 25 55~ 5a~ 0a", 'γ': "03 3a 63/3a 3d", 'δ': "50 10 12 55~ 5a~ 0a~ 04~ 34",
+	'ε': "53 03~ 06~ 36 06~ 0a~ 5a", 'ζ': "10 50 05~ 0a~ 5a~ 4d", 'η': "0a 03 53~ 5d", 'θ': "05 00~ 50~ 5a~ 0a~ 05 55", 'ι': "03 0a~ 2a",
+	'λ': "00 20 6a/34 0a", 'ξ': "50 10~ 14~ 44 04~ 0a~ 5a~ 4d", 'π': "03 73/23 2a/53 5a~ 7a", 'ρ': "0d 03~ 53~ 5a~ 0a",
+	'σ': "73 03~ 0a~ 5a~ 53", 'ς': "53 03~ 0a~ 5a~ 4d", 'τ': "03 63/33 3a~ 5a", 'υ': "03 0a~ 5a~ 53", 'φ': "23 04~ 0a~ 8a~ 83~ 43~ 4d",
+	'χ': "03 5d/53 0d", 'ψ': "03 0a~ 8a~ 83/42 4d", 'ω': "13 05~ 0a~ 4a~ 46 4a~ 8a~ 85~ 73",
+
+	'Æ': "0a 40 90/50 5a 9a/55 85/17 57", 'æ': "13 53~ 5a 0a~ 06~ a6 a3~ 53~ 5a~ 9a", 'Ø': "30 70~ 7a~ 0a~ 00~ 30/70 0a",
+	'Ł': "10 1a 6a/07 43", 'ł': "20 2a/07 43", 'Đ': "10 70~ 7a~ 1a 10/05 35", 'đ': "50 5a 0a~ 04~ 54/31 71",
+}
+
+// twins are written like the letter at the same place in twinned.
+const (
+	twins   = "АВЕКМНОРСТХЅІЈаеорсухѕіјΑΒΓΕΖΗΙΚΜΝΟΠΡΤΥΦΧμνο"
+	twinned = "ABEKMHOPCTXSIJaeopcyxsijABГEZHIKMNOПPTYФXµvo"
+)
+
+// smallCapitals are written like their capitals, at the height of an x.
+const smallCapitals = "вгґдєжзиклмнптцчшщъыьэюяљњџκ"
+
+// accents add a mark, centred on x=2 and drawn for a small letter, to the letter
+// at the same place in bases. Their capitals are made from them.
 var accents = []struct{ mark, letters, bases string }{
-	{"11 30", "áéíóúýćńśźÁÉÍÓÚ", "aeıouycnszAEIOU"},
-	{"10 31", "àèìòùÀÈÌÒÙ", "aeıouAEIOU"},
-	{"01 20 41", "âêîôûÂÊÎÔÛ", "aeıouAEIOU"},
-	{"00 21 40", "čěňřšžČŠŽ", "cenrszCSZ"},
-	{"00/40", "äëïöüÿÄËÏÖÜ", "aeıouyAEIOU"},
-	{"01 10 31 40", "ãñõÃÑÕ", "anoANO"},
-	{"20", "åżÅ", "azA"},
-	{"2a 3c 1d", "ç", "c"},
+	{"11 30", "áéíóúýćńśźѓќάέήίόύώ", "aeıouycnszгкαεηιουω"},
+	{"10 31", "àèìòù", "aeıou"},
+	{"01 20 41", "âêîôû", "aeıou"},
+	{"00 21 40", "čěňřšžăğйў", "cenrszagиу"},
+	{"00/40", "äëïöüÿёїϊϋ", "aeıouyеıιυ"},
+	{"01 10/31 40", "őű", "ou"},
+	{"01 10 31 40", "ãñõ", "ano"},
+	{"00 40", "āēīōū", "aeıou"},
+	{"20", "åėůżİ", "aeuzI"},
+	{"2a 3c 1d", "çşșț", "csst"},
+	{"3a 2c 4d", "ąę", "ae"},
 }
 
 // arrows are the directions in numpad order, with a dot for neutral. Each is three bytes.

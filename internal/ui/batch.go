@@ -148,20 +148,23 @@ func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
 	}
 	for i := range s.pieces {
 		p := &s.pieces[i]
-		lo, hi := pt(float64(p.area.Min.X), float64(p.area.Min.Y)), pt(float64(p.area.Max.X), float64(p.area.Max.Y))
-		if p.page == nil {
-			solid := c
-			for k, v := range p.solid {
-				solid[k] *= v + (p.solid[3]-v)*float32(t.Flat)
-			}
-			h.kind = kindSolid
-			b.quad(&m, lo, hi, lo, hi, solid, solid, h)
-			continue
-		}
-		b.page = p.page
-		h.kind = kindPicture
-		b.quad(&m, lo, hi, p.src, p.src.Add(hi.Sub(lo)), c, c, h)
+		lo, hi := p.corners()
+		b.piece(p, &m, lo, hi, c, h)
 	}
+}
+
+// piece draws the part of a piece between two points of its canvas.
+func (b *Batch) piece(p *piece, m *Affine, lo, hi paint.Pt, c rgba, h how) {
+	if b.page = p.page; p.page != nil {
+		h.kind = kindPicture
+	} else {
+		for k, v := range p.solid {
+			c[k] *= v + (p.solid[3]-v)*h.flat
+		}
+	}
+	corner, _ := p.corners()
+	shift := p.src.Sub(corner)
+	b.quad(m, lo, hi, lo.Add(shift), hi.Add(shift), c, c, h)
 }
 
 // Cropped draws the part of a sprite that lies inside a convex polygon, whose
@@ -177,15 +180,15 @@ func (b *Batch) Cropped(s *Sprite, m Affine, t Tint, window ...paint.Pt) {
 	m = b.view.Mul(m)
 	for i := range s.pieces {
 		p := &s.pieces[i]
-		lo := pt(float64(p.area.Min.X), float64(p.area.Min.Y))
+		lo, hi := p.corners()
 		shape := polygon{n: len(window)}
 		for k, corner := range window {
 			shape.at[k] = back.Apply(corner)
 		}
 		shape.cut(pt(1, 0), lo.X)
 		shape.cut(pt(0, 1), lo.Y)
-		shape.cut(pt(-1, 0), -float64(p.area.Max.X))
-		shape.cut(pt(0, -1), -float64(p.area.Max.Y))
+		shape.cut(pt(-1, 0), -hi.X)
+		shape.cut(pt(0, -1), -hi.Y)
 		if shape.n < 3 {
 			continue
 		}

@@ -2,9 +2,11 @@ package ui
 
 import (
 	"image"
+	"iter"
 	"math"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/backstep-game/backstep/internal/paint"
 )
@@ -42,22 +44,17 @@ var letters = sync.OnceValue(func() *lettering {
 	for r, text := range blocks {
 		add(l.blocks, r, chains(text).Map(func(p paint.Pt) paint.Pt { return pt(p.X, blockRows[int(p.Y)]) }), true, 6)
 	}
-	for r, text := range strokes {
-		add(l.strokes, r, chains(text), false, 2.5)
+	for r, shape := range centreLines() {
+		add(l.strokes, r, shape, false, 2.5)
 	}
 	for r, text := range map[rune]string{'i': "03 23 2a/0a 4a/20", 'l': "00 20 2a~ 5a", 'I': "00 40/20 2a/0a 4a"} {
 		add(l.console, r, chains(text), false, 2.5)
 	}
+	// The display face leaves the accents off Latin letters.
 	for _, accent := range accents {
-		bases := []rune(accent.bases)
-		for i, r := range []rune(accent.letters) {
-			lift := 0.0
-			if bases[i] <= 'Z' {
-				lift = -3
-			}
-			add(l.strokes, r, paint.Join(chains(strokes[bases[i]]), chains(accent.mark).Move(l.strokes[bases[i]].width/2-2, lift)), false, 2.5)
-			if block := l.blocks[bases[i]]; block != nil {
-				l.blocks[r] = block
+		for r, base := range pairs(accent.letters, accent.bases) {
+			if block := l.blocks[unicode.ToUpper(base)]; block != nil && unicode.Is(unicode.Latin, r) {
+				l.blocks[unicode.ToUpper(r)] = block
 			}
 		}
 	}
@@ -82,6 +79,48 @@ var letters = sync.OnceValue(func() *lettering {
 	}
 	return l
 })
+
+// centreLines returns the shape of every character that is written in strokes.
+func centreLines() map[rune]paint.Path {
+	shapes := map[rune]paint.Path{}
+	for _, written := range []map[rune]string{strokes, otherStrokes} {
+		for r, text := range written {
+			shapes[r] = chains(text)
+		}
+	}
+	for r, twin := range pairs(twins, twinned) {
+		shapes[r] = shapes[twin]
+	}
+	for _, r := range smallCapitals {
+		shapes[r] = shapes[unicode.ToUpper(r)].Scale(0.85, 0.7).Move(0, 3)
+	}
+	for _, accent := range accents {
+		mark := func(base rune) paint.Path {
+			_, hi := shapes[base].Bounds()
+			m := chains(accent.mark).Move(hi.X/2-2, 0)
+			if top, _ := m.Bounds(); unicode.IsUpper(base) && top.Y < capHeight/2 {
+				m = m.Move(0, -3)
+			}
+			return paint.Join(shapes[base], m)
+		}
+		for r, base := range pairs(accent.letters, accent.bases) {
+			shapes[r], shapes[unicode.ToUpper(r)] = mark(base), mark(unicode.ToUpper(base))
+		}
+	}
+	return shapes
+}
+
+// pairs yields the characters of two strings side by side.
+func pairs(first, second string) iter.Seq2[rune, rune] {
+	return func(yield func(rune, rune) bool) {
+		others := []rune(second)
+		for i, r := range []rune(first) {
+			if !yield(r, others[i]) {
+				return
+			}
+		}
+	}
+}
 
 // chains reads a glyph as alphabet.go writes it.
 func chains(text string) (shape paint.Path) {

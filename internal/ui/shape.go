@@ -98,7 +98,10 @@ var circle = func() (points [roundSides]paint.Pt) {
 func (b *Batch) Oval(x, y, rx, ry float64, c paint.Colour) {
 	var corners [roundSides]paint.Pt
 	n, step := 0, 1
-	if max(rx, ry)*b.view.zoom() < 10 {
+	switch pixels := max(rx, ry) * b.view.zoom(); {
+	case pixels < 4:
+		step = 4
+	case pixels < 10:
 		step = 2
 	}
 	for i := 0; i < roundSides; i += step {

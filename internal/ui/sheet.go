@@ -18,6 +18,7 @@ const maxPage = 4096
 type Sprite struct {
 	pieces  []piece
 	toUnits Affine // from the canvas's pixels
+	footing footing
 }
 
 // piece is a rectangle of a sprite.
@@ -26,6 +27,10 @@ type piece struct {
 	page  *page           // nil if it is all one colour
 	src   paint.Pt        // its corner on the page
 	solid rgba
+}
+
+func (p *piece) corners() (lo, hi paint.Pt) {
+	return pt(float64(p.area.Min.X), float64(p.area.Min.Y)), pt(float64(p.area.Max.X), float64(p.area.Max.Y))
 }
 
 // page is one texture. It goes to the GPU when first drawn, so that sheets can
@@ -64,7 +69,7 @@ func (s *Sheet) Tile(c *paint.Canvas, side int) *Sprite {
 	sprite := &Sprite{toUnits: Affine{A: 1 / c.Scale, D: c.Unit(pt(0, 1)).Y - unit.Y, X: unit.X, Y: unit.Y}}
 	// The extra pixel lets the picture's edge fade out under filtering.
 	whole := c.Image.Rect.Inset(-1)
-	sprite.pieces = newMosaic(c.Image, whole, side).pieces()
+	sprite.pieces, sprite.footing = newMosaic(c.Image, whole, side).pieces(), newFooting(c.Image, side)
 	// The solid pieces come first, together, so that a cheaper shader can draw them.
 	// The rest go from the tallest down, as shelves want them.
 	slices.SortStableFunc(sprite.pieces, func(a, b piece) int {

@@ -1,10 +1,14 @@
 package ui
 
 import (
+	"image"
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/paint"
 )
@@ -17,10 +21,12 @@ func TestLayoutFitsAnyWindow(t *testing.T) {
 	}
 }
 
-func TestEveryFaceHasASCIIAndArrowsOnOnePage(t *testing.T) {
-	text, l := arrows+"◀▶▲▼■★✓✗·…×±∞éÖ", letters()
-	for r := '!'; r <= '~'; r++ {
-		text += string(r)
+func TestEveryFaceHasItsAlphabetsOnOnePage(t *testing.T) {
+	text, l := arrows+"◀▶▲▼■★✓✗·…×±∞éÖŁąŞğőґўΆΏ", letters()
+	for _, span := range [][2]rune{{'!', '~'}, {'Ё', 'Ќ'}, {'Ў', 'я'}, {'ё', 'ќ'}, {'Α', 'Ρ'}, {'Σ', 'ί'}, {'α', 'ώ'}} {
+		for r := span[0]; r <= span[1]; r++ {
+			text += string(r)
+		}
 	}
 	for face := range Mono + 1 {
 		for _, r := range text {
@@ -75,8 +81,39 @@ func TestTheKitAllocatesNothing(t *testing.T) {
 		b.Paragraph("two\nlines", Rect{W: 99}, Style{})
 		stats = b.End()
 	})
-	if allocations != 0 || stats.Calls == 0 || stats.Calls > 7 {
+	if allocations != 0 || stats.Calls == 0 || stats.Calls > MaxCalls {
 		t.Errorf("%v allocations and %d draw calls", allocations, stats.Calls)
+	}
+}
+
+func TestCallsAreSpentWhereTheySaveMost(t *testing.T) {
+	b := NewBatch()
+	for i := range 100 {
+		if b.Fill(Rect{0, 0, 200, 200}, paint.Ink); i == 50 {
+			b.Fill(Screen, paint.Ink)
+		}
+		b.Text("between", 9, 99, Style{Size: 90})
+	}
+	calls, screens := b.End().Calls, 0.0
+	for _, r := range b.runs {
+		if r.program == plain {
+			screens += r.area
+		}
+	}
+	if calls > MaxCalls || screens < 1 {
+		t.Errorf("%d calls, of which the plain ones cover %.2f screens", calls, screens)
+	}
+}
+
+func TestOnlyAnUnstretchedPictureIsDrawnInPlace(t *testing.T) {
+	var barred, stretched ebiten.GeoM
+	barred.Translate(0, 90.5)
+	stretched.Scale(1.5, 1.5)
+	if area, fits := placement(image.Pt(960, 540), barred); !fits || area != image.Rect(0, 90, 960, 630) {
+		t.Errorf("between bars: %v, %v", area, fits)
+	}
+	if _, fits := placement(image.Pt(960, 540), stretched); fits {
+		t.Error("a stretched picture fits")
 	}
 }
 
@@ -108,5 +145,33 @@ func TestTilesHoldThePictureAndSkipWhatIsClear(t *testing.T) {
 	}
 	if textured > 200*200/3 {
 		t.Errorf("%d pixels need a texture", textured)
+	}
+}
+
+func TestACoverHidesOnlyWhatIsOpaque(t *testing.T) {
+	near, far := paint.New(0, 300, Width, 500, 1), paint.New(0, 0, Width, Height, 1)
+	near.Fill(paint.Join(paint.Rect(0, 420, Width, 90), paint.Rect(200, 310, 300, 190)), paint.Ink)
+	near.Fill(paint.Rect(600, 310, 300, 110), paint.Ink.Fade(0.9))
+	far.Fill(paint.Rect(0, 0, Width, Height), paint.Vertical(0, Height, paint.Gold, paint.Teal))
+	var sheet Sheet
+	front, back := sheet.Tile(near, 12), sheet.Tile(far, 12)
+	sheet.Pack()
+	cover, b := CoverBelow(490), NewBatch()
+	cover.Raise(front, At(0, 0))
+	b.Behind(&cover, back, At(0, 0))
+	hidden := 0
+	for i := range Width / 3 * 490 / 3 {
+		x, y, drawn := i%(Width/3)*3, i/(Width/3)*3, false
+		for quad := range slices.Chunk(b.vertices, 4) {
+			drawn = drawn || float32(x) >= quad[0].DstX && float32(x) < quad[2].DstX && float32(y) >= quad[0].DstY && float32(y) < quad[2].DstY
+		}
+		if !drawn {
+			if hidden += 9; y < 300 || near.Image.RGBAAt(x, y-300).A != 255 {
+				t.Fatalf("there is a hole at %d, %d", x, y)
+			}
+		}
+	}
+	if hidden < Width*70/3 {
+		t.Errorf("only %d pixels were spared", hidden)
 	}
 }
