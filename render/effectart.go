@@ -46,7 +46,10 @@ func paintEffects(scale float64) *effectArt {
 			-1, -0.62, -1, -0.62, -1.1-lick(3), -0.98, -1.1-lick(3), -0.98, -0.2, -0.98, 0.6, -0.8)
 		fx.flames[i] = add(2.9, 0.7, func(c *paint.Canvas) { c.Fill(flame, paint.White) })
 	}
-	fx.ring = add(1.1, 1.5, func(c *paint.Canvas) { c.Cut(paint.Circle(0, 0, 1), paint.Circle(0.03, 0, 0.92), paint.White) })
+	// A ring may span the screen, and is nearly all hole, which tiles leave out.
+	ring := paint.New(-1.1, 1.1, 1.1, -1.1, scale*effectSize*1.5)
+	ring.Cut(paint.Circle(0, 0, 1), paint.Circle(0.03, 0, 0.92), paint.White)
+	fx.ring = sheet.Tile(ring, ring.Image.Rect.Dx()/12+1)
 	fx.glow = add(1.1, 0.4, func(c *paint.Canvas) { c.Fill(paint.Circle(0, 0, 1), paint.Glow(0, 0, 1, paint.White)) })
 	fx.puff = add(1.1, 0.4, func(c *paint.Canvas) {
 		cloud := paint.Join(paint.Circle(0, 0.25, 0.65), paint.Circle(-0.5, -0.2, 0.5), paint.Circle(0.5, -0.15, 0.5), paint.Circle(0, -0.35, 0.5))

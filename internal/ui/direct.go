@@ -2,9 +2,12 @@ package ui
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/paint"
 )
 
 // Direct returns a game that draws straight into the window where it can.
@@ -27,8 +30,12 @@ func (d direct) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image
 	var info ebiten.DebugInfo
 	ebiten.ReadDebugInfo(&info)
 	area, fits := placement(picture.Bounds().Size(), place)
+	window, isImage := screen.(*ebiten.Image)
+	if isImage {
+		inkBars(window, area)
+	}
 	// Only OpenGL promises to keep what a window holds when a texture is loaded between two draws.
-	if window, ok := screen.(*ebiten.Image); ok && fits && info.GraphicsLibrary == ebiten.GraphicsLibraryOpenGL {
+	if isImage && fits && info.GraphicsLibrary == ebiten.GraphicsLibraryOpenGL {
 		d.Game.Draw(window.SubImage(area).(*ebiten.Image))
 		return
 	}
@@ -36,10 +43,29 @@ func (d direct) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image
 	ebiten.DefaultDrawFinalScreen(screen, picture, place)
 }
 
+// inkBars fills what a picture leaves of the window.
+func inkBars(window *ebiten.Image, picture image.Rectangle) {
+	all := window.Bounds()
+	for _, bar := range [...]image.Rectangle{
+		{all.Min, image.Pt(picture.Min.X, all.Max.Y)}, {image.Pt(picture.Max.X, all.Min.Y), all.Max},
+		{all.Min, image.Pt(all.Max.X, picture.Min.Y)}, {image.Pt(all.Min.X, picture.Max.Y), all.Max},
+	} {
+		if !bar.Empty() {
+			window.SubImage(bar).(*ebiten.Image).Fill(barColour)
+		}
+	}
+}
+
+// barColour is made an interface once, so that no frame allocates for it.
+var barColour color.Color = paint.Ink
+
 // placement returns the pixels of the window that a picture goes to, and whether
 // it goes there unstretched.
 func placement(size image.Point, place ebiten.GeoM) (area image.Rectangle, fits bool) {
 	x, y := place.Apply(0, 0)
-	right, _ := place.Apply(float64(size.X), 0)
-	return image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y))), math.Abs(right-x-float64(size.X)) < 2
+	right, bottom := place.Apply(float64(size.X), float64(size.Y))
+	if math.Abs(right-x-float64(size.X)) >= 2 {
+		return image.Rect(int(x), int(y), int(right), int(bottom)), false
+	}
+	return image.Rectangle{Max: size}.Add(image.Pt(int(x), int(y))), true
 }

@@ -24,7 +24,7 @@ var Screen = Rect{0, 0, Width, Height}
 
 // Layout is the answer to ebiten.Game's Layout: the largest picture of the
 // virtual screen's shape that fits the window, in the display's own pixels.
-// Ebitengine centres it between bars.
+// Direct puts it between bars.
 func Layout(windowWidth, windowHeight int, deviceScale float64) (width, height int) {
 	scale := min(float64(windowWidth)/Width, float64(windowHeight)/Height) * deviceScale
 	return max(16, int(math.Round(Width*scale))), max(9, int(math.Round(Height*scale)))
