@@ -128,8 +128,8 @@ func (s *stand) watch(t *testing.T) (allocations float64, calls int) {
 	return allocations, calls
 }
 
-// ownCalls leaves Ebitengine three of the 20.
-const ownCalls = 20 - 3
+// ownCalls leaves four of the 20 for showing a frame in the window.
+const ownCalls = 20 - 4
 
 func TestMatchesKeepTheirPromises(t *testing.T) {
 	rules := content.Builtin()

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"image"
-	"image/color"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -16,23 +15,26 @@ import (
 // must cover the whole of the image that it is given, whose corner may not be 0, 0.
 func Direct(game ebiten.Game) ebiten.Game {
 	ebiten.SetScreenClearedEveryFrame(false)
-	return direct{game}
+	return &direct{Game: game}
 }
 
-type direct struct{ ebiten.Game }
+type direct struct {
+	ebiten.Game
+	bars Batch
+}
 
 // Draw touches one pixel, because Ebitengine skips a frame that has drawn nothing.
-func (direct) Draw(picture *ebiten.Image) {
+func (*direct) Draw(picture *ebiten.Image) {
 	picture.SubImage(image.Rect(0, 0, 1, 1)).(*ebiten.Image).Clear()
 }
 
-func (d direct) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
+func (d *direct) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
 	var info ebiten.DebugInfo
 	ebiten.ReadDebugInfo(&info)
 	area, fits := placement(picture.Bounds().Size(), place)
 	window, isImage := screen.(*ebiten.Image)
 	if isImage {
-		inkBars(window, area)
+		d.inkBars(window, area)
 	}
 	// Only OpenGL promises to keep what a window holds when a texture is loaded between two draws.
 	if isImage && fits && info.GraphicsLibrary == ebiten.GraphicsLibraryOpenGL {
@@ -44,20 +46,20 @@ func (d direct) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image
 }
 
 // inkBars fills what a picture leaves of the window.
-func inkBars(window *ebiten.Image, picture image.Rectangle) {
-	all := window.Bounds()
+func (d *direct) inkBars(window *ebiten.Image, picture image.Rectangle) {
+	b, all := &d.bars, window.Bounds()
+	b.Begin(window)
+	b.view = At(0, 0)
 	for _, bar := range [...]image.Rectangle{
 		{all.Min, image.Pt(picture.Min.X, all.Max.Y)}, {image.Pt(picture.Max.X, all.Min.Y), all.Max},
 		{all.Min, image.Pt(all.Max.X, picture.Min.Y)}, {image.Pt(all.Min.X, picture.Max.Y), all.Max},
 	} {
 		if !bar.Empty() {
-			window.SubImage(bar).(*ebiten.Image).Fill(barColour)
+			b.Fill(Rect{float64(bar.Min.X), float64(bar.Min.Y), float64(bar.Dx()), float64(bar.Dy())}, paint.Ink)
 		}
 	}
+	b.End()
 }
-
-// barColour is made an interface once, so that no frame allocates for it.
-var barColour color.Color = paint.Ink
 
 // placement returns the pixels of the window that a picture goes to, and whether
 // it goes there unstretched.

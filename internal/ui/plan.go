@@ -11,8 +11,8 @@ import (
 )
 
 // MaxCalls is the most draw calls that a frame takes, unless it changes texture
-// or clip more often than that. Ebitengine adds up to three of its own.
-const MaxCalls = 17
+// or clip more often than that. Showing it in the window takes up to four more.
+const MaxCalls = 16
 
 // callCost is what a draw call is worth, in screens of plain.
 const callCost = 0.06
