@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"syscall/js"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/app"
 	"github.com/backstep-game/backstep/internal/content"
@@ -34,6 +35,7 @@ func request(asked js.Value) launch.Request {
 		Room:   match.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
 		Options: match.Options{
 			Rules: content.Builtin(), Recordings: match.RecordIn(match.DataDir()), Frames: asked.Get("frames").Int(),
+			Timeout: time.Duration(asked.Get("timeout").Int()) * time.Second,
 			SeatDir: match.SeatDir(), Spectate: asked.Get("spectate").Bool(), Progress: os.Stderr, OnResult: printResult,
 		},
 	}

@@ -94,12 +94,6 @@ func (p *webPage) Draw(screen *ebiten.Image) {
 	p.window.Draw(screen)
 }
 
-// DrawFinalScreen inks the bars beside the picture, which on a phone are wide.
-func (*webPage) DrawFinalScreen(screen ebiten.FinalScreen, picture *ebiten.Image, place ebiten.GeoM) {
-	screen.Fill(paint.Ink)
-	ebiten.DefaultDrawFinalScreen(screen, picture, place)
-}
-
 func (p *webPage) Layout(width, height int) (int, int) {
 	p.density = min(ebiten.Monitor().DeviceScaleFactor(), maxDeviceScale)
 	w, h := ui.Layout(width, height, p.density)

@@ -5,6 +5,7 @@ package browsertest
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
@@ -60,6 +61,10 @@ type result struct {
 	Route    string
 }
 
+func (r result) String() string {
+	return fmt.Sprintf("%d frames, checksum %s, desync %s", r.Frames, r.Checksum, r.Desync)
+}
+
 func (s *transcript) hasResult() bool { return strings.Contains(s.String(), resultStart) }
 
 func (s *transcript) result(t *testing.T) (r result) {
@@ -75,7 +80,7 @@ func agree(t *testing.T, frames int, a, b *transcript) {
 	t.Helper()
 	x, y := a.result(t), b.result(t)
 	if x.Frames != frames || y.Frames != frames || x.Checksum != y.Checksum || len(x.Checksum) != 16 || string(x.Desync)+string(y.Desync) != "nullnull" {
-		t.Fatalf("want %d frames and one checksum, got %+v and %+v", frames, x, y)
+		t.Fatalf("want %d frames and one checksum, got %s and %s", frames, x, y)
 	}
 	t.Logf("%d frames, checksum %s on both sides, %s", frames, x.Checksum, x.Route)
 }
@@ -125,7 +130,7 @@ func run(t *testing.T, args ...string) string {
 // hostBot opens a room in which a native bot waits.
 func hostBot(t *testing.T, args ...string) (out *transcript, invite string) {
 	t.Helper()
-	out = start(t, append([]string{"host", "--headless", "--json", "--bot", "1", "--listen", "127.0.0.1:0", "--timeout", "2m"}, args...)...)
+	out = start(t, append([]string{"host", "--headless", "--json", "--bot", "1", "--listen", "127.0.0.1:0", "--timeout", patience.String()}, args...)...)
 	return out, out.invite(t)
 }
 

@@ -57,10 +57,10 @@ func TestNotices(t *testing.T) {
 	b, root := newTab(t), onLAN(serve(t))
 	b.do(chromedp.EmulateViewport(960, 540))
 	b.prepare(`
-		if (location.search === "?nowasm") delete window.WebAssembly;
-		if (location.search === "?nogl") HTMLCanvasElement.prototype.getContext = () => null;
-		if (location.search === "?nortc") delete window.RTCPeerConnection;
-		if (location.search === "?offline") window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));`)
+		if (location.search.startsWith("?nowasm")) delete window.WebAssembly;
+		if (location.search.startsWith("?nogl")) HTMLCanvasElement.prototype.getContext = () => null;
+		if (location.search.startsWith("?nortc")) delete window.RTCPeerConnection;
+		if (location.search.startsWith("?offline")) window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));`)
 	for _, c := range []struct{ path, want string }{
 		{"/?nowasm", "No WebAssembly"},
 		{"/r/ABCD?nortc", "No WebRTC"},
@@ -106,7 +106,7 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	b.press("Escape")
 	b.reach("title")
 	// The room has closed, but a bot can open another under the same code.
-	native := start(t, "host", "--headless", "--json", "--bot", "1", "--frames", "300", "--timeout", "2m",
+	native := start(t, "host", "--headless", "--json", "--bot", "1", "--frames", "300", "--timeout", patience.String(),
 		"--server", strings.Replace(root, lanName, "127.0.0.1", 1), "--room", filepath.Base(invite))
 	native.invite(t)
 	b.pick("Join online")
@@ -217,7 +217,8 @@ func TestPhone(t *testing.T) {
 	native.await(t, name)
 	b.frames(10)
 	b.look("phone-select")
-	until(t, "the fight", func() bool { b.tap(b.place(30, 523)); return b.screen() == "fight" })
+	// The second portrait.
+	until(t, "the fight", func() bool { b.tap(b.place(430, 446)); return b.screen() == "fight" })
 
 	stick := b.centre("stick")
 	until(t, "the stick and two buttons at once", func() bool {

@@ -108,7 +108,15 @@ func eval[T any](b *tab, script string) T {
 	return value
 }
 
-func (b *tab) open(address string) { b.Helper(); b.do(chromedp.Navigate(address)) }
+// open has the game wait for a peer as long as the tests wait for anything.
+func (b *tab) open(address string) {
+	b.Helper()
+	joint := "?"
+	if strings.Contains(address, "?") {
+		joint = "&"
+	}
+	b.do(chromedp.Navigate(fmt.Sprint(address, joint, "timeout=", patience.Seconds())))
+}
 
 // prepare runs a script in each page from now on, before the page's own.
 func (b *tab) prepare(script string) {

@@ -86,7 +86,10 @@ function shareKeys() {
 function beatWhileHidden(beat) {
   const worker = new Worker(new URL("beat.js", import.meta.url));
   const tell = () => worker.postMessage(document.hidden);
-  worker.onmessage = () => document.hidden && beat();
+  worker.onmessage = () => {
+    if (document.hidden) beat();
+    tell();
+  };
   document.addEventListener("visibilitychange", tell);
   tell();
 }
@@ -128,6 +131,16 @@ const page = {
   },
 };
 
+function wireButtons() {
+  for (const id of ["back", "pause"]) byId(id).onclick = () => page.events.push({ kind: "back" });
+  byId("full").hidden = !document.fullscreenEnabled;
+  byId("full").onclick = () => document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  // Only a server with a referee has this page.
+  const matches = new URL("matches", root);
+  byId("matches").onclick = () => location.assign(matches);
+  fetch(matches, { method: "HEAD" }).then((answer) => (byId("matches").hidden = !answer.ok), () => {});
+}
+
 async function start() {
   const request = readAddress(new URL(location.href), root);
   checkBrowser(request);
@@ -141,9 +154,7 @@ async function start() {
   window.backstep = Object.assign(page, { request });
   shareKeys();
   offerFiles(page, disk);
-  byId("full").hidden = !document.fullscreenEnabled;
-  byId("full").onclick = () => document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
-  for (const id of ["back", "pause"]) byId(id).onclick = () => page.events.push({ kind: "back" });
+  wireButtons();
 
   const go = new Go();
   go.env = { HOME: "/kept", XDG_CONFIG_HOME: "/kept/config", XDG_DATA_HOME: "/kept/data", XDG_STATE_HOME: "/tab" };
