@@ -48,7 +48,7 @@ type ArenaRules struct {
 	Steer       fixed.Num `json:"steer"`        // speed gained across in a frame in the air
 
 	Respawn     uint16 `json:"respawn"`      // lying knocked out
-	SpawnGuard  uint8  `json:"spawn_guard"`  // untouchable after it
+	SpawnGuard  uint8  `json:"spawn_guard"`  // untouchable after it, unless they attack
 	SuddenDeath uint16 `json:"sudden_death"` // until it is a draw
 
 	PickupEvery uint16    `json:"pickup_every"`

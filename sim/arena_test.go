@@ -157,3 +157,44 @@ func TestEveryoneWhoTouchesAPickupAtOnceGetsIt(t *testing.T) {
 	sc.wait(2).health(450, 1000)
 	is(t, "pickups left", len(sc.Entities(sim.World)), 0)
 }
+
+func TestAWallPushesAnAttackerBackAsACornerDoes(t *testing.T) {
+	corner, yard := at(t, wall-70, wall).play("5L", "1*60"), inYard(t, 700, 770).play("5L", "1*60")
+	is(t, "pushed back in the corner", corner.a.Pos.X < fixed.Int(wall-70), true)
+	is(t, "the gap", yard.b.Pos.X-yard.a.Pos.X, corner.b.Pos.X-corner.a.Pos.X)
+}
+
+func TestNobodyIsStruckOrThrownThroughAWall(t *testing.T) {
+	for _, attack := range []string{"5H 5*60", "5T 5*60"} {
+		walled, open := inYard(t, 770, 840), inYard(t, 370, 440)
+		walled.play(attack, "").health(1000, 1000)
+		is(t, attack+" hurts in the open", open.play(attack, "").b.Health < 1000, true)
+	}
+}
+
+func TestAttackingEndsTheGuardOfARespawn(t *testing.T) {
+	sc := inYard(t, 200, 290)
+	sc.Arena.Gear[0].Guard = 90
+	sc.play("5L 5*20", "5L").health(964, 964)
+}
+
+func TestNobodyHealsInSuddenDeath(t *testing.T) {
+	sc := inYard(t, -400, 400)
+	sc.Timer = 1
+	sc.wait(1)
+	sc.Pools[sim.World][0], sc.Live[sim.World] = sim.Entity{Pos: xy(400, 0), Item: sim.Medkit, Hits: 1}, 1
+	sc.Arena.NextPickup, sc.rules.Arena.PickupEvery, sc.rules.Arena.PickupLife = 0, 2, 1
+	sc.wait(200).health(1, 1)
+	is(t, "other things drop", len(sc.frames(sim.EventDrop)) > 50, true)
+	for _, event := range sc.events {
+		is(t, "a medkit in play", event.Item == sim.Medkit, false)
+	}
+}
+
+func TestATrailThatWouldBackstepIntoAWallIsInvalid(t *testing.T) {
+	for _, x := range []int16{805, -32768} {
+		sc := inYard(t, 0, 300)
+		sc.a.TrailX[7] = x
+		is(t, "refused", sc.Validate(sc.rules) != nil, true)
+	}
+}

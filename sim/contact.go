@@ -73,7 +73,7 @@ func (t *step) gatherStrike(attacker, hit int, found *contacts) {
 		if !t.canHit(attacker, hit, target, threat) {
 			continue
 		}
-		if when, hurtbox := t.reach(box, fixed.Vec{}, target); when != geom.Never {
+		if when, hurtbox := t.reach(box, fixed.Vec{}, target); when != geom.Never && !t.walledOff(attacker, target) {
 			t.connect(attacker, hit, target, hurtbox.Nearest(box.Centre()), found)
 		}
 	}

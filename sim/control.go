@@ -1,5 +1,7 @@
 package sim
 
+import "math"
+
 const (
 	// facedLeft marks an entry of Control.Path made while facing left.
 	facedLeft = 0x10
@@ -35,7 +37,7 @@ func (f *Fighter) heading() int8 {
 }
 
 func (c *Control) age(in Input, tuning *Tuning) {
-	if (in^c.Held)&Directions == 0 && c.Dwell[0] < 255 {
+	if (in^c.Held)&Directions == 0 && c.Dwell[0] < math.MaxUint8 {
 		c.Dwell[0]++
 	}
 	if c.Pressed|c.With == 0 {
@@ -64,9 +66,16 @@ func (c *Control) read(in Input, heading int8, tuning *Tuning) {
 		c.Pressed, c.Age = pressed, 0
 		c.Direction = in.Numpad(heading)
 		c.Motions = c.motionsMade(heading, tuning.MotionGap)
+		if c.Direction == 6 && c.Motions == 0 {
+			c.settle() // or 6H and then 236 would be 623
+		}
 	}
 	c.Held = in
 }
+
+// settle makes the stick's direction count as long held, and so no part of a
+// double tap or of a quick motion.
+func (c *Control) settle() { c.Dwell[0] = math.MaxUint8 }
 
 // spend uses up the waiting press. It can still be the first half of a chord.
 func (c *Control) spend() {

@@ -82,3 +82,10 @@ func TestStickRoundTrips(t *testing.T) {
 	is(t, "a key", sim.Stick(sim.FullTilt, -sim.FullTilt), sim.Right|sim.Down)
 	is(t, "text", (sim.Right | sim.Down | sim.Light | sim.Special).String(), "3LS")
 }
+
+func TestTheForwardOfACommandNormalDoesNotBeginAnUppercut(t *testing.T) {
+	for inputs, want := range map[string]string{"6L 5*3 236L": "fireball", "6L 5*3 623L": "uppercut"} {
+		sc := apart(t, 90).play(inputs+" 5*8", "")
+		is(t, inputs, sc.doing(sc.a), want)
+	}
+}

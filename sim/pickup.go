@@ -21,8 +21,9 @@ func (t *step) runPickups() {
 	rules := &t.rules.Arena
 	for i := range t.Entities(World) {
 		e := &t.Pools[World][i]
-		if e.Age++; e.Age >= rules.PickupLife {
+		if e.Age++; e.Age >= rules.PickupLife || t.withheld(e.Item) {
 			e.Hits = 0
+			continue
 		}
 		for slot := range t.Slots() {
 			if f := &t.Fighters[slot]; f.Health > 0 && f.Action <= Attack && rules.PickupBox.At(e.Pos, f.Facing).Touches(t.hurtbox(slot)) {
@@ -43,8 +44,14 @@ func (t *step) runPickups() {
 	}
 }
 
+// withheld reports whether the item is out of play: nobody heals in sudden death.
+func (t *step) withheld(item Item) bool { return item == Medkit && t.Arena.SuddenDeath != 0 }
+
 // drop puts a pickup on a pad, unless one is there already.
 func (t *step) drop(item Item, pad fixed.Vec) {
+	if t.withheld(item) {
+		return
+	}
 	for _, e := range t.Entities(World) {
 		if e.Pos == pad {
 			return

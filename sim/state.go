@@ -130,9 +130,10 @@ type Control struct {
 func (s *State) Slots() []Fighter { return s.Fighters[:s.Players] }
 
 // Afterimage returns where a Backstep would now take the slot's fighter.
-func (s *State) Afterimage(slot int) fixed.Vec {
-	f := &s.Fighters[slot]
-	return fixed.Vec{X: fixed.Int(int32(f.TrailX[s.TrailAt])), Y: fixed.Int(int32(f.TrailY[s.TrailAt]))}
+func (s *State) Afterimage(slot int) fixed.Vec { return s.Fighters[slot].trail(int(s.TrailAt)) }
+
+func (f *Fighter) trail(i int) fixed.Vec {
+	return fixed.Vec{X: fixed.Int(int32(f.TrailX[i])), Y: fixed.Int(int32(f.TrailY[i]))}
 }
 
 // CopyTo makes dst a snapshot of s.

@@ -24,9 +24,10 @@ func (t *step) wall() fixed.Num { return t.stage.HalfWidth - t.tuning.WallGap }
 
 func (t *step) withinWalls(x fixed.Num) fixed.Num { return min(max(x, -t.wall()), t.wall()) }
 
-// roomToward returns how far a fighter can go in a direction before the stage's end.
+// roomToward returns how far a fighter can go in a direction before a wall or
+// the stage's end.
 func (t *step) roomToward(f *Fighter, direction int8) fixed.Num {
-	return t.wall() - f.Pos.X*fixed.Num(direction)
+	return (t.across(f.Pos, 2*maxLength*fixed.Num(direction)) - f.Pos.X).Abs()
 }
 
 // barred returns the points at which a wall keeps a fighter's feet from being.
@@ -107,6 +108,14 @@ func (stage *Stage) Standable(pos fixed.Vec) bool { return stage.supports(pos) &
 func (stage *Stage) InSight(from, to fixed.Vec) bool {
 	_, faces := stage.untilWall(from, to.Sub(from))
 	return faces == geom.Faces{}
+}
+
+// walledOff reports whether a wall keeps two fighters from laying hands on each
+// other: it is between their heads, and between their feet.
+func (t *step) walledOff(a, b int) bool {
+	from, to := t.Fighters[a].Pos, t.Fighters[b].Pos
+	hidden := func(y fixed.Num) bool { return !t.stage.InSight(from.Add(fixed.Vec{Y: y}), to.Add(fixed.Vec{Y: y})) }
+	return hidden(frameHeight-fixed.One) && hidden(fixed.One)
 }
 
 // trace is a point's path through the stage, and the first thing struck on it.

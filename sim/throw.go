@@ -23,7 +23,8 @@ func (t *step) gatherGrab(attacker, hit int, found *contacts) {
 	f := &t.Fighters[attacker]
 	box := t.move(attacker).Hits[hit].Box.At(f.Pos, f.Facing)
 	for target := range t.Slots() {
-		if t.foes[attacker].Has(target) && t.throwable(target) && box.Touches(t.Fighters[target].pushbox(t.characters[target])) {
+		if t.foes[attacker].Has(target) && t.throwable(target) && box.Touches(t.Fighters[target].pushbox(t.characters[target])) &&
+			!t.walledOff(attacker, target) {
 			found.touched = true
 			found.grabbed[attacker] |= 1 << target
 			found.grips[attacker] = uint8(hit)

@@ -68,3 +68,9 @@ func TestNothingFollowsUpAThrow(t *testing.T) {
 	}
 	sc.health(1000, 880)
 }
+
+func TestAPartnerOutsideAThrowIsInvalid(t *testing.T) {
+	sc := apart(t, 300)
+	sc.a.Partner = 0b10
+	is(t, "the fault", fmt.Sprint(sc.Validate(sc.rules)), "fighter[0]: has a partner outside a throw")
+}

@@ -204,6 +204,9 @@ func (t *step) startMove(slot int, index uint8, move *Move) {
 	f.Instance++
 	f.Move, f.Stance, f.Absorbed, f.Landed = index, move.Stance, 0, [MaxPlayers]uint8{}
 	f.Meter -= move.Cost
+	if t.Mode == ModeArena {
+		t.Arena.Gear[slot].Guard = 0
+	}
 	if move.Freeze > 0 {
 		t.Freeze = max(t.Freeze, move.Freeze)
 		t.emit(t.eventOf(EventSuper, slot))

@@ -60,6 +60,10 @@ func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
 	v.require(s.Mode == ModeArena || f.Marks <= s.RoundsToWin, "has more marks than win the match")
 	within(v, "pos.x", f.Pos.X, -wall, wall)
 	within(v, "pos.y", f.Pos.Y, 0, ceiling)
+	for i := range f.TrailX {
+		pos := f.trail(i)
+		v.require(-wall <= pos.X && pos.X <= wall && pos.Y >= 0 && rules.Stages[s.Stage].fits(pos), "has a trail where nobody can be")
+	}
 	within(v, "slide", f.Slide, -3*maxLength, 3*maxLength)
 	v.vec("velocity", f.Vel, maxSpeed)
 	within(v, "move", int(f.Move), 0, len(character.Moves)-1)
@@ -69,6 +73,7 @@ func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
 	v.require(f.Stance == Airborne || f.Vel.Y == 0, "rises or falls while on the ground")
 	v.require(f.Health > 0 || f.Action == Juggled || f.Action == KnockedOut, "fights on with no health")
 	v.require(f.Partner>>s.Players == 0 && f.Partner.count() <= 1 && !f.Partner.Has(slot), "has an impossible partner")
+	v.require(f.Partner == 0 || f.Action == Throwing || f.Action == Thrown, "has a partner outside a throw")
 	if v.err != nil {
 		return
 	}

@@ -6,15 +6,22 @@ import (
 	"github.com/backstep-game/backstep/sim/fixed"
 )
 
+// recoilFrames is how long a player has to let go of up after firing upward,
+// before it means a jump again.
+const recoilFrames = 12
+
 // takeTrigger returns what is left of an input for the fighter once a held
 // weapon has had its share: Special, and while that aims it, the stick.
 func (t *step) takeTrigger(slot int, in Input) Input {
 	t.trigger[slot] = in
-	switch state := t.Arena.Gear[slot].WeaponState; {
+	gear := &t.Arena.Gear[slot]
+	switch state := gear.WeaponState; {
 	case state == Unarmed:
 		return in
 	case state == Aiming || state == Ready && in&Special != 0 && t.Fighters[slot].handsFree():
 		return in & (Backstep | Gone)
+	case gear.AimY > 0 && (state == Firing || state == Reloading && t.rules.Arena.Weapon(gear.Weapon).Reload-gear.WeaponTime < recoilFrames):
+		return (in &^ (Special | Up)).Clean()
 	}
 	return in &^ Special
 }
@@ -44,6 +51,7 @@ func (t *step) advanceWeapons() {
 				gear.WeaponState, gear.WeaponTime, gear.Guard = Firing, weapon.Firing, 0
 				gear.Ammo--
 				f.Instance++
+				f.Control.settle() // the stick's return from aiming is no second tap
 				t.emit(t.weaponEvent(EventShoot, slot))
 			}
 		case Firing:
@@ -54,6 +62,7 @@ func (t *step) advanceWeapons() {
 			if gear.WeaponTime--; gear.WeaponTime == 0 {
 				if gear.WeaponState = Ready; gear.Ammo == 0 {
 					gear.disarm()
+					f.Control.Held |= held & Special // held to aim, it is not a new press
 				}
 			}
 		}
@@ -113,7 +122,7 @@ func (t *step) fireWeapons() {
 }
 
 // gatherRail casts the railgun's ray to the first wall or opponent. It passes
-// platforms, sets off explosives on its way, and comes back off a shield.
+// platforms, sets off opponents' explosives on its way, and comes back off a shield.
 func (t *step) gatherRail(slot int, found *contacts) {
 	event := t.weaponEvent(EventRail, slot)
 	path, _ := t.stage.untilWall(event.Pos, t.Arena.Gear[slot].Aim(3*maxLength))

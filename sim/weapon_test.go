@@ -204,3 +204,21 @@ func BenchmarkArenaRollback8(b *testing.B) {
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)*sim.FrameRate, "frames/op")
 	b.ReportMetric(float64(int(s.Live[0])+int(s.Live[1])+int(s.Live[2])+int(s.Live[3])), "shots-left")
 }
+
+func TestTheStickThatAimedDoesNotJumpDashOrDrop(t *testing.T) {
+	armed := func() *scene { return inYard(t, 0, 700).arm(0, sim.Railgun) }
+	armed().play("8S*10 8*10 5*20", "").saw(sim.EventJump)
+	armed().play("8S*10 8*30", "").saw(sim.EventJump, 29) // held on, it is meant
+	armed().play("6*3 6S*3 6*10", "").saw(sim.EventDash)
+
+	sc := armed()
+	sc.a.Place(xy(0, 200))
+	is(t, "height after firing down", sc.play("2*3 2S*3 2*30", "").a.Pos.Y, fixed.Int(200))
+}
+
+func TestSpecialHeldAsAWeaponRunsOutIsNoSpecialMove(t *testing.T) {
+	sc := inYard(t, 0, 700).arm(0, sim.Railgun)
+	sc.Arena.Gear[0].Ammo = 1
+	sc.play("5S 5*5 5S*100", "").saw(sim.EventFire)
+	is(t, "fireballs from a new press", len(sc.play("5 5S*30", "").frames(sim.EventFire)), 1)
+}
