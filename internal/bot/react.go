@@ -99,7 +99,7 @@ func (b *Bot) quickest(move *entry) int {
 func (b *Bot) punish(frames int) bool {
 	stunned := b.foe.Action == sim.Hitstun
 	return frames > 2 && b.choose(func(move *entry) int {
-		return weigh(move.startup() <= frames && !(move.throw && stunned) && b.reaches(move), greed(move))
+		return weigh(move.startup() <= frames && (!move.throw || !stunned) && b.reaches(move), greed(move))
 	})
 }
 

@@ -60,3 +60,36 @@ func TestSweepAgreesWithSmallStepsAndWithItsMirror(t *testing.T) {
 		t.Errorf("only %d cases touched", touches)
 	}
 }
+
+func TestStrike(t *testing.T) {
+	solid := box(100, 100, 100, 100)
+	side, level, corner := Faces{Side: true}, Faces{Level: true}, Faces{Side: true, Level: true}
+	for name, c := range map[string]struct {
+		x, y, dx, dy int32
+		when         fixed.Num
+		faces        Faces
+	}{
+		"into its side":             {0, 150, 400, 0, fixed.One / 4, side},
+		"onto its top":              {150, 300, 0, -200, fixed.One / 2, level},
+		"up into its underside":     {150, 0, 20, 100, fixed.One, level},
+		"from above, into its side": {0, 210, 200, -100, fixed.One / 2, side},
+		"from beside, onto its top": {90, 300, 100, -200, fixed.One / 2, level},
+		"onto its corner":           {0, 300, 200, -200, fixed.One / 2, corner},
+		"from its face, inward":     {100, 150, 10, 0, 0, side},
+		"from its face, outward":    {100, 150, -10, 5, Never, Faces{}},
+		"sliding along its top":     {150, 200, 100, 0, Never, Faces{}},
+		"from inside":               {150, 150, 400, 30, Never, Faces{}},
+		"at rest on its face":       {100, 150, 0, 0, Never, Faces{}},
+		"stopping just short":       {0, 150, 99, 0, Never, Faces{}},
+		"past its corner":           {0, 150, 200, 102, Never, Faces{}},
+		"right through, from afar":  {-3900, 150, 8000, 0, fixed.One / 2, side},
+	} {
+		from, path := box(c.x, c.y, 0, 0).Min, box(c.dx, c.dy, 0, 0).Min
+		for _, facing := range []int8{1, -1} {
+			when, faces := Strike(from.Facing(facing), path.Facing(facing), solid.At(fixed.Vec{}, facing))
+			if when != c.when || faces != c.faces {
+				t.Errorf("%s, facing %d: got %v on %+v, want %v on %+v", name, facing, when, faces, c.when, c.faces)
+			}
+		}
+	}
+}
