@@ -30,6 +30,8 @@ func must(t testing.TB, err error) {
 func start(t *testing.T, c Config) *Server {
 	t.Helper()
 	c.Listen = "127.0.0.1:0"
+	// Tests ask again and again for a room that another server has yet to share.
+	c.Options.Limits.GuessesPerMinute = 1 << 20
 	s, err := Start(t.Context(), c)
 	must(t, err)
 	t.Cleanup(func() { _ = s.Stop(t.Context()) })
