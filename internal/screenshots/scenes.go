@@ -152,11 +152,11 @@ func (s *studio) rarities() error {
 		{"left", arena, func(m *bout) { m.state.Fighters[2].Control.Held = sim.Gone }},
 		{"sudden", arena, func(m *bout) {
 			for slot := range m.state.Slots() {
-				f := &m.state.Fighters[slot]
-				f.Marks, f.Health = 2, 900
+				m.state.Fighters[slot].Marks = 2
 			}
 			m.state.Timer = 1
-			m.advance(25)
+			m.advance(1)
+			m.state.Timer -= 25 // without playing on, since the next blow would end it
 		}},
 	} {
 		m, err := s.find(shot.scene)
