@@ -47,7 +47,7 @@ func (v *View) announcement(buffer []byte) announcement {
 	case s.Phase == sim.Fight && age < fightFrames:
 		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, fightLead + age, fightFrames - age, false}
 	case s.Phase == sim.Fight && v.suddenDeath() >= 0 && v.suddenDeath() < suddenFrames:
-		return announcement{append(buffer, "SUDDEN DEATH"...), wound, 56, v.suddenDeath(), suddenFrames - v.suddenDeath(), true}
+		return announcement{append(buffer, "SUDDEN DEATH"...), wound, 30, v.suddenDeath(), suddenFrames - v.suddenDeath(), true}
 	case !v.settled():
 		return announcement{}
 	}
@@ -115,7 +115,11 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 	}
 	in, out := easeOut(a.age/8), easeOut(a.left/7)
 	style := ui.Style{Face: ui.Display, Size: a.size, Align: ui.Centre, Colour: paint.White, Lower: paint.Gold, Fit: 820}
-	defer b.Pop(b.Push(ui.At(ui.Width/2, 150).Rotate(-0.05)))
+	place := ui.At(ui.Width/2, 150).Rotate(-0.05)
+	if a.band && v.state.Phase == sim.Fight {
+		place = ui.At(ui.Width/2, 82) // just under the cards, since play goes on
+	}
+	defer b.Pop(b.Push(place))
 	if a.band {
 		height := a.size * 0.86 * in * out
 		band := ui.Rect{X: -520, Y: -height / 2, W: 1040, H: height}

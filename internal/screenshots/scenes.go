@@ -67,8 +67,8 @@ func (s *studio) readme() error {
 			return apart(m) && m.saw(func(e sim.Event) bool { return e.Kind == sim.EventFire && e.Slot == 0 })
 		}, 10},
 		{"arena", "skyline", everyone, func(m *bout) bool {
-			return melee(sim.EventRail, sim.Railgun)(m) && slices.Max(m.state.Live[:sim.World]) >= 20
-		}, 3},
+			return melee(sim.EventShoot, sim.Scatter)(m) && slices.Max(m.state.Live[:sim.World]) >= 20
+		}, 6},
 		{"shrine", "shrine", []string{"vesper", "halo"}, blow(1), 5},
 	})
 	if err != nil {
@@ -111,7 +111,7 @@ func (s *studio) review() error {
 		{"pellets", "skyline", everyone, melee(sim.EventGraze, sim.Scatter), 4},
 		{"rail", "pagoda", everyone, melee(sim.EventRail, sim.Railgun), 3},
 		{"missiles", "drydock", everyone, melee(sim.EventShoot, sim.Missiles), 16},
-		{"blast", "pagoda", everyone, melee(sim.EventBlast, sim.Grenades), 3},
+		{"blast", "pagoda", everyone, event(sim.EventBlast), 3},
 		{"mine", "drydock", everyone, melee(sim.EventShoot, sim.Mines), 60},
 		{"shield", "pagoda", everyone, event(sim.EventReflect), 4},
 		{"respawn", "drydock", everyone, event(sim.EventRespawn), 7},
