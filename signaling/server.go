@@ -252,10 +252,17 @@ func (s *Server) Shutdown(ctx context.Context) error {
 func (s *Server) Close() error {
 	s.mu.Lock()
 	s.stopping = true
-	s.stop()
 	for _, r := range s.rooms {
 		s.closeRoom(r, refuseStopping)
 	}
+	// What is still to be sent may be a guest's only word that the host has left.
+	const lastWordsWait, step = 250 * time.Millisecond, 5 * time.Millisecond
+	for waited := time.Duration(0); s.connections > 0 && waited < lastWordsWait; waited += step {
+		s.mu.Unlock()
+		time.Sleep(step)
+		s.mu.Lock()
+	}
+	s.stop()
 	s.mu.Unlock()
 	err := errors.Join(s.web.Close(), s.relay.Close())
 	s.running.Wait()

@@ -93,10 +93,18 @@ func (f *onlineFlags) request(screen launch.Screen) (launch.Request, error) {
 		o.ICEServers = append(o.ICEServers, "stun:"+strings.TrimPrefix(server, "stun:"))
 	}
 	for _, server := range f.TURN {
-		o.ICEServers = append(o.ICEServers, "turn:"+strings.TrimPrefix(server, "turn:"))
+		o.ICEServers = append(o.ICEServers, turnURL(server))
 	}
 	o.Fighter, err = findFighter(o.Rules, f.Fighter)
 	return request, err
+}
+
+// turnURL adds the scheme to a --turn that was typed without one.
+func turnURL(server string) string {
+	if scheme, _, _ := strings.Cut(strings.ToLower(server), ":"); scheme == "turn" || scheme == "turns" {
+		return server
+	}
+	return "turn:" + server
 }
 
 func seededBot(seed uint64) *match.Bot { return &match.Bot{Seed: seed, Level: bot.Normal} }

@@ -29,8 +29,8 @@ func (c *playCommand) Run(ctx context.Context, env *Env) error {
 func (f *gameFlags) play(ctx context.Context, env *Env, request launch.Request, run launch.Window) error {
 	var unwritten error
 	request.Options.Progress, request.Room.Web = env.Stderr, web.Handler()
-	if request.Screen == launch.Host && request.Room.Server == "" && !web.Built {
-		fmt.Fprintln(env.Stderr, web.Missing)
+	if !web.Built {
+		request.Room.Note = web.Missing
 	}
 	request.Options.OnResult = func(result match.Result) {
 		if result.Desync != nil {

@@ -38,6 +38,9 @@ func (p *Party) connect() {
 
 func (p *Party) announce() {
 	p.logf("Waiting for players. The invite is %s", p.room.Invite())
+	if p.hosted.Note != "" && p.hosted.Server == "" {
+		p.logf("%s", p.hosted.Note)
+	}
 	if p.hosted.OpenPort {
 		p.OpenPort()
 	} else if p.LocalOnly() {

@@ -73,6 +73,8 @@ type Room struct {
 	PublicIP string
 	// Web, if set, serves that server's pages.
 	Web http.Handler `json:"-"`
+	// Note, if set, is logged after the invite of a room on that server.
+	Note string `json:"-"`
 	// Server, if set, is the URL of someone else's room server, to use instead.
 	Server string
 	// Referee makes that server the authority for the room's matches.
