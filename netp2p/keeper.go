@@ -77,7 +77,10 @@ func (k *keeper) run() error {
 			}
 		case <-tick:
 			if k.current == nil && time.Now().After(k.giveUpAt) {
-				k.room.arrive(arrival{err: k.failure})
+				// A spectator who cannot get through is no reason for the players to stop.
+				if !k.link.Spectator() {
+					k.room.arrive(arrival{err: k.failure})
+				}
 				k.link.end(k.failure)
 				return k.failure
 			}

@@ -134,6 +134,19 @@ func TestBadConfig(t *testing.T) {
 	})
 }
 
+func TestABlockedSpectatorIsToldAndTheHostIsNotTroubled(t *testing.T) {
+	scene(t, func(t *testing.T, in *simnet.Internet) {
+		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
+		blocked := join(t, in.Machine(simnet.Symmetric, simnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{Spectate: true})
+		_, err := blocked.Accept(patient(t))
+		wantErr(t, err, netp2p.ErrNoRoute)
+		time.Sleep(5 * time.Second)
+		if link, err := h.Poll(); link != nil || err != nil {
+			t.Errorf("the host got %v, %v", link, err)
+		}
+	})
+}
+
 func TestBlockedUDPFailsBothSidesAndFreesTheSeat(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
