@@ -33,15 +33,15 @@ func dependencies(t *testing.T) map[string][]string {
 func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
-		"./rollback":       {""}, // the standard library only
-		"./sim":            {"./rollback", "./replay", "./netp2p", "./signaling", "./internal/content", ebitengine},
-		"./signaling":      {"./sim", "./rollback", "./netp2p", ebitengine},
-		"./netp2p":         {"./sim", "./rollback", ebitengine},
-		"./replay":         {"./netp2p", "./signaling", "./internal/match", ebitengine},
-		"./render":         {"./netp2p", "./signaling", "./internal/match", "./internal/app"},
-		"./internal/bot":   {"./rollback", "./internal/match", ebitengine},
-		"./internal/match": {"./internal/cli", ebitengine},
-		"./internal/cli":   {ebitengine},
+		"./rollback":        {""}, // the standard library only
+		"./sim":             {"./rollback", "./replay", "./netp2p", "./signaling", "./internal/content", ebitengine},
+		"./signaling":       {"./sim", "./rollback", "./netp2p", ebitengine},
+		"./netp2p":          {"./sim", "./rollback", ebitengine},
+		"./replay":          {"./netp2p", "./signaling", "./internal/match", ebitengine},
+		"./internal/render": {"./netp2p", "./signaling", "./internal/match", "./internal/app"},
+		"./internal/bot":    {"./rollback", "./internal/match", ebitengine},
+		"./internal/match":  {"./internal/cli", ebitengine},
+		"./internal/cli":    {ebitengine},
 	} {
 		imports, ok := all[pkg]
 		if !ok {
@@ -58,7 +58,7 @@ func TestImportsPointOneWay(t *testing.T) {
 // Everything else can be run and tested with no display.
 func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
 	allowed := []string{
-		"./cmd/", "./render", "./internal/app", "./internal/input", "./internal/ui", "./internal/menu",
+		"./cmd/", "./internal/render", "./internal/app", "./internal/input", "./internal/ui", "./internal/menu",
 		"./internal/console", "./internal/scenery", "./internal/screenshots",
 	}
 	for pkg, imports := range dependencies(t) {

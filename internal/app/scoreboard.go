@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/render"
 	"github.com/backstep-game/backstep/sim"
 )
 

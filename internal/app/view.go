@@ -3,8 +3,8 @@ package app
 import (
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/render"
 	"github.com/backstep-game/backstep/sim"
 )
 

@@ -14,9 +14,9 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/render"
 )
 
 // Run is a launch.Window. It must be called on the main goroutine, once.

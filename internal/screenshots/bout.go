@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/render"
 	"github.com/backstep-game/backstep/sim"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/render"
 	"github.com/backstep-game/backstep/sim"
 	"github.com/backstep-game/backstep/sim/fixed"
 )

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/render"
 	"github.com/backstep-game/backstep/sim"
 )
 
