@@ -111,7 +111,7 @@ func TestSpectator(t *testing.T) {
 	b := newTab(t)
 	native, invite := hostBot(t, "--frames", "600")
 	b.open(onLAN(invite) + "?spectate")
-	b.console.await(t, `(?i)connected`)
+	b.console.await(t, `Watching the room`)
 	b.reach("menu")
 	// Had the browser taken the seat, there would be none for this.
 	start(t, "join", invite, "--headless", "--bot", "2")

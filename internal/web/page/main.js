@@ -132,7 +132,8 @@ const page = {
 };
 
 function wireButtons() {
-  for (const id of ["back", "pause"]) byId(id).onclick = () => page.events.push({ kind: "back" });
+  // There is no click while another finger is down, as one is on the stick.
+  for (const id of ["back", "pause"]) byId(id).onpointerdown = () => page.events.push({ kind: "back" });
   byId("full").hidden = !document.fullscreenEnabled;
   byId("full").onclick = () => document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   // Only a server with a referee has this page.
