@@ -24,10 +24,16 @@ browser: build
 test:
 	go test ./...
 
+# Packs the game for each system into dist/.
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+.PHONY: dist
+dist: build
+	go run ./internal/release $(PLATFORMS)
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go mod tidy -diff
-	go vet ./...
+	go vet -tags browser ./...
 	GOOS=js GOARCH=wasm go vet ./...
 	go run $(LINT) run
 
