@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -70,7 +71,7 @@ func TestPollingAllocatesNothing(t *testing.T) {
 	}
 	packets, messages := 0, 0
 	// The last calls find the queues empty. One run, since the mean rounds down.
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := alloctest.Count(func() {
 		for range 150 {
 			if _, ok := l.Receive(); ok {
 				packets++

@@ -3,6 +3,8 @@ package replay
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/backstep-game/backstep/internal/alloctest"
 )
 
 func TestSeekingAndSteppingShowTheSameFrames(t *testing.T) {
@@ -61,7 +63,7 @@ func TestACursorShowsADesyncUntilTheNextKeyframe(t *testing.T) {
 
 func TestSteppingAllocatesNothing(t *testing.T) {
 	c := read(t, script{frames: 1400}.play(t).file).Cursor()
-	if allocs := testing.AllocsPerRun(1, func() {
+	if allocs := alloctest.Count(func() {
 		for range 700 {
 			c.Step()
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/sim"
 )
@@ -62,8 +63,8 @@ func TestAppendAllocatesNothing(t *testing.T) {
 	w, err := NewWriter(io.Discard, Header{Rules: rules, Setup: setup})
 	check(t, err)
 	inputs := make([]sim.Input, 4)
-	// AllocsPerRun warms up with one run, so the largest state comes only in the second.
-	allocs := testing.AllocsPerRun(1, func() {
+	// Count warms up with one run, so the largest state comes only in the second.
+	allocs := alloctest.Count(func() {
 		for range 2 * keyframeEvery {
 			s.Frame++
 			check(t, w.Append(inputs, 1, s))

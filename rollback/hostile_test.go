@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/backstep-game/backstep/internal/alloctest"
 )
 
 // forge makes a well-formed packet from one player to slot 0, with any header
@@ -81,7 +83,7 @@ func TestFloodsCostNoMemoryAndNoPackets(t *testing.T) {
 	a, random := r.players[0], rand.NewChaCha8([32]byte{})
 	valid, junk := forge(r.players[1], 0, func(*header) {}), make([]byte, 2*MaxPacket)
 	accepted := 0
-	allocs := testing.AllocsPerRun(1, func() {
+	allocs := alloctest.Count(func() {
 		for i := range 50_000 {
 			garbage := junk[:i%40+i%1000/999*MaxPacket]
 			_, _ = random.Read(garbage)

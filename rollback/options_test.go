@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/netsim"
 )
 
@@ -151,9 +152,9 @@ func TestNothingAllocates(t *testing.T) {
 			}
 		}
 		now, failed := 0*ms, false
-		// AllocsPerRun does not count its first run, so that one does nothing.
+		// Count leaves out its first run, so that one does nothing.
 		ticks := 0
-		allocs := testing.AllocsPerRun(1, func() {
+		allocs := alloctest.Count(func() {
 			for i := range ticks {
 				now += frame
 				for slot, s := range sessions {

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/sim"
 )
@@ -44,7 +45,7 @@ func (tape *tape) step(s *sim.State, scratch *sim.Scratch) {
 func TestAStepASnapshotAndAChecksumAllocateNothing(t *testing.T) {
 	tape := recordDuel(t)
 	s, snapshot, scratch := tape.start, new(sim.State), new(sim.Scratch)
-	is(t, "allocations in a whole match", testing.AllocsPerRun(1, func() {
+	is(t, "allocations in a whole match", alloctest.Count(func() {
 		for range tape.inputs {
 			tape.step(&s, scratch)
 			s.CopyTo(snapshot)

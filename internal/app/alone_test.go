@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
@@ -43,7 +44,7 @@ func (p *player) allocatesNothing(what string) {
 	}
 	// In a window, the graphics driver's goroutines allocate.
 	if display == nil {
-		if allocs := testing.AllocsPerRun(1, play); allocs != 0 {
+		if allocs := alloctest.Count(play); allocs != 0 {
 			p.Errorf("%s made %v allocations in 200 frames", what, allocs)
 		}
 	}

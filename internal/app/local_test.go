@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
@@ -144,7 +145,7 @@ func countAllocations(t *testing.T, request launch.Request) {
 			p.app.paint(nil)
 		}
 	}
-	if allocs := testing.AllocsPerRun(1, play); allocs != 0 || m.Over() || m.State().Frame < 1200 {
+	if allocs := alloctest.Count(play); allocs != 0 || m.Over() || m.State().Frame < 1200 {
 		t.Errorf("%v allocations in 600 frames, up to frame %d", allocs, m.State().Frame)
 	}
 }

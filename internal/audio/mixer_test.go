@@ -15,6 +15,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/audio/synth"
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/sim"
@@ -183,7 +184,7 @@ func TestTheGameAndTheDeviceAllocateNothing(t *testing.T) {
 	m, frame := loaded(), 0
 	state := &sim.State{Match: sim.Match{Players: 2, Round: 1, PhaseFrame: 1}}
 	events, buffer := make([]sim.Event, 1), make([]byte, frameSamples*sampleBytes)
-	if allocs := testing.AllocsPerRun(1, func() {
+	if allocs := alloctest.Count(func() {
 		for range 200 {
 			frame++
 			state.Frame, events[0].Kind = uint32(frame), sim.EventKind(frame)%sim.EventKindCount

@@ -3,6 +3,7 @@ package bot_test
 import (
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/balance"
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
@@ -99,7 +100,7 @@ func TestABotAllocatesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	one, other, scratch := bot.New(rules, 0, 1, bot.Hard), bot.New(rules, 1, 2, bot.Easy), new(sim.Scratch)
-	if n := testing.AllocsPerRun(1, func() {
+	if n := alloctest.Count(func() {
 		for range 1500 {
 			sim.Step(rules, s, []sim.Input{one.Input(s), other.Input(s)}, scratch)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/look"
@@ -231,7 +232,7 @@ func TestAMatchIsDrawnSoundlyAndWithoutAllocating(t *testing.T) {
 		var scratch sim.Scratch
 		var frames [2]Frame
 		inputs := make([]sim.Input, 2)
-		allocations := testing.AllocsPerRun(1, func() {
+		allocations := alloctest.Count(func() {
 			for range 3000 {
 				inputs[0], inputs[1] = bots[0].Input(state), bots[1].Input(state)
 				sim.Step(rules, state, inputs, &scratch)

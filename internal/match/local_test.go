@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/sim"
 )
@@ -67,7 +68,7 @@ func TestPeopleTakeTheSlotsThatBotsLeave(t *testing.T) {
 func TestALocalTickDoesNotAllocate(t *testing.T) {
 	m := newLocal(t, Options{Recordings: RecordIn(t.TempDir())}, twoBots[0])
 	people := []sim.Input{sim.Left}
-	allocations := testing.AllocsPerRun(1, func() {
+	allocations := alloctest.Count(func() {
 		for range 400 {
 			m.Tick(time.Time{}, people)
 			m.Stats()

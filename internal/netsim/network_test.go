@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/backstep-game/backstep/internal/alloctest"
 )
 
 const ms = time.Millisecond
@@ -104,7 +106,7 @@ func TestSteadyTrafficAllocatesNothing(t *testing.T) {
 	n := New(2, 1)
 	n.ConnectAll(Link{Latency: 50 * ms})
 	now, data := time.Duration(0), make([]byte, 20)
-	if allocs := testing.AllocsPerRun(1, func() {
+	if allocs := alloctest.Count(func() {
 		for range 1000 {
 			now += ms
 			n.Send(now, 0, 1, data)

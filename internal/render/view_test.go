@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/ui"
@@ -101,7 +102,7 @@ func (s *stand) checkInView(t *testing.T) {
 
 // watch draws a match between bots, checking every frame, and returns what it
 // allocated and the most draw calls that a frame took.
-func (s *stand) watch(t *testing.T) (allocations float64, calls int) {
+func (s *stand) watch(t *testing.T) (allocations, calls int) {
 	var bots []*bot.Bot
 	for slot := range s.now.Slots() {
 		bots = append(bots, bot.New(s.rules, slot, uint64(slot), bot.Hard))
@@ -110,7 +111,7 @@ func (s *stand) watch(t *testing.T) (allocations float64, calls int) {
 	var current, previous sim.State
 	// One run after the warm-up, so that a single allocation anywhere in it counts.
 	frames := 5
-	allocations = testing.AllocsPerRun(1, func() {
+	allocations = alloctest.Count(func() {
 		for ; frames > 0 && s.now.Phase != sim.Over; frames-- {
 			for slot, b := range bots {
 				inputs[slot] = b.Input(s.now)
@@ -139,14 +140,9 @@ func TestMatchesKeepTheirPromises(t *testing.T) {
 		cast  []uint8
 	}{{duels[0], []uint8{0, 1}}, {duels[1], []uint8{2, 3}}, {arenas[0], []uint8{0, 0, 1, 3}}} {
 		t.Run(rules.Stages[tc.stage].ID, func(t *testing.T) {
-			// The count includes the runtime's own rare allocations. Ours would
-			// come every time, because the match is the same every time.
-			allocations, calls := 1.0, 0
-			for try := 0; try < 3 && allocations > 0; try++ {
-				s := newStand(t, rules, tc.stage, tc.cast...)
-				s.Boxes = i == 1
-				allocations, calls = s.watch(t)
-			}
+			s := newStand(t, rules, tc.stage, tc.cast...)
+			s.Boxes = i == 1
+			allocations, calls := s.watch(t)
 			if allocations != 0 || calls > ownCalls || calls < 2*len(tc.cast) {
 				t.Errorf("%v allocations, and up to %d draw calls", allocations, calls)
 			}

@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/tomlfile"
 	"github.com/backstep-game/backstep/rollback"
@@ -101,7 +103,7 @@ func readLine(value tomlfile.Value, longest int) string {
 	if !value.Exists() {
 		return ""
 	}
-	text := strings.TrimSpace(value.Literal())
+	text := norm.NFC.String(strings.TrimSpace(value.Literal()))
 	if utf8.RuneCountInString(text) > longest || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		value.Failf("must be at most %d printable characters", longest)
 	}

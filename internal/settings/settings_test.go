@@ -154,3 +154,11 @@ func TestProgressRoundTrip(t *testing.T) {
 		t.Error("a newer file was read")
 	}
 }
+
+// A Mac may save an accent as a character of its own.
+func TestANameWithSeparateAccentsReadsTheSame(t *testing.T) {
+	store, err := Open(folderWith(t, "settings.toml", "name = \""+strings.Repeat("e\u0301", 16)+"\"\n"))
+	if want := strings.Repeat("\u00e9", 16); err != nil || store.Value.Name != want {
+		t.Errorf("got %q, %v; want %q", store.Value.Name, err, want)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/sim"
 	"github.com/backstep-game/backstep/sim/fixed"
@@ -254,7 +255,7 @@ func TestATickAllocatesNothing(t *testing.T) {
 		for _, conduct := range []Conduct{Wander, HardCPU} {
 			s := open(t, 0, true, func(o *Options) { o.Lag, o.Dummy = lag, Orders{Conduct: conduct, Block: BlockAtRandom, Reversal: 1} })
 			s.OnStep = nil
-			if allocs := testing.AllocsPerRun(1, func() { s.mash(3000) }); allocs != 0 {
+			if allocs := alloctest.Count(func() { s.mash(3000) }); allocs != 0 {
 				t.Errorf("%v allocations with %+v", allocs, lag)
 			}
 			if err := s.Confirmed().Validate(rules); err != nil {
