@@ -73,6 +73,7 @@ chart:
 	go run ./internal/netbench/chart > docs/img/netcode.svg
 
 # Runs every native fuzz target in PACKAGES for FUZZTIME each.
+# go test sometimes reports the end of that time as a failure, in one bare line.
 FUZZTIME := 10s
 PACKAGES := ./...
 .PHONY: fuzz
@@ -81,7 +82,9 @@ fuzz:
 		listed=$$(go test -list '^Fuzz' $$package); \
 		for target in $$(echo "$$listed" | grep '^Fuzz'); do \
 			echo "== $$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
+			said=$$(go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package 2>&1) || \
+				echo "$$said" | grep -qx '    context deadline exceeded' || { echo "$$said"; exit 1; }; \
+			echo "$$said" | grep '^fuzz:' | tail -n 1; \
 		done; \
 	done
 
