@@ -8,10 +8,10 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // arena is the real game.

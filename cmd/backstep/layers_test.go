@@ -34,10 +34,10 @@ func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
 		"./rollback":        {""}, // the standard library only
-		"./sim":             {"./rollback", "./replay", "./netp2p", "./signaling", "./internal/content", ebitengine},
-		"./signaling":       {"./sim", "./rollback", "./netp2p", ebitengine},
-		"./netp2p":          {"./sim", "./rollback", ebitengine},
-		"./replay":          {"./netp2p", "./signaling", "./internal/match", ebitengine},
+		"./internal/sim":             {"./rollback", "./internal/replay", "./netp2p", "./signaling", "./internal/content", ebitengine},
+		"./signaling":       {"./internal/sim", "./rollback", "./netp2p", ebitengine},
+		"./netp2p":          {"./internal/sim", "./rollback", ebitengine},
+		"./internal/replay":          {"./netp2p", "./signaling", "./internal/match", ebitengine},
 		"./internal/render": {"./netp2p", "./signaling", "./internal/match", "./internal/app"},
 		"./internal/bot":    {"./rollback", "./internal/match", ebitengine},
 		"./internal/match":  {"./internal/cli", ebitengine},

@@ -3,8 +3,8 @@ package app
 import (
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // openAlone offers what there is to do without a second player.

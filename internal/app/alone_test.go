@@ -13,10 +13,10 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
 	"github.com/backstep-game/backstep/internal/tutorial"
 	"github.com/backstep-game/backstep/internal/tutorial/pupil"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func (p *player) goAlone(entry string) {

@@ -23,8 +23,8 @@ import (
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // machine is what the game uses of the computer, besides the window.

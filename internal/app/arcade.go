@@ -12,8 +12,8 @@ import (
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 var levelNames = [...]string{bot.Easy: "Easy", bot.Normal: "Normal", bot.Hard: "Hard"}

@@ -2,7 +2,7 @@ package app
 
 import (
 	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // controls is the people at this machine, for any screen on which they fight.

@@ -7,8 +7,8 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // ending is the end of the tutorial or of a ladder.

@@ -11,8 +11,8 @@ import (
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // noticeSilence is how long a peer is silent before the countdown shows.

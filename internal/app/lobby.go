@@ -10,9 +10,9 @@ import (
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
 	"github.com/backstep-game/backstep/signaling"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // listSeconds is how often the list of rooms is asked for while it shows.

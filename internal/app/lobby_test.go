@@ -11,10 +11,10 @@ import (
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // serve starts a server, and returns its HOST:PORT.

@@ -10,8 +10,8 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // pair is two games on real pion, over a simulated internet in virtual time.

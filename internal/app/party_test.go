@@ -15,8 +15,8 @@ import (
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func (p *player) inviteOnceOpen() string {

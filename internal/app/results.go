@@ -12,8 +12,8 @@ import (
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // settleSeconds is how long the results ignore a fighter's buttons, which may

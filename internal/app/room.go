@@ -8,8 +8,8 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // way is how the players of a room find each other.

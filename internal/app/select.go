@@ -7,7 +7,7 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // side is one slot's choice of fighter.

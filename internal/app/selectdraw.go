@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // strip is a row of tiles across the middle of the screen. With more than there

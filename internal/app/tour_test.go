@@ -6,9 +6,9 @@ import (
 
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // A test whose name begins with TestTour also runs in a real window.

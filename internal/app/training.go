@@ -8,8 +8,8 @@ import (
 	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
-	"github.com/backstep-game/backstep/sim"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // fightView is the picture and the sound of a fight, with the player's settings

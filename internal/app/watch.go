@@ -7,10 +7,10 @@ import (
 	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func must[T any](v T, err error) T {

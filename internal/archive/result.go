@@ -6,9 +6,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 const version = 1

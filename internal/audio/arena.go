@@ -3,7 +3,7 @@ package audio
 import (
 	"github.com/backstep-game/backstep/internal/audio/synth"
 	"github.com/backstep-game/backstep/internal/cue"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // spacing is the fewest frames between two playings of the effects that come in

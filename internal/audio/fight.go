@@ -3,7 +3,7 @@ package audio
 import (
 	"github.com/backstep-game/backstep/internal/audio/synth"
 	"github.com/backstep-game/backstep/internal/cue"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Calls are made from the state, and go through the tracker like any event so

@@ -11,8 +11,8 @@ import (
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/cue"
 	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func TestALateSoundStartsPartway(t *testing.T) {

@@ -17,9 +17,9 @@ import (
 
 	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/audio/synth"
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 const frameSamples = synth.Rate / sim.FrameRate

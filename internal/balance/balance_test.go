@@ -6,7 +6,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 var folder = flag.String("content", "", "a folder of fighter files to measure with the built-in ones")

@@ -1,8 +1,8 @@
 package bot
 
 import (
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // errand is what the bot is about in the arena when it is not in a fist fight.

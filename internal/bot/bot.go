@@ -8,8 +8,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Level is how well a bot plays.

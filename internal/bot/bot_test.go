@@ -7,7 +7,7 @@ import (
 	"github.com/backstep-game/backstep/internal/balance"
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func play(t *testing.T, rules *sim.Rules, character uint8, seed uint64, watch func(*sim.State, []sim.Event)) *sim.State {

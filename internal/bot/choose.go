@@ -1,8 +1,8 @@
 package bot
 
 import (
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // choose picks one of the moves that can start now, at random in proportion to

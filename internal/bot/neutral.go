@@ -1,8 +1,8 @@
 package bot
 
 import (
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // option is something to do when nothing forces the bot's hand.

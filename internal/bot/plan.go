@@ -1,6 +1,6 @@
 package bot
 
-import "github.com/backstep-game/backstep/sim"
+import "github.com/backstep-game/backstep/internal/sim"
 
 // plan is the next few frames of input: a path of the stick, a press at the end
 // of it, and then a direction that is held for a while.

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/report"
 	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 type checkCommand struct {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // formatFlags are for the commands that decide what is played.

@@ -21,7 +21,7 @@ import (
 	"github.com/backstep-game/backstep/internal/fuzzer"
 	"github.com/backstep-game/backstep/internal/gamefuzz"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 type fuzzCommand struct {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 type localCommand struct {

@@ -20,8 +20,8 @@ import (
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // outcome is what a user sees of a command.

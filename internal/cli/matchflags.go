@@ -10,9 +10,9 @@ import (
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // gameFlags are for every command that can lead to a match.

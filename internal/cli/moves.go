@@ -7,7 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 type movesCommand struct {

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 type replayCommand struct {

@@ -10,11 +10,11 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/internal/replay"
 )
 
 func TestReplayCommands(t *testing.T) {
-	const golden = "../../replay/testdata/golden/rook-vesper.bsr"
+	const golden = "../replay/testdata/golden/rook-vesper.bsr"
 	file, err := os.ReadFile(golden)
 	if err != nil {
 		t.Fatal(err)

@@ -21,8 +21,8 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/replay"
 )
 
 const serveFlags = "BACKSTEP_TEST_SERVE"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func TestEveryStyleKeepsItsColour(t *testing.T) {

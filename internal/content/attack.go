@@ -3,8 +3,8 @@ package content
 import (
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const usualHold = 24

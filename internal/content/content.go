@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // Format is the newest version of the files' format.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func TestTheBuiltinCastIsComplete(t *testing.T) {

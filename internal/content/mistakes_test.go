@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func TestMistakesNameTheirLineAndCause(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // scene is a fighter with full meter, facing right, and a dummy.

@@ -8,9 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // The bounds on a file's figures.

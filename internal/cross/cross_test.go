@@ -9,11 +9,11 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
-const folder = "../../replay/testdata/golden"
+const folder = "../replay/testdata/golden"
 
 func TestGoldenMatchesPlayTheSame(t *testing.T) {
 	files, err := os.ReadDir(folder)

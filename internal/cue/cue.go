@@ -9,7 +9,7 @@ package cue
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Grace is how many frames after its own an event that a rollback removed is

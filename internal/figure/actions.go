@@ -3,7 +3,7 @@ package figure
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // act returns the pose for what a fighter is doing.

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/image/math/f64"
 
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Draw composes a frame on the CPU, with the fighter's Pos at a pixel of dst.

@@ -9,10 +9,10 @@ package figure
 import (
 	"math"
 
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Figure is one character's body. It never changes, so slots can share it.

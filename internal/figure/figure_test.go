@@ -10,10 +10,10 @@ import (
 	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func eachFighter(t *testing.T, test func(t *testing.T, c *sim.Character)) {

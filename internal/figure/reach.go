@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/backstep-game/backstep/sim/fixed"
+import "github.com/backstep-game/backstep/internal/fixed"
 
 // limb is a part of the body that strikes.
 type limb uint8

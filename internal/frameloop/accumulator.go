@@ -6,7 +6,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 const (

@@ -2,8 +2,8 @@ package gamefuzz
 
 import (
 	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // world is the state that the sessions save and load.

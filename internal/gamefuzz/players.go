@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // style is a way to play.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 var builtin = content.Builtin()

@@ -11,11 +11,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // Setup is the game's part of a case.

@@ -3,7 +3,7 @@ package input
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Action is something that a fighter can be told to do.

@@ -1,6 +1,6 @@
 package input
 
-import "github.com/backstep-game/backstep/sim"
+import "github.com/backstep-game/backstep/internal/sim"
 
 // Seat is the set of devices that one player holds.
 type Seat uint8

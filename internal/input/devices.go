@@ -12,7 +12,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // MaxPads is how many gamepads are heard at once.

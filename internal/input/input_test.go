@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // desk is one player's hardware.

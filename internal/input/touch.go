@@ -1,6 +1,6 @@
 package input
 
-import "github.com/backstep-game/backstep/sim"
+import "github.com/backstep-game/backstep/internal/sim"
 
 // TouchReading is the stick and the buttons on a touch screen. They are labelled
 // with their actions, so they have no bindings, and they belong to whoever has

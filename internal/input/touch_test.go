@@ -3,7 +3,7 @@ package input
 import (
 	"testing"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func TestTouchPlaysTheFirstPlayer(t *testing.T) {

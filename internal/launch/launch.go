@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Window opens the game's window and returns when it closes, which it does by

@@ -7,8 +7,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // lineOf returns one direction of a named link.

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // planted is a step that goes wrong on one frame.

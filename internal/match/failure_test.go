@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // departures are the ways in which a player can go.

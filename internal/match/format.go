@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Format is what kind of match is played. The zero Format is a duel.

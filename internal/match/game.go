@@ -1,8 +1,8 @@
 package match
 
 import (
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // carried is what one seat puts into a frame: its own input and, above that, a

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // ruleset describes the rules well enough to say how two sets differ.

@@ -1,6 +1,6 @@
 package match
 
-import "github.com/backstep-game/backstep/sim"
+import "github.com/backstep-game/backstep/internal/sim"
 
 // historyFrames is how far back a desync can be placed. Peers compare checksums
 // ten times a second, and cannot get far without hearing from each other.

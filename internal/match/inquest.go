@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // inquest finds the frame and the fields of a desync, in three exchanges. Each

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // pollQuota bounds the messages, and the packets, taken from one peer in one

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const botName = "CPU"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 var twoBots = []*Bot{{Seed: 1, Level: bot.Hard}, {Seed: 2, Level: bot.Easy}}

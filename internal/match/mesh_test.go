@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func TestAGuestWhomOnlyTheHostHasLostCanStillReconnect(t *testing.T) {

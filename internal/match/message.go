@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/backstep-game/backstep/replay"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // protocol is the version of these messages. Whatever else changes, a hello must

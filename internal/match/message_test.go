@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func ourHello(rules *sim.Rules) *hello {

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/replay"
 	"github.com/backstep-game/backstep/signaling"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // runBoth plays two headless parties, each on its own clock as two programs would.

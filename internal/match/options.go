@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // MaxDelay is the longest input delay that a player may ask for, in frames.

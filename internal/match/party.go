@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const hostSeat = 0

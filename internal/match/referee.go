@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // Limits on what players may ask of a referee.

@@ -3,7 +3,7 @@ package match
 import (
 	"fmt"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Result is how a match ended. Its JSON form is what --json prints.

@@ -9,10 +9,10 @@ import (
 	"net/url"
 	"path/filepath"
 
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/replay"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // A game that crashed comes back on a new link, and says hello as a stranger

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // saving is the options of a bot that saves its seat, and records to one file.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"regexp"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // In a refereed room each player has one link, to the server. They trade hellos

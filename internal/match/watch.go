@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
 	"github.com/backstep-game/backstep/signaling"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // watchBuffer is how many frames a spectator keeps in hand: enough for a lost

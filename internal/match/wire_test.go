@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func TestDatagramsASecond(t *testing.T) {

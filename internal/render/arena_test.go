@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func newArena(t *testing.T, which int) *stand {

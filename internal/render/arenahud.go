@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // card returns a slot's place in the row along the top of an arena. Two players

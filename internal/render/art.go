@@ -6,7 +6,7 @@ import (
 	"github.com/backstep-game/backstep/internal/figure"
 	"github.com/backstep-game/backstep/internal/look"
 	"github.com/backstep-game/backstep/internal/scenery"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // effectArt is the sheet of sparks and shots. Most are white, to be tinted as

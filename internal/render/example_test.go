@@ -5,8 +5,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func Example() {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/figure"
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // cast finds each slot's art, and reports whether all of it is painted.

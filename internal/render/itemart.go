@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // itemColours tell the pickups apart from across the stage, as their outlines do.

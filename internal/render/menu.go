@@ -5,8 +5,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/figure"
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // Palette returns which of their character's colours, from 0 to 3, the fighter

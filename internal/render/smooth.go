@@ -2,7 +2,7 @@ package render
 
 import (
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 
 	"github.com/backstep-game/backstep/internal/cue"
 	"github.com/backstep-game/backstep/internal/figure"
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/scenery"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // Options are a player's choices about drawing. The zero value is the usual game.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // A report fits a screen.

@@ -8,8 +8,8 @@ import (
 
 	ansi "github.com/leaanthony/go-ansi-parser"
 
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func example() *replay.Difference {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // measure draws each of a list of subjects in the window as fast as it can, and

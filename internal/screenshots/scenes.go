@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 func event(kind sim.EventKind) func(*bout) bool {

@@ -3,7 +3,7 @@ package spatial
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
 )
 
 // cellShift makes a cell 64 units square.

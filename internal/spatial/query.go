@@ -3,8 +3,8 @@ package spatial
 import (
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/geom"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // Range is as List.Range.

@@ -11,8 +11,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/geom"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // Item is something to find. Its id is its index in whatever holds it.

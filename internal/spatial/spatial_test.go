@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
 )
 
 func square(centre fixed.Vec, half fixed.Num) fixed.Box {

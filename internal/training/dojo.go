@@ -7,7 +7,7 @@ package training
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // The slots.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/alloctest"
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 var rules = content.Builtin()

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Conduct is what the dummy does when nothing is happening to it.

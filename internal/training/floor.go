@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // ErrNoStage is rules whose every stage has been made an arena.

@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const (

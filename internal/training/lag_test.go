@@ -3,8 +3,8 @@ package training
 import (
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/sim"
 )
 
 func TestEveryLinkStaysInSyncAndOnlyPredictionRollsBack(t *testing.T) {

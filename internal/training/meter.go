@@ -3,7 +3,7 @@ package training
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Phase is what a fighter spent a frame on.

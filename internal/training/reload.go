@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // watchEvery is how often a content folder is looked at.

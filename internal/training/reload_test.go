@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func TestRulesWithNoDuelStageAreRefused(t *testing.T) {

@@ -1,6 +1,6 @@
 package training
 
-import "github.com/backstep-game/backstep/sim"
+import "github.com/backstep-game/backstep/internal/sim"
 
 // Routine is inputs, one a frame, for a fighter who faces right.
 type Routine []sim.Input

@@ -2,8 +2,8 @@ package training
 
 import (
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // Rival is who plays the other slots of a replay that has been taken over.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/replay"
-	"github.com/backstep-game/backstep/sim"
+	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 func recordBots(t *testing.T, frames int) *replay.Replay {

@@ -2,8 +2,8 @@ package tutorial
 
 import (
 	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
-	"github.com/backstep-game/backstep/sim"
 )
 
 // part is what the coach does during a goal.

@@ -3,9 +3,9 @@ package tutorial
 import (
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // Lesson is a few goals with one idea.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/bot"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
-	"github.com/backstep-game/backstep/sim"
 )
 
 const (

@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tutorial"
 	"github.com/backstep-game/backstep/internal/tutorial/pupil"
-	"github.com/backstep-game/backstep/sim"
 )
 
 var rules = content.Builtin()

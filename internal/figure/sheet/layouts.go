@@ -5,9 +5,9 @@ import (
 	"image/draw"
 
 	"github.com/backstep-game/backstep/internal/figure"
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // model is a fighter who sits for a sheet.

@@ -3,10 +3,10 @@
 package pupil
 
 import (
+	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/training"
 	"github.com/backstep-game/backstep/internal/tutorial"
-	"github.com/backstep-game/backstep/sim"
-	"github.com/backstep-game/backstep/sim/fixed"
 )
 
 // Times, in frames of the real world.
