@@ -12,6 +12,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/plaintext"
 )
 
 const (
@@ -111,7 +112,7 @@ func (c *Client) Refereed() bool { return c.welcome.Referee }
 
 // Listing returns the room's title and host's name, and whether it is public.
 func (c *Client) Listing() (title, host string, public bool) {
-	return plain(c.welcome.Title), plain(c.welcome.Name), c.welcome.Public
+	return plaintext.Clean(c.welcome.Title, maxTextRunes), plaintext.Clean(c.welcome.Name, maxTextRunes), c.welcome.Public
 }
 
 // Token returns the secret that takes this seat back after a crash.

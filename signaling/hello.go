@@ -17,6 +17,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/plaintext"
 )
 
 const (
@@ -69,7 +70,7 @@ func serverURL(text string) (string, error) {
 
 func host(ctx context.Context, server, key string, o Options) (*Client, error) {
 	hello := message{Type: typeHost, Code: strings.TrimSpace(o.Code), Players: cmp.Or(o.Players, 2)}
-	hello.Referee, hello.Public, hello.Title, hello.Name = o.Referee, o.Public, plain(o.Title), plain(o.Name)
+	hello.Referee, hello.Public, hello.Title, hello.Name = o.Referee, o.Public, plaintext.Clean(o.Title, maxTextRunes), plaintext.Clean(o.Name, maxTextRunes)
 	if hello.Code != "" && !codePattern.MatchString(hello.Code) {
 		return nil, netfault.New(ErrBadOption, nil, "the room code %q is not 4 to 12 letters or digits", o.Code)
 	}

@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
+
+	"github.com/backstep-game/backstep/internal/plaintext"
 )
 
 const (
@@ -40,22 +40,6 @@ type Listing struct {
 	Opened   time.Time `json:"opened"`
 }
 
-// plain reduces a stranger's text to one short line that cannot drive a terminal
-// or reorder what is around it.
-func plain(text string) string {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) {
-			return ' '
-		}
-		if !unicode.IsGraphic(r) || r == unicode.ReplacementChar {
-			return -1
-		}
-		return r
-	}, text)
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	return strings.TrimSpace(string(runes[:min(len(runes), maxTextRunes)]))
-}
-
 // List returns up to 100 of a game's public rooms: those with a free seat
 // first, and then the newest.
 func List(ctx context.Context, server, game string) ([]Listing, error) {
@@ -71,7 +55,7 @@ func List(ctx context.Context, server, game string) ([]Listing, error) {
 	rooms := slices.DeleteFunc(answer.Rooms, func(l Listing) bool { return !codePattern.MatchString(l.Code) })
 	for i := range rooms {
 		l := &rooms[i]
-		l.Invite, l.Title, l.Host = Invite{Server: url, Code: l.Code}.String(), plain(l.Title), plain(l.Host)
+		l.Invite, l.Title, l.Host = Invite{Server: url, Code: l.Code}.String(), plaintext.Clean(l.Title, maxTextRunes), plaintext.Clean(l.Host, maxTextRunes)
 	}
 	return best(rooms), nil
 }
@@ -154,7 +138,7 @@ func (s *Server) list(m *member, hello message) error {
 // publish makes a new room known to the list and the cluster.
 func (s *Server) publish(r *room, hello message) {
 	r.listing = Listing{
-		Code: r.code, Title: plain(hello.Title), Host: plain(hello.Name), Game: r.game, Rules: hello.Rules,
+		Code: r.code, Title: plaintext.Clean(hello.Title, maxTextRunes), Host: plaintext.Clean(hello.Name, maxTextRunes), Game: r.game, Rules: hello.Rules,
 		Players: r.players, Opened: time.Now().UTC(),
 	}
 	if hello.Public {

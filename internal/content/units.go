@@ -5,10 +5,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/backstep-game/backstep/internal/fixed"
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
 )
@@ -140,8 +140,7 @@ func readName(v tomlfile.Value, id string) string {
 		return strings.Join(words, " ")
 	}
 	name := strings.TrimSpace(v.Text())
-	unprintable := func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }
-	if name == "" || utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unprintable) {
+	if name == "" || utf8.RuneCountInString(name) > maxName || !plaintext.Fits(name, maxName) {
 		v.Failf("a name is 1 to %d printable characters, not %.40q", maxName, name)
 	}
 	return name

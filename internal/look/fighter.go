@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/backstep-game/backstep/internal/plaintext"
 )
 
 // Fighter is the [look] table of a fighter's file. Any mix of its words draws.
@@ -186,7 +187,7 @@ func (r *review) blurb(blurb *string) {
 	switch n := utf8.RuneCountInString(*blurb); {
 	case n > MaxBlurb:
 		r.fail("blurb", "has %d characters; the most is %d", n, MaxBlurb)
-	case strings.ContainsFunc(*blurb, func(c rune) bool { return !unicode.IsGraphic(c) }):
+	case !plaintext.Fits(*blurb, MaxBlurb):
 		r.fail("blurb", "must be one line of plain text")
 	default:
 		return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/sim"
 )
 
@@ -24,11 +25,11 @@ func describe(rules *sim.Rules) ruleset {
 	set := ruleset{Hash: rules.Hash()}
 	for i := range rules.Characters {
 		alone := sim.Rules{Characters: rules.Characters[i : i+1]}
-		set.Fighters = append(set.Fighters, part{plain(rules.Characters[i].ID, maxID), alone.Hash()})
+		set.Fighters = append(set.Fighters, part{plaintext.Clean(rules.Characters[i].ID, maxID), alone.Hash()})
 	}
 	for i := range rules.Stages {
 		alone := sim.Rules{Stages: rules.Stages[i : i+1]}
-		set.Stages = append(set.Stages, part{plain(rules.Stages[i].ID, maxID), alone.Hash()})
+		set.Stages = append(set.Stages, part{plaintext.Clean(rules.Stages[i].ID, maxID), alone.Hash()})
 	}
 	return set
 }

@@ -4,9 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode"
 
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
@@ -181,13 +180,13 @@ func decode(data []byte) (*message, error) {
 		err = m.Call.clean()
 	case m.View != nil:
 		for i, name := range m.View.Names {
-			m.View.Names[i] = plain(name, maxName)
+			m.View.Names[i] = plaintext.Clean(name, maxName)
 		}
 	case m.Hello != nil:
-		m.Hello.Name = plain(m.Hello.Name, maxName)
+		m.Hello.Name = plaintext.Clean(m.Hello.Name, maxName)
 		for _, parts := range [][]part{m.Hello.Ruleset.Fighters, m.Hello.Ruleset.Stages} {
 			for i := range parts {
-				parts[i].ID = plain(parts[i].ID, maxID)
+				parts[i].ID = plaintext.Clean(parts[i].ID, maxID)
 			}
 		}
 	}
@@ -198,15 +197,3 @@ func decode(data []byte) (*message, error) {
 }
 
 func isFrame(n int) bool { return 0 <= n && n <= replay.MaxFrames }
-
-// plain keeps the first letters of a text, without anything that could drive a
-// terminal, or break or reorder a line.
-func plain(text string, letters int) string {
-	kept := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return -1
-	}, text)))
-	return strings.TrimSpace(string(kept[:min(len(kept), letters)]))
-}

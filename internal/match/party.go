@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -86,7 +87,7 @@ func newParty(options Options, saved *SavedSeat) *Party {
 		log: Log{progress: options.Progress, posted: make(chan string, logLines)},
 		hello: hello{
 			Versions: ourVersions, Ruleset: describe(options.Rules),
-			Name: plain(options.Name, maxName), Frames: options.Frames,
+			Name: plaintext.Clean(options.Name, maxName), Frames: options.Frames,
 			Seal: uint16(rand.Uint32()) | 1<<15, // above any count of matches
 		},
 		wish: wish{Fighter: options.Fighter, Stage: options.Stage},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/sim"
 )
 
@@ -49,7 +50,7 @@ var replayPath = regexp.MustCompile(`^([\w./-]{1,100})?$`)
 
 func (t *table) clean() error {
 	for i := range t.Places {
-		t.Places[i].Name = plain(t.Places[i].Name, maxName)
+		t.Places[i].Name = plaintext.Clean(t.Places[i].Name, maxName)
 	}
 	if t.Epoch < 0 || t.Epoch > maxEpoch || t.Watchers < 0 {
 		return errors.New("a room that is out of range")
@@ -59,7 +60,7 @@ func (t *table) clean() error {
 
 func (c *call) clean() error {
 	for i, name := range c.Names {
-		c.Names[i] = plain(name, maxName)
+		c.Names[i] = plaintext.Clean(name, maxName)
 	}
 	if len(c.Names) != len(c.Setup.Players) || c.Epoch < 1 || c.Epoch > maxEpoch || !replayPath.MatchString(c.Replay) {
 		return errors.New("a match that is out of range")

@@ -3,10 +3,10 @@ package menu
 import (
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/plaintext"
 )
 
 // Field is a line of text being edited.
@@ -25,7 +25,7 @@ func (f *Field) Insert(text string) bool {
 		return false
 	}
 	text = strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
+		if !plaintext.Printable(r) {
 			return -1
 		}
 		return r

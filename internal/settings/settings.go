@@ -5,12 +5,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/tomlfile"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -103,11 +100,11 @@ func readLine(value tomlfile.Value, longest int) string {
 	if !value.Exists() {
 		return ""
 	}
-	text := norm.NFC.String(strings.TrimSpace(value.Literal()))
-	if utf8.RuneCountInString(text) > longest || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+	text := strings.TrimSpace(value.Literal())
+	if !plaintext.Fits(text, longest) {
 		value.Failf("must be at most %d printable characters", longest)
 	}
-	return text
+	return plaintext.Clean(text, longest)
 }
 
 func readMap[C comparable](table tomlfile.Value, into *input.Map[C], parse func(string) (C, error)) {

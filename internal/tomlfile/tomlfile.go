@@ -20,6 +20,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/backstep-game/backstep/internal/plaintext"
 )
 
 // The limits of one file.
@@ -43,7 +45,7 @@ func (e *Error) Error() string {
 		where = fmt.Sprintf("%s:%d", e.File, e.Line)
 	}
 	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
+		if !plaintext.Printable(r) {
 			return unicode.ReplacementChar
 		}
 		return r
