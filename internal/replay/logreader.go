@@ -26,6 +26,7 @@ var (
 
 // logReader decodes the text form.
 type logReader struct {
+	reader *Reader
 	lines  *bufio.Scanner
 	number int
 	line   string // without colour or surrounding space; "" at the end of the file
@@ -42,8 +43,8 @@ type logReader struct {
 	scratch sim.State
 }
 
-func newLogReader(in io.Reader) *logReader {
-	d := &logReader{seen: map[string]bool{}}
+func newLogReader(reader *Reader, in io.Reader) *logReader {
+	d := &logReader{reader: reader, seen: map[string]bool{}}
 	d.lines = bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	d.lines.Buffer(nil, maxLineBytes)
 	d.lines.Split(d.split)
@@ -218,7 +219,7 @@ func (d *logReader) packed(key, value string) error {
 	switch key {
 	case "rules":
 		if err = d.once(key); err == nil {
-			d.rules, err = unpackRules(data)
+			d.rules, err = d.reader.unpack(data)
 		}
 	case "start":
 		if err = d.once(key); err == nil {

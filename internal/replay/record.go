@@ -44,6 +44,7 @@ var (
 
 // recordReader decodes the binary form.
 type recordReader struct {
+	reader *Reader
 	in     *bufio.Reader
 	offset int    // of the next byte
 	at     int    // where the current record began
@@ -128,7 +129,7 @@ func (d *recordReader) headerRecords() (*Replay, error) {
 	if data, err = d.sized(kindRules, "the ruleset", maxRulesBytes); err != nil {
 		return nil, err
 	}
-	rules, err := unpackRules(data)
+	rules, err := d.reader.unpack(data)
 	if err != nil {
 		return nil, err
 	}

@@ -86,8 +86,19 @@ func Open(path string) (*Replay, error) {
 }
 
 // Read reads a replay or a checksum log.
-func Read(in io.Reader) (*Replay, error) {
-	d, r, err := begin(in)
+func Read(in io.Reader) (*Replay, error) { return new(Reader).Read(in) }
+
+// Reader reads one recording after another. If one has the same ruleset as the
+// last, they share it and it is not parsed again, which is most of the cost of a
+// short recording. The zero value is ready, for one goroutine at a time.
+type Reader struct {
+	packed []byte
+	rules  *sim.Rules
+}
+
+// Read reads a replay or a checksum log.
+func (reader *Reader) Read(in io.Reader) (*Replay, error) {
+	d, r, err := reader.begin(in)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +111,7 @@ func Read(in io.Reader) (*Replay, error) {
 
 // ReadHeader reads only the header of a replay or a checksum log.
 func ReadHeader(in io.Reader) (Header, error) {
-	_, r, err := begin(in)
+	_, r, err := new(Reader).begin(in)
 	if err != nil {
 		return Header{}, err
 	}
@@ -113,7 +124,18 @@ type decoder interface {
 	frames(*Replay) error
 }
 
-func begin(in io.Reader) (decoder, *Replay, error) {
+func (reader *Reader) unpack(packed []byte) (*sim.Rules, error) {
+	if reader.rules == nil || !bytes.Equal(packed, reader.packed) {
+		rules, err := unpackRules(packed)
+		if err != nil {
+			return nil, err
+		}
+		reader.rules, reader.packed = rules, bytes.Clone(packed)
+	}
+	return reader.rules, nil
+}
+
+func (reader *Reader) begin(in io.Reader) (decoder, *Replay, error) {
 	buffered := bufio.NewReader(&capped{in: in, left: maxFileBytes})
 	start, err := buffered.Peek(len(magic))
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -125,9 +147,9 @@ func begin(in io.Reader) (decoder, *Replay, error) {
 	var d decoder
 	// Its first byte or its letters will do, so that a damaged magic is called damage.
 	if start[0] == magic[0] || bytes.HasPrefix(start[1:], []byte(magic[1:4])) {
-		d = &recordReader{in: buffered}
+		d = &recordReader{reader: reader, in: buffered}
 	} else {
-		d = newLogReader(buffered)
+		d = newLogReader(reader, buffered)
 	}
 	r, err := d.header()
 	return d, r, err

@@ -55,6 +55,31 @@ func TestTheHeaderIsReadAlone(t *testing.T) {
 	}
 }
 
+func TestAReaderSharesARulesetOnlyWhileItIsTheSame(t *testing.T) {
+	other := smallRules(t)
+	other.Characters[0].Health++
+	a, b := script{frames: 5}.play(t), script{rules: other, frames: 5}.play(t)
+	var (
+		reader Reader
+		last   *sim.Rules
+	)
+	for i, c := range []struct {
+		take   *take
+		file   []byte
+		shared bool
+	}{{a, a.file, false}, {a, a.file, true}, {a, logOf(t, a.file), true}, {b, b.file, false}, {a, a.file, false}} {
+		r, err := reader.Read(bytes.NewReader(c.file))
+		check(t, err)
+		if !reflect.DeepEqual(r.Rules, c.take.header.Rules) || (r.Rules == last) != c.shared {
+			t.Errorf("file %d has the wrong rules, or sharing is not %t", i, c.shared)
+		}
+		last = r.Rules
+		if _, err := reader.Read(bytes.NewReader(forge(1, duelSummary, nil, nil))); !errors.Is(err, ErrDamaged) {
+			t.Errorf("a file with no rules, after file %d: %v", i, err)
+		}
+	}
+}
+
 func TestAppendAllocatesNothing(t *testing.T) {
 	rules := smallRules(t)
 	setup := sim.Setup{Players: make([]sim.Player, 4), RoundsToWin: 1}
