@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -39,7 +40,6 @@ func (m *Mixer) start(open func(context.Context, stream) (speaker, error)) {
 	go func() {
 		defer close(m.device.done)
 		if err := m.run(ctx, open); err != nil && ctx.Err() == nil {
-			err = fmt.Errorf("playing without sound: %w", err)
 			m.device.err.Store(&err)
 		}
 	}()
@@ -103,6 +103,7 @@ func openOto(ctx context.Context, source stream) (speaker, error) {
 		// A page served over plain HTTP needs a power of two, as oto's default is.
 		buffer, held = 0, 2048
 	}
+	noALSA := hushALSA()
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: synth.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE,
 		BufferSize: buffer, ApplicationName: "Backstep",
@@ -116,7 +117,7 @@ func openOto(ctx context.Context, source stream) (speaker, error) {
 	case <-ready: // In a browser, not before a click or a key.
 	}
 	if err := device.Err(); err != nil {
-		return nil, err
+		return nil, cmp.Or(noALSA, fmt.Errorf("no sound device would open (%w)", err))
 	}
 	player := device.NewPlayer(source)
 	player.SetBufferSize(held * sampleBytes)

@@ -4,11 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"flag"
-	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"testing"
@@ -269,35 +265,6 @@ func TestTheGameRunsMutedWithoutADevice(t *testing.T) {
 	play(none)
 	if none.Close(); none.Err() != nil {
 		t.Error(none.Err())
-	}
-}
-
-var export = flag.String("export", "", "write the sounds to this `folder`; sox -r 48000 -c 2 FILE.f32 reads them")
-
-func TestExport(t *testing.T) {
-	if *export == "" {
-		t.Skip("only with -export")
-	}
-	record := func(m *Mixer, samples int) []byte {
-		data := make([]byte, samples*sampleBytes)
-		_, _ = stream{m}.Read(data)
-		return data
-	}
-	files := map[string][]byte{}
-	for e := range synth.EffectCount {
-		m := loaded()
-		m.Play(Sound(e))
-		files[fmt.Sprintf("effect%02d", e)] = record(m, len(m.effects[e].clip))
-	}
-	for _, name := range []string{MenuMusic, "rooftop", "harbour", "shrine"} {
-		m := loaded()
-		m.Music(name)
-		files[fmt.Sprint("track", trackFor(name))] = record(m, m.band.tracks[trackFor(name)].Length)
-	}
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(*export, name+".f32"), data, 0o644); err != nil {
-			t.Fatal(err)
-		}
 	}
 }
 
