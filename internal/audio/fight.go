@@ -54,12 +54,10 @@ func call(s *sim.State) (kind sim.EventKind, ok bool) {
 	if s.Phase != sim.Intro || s.PhaseFrame != 1 {
 		return 0, false
 	}
-	for slot := range s.Slots() {
-		if s.Round == 1 || s.Fighters[slot].Marks+1 < s.RoundsToWin {
-			return eventRound, true
-		}
+	if cue.FinalRound(s) {
+		return eventFinalRound, true
 	}
-	return eventFinalRound, true
+	return eventRound, true
 }
 
 // Follow starts the sounds of the steps since it was last called, and fades

@@ -134,3 +134,14 @@ func (t *Tracker) Poll(confirmed int) (start, stop []Cue) {
 func Settled(s *sim.State, confirmed int) bool {
 	return int(s.Frame)-int(s.PhaseFrame) <= confirmed
 }
+
+// FinalRound reports whether whoever takes a state's round takes the match. A
+// first round is never called that.
+func FinalRound(s *sim.State) bool {
+	for slot := range s.Slots() {
+		if s.Fighters[slot].Marks+1 < s.RoundsToWin {
+			return false
+		}
+	}
+	return s.Round > 1
+}

@@ -11,8 +11,8 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 	// Sprites are painted in the stage's units with y downward, and bones are not.
 	in, out := scaling(1/f.scale, -1/f.scale), f.onStage(c)
 	fr.count = 0
-	add := func(sprite int, bone Affine) {
-		fr.parts[fr.count] = Part{Sprite: sprite, Transform: in.then(bone).then(out)}
+	add := func(sprite int, bone affine) {
+		fr.parts[fr.count] = Part{Sprite: sprite, Transform: in.Then(bone).Then(out)}
 		fr.count++
 	}
 	limbs := func(side int) int { return spriteLimbs + side*limbSprites }
@@ -40,7 +40,7 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 	for i := range f.ribbons {
 		r, joints := &f.ribbons[i], &fr.memory.cloth[i]
 		for n := range r.links() {
-			add(sprite, spanning(out.undo(joints[n]), out.undo(joints[n+1]), r.link))
+			add(sprite, spanning(out.Undo(joints[n]), out.Undo(joints[n+1]), r.link))
 			sprite++
 		}
 	}
@@ -65,7 +65,7 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 	for side := range fr.Hands {
 		fr.Hands[side] = out.Apply(f.tip(s, leadHand+limb(side)))
 		fr.Feet[side] = out.Apply(f.tip(s, leadFoot+limb(side)))
-		forearm := s.forearm[side].then(out)
+		forearm := s.forearm[side].Then(out)
 		fr.Aim[side] = math.Atan2(forearm.C, forearm.A)
 	}
 	fr.Head = out.Apply(f.tip(s, forehead))
@@ -73,9 +73,9 @@ func (f *Figure) assemble(fr *Frame, p *pose, s *skeleton, c *cue) {
 }
 
 // skirt hangs one side of a coat from the waist. The thigh pushes it, and speed drags it.
-func (f *Figure) skirt(p *pose, s *skeleton, c *cue, side int) Affine {
-	waist := s.root.undo(s.pelvis.Apply(xy([2]float64{3, -3}[side]*f.build.waist, waistline)))
-	knee := s.root.undo(s.shin[side].origin())
+func (f *Figure) skirt(p *pose, s *skeleton, c *cue, side int) affine {
+	waist := s.root.Undo(s.pelvis.Apply(xy([2]float64{3, -3}[side]*f.build.waist, waistline)))
+	knee := s.root.Undo(s.shin[side].Origin())
 	angle := lerp(-90, nearAngle(bearing(knee.Sub(waist)), -90), 0.6) - 6 - clamp(c.vel.X*2, -8, 20) + 2*wave(c.clock, 64)
 	length := f.build.leg() * skirtLength
 	// Near the floor it spreads out, rather than sink in.
@@ -86,5 +86,5 @@ func (f *Figure) skirt(p *pose, s *skeleton, c *cue, side int) Affine {
 			angle = -90 + spread
 		}
 	}
-	return placing(waist, angle).then(s.root)
+	return placing(waist, angle).Then(s.root)
 }

@@ -19,8 +19,8 @@ func (fr *Frame) Draw(dst *image.RGBA, sprites []Sprite, pixels float64, at pain
 }
 
 func (part Part) draw(dst *image.RGBA, sprite Sprite, pixels float64, at vec) {
-	m := placing(sprite.Pivot.Mul(-1), 0).then(scaling(1/pixels, 1/pixels)).then(part.Transform).
-		then(scaling(pixels, -pixels)).then(placing(at, 0))
+	m := placing(sprite.Pivot.Mul(-1), 0).Then(scaling(1/pixels, 1/pixels)).Then(part.Transform).
+		Then(scaling(pixels, -pixels)).Then(placing(at, 0))
 	draw.ApproxBiLinear.Transform(dst, f64.Aff3{m.A, m.B, m.X, m.C, m.D, m.Y}, sprite.Image, sprite.Image.Rect, draw.Over, nil)
 }
 

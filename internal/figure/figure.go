@@ -62,11 +62,11 @@ type Part struct {
 	Sprite int // index in what Paint returns
 	// Transform takes a point of the sprite, in units right of and below its
 	// pivot, to units right of and above the fighter's Pos.
-	Transform Affine
+	Transform paint.Affine
 }
 
-// MaxParts is the most parts that a Frame holds.
-const MaxParts = 56
+// maxParts is the most parts that a Frame holds.
+const maxParts = 56
 
 // Frame is a posed figure. Its points are in units right of and above the
 // fighter's Pos. The zero Frame is ready for use.
@@ -82,7 +82,7 @@ type Frame struct {
 	Strike   paint.Pt
 	Striking bool
 
-	parts  [MaxParts]Part
+	parts  [maxParts]Part
 	count  int
 	memory memory
 }

@@ -70,7 +70,7 @@ func misses(f *Figure, sprites []Sprite, judge *sim.Character, index int, facing
 		shown := &frame.memory.shown
 		painted := slices.ContainsFunc(frame.Parts(), func(part Part) bool {
 			sprite := sprites[part.Sprite]
-			at := part.Transform.undo(frame.Strike).Add(sprite.Pivot)
+			at := part.Transform.Undo(frame.Strike).Add(sprite.Pivot)
 			return slices.Contains(strikerSprites(shown.limb, shown.mood), part.Sprite) && sprite.Image.RGBAAt(int(at.X), int(at.Y)).A > 200
 		})
 		if live && (!inside || !painted || !frame.Striking) {
@@ -211,7 +211,7 @@ func TestAFrameForgetsWhenTheClockJumps(t *testing.T) {
 func sound(frame *Frame, sprites int) error {
 	for _, part := range frame.Parts() {
 		m := part.Transform
-		if part.Sprite >= sprites || !(math.Abs(m.A)+math.Abs(m.B)+math.Abs(m.C)+math.Abs(m.D) < 8) || !(m.origin().Len() < 400) {
+		if part.Sprite >= sprites || !(math.Abs(m.A)+math.Abs(m.B)+math.Abs(m.C)+math.Abs(m.D) < 8) || !(m.Origin().Len() < 400) {
 			return fmt.Errorf("part %+v is wild", part)
 		}
 	}

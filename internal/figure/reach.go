@@ -25,9 +25,9 @@ func (f *Figure) tip(s *skeleton, l limb) vec {
 	case leadFoot, rearFoot:
 		return s.foot[l-leadFoot].Apply(xy(7, -4).Mul(b.foot))
 	case rearKnee:
-		return s.shin[rear].origin()
+		return s.shin[rear].Origin()
 	case shoulder:
-		return s.upperArm[rear].origin()
+		return s.upperArm[rear].Origin()
 	case belly:
 		return s.torso.Apply(b.onTorso(xy(8, 14)))
 	}
@@ -91,10 +91,10 @@ func (f *Figure) put(p *pose, l limb, goal vec) {
 	for range 4 {
 		if l <= rearHand {
 			a := &p.arms[l]
-			d := s.root.undo(aim).Sub(s.root.undo(joint))
+			d := s.root.Undo(aim).Sub(s.root.Undo(joint))
 			a.angle, a.reach = nearAngle(bearing(d), a.angle), d.Len()/length
 		} else {
-			p.feet[l-leadFoot] = f.toLegs(s.root.undo(aim))
+			p.feet[l-leadFoot] = f.toLegs(s.root.Undo(aim))
 		}
 		s = f.solve(p)
 		miss := goal.Sub(f.tip(&s, l))
@@ -108,9 +108,9 @@ func (f *Figure) put(p *pose, l limb, goal vec) {
 // socket returns where a hand's or foot's limb joins the body, and its reach.
 func (f *Figure) socket(s *skeleton, l limb) (vec, float64) {
 	if l <= rearHand {
-		return s.upperArm[l].origin(), f.build.arm()
+		return s.upperArm[l].Origin(), f.build.arm()
 	}
-	return s.thigh[l-leadFoot].origin(), f.build.leg() + 7*f.build.foot
+	return s.thigh[l-leadFoot].Origin(), f.build.leg() + 7*f.build.foot
 }
 
 // lunge moves the hips toward what a limb cannot reach. From what would cramp

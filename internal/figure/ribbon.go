@@ -66,7 +66,7 @@ func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue
 	gust := between(c.vel.Len(), 0, 10)
 	for i := range f.ribbons {
 		r, joints := &f.ribbons[i], &cloth[i]
-		bone := [...]*Affine{coatTail: &s.pelvis, sashEnd: &s.torso, scarfEnd: &s.torso, ponytail: &s.head}[r.kind]
+		bone := [...]*affine{coatTail: &s.pelvis, sashEnd: &s.torso, scarfEnd: &s.torso, ponytail: &s.head}[r.kind]
 		rest := bone.Apply(r.anchor)
 		launch := bone.Apply(r.anchor.Add(polar(1, r.launch))).Sub(rest)
 		flow := polar(1, bearing(xy(-r.lift, -1).Sub(c.vel.Mul(0.15))))
@@ -92,6 +92,6 @@ func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue
 }
 
 // onStage takes the art's units to the stage's, about the fighter's Pos.
-func (f *Figure) onStage(c *cue) Affine {
+func (f *Figure) onStage(c *cue) affine {
 	return scaling(f.scale*c.facing, f.scale)
 }

@@ -4,10 +4,10 @@ import "math"
 
 // skeleton is where a pose puts each bone, in the art's units, facing right.
 type skeleton struct {
-	root                    Affine // the roll, turn and squash that every bone has had
-	pelvis, torso, head     Affine
-	upperArm, forearm, hand [2]Affine
-	thigh, shin, foot       [2]Affine
+	root                    affine // the roll, turn and squash that every bone has had
+	pelvis, torso, head     affine
+	upperArm, forearm, hand [2]affine
+	thigh, shin, foot       [2]affine
 }
 
 func (f *Figure) solve(p *pose) skeleton {
@@ -18,12 +18,12 @@ func (f *Figure) solve(p *pose) skeleton {
 	width = math.Copysign(lerp(0.6, 1, math.Abs(width)), width)
 
 	var s skeleton
-	s.root = placing(hip.Mul(-1), 0).then(placing(vec{}, -p.roll)).then(scaling(width, 1)).then(placing(hip, 0)).
-		then(scaling(1+p.squash*0.8, 1-p.squash))
+	s.root = placing(hip.Mul(-1), 0).Then(placing(vec{}, -p.roll)).Then(scaling(width, 1)).Then(placing(hip, 0)).
+		Then(scaling(1+p.squash*0.8, 1-p.squash))
 	pelvis := placing(hip, -p.lean*lerp(0.45, 0.9, between(math.Abs(p.lean), 40, 80)))
 	torso := placing(pelvis.Apply(xy(0, waistline)), -p.lean)
-	s.pelvis, s.torso = pelvis.then(s.root), torso.then(s.root)
-	s.head = placing(torso.Apply(b.onTorso(b.neck)), -p.nod).then(s.root)
+	s.pelvis, s.torso = pelvis.Then(s.root), torso.Then(s.root)
+	s.head = placing(torso.Apply(b.onTorso(b.neck)), -p.nod).Then(s.root)
 	for side, out := range [2]float64{1, -1} {
 		shoulder := xy(out*lerp(12, -8, p.twist)-1, 35)
 		f.solveArm(&s, p, side, torso.Apply(b.onTorso(shoulder)))
@@ -48,9 +48,9 @@ func (f *Figure) solveArm(s *skeleton, p *pose, side int, shoulder vec) {
 	if a.grip == flat {
 		angle += 0.7 * clamp(math.Remainder(80-angle, 360), -30, 80)
 	}
-	s.upperArm[side] = spanning(shoulder, elbow, b.upperArm.length).then(s.root)
-	s.forearm[side] = spanning(elbow, wrist, b.forearm.length).then(s.root)
-	s.hand[side] = p.swelling(leadHand + limb(side)).then(placing(wrist, angle)).then(s.root)
+	s.upperArm[side] = spanning(shoulder, elbow, b.upperArm.length).Then(s.root)
+	s.forearm[side] = spanning(elbow, wrist, b.forearm.length).Then(s.root)
+	s.hand[side] = p.swelling(leadHand + limb(side)).Then(placing(wrist, angle)).Then(s.root)
 }
 
 func (f *Figure) solveLeg(s *skeleton, p *pose, side int, hip vec) {
@@ -76,9 +76,9 @@ func (f *Figure) solveLeg(s *skeleton, p *pose, side int, hip vec) {
 	if math.Abs(p.roll) < 30 && p.limb != leadFoot+limb(side) { // toes stay out of the floor
 		pointed = max(pointed, -math.Asin(between(ankle.Y+p.altitude, sole*b.foot, 32*b.foot))*radian)
 	}
-	s.thigh[side] = spanning(hip, knee, b.thigh.length).then(s.root)
-	s.shin[side] = spanning(knee, ankle, b.shin.length).then(s.root)
-	s.foot[side] = p.swelling(leadFoot + limb(side)).then(placing(ankle, lerp(-heel, pointed, loose))).then(s.root)
+	s.thigh[side] = spanning(hip, knee, b.thigh.length).Then(s.root)
+	s.shin[side] = spanning(knee, ankle, b.shin.length).Then(s.root)
+	s.foot[side] = p.swelling(leadFoot + limb(side)).Then(placing(ankle, lerp(-heel, pointed, loose))).Then(s.root)
 }
 
 // offFloor keeps a joint of some radius from sinking into the floor.
@@ -89,7 +89,7 @@ func (p *pose) offFloor(joint vec, radius float64) vec {
 	return joint
 }
 
-func (p *pose) swelling(l limb) Affine {
+func (p *pose) swelling(l limb) affine {
 	if l != p.limb {
 		return scaling(1, 1)
 	}

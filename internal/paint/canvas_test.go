@@ -62,3 +62,13 @@ func TestHalftoneRunsFromClearToSolid(t *testing.T) {
 		last = got
 	}
 }
+
+func TestIndexingSpendsItsInksOnWhatShows(t *testing.T) {
+	c := New(0, 0, 40, 40, 1)
+	c.Fill(Rect(-1, -1, 42, 42), Vertical(0, 40, Night, Night.Mix(Dusk, 0.2)))
+	c.Fill(Rect(10, 10, 3, 3), Gold)
+	out := Indexed(2, c.Image)[0]
+	if len(out.Palette) != 2 || out.At(11, 11) != c.Image.At(11, 11) || out.At(0, 0) != out.At(39, 39) {
+		t.Errorf("a gold spot on a dark ground is printed in %v", out.Palette)
+	}
+}

@@ -45,7 +45,7 @@ func points(xy []float64) []Pt {
 }
 
 // Line returns an open chain of straight lines through x, y pairs. The To,
-// Quad, Cubic and Through methods carry it on.
+// Quad and Through methods carry it on.
 func Line(xy ...float64) Path { return Path{points(xy)} }
 
 // Poly returns the closed polygon with these x, y pairs as its corners.
@@ -121,11 +121,6 @@ func (p Path) Quad(cx, cy, x, y float64) Path {
 	return p.extend(func(c []Pt) []Pt {
 		return cubic(c, c[len(c)-1].Lerp(Pt{cx, cy}, 2.0/3), Pt{x, y}.Lerp(Pt{cx, cy}, 2.0/3), Pt{x, y})
 	})
-}
-
-// Cubic carries p on with a cubic Bézier curve.
-func (p Path) Cubic(ax, ay, bx, by, x, y float64) Path {
-	return p.extend(func(c []Pt) []Pt { return cubic(c, Pt{ax, ay}, Pt{bx, by}, Pt{x, y}) })
 }
 
 // Close joins the last chain's end to its start.
@@ -205,9 +200,6 @@ func (p Path) Rotate(angle float64) Path {
 	sin, cos := math.Sincos(angle)
 	return p.Map(func(q Pt) Pt { return Pt{q.X*cos - q.Y*sin, q.X*sin + q.Y*cos} })
 }
-
-// Shear returns p with k times y added to each x.
-func (p Path) Shear(k float64) Path { return p.Map(func(q Pt) Pt { return Pt{q.X + k*q.Y, q.Y} }) }
 
 // Bounds returns the least and the greatest corner of the box around p.
 func (p Path) Bounds() (lo, hi Pt) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/backstep-game/backstep/internal/cue"
 	"github.com/backstep-game/backstep/internal/figure"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/scenery"
@@ -40,7 +41,7 @@ func (v *View) announcement(buffer []byte) announcement {
 		text := strconv.AppendInt(append(buffer, "ROUND "...), int64(s.Round), 10)
 		if v.arena() {
 			text = strconv.AppendInt(append(buffer, "FIRST TO "...), int64(s.RoundsToWin), 10)
-		} else if v.finalRound() {
+		} else if cue.FinalRound(s) {
 			text = append(buffer, "FINAL ROUND"...)
 		}
 		return announcement{text, paint.Violet, 84, age - 4, call - age, true}
@@ -85,16 +86,6 @@ func (v *View) announcement(buffer []byte) announcement {
 		a.text, a.colour = append(text, " WINS"...), v.colour(slot)
 	}
 	return a
-}
-
-// finalRound reports whether whoever takes this round takes the match.
-func (v *View) finalRound() bool {
-	for _, f := range v.state.Slots() {
-		if f.Marks+1 < v.state.RoundsToWin {
-			return false
-		}
-	}
-	return v.state.Round > 1
 }
 
 // decided reports whether no round follows this one.

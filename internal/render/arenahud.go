@@ -122,7 +122,7 @@ func (v *View) drawClock(b *ui.Batch) {
 	b.Slab(plate, ui.Lean, paint.Cream)
 	b.Slab(plate.Inset(1.5), ui.Lean, paint.Night)
 	style, sudden := ui.Style{Face: ui.Display, Size: 30, Align: ui.Centre, Fit: 72}, v.suddenDeath() >= 0
-	seconds := (int(s.Timer) + sim.FrameRate - 1) / sim.FrameRate
+	seconds := v.secondsLeft()
 	var buffer [24]byte
 	text := append(strconv.AppendInt(buffer[:0], int64(seconds/60), 10), ':', '0'+byte(seconds%60/10), '0'+byte(seconds%10))
 	if s.RoundFrames == 0 && !sudden {

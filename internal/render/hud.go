@@ -248,6 +248,9 @@ func (v *View) drawMeter(d side, slot int) {
 	d.Number(int(meter), at.X, at.Y, ui.Style{Face: ui.Display, Size: 28, Align: ui.Centre, Colour: count})
 }
 
+// secondsLeft rounds up, so that a clock shows 0 only when time is out.
+func (v *View) secondsLeft() int { return (int(v.state.Timer) + sim.FrameRate - 1) / sim.FrameRate }
+
 func (v *View) drawTimer(b *ui.Batch) {
 	const x = ui.Width / 2
 	for i, c := range [3]paint.Colour{paint.Ink, paint.Cream, paint.Night} {
@@ -259,7 +262,7 @@ func (v *View) drawTimer(b *ui.Batch) {
 		b.Text("∞", x, 40, style)
 		return
 	}
-	seconds := (int(v.state.Timer) + sim.FrameRate - 1) / sim.FrameRate
+	seconds := v.secondsLeft()
 	if seconds <= 10 {
 		style.Colour, style.Lower = paint.Coral.Light(), paint.Coral
 	}

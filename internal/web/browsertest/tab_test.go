@@ -35,7 +35,7 @@ func newTab(t *testing.T) *tab {
 	t.Helper()
 	program, err := exec.LookPath("chromium")
 	if err != nil {
-		t.Skipf("Chromium is not installed: %v", err)
+		t.Skip("needs Chromium (on Debian: apt install chromium)")
 	}
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program), chromedp.WindowSize(500, 420), chromedp.StartTimeout(patience),
