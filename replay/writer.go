@@ -1,0 +1,40 @@
+package replay
+
+import (
+	"io"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/opaque"
+	"github.com/backstep-game/backstep/internal/replay"
+	inner "github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/sim"
+)
+
+// Writer records a match as a replay that the game can show. It writes each frame
+// as it comes, so a crash leaves a file that plays.
+type Writer struct{ writer *replay.Writer }
+
+// NewWriter starts a replay, dated now, at a state of any frame. The players'
+// names are by slot, and may be left out.
+func NewWriter(out io.Writer, start *sim.State, names ...string) (*Writer, error) {
+	parts := opaque.Open((*opaque.State)(start))
+	header := replay.Header{Rules: parts.Rules, Setup: *parts.Setup, Names: names, Date: time.Now()}
+	if start.Frame() > 0 {
+		header.Start = &parts.State
+	}
+	writer, err := replay.NewWriter(out, header)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{writer}, nil
+}
+
+// Append records the next frame: its state, and the inputs of the step that led
+// to it.
+func (w *Writer) Append(state *sim.State, inputs ...sim.Input) error {
+	converted := opaque.Inputs(make([]inner.Input, 0, inner.MaxPlayers), inputs)
+	return w.writer.Append(converted, state.Checksum(), &opaque.Open((*opaque.State)(state)).State)
+}
+
+// End marks the replay as complete. It does not close out.
+func (w *Writer) End() error { return w.writer.End() }
