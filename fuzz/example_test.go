@@ -38,9 +38,9 @@ func (*race) Checksum(t *track) (sum uint64) {
 }
 
 func Example() {
-	game := fuzz.Game[track, uint8]{
-		New:        func() rollback.Game[track, uint8] { return new(race) },
-		Start:      func(int, uint64) *track { return new(track) },
+	game := fuzz.Target[track, uint8]{
+		NewGame:    func() rollback.Game[track, uint8] { return new(race) },
+		NewState:   func(int, uint64) *track { return new(track) },
 		MaxPlayers: 4,
 	}
 	result, err := fuzz.Run(context.Background(), game, fuzz.Options{Seed: 1, Runs: 100})
@@ -54,7 +54,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("again at frame", again.Frame, "of", again.Frames)
+	fmt.Println("again at frame", again.Frame, "of", again.CaseFrames)
 	// Output:
 	// the resimulate check fails at frame 1: rolling back from frame 1 to 0 and stepping the same inputs again gives another state
 	//   metres[2] is 0, and offline 1

@@ -24,26 +24,26 @@ import (
 
 // Game describes a game with state S and input I. Only New and Start must be
 // set. The functions are called from several goroutines at once.
-type Game[S any, I rollback.Input] struct {
+type Target[S any, I rollback.Input] struct {
 	// New returns the game as one machine runs it. It is called for each peer.
-	New func() rollback.Game[S, I]
+	NewGame func() rollback.Game[S, I]
 	// Start returns the first state of a match, which the arguments decide.
-	Start func(players int, seed uint64) *S
+	NewState func(players int, seed uint64) *S
 	// MinPlayers and MaxPlayers are 2 to 4. They default to 2 and to MinPlayers.
 	MinPlayers, MaxPlayers int
 	// Frames is the longest match, up to 36,000. The default is 600.
-	Frames int
+	MaxFrames int
 	// Left is the input of a player who has left.
-	Left I
+	DroppedInput I
 
 	// Play returns a slot's next input, given its last. It must not change the
 	// state. The default holds random bits for a few frames each; players who
 	// try to win reach more of a game.
-	Play func(random *rand.Rand, state *S, slot int, last I) I
+	NextInput func(random *rand.Rand, state *S, slot int, last I) I
 	// Over reports whether the match has ended.
 	Over func(*S) bool
 	// Check says which of the game's invariants a state breaks.
-	Check func(*S) error
+	Invariant func(*S) error
 }
 
 // Options says which matches to play.
@@ -69,8 +69,8 @@ type Failure struct {
 	// Check is its name, such as "resimulate" or "peers". docs/desyncs.md lists them.
 	Check string
 	// Frame is where it failed, and Frames is the length of the case.
-	Frame, Frames int
-	Summary       string
+	Frame, CaseFrames int
+	Summary           string
 	// Fields are where two states differ, if the check compared any.
 	Fields []Field
 	// Case is JSON to keep, and give to [Repro].
@@ -94,7 +94,7 @@ func (f *Failure) String() string {
 
 // Run plays matches until one fails, the runs are done or the context ends. Its
 // error is for a Game or Options that is out of range.
-func Run[S any, I rollback.Input](ctx context.Context, game Game[S, I], options Options) (Result, error) {
+func Run[S any, I rollback.Input](ctx context.Context, game Target[S, I], options Options) (Result, error) {
 	t, err := newTarget(game)
 	if err != nil {
 		return Result{}, err
@@ -113,7 +113,7 @@ func Run[S any, I rollback.Input](ctx context.Context, game Game[S, I], options 
 
 // Repro plays a [Failure.Case] again. The failure is nil once the bug is fixed,
 // and the error is for a case that is damaged, too new or not this game's.
-func Repro[S any, I rollback.Input](game Game[S, I], saved []byte) (*Failure, error) {
+func Repro[S any, I rollback.Input](game Target[S, I], saved []byte) (*Failure, error) {
 	t, err := newTarget(game)
 	if err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func Repro[S any, I rollback.Input](game Game[S, I], saved []byte) (*Failure, er
 
 func newFailure(c *fuzzer.Case[setup], f *fuzzer.Failure) (*Failure, error) {
 	saved, err := c.Encode()
-	failure := &Failure{Check: string(f.Check), Frame: f.Frame, Frames: c.Frames, Summary: f.Summary, Case: saved, detail: f.Detail}
+	failure := &Failure{Check: string(f.Check), Frame: f.Frame, CaseFrames: c.Frames, Summary: f.Summary, Case: saved, detail: f.Detail}
 	for _, field := range f.Fields {
 		failure.Fields = append(failure.Fields, Field{field.Name, field.A, field.B})
 	}

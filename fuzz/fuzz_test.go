@@ -23,7 +23,7 @@ type stir struct{ bug func(p *pot, inputs []uint32) }
 
 func (s stir) Step(p *pot, inputs []uint32, _ int, _ rollback.Pass) {
 	for slot, in := range inputs {
-		p.stirred = rollback.Chain(p.stirred, uint64(in))
+		p.stirred = rollback.ChainChecksum(p.stirred, uint64(in))
 		p.log[slot] += in
 	}
 	if s.bug != nil {
@@ -32,17 +32,17 @@ func (s stir) Step(p *pot, inputs []uint32, _ int, _ rollback.Pass) {
 }
 func (stir) Copy(dst, src *pot) { dst.stirred, dst.log = src.stirred, append(dst.log[:0], src.log...) }
 func (stir) Checksum(p *pot) uint64 {
-	return rollback.Chain(p.stirred, uint64(p.log[0]))
+	return rollback.ChainChecksum(p.stirred, uint64(p.log[0]))
 }
 
 type shallow struct{ stir }
 
 func (shallow) Copy(dst, src *pot) { *dst = *src }
 
-func stirring(game func() rollback.Game[pot, uint32]) Game[pot, uint32] {
-	return Game[pot, uint32]{
-		New:        game,
-		Start:      func(players int, seed uint64) *pot { return &pot{seed, make([]uint32, players)} },
+func stirring(game func() rollback.Game[pot, uint32]) Target[pot, uint32] {
+	return Target[pot, uint32]{
+		NewGame:    game,
+		NewState:   func(players int, seed uint64) *pot { return &pot{seed, make([]uint32, players)} },
 		Over:       func(p *pot) bool { return p.stirred%400 == 0 },
 		MaxPlayers: 4,
 	}
@@ -62,14 +62,14 @@ func TestASoundGameOfTwoToFourPasses(t *testing.T) {
 
 func TestEachKindOfBugIsFoundShrunkAndReproduced(t *testing.T) {
 	unchecked := sound
-	unchecked.Check = func(p *pot) error {
+	unchecked.Invariant = func(p *pot) error {
 		if p.log[1]%64 == 63 {
 			return errors.New("the pot boils over")
 		}
 		return nil
 	}
 	for name, test := range map[string]struct {
-		game         Game[pot, uint32]
+		game         Target[pot, uint32]
 		check, words string
 	}{
 		"a shallow copy": {stirring(func() rollback.Game[pot, uint32] { return shallow{} }), "resimulate", "second run"},
@@ -81,7 +81,7 @@ func TestEachKindOfBugIsFoundShrunkAndReproduced(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			result, err := Run(t.Context(), test.game, Options{Seed: 2, Runs: 50})
 			f := result.Failure
-			if err != nil || f == nil || f.Check != test.check || f.Frames > 10 || !strings.Contains(f.String(), test.words) {
+			if err != nil || f == nil || f.Check != test.check || f.CaseFrames > 10 || !strings.Contains(f.String(), test.words) {
 				t.Fatalf("got %v, %v", f, err)
 			}
 			if again, err := Repro(test.game, f.Case); err != nil || again == nil || again.Frame != f.Frame || again.Summary != f.Summary {
@@ -100,14 +100,14 @@ func TestAGameThatIsReallyRandomIsCaught(t *testing.T) {
 	})
 	game.Over = nil
 	result, err := Run(t.Context(), game, Options{Runs: 5})
-	if f := result.Failure; err != nil || f == nil || f.Frames != 1 || len(f.Fields) != 1 || f.Fields[0].Name != "stirred" {
+	if f := result.Failure; err != nil || f == nil || f.CaseFrames != 1 || len(f.Fields) != 1 || f.Fields[0].Name != "stirred" {
 		t.Fatalf("got %v, %v", f, err)
 	}
 }
 
 func TestWorkersDoNotChangeTheResult(t *testing.T) {
 	game := sound
-	game.Check = func(p *pot) error {
+	game.Invariant = func(p *pot) error {
 		if p.stirred%5000 == 1 {
 			return errors.New("rare")
 		}
@@ -121,10 +121,10 @@ func TestWorkersDoNotChangeTheResult(t *testing.T) {
 }
 
 func TestAGameOutOfRangeIsRefusedBeforeItRuns(t *testing.T) {
-	for words, spoil := range map[string]func(*Game[pot, uint32]){
-		"New and Start":  func(g *Game[pot, uint32]) { g.Start = nil },
-		"2 to 5 players": func(g *Game[pot, uint32]) { g.MaxPlayers = 5 },
-		"Frames is -1":   func(g *Game[pot, uint32]) { g.Frames = -1 },
+	for words, spoil := range map[string]func(*Target[pot, uint32]){
+		"New and Start":  func(g *Target[pot, uint32]) { g.NewState = nil },
+		"2 to 5 players": func(g *Target[pot, uint32]) { g.MaxPlayers = 5 },
+		"Frames is -1":   func(g *Target[pot, uint32]) { g.MaxFrames = -1 },
 	} {
 		var booted atomic.Bool
 		game := stirring(func() rollback.Game[pot, uint32] { booted.Store(true); return stir{} })

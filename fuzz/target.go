@@ -17,26 +17,26 @@ type setup struct {
 }
 
 // target is a Game as the engine wants it. It holds nothing that changes.
-type target[S any, I rollback.Input] struct{ Game[S, I] }
+type target[S any, I rollback.Input] struct{ Target[S, I] }
 
-func newTarget[S any, I rollback.Input](game Game[S, I]) (target[S, I], error) {
+func newTarget[S any, I rollback.Input](game Target[S, I]) (target[S, I], error) {
 	t := target[S, I]{game}
 	t.MinPlayers = cmp.Or(t.MinPlayers, 2)
 	t.MaxPlayers = cmp.Or(t.MaxPlayers, t.MinPlayers)
-	t.Frames = cmp.Or(t.Frames, 600)
-	if t.Play == nil {
-		t.Play = mash[S, I]
+	t.MaxFrames = cmp.Or(t.MaxFrames, 600)
+	if t.NextInput == nil {
+		t.NextInput = mash[S, I]
 	}
 	if t.Over == nil {
 		t.Over = func(*S) bool { return false }
 	}
 	switch {
-	case t.New == nil || t.Start == nil:
+	case t.NewGame == nil || t.NewState == nil:
 		return t, errors.New("fuzz: the game needs New and Start")
-	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > rollback.MaxPlayers:
-		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, rollback.MaxPlayers)
-	case t.Frames < 1 || t.Frames > fuzzer.MaxFrames:
-		return t, fmt.Errorf("fuzz: Frames is %d, want 1 to %d", t.Frames, fuzzer.MaxFrames)
+	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > fuzzer.MaxPeers:
+		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, fuzzer.MaxPeers)
+	case t.MaxFrames < 1 || t.MaxFrames > fuzzer.MaxFrames:
+		return t, fmt.Errorf("fuzz: Frames is %d, want 1 to %d", t.MaxFrames, fuzzer.MaxFrames)
 	}
 	return t, nil
 }
@@ -64,26 +64,26 @@ func (t target[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
 		return nil, fmt.Errorf("the case has %d players, and the game is for %d to %d", s.Players, t.MinPlayers, t.MaxPlayers)
 	}
 	match := &fuzzer.Match[S, I]{
-		Start: t.Start(s.Players, uint64(s.Seed)), Players: s.Players, Left: t.Left, Frames: t.Frames,
-		Boot: func(fuzzer.Machine) rollback.Game[S, I] { return t.New() },
+		Start: t.NewState(s.Players, uint64(s.Seed)), Players: s.Players, Left: t.DroppedInput, Frames: t.MaxFrames,
+		Boot: func(fuzzer.Machine) rollback.Game[S, I] { return t.NewGame() },
 		Over: t.Over,
 		Diff: diff[S],
 		Cast: func(random *rand.Rand) func(*S, []I) {
 			return func(state *S, inputs []I) {
 				for slot, last := range inputs {
-					inputs[slot] = t.Play(random, state, slot, last)
+					inputs[slot] = t.NextInput(random, state, slot, last)
 				}
 			}
 		},
 	}
-	if t.Check != nil {
+	if t.Invariant != nil {
 		match.Audit = func(rollback.Game[S, I], *S) fuzzer.Auditor[S, I] { return t }
 	}
 	return match, nil
 }
 
 func (t target[S, I]) Invariants(state *S, _ []I) *fuzzer.Failure {
-	if err := t.Check(state); err != nil {
+	if err := t.Invariant(state); err != nil {
 		return &fuzzer.Failure{Check: fuzzer.Invariant, Summary: err.Error()}
 	}
 	return nil

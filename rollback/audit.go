@@ -6,13 +6,13 @@ const maxBehind = history - maxRuling
 
 // Snapshot is a state that the referee sent. Its states belong to the client:
 // read them during the call that delivers them.
-type Snapshot[S any] struct {
+type Resync[S any] struct {
 	Frame int
 	State *S
 	// Repair means that the client's state had gone wrong, after the frame
 	// Agreed. Otherwise it was too far behind to catch up, as after a restart.
-	Repair bool
-	Agreed int
+	Repair      bool
+	AgreedFrame int
 	// Ours is what the client had made of Frame, to compare with State. It is nil
 	// if the client had not got that far, or no longer held it.
 	Ours *S
@@ -41,7 +41,7 @@ func (a *audit[S]) askAnew() {
 func (a *audit[S]) takeChunk(r *reader) error {
 	serial, size, index := uint8(r.fixed(1)), r.uvarint(), r.uvarint()
 	if r.bad || size > maxSnapshot || index >= 64 || len(r.rest) == 0 || len(r.rest) != min(chunkBytes, size-index*chunkBytes) {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	if !a.asking || serial != a.ask.serial {
 		return nil
@@ -50,7 +50,7 @@ func (a *audit[S]) takeChunk(r *reader) error {
 		a.answer = make([]byte, size)
 	}
 	if size != len(a.answer) {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	copy(a.answer[index*chunkBytes:], r.rest)
 	a.ask.held |= 1 << index
@@ -125,19 +125,19 @@ func (c *Client[S, I]) restore() bool {
 // adopt makes the spare state the settled one. The frames after it are stepped again.
 func (c *Client[S, I]) adopt(frame int, chain uint64) {
 	a, line := &c.audit, &c.line
-	snapshot := Snapshot[S]{Frame: frame, State: &a.spare, Repair: a.wrong, Agreed: a.verified}
+	snapshot := Resync[S]{Frame: frame, State: &a.spare, Repair: a.wrong, AgreedFrame: a.verified}
 	if frame <= line.confirmed && max(line.frame, c.shown)-frame < len(line.states) {
 		snapshot.Ours = line.saved(frame)
 	}
 	if a.wrong {
 		c.stats.Repairs++
 	}
-	if c.config.OnSnapshot != nil {
-		c.config.OnSnapshot(snapshot)
+	if c.config.OnResync != nil {
+		c.config.OnResync(snapshot)
 	}
 	if frame > c.have() {
 		line.log.init(line.log.players, Checkpoint{Frame: frame})
-		line.log.inputs = [MaxPlayers][history]I{}
+		line.log.inputs = [maxPlayers][history]I{}
 	}
 	line.frame, line.confirmed, line.chain, line.wrong = frame, frame, chain, maxFrame
 	c.game.Copy(line.present(), &a.spare)

@@ -11,7 +11,7 @@ import (
 func BenchmarkFrame(b *testing.B) {
 	var peers [2]*Session[[1]uint64, uint64]
 	for slot := range peers {
-		peers[slot], _ = New(wideGame{}, &[1]uint64{}, Config[[1]uint64, uint64]{Players: 2, Local: slot, Delay: 2})
+		peers[slot], _ = NewSession(wideGame{}, &[1]uint64{}, SessionConfig[[1]uint64, uint64]{Players: 2, Local: slot, Delay: 2})
 	}
 	var flying [8][]byte
 	b.ReportAllocs()

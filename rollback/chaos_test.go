@@ -22,8 +22,8 @@ func chaos(t *testing.T, seed int) {
 	upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 	players := 2 + random.IntN(3)
 	r := newRig(t, players, netsim.Link{}, seed, func(c *toyConfig) {
-		c.Delay, c.Window = random.IntN(MaxDelay+1), 1+random.IntN(MaxWindow)
-		c.Sparse, c.RunAhead = random.IntN(3) == 0, random.IntN(3)
+		c.Delay, c.Window = random.IntN(maxDelay+1), 1+random.IntN(maxWindow)
+		c.SparseSaving, c.RunAhead = random.IntN(3) == 0, random.IntN(3)
 	})
 	for from, p := range r.players {
 		p.odds, p.hz, p.next = 1+random.IntN(10), time.Duration(57+random.IntN(6)), upTo(second)
@@ -48,7 +48,7 @@ func chaos(t *testing.T, seed int) {
 		}
 		switch random.IntN(5) {
 		case 0:
-			p.SetDelay(random.IntN(MaxDelay + 1))
+			p.SetDelay(random.IntN(maxDelay + 1))
 		case 1:
 			p.next += upTo(second) // a hitch
 		case 2:

@@ -19,15 +19,15 @@ type ClientConfig[S any, I Input] struct {
 	// an input must reach the referee.
 	Delay int
 	// Window is [MaxWindow] by default, since a client predicts a whole round trip.
-	Window  int
-	Tick    time.Duration
-	Timeout time.Duration
+	Window    int
+	FrameTime time.Duration
+	Timeout   time.Duration
 
 	// OnConfirm, if set, is given frames in order, each once its checksum has
 	// matched the referee's. After a snapshot it goes on from the next frame.
 	OnConfirm func(Confirmed[S, I])
 	// OnSnapshot, if set, is told when the referee's state replaces the client's.
-	OnSnapshot func(Snapshot[S])
+	OnResync func(Resync[S])
 }
 
 // Client is one player's side of a match that a [Referee] runs. It is driven
@@ -63,19 +63,19 @@ type Client[S any, I Input] struct {
 // NewClient starts from a copy of state, which is the match's frame 0 even for a
 // player who returns to it. It fails only if the configuration is out of range.
 func NewClient[S any, I Input](game RefereedGame[S, I], state *S, c ClientConfig[S, I]) (*Client[S, I], error) {
-	c.Window, c.Tick, c.Timeout = cmp.Or(c.Window, MaxWindow), cmp.Or(c.Tick, DefaultTick), cmp.Or(c.Timeout, DefaultTimeout)
+	c.Window, c.FrameTime, c.Timeout = cmp.Or(c.Window, maxWindow), cmp.Or(c.FrameTime, DefaultFrameTime), cmp.Or(c.Timeout, DefaultTimeout)
 	if err := cmp.Or(
-		inRange("players", c.Players, 2, MaxPlayers),
+		inRange("players", c.Players, 2, maxPlayers),
 		inRange("local slot", c.Local, 0, c.Players-1),
-		inRange("delay", c.Delay, 0, MaxDelay),
-		inRange("window", c.Window, 1, MaxWindow),
+		inRange("delay", c.Delay, 0, maxDelay),
+		inRange("window", c.Window, 1, maxWindow),
 	); err != nil {
 		return nil, err
 	}
-	if c.Tick < 0 || c.Timeout < 0 {
+	if c.FrameTime < 0 || c.Timeout < 0 {
 		return nil, errors.New("rollback: the tick and the time-out must not be negative")
 	}
-	client := &Client[S, I]{game: game, config: c, buffer: make([]byte, 0, MaxPacket)}
+	client := &Client[S, I]{game: game, config: c, buffer: make([]byte, 0, MaxPacketBytes)}
 	// The ring reaches back to the last frame whose checksum was compared.
 	client.line.init(game, state, c.Players, Checkpoint{}, c.Window+2+maxRuling)
 	client.line.onConfirm, client.line.log.predict = client.settled, client.guess
@@ -113,14 +113,14 @@ func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
 	timing := readTiming(&r, flags)
 	if p.read(&r, c.config.Players) != nil || flags&^rulingFlags != 0 || frame > maxFrame/2 || ack < 0 || ack > c.head ||
 		p.after > frame || p.check.frame > min(frame, p.after+maxRuling, c.line.end) {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	c.tether.hear(c.now, flags, timing)
 	switch {
-	case c.status == Playing && flags&isOut != 0:
-		c.status = Dropped
-	case c.status == Ending && flags&(atEnd|isOut) != 0:
-		c.status = Done
+	case c.status == StatusPlaying && flags&isOut != 0:
+		c.status = StatusDropped
+	case c.status == StatusEnding && flags&(atEnd|isOut) != 0:
+		c.status = StatusDone
 	}
 	if frame > c.horizon {
 		c.lead.sample(frame, ack, ack > c.ack)
@@ -134,7 +134,7 @@ func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
 // any of our own that were overruled.
 func (c *Client[S, I]) takeRuling(p *piece[I]) {
 	log, next := &c.line.log, c.have()+1
-	if c.status != Playing || p.after >= next || p.check.frame < next-1 || p.check.frame-c.line.confirmed >= history {
+	if c.status != StatusPlaying || p.after >= next || p.check.frame < next-1 || p.check.frame-c.line.confirmed >= history {
 		return
 	}
 	p.extend(log)
@@ -168,7 +168,7 @@ func (c *Client[S, I]) setTime(now time.Duration) {
 // keep any latched press for the next tick.
 func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
 	c.setTime(now)
-	if c.status != Playing || c.horizon == 0 {
+	if c.status != StatusPlaying || c.horizon == 0 {
 		return c.Poll(now), false
 	}
 	last, before := c.pending[ring(c.head)], c.line.frame
@@ -192,11 +192,11 @@ func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bo
 // Poll does all that Tick does except take an input and step a new frame.
 func (c *Client[S, I]) Poll(now time.Duration) (send []Packet) {
 	c.setTime(now)
-	if c.status == Playing {
+	if c.status == StatusPlaying {
 		c.advance(c.line.frame)
 	}
-	if c.status == Ending && c.now-c.endingAt >= linger {
-		c.status = Done // the referee's last word was lost
+	if c.status == StatusEnding && c.now-c.endingAt >= linger {
+		c.status = StatusDone // the referee's last word was lost
 	}
 	return c.flush(false)
 }
@@ -206,7 +206,7 @@ func (c *Client[S, I]) take(input I) bool {
 	skip := c.lead.steer(c.head)
 	if c.head <= c.horizon {
 		// At the start, or after an outage or a freeze, there is no feedback yet.
-		skip = c.horizon + int(c.tether.clock.rtt/c.config.Tick) + firstSlack - c.head
+		skip = c.horizon + int(c.tether.clock.rtt/c.config.FrameTime) + firstSlack - c.head
 		c.lead.hold = 0
 	}
 	if to := min(c.head+skip, c.horizon+maxLead-1); to > c.head {
@@ -239,21 +239,21 @@ func (c *Client[S, I]) advance(target int) {
 		if line.frame >= min(target, line.end) {
 			break
 		}
-		pass := First
+		pass := PassFirst
 		if line.frame < c.shown {
-			pass = Resim
+			pass = PassRollback
 			line.resimulated++
 		}
 		line.step(pass)
 		c.shown = max(c.shown, line.frame)
 	}
 	if c.audit.verified == line.end {
-		c.status, c.endingAt = Ending, c.now
+		c.status, c.endingAt = StatusEnding, c.now
 	}
 }
 
 func (c *Client[S, I]) flush(changed bool) []Packet {
-	if c.status == Dropped {
+	if c.status == StatusDropped {
 		return nil
 	}
 	b := binary.AppendUvarint(append(c.buffer[:0], 0, 0, 0), uint64(c.have()))
@@ -263,7 +263,7 @@ func (c *Client[S, I]) flush(changed bool) []Packet {
 		b[2] |= withAsk
 		b = le.AppendUint64(le.AppendUint32(append(b, a.ask.serial), a.ask.base), a.ask.held)
 	}
-	if first := max(c.ack, c.horizon) + 1; c.status != Playing {
+	if first := max(c.ack, c.horizon) + 1; c.status != StatusPlaying {
 		b[2] |= atEnd
 	} else if first <= c.head {
 		b[2] |= withInputs
@@ -284,7 +284,7 @@ func (c *Client[S, I]) flush(changed bool) []Packet {
 func (c *Client[S, I]) State() *S { return c.line.present() }
 
 // Previous returns the state one frame before State, or State where there is none.
-func (c *Client[S, I]) Previous() *S { return c.line.saved(max(c.line.frame-1, c.origin)) }
+func (c *Client[S, I]) PreviousState() *S { return c.line.saved(max(c.line.frame-1, c.origin)) }
 
 // Frame returns the last frame stepped, which may rest on guesses.
 func (c *Client[S, I]) Frame() int { return c.line.frame }
@@ -306,11 +306,11 @@ func (c *Client[S, I]) Status() Status { return c.status }
 func (c *Client[S, I]) Pace() float64 { return c.lead.pacer.pace() }
 
 // Interval is as [Session.Interval].
-func (c *Client[S, I]) Interval() time.Duration { return c.lead.pacer.interval(c.config.Tick) }
+func (c *Client[S, I]) Interval() time.Duration { return c.lead.pacer.interval(c.config.FrameTime) }
 
 // SetDelay changes the input delay, clamped to 0 to [MaxDelay]. The picture
 // skips or holds for the difference, so do it between rounds.
-func (c *Client[S, I]) SetDelay(frames int) { c.config.Delay = min(max(frames, 0), MaxDelay) }
+func (c *Client[S, I]) SetDelay(frames int) { c.config.Delay = min(max(frames, 0), maxDelay) }
 
 // Stats returns the counts so far.
 func (c *Client[S, I]) Stats() Stats {
@@ -321,8 +321,8 @@ func (c *Client[S, I]) Stats() Stats {
 }
 
 // Referee describes the link to the referee.
-func (c *Client[S, I]) Referee() Peer {
-	p := Peer{RTT: c.tether.clock.rtt, Jitter: c.tether.clock.jitter, Advantage: float64(c.lead.mean) / oneFrame, Agreed: c.audit.verified}
+func (c *Client[S, I]) PeerStats() PeerStats {
+	p := PeerStats{RTT: c.tether.clock.rtt, Jitter: c.tether.clock.jitter, FramesAhead: float64(c.lead.mean) / oneFrame, AgreedFrame: c.audit.verified}
 	p.countDown(c.now-c.tether.heardAt, c.config.Timeout)
 	return p
 }

@@ -14,7 +14,7 @@ func width[I Input]() int { return bits.Len64(uint64(^I(0))) / 8 }
 // blockRoom returns how many frames of each of some slots are sure to fit in a
 // packet.
 func blockRoom[I Input](blocks int) int {
-	return min(maxBlock, (MaxPacket-maxHeader)/(blocks*(1+width[I]())))
+	return min(maxBlock, (MaxPacketBytes-maxHeader)/(blocks*(1+width[I]())))
 }
 
 // appendRuns codes the inputs of frames first to last, at least one, as runs.

@@ -9,14 +9,14 @@ import (
 
 // Defaults for the fields of [Config] that are left zero.
 const (
-	DefaultWindow  = 8
-	DefaultTimeout = 15 * time.Second
-	DefaultTick    = time.Second / 60
+	defaultWindow    = 8
+	DefaultTimeout   = 15 * time.Second
+	DefaultFrameTime = time.Second / 60
 )
 
 // Config sets up a [Session]. Players, Epoch, Left and Tick must be the same
 // on every peer; the rest is each peer's own choice.
-type Config[S any, I Input] struct {
+type SessionConfig[S any, I Input] struct {
 	// Players is the number of slots, 2 to [MaxPlayers].
 	Players int
 	// Local is the slot that this peer plays.
@@ -31,9 +31,9 @@ type Config[S any, I Input] struct {
 	// to [MaxWindow].
 	Window int
 	// Left is the input of a player who has left.
-	Left I
+	DroppedInput I
 	// Tick is the length of a frame.
-	Tick time.Duration
+	FrameTime time.Duration
 	// Timeout is how long a peer may be silent before [Peer.TimedOut].
 	Timeout time.Duration
 
@@ -54,42 +54,45 @@ type Config[S any, I Input] struct {
 	// Sparse keeps two states in place of one for each frame of the window,
 	// and copies only to roll back. In return each frame is stepped twice. It
 	// suits a game whose Copy costs more than its Step.
-	Sparse bool
+	SparseSaving bool
 	// RunAhead shows the game this many frames in the future, up to
 	// [MaxDelay], which hides as much input delay. It costs a copy and that
 	// many steps each tick.
 	RunAhead int
 }
 
-func (c Config[S, I]) withDefaults() Config[S, I] {
-	c.Window = cmp.Or(c.Window, DefaultWindow)
+func (c SessionConfig[S, I]) withDefaults() SessionConfig[S, I] {
+	c.Window = cmp.Or(c.Window, defaultWindow)
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
-	c.Tick = cmp.Or(c.Tick, DefaultTick)
+	c.FrameTime = cmp.Or(c.FrameTime, DefaultFrameTime)
 	return c
 }
 
-func (c Config[S, I]) validate() error {
+func (c SessionConfig[S, I]) validate() error {
 	if err := cmp.Or(
-		inRange("players", c.Players, 2, MaxPlayers),
+		inRange("players", c.Players, 2, maxPlayers),
 		inRange("local slot", c.Local, 0, c.Players-1),
-		inRange("delay", c.Delay, 0, MaxDelay),
-		inRange("window", c.Window, 1, MaxWindow),
-		inRange("run-ahead", c.RunAhead, 0, MaxDelay),
-		c.Start.validate(),
+		inRange("delay", c.Delay, 0, maxDelay),
+		inRange("window", c.Window, 1, maxWindow),
+		inRange("run-ahead", c.RunAhead, 0, maxDelay),
+		c.Start.validate(c.Players),
 	); err != nil {
 		return err
 	}
-	if c.Tick < 0 || c.Timeout < 0 {
+	if c.FrameTime < 0 || c.Timeout < 0 {
 		return errors.New("rollback: the tick and the time-out must not be negative")
 	}
-	if c.Start.Left[c.Local] != 0 {
-		return fmt.Errorf("rollback: slot %d left the match at frame %d", c.Local, c.Start.Left[c.Local])
+	if c.Start.droppedAt(c.Local) != 0 {
+		return fmt.Errorf("rollback: slot %d left the match at frame %d", c.Local, c.Start.droppedAt(c.Local))
 	}
 	return nil
 }
 
-func (c Checkpoint) validate() error {
-	for _, left := range c.Left {
+func (c Checkpoint) validate(players int) error {
+	if len(c.DroppedAt) > players {
+		return fmt.Errorf("rollback: the checkpoint has %d slots, and the match %d", len(c.DroppedAt), players)
+	}
+	for _, left := range c.DroppedAt {
 		if left < 0 || left > max(c.Frame, 0) {
 			return fmt.Errorf("rollback: the checkpoint of frame %d has a player leaving at frame %d", c.Frame, left)
 		}
@@ -110,5 +113,5 @@ func inRange(name string, v, lo, hi int) error {
 // point where delay feels worse than rollback does.
 func PickDelay(rtt, jitter time.Duration) int {
 	oneWay := (rtt + jitter) / 2
-	return int(min(max((oneWay+DefaultTick/4)/DefaultTick, 0), 3))
+	return int(min(max((oneWay+DefaultFrameTime/4)/DefaultFrameTime, 0), 3))
 }

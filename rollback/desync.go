@@ -5,30 +5,30 @@ import "fmt"
 // Desync says that two peers computed different confirmed frames. The first
 // wrong frame is after Agreed and no later than Differs.
 type Desync struct {
-	Peer    int // the other peer's slot; -1 for a spectator's source
-	Agreed  int // the last frame known to be the same
-	Differs int // the first frame known to differ
+	Slot        int // the other peer's slot; -1 for a spectator's source
+	AgreedFrame int // the last frame known to be the same
+	DiffersAt   int // the first frame known to differ
 	// Reported means that Peer's checksum of Differs matches ours, but it
 	// stopped there: it differs from a third peer, or from us on where the
 	// match ends.
-	Reported bool
+	SecondHand bool
 }
 
 func (d Desync) Error() string {
-	return fmt.Sprintf("desync: the games agreed at frame %d and differ by frame %d", d.Agreed, d.Differs)
+	return fmt.Sprintf("desync: the games agreed at frame %d and differ by frame %d", d.AgreedFrame, d.DiffersAt)
 }
 
 // Desync returns the report of a session whose status is [Desynced].
-func (s *Session[S, I]) Desync() (Desync, bool) { return s.desync, s.status == Desynced }
+func (s *Session[S, I]) Desync() (Desync, bool) { return s.desync, s.status == StatusDesynced }
 
 // check returns the checksum to report.
 func (s *Session[S, I]) check() check {
 	c := check{frame: s.line.confirmed}
 	switch s.status {
-	case Ending, Done:
+	case StatusEnding, StatusDone:
 		c.verdict = lastFrame
-	case Desynced:
-		c.frame, c.verdict = s.desync.Differs, desynced
+	case StatusDesynced:
+		c.frame, c.verdict = s.desync.DiffersAt, desynced
 	}
 	c.chain = s.line.chains[ring(c.frame)]
 	return c
@@ -47,14 +47,14 @@ func (s *Session[S, I]) readCheck(from int, c check) {
 }
 
 func (s *Session[S, I]) compare(from int, c check) {
-	if s.status >= Done || s.dropped.has(from) || c.frame < s.line.log.start || c.frame <= s.line.confirmed-history {
+	if s.status.Stopped() || s.dropped.has(from) || c.frame < s.line.log.start || c.frame <= s.line.confirmed-history {
 		return
 	}
 	l := &s.links[from]
 	same := c.chain == s.line.chains[ring(c.frame)]
 	if !same || c.verdict == desynced || c.verdict == lastFrame && c.frame != s.line.end {
-		s.status = Desynced
-		s.desync = Desync{Peer: from, Agreed: max(min(l.agreed, c.frame-1), 0), Differs: c.frame, Reported: same && c.verdict == desynced}
+		s.status = StatusDesynced
+		s.desync = Desync{Slot: from, AgreedFrame: max(min(l.agreed, c.frame-1), 0), DiffersAt: c.frame, SecondHand: same && c.verdict == desynced}
 		return
 	}
 	l.agreed = max(l.agreed, c.frame)

@@ -12,7 +12,7 @@ func TestRollbackAcrossTheEnd(t *testing.T) {
 	over := func(s *toy) bool { return s.frame > 30 && s.mix>>20%41 == 0 }
 	phantoms := 0
 	for seed := range 60 {
-		r := newRig(t, 2+seed%3, profile("ocean"), seed, func(c *toyConfig) { c.Sparse, c.RunAhead = seed%2 == 0, seed%4/2 })
+		r := newRig(t, 2+seed%3, profile("ocean"), seed, func(c *toyConfig) { c.SparseSaving, c.RunAhead = seed%2 == 0, seed%4/2 })
 		guessed := maxFrame
 		for _, p := range r.players {
 			p.odds = 2
@@ -52,7 +52,7 @@ func TestNobodyLeavesBeforeTheEndIsAcknowledged(t *testing.T) {
 			r.net.SetLink(0, 1, cut(link, 800*ms, 4*second))
 		}
 		r.endAt(60)
-		r.each = func(_ int, p *player) { p.off = p.Status() == Done }
+		r.each = func(_ int, p *player) { p.off = p.Status() == StatusDone }
 		r.run(10 * second)
 		for _, p := range r.players {
 			p.off = false
@@ -72,8 +72,8 @@ func TestNoFalseDesyncOnALongLinkWithNoDelay(t *testing.T) {
 	r := newRig(t, 2, netsim.Link{Latency: 150 * ms, Jitter: 20 * ms, Loss: 5 * netsim.Percent}, 1, delay(0))
 	r.players[0].odds, r.players[1].odds = 1, 1
 	r.run(60 * second)
-	if p := r.players[0]; p.Peer(1).Agreed < p.ConfirmedFrame()-30 {
-		t.Errorf("checksums are compared up to frame %d of %d", p.Peer(1).Agreed, p.ConfirmedFrame())
+	if p := r.players[0]; p.PeerStats(1).AgreedFrame < p.ConfirmedFrame()-30 {
+		t.Errorf("checksums are compared up to frame %d of %d", p.PeerStats(1).AgreedFrame, p.ConfirmedFrame())
 	}
 	r.finish()
 }
@@ -87,10 +87,10 @@ func TestDesyncIsBracketedByEveryPeer(t *testing.T) {
 		r.run(3 * second)
 		for slot, p := range r.players {
 			d, ok := p.Desync()
-			if !ok || d.Differs < slip || d.Differs > slip+30 || d.Differs > p.ConfirmedFrame() {
+			if !ok || d.DiffersAt < slip || d.DiffersAt > slip+30 || d.DiffersAt > p.ConfirmedFrame() {
 				t.Fatalf("slip at %d: slot %d is %v, %+v", slip, slot, p.Status(), d)
 			}
-			if !d.Reported && (d.Agreed >= slip || d.Agreed < slip-30 || slot != 1 && d.Peer != 1) {
+			if !d.SecondHand && (d.AgreedFrame >= slip || d.AgreedFrame < slip-30 || slot != 1 && d.Slot != 1) {
 				t.Fatalf("slip at %d: slot %d reports %+v", slip, slot, d)
 			}
 		}
@@ -117,7 +117,7 @@ func TestChainCatchesAPassingDifference(t *testing.T) {
 // A detector that folds the checksum carelessly is blind to some of its bits.
 func TestEveryChecksumBitReachesTheWire(t *testing.T) {
 	for bit := range 64 {
-		if uint32(Chain(7, 1<<bit)) == uint32(Chain(7, 0)) || uint32(Chain(1<<bit, 7)) == uint32(Chain(0, 7)) {
+		if uint32(ChainChecksum(7, 1<<bit)) == uint32(ChainChecksum(7, 0)) || uint32(ChainChecksum(1<<bit, 7)) == uint32(ChainChecksum(0, 7)) {
 			t.Errorf("bit %d is lost", bit)
 		}
 	}
@@ -129,7 +129,7 @@ func TestDifferentEndsDoNotHang(t *testing.T) {
 		r.players[0].EndAt(60)
 		r.run(3 * time.Second)
 		for slot, p := range r.players {
-			if d, ok := p.Desync(); !ok || d.Differs != 60 {
+			if d, ok := p.Desync(); !ok || d.DiffersAt != 60 {
 				t.Errorf("slot %d is %v, %+v", slot, p.Status(), d)
 			}
 		}

@@ -25,7 +25,7 @@ func (race) Checksum(t *track) uint64 { return uint64(t.metres[0])<<32 | uint64(
 func Example() {
 	var peers [2]*rollback.Session[track, uint8]
 	for slot := range peers {
-		session, err := rollback.New(race{}, &track{}, rollback.Config[track, uint8]{
+		session, err := rollback.NewSession(race{}, &track{}, rollback.SessionConfig[track, uint8]{
 			Players: 2,
 			Local:   slot,
 			OnConfirm: func(c rollback.Confirmed[track, uint8]) {
@@ -40,7 +40,7 @@ func Example() {
 		peers[slot] = session
 	}
 
-	for now := time.Duration(0); peers[0].Status() != rollback.Done || peers[1].Status() != rollback.Done; now += rollback.DefaultTick {
+	for now := time.Duration(0); peers[0].Status() != rollback.StatusDone || peers[1].Status() != rollback.StatusDone; now += rollback.DefaultFrameTime {
 		for slot, session := range peers {
 			send, _ := session.Tick(now, uint8(3+slot))
 			for _, packet := range send {
@@ -59,7 +59,7 @@ func Example() {
 }
 
 func ExampleSyncTest() {
-	test, err := rollback.NewSyncTest(race{}, &track{}, 2, 8)
+	test, err := rollback.NewSyncTest(race{}, &track{}, rollback.SyncTestConfig{Players: 2})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -74,14 +74,14 @@ func ExampleSyncTest() {
 
 // A spectator joins a match that is under way, from a player's checkpoint.
 func ExampleSpectator() {
-	player, err := rollback.New(race{}, &track{}, rollback.Config[track, uint8]{Players: 2})
+	player, err := rollback.NewSession(race{}, &track{}, rollback.SessionConfig[track, uint8]{Players: 2})
 	if err != nil {
 		log.Fatal(err)
 	}
 	player.Drop(1) // to keep this short, the rival has gone home
 	player.EndAt(50)
 	var now time.Duration
-	for ; player.Frame() < 20; now += rollback.DefaultTick {
+	for ; player.Frame() < 20; now += rollback.DefaultFrameTime {
 		player.Tick(now, 2)
 	}
 
@@ -91,9 +91,9 @@ func ExampleSpectator() {
 		log.Fatal(err)
 	}
 	var piece []byte
-	for sent := start.Frame; spectator.Status() == rollback.Playing; now += rollback.DefaultTick {
+	for sent := start.Frame; spectator.Status() == rollback.StatusPlaying; now += rollback.DefaultFrameTime {
 		player.Tick(now, 2)
-		if piece, sent, err = player.Feed(piece[:0], sent); err != nil {
+		if piece, sent, err = player.AppendFeed(piece[:0], sent); err != nil {
 			log.Fatal(err)
 		}
 		if err := spectator.Receive(piece); err != nil {

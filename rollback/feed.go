@@ -8,7 +8,7 @@ import (
 
 // ErrBehind says that a spectator needs frames that are not to be had. It must
 // start again from a new [Session.Checkpoint].
-var ErrBehind = errors.New("rollback: the spectator is too far behind")
+var ErrSpectatorBehind = errors.New("rollback: the spectator is too far behind")
 
 // A piece of the feed:
 //
@@ -25,7 +25,7 @@ var ErrBehind = errors.New("rollback: the spectator is too far behind")
 //
 // The session keeps nothing for a spectator, so none can hold up the match. It
 // has the last 7 seconds or so of frames; before those the error is [ErrBehind].
-func (s *Session[S, I]) Feed(dst []byte, after int) (data []byte, last int, err error) {
+func (s *Session[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int, err error) {
 	return s.line.feed(dst, after, s.epoch)
 }
 
@@ -34,7 +34,7 @@ func (t *timeline[S, I]) feed(dst []byte, after int, epoch uint16) (data []byte,
 		return dst, after, fmt.Errorf("rollback: feeding from frame %d, but only %d are confirmed", after, t.confirmed)
 	}
 	if !t.holdsAfter(after) {
-		return dst, after, ErrBehind
+		return dst, after, ErrSpectatorBehind
 	}
 	last = min(t.confirmed, after+blockRoom[I](t.log.players))
 	if last == after && last != t.end {
@@ -78,7 +78,7 @@ func (t *timeline[S, I]) appendPiece(b []byte, after, last int) []byte {
 type piece[I Input] struct {
 	after  int
 	check  check
-	inputs [MaxPlayers][maxBlock]I
+	inputs [maxPlayers][maxBlock]I
 }
 
 func (p *piece[I]) decode(data []byte, players int, epoch uint16) error {
@@ -100,11 +100,11 @@ func (p *piece[I]) read(r *reader, players int) error {
 	}
 	for slot := 0; slot < players && frames > 0; slot++ {
 		if readRuns(r, &p.inputs[slot]) != frames {
-			return ErrInvalid
+			return ErrInvalidPacket
 		}
 	}
 	if r.bad || len(r.rest) > 0 {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	return nil
 }

@@ -16,18 +16,6 @@
 // turned frame n-1 into it. Slots count from 0.
 package rollback
 
-// Limits of a session.
-const (
-	MaxPlayers = 4
-	MaxWindow  = 32   // frames of prediction
-	MaxDelay   = 16   // frames of input delay
-	MaxPacket  = 1100 // bytes; no packet is longer, and a longer one is refused
-)
-
-// Version identifies the packet format and the protocol. Peers should compare
-// it before they start a match.
-const Version = 1
-
 // Input is one player's controls for one frame, packed into an integer. Zero
 // must mean that nothing is pressed: it fills the frames of the input delay.
 type Input interface {
@@ -53,14 +41,14 @@ type Pass uint8
 
 const (
 	// First is the first time that the frame is stepped.
-	First Pass = iota
+	PassFirst Pass = iota
 	// Resim steps a frame again after a rollback. It replaces what earlier
 	// passes produced for that frame, and every later frame follows.
-	Resim
+	PassRollback
 	// Ahead steps a throwaway frame for [Config.RunAhead].
-	Ahead
+	PassRunAhead
 	// Settle repeats a frame on the confirmed state, for [Config.Sparse].
-	Settle
+	PassConfirm
 )
 
 // Confirmed is a frame that no rollback can change. Inputs and State belong to
@@ -74,20 +62,31 @@ type Confirmed[S any, I Input] struct {
 	Chain    uint64 // of every frame so far; see [Chain]
 }
 
-// Checkpoint is what a session needs, beside the state, to start from a
-// confirmed frame. The zero Checkpoint is the start of a match.
+// Checkpoint is what a [Spectator] or a [Session] needs, beside the state, to
+// start from a confirmed frame. The zero Checkpoint is the start of a match. It
+// is plain data that stays valid, so send it in any encoding.
 type Checkpoint struct {
+	// Frame is the state's frame, and Chain is that frame's [Confirmed.Chain].
 	Frame int
 	Chain uint64
-	// Left is the first frame played without each slot, or 0.
-	Left [MaxPlayers]int
+	// DroppedAt gives, by slot, the first frame played without each player, or 0.
+	// Slots past its end count as 0. Only a Session sets it or needs it, and the
+	// slice that one returns must not be changed.
+	DroppedAt []int
+}
+
+func (c Checkpoint) droppedAt(slot int) int {
+	if slot < len(c.DroppedAt) {
+		return c.DroppedAt[slot]
+	}
+	return 0
 }
 
 // Chain folds a frame's checksum into the chained checksum of the frames
 // before it, which is 0 at frame 0. Two chains that have parted stay apart
 // even if the states meet again, so comparing one frame's chain checks all
 // earlier frames.
-func Chain(chain, checksum uint64) uint64 {
+func ChainChecksum(chain, checksum uint64) uint64 {
 	// Each operation is a bijection, in either argument.
 	x := (chain+1)*0x9e3779b97f4a7c15 ^ checksum
 	x = (x ^ x>>32) * 0xd6e8feb86659fd93

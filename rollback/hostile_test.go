@@ -34,7 +34,7 @@ func TestImpossiblePacketsAreRefused(t *testing.T) {
 	a, b := r.players[0], r.players[1]
 	head := b.line.log.have[1]
 	for name, data := range map[string][]byte{
-		"oversized":           seal(make([]byte, MaxPacket+1), 0),
+		"oversized":           seal(make([]byte, MaxPacketBytes+1), 0),
 		"trailing bytes":      seal(append(forge(b, 1, func(*header) {}), 0), 0),
 		"far future":          forge(b, 1, func(h *header) { block(h, 1, head+5000, head+5001) }),
 		"before frame 1":      forge(b, 1, func(h *header) { block(h, 1, -3, 2) }),
@@ -44,7 +44,7 @@ func TestImpossiblePacketsAreRefused(t *testing.T) {
 		"no such slot":        forge(b, 1, func(h *header) { h.flags, h.roster.dropped = hasRoster, only(3) }),
 		"drops itself":        forge(b, 1, func(h *header) { h.flags, h.roster.dropped = hasRoster, only(1) }),
 	} {
-		if err := a.Receive(r.now, 1, data); !errors.Is(err, ErrInvalid) {
+		if err := a.Receive(r.now, 1, data); !errors.Is(err, ErrInvalidPacket) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -60,7 +60,7 @@ func TestRewrittenAndForgedInputsChangeNothing(t *testing.T) {
 	r := newRig(t, 3, profile("lan"), 1)
 	r.run(second)
 	r.each = func(slot int, p *player) {
-		if slot != 0 || p.Status() != Playing {
+		if slot != 0 || p.Status() != StatusPlaying {
 			return
 		}
 		have := p.line.log.have
@@ -81,11 +81,11 @@ func TestFloodsCostNoMemoryAndNoPackets(t *testing.T) {
 	r := newRig(t, 2, profile("continent"), 1)
 	r.run(second)
 	a, random := r.players[0], rand.NewChaCha8([32]byte{})
-	valid, junk := forge(r.players[1], 0, func(*header) {}), make([]byte, 2*MaxPacket)
+	valid, junk := forge(r.players[1], 0, func(*header) {}), make([]byte, 2*MaxPacketBytes)
 	accepted := 0
 	allocs := alloctest.Count(func() {
 		for i := range 50_000 {
-			garbage := junk[:i%40+i%1000/999*MaxPacket]
+			garbage := junk[:i%40+i%1000/999*MaxPacketBytes]
 			_, _ = random.Read(garbage)
 			if a.Receive(r.now, 1, garbage) == nil {
 				accepted++
@@ -104,7 +104,7 @@ func TestFloodsCostNoMemoryAndNoPackets(t *testing.T) {
 // FuzzPacket checks that whatever the parser takes, it takes again unchanged
 // once it has been written back.
 func FuzzPacket(f *testing.F) {
-	for players := 2; players <= MaxPlayers; players++ {
+	for players := 2; players <= maxPlayers; players++ {
 		b := newRig(f, players, profile("lan"), 1).players[1]
 		b.Drop(2)
 		f.Add(uint8(players-2), b.say(1)[2:])
@@ -130,7 +130,7 @@ func FuzzPacket(f *testing.F) {
 // that they reach the parser and all that lies behind it.
 func FuzzReceive(f *testing.F) {
 	start := func(t testing.TB, players uint8) *rig {
-		r := newRig(t, 2+int(players%3), profile("ocean"), 1, func(c *toyConfig) { c.Sparse = players&4 != 0 })
+		r := newRig(t, 2+int(players%3), profile("ocean"), 1, func(c *toyConfig) { c.SparseSaving = players&4 != 0 })
 		r.run(400 * ms)
 		return r
 	}
@@ -156,7 +156,7 @@ func FuzzReceive(f *testing.F) {
 				}
 			}
 		}
-		if a.longest > MaxPacket || a.Frame()-a.ConfirmedFrame() > DefaultWindow || a.Pace() < 0.98 || a.Pace() > 1.02 {
+		if a.longest > MaxPacketBytes || a.Frame()-a.ConfirmedFrame() > defaultWindow || a.Pace() < 0.98 || a.Pace() > 1.02 {
 			t.Fatalf("packets of %d bytes, frame %d of %d, pace %v", a.longest, a.ConfirmedFrame(), a.Frame(), a.Pace())
 		}
 	})
@@ -166,17 +166,17 @@ func FuzzSpectatorReceive(f *testing.F) {
 	r := newRig(f, 2, profile("lan"), 1)
 	r.endAt(40)
 	r.run(second)
-	one, _, _ := r.players[0].Feed(nil, 0)
-	two, _, _ := r.players[0].Feed(nil, 40)
+	one, _, _ := r.players[0].AppendFeed(nil, 0)
+	two, _, _ := r.players[0].AppendFeed(nil, 40)
 	f.Add(one[2:], two[2:])
 	f.Fuzz(func(t *testing.T, one, two []byte) {
 		s, _ := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: 2})
 		for _, body := range [][]byte{one, two, one} {
-			before := s.Received()
+			before := s.ReceivedFrame()
 			err := s.Receive(seal(append([]byte{0, 0}, body...), 0xffff))
 			s.Tick()
-			if got := s.Received() - before; got < 0 || got > maxBlock || err != nil && got != 0 || s.Behind() < 0 {
-				t.Fatalf("received %d frames with error %v, %d behind", got, err, s.Behind())
+			if got := s.ReceivedFrame() - before; got < 0 || got > maxBlock || err != nil && got != 0 || s.queued() < 0 {
+				t.Fatalf("received %d frames with error %v, %d behind", got, err, s.queued())
 			}
 		}
 	})
@@ -196,7 +196,7 @@ func TestPacketBytes(t *testing.T) {
 	if got := a.say(0xabcd); !slices.Equal(got, want) {
 		t.Errorf("got % x\nwant % x", got, want)
 	}
-	if got := Chain(Chain(0, 1), 2); got != 0x5c380ec3d2652af6 {
+	if got := ChainChecksum(ChainChecksum(0, 1), 2); got != 0x5c380ec3d2652af6 {
 		t.Errorf("the chain is %#x", got)
 	}
 }

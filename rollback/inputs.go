@@ -7,7 +7,7 @@ const (
 	maxFrame = 1 << 30
 	// maxLead is how far a peer's own inputs can run ahead of the inputs that
 	// it holds from any other.
-	maxLead = MaxWindow + MaxDelay
+	maxLead = maxWindow + maxDelay
 	// maxFuture is how far past the confirmed frame a packet may speak. Honest
 	// peers stay within three leads, even of a resumed session.
 	maxFuture = history / 2
@@ -20,18 +20,18 @@ func ring(frame int) int { return frame & (history - 1) }
 type inputLog[I Input] struct {
 	players int
 	start   int             // inputs up to this frame were never held
-	have    [MaxPlayers]int // the last frame known
+	have    [maxPlayers]int // the last frame known
 	closed  slots           // slots whose input is left after have
 	left    I
 	predict func(slot int, last I, ahead int) I
-	inputs  [MaxPlayers][history]I
+	inputs  [maxPlayers][history]I
 }
 
 func (l *inputLog[I]) init(players int, start Checkpoint) {
 	l.players, l.start = players, start.Frame
 	for slot := range players {
 		l.have[slot] = start.Frame
-		if left := start.Left[slot]; left != 0 {
+		if left := start.droppedAt(slot); left != 0 {
 			l.have[slot] = left - 1
 			l.closed |= only(slot)
 		}

@@ -24,7 +24,7 @@ type link struct {
 	clock  linkClock
 
 	heard  bool
-	have   [MaxPlayers]int // the last input frame of each slot that it holds
+	have   [maxPlayers]int // the last input frame of each slot that it holds
 	roster roster
 
 	heardAt time.Duration // its last packet
@@ -50,7 +50,7 @@ func (l *link) startClocks(now time.Duration) {
 // for logs: the packet is ignored and the match goes on.
 func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error {
 	if from < 0 || from >= s.players || from == s.local {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	s.setTime(now)
 	l, m, log := &s.links[from], &s.in, &s.line.log
@@ -66,10 +66,10 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 		return nil
 	}
 	if !s.plausible(&m.header) {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 
-	if head := m.have[from]; head > l.have[from] && s.status == Playing {
+	if head := m.have[from]; head > l.have[from] && s.status == StatusPlaying {
 		l.clock.sampleLag(s.now, s.line.frame-head)
 	}
 	l.heard, l.heardAt, l.aliveAt = true, s.now, s.now
@@ -107,7 +107,7 @@ func (s *Session[S, I]) plausible(h *header) bool {
 		}
 	}
 	mine := s.line.log.have[s.local]
-	return s.status == Resuming || h.have[s.local] <= mine && h.check.frame <= mine
+	return s.status == StatusResuming || h.have[s.local] <= mine && h.check.frame <= mine
 }
 
 // takeInputs adds the inputs that follow those held. Those held already stand,
@@ -128,7 +128,7 @@ func (s *Session[S, I]) takeInputs(slot int, frames span, inputs *[maxBlock]I) {
 // flush makes this tick's packets.
 func (s *Session[S, I]) flush(changed bool) []Packet {
 	s.out = s.out[:0]
-	if s.status == Dropped {
+	if s.status == StatusDropped {
 		return s.out
 	}
 	mine := roster{s.wanted(), s.dropped, s.line.log.closed, s.agreed}
@@ -141,7 +141,7 @@ func (s *Session[S, I]) flush(changed bool) []Packet {
 		l.sinceReport++
 		copies := 1
 		// The caller may stop once it is Done, so that packet may be the last.
-		if changed || s.status == Done {
+		if changed || s.status == StatusDone {
 			copies = changeCopies
 		}
 		data := s.compose(slot, mine)
@@ -158,7 +158,7 @@ func (s *Session[S, I]) compose(to int, mine roster) []byte {
 	if mine != (roster{}) {
 		h.flags |= hasRoster
 	}
-	if l.sinceReport >= reportTicks || s.status != Playing {
+	if l.sinceReport >= reportTicks || s.status != StatusPlaying {
 		l.sinceReport = 0
 		h.flags |= hasReport
 		h.check = s.check()

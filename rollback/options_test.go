@@ -10,10 +10,10 @@ import (
 
 // finish checks that no input was lost or doubled.
 func TestDelayChangesInAMatch(t *testing.T) {
-	r := newRig(t, 2, profile("continent"), 1, window(MaxWindow))
+	r := newRig(t, 2, profile("continent"), 1, window(maxWindow))
 	a := r.players[0]
 	a.odds = 1
-	for _, want := range []int{5, 0, MaxDelay, 1, 3, 0} {
+	for _, want := range []int{5, 0, maxDelay, 1, 3, 0} {
 		a.SetDelay(want)
 		r.run(2 * second)
 		if got := a.line.log.have[0] - a.Frame(); got != want || a.Stats().Delay != want {
@@ -38,27 +38,27 @@ func TestSparseSavingCopiesOnlyToRollBack(t *testing.T) {
 func TestTheShownStateIsAlwaysTheBestGuess(t *testing.T) {
 	for mode := range 4 {
 		ahead := mode / 2 * 3
-		r := newRig(t, 3, profile("ocean"), mode, func(c *toyConfig) { c.Sparse, c.RunAhead = mode%2 == 1, ahead })
+		r := newRig(t, 3, profile("ocean"), mode, func(c *toyConfig) { c.SparseSaving, c.RunAhead = mode%2 == 1, ahead })
 		firsts := 0
 		r.players[0].game.onStep = func(s *toy, _ []uint16, pass Pass) {
-			if pass == First {
+			if pass == PassFirst {
 				firsts++
 			}
-			if pass == First && s.frame != firsts || pass == Ahead && s.frame <= firsts || pass != Ahead && s.frame > firsts {
+			if pass == PassFirst && s.frame != firsts || pass == PassRunAhead && s.frame <= firsts || pass != PassRunAhead && s.frame > firsts {
 				t.Fatalf("frame %d had pass %d after %d first passes", s.frame, pass, firsts)
 			}
 		}
 		r.each = func(_ int, p *player) {
 			_, confirmed := p.Checkpoint()
 			want := *confirmed
-			var inputs [MaxPlayers]uint16
+			var inputs [maxPlayers]uint16
 			for f := want.frame + 1; f <= p.Frame()+ahead; f++ {
-				new(toyGame).Step(&want, p.line.gather(&inputs, f), f, First)
+				new(toyGame).Step(&want, p.line.gather(&inputs, f), f, PassFirst)
 			}
 			if *p.State() != want {
 				t.Fatalf("mode %d shows %+v, want %+v", mode, *p.State(), want)
 			}
-			if got := p.Previous().frame; mode != 1 && got != want.frame-1 {
+			if got := p.PreviousState().frame; mode != 1 && got != want.frame-1 {
 				t.Fatalf("mode %d: frame %d comes before %d", mode, got, want.frame)
 			}
 		}
@@ -89,8 +89,8 @@ func TestTimelineRevisesAnySlot(t *testing.T) {
 	var want toy
 	for f, input := range []uint16{1, 9, 3, 4} {
 		line.log.push(0, uint16(f+1))
-		line.step(First)
-		new(toyGame).Step(&want, []uint16{input}, f+1, First)
+		line.step(PassFirst)
+		new(toyGame).Step(&want, []uint16{input}, f+1, PassFirst)
 	}
 	line.log.inputs[0][2] = 9
 	line.revise(0, 2, 2)
@@ -101,7 +101,7 @@ func TestTimelineRevisesAnySlot(t *testing.T) {
 }
 
 func TestSyncTest(t *testing.T) {
-	for depth := 1; depth <= MaxWindow; depth++ {
+	for depth := 1; depth <= maxWindow; depth++ {
 		game, hidden := &toyGame{}, uint64(0)
 		game.onStep = func(s *toy, _ []uint16, _ Pass) {
 			if s.frame == 600 {
@@ -109,12 +109,12 @@ func TestSyncTest(t *testing.T) {
 				s.mix += hidden
 			}
 		}
-		test, err := NewSyncTest(game, &toy{}, 2, depth)
+		test, err := NewSyncTest(game, &toy{}, SyncTestConfig{Players: 2, Depth: depth})
 		for err == nil && test.Frame() < 700 {
 			err = test.Tick([]uint16{uint16(test.Frame()), 1})
 		}
-		m, ok := errors.AsType[*Mismatch[toy]](err)
-		if !ok || m.Frame != 600 || m.From != 600-depth || m.Again.mix != m.First.mix+1 {
+		m, ok := errors.AsType[*SyncTestError[toy]](err)
+		if !ok || m.Frame != 600 || m.RolledBackTo != 600-depth || m.Again.mix != m.First.mix+1 {
 			t.Fatalf("depth %d: %v", depth, err)
 		}
 		if test.Tick([]uint16{1}) == nil {
@@ -128,19 +128,19 @@ func TestNothingAllocates(t *testing.T) {
 		players := 2 + mode%2*2
 		sessions := make([]*Session[toy, uint16], players)
 		for slot := range sessions {
-			sessions[slot], _ = New(&toyGame{}, &toy{}, toyConfig{
-				Players: players, Local: slot, Sparse: mode > 1, RunAhead: mode, OnConfirm: func(Confirmed[toy, uint16]) {},
+			sessions[slot], _ = NewSession(&toyGame{}, &toy{}, toyConfig{
+				Players: players, Local: slot, SparseSaving: mode > 1, RunAhead: mode, OnConfirm: func(Confirmed[toy, uint16]) {},
 			})
 		}
 		spectator, _ := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: players})
-		test, _ := NewSyncTest(&toyGame{}, &toy{}, 1, 8)
+		test, _ := NewSyncTest(&toyGame{}, &toy{}, SyncTestConfig{Players: 1})
 		net := netsim.New(players, 1)
 		net.ConnectAll(netsim.Link{Latency: 60 * ms})
 		if players > 2 {
 			net.SetLink(0, 1, netsim.Link{Loss: netsim.Certain})
 		}
 		// The network's queues and buffers grow now, so that all else counts.
-		piece, inputs := make([]byte, MaxPacket), []uint16{1}
+		piece, inputs := make([]byte, MaxPacketBytes), []uint16{1}
 		for range 500 {
 			for to := range players {
 				net.Send(-second, to, to, piece)
@@ -167,10 +167,10 @@ func TestNothingAllocates(t *testing.T) {
 					}
 					s.SetDelay(i / 50 % 3)
 					s.EndAt(400)
-					_, _ = s.Stats(), s.Peer(1)
+					_, _ = s.Stats(), s.PeerStats(1)
 					s.Checkpoint()
 				}
-				if piece, _, _ = sessions[0].Feed(piece[:0], spectator.Received()); len(piece) > 0 {
+				if piece, _, _ = sessions[0].AppendFeed(piece[:0], spectator.ReceivedFrame()); len(piece) > 0 {
 					failed = failed || spectator.Receive(piece) != nil
 				}
 				spectator.Tick()
@@ -178,7 +178,7 @@ func TestNothingAllocates(t *testing.T) {
 			}
 			ticks = 800
 		})
-		if s := sessions[0]; allocs != 0 || failed || s.Status() != Done || s.Stats().Rollbacks == 0 || spectator.Status() != Done {
+		if s := sessions[0]; allocs != 0 || failed || s.Status() != StatusDone || s.Stats().Rollbacks == 0 || spectator.Status() != StatusDone {
 			t.Errorf("mode %d: %v allocations; failed %v, %v, %+v", mode, allocs, failed, s.Status(), s.Stats())
 		}
 	}

@@ -9,9 +9,9 @@ import (
 // Why Receive refused a packet. A refused packet changes nothing.
 var (
 	// ErrForeign is a packet of another epoch, or one that was damaged.
-	ErrForeign = errors.New("rollback: the packet is not from this match")
+	ErrForeignPacket = errors.New("rollback: the packet is not from this match")
 	// ErrInvalid is a packet that no honest peer would send.
-	ErrInvalid = errors.New("rollback: the packet breaks the protocol")
+	ErrInvalidPacket = errors.New("rollback: the packet breaks the protocol")
 )
 
 // Packet is a datagram to send. It may be lost, repeated or overtaken.
@@ -37,7 +37,7 @@ const (
 	hasEcho // the report's echo is meaningful
 	hasCuts
 
-	maxHeader = 2 + 1 + 2 + 3*5 + 2 + (6 + 5 + 4) + MaxPlayers*5
+	maxHeader = 2 + 1 + 2 + 3*5 + 2 + (6 + 5 + 4) + maxPlayers*5
 )
 
 // roster is the sender's view of the other players.
@@ -75,11 +75,11 @@ type span struct{ first, last int }
 // header is all of a packet but the inputs themselves.
 type header struct {
 	flags  uint8
-	have   [MaxPlayers]int
+	have   [maxPlayers]int
 	roster roster
 	timing timing
 	check  check
-	spans  [MaxPlayers]span
+	spans  [maxPlayers]span
 }
 
 func (h *header) blocks() slots { return slots(h.flags & 15) }
@@ -98,11 +98,11 @@ func seal(packet []byte, epoch uint16) []byte {
 }
 
 func unseal(packet []byte, epoch uint16) (reader, error) {
-	if len(packet) > MaxPacket {
-		return reader{}, ErrInvalid
+	if len(packet) > MaxPacketBytes {
+		return reader{}, ErrInvalidPacket
 	}
 	if len(packet) < 2 || binary.LittleEndian.Uint16(packet) != sealOf(packet, epoch) {
-		return reader{}, ErrForeign
+		return reader{}, ErrForeignPacket
 	}
 	return reader{rest: packet[2:]}, nil
 }
@@ -142,7 +142,7 @@ func encode[I Input](b []byte, h *header, log *inputLog[I], from int, epoch uint
 // message is a decoded packet.
 type message[I Input] struct {
 	header
-	inputs [MaxPlayers][maxBlock]I
+	inputs [maxPlayers][maxBlock]I
 }
 
 // decode reads a packet from the given slot, whose head is taken to be the
@@ -185,7 +185,7 @@ func (m *message[I]) decode(data []byte, players, from, near int, epoch uint16) 
 	if r.bad || len(r.rest) > 0 || m.check.frame < 0 || m.check.verdict > desynced ||
 		!everyone(players).covers(m.blocks()|ro.wanted|ro.dropped|ro.agreed) ||
 		!ro.dropped.covers(ro.settled) || ro.dropped.has(from) {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	return nil
 }

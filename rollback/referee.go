@@ -22,13 +22,13 @@ type RefereeConfig[S any, I Input] struct {
 	// Epoch tells this match's packets from those of other matches.
 	Epoch uint16
 	// Left is the input of a player who has been dropped.
-	Left I
+	DroppedInput I
 	// Clean, if set, is applied to every input that a client sends. Use it to
 	// take out whatever no controller can press, such as Left.
-	Clean func(I) I
+	CleanInput func(I) I
 	// Bots are, by slot, the players that have no client. Each returns its input
 	// for the frame after the given state.
-	Bots [MaxPlayers]func(state *S) I
+	Bots []func(state *S) I
 	// Timeout is how long a client may be silent before [Peer.TimedOut].
 	Timeout time.Duration
 	// OnConfirm, if set, is given every frame as it is settled. Of the referee's
@@ -45,7 +45,7 @@ type Referee[S any, I Input] struct {
 	line    timeline[S, I]
 	epoch   uint16
 	clean   func(I) I
-	bots    [MaxPlayers]func(*S) I
+	bots    [maxPlayers]func(*S) I
 	timeout time.Duration
 	first   []byte // frame 0, encoded: the base that every client starts with
 
@@ -80,23 +80,27 @@ type seat[I Input] struct {
 // only if the configuration is out of range or the state's encoding too long.
 func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConfig[S, I]) (*Referee[S, I], error) {
 	r := &Referee[S, I]{
-		game: game, epoch: c.Epoch, clean: c.Clean, bots: c.Bots, timeout: cmp.Or(c.Timeout, DefaultTimeout),
+		game: game, epoch: c.Epoch, clean: c.CleanInput, timeout: cmp.Or(c.Timeout, DefaultTimeout),
 		first: game.Encode(nil, state),
 	}
-	if err := cmp.Or(inRange("players", c.Players, 2, MaxPlayers), inRange("the state's size", len(r.first), 0, MaxState)); err != nil {
+	if err := cmp.Or(inRange("players", c.Players, 2, maxPlayers), inRange("the state's size", len(r.first), 0, maxState)); err != nil {
 		return nil, err
 	}
 	if c.Timeout < 0 {
 		return nil, errors.New("rollback: the time-out must not be negative")
 	}
+	if len(c.Bots) > c.Players {
+		return nil, fmt.Errorf("rollback: Bots has %d slots, and the match %d", len(c.Bots), c.Players)
+	}
+	copy(r.bots[:], c.Bots)
 	r.line.init(game, state, c.Players, Checkpoint{}, 2)
-	r.line.onConfirm, r.line.log.left = c.OnConfirm, c.Left
+	r.line.onConfirm, r.line.log.left = c.OnConfirm, c.DroppedInput
 	r.seats = make([]seat[I], c.Players)
 	for slot := range r.seats {
 		r.seats[slot].epoch, r.seats[slot].snapshots.base = c.Epoch, r.first
 	}
 	r.out = make([]Packet, 0, c.Players*maxFlush)
-	r.buffer = make([]byte, 0, cap(r.out)*MaxPacket)
+	r.buffer = make([]byte, 0, cap(r.out)*MaxPacketBytes)
 	return r, nil
 }
 
@@ -105,12 +109,12 @@ func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConf
 // [ErrInvalid], is for logs: the packet is ignored and the match goes on.
 func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error {
 	if !r.isClient(from) {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	r.setTime(now)
 	s, p, frame := &r.seats[from], &r.in, r.line.frame
 	if s.pleas == pleaQuota {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	s.pleas++
 	if err := p.decode(data, s.epoch); err != nil {
@@ -122,7 +126,7 @@ func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error 
 	}
 	first := p.head - p.count + 1
 	if p.have > frame || p.head > frame+maxLead || p.count > 0 && first > max(s.head, frame)+1 {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	s.hear(r.now, p.flags, p.timing)
 	s.heard, s.have = true, max(s.have, p.have)
@@ -161,7 +165,7 @@ func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
 		for slot := range r.seats {
 			r.line.log.push(slot, r.rule(slot, frame))
 		}
-		r.line.step(First)
+		r.line.step(PassFirst)
 		r.line.settle(frame)
 	}
 	return r.flush()
@@ -229,14 +233,14 @@ func (r *Referee[S, I]) EndAt(frame int) { r.line.endAt(frame) }
 // clients' sake; and [Done] once each that is not dropped has the last frame right.
 func (r *Referee[S, I]) Status() Status {
 	if r.line.frame < r.line.end {
-		return Playing
+		return StatusPlaying
 	}
 	for slot := range r.seats {
 		if s := &r.seats[slot]; r.isClient(slot) && s.left == 0 && !s.atEnd {
-			return Ending
+			return StatusEnding
 		}
 	}
-	return Done
+	return StatusDone
 }
 
 // Checkpoint returns the last settled frame and its state, from which a
@@ -247,18 +251,18 @@ func (r *Referee[S, I]) Checkpoint() (Checkpoint, *S) {
 }
 
 // Feed is [Session.Feed] for the spectators of a refereed match.
-func (r *Referee[S, I]) Feed(dst []byte, after int) (data []byte, last int, err error) {
+func (r *Referee[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int, err error) {
 	return r.line.feed(dst, after, r.epoch)
 }
 
 // Peer describes the client in a slot, or is the zero Peer for one that has
 // none. The referee never gives up on a client by itself: see [Peer.TimedOut].
-func (r *Referee[S, I]) Peer(slot int) Peer {
+func (r *Referee[S, I]) PeerStats(slot int) PeerStats {
 	if !r.isClient(slot) {
-		return Peer{}
+		return PeerStats{}
 	}
 	s := &r.seats[slot]
-	p := Peer{RTT: s.clock.rtt, Jitter: s.clock.jitter, Advantage: float64(s.head - r.line.frame), Dropped: s.left != 0, Left: s.left}
+	p := PeerStats{RTT: s.clock.rtt, Jitter: s.clock.jitter, FramesAhead: float64(s.head - r.line.frame), Dropped: s.left != 0, DroppedAt: s.left}
 	if !p.Dropped {
 		p.countDown(r.now-s.heardAt, r.timeout)
 	}

@@ -74,7 +74,7 @@ func newBrawl(t testing.TB, links []netsim.Link, seed uint64, stage func(*sim.St
 		p := &brawler{game: arena{rules: rules}, input: bot.New(rules, slot, seed, bot.Normal).Input, next: time.Duration(slot+1) * 3 * time.Millisecond}
 		p.Client, err = rollback.NewClient(&p.game, first, rollback.ClientConfig[sim.State, sim.Input]{
 			Players: players, Local: slot,
-			OnSnapshot: func(s rollback.Snapshot[sim.State]) {
+			OnResync: func(s rollback.Resync[sim.State]) {
 				for _, d := range sim.Diff(s.Ours, s.State) {
 					p.fields = append(p.fields, d.Field)
 				}
@@ -96,7 +96,7 @@ func (b *brawl) frame() int {
 // tick runs one of the referee's frames, and the clients' ticks before it.
 func (b *brawl) tick() {
 	hub := len(b.players)
-	b.next += rollback.DefaultTick
+	b.next += rollback.DefaultFrameTime
 	for slot, p := range b.players {
 		for ; p.next < b.next; p.next += p.Interval() {
 			for _, data, ok := b.net.Receive(p.next, slot); ok; _, data, ok = b.net.Receive(p.next, slot) {
@@ -130,7 +130,7 @@ func (b *brawl) playTo(t *testing.T, frames int) {
 	}
 	_, want := b.Checkpoint()
 	for slot, p := range b.players {
-		if p.Status() != rollback.Done || p.State().Checksum() != want.Checksum() || int(want.Frame) != frames {
+		if p.Status() != rollback.StatusDone || p.State().Checksum() != want.Checksum() || int(want.Frame) != frames {
 			t.Errorf("slot %d is %v, and differs from the referee in %v", slot, p.Status(), sim.Diff(p.State(), want))
 		}
 	}

@@ -44,7 +44,7 @@ type litigant struct {
 	off    bool
 
 	confirmed  int
-	snapshots  []Snapshot[toy]
+	snapshots  []Resync[toy]
 	restoredAt time.Duration
 	chunks     int // bytes
 	packets    int // sent to it
@@ -68,7 +68,7 @@ func newCourt(t testing.TB, players int, link netsim.Link, seed int, game sentGa
 	c.net.ConnectAll(link)
 	var err error
 	c.referee, err = NewReferee(&c.game, &toy{}, RefereeConfig[toy, uint16]{
-		Players: players, Left: gone, Clean: func(in uint16) uint16 { return in &^ gone },
+		Players: players, DroppedInput: gone, CleanInput: func(in uint16) uint16 { return in &^ gone },
 		OnConfirm: func(f Confirmed[toy, uint16]) { c.rows = append(c.rows, rowOf(f)) },
 	})
 	if err != nil {
@@ -98,8 +98,8 @@ func (c *court) seat(slot int, epoch uint16, seed int) *litigant {
 				c.t.Fatalf("slot %d confirmed %+v as frame %d", slot, rowOf(f), l.confirmed)
 			}
 		},
-		OnSnapshot: func(s Snapshot[toy]) {
-			if s.Frame <= l.confirmed || s.Agreed != l.confirmed || *s.State != c.rows[s.Frame-1].state {
+		OnResync: func(s Resync[toy]) {
+			if s.Frame <= l.confirmed || s.AgreedFrame != l.confirmed || *s.State != c.rows[s.Frame-1].state {
 				c.t.Fatalf("slot %d restored %+v after frame %d", slot, s, l.confirmed)
 			}
 			if s.State = new(*s.State); s.Ours != nil {
@@ -146,7 +146,7 @@ func (c *court) tickReferee() {
 		tick = c.referee.Poll
 	}
 	for _, p := range tick(c.now) {
-		if len(p.Data) > MaxPacket {
+		if len(p.Data) > MaxPacketBytes {
 			c.t.Fatalf("a packet of %d bytes", len(p.Data))
 		}
 		if c.clients[p.To].packets++; p.Data[2] == isChunk {
@@ -166,7 +166,7 @@ func (c *court) tickClient(slot int) {
 		return
 	}
 	for _, data, ok := c.net.Receive(c.now, slot); ok; _, data, ok = c.net.Receive(c.now, slot) {
-		if err := l.Receive(c.now, data); errors.Is(err, ErrInvalid) {
+		if err := l.Receive(c.now, data); errors.Is(err, ErrInvalidPacket) {
 			c.t.Fatalf("slot %d refused % x", slot, data)
 		}
 	}
@@ -177,8 +177,8 @@ func (c *court) tickClient(slot int) {
 	if taken && l.odds > 0 && l.random.IntN(l.odds) == 0 {
 		l.input = uint16(l.random.IntN(gone))
 	}
-	if l.State().frame != l.Frame() || l.Frame()-l.Previous().frame > 1 || l.Frame()-l.ConfirmedFrame() > MaxWindow {
-		c.t.Fatalf("slot %d shows %d after %d as frame %d, with %d confirmed", slot, l.State().frame, l.Previous().frame, l.Frame(), l.ConfirmedFrame())
+	if l.State().frame != l.Frame() || l.Frame()-l.PreviousState().frame > 1 || l.Frame()-l.ConfirmedFrame() > maxWindow {
+		c.t.Fatalf("slot %d shows %d after %d as frame %d, with %d confirmed", slot, l.State().frame, l.PreviousState().frame, l.Frame(), l.ConfirmedFrame())
 	}
 }
 
@@ -189,11 +189,11 @@ func (c *court) finish() {
 	c.run(c.now + 4*second)
 	want, state := c.referee.Checkpoint()
 	for slot, l := range c.clients {
-		if got, _ := l.Checkpoint(); !c.referee.Peer(slot).Dropped && (l.Status() != Done || got != want || *l.State() != *state) {
+		if got, _ := l.Checkpoint(); !c.referee.PeerStats(slot).Dropped && (l.Status() != StatusDone || got.Frame != want.Frame || got.Chain != want.Chain || *l.State() != *state) {
 			c.t.Fatalf("slot %d is %v at %+v, and the referee at %+v", slot, l.Status(), got, want)
 		}
 	}
-	if c.referee.Status() != Done {
+	if c.referee.Status() != StatusDone {
 		c.t.Fatalf("the referee is %v", c.referee.Status())
 	}
 }

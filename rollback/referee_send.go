@@ -49,7 +49,7 @@ func (s *snapshots) hear(asking bool, a ask) {
 func (r *Referee[S, I]) flush() []Packet {
 	r.out, r.buffer = r.out[:0], r.buffer[:0]
 	r.flushes++
-	done := r.Status() == Done
+	done := r.Status() == StatusDone
 	for slot := range r.seats {
 		s := &r.seats[slot]
 		if s.pleas = 0; !r.isClient(slot) || s.left != 0 && !s.owed {
@@ -130,7 +130,7 @@ func (r *Referee[S, I]) takeSnapshot(slot int) {
 		s.base = nil
 	}
 	s.latest, s.chunk, s.nextAt = r.game.Encode(nil, state), 0, r.flushes+snapshotTicks
-	if len(s.latest) > MaxState {
+	if len(s.latest) > maxState {
 		r.Drop(slot) // it could never play again
 		return
 	}

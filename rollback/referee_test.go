@@ -20,7 +20,7 @@ func TestClientsRunJustFarEnoughAhead(t *testing.T) {
 		ticks, overruled, slack := 0, 0, 0.0
 		for seed := range 5 {
 			c := newCourt(t, 4, p.Link, seed, sentGame{})
-			c.run(2 * second).each = func() { slack += c.referee.Peer(0).Advantage / (5 * 58 * 60) }
+			c.run(2 * second).each = func() { slack += c.referee.PeerStats(0).FramesAhead / (5 * 58 * 60) }
 			c.run(60 * second).each = nil
 			c.finish()
 			for slot, l := range c.clients {
@@ -67,7 +67,7 @@ func TestAClientActsAtOnceAndItsInputKeepsItsFrame(t *testing.T) {
 	l, seen := c.clients[0], 0
 	l.odds = 0
 	l.game.onStep = func(s *toy, inputs []uint16, pass Pass) {
-		if inputs[0] == 77 && pass == First && seen == 0 {
+		if inputs[0] == 77 && pass == PassFirst && seen == 0 {
 			seen = s.frame
 		}
 	}
@@ -108,8 +108,8 @@ func TestTheLeadFollowsTheLink(t *testing.T) {
 	for i, oneWay := range []time.Duration{200 * ms, 10 * ms, 60 * ms, 340 * ms, 30 * ms} {
 		c.run(time.Duration(8*i+2)*second).net.Connect(0, c.hub(), netsim.Link{Latency: oneWay})
 		before := c.run(c.now + 2*second).clients[0].Stats().Overruled
-		if c.run(c.now + 5*second); c.clients[0].Stats().Overruled > before || c.referee.Peer(0).Advantage > 3 {
-			t.Errorf("at %v each way: %+v, %+v", oneWay, c.clients[0].Stats(), c.referee.Peer(0))
+		if c.run(c.now + 5*second); c.clients[0].Stats().Overruled > before || c.referee.PeerStats(0).FramesAhead > 3 {
+			t.Errorf("at %v each way: %+v, %+v", oneWay, c.clients[0].Stats(), c.referee.PeerStats(0))
 		}
 	}
 	c.finish()
@@ -129,7 +129,7 @@ func TestAWrongStateIsRepairedWithinASecond(t *testing.T) {
 				if c.run(c.now + second); len(l.snapshots) != round {
 					t.Fatalf("seed %d: %d snapshots a second after slip %d", seed, len(l.snapshots), round)
 				}
-				if s := l.snapshots[round-1]; !s.Repair || s.Agreed >= l.game.slipAt || s.Ours == nil || s.Ours.frame != s.Frame || s.Ours.mix == s.State.mix {
+				if s := l.snapshots[round-1]; !s.Repair || s.AgreedFrame >= l.game.slipAt || s.Ours == nil || s.Ours.frame != s.Frame || s.Ours.mix == s.State.mix {
 					t.Errorf("seed %d: %+v", seed, s)
 				}
 			}
@@ -164,8 +164,8 @@ func TestAPlayerReturns(t *testing.T) {
 	for _, at := range []time.Duration{2 * second, 20 * second} {
 		c := newCourt(t, 3, profile("continent"), 1, sentGame{ballast: 2000, churn: 2000})
 		c.run(at).clients[1].off = true
-		if c.run(at + 3*second); c.referee.Peer(1).Remaining.Round(second) != 12*second {
-			t.Errorf("%+v", c.referee.Peer(1))
+		if c.run(at + 3*second); c.referee.PeerStats(1).TimeoutIn.Round(second) != 12*second {
+			t.Errorf("%+v", c.referee.PeerStats(1))
 		}
 		if err := c.referee.Readmit(1, 9); err != nil {
 			t.Fatal(err)
@@ -186,9 +186,9 @@ func TestAPlayerReturns(t *testing.T) {
 func TestADroppedPlayerIsToldAndCannotReturn(t *testing.T) {
 	c := newCourt(t, 3, profile("city"), 1, sentGame{}).run(second)
 	c.referee.Drop(2)
-	left := c.referee.Peer(2).Left
+	left := c.referee.PeerStats(2).DroppedAt
 	c.finish()
-	if c.rows[left-2].inputs[2] == gone || c.rows[left-1].inputs[2] != gone || c.clients[2].Status() != Dropped || c.referee.Readmit(2, 1) == nil {
+	if c.rows[left-2].inputs[2] == gone || c.rows[left-1].inputs[2] != gone || c.clients[2].Status() != StatusDropped || c.referee.Readmit(2, 1) == nil {
 		t.Errorf("left at %d, and is %v", left, c.clients[2].Status())
 	}
 }
@@ -196,11 +196,11 @@ func TestADroppedPlayerIsToldAndCannotReturn(t *testing.T) {
 func TestTheRefereePlaysItsOwnBots(t *testing.T) {
 	c := newCourt(t, 2, profile("city"), 1, sentGame{})
 	config := RefereeConfig[toy, uint16]{Players: 2, OnConfirm: c.referee.line.onConfirm}
-	config.Bots[1] = func(s *toy) uint16 { return uint16(s.frame) }
+	config.Bots = []func(*toy) uint16{1: func(s *toy) uint16 { return uint16(s.frame) }}
 	c.referee, _ = NewReferee(&c.game, &toy{}, config)
 	c.referee.EndAt(90)
 	c.run(2 * second) // A client tries to play that slot too.
-	if c.referee.Status() != Done || c.rows[80].inputs[1] != 80 || c.clients[0].confirmed != 90 || c.clients[1].packets > 0 || c.referee.Peer(1) != (Peer{}) {
+	if c.referee.Status() != StatusDone || c.rows[80].inputs[1] != 80 || c.clients[0].confirmed != 90 || c.clients[1].packets > 0 || c.referee.PeerStats(1) != (PeerStats{}) {
 		t.Errorf("%v after %d frames, with %d packets for the bot", c.referee.Status(), len(c.rows), c.clients[1].packets)
 	}
 }
@@ -215,7 +215,7 @@ func TestSpectatorsJoinARefereedMatchAtAnyTime(t *testing.T) {
 			watchers = append(watchers, s)
 		}
 		for _, s := range watchers {
-			if data, _, err := c.referee.Feed(nil, s.Received()); err != nil || data != nil && s.Receive(data) != nil {
+			if data, _, err := c.referee.AppendFeed(nil, s.ReceivedFrame()); err != nil || data != nil && s.Receive(data) != nil {
 				t.Fatal(err)
 			}
 			s.Tick()
@@ -223,7 +223,7 @@ func TestSpectatorsJoinARefereedMatchAtAnyTime(t *testing.T) {
 	}
 	c.run(15 * second).finish()
 	for i, s := range watchers {
-		if s.Status() != Done || *s.State() != c.rows[len(c.rows)-1].state {
+		if s.Status() != StatusDone || *s.State() != c.rows[len(c.rows)-1].state {
 			t.Errorf("spectator %d of %d is %v at frame %d", i, len(watchers), s.Status(), s.Frame())
 		}
 	}
@@ -234,7 +234,7 @@ func TestAFastOrSlowClockGainsNothing(t *testing.T) {
 		c := newCourt(t, 3, profile("city"), 1, sentGame{})
 		c.clients[0].hz = hz
 		c.run(20 * second)
-		if frames, l := len(c.rows), c.clients[0]; frames > 20*60 || l.Frame() > frames+MaxWindow || l.Frame() < frames-2 {
+		if frames, l := len(c.rows), c.clients[0]; frames > 20*60 || l.Frame() > frames+maxWindow || l.Frame() < frames-2 {
 			t.Errorf("at %d Hz: frame %d, where the referee is at %d", hz, l.Frame(), frames)
 		}
 		c.finish()
@@ -264,7 +264,7 @@ func TestALiarChangesNoFrameAndNoOtherSeat(t *testing.T) {
 		"a gap":                       forgePlea(now, now+5, 2, 1, nil),
 		"before the match":            forgePlea(0, 3, 9, 1, nil),
 	} {
-		if err := r.Receive(c.now, 0, lie); !errors.Is(err, ErrInvalid) {
+		if err := r.Receive(c.now, 0, lie); !errors.Is(err, ErrInvalidPacket) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -329,7 +329,7 @@ func TestRefereedChaos(t *testing.T) {
 			case 4:
 				l.off = !l.off
 			case 5:
-				l.SetDelay(random.IntN(MaxDelay + 1))
+				l.SetDelay(random.IntN(maxDelay + 1))
 			case 6:
 				_ = c.referee.Readmit(slot, epoch+1)
 				c.seat(slot, epoch+1, seed)
@@ -358,7 +358,7 @@ func FuzzDelta(f *testing.F) {
 	f.Fuzz(func(t *testing.T, base, target []byte) {
 		readDelta(&reader{rest: target}, base)
 		r := reader{rest: appendDelta(nil, base, target)}
-		if size, got := len(r.rest), readDelta(&r, base); len(target) <= MaxState && (r.bad || !bytes.Equal(got, target) || size > len(target)+len(target)/64+10) {
+		if size, got := len(r.rest), readDelta(&r, base); len(target) <= maxState && (r.bad || !bytes.Equal(got, target) || size > len(target)+len(target)/64+10) {
 			t.Errorf("%d bytes came back as % x", size, got)
 		}
 	})
@@ -372,7 +372,7 @@ func FuzzRefereedPackets(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body []byte, ticks uint8) {
 		c := newCourt(t, 2, profile("continent"), 1, sentGame{})
 		l := c.clients[0]
-		l.game.slipAt, l.config.OnConfirm, l.config.OnSnapshot = 20, nil, nil
+		l.game.slipAt, l.config.OnConfirm, l.config.OnResync = 20, nil, nil
 		c.run(600*ms + time.Duration(ticks%16)*frame)
 		packet := seal(append([]byte{0, 0}, body...), 0)
 		_, _ = c.referee.Receive(c.now, 0, packet), l.Receive(c.now, packet)

@@ -12,7 +12,7 @@ import (
 const (
 	ms     = time.Millisecond
 	second = time.Second
-	frame  = DefaultTick
+	frame  = DefaultFrameTime
 	gone   = 0x8000 // the toy's input for a player who has left
 )
 
@@ -46,11 +46,11 @@ func (g *toyGame) Step(s *toy, inputs []uint16, frame int, pass Pass) {
 func (g *toyGame) Copy(dst, src *toy)   { *dst = *src; g.copies++ }
 func (*toyGame) Checksum(s *toy) uint64 { return s.mix ^ uint64(s.frame)<<40 }
 
-type toyConfig = Config[toy, uint16]
+type toyConfig = SessionConfig[toy, uint16]
 
 // row is a confirmed frame.
 type row struct {
-	inputs [MaxPlayers]uint16
+	inputs [maxPlayers]uint16
 	state  toy
 	chain  uint64
 }
@@ -103,7 +103,7 @@ func newRig(t testing.TB, players int, link netsim.Link, seed int, tweaks ...fun
 	r := &rig{t: t, net: netsim.New(players, uint64(seed)), players: make([]*player, players)}
 	r.net.ConnectAll(link)
 	for slot := range players {
-		config := toyConfig{Players: players, Local: slot, Delay: 2, Left: gone}
+		config := toyConfig{Players: players, Local: slot, Delay: 2, DroppedInput: gone}
 		for _, tweak := range tweaks {
 			tweak(&config)
 		}
@@ -127,7 +127,7 @@ func (r *rig) seat(config toyConfig, state *toy, seed int) *player {
 		}
 	}
 	var err error
-	if p.Session, err = New(&p.game, state, config); err != nil {
+	if p.Session, err = NewSession(&p.game, state, config); err != nil {
 		r.t.Fatal(err)
 	}
 	r.players[config.Local] = p
@@ -184,7 +184,7 @@ func (r *rig) endAt(frame int) {
 // dropTimedOut is an each that does what a game would.
 func (r *rig) dropTimedOut(_ int, p *player) {
 	for slot := range r.players {
-		if p.Peer(slot).TimedOut {
+		if p.PeerStats(slot).TimedOut {
 			p.Drop(slot)
 		}
 	}
@@ -211,7 +211,7 @@ func (r *rig) wantDone(end int) {
 		if p.off {
 			continue
 		}
-		if p.Status() != Done || p.Frame() != end || p.ConfirmedFrame() != end {
+		if p.Status() != StatusDone || p.Frame() != end || p.ConfirmedFrame() != end {
 			r.t.Fatalf("slot %d is %v at frame %d (%d confirmed), want done at %d", slot, p.Status(), p.Frame(), p.ConfirmedFrame(), end)
 		}
 		if len(p.rows) > len(whole) {
@@ -224,8 +224,8 @@ func (r *rig) wantDone(end int) {
 	}
 	for _, got := range whole {
 		if got.state.frame > state.frame {
-			new(toyGame).Step(&state, got.inputs[:len(r.players)], state.frame+1, First)
-			chain = Chain(chain, new(toyGame).Checksum(&state))
+			new(toyGame).Step(&state, got.inputs[:len(r.players)], state.frame+1, PassFirst)
+			chain = ChainChecksum(chain, new(toyGame).Checksum(&state))
 		}
 		if got.state != state || got.chain != chain {
 			r.t.Fatalf("frame %d differs from an offline run", state.frame)
@@ -280,4 +280,4 @@ func window(frames int) func(*toyConfig) { return func(c *toyConfig) { c.Window 
 func timeout(d time.Duration) func(*toyConfig) {
 	return func(c *toyConfig) { c.Timeout = d }
 }
-func sparse(c *toyConfig) { c.Sparse = true }
+func sparse(c *toyConfig) { c.SparseSaving = true }

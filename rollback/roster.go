@@ -40,7 +40,7 @@ func (s *Session[S, I]) Readmit(slot int, epoch uint16) error {
 // wanted returns the slots whose inputs the other peers should forward.
 func (s *Session[S, I]) wanted() slots {
 	wanted := s.dropped
-	if s.status == Resuming {
+	if s.status == StatusResuming {
 		wanted |= only(s.local)
 	}
 	if s.players > 2 {
@@ -76,11 +76,11 @@ func (s *Session[S, I]) readRoster(from int, r roster) {
 // confirmed, the news only ends the wait for that peer.
 func (s *Session[S, I]) expelledBy(from int, theirs roster) {
 	rest := s.others() &^ only(from)
-	if s.status >= Ending || rest != 0 && (theirs.dropped|theirs.wanted).covers(rest) {
+	if s.status == StatusEnding || s.status.Stopped() || rest != 0 && (theirs.dropped|theirs.wanted).covers(rest) {
 		s.Drop(from)
 		return
 	}
-	s.status = Dropped
+	s.status = StatusDropped
 }
 
 // settleDepartures closes the inputs of each dropped slot whose last frame has
@@ -138,9 +138,9 @@ func (s *Session[S, I]) tryResume() {
 			return
 		}
 	}
-	s.status, s.steppedAt = Playing, s.now
-	for s.status == Playing && s.line.frame < min(mine-s.delay, s.line.end) && s.mayStep() {
-		s.line.step(First)
+	s.status, s.steppedAt = StatusPlaying, s.now
+	for s.status == StatusPlaying && s.line.frame < min(mine-s.delay, s.line.end) && s.mayStep() {
+		s.line.step(PassFirst)
 		s.confirm()
 	}
 }

@@ -15,7 +15,7 @@ func (r *rig) wantLeft(slot int) (left int) {
 		if p.off {
 			continue
 		}
-		got := p.Peer(slot).Left
+		got := p.PeerStats(slot).DroppedAt
 		if got == 0 || left != 0 && got != left {
 			r.t.Fatalf("slot %d left at frame %d for one survivor and %d for another", slot, left, got)
 		}
@@ -30,8 +30,8 @@ func (r *rig) wantLeft(slot int) (left int) {
 }
 
 func TestLeavingAtEveryOffset(t *testing.T) {
-	for players := 2; players <= MaxPlayers; players++ {
-		for ticks := range 3 * DefaultWindow {
+	for players := 2; players <= maxPlayers; players++ {
+		for ticks := range 3 * defaultWindow {
 			r := newRig(t, players, profile("ocean"), ticks, timeout(second))
 			r.run(time.Duration(ticks) * frame)
 			r.players[1].off = true
@@ -84,7 +84,7 @@ func TestASecondPlayerDiesWhileTheRestAgree(t *testing.T) {
 }
 
 func TestOneLostLinkIsForwardedAround(t *testing.T) {
-	for players := 3; players <= MaxPlayers; players++ {
+	for players := 3; players <= maxPlayers; players++ {
 		for _, bothWays := range []bool{false, true} {
 			r := newRig(t, players, profile("city"), 1, timeout(second))
 			r.each = r.dropTimedOut
@@ -98,7 +98,7 @@ func TestOneLostLinkIsForwardedAround(t *testing.T) {
 					t.Errorf("slot %d: %+v, packets up to %d bytes", slot, s, r.players[slot].longest)
 				}
 			}
-			if p := r.players[1].Peer(0); !p.Forwarded || p.Dropped {
+			if p := r.players[1].PeerStats(0); !p.Forwarded || p.Dropped {
 				t.Errorf("across the lost link: %+v", p)
 			}
 			r.finish()
@@ -136,12 +136,12 @@ func TestADeafPlayerTakesNobodyWithThem(t *testing.T) {
 }
 
 func TestADroppedPlayerIsTold(t *testing.T) {
-	for players := 2; players <= MaxPlayers; players++ {
+	for players := 2; players <= maxPlayers; players++ {
 		r := newRig(t, players, profile("wifi"), 1)
 		r.run(second)
 		r.players[0].Drop(1)
 		r.run(second)
-		if got := r.players[1].Status(); got != Dropped {
+		if got := r.players[1].Status(); got != StatusDropped {
 			t.Errorf("the dropped player is %v", got)
 		}
 		r.players[1].off = true
@@ -171,7 +171,7 @@ func TestResumeAfterACrash(t *testing.T) {
 	for seed := range 180 {
 		players := 2 + seed%3
 		link := netsim.Profiles()[seed%5].Link
-		r := newRig(t, players, link, seed, window(1+seed%MaxWindow), delay(seed%(MaxDelay+1)))
+		r := newRig(t, players, link, seed, window(1+seed%maxWindow), delay(seed%(maxDelay+1)))
 		// The crashed peer's last inputs reach only some, or arrive very late.
 		late := link
 		late.Outages = []netsim.Outage{{Start: 900 * ms, End: 1300 * ms, Hold: seed%2 == 0}}

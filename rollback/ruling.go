@@ -79,7 +79,7 @@ func (p *plea[I]) decode(data []byte, epoch uint16) error {
 		p.count = readRuns(&r, &p.inputs)
 	}
 	if r.bad || len(r.rest) > 0 || p.flags&^pleaFlags != 0 || p.head < p.count {
-		return ErrInvalid
+		return ErrInvalidPacket
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ type Session[S any, I Input] struct {
 	desync  Desync
 	dropped slots
 	agreed  slots
-	links   [MaxPlayers]link
+	links   [maxPlayers]link
 	pacer   pacer
 
 	started   bool
@@ -33,67 +33,44 @@ type Session[S any, I Input] struct {
 
 	ticks, stalled int
 
+	// departures backs Checkpoint.DroppedAt, by how many have been dropped. Each
+	// row is written once, so a checkpoint stays valid and costs no allocation.
+	departures [maxPlayers - 1][maxPlayers]int
+
 	in  message[I]
 	out []Packet
 }
 
-// Status is the stage that a session has reached.
-type Status uint8
-
-const (
-	// Playing is a match under way, stalled or not.
-	Playing Status = iota
-	// Resuming waits for the other peers to hand back this seat's inputs.
-	Resuming
-	// Ending has confirmed the last frame, and must keep ticking until the
-	// others have too.
-	Ending
-	// Done has compared the last frame's checksum with every remaining peer.
-	Done
-	// Desynced has stopped; see [Session.Desync]. Keep ticking for a moment,
-	// so that the others find out.
-	Desynced
-	// Dropped has stopped because the others went on without this peer.
-	Dropped
-)
-
-func (s Status) String() string {
-	if s > Dropped {
-		return "unknown"
-	}
-	return [...]string{"playing", "resuming", "ending", "done", "desynced", "dropped"}[s]
-}
-
 // New starts a session from a copy of state, which must be the same on every
 // peer. It fails only if the configuration is out of range.
-func New[S any, I Input](game Game[S, I], state *S, config Config[S, I]) (*Session[S, I], error) {
+func NewSession[S any, I Input](game Game[S, I], state *S, config SessionConfig[S, I]) (*Session[S, I], error) {
 	c := config.withDefaults()
 	if err := c.validate(); err != nil {
 		return nil, err
 	}
 	s := &Session[S, I]{
 		epoch: c.Epoch, local: c.Local, players: c.Players, window: c.Window, delay: c.Delay,
-		tick: c.Tick, timeout: c.Timeout, runAhead: c.RunAhead,
+		tick: c.FrameTime, timeout: c.Timeout, runAhead: c.RunAhead,
 		out: make([]Packet, 0, (c.Players-1)*changeCopies),
 	}
 	states := c.Window + 2
-	if c.Sparse {
+	if c.SparseSaving {
 		states = 2
 	}
 	s.line.init(game, state, c.Players, c.Start, states)
-	s.line.sparse, s.line.onConfirm = c.Sparse, c.OnConfirm
-	s.line.log.left, s.line.log.predict = c.Left, c.Predict
+	s.line.sparse, s.line.onConfirm = c.SparseSaving, c.OnConfirm
+	s.line.log.left, s.line.log.predict = c.DroppedInput, c.Predict
 	s.dropped = s.line.log.closed
 	if c.RunAhead > 0 {
 		s.ahead = copies(game, state, 2)
 	}
 	for slot := range c.Players {
 		if slot != c.Local {
-			s.links[slot] = link{epoch: c.Epoch, buffer: make([]byte, 0, MaxPacket)}
+			s.links[slot] = link{epoch: c.Epoch, buffer: make([]byte, 0, MaxPacketBytes)}
 		}
 	}
 	if c.Resume {
-		s.status = Resuming
+		s.status = StatusResuming
 		return s, nil
 	}
 	for range c.Delay {
@@ -111,7 +88,7 @@ func New[S any, I Input](game Game[S, I], state *S, config Config[S, I]) (*Sessi
 func (s *Session[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
 	s.update(now)
 	changed := false
-	if s.status == Playing && s.line.frame < s.line.end {
+	if s.status == StatusPlaying && s.line.frame < s.line.end {
 		s.ticks++
 		log := &s.line.log
 		last := log.at(s.local, log.have[s.local])
@@ -136,14 +113,14 @@ func (s *Session[S, I]) Poll(now time.Duration) (send []Packet) {
 func (s *Session[S, I]) update(now time.Duration) {
 	s.setTime(now)
 	s.settleDepartures()
-	if s.status == Resuming {
+	if s.status == StatusResuming {
 		s.tryResume()
 	}
-	if s.status == Playing {
+	if s.status == StatusPlaying {
 		s.confirm()
 	}
-	if s.status == Ending && s.everyoneEnded() {
-		s.status = Done
+	if s.status == StatusEnding && s.everyoneEnded() {
+		s.status = StatusDone
 	}
 }
 
@@ -170,7 +147,7 @@ func (s *Session[S, I]) advance(input I) (taken bool) {
 		s.line.log.push(s.local, input)
 	}
 	if queued >= s.delay {
-		s.line.step(First)
+		s.line.step(PassFirst)
 		s.confirm()
 	}
 	return taken
@@ -183,7 +160,7 @@ func (s *Session[S, I]) mayStep() bool {
 func (s *Session[S, I]) confirm() {
 	s.line.settle(s.line.log.known(everyone(s.players)))
 	if s.line.confirmed == s.line.end {
-		s.status = Ending
+		s.status = StatusEnding
 		s.agreed |= only(s.local)
 	}
 	for slot := range s.players {
@@ -208,7 +185,7 @@ func (s *Session[S, I]) steer() {
 
 func (s *Session[S, I]) project() {
 	s.projected = 0
-	if s.runAhead > 0 && s.status == Playing && s.line.frame < s.line.end {
+	if s.runAhead > 0 && s.status == StatusPlaying && s.line.frame < s.line.end {
 		s.projected = min(s.runAhead, s.line.end-s.line.frame)
 		s.line.project(&s.ahead[1], &s.ahead[0], s.projected)
 	}
@@ -231,7 +208,7 @@ func (s *Session[S, I]) State() *S {
 
 // Previous returns the state one frame before State, to interpolate from. It
 // is State itself where there is none: at the start, and with [Config.Sparse].
-func (s *Session[S, I]) Previous() *S {
+func (s *Session[S, I]) PreviousState() *S {
 	switch {
 	case s.projected > 0:
 		return &s.ahead[1]
@@ -262,7 +239,7 @@ func (s *Session[S, I]) Interval() time.Duration { return s.pacer.interval(s.tic
 // each tick. No input is lost or repeated: to lengthen it a tick takes an
 // input without stepping, and to shorten it a tick steps without taking one.
 // The other peers need not be told.
-func (s *Session[S, I]) SetDelay(frames int) { s.delay = min(max(frames, 0), MaxDelay) }
+func (s *Session[S, I]) SetDelay(frames int) { s.delay = min(max(frames, 0), maxDelay) }
 
 // EndAt makes frame the last of the match, unless an earlier one already is.
 // Every peer must name the same frame before it confirms a later one: either
@@ -275,10 +252,20 @@ func (s *Session[S, I]) EndAt(frame int) { s.line.endAt(frame) }
 // until the next Tick or Poll.
 func (s *Session[S, I]) Checkpoint() (Checkpoint, *S) {
 	c := Checkpoint{Frame: s.line.confirmed, Chain: s.line.chain}
+	var droppedAt [maxPlayers]int
+	dropped := 0
 	for slot := range s.players {
-		if left := s.leftAt(slot); left <= c.Frame {
-			c.Left[slot] = left
+		if left := s.leftAt(slot); left != 0 && left <= c.Frame {
+			droppedAt[slot] = left
+			dropped++
 		}
+	}
+	if dropped > 0 {
+		kept := &s.departures[dropped-1]
+		if *kept != droppedAt {
+			*kept = droppedAt
+		}
+		c.DroppedAt = kept[:s.players:s.players]
 	}
 	return c, s.line.confirmedState()
 }

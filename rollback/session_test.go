@@ -11,7 +11,7 @@ import (
 
 func TestMatchOnEveryLink(t *testing.T) {
 	for _, p := range netsim.Profiles() {
-		for players := 2; players <= MaxPlayers; players++ {
+		for players := 2; players <= maxPlayers; players++ {
 			for _, p.Link.InOrder = range []bool{false, true} {
 				t.Run(fmt.Sprint(p.Name, players, p.Link.InOrder), func(t *testing.T) {
 					r := newRig(t, players, p.Link, players)
@@ -19,7 +19,7 @@ func TestMatchOnEveryLink(t *testing.T) {
 					r.finish()
 					for slot, player := range r.players {
 						s := player.Stats()
-						if s.StalledTicks*100 > s.Ticks || s.MaxRollback > DefaultWindow {
+						if s.StalledTicks*100 > s.Ticks || s.MaxRollback > defaultWindow {
 							t.Errorf("slot %d: %+v", slot, s)
 						}
 						if far := p.Link.Latency > 2*frame; far && (s.Rollbacks == 0 || s.Resimulated < s.Rollbacks) {
@@ -37,16 +37,16 @@ func TestMatchOnEveryLink(t *testing.T) {
 
 func TestCorrectionOnTheTickThatStalls(t *testing.T) {
 	a, _ := pair(t, delay(0))
-	for range DefaultWindow {
+	for range defaultWindow {
 		a.say(0)
 	}
-	if _, taken := a.Tick(0, 1); taken || a.Frame() != DefaultWindow || a.Stats().StalledTicks != 1 {
+	if _, taken := a.Tick(0, 1); taken || a.Frame() != defaultWindow || a.Stats().StalledTicks != 1 {
 		t.Fatalf("at frame %d, taken %v; want a stall at the window's edge", a.Frame(), taken)
 	}
 	// With a third player who says nothing, the stall outlasts the correction.
 	r := newRig(t, 3, netsim.Link{}, 1, delay(0))
 	a, b := r.players[0], r.players[1]
-	for range DefaultWindow {
+	for range defaultWindow {
 		a.say(0)
 	}
 	a.hear(t, 1, b.say(7))
@@ -54,10 +54,10 @@ func TestCorrectionOnTheTickThatStalls(t *testing.T) {
 		t.Fatal("stepped past the window")
 	}
 	var want toy
-	for f := 1; f <= DefaultWindow; f++ {
-		new(toyGame).Step(&want, []uint16{0, 7, 0}, f, First)
+	for f := 1; f <= defaultWindow; f++ {
+		new(toyGame).Step(&want, []uint16{0, 7, 0}, f, PassFirst)
 	}
-	if *a.State() != want || a.Stats().MaxRollback != DefaultWindow {
+	if *a.State() != want || a.Stats().MaxRollback != defaultWindow {
 		t.Errorf("the stalled tick left %+v, want %+v", *a.State(), want)
 	}
 }
@@ -66,7 +66,7 @@ func TestDelayFramesAreNeutral(t *testing.T) {
 	r := newRig(t, 2, profile("city"), 1, delay(3))
 	r.players[0].input, r.players[1].input = 5, 6
 	r.run(second)
-	for f, want := range [][MaxPlayers]uint16{{}, {}, {}, {5, 6}} {
+	for f, want := range [][maxPlayers]uint16{{}, {}, {}, {5, 6}} {
 		if got := r.players[0].rows[f].inputs; got != want {
 			t.Errorf("frame %d has inputs %v, want %v", f+1, got, want)
 		}
@@ -74,8 +74,8 @@ func TestDelayFramesAreNeutral(t *testing.T) {
 }
 
 func TestEveryWindowHoldsAndRecovers(t *testing.T) {
-	for w := 1; w <= MaxWindow; w++ {
-		for _, mode := range []func(*toyConfig){delay(0), delay(MaxDelay), sparse} {
+	for w := 1; w <= maxWindow; w++ {
+		for _, mode := range []func(*toyConfig){delay(0), delay(maxDelay), sparse} {
 			r := newRig(t, 2, cut(profile("continent"), second, 3*second), w, window(w), mode)
 			furthest := 0
 			r.each = func(_ int, p *player) { furthest = max(furthest, p.Frame()-p.ConfirmedFrame()) }
@@ -90,9 +90,9 @@ func TestEveryWindowHoldsAndRecovers(t *testing.T) {
 
 func TestUnacknowledgedInputsOutgrowAPacket(t *testing.T) {
 	type wide = Session[[1]uint64, uint64]
-	var peers [MaxPlayers]*wide
+	var peers [maxPlayers]*wide
 	for slot := range peers {
-		peers[slot], _ = New(wideGame{}, &[1]uint64{}, Config[[1]uint64, uint64]{Players: 4, Local: slot, Window: MaxWindow, Delay: MaxDelay})
+		peers[slot], _ = NewSession(wideGame{}, &[1]uint64{}, SessionConfig[[1]uint64, uint64]{Players: 4, Local: slot, Window: maxWindow, Delay: maxDelay})
 		peers[slot].EndAt(900)
 	}
 	net := netsim.New(4, 1)
@@ -111,7 +111,7 @@ func TestUnacknowledgedInputsOutgrowAPacket(t *testing.T) {
 			}
 			send, _ := s.Tick(now, ^uint64(now))
 			for _, p := range send {
-				if len(p.Data) > MaxPacket {
+				if len(p.Data) > MaxPacketBytes {
 					t.Fatalf("a packet of %d bytes", len(p.Data))
 				}
 				cuts += int(p.Data[2] & hasCuts)
@@ -120,7 +120,7 @@ func TestUnacknowledgedInputsOutgrowAPacket(t *testing.T) {
 		}
 	}
 	for slot, s := range peers {
-		if s.Status() != Done || *s.State() != *peers[0].State() {
+		if s.Status() != StatusDone || *s.State() != *peers[0].State() {
 			t.Errorf("slot %d is %v at frame %d", slot, s.Status(), s.Frame())
 		}
 	}
@@ -133,7 +133,7 @@ type wideGame struct{}
 
 func (wideGame) Step(s *[1]uint64, inputs []uint64, _ int, _ Pass) {
 	for _, input := range inputs {
-		s[0] = Chain(s[0], input)
+		s[0] = ChainChecksum(s[0], input)
 	}
 }
 func (wideGame) Copy(dst, src *[1]uint64)     { *dst = *src }
@@ -162,7 +162,7 @@ func TestPacketFromTheLastMatch(t *testing.T) {
 		}
 	}
 	r := newRig(t, 2, profile("city"), 1, func(c *toyConfig) { c.Epoch = 1 })
-	if err := r.players[0].Receive(0, 1, stale); err != ErrForeign { //nolint:errorlint // never wrapped, which would allocate
+	if err := r.players[0].Receive(0, 1, stale); err != ErrForeignPacket { //nolint:errorlint // never wrapped, which would allocate
 		t.Errorf("got %v, want ErrForeign", err)
 	}
 	r.finish()
@@ -184,19 +184,19 @@ func TestStartFromACheckpoint(t *testing.T) {
 	first.players[0].Drop(2)
 	first.run(2 * second)
 	start, state := first.players[0].Checkpoint()
-	if start.Frame < 100 || start.Left[2] == 0 || start.Chain != first.players[0].rows[start.Frame-1].chain {
+	if start.Frame < 100 || start.DroppedAt[2] == 0 || start.Chain != first.players[0].rows[start.Frame-1].chain {
 		t.Fatalf("checkpoint %+v", start)
 	}
 
 	r := newRig(t, 3, profile("continent"), 2)
 	r.players[2].off = true
 	for slot := range 2 {
-		r.seat(toyConfig{Players: 3, Local: slot, Left: gone, Start: start}, state, 2)
+		r.seat(toyConfig{Players: 3, Local: slot, DroppedInput: gone, Start: start}, state, 2)
 	}
 	r.run(second)
 	r.finish()
 	next := r.players[1].rows[0]
-	if next.chain != Chain(start.Chain, new(toyGame).Checksum(&next.state)) || next.inputs[2] != gone {
+	if next.chain != ChainChecksum(start.Chain, new(toyGame).Checksum(&next.state)) || next.inputs[2] != gone {
 		t.Errorf("the first frame after the checkpoint is %+v", next)
 	}
 }
@@ -205,15 +205,15 @@ func TestTimeOutCountsDownAndClears(t *testing.T) {
 	r := newRig(t, 2, cut(profile("lan"), second, 20*second), 1)
 	r.run(6 * second)
 	a := r.players[0]
-	if p := a.Peer(1); p.TimedOut || (p.Silent-5*second).Abs() > 2*frame || p.Silent+p.Remaining != DefaultTimeout {
+	if p := a.PeerStats(1); p.TimedOut || (p.SilentFor-5*second).Abs() > 2*frame || p.SilentFor+p.TimeoutIn != DefaultTimeout {
 		t.Errorf("5 s into the silence: %+v", p)
 	}
 	r.run(11 * second)
-	if p := a.Peer(1); !p.TimedOut || p.Remaining != 0 || a.Status() != Playing {
+	if p := a.PeerStats(1); !p.TimedOut || p.TimeoutIn != 0 || a.Status() != StatusPlaying {
 		t.Errorf("16 s into the silence: %v, %+v", a.Status(), p)
 	}
 	r.run(4 * second)
-	if p := a.Peer(1); p.TimedOut || p.Silent > frame {
+	if p := a.PeerStats(1); p.TimedOut || p.SilentFor > frame {
 		t.Errorf("after the silence: %+v", p)
 	}
 	r.finish()
@@ -229,8 +229,8 @@ func TestPollKeepsTheLinkAliveWithoutStepping(t *testing.T) {
 		}
 		a.Tick(now, 0)
 	}
-	if a.Peer(1).Silent != 0 || a.Stats().Waiting < 19*second || b.Frame() != 0 {
-		t.Errorf("%+v, %+v, frame %d", a.Peer(1), a.Stats(), b.Frame())
+	if a.PeerStats(1).SilentFor != 0 || a.Stats().Waiting < 19*second || b.Frame() != 0 {
+		t.Errorf("%+v, %+v, frame %d", a.PeerStats(1), a.Stats(), b.Frame())
 	}
 }
 
@@ -244,11 +244,12 @@ func TestBadConfigsNameTheirField(t *testing.T) {
 		"window is 33":     {Players: 2, Window: 33},
 		"run-ahead is -1":  {Players: 2, RunAhead: -1},
 		"start frame is":   {Players: 2, Start: Checkpoint{Frame: -1}},
-		"leaving at frame": {Players: 2, Start: Checkpoint{Frame: 5, Left: [4]int{0, 9}}},
-		"left the match":   {Players: 2, Start: Checkpoint{Frame: 5, Left: [4]int{3}}},
+		"leaving at frame": {Players: 2, Start: Checkpoint{Frame: 5, DroppedAt: []int{0, 9}}},
+		"left the match":   {Players: 2, Start: Checkpoint{Frame: 5, DroppedAt: []int{3}}},
+		"has 3 slots":      {Players: 2, Start: Checkpoint{DroppedAt: make([]int, 3)}},
 		"negative":         {Players: 2, Timeout: -1},
 	} {
-		if _, err := New(&toyGame{}, &toy{}, c); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := NewSession(&toyGame{}, &toy{}, c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

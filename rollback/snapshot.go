@@ -6,7 +6,7 @@ import (
 )
 
 // MaxState is the longest encoding of a state that a referee can send.
-const MaxState = 60_000
+const maxState = 60_000
 
 // RefereedGame is a game whose state can be sent, to join a match or to repair it.
 type RefereedGame[S any, I Input] interface {
@@ -69,7 +69,7 @@ func appendDelta(b, base, target []byte) []byte {
 // readDelta returns the target that appendDelta was given.
 func readDelta(r *reader, base []byte) []byte {
 	size := r.uvarint()
-	if r.bad = r.bad || size > MaxState; r.bad {
+	if r.bad = r.bad || size > maxState; r.bad {
 		return nil
 	}
 	target := make([]byte, size)

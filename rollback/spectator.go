@@ -3,7 +3,7 @@ package rollback
 import "cmp"
 
 // DefaultBuffer is the [SpectatorConfig.Buffer] of a zero field.
-const DefaultBuffer = 6
+const defaultBuffer = 6
 
 const (
 	maxBuffer = 120
@@ -43,19 +43,19 @@ type Spectator[S any, I Input] struct {
 // NewSpectator starts from a copy of state: the match's first, or that of a
 // [Session.Checkpoint] to join late.
 func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorConfig[S, I]) (*Spectator[S, I], error) {
-	s := &Spectator[S, I]{epoch: config.Epoch, buffer: cmp.Or(config.Buffer, DefaultBuffer)}
+	s := &Spectator[S, I]{epoch: config.Epoch, buffer: cmp.Or(config.Buffer, defaultBuffer)}
 	if err := cmp.Or(
-		inRange("players", config.Players, 2, MaxPlayers),
+		inRange("players", config.Players, 2, maxPlayers),
 		inRange("buffer", s.buffer, 1, maxBuffer),
-		config.Start.validate(),
+		config.Start.validate(config.Players),
 	); err != nil {
 		return nil, err
 	}
 	// The feed spells out the inputs of players who have left.
-	config.Start.Left = [MaxPlayers]int{}
+	config.Start.DroppedAt = nil
 	s.line.init(game, state, config.Players, config.Start, 2)
 	s.line.onConfirm = config.OnConfirm
-	s.desync = Desync{Peer: -1, Agreed: config.Start.Frame}
+	s.desync = Desync{Slot: -1, AgreedFrame: config.Start.Frame}
 	return s, nil
 }
 
@@ -67,12 +67,12 @@ func (s *Spectator[S, I]) Receive(data []byte) error {
 	if err := p.decode(data, log.players, s.epoch); err != nil {
 		return err
 	}
-	next := s.Received() + 1
-	if s.status != Playing || p.check.frame < next-1 || p.check.frame > s.line.end {
+	next := s.ReceivedFrame() + 1
+	if s.status != StatusPlaying || p.check.frame < next-1 || p.check.frame > s.line.end {
 		return nil
 	}
 	if p.after >= next {
-		return ErrBehind
+		return ErrSpectatorBehind
 	}
 	p.extend(log)
 	s.checks[ring(p.check.frame)] = p.check
@@ -80,7 +80,7 @@ func (s *Spectator[S, I]) Receive(data []byte) error {
 		s.line.end = p.check.frame
 	}
 	s.verify()
-	for s.status == Playing && s.Behind() > maxQueue {
+	for s.status == StatusPlaying && s.queued() > maxQueue {
 		s.step()
 	}
 	return nil
@@ -89,19 +89,19 @@ func (s *Spectator[S, I]) Receive(data []byte) error {
 // Tick plays one frame, none while the buffer fills, or several to catch up,
 // and returns how many. Call it at the game's frame rate.
 func (s *Spectator[S, I]) Tick() (steps int) {
-	queued := s.Behind()
+	queued := s.queued()
 	s.flowing = queued > 0 && (s.flowing || queued >= s.buffer || s.line.end != maxFrame)
 	if !s.flowing {
 		return 0
 	}
-	for want := min(max(queued-2*s.buffer, 1), catchUpSteps); steps < want && s.status == Playing; steps++ {
+	for want := min(max(queued-2*s.buffer, 1), catchUpSteps); steps < want && s.status == StatusPlaying; steps++ {
 		s.step()
 	}
 	return steps
 }
 
 func (s *Spectator[S, I]) step() {
-	s.line.step(First)
+	s.line.step(PassFirst)
 	s.line.settle(s.line.frame)
 	s.verify()
 }
@@ -112,11 +112,11 @@ func (s *Spectator[S, I]) verify() {
 	switch c := s.checks[ring(frame)]; {
 	case c.frame != frame:
 	case frame > 0 && c.chain != uint32(s.line.chain):
-		s.status, s.desync.Differs = Desynced, frame
+		s.status, s.desync.DiffersAt = StatusDesynced, frame
 	case frame == s.line.end:
-		s.status = Done
+		s.status = StatusDone
 	default:
-		s.desync.Agreed = frame
+		s.desync.AgreedFrame = frame
 	}
 }
 
@@ -125,20 +125,20 @@ func (s *Spectator[S, I]) verify() {
 func (s *Spectator[S, I]) State() *S { return s.line.present() }
 
 // Previous returns the state one frame before State, or at the start the same.
-func (s *Spectator[S, I]) Previous() *S { return s.line.saved(s.line.frame + 1) }
+func (s *Spectator[S, I]) PreviousState() *S { return s.line.saved(s.line.frame + 1) }
 
 // Frame returns the last frame played.
 func (s *Spectator[S, I]) Frame() int { return s.line.frame }
 
 // Received returns the last frame received. Over a link that loses pieces,
 // send it back as the after of [Session.Feed].
-func (s *Spectator[S, I]) Received() int { return s.line.log.have[0] }
+func (s *Spectator[S, I]) ReceivedFrame() int { return s.line.log.have[0] }
 
 // Behind returns how many frames are received and not yet played.
-func (s *Spectator[S, I]) Behind() int { return s.Received() - s.line.frame }
+func (s *Spectator[S, I]) queued() int { return s.ReceivedFrame() - s.line.frame }
 
 // Status returns [Playing], [Done] or [Desynced].
 func (s *Spectator[S, I]) Status() Status { return s.status }
 
 // Desync returns the report of a spectator whose status is [Desynced].
-func (s *Spectator[S, I]) Desync() (Desync, bool) { return s.desync, s.status == Desynced }
+func (s *Spectator[S, I]) Desync() (Desync, bool) { return s.desync, s.status == StatusDesynced }

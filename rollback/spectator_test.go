@@ -36,8 +36,8 @@ func (r *rig) join(link netsim.Link) *viewer {
 
 // serve sends the viewer what is new, and delivers what has arrived.
 func (r *rig) serve(v *viewer) {
-	data, last, err := r.players[0].Feed(nil, v.sent)
-	if err != nil || len(data) > MaxPacket {
+	data, last, err := r.players[0].AppendFeed(nil, v.sent)
+	if err != nil || len(data) > MaxPacketBytes {
 		r.t.Fatalf("a piece of %d bytes: %v", len(data), err)
 	}
 	if v.sent = last; len(data) > 0 {
@@ -86,7 +86,7 @@ func TestSpectatorsComeAndGoAndThePlayersNeverKnow(t *testing.T) {
 		t.Error("spectators changed the match")
 	}
 	for i, v := range viewers {
-		if i%8 != 7 && (v.Status() != Done || *v.State() != *host.State() || v.Previous().frame != host.Frame()-1) {
+		if i%8 != 7 && (v.Status() != StatusDone || *v.State() != *host.State() || v.PreviousState().frame != host.Frame()-1) {
 			t.Errorf("spectator %d is %v at frame %d of %d", i, v.Status(), v.Frame(), host.Frame())
 		}
 		for f, chain := range v.chains {
@@ -113,7 +113,7 @@ func TestALateSpectatorCatchesUpAndThenPlaysSmoothly(t *testing.T) {
 		}
 	}
 	r.run(30 * second)
-	if behind := r.players[0].ConfirmedFrame() - v.Frame(); behind > 3*DefaultBuffer || uneven > 5 {
+	if behind := r.players[0].ConfirmedFrame() - v.Frame(); behind > 3*defaultBuffer || uneven > 5 {
 		t.Errorf("%d frames behind, %d uneven ticks", behind, uneven)
 	}
 }
@@ -122,19 +122,19 @@ func TestASpectatorWhoMissesFramesIsTold(t *testing.T) {
 	r := newRig(t, 2, profile("lan"), 1)
 	v, host := r.join(netsim.Link{}), r.players[0]
 	r.run(7 * second)
-	if _, _, err := host.Feed(nil, 0); err != nil {
+	if _, _, err := host.AppendFeed(nil, 0); err != nil {
 		t.Errorf("after 7 s: %v", err)
 	}
-	data, _, _ := host.Feed(nil, 1)
-	if err := v.Receive(data); !errors.Is(err, ErrBehind) {
+	data, _, _ := host.AppendFeed(nil, 1)
+	if err := v.Receive(data); !errors.Is(err, ErrSpectatorBehind) {
 		t.Errorf("a piece that skips a frame: %v", err)
 	}
-	if err := host.Receive(r.now, 1, data); !errors.Is(err, ErrForeign) {
+	if err := host.Receive(r.now, 1, data); !errors.Is(err, ErrForeignPacket) {
 		t.Errorf("a piece given to a session: %v", err)
 	}
 	r.run(2 * time.Second)
 	for after, want := range map[int]bool{0: true, -1: true, host.ConfirmedFrame() + 1: false} {
-		if _, _, err := host.Feed(nil, after); err == nil || errors.Is(err, ErrBehind) != want {
+		if _, _, err := host.AppendFeed(nil, after); err == nil || errors.Is(err, ErrSpectatorBehind) != want {
 			t.Errorf("feeding after frame %d: %v", after, err)
 		}
 	}
@@ -146,7 +146,7 @@ func TestASpectatorNoticesItsOwnDesync(t *testing.T) {
 	v.game.slipAt = 50
 	r.each = func(int, *player) { r.serve(v); v.Tick() }
 	r.run(2 * second)
-	if d, ok := v.Desync(); !ok || d.Agreed >= 50 || d.Agreed < 45 || d.Differs < 50 || d.Differs > 55 {
+	if d, ok := v.Desync(); !ok || d.AgreedFrame >= 50 || d.AgreedFrame < 45 || d.DiffersAt < 50 || d.DiffersAt > 55 {
 		t.Errorf("%v, %+v", v.Status(), d)
 	}
 	r.finish()

@@ -28,7 +28,7 @@ func (s *Session[S, I]) Stats() Stats {
 }
 
 // Peer describes another player, as of the last time that the session was given.
-type Peer struct {
+type PeerStats struct {
 	// RTT is the smoothed round trip, 0 until measured. It includes any wait
 	// between a packet's arrival and the time given to Receive.
 	RTT time.Duration
@@ -37,10 +37,10 @@ type Peer struct {
 	// Advantage is how many frames we are ahead of the point where both
 	// would roll back equally. Under a referee it is how many frames before
 	// their deadline the client's inputs arrive.
-	Advantage float64
+	FramesAhead float64
 	// Silent is the time since there was any sign of the peer, directly or
 	// through another, and Remaining is what is left of [Config.Timeout].
-	Silent, Remaining time.Duration
+	SilentFor, TimeoutIn time.Duration
 	// TimedOut means that nothing is left. The session goes on waiting: it is
 	// for the caller to [Session.Drop] the peer or give up.
 	TimedOut bool
@@ -48,23 +48,23 @@ type Peer struct {
 	Forwarded bool
 	// Dropped means that it is out of the match. Left is the first frame
 	// played without it, or 0 until the survivors agree.
-	Dropped bool
-	Left    int
+	Dropped   bool
+	DroppedAt int
 	// Agreed is the last frame whose chained checksum matched its own.
-	Agreed int
+	AgreedFrame int
 }
 
 // Peer describes the player in a slot. For the local slot, or one that does
 // not exist, it returns the zero Peer.
-func (s *Session[S, I]) Peer(slot int) Peer {
+func (s *Session[S, I]) PeerStats(slot int) PeerStats {
 	if slot < 0 || slot >= s.players || slot == s.local {
-		return Peer{}
+		return PeerStats{}
 	}
 	l := &s.links[slot]
 	advantage, _ := l.clock.advantage(s.now)
-	p := Peer{
-		RTT: l.clock.rtt, Jitter: l.clock.jitter, Advantage: float64(advantage) / oneFrame,
-		Dropped: s.dropped.has(slot), Left: s.leftAt(slot), Agreed: l.agreed,
+	p := PeerStats{
+		RTT: l.clock.rtt, Jitter: l.clock.jitter, FramesAhead: float64(advantage) / oneFrame,
+		Dropped: s.dropped.has(slot), DroppedAt: s.leftAt(slot), AgreedFrame: l.agreed,
 	}
 	if !p.Dropped {
 		p.countDown(s.now-l.aliveAt, s.timeout)
@@ -73,6 +73,6 @@ func (s *Session[S, I]) Peer(slot int) Peer {
 	return p
 }
 
-func (p *Peer) countDown(silent, timeout time.Duration) {
-	p.Silent, p.Remaining, p.TimedOut = silent, max(timeout-silent, 0), silent >= timeout
+func (p *PeerStats) countDown(silent, timeout time.Duration) {
+	p.SilentFor, p.TimeoutIn, p.TimedOut = silent, max(timeout-silent, 0), silent >= timeout
 }

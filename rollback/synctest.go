@@ -14,21 +14,31 @@ type SyncTest[S any, I Input] struct {
 }
 
 // Mismatch says that a frame came out differently when it was stepped again.
-type Mismatch[S any] struct {
-	Frame int // the first frame that differs
-	From  int // the frame that was rolled back to
+type SyncTestError[S any] struct {
+	Frame        int // the first frame that differs
+	RolledBackTo int // the frame that was rolled back to
 	// First and Again are the two states, valid until the next Tick.
 	First, Again *S
 }
 
-func (m *Mismatch[S]) Error() string {
-	return fmt.Sprintf("rollback: frame %d came out differently after a rollback to frame %d", m.Frame, m.From)
+func (m *SyncTestError[S]) Error() string {
+	return fmt.Sprintf("rollback: frame %d came out differently after a rollback to frame %d", m.Frame, m.RolledBackTo)
 }
 
-// NewSyncTest starts from a copy of state, with 1 to [MaxPlayers] players.
-// Each tick rolls back depth frames, 1 to [MaxWindow].
-func NewSyncTest[S any, I Input](game Game[S, I], state *S, players, depth int) (*SyncTest[S, I], error) {
-	if err := cmp.Or(inRange("players", players, 1, MaxPlayers), inRange("depth", depth, 1, MaxWindow)); err != nil {
+// SyncTestConfig sets up a [SyncTest].
+type SyncTestConfig struct {
+	// Players is the number of slots, 1 to [MaxPlayers].
+	Players int
+	// Depth is how many frames each tick rolls back, up to [MaxWindow]. The
+	// default is 8.
+	Depth int
+}
+
+// NewSyncTest starts from a copy of state, which is frame 0. It fails only if the
+// configuration is out of range.
+func NewSyncTest[S any, I Input](game Game[S, I], state *S, config SyncTestConfig) (*SyncTest[S, I], error) {
+	players, depth := config.Players, cmp.Or(config.Depth, defaultWindow)
+	if err := cmp.Or(inRange("players", players, 1, maxPlayers), inRange("depth", depth, 1, maxWindow)); err != nil {
 		return nil, err
 	}
 	t := &SyncTest[S, I]{depth: depth}
@@ -49,16 +59,16 @@ func (t *SyncTest[S, I]) Tick(inputs []I) error {
 	for slot, input := range inputs {
 		line.log.push(slot, input)
 	}
-	line.step(First)
+	line.step(PassFirst)
 	t.sums[ring(line.frame)] = line.game.Checksum(line.present())
 
 	from := max(line.frame-t.depth, 0)
 	again := &line.states[:t.depth+2][t.depth+1]
 	line.game.Copy(again, line.saved(from))
 	for f := from + 1; f <= line.frame; f++ {
-		line.game.Step(again, line.gather(&line.scratch, f), f, Resim)
+		line.game.Step(again, line.gather(&line.scratch, f), f, PassRollback)
 		if line.game.Checksum(again) != t.sums[ring(f)] {
-			return &Mismatch[S]{Frame: f, From: from, First: line.saved(f), Again: again}
+			return &SyncTestError[S]{Frame: f, RolledBackTo: from, First: line.saved(f), Again: again}
 		}
 	}
 	return nil

@@ -19,8 +19,8 @@ type timeline[S any, I Input] struct {
 	wrong     int // the first frame stepped on an input since revised, or maxFrame
 	chain     uint64
 	chains    [history]uint32
-	used      [2 * MaxWindow][MaxPlayers]I // the inputs that unconfirmed frames were stepped on
-	scratch   [MaxPlayers]I
+	used      [2 * maxWindow][maxPlayers]I // the inputs that unconfirmed frames were stepped on
+	scratch   [maxPlayers]I
 
 	rollbacks, maxRollback, resimulated int
 }
@@ -64,10 +64,10 @@ func (t *timeline[S, I]) confirmedState() *S {
 
 func (t *timeline[S, I]) endAt(frame int) { t.end = min(t.end, max(frame, t.confirmed)) }
 
-func (t *timeline[S, I]) usedAt(frame int) *[MaxPlayers]I { return &t.used[frame&(len(t.used)-1)] }
+func (t *timeline[S, I]) usedAt(frame int) *[maxPlayers]I { return &t.used[frame&(len(t.used)-1)] }
 
 // gather fills dst with the best inputs that the log has for a frame.
-func (t *timeline[S, I]) gather(dst *[MaxPlayers]I, frame int) []I {
+func (t *timeline[S, I]) gather(dst *[maxPlayers]I, frame int) []I {
 	for slot := range t.log.players {
 		dst[slot] = t.log.at(slot, frame)
 	}
@@ -114,7 +114,7 @@ func (t *timeline[S, I]) settle(final int) {
 func (t *timeline[S, I]) settleSparse(final int) {
 	for t.confirmed < min(final, t.frame, t.end) {
 		inputs := t.gather(&t.scratch, t.confirmed+1)
-		t.game.Step(t.confirmedState(), inputs, t.confirmed+1, Settle)
+		t.game.Step(t.confirmedState(), inputs, t.confirmed+1, PassConfirm)
 		t.confirm(inputs)
 	}
 	if t.confirmed == t.end && t.frame > t.end {
@@ -135,7 +135,7 @@ func (t *timeline[S, I]) resimulate(from int) {
 	t.resimulated += present - from
 	t.frame, t.wrong = from, maxFrame
 	for t.frame < present {
-		t.step(Resim)
+		t.step(PassRollback)
 	}
 }
 
@@ -143,7 +143,7 @@ func (t *timeline[S, I]) confirm(inputs []I) {
 	t.confirmed++
 	state := t.confirmedState()
 	sum := t.game.Checksum(state)
-	t.chain = Chain(t.chain, sum)
+	t.chain = ChainChecksum(t.chain, sum)
 	t.chains[ring(t.confirmed)] = uint32(t.chain)
 	if t.onConfirm != nil {
 		t.onConfirm(Confirmed[S, I]{t.confirmed, inputs, state, sum, t.chain})
@@ -158,6 +158,6 @@ func (t *timeline[S, I]) project(previous, last *S, frames int) {
 		if f == t.frame+frames {
 			t.game.Copy(previous, last)
 		}
-		t.game.Step(last, t.gather(&t.scratch, f), f, Ahead)
+		t.game.Step(last, t.gather(&t.scratch, f), f, PassRunAhead)
 	}
 }

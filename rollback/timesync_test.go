@@ -72,7 +72,7 @@ func TestFourPeersOnUnequalLinks(t *testing.T) {
 		var sums [4][4]float64
 		r.each = func(slot int, p *player) {
 			for other := range 4 {
-				sums[slot][other] += p.Peer(other).Advantage
+				sums[slot][other] += p.PeerStats(other).FramesAhead
 			}
 		}
 		for slot, s := range r.measure(60 * second) {
@@ -90,7 +90,7 @@ func TestRoundTripAndJitter(t *testing.T) {
 	for _, p := range netsim.Profiles() {
 		r := newRig(t, 2, p.Link, 1)
 		r.run(40 * second) // past the wrap of the stamps
-		got, want := r.players[0].Peer(1), 2*p.Link.Latency
+		got, want := r.players[0].PeerStats(1), 2*p.Link.Latency
 		// Each way, a packet waits up to a tick to be received.
 		if got.RTT < want-p.Link.Jitter || got.RTT > want+2*frame+ms || got.Jitter < p.Link.Jitter/4 || got.Jitter > p.Link.Jitter+frame/2 {
 			t.Errorf("%s: round trip %v, jitter %v", p.Name, got.RTT, got.Jitter)

@@ -71,7 +71,7 @@ func draw(screen io.Writer, w *world) {
 
 // meet hosts a room or joins one. Peers whose Game differs are kept apart.
 func meet(ctx context.Context, listen, invite string) (*netp2p.Room, error) {
-	config := netp2p.Config{Game: fmt.Sprint("tag 1, rollback ", rollback.Version)}
+	config := netp2p.Config{Game: fmt.Sprint("tag 1, rollback ", rollback.ProtocolVersion())}
 	if invite != "" {
 		return netp2p.Join(ctx, invite, config)
 	}
@@ -86,7 +86,7 @@ func play(ctx context.Context, room *netp2p.Room, frames int, screen io.Writer) 
 	if err != nil {
 		return 0, err
 	}
-	session, err := rollback.New(rules{}, &world{Runner: [2]int32{0, 60}}, rollback.Config[world, keys]{
+	session, err := rollback.NewSession(rules{}, &world{Runner: [2]int32{0, 60}}, rollback.SessionConfig[world, keys]{
 		Players: 2, Local: room.Seat(), Delay: 2,
 	})
 	if err != nil {
@@ -96,7 +96,7 @@ func play(ctx context.Context, room *netp2p.Room, frames int, screen io.Writer) 
 
 	var held keys
 	start := time.Now()
-	for next := start; session.Status() < rollback.Done; {
+	for next := start; !session.Status().Stopped(); {
 		for packet, ok := link.Receive(); ok; packet, ok = link.Receive() {
 			_ = session.Receive(packet.At.Sub(start), link.Seat(), packet.Data) // a bad one is ignored
 		}
@@ -108,7 +108,7 @@ func play(ctx context.Context, room *netp2p.Room, frames int, screen io.Writer) 
 		draw(screen, session.State())
 
 		// A peer who hangs up after the last frame has only finished first.
-		if err := errors.Join(link.Err(), ctx.Err()); err != nil && session.Status() == rollback.Playing {
+		if err := errors.Join(link.Err(), ctx.Err()); err != nil && session.Status() == rollback.StatusPlaying {
 			return 0, err
 		} else if err != nil {
 			session.Drop(link.Seat())

@@ -135,7 +135,7 @@ func (m *trainingMenu) lagItems() []menu.Item {
 	for trip := time.Duration(0); trip <= training.MaxRoundTrip; trip += tripStep {
 		trips = append(trips, fmt.Sprintf("%d ms", milliseconds(trip)))
 	}
-	for delay := training.AutoDelay; delay <= rollback.MaxDelay; delay++ {
+	for delay := training.AutoDelay; delay <= rollback.MaxDelay(); delay++ {
 		delays = append(delays, delayName(delay))
 	}
 	return []menu.Item{

@@ -175,13 +175,13 @@ func playOnline(t *testing.T, rules *sim.Rules, setup sim.Setup, link netsim.Lin
 			playings: map[uint32]*playing{}, calls: map[synth.Effect]int{}, happened: map[name]int{},
 		}
 		// No input delay, for as many rollbacks as the link can cause.
-		l.session, err = rollback.New(l, start, rollback.Config[sim.State, sim.Input]{Players: len(peers), Local: slot, OnConfirm: l.confirm})
+		l.session, err = rollback.NewSession(l, start, rollback.SessionConfig[sim.State, sim.Input]{Players: len(peers), Local: slot, OnConfirm: l.confirm})
 		if err != nil {
 			t.Fatal(err)
 		}
 		peers[slot] = l
 	}
-	for slices.ContainsFunc(peers, func(l *listener) bool { return l.session.Status() != rollback.Done }) {
+	for slices.ContainsFunc(peers, func(l *listener) bool { return l.session.Status() != rollback.StatusDone }) {
 		l := slices.MinFunc(peers, func(a, b *listener) int { return cmp.Compare(a.next, b.next) })
 		slot := slices.Index(peers, l)
 		if l.next > 10*time.Minute {

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/backstep-game/backstep/rollback"
 )
 
-// The limits of a case.
+// The limits of a case. They belong to its format, and so do not follow those of
+// package rollback, which may rise.
 const (
+	MaxPeers  = 4
+	MaxWindow = 32
+	maxDelay  = 16
 	MaxFrames = 10 * 60 * 60
 	maxFaults = 256
 	maxMillis = 20 * 60 * 1000
@@ -96,17 +98,17 @@ func (c *Case[G]) clone() *Case[G] {
 func (c *Case[G]) validate() error {
 	if err := cmp.Or(
 		within("frames", c.Frames, 1, MaxFrames),
-		within("depth", c.Depth, 1, rollback.MaxWindow),
-		within("the number of peers", len(c.Peers), 2, rollback.MaxPlayers),
+		within("depth", c.Depth, 1, MaxWindow),
+		within("the number of peers", len(c.Peers), 2, MaxPeers),
 		within("the number of faults", len(c.Faults), 0, maxFaults),
 	); err != nil {
 		return err
 	}
 	for slot, p := range c.Peers {
 		if err := cmp.Or(
-			within("delay", p.Delay, 0, rollback.MaxDelay),
-			within("window", p.Window, 1, rollback.MaxWindow),
-			within("run_ahead", p.RunAhead, 0, rollback.MaxDelay),
+			within("delay", p.Delay, 0, maxDelay),
+			within("window", p.Window, 1, MaxWindow),
+			within("run_ahead", p.RunAhead, 0, maxDelay),
 		); err != nil {
 			return fmt.Errorf("peers[%d]: %w", slot, err)
 		}

@@ -46,7 +46,7 @@ func (c *client[G, S, I]) open() {
 	}
 	session, err := rollback.NewClient(c.game, c.match.Start, rollback.ClientConfig[S, I]{
 		Players: len(c.Peers), Local: c.slot, Epoch: c.epoch, Delay: c.delay, Window: c.Peers[c.slot].Window,
-		OnConfirm: c.confirm, OnSnapshot: c.restore,
+		OnConfirm: c.confirm, OnResync: c.restore,
 	})
 	if err != nil {
 		panic(err) // A valid case has only valid options.
@@ -85,7 +85,7 @@ func (c *client[G, S, I]) apply(cue cue) bool {
 func (c *client[G, S, I]) tick() {
 	c.wake(c.now)
 	for _, data := range c.arrivals(c.slot) {
-		if err := c.session.Receive(c.clock, data); err != nil && (c.epoch == 0 || !errors.Is(err, rollback.ErrForeign)) {
+		if err := c.session.Receive(c.clock, data); err != nil && (c.epoch == 0 || !errors.Is(err, rollback.ErrForeignPacket)) {
 			c.fail(Protocol, c.session.ConfirmedFrame(), "%s refused an honest packet from the referee: %v", player(c.slot), err)
 		}
 	}
@@ -102,11 +102,11 @@ func (c *client[G, S, I]) tick() {
 	c.sleep(c.session.Interval())
 
 	switch status, frame := c.session.Status(), c.session.ConfirmedFrame(); {
-	case status == rollback.Dropped:
+	case status == rollback.StatusDropped:
 		c.fail(Protocol, frame, "%s was dropped from the match without having left", player(c.slot))
-	case c.calm && c.session.Stats().Waiting > calmWait && frame > 0 && status == rollback.Playing:
+	case c.calm && c.session.Stats().Waiting > calmWait && frame > 0 && status == rollback.StatusPlaying:
 		c.fail(Liveness, frame, "%s has stalled, though only the others have trouble", player(c.slot))
-	case status != rollback.Done && c.stuck(c.progressAt):
+	case status != rollback.StatusDone && c.stuck(c.progressAt):
 		c.fail(Liveness, frame, "%s is %v, and has got no further on a working network", player(c.slot), status)
 	}
 }
@@ -133,7 +133,7 @@ func (c *client[G, S, I]) confirm(frame rollback.Confirmed[S, I]) {
 
 // restore checks a snapshot. A repair would hide a desync, so one that no fault
 // asked for is a failure.
-func (c *client[G, S, I]) restore(s rollback.Snapshot[S]) {
+func (c *client[G, S, I]) restore(s rollback.Resync[S]) {
 	c.progressAt = c.now
 	switch {
 	case c.failure != nil:

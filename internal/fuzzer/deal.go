@@ -9,8 +9,8 @@ import (
 // deal makes the case of one run of a search. If the players or the game panic,
 // the case ends on that frame and comes with the failure.
 func deal[G, S any, I rollback.Input](target Target[G, S, I], seed uint64, run int, refereed bool) (*Case[G], *Failure, error) {
-	d := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(seed, rollback.Chain(seed, uint64(run))))}
-	c := &Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: target.Deal(d.Rand), Luck: d.Uint32(), Depth: d.between(1, rollback.MaxWindow)}
+	d := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(seed, rollback.ChainChecksum(seed, uint64(run))))}
+	c := &Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: target.Deal(d.Rand), Luck: d.Uint32(), Depth: d.between(1, MaxWindow)}
 	match, err := target.Open(c.Setup)
 	if err != nil {
 		return nil, nil, err
@@ -42,6 +42,9 @@ func (t *trial[G, S, I]) improvise(random *rand.Rand) {
 	}
 }
 
+// usualWindow is the window of half the peers dealt, and of a shrunk case.
+const usualWindow = 8
+
 type dealer struct {
 	*rand.Rand
 	refereed bool
@@ -62,12 +65,12 @@ func (d *dealer) mostly(least, usual, extreme int) int {
 }
 
 func (d *dealer) peer(frames int) Peer {
-	p := Peer{Delay: d.mostly(0, 3, rollback.MaxDelay), Window: rollback.DefaultWindow, Sparse: d.oneIn(8), Inputs: make(Track, 0, frames)}
+	p := Peer{Delay: d.mostly(0, 3, maxDelay), Window: usualWindow, Sparse: d.oneIn(8), Inputs: make(Track, 0, frames)}
 	if d.refereed {
-		return Peer{Delay: p.Delay, Window: min(d.between(1, 4*rollback.MaxWindow), rollback.MaxWindow), Inputs: p.Inputs}
+		return Peer{Delay: p.Delay, Window: min(d.between(1, 4*MaxWindow), MaxWindow), Inputs: p.Inputs}
 	}
 	if d.oneIn(2) {
-		p.Window = d.between(1, rollback.MaxWindow)
+		p.Window = d.between(1, MaxWindow)
 	}
 	if d.oneIn(8) {
 		p.RunAhead = d.between(1, 3)
@@ -119,7 +122,7 @@ func (d *dealer) mishaps() {
 		case Burst:
 			f.Amount, f.For = d.between(2, 30), 3*f.For
 		case Delay:
-			f.Amount, f.For = d.mostly(0, 4, rollback.MaxDelay), 0
+			f.Amount, f.For = d.mostly(0, 4, maxDelay), 0
 		}
 		d.faults = append(d.faults, f)
 	}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-
-	"github.com/backstep-game/backstep/rollback"
 )
 
 // Fault is one thing that happens to a link or a peer.
@@ -69,7 +67,7 @@ var kinds = [KindCount]struct {
 	Drift:     {"drift", -100, 100, "the clock gains # ms a second"},
 	Hitch:     {"hitch", 0, 0, "the game freezes"},
 	Late:      {"late", 0, 0, "the game has not started yet"},
-	Delay:     {"delay", 0, rollback.MaxDelay, "the input delay becomes #"},
+	Delay:     {"delay", 0, maxDelay, "the input delay becomes #"},
 	Leave:     {"leave", 0, 0, "leaves, and the others wait before they go on"},
 	Crash:     {"crash", 0, 0, "crashes, then takes the seat back"},
 	Watch:     {"spectator", 5, 100, "feeds a spectator who runs at #% speed"},

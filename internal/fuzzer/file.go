@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/backstep-game/backstep/rollback"
 )
 
 const (
@@ -70,8 +68,8 @@ func Decode[G any](in io.Reader) (*Case[G], error) {
 	}
 	// A short run stands for many inputs, so count the peers before reading any.
 	var counted struct{ Peers []struct{} }
-	if json.Unmarshal(data, &counted) == nil && len(counted.Peers) > rollback.MaxPlayers {
-		return nil, fmt.Errorf("too large: a fuzz case has at most %d peers", rollback.MaxPlayers)
+	if json.Unmarshal(data, &counted) == nil && len(counted.Peers) > MaxPeers {
+		return nil, fmt.Errorf("too large: a fuzz case has at most %d peers", MaxPeers)
 	}
 	strict := json.NewDecoder(bytes.NewReader(data))
 	strict.DisallowUnknownFields()

@@ -32,7 +32,7 @@ func (t *trial[G, S, I]) playMesh() {
 
 func (m *mesh[G, S, I]) finished() bool {
 	for _, p := range m.peers {
-		if p.presence == crashed || p.presence == running && p.session.Status() != rollback.Done {
+		if p.presence == crashed || p.presence == running && p.session.Status() != rollback.StatusDone {
 			return false
 		}
 	}
@@ -86,7 +86,7 @@ func (m *mesh[G, S, I]) apply(c cue) {
 func (m *mesh[G, S, I]) canSpare(going *peer[G, S, I]) bool {
 	others := 0
 	for _, p := range m.peers {
-		if p.presence == crashed || p.presence == running && p.session.Status() == rollback.Resuming {
+		if p.presence == crashed || p.presence == running && p.session.Status() == rollback.StatusResuming {
 			return false
 		}
 		if p != going && p.presence == running {
@@ -111,7 +111,7 @@ func (m *mesh[G, S, I]) readmit(p *peer[G, S, I]) {
 			m.fail(Protocol, other.session.ConfirmedFrame(), "%s would not take %s back: %v", player(other.slot), player(p.slot), err)
 		}
 	}
-	if donor.session.Status() == rollback.Done { // They had all that they needed from it.
+	if donor.session.Status() == rollback.StatusDone { // They had all that they needed from it.
 		p.presence = gone
 		return
 	}

@@ -77,7 +77,7 @@ func (t *trial[G, S, I]) resimulate(truth *truth) {
 		}
 		run.game.Copy(&run.state, &saved[0])
 		for run.frame = from; run.frame < to; {
-			t.step(run, truth.left, rollback.Resim)
+			t.step(run, truth.left, rollback.PassRollback)
 			if t.match.Same != nil && t.match.Same(&run.state, &saved[run.frame-from]) {
 				continue
 			}

@@ -34,9 +34,9 @@ type witness[S any, I rollback.Input] struct {
 
 func (w *witness[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass) {
 	switch pass {
-	case rollback.First:
+	case rollback.PassFirst:
 		w.present, w.last = frame, frame
-	case rollback.Resim:
+	case rollback.PassRollback:
 		if frame <= w.last {
 			w.backFrom, w.backTo = w.present, frame-1
 		}
@@ -52,7 +52,7 @@ func (m *mesh[G, S, I]) seat(slot int) *peer[G, S, I] {
 	if slot == 0 && m.match.Recorder != nil {
 		p.recorder = m.match.Recorder()
 	}
-	p.open(m.match.Start, rollback.Config[S, I]{Delay: p.delay})
+	p.open(m.match.Start, rollback.SessionConfig[S, I]{Delay: p.delay})
 	return p
 }
 
@@ -63,15 +63,15 @@ func (p *peer[G, S, I]) resume(donor *peer[G, S, I]) {
 	p.recorder = nil // It has a gap now.
 	start, state := donor.session.Checkpoint()
 	p.presence, p.tickAt, p.progressAt, p.nextInput, p.truth = running, p.now, p.now, 0, donor.truth
-	p.open(state, rollback.Config[S, I]{Epoch: p.epoch, Start: start, Resume: true})
+	p.open(state, rollback.SessionConfig[S, I]{Epoch: p.epoch, Start: start, Resume: true})
 }
 
-func (p *peer[G, S, I]) open(state *S, config rollback.Config[S, I]) {
+func (p *peer[G, S, I]) open(state *S, config rollback.SessionConfig[S, I]) {
 	own := &p.Peers[p.slot]
-	config.Players, config.Local, config.Left, config.OnConfirm = len(p.Peers), p.slot, p.match.Left, p.confirm
-	config.Window, config.Sparse, config.RunAhead = own.Window, own.Sparse, own.RunAhead
+	config.Players, config.Local, config.DroppedInput, config.OnConfirm = len(p.Peers), p.slot, p.match.Left, p.confirm
+	config.Window, config.SparseSaving, config.RunAhead = own.Window, own.Sparse, own.RunAhead
 	p.game = &witness[S, I]{Game: p.match.Boot(Machine{p.slot, &p.clock}), stepping: &p.frame}
-	session, err := rollback.New(p.game, state, config)
+	session, err := rollback.NewSession(p.game, state, config)
 	if err != nil {
 		panic(err) // A valid case has only valid options, so the checkpoint is at fault.
 	}
@@ -96,12 +96,12 @@ func (p *peer[G, S, I]) tick() {
 
 	switch status, frame := p.session.Status(), p.session.ConfirmedFrame(); {
 	case p.failure != nil:
-	case status == rollback.Desynced:
+	case status == rollback.StatusDesynced:
 		desync, _ := p.session.Desync()
-		p.fail(Protocol, desync.Differs, "%s reports a desync with %s, though every frame of theirs is right", player(p.slot), player(desync.Peer))
-	case status == rollback.Dropped:
+		p.fail(Protocol, desync.DiffersAt, "%s reports a desync with %s, though every frame of theirs is right", player(p.slot), player(desync.Slot))
+	case status == rollback.StatusDropped:
 		p.fail(Protocol, frame, "%s was dropped from the match without having left", player(p.slot))
-	case status != rollback.Done && p.stuck(p.progressAt):
+	case status != rollback.StatusDone && p.stuck(p.progressAt):
 		p.fail(Liveness, frame, "%s has got no further in %v of a working network",
 			player(p.slot), (p.now - max(p.progressAt, p.excusedUntil)).Round(100*time.Millisecond))
 		p.failure.Detail = p.rollCall()
@@ -111,7 +111,7 @@ func (p *peer[G, S, I]) tick() {
 func (p *peer[G, S, I]) receive() {
 	for from, data := range p.arrivals(p.slot) {
 		// After a crash, packets of the epoch before are still on their way.
-		if err := p.session.Receive(p.clock, from, data); err != nil && (p.epoch == 0 || !errors.Is(err, rollback.ErrForeign)) {
+		if err := p.session.Receive(p.clock, from, data); err != nil && (p.epoch == 0 || !errors.Is(err, rollback.ErrForeignPacket)) {
 			p.fail(Protocol, p.session.ConfirmedFrame(), "%s refused an honest packet from %s: %v", player(p.slot), player(from), err)
 		}
 	}
@@ -131,7 +131,7 @@ func (p *peer[G, S, I]) giveUpOnLeavers() {
 }
 
 func (p *peer[G, S, I]) play() []rollback.Packet {
-	if p.session.Status() == rollback.Resuming {
+	if p.session.Status() == rollback.StatusResuming {
 		return p.session.Poll(p.clock)
 	}
 	frame := p.nextInput
@@ -153,7 +153,7 @@ func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
 	}
 	p.tally.Frames = max(p.tally.Frames, int64(c.Frame))
 	for _, other := range p.peers {
-		if left := p.truth.left; other.presence == gone && p.session.Peer(other.slot).Left == c.Frame {
+		if left := p.truth.left; other.presence == gone && p.session.PeerStats(other.slot).DroppedAt == c.Frame {
 			left[other.slot] = c.Frame
 			if p.truth = p.trial.truth(left); p.failure != nil {
 				return

@@ -28,7 +28,7 @@ type toy struct {
 
 func (t toy) Step(s *uint64, inputs []uint16, _ int, pass rollback.Pass) {
 	for _, in := range inputs {
-		*s = rollback.Chain(*s, uint64(in))
+		*s = rollback.ChainChecksum(*s, uint64(in))
 	}
 	if t.bug != nil {
 		t.bug(t.machine, s, inputs, pass)

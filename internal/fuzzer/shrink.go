@@ -82,7 +82,7 @@ func (s *shrinker[G, S, I]) startLater() {
 func (c *Case[G]) lag(millis int) {
 	c.Faults = nil
 	for a := range c.Peers {
-		c.Peers[a].Delay, c.Peers[a].Window = 0, rollback.MaxWindow
+		c.Peers[a].Delay, c.Peers[a].Window = 0, MaxWindow
 		for b := a + 1; b <= Referee; b++ {
 			if c.Refereed && b == Referee || !c.Refereed && b < len(c.Peers) {
 				c.Faults = append(c.Faults, Fault{Kind: Latency, Peer: a, To: b, Both: true, Amount: millis})
@@ -215,8 +215,8 @@ func (s *shrinker[G, S, I]) plainSessions() {
 		if p.Sparse || p.RunAhead > 0 {
 			s.try(func(c *Case[G]) { c.Peers[slot].Sparse, c.Peers[slot].RunAhead = false, 0 })
 		}
-		if p.Window != rollback.DefaultWindow {
-			s.try(func(c *Case[G]) { c.Peers[slot].Window = rollback.DefaultWindow })
+		if p.Window != usualWindow {
+			s.try(func(c *Case[G]) { c.Peers[slot].Window = usualWindow })
 		}
 		if p.Delay > 0 {
 			s.try(func(c *Case[G]) {

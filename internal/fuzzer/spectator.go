@@ -8,12 +8,15 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-const maxSpectators = 3
+const (
+	maxSpectators   = 3
+	spectatorBuffer = 6 // frames
+)
 
 // source is a peer or a referee, as a spectator sees it.
 type source[S any] struct {
 	session interface {
-		Feed(dst []byte, after int) ([]byte, int, error)
+		AppendFeed(dst []byte, after int) ([]byte, int, error)
 		Checkpoint() (rollback.Checkpoint, *S)
 		Status() rollback.Status
 	}
@@ -44,7 +47,7 @@ func (n *network[G, S, I]) admit(f Fault, host source[S]) {
 	n.net.SetLink(host.slot, s.node, link)
 	start, state := host.session.Checkpoint()
 	view, err := rollback.NewSpectator(n.match.Boot(Machine{watching, &n.now}), state, rollback.SpectatorConfig[S, I]{
-		Players: len(n.Peers), Epoch: host.epoch, Start: start, OnConfirm: s.confirm,
+		Players: len(n.Peers), Epoch: host.epoch, Start: start, Buffer: spectatorBuffer, OnConfirm: s.confirm,
 	})
 	if err != nil {
 		panic(err) // Only the checkpoint can be at fault.
@@ -76,7 +79,7 @@ func (n *network[G, S, I]) watched() bool {
 }
 
 func (s *spectator[G, S, I]) watching() bool {
-	return s.now < s.leaveAt && s.view.Status() != rollback.Done
+	return s.now < s.leaveAt && s.view.Status() != rollback.StatusDone
 }
 
 func (s *spectator[G, S, I]) tick() {
@@ -86,10 +89,10 @@ func (s *spectator[G, S, I]) tick() {
 	newest, _ := s.host.session.Checkpoint()
 	switch desync, desynced := s.view.Desync(); {
 	case desynced:
-		s.fail(Spectator, desync.Differs, "a spectator of %s reports a desync, though every frame of theirs is right", player(s.host.slot))
-	case s.host.session.Status() == rollback.Playing && newest.Frame-s.view.Frame() < rollback.DefaultBuffer:
+		s.fail(Spectator, desync.DiffersAt, "a spectator of %s reports a desync, though every frame of theirs is right", player(s.host.slot))
+	case s.host.session.Status() == rollback.StatusPlaying && newest.Frame-s.view.Frame() < spectatorBuffer:
 		s.progressAt = s.now // It is waiting for the players.
-	case s.view.Status() == rollback.Done && s.view.Frame() != newest.Frame:
+	case s.view.Status() == rollback.StatusDone && s.view.Frame() != newest.Frame:
 		s.fail(Spectator, s.view.Frame(), "a spectator of %s saw the match end too soon", player(s.host.slot))
 	case s.stuck(s.progressAt):
 		s.fail(Spectator, s.view.Frame(), "a spectator of %s has stopped", player(s.host.slot))
@@ -97,7 +100,7 @@ func (s *spectator[G, S, I]) tick() {
 }
 
 func (s *spectator[G, S, I]) follow() (err error) {
-	if s.piece, _, err = s.host.session.Feed(s.piece[:0], s.view.Received()); err != nil {
+	if s.piece, _, err = s.host.session.AppendFeed(s.piece[:0], s.view.ReceivedFrame()); err != nil {
 		return err
 	}
 	if len(s.piece) > 0 {

@@ -8,7 +8,7 @@ import (
 )
 
 // Referee is the slot that faults give for the referee of a refereed case.
-const Referee = rollback.MaxPlayers
+const Referee = MaxPeers
 
 // star plays a case between clients who each have a link to a referee. The
 // network decides which inputs count, so the truth is not known beforehand: an
@@ -39,7 +39,7 @@ func (t *trial[G, S, I]) playStar() {
 	}
 	game := t.match.Boot(Machine{refereeing, &s.now}).(rollback.RefereedGame[S, I])
 	referee, err := rollback.NewReferee(game, t.match.Start, rollback.RefereeConfig[S, I]{
-		Players: len(t.Peers), Left: t.match.Left, OnConfirm: s.settle,
+		Players: len(t.Peers), DroppedInput: t.match.Left, OnConfirm: s.settle,
 	})
 	if err != nil {
 		panic(err) // Only the game's encoding can be at fault.
@@ -49,7 +49,7 @@ func (t *trial[G, S, I]) playStar() {
 		return
 	}
 	for slot := range t.Peers {
-		c := &client[G, S, I]{star: s, slot: slot, delay: t.Peers[slot].Delay, calm: t.Peers[slot].Window == rollback.MaxWindow}
+		c := &client[G, S, I]{star: s, slot: slot, delay: t.Peers[slot].Delay, calm: t.Peers[slot].Window == MaxWindow}
 		c.open()
 		s.clients = append(s.clients, c)
 	}
@@ -67,9 +67,9 @@ func (t *trial[G, S, I]) playStar() {
 
 func (s *star[G, S, I]) finished() bool {
 	playing := func(c *client[G, S, I]) bool {
-		return c.presence == crashed || c.presence == running && c.session.Status() != rollback.Done
+		return c.presence == crashed || c.presence == running && c.session.Status() != rollback.StatusDone
 	}
-	return s.referee.Status() == rollback.Done && !slices.ContainsFunc(s.clients, playing) && !s.watched()
+	return s.referee.Status() == rollback.StatusDone && !slices.ContainsFunc(s.clients, playing) && !s.watched()
 }
 
 // proceed jumps to the next thing that happens, and does it.
@@ -124,9 +124,9 @@ func (s *star[G, S, I]) tick() {
 		run = s.referee.Tick
 	}
 	s.send(Referee, run(s.now))
-	s.deadline += rollback.DefaultTick
+	s.deadline += rollback.DefaultFrameTime
 	s.feed(Referee)
-	if status := s.referee.Status(); status != rollback.Done && s.stuck(s.settledAt) {
+	if status := s.referee.Status(); status != rollback.StatusDone && s.stuck(s.settledAt) {
 		s.fail(Liveness, s.shadow.frame, "the referee is %v, and has got no further on a working network", status)
 	}
 }

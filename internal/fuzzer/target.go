@@ -70,7 +70,7 @@ type Machine struct {
 
 // The machines that are not peers.
 const (
-	Offline = rollback.MaxPlayers + iota
+	Offline = MaxPeers + iota
 	resimulating
 	watching
 	refereeing

@@ -120,7 +120,7 @@ func (t *trial[G, S, I]) guard(play func()) {
 }
 
 // departures is the first frame played without each slot, or 0.
-type departures [rollback.MaxPlayers]int
+type departures [MaxPeers]int
 
 func (t *trial[G, S, I]) input(slot, frame int, left departures) I {
 	if t.rulings != nil {
@@ -149,8 +149,8 @@ func (t *trial[G, S, I]) boot(id int) *solo[S, I] {
 }
 
 func (t *trial[G, S, I]) advance(run *solo[S, I], left departures) {
-	run.clock += rollback.DefaultTick
-	t.step(run, left, rollback.First)
+	run.clock += rollback.DefaultFrameTime
+	t.step(run, left, rollback.PassFirst)
 }
 
 func (t *trial[G, S, I]) step(run *solo[S, I], left departures, pass rollback.Pass) {

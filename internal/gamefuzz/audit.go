@@ -111,7 +111,7 @@ func (a *auditor) Symmetry(w *world, inputs []sim.Input) *fuzzer.Failure {
 		}
 		changed := a.inputs[:copy(a.inputs[:], inputs)]
 		t.inputs(changed)
-		t.machine.Step(&t.world, changed, int(w.Frame), rollback.First)
+		t.machine.Step(&t.world, changed, int(w.Frame), rollback.PassFirst)
 		if t.change(&t.world.State); !t.world.Equal(&w.State) {
 			return &fuzzer.Failure{
 				Check: fuzzer.Symmetry, Summary: "the match goes another way with the " + t.how,

@@ -27,9 +27,9 @@ func live(bug func(*machine, *step)) func(*sim.Rules, *sim.State, []sim.Input, *
 	)
 	m := &machine{bug: bug}
 	return func(rules *sim.Rules, s *sim.State, inputs []sim.Input, _ *sim.Scratch) {
-		pass := rollback.Resim
+		pass := rollback.PassRollback
 		if s.Frame >= newest {
-			pass, newest = rollback.First, s.Frame+1
+			pass, newest = rollback.PassFirst, s.Frame+1
 		}
 		m.rules = rules
 		s.CopyTo(&w.State)

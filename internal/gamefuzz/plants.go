@@ -65,7 +65,7 @@ type memory struct {
 	koAt    int
 	present int
 	last    int
-	guesses *[2 * rollback.MaxWindow][sim.MaxPlayers]sim.Input
+	guesses *[2 * fuzzer.MaxWindow][sim.MaxPlayers]sim.Input
 }
 
 // happened yields the last step's events of one kind.
@@ -110,7 +110,7 @@ func shallowCopy(m *machine, s *step) {
 func mapOrder(m *machine, s *step) {
 	m.play(s)
 	m.memory.ranges++
-	first, drawn := int(rollback.Chain(m.memory.ranges, uint64(m.ID))%uint64(s.Players)), int16(0)
+	first, drawn := int(rollback.ChainChecksum(m.memory.ranges, uint64(m.ID))%uint64(s.Players)), int16(0)
 	for i := range s.Slots() {
 		if slot := (first + i) % int(s.Players); s.Fighters[slot].Action == sim.Attack {
 			drawn++
@@ -167,7 +167,7 @@ func koRollback(m *machine, s *step) {
 		knockedOut = true
 	}
 	switch {
-	case knockedOut && s.pass == rollback.First:
+	case knockedOut && s.pass == rollback.PassFirst:
 		m.memory.koAt = s.frame
 	case !knockedOut && s.frame == m.memory.koAt:
 		s.Freeze = 10
@@ -181,10 +181,10 @@ func droppedCorrection(m *machine, s *step) {
 	}
 	guess := memory.guesses[s.frame%len(memory.guesses)][:len(s.inputs)]
 	switch s.pass {
-	case rollback.First:
+	case rollback.PassFirst:
 		copy(guess, s.inputs)
 		memory.present, memory.last = s.frame, s.frame
-	case rollback.Resim:
+	case rollback.PassRollback:
 		if s.frame <= memory.last && memory.present-s.frame >= 4 {
 			s.inputs = guess
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/backstep-game/backstep/internal/fuzzer"
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/rollback"
 )
 
 // Options says what to fuzz, and for how long.
@@ -86,7 +85,7 @@ func Record(out io.Writer, c *Case) error {
 }
 
 func inputsOf(c *Case, frame int) []sim.Input {
-	inputs := make([]sim.Input, 0, rollback.MaxPlayers)
+	inputs := make([]sim.Input, 0, sim.MaxPlayers)
 	for slot := range c.Peers {
 		inputs = append(inputs, sim.Input(c.Peers[slot].Input(frame)))
 	}

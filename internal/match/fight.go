@@ -43,9 +43,9 @@ func newFight(p *Party, call *start, past *past) (*fight, error) {
 	}
 	f := &fight{party: p, epoch: call.Epoch, seal: uint16(call.Epoch), origin: p.now, history: newHistory()}
 	m := f.cast(call)
-	config := rollback.Config[sim.State, carried]{
-		Players: p.seats, Local: p.slot, Delay: call.Delay, Left: carry(sim.Gone, sim.Gone),
-		Tick: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed, Resume: past != nil,
+	config := rollback.SessionConfig[sim.State, carried]{
+		Players: p.seats, Local: p.slot, Delay: call.Delay, DroppedInput: carry(sim.Gone, sim.Gone),
+		FrameTime: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed, Resume: past != nil,
 	}
 	if p.options.Delay != nil {
 		config.Delay = *p.options.Delay
@@ -64,7 +64,7 @@ func newFight(p *Party, call *start, past *past) (*fight, error) {
 		}
 	}
 	config.Epoch = f.seal
-	if f.session, err = rollback.New(&f.game, state, config); err != nil {
+	if f.session, err = rollback.NewSession(&f.game, state, config); err != nil {
 		return nil, err
 	}
 	f.programme = programme{f.session, view{Epoch: f.epoch, Seal: f.seal, Seats: p.seats, Setup: m.setup, Names: m.names}}
@@ -134,7 +134,7 @@ func (f *fight) receive(from int, packet netp2p.Packet) {
 	switch err := f.session.Receive(f.clock()-time.Since(packet.At), from, packet.Data); {
 	case err == nil:
 		f.heard |= 1 << from
-	case errors.Is(err, rollback.ErrInvalid):
+	case errors.Is(err, rollback.ErrInvalidPacket):
 		if f.refused++; f.refused == 1 {
 			f.party.logf("Ignoring bad packets from %s", f.party.peers[from].who())
 		}
@@ -154,10 +154,10 @@ func (f *fight) tick(now time.Time, people []sim.Input) (consumed bool) {
 	f.stepped, f.depth = false, 0
 	f.party.Poll(now)
 	status := f.session.Status()
-	if f.match.over || f.inquest != nil || status > rollback.Resuming {
+	if f.match.over || f.inquest != nil || status == rollback.StatusEnding || status.Stopped() {
 		return false
 	}
-	if f.running = f.running || f.due(); f.running && status == rollback.Playing {
+	if f.running = f.running || f.due(); f.running && status == rollback.StatusPlaying {
 		var packets []rollback.Packet
 		packets, consumed = f.session.Tick(f.clock(), f.input(people))
 		f.holding = !consumed
@@ -203,22 +203,22 @@ func (f *fight) due() bool {
 // the last frame, when a screen may no longer tick.
 func (f *fight) poll() {
 	p := f.party
-	if f.inquest == nil && f.session.Status() == rollback.Ending && p.now.Sub(f.sentAt) >= Frame {
+	if f.inquest == nil && f.session.Status() == rollback.StatusEnding && p.now.Sub(f.sentAt) >= Frame {
 		f.send(f.session.Poll(f.clock()))
 	}
 	switch status := f.session.Status(); {
-	case f.inquest != nil || status == rollback.Desynced:
+	case f.inquest != nil || status == rollback.StatusDesynced:
 		f.openInquest().proceed()
-	case status == rollback.Dropped:
+	case status == rollback.StatusDropped:
 		p.end(&NetworkError{errors.New("the other players lost touch with you, and went on")})
-	case status == rollback.Done, status == rollback.Ending && p.now.Sub(f.endingAt) > f.patience():
+	case status == rollback.StatusDone, status == rollback.StatusEnding && p.now.Sub(f.endingAt) > f.patience():
 		f.conclude(nil)
 	default:
 		for peer := range p.present {
-			link := f.session.Peer(peer.seat)
+			link := f.session.PeerStats(peer.seat)
 			if f.countDown(peer, link); link.TimedOut && !peer.returning {
 				f.lose(peer, &NetworkError{p.silence(peer)})
-			} else if link.Dropped && status == rollback.Playing {
+			} else if link.Dropped && status == rollback.StatusPlaying {
 				f.lose(peer, &NetworkError{fmt.Errorf("%s left", peer.who())})
 			}
 		}
@@ -226,10 +226,10 @@ func (f *fight) poll() {
 }
 
 // countDown says in the log when a peer falls silent, and when that ends.
-func (f *fight) countDown(peer *peer, link rollback.Peer) {
-	silent := link.Silent > time.Second
+func (f *fight) countDown(peer *peer, link rollback.PeerStats) {
+	silent := link.SilentFor > time.Second
 	if silent && !peer.missed {
-		f.party.logf("Nothing from %s; waiting up to %v more", peer.who(), link.Remaining.Round(time.Second))
+		f.party.logf("Nothing from %s; waiting up to %v more", peer.who(), link.TimeoutIn.Round(time.Second))
 	} else if peer.missed && !silent && !link.Dropped {
 		f.party.logf("Back in touch with %s", peer.who())
 	}
@@ -275,9 +275,9 @@ func (f *fight) conclude(desync *Desync) {
 // confirmed, or a desync found, that is still the result.
 func (f *fight) abandon(reason error) {
 	switch status := f.session.Status(); {
-	case f.inquest != nil || status == rollback.Desynced:
+	case f.inquest != nil || status == rollback.StatusDesynced:
 		f.finish(f.openInquest().verdict(), nil)
-	case status == rollback.Ending || status == rollback.Done:
+	case status == rollback.StatusEnding || status == rollback.StatusDone:
 		f.finish(nil, nil)
 	default:
 		f.finish(nil, reason)
@@ -301,7 +301,7 @@ func (f *fight) states() (previous, current, confirmed *sim.State) {
 	if !f.stepped {
 		return f.session.State(), f.session.State(), confirmed
 	}
-	return f.session.Previous(), f.session.State(), confirmed
+	return f.session.PreviousState(), f.session.State(), confirmed
 }
 
 func (f *fight) pace() float64 { return f.session.Pace() }
@@ -316,13 +316,13 @@ func (f *fight) stats() Stats {
 		if peer == nil || peer.gone != nil {
 			continue
 		}
-		link := f.session.Peer(peer.seat)
+		link := f.session.PeerStats(peer.seat)
 		if link.RTT == 0 {
 			link.RTT, link.Jitter = peer.roundTrip()
 		}
 		s.RTT, s.Jitter = max(s.RTT, link.RTT), max(s.Jitter, link.Jitter)
-		if link.Silent > s.Silent {
-			s.Silent, s.Remaining, s.SilentSlot = link.Silent, link.Remaining, peer.seat
+		if link.SilentFor > s.Silent {
+			s.Silent, s.Remaining, s.SilentSlot = link.SilentFor, link.TimeoutIn, peer.seat
 		}
 		if route := peer.link.Route(); route == netp2p.Relay {
 			s.Route = string(route)

@@ -28,7 +28,7 @@ type gallery struct {
 
 	now      time.Time
 	watchers []*watcher
-	piece    [1 + rollback.MaxPacket]byte
+	piece    [1 + rollback.MaxPacketBytes]byte
 }
 
 // programme is a match that can be watched.
@@ -41,7 +41,7 @@ type programme struct {
 type source interface {
 	Status() rollback.Status
 	Checkpoint() (rollback.Checkpoint, *sim.State)
-	Feed(dst []byte, after int) (data []byte, last int, err error)
+	AppendFeed(dst []byte, after int) (data []byte, last int, err error)
 }
 
 type watcher struct {
@@ -112,7 +112,7 @@ func (g *gallery) listen(w *watcher) bool {
 
 // show starts a spectator on a match, from its confirmed frame.
 func (g *gallery) show(w *watcher, p *programme) {
-	if w.shown == p || p.Status() != rollback.Playing {
+	if w.shown == p || p.Status() != rollback.StatusPlaying {
 		return
 	}
 	at, state := p.Checkpoint()
@@ -125,7 +125,7 @@ func (g *gallery) show(w *watcher, p *programme) {
 // feed sends the frames that a spectator lacks, if there are enough of them.
 func (g *gallery) feed(w *watcher, p *programme, enough int) {
 	for at, _ := p.Checkpoint(); w.link != nil && w.shown == p && at.Frame-w.fed >= enough; {
-		data, last, err := p.Feed(append(g.piece[:0], feedMark), w.fed)
+		data, last, err := p.AppendFeed(append(g.piece[:0], feedMark), w.fed)
 		if err != nil {
 			w.shown = nil // to be shown the match afresh
 			return

@@ -35,7 +35,7 @@ func (g *game) unpack(seats []carried) []sim.Input {
 }
 
 func (g *game) Step(state *sim.State, seats []carried, _ int, pass rollback.Pass) {
-	if pass == rollback.Resim {
+	if pass == rollback.PassRollback {
 		g.depth++
 	} else {
 		g.stepped = true

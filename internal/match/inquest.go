@@ -156,7 +156,7 @@ func (q *inquest) compareChecksums() *Desync {
 	f := q.fight
 	frame, exact := f.history.last, false
 	if noticed, ok := f.session.Desync(); ok {
-		frame = noticed.Differs
+		frame = noticed.DiffersAt
 	}
 	for _, w := range q.witnesses {
 		if w.sums == nil {

@@ -61,7 +61,7 @@ type versions struct {
 	Sim      int `json:"sim"`
 }
 
-var ourVersions = versions{Protocol: protocol, Rollback: rollback.Version, Sim: sim.Version}
+var ourVersions = versions{Protocol: protocol, Rollback: rollback.ProtocolVersion(), Sim: sim.Version}
 
 type ping struct {
 	Serial uint32 `json:"serial"`
@@ -108,12 +108,12 @@ type filed struct {
 // resume tells a game that has started again where the party is. If Playing,
 // the pieces of the sender's recording follow.
 type resume struct {
-	Epoch   int                      `json:"epoch"`
-	Format  Format                   `json:"format"`
-	Playing bool                     `json:"playing"`
-	Limit   int                      `json:"limit"`   // the last frame, or 0
-	Present sim.Slots                `json:"present"` // the seats still in the match
-	Left    [rollback.MaxPlayers]int `json:"left"`    // as in rollback.Checkpoint
+	Epoch   int       `json:"epoch"`
+	Format  Format    `json:"format"`
+	Playing bool      `json:"playing"`
+	Limit   int       `json:"limit"`   // the last frame, or 0
+	Present sim.Slots `json:"present"` // the seats still in the match
+	Left    []int     `json:"left"`    // rollback.Checkpoint.DroppedAt
 }
 
 // view starts a spectator on a match. The feed follows.

@@ -12,7 +12,7 @@ import (
 )
 
 // MaxDelay is the longest input delay that a player may ask for, in frames.
-const MaxDelay = rollback.MaxDelay
+const MaxDelay = 16
 
 // Options is what a player decides before any match. Only Rules must be set.
 type Options struct {

@@ -40,13 +40,14 @@ func newRefereeMatch(r *refereeRoom) (*refereeMatch, error) {
 	m := &Match{options: &r.options, setup: setup, limit: r.lastFrame(), shared: r.archive != nil}
 	f := &refereeMatch{game: game{match: m}, room: r, origin: r.now}
 	config := rollback.RefereeConfig[sim.State, carried]{
-		Players: len(setup.Players), Epoch: uint16(epoch), Left: carried(sim.Gone), OnConfirm: f.settled,
+		Players: len(setup.Players), Epoch: uint16(epoch), DroppedInput: carried(sim.Gone), OnConfirm: f.settled,
 		// One frame of Gone would take a fighter out of harm's way.
-		Clean: func(in carried) carried { return carried(sim.Input(in).Clean() &^ sim.Gone) },
+		CleanInput: func(in carried) carried { return carried(sim.Input(in).Clean() &^ sim.Gone) },
 	}
 	for _, c := range r.players {
 		m.names = append(m.names, c.hello.Name)
 	}
+	config.Bots = make([]func(*sim.State) carried, config.Players)
 	for i, cpu := range r.table.Format.Bots {
 		slot := len(r.players) + i
 		player := bot.New(r.options.Rules, slot, uint64(setup.Seed)+uint64(slot), cpu.Level)
@@ -123,7 +124,7 @@ func (f *refereeMatch) tick() *programme {
 
 // over reports whether the players have the result, or have had their chance.
 func (f *refereeMatch) over() bool {
-	return f.referee.Status() == rollback.Done || !f.endedAt.IsZero() && f.room.now.Sub(f.endedAt) > f.room.options.timeout()
+	return f.referee.Status() == rollback.StatusDone || !f.endedAt.IsZero() && f.room.now.Sub(f.endedAt) > f.room.options.timeout()
 }
 
 // close completes the recording and the spectators' feed. Only the first call does anything.

@@ -55,7 +55,7 @@ func newRefereedFight(r *refereed, c *call) (*refereedFight, error) {
 	}
 	config := rollback.ClientConfig[sim.State, carried]{
 		Players: len(c.Setup.Players), Local: p.slot, Epoch: c.Seal, Delay: r.referee.delay(),
-		Tick: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed, OnSnapshot: f.restored,
+		FrameTime: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed, OnResync: f.restored,
 	}
 	if p.options.Delay != nil {
 		config.Delay = *p.options.Delay
@@ -80,7 +80,7 @@ func (f *refereedFight) confirmed(c rollback.Confirmed[sim.State, carried]) {
 	m.confirm(c.State, f.unpack(c.Inputs), c.Checksum)
 }
 
-func (f *refereedFight) restored(s rollback.Snapshot[sim.State]) {
+func (f *refereedFight) restored(s rollback.Resync[sim.State]) {
 	m := f.match
 	if !s.Repair {
 		f.party.logf("Caught up with the referee at frame %d", s.Frame)
@@ -100,12 +100,12 @@ func (f *refereedFight) restored(s rollback.Snapshot[sim.State]) {
 	}
 }
 
-func describeRepair(s rollback.Snapshot[sim.State]) Desync {
+func describeRepair(s rollback.Resync[sim.State]) Desync {
 	repair := Desync{Frame: s.Frame, Fields: []sim.Difference{}}
 	if s.Ours != nil {
 		repair.Fields = append(repair.Fields, sim.Diff(s.Ours, s.State)...)
 	}
-	repair.Report = fmt.Sprintf("This game went wrong after frame %d, and took the referee's state.\n", s.Agreed) +
+	repair.Report = fmt.Sprintf("This game went wrong after frame %d, and took the referee's state.\n", s.AgreedFrame) +
 		report.Desync(s.Frame, repair.Fields, nil, "you", "referee")
 	return repair
 }
@@ -141,7 +141,7 @@ func (f *refereedFight) send(packets []rollback.Packet) {
 func (f *refereedFight) tick(now time.Time, people []sim.Input) (consumed bool) {
 	f.stepped, f.depth = false, 0
 	m, slot := f.match, f.party.slot
-	if f.party.Poll(now); m.over || f.client.Status() != rollback.Playing {
+	if f.party.Poll(now); m.over || f.client.Status() != rollback.StatusPlaying {
 		return false
 	}
 	if !f.holding || m.bots[slot] == nil {
@@ -156,13 +156,13 @@ func (f *refereedFight) tick(now time.Time, people []sim.Input) (consumed bool) 
 // poll notices how the match has ended.
 func (f *refereedFight) poll() {
 	p := f.party
-	if f.client.Status() == rollback.Ending && p.now.Sub(f.sentAt) >= Frame {
+	if f.client.Status() == rollback.StatusEnding && p.now.Sub(f.sentAt) >= Frame {
 		f.send(f.client.Poll(f.clock()))
 	}
 	switch f.client.Status() {
-	case rollback.Dropped:
+	case rollback.StatusDropped:
 		p.end(&NetworkError{errors.New("the referee lost touch with you, and went on")})
-	case rollback.Done:
+	case rollback.StatusDone:
 		f.abandon(nil)
 		p.enter(Finished)
 	}
@@ -171,7 +171,7 @@ func (f *refereedFight) poll() {
 // abandon ends the match. Once the referee's last frame is here, that is the
 // result whatever the reason.
 func (f *refereedFight) abandon(reason error) {
-	if status := f.client.Status(); status == rollback.Ending || status == rollback.Done {
+	if status := f.client.Status(); status == rollback.StatusEnding || status == rollback.StatusDone {
 		reason = nil
 	}
 	f.match.checksum = f.match.Confirmed().Checksum()
@@ -186,17 +186,17 @@ func (f *refereedFight) states() (previous, current, confirmed *sim.State) {
 	if current = f.client.State(); !f.stepped {
 		return current, current, confirmed
 	}
-	return f.client.Previous(), current, confirmed
+	return f.client.PreviousState(), current, confirmed
 }
 
 func (f *refereedFight) pace() float64 { return f.client.Pace() }
 
 func (f *refereedFight) stats() Stats {
-	link := f.client.Referee()
+	link := f.client.PeerStats()
 	return Stats{
 		Stats: f.client.Stats(), Online: true, Route: routeReferee,
 		Depth: f.depth, Ahead: f.client.Frame() - f.client.ConfirmedFrame(), RTT: link.RTT, Jitter: link.Jitter,
-		Silent: link.Silent, Remaining: link.Remaining, SilentSlot: f.party.slot,
+		Silent: link.SilentFor, Remaining: link.TimeoutIn, SilentSlot: f.party.slot,
 	}
 }
 

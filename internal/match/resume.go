@@ -76,7 +76,7 @@ func (p *Party) brief(back *peer) error {
 		return fmt.Errorf("%s came back too late", back.who())
 	}
 	checkpoint, _ := f.session.Checkpoint()
-	r.Playing, r.Limit, r.Left, r.Present = true, f.match.limit, checkpoint.Left, 1<<p.slot
+	r.Playing, r.Limit, r.Left, r.Present = true, f.match.limit, checkpoint.DroppedAt, 1<<p.slot
 	for peer := range p.present {
 		r.Present |= 1 << peer.seat
 	}
@@ -162,7 +162,7 @@ type past struct {
 
 // relive steps state through the past, as if each frame had just been confirmed.
 func (f *fight) relive(state *sim.State, past *past) (at rollback.Checkpoint, ended bool, err error) {
-	at = rollback.Checkpoint{Left: past.Left}
+	at = rollback.Checkpoint{DroppedAt: past.Left}
 	for at.Frame < past.recording.Last() {
 		at.Frame++
 		inputs := past.recording.Inputs(at.Frame)
@@ -171,7 +171,7 @@ func (f *fight) relive(state *sim.State, past *past) (at rollback.Checkpoint, en
 		if ended || checksum != past.recording.Checksum(at.Frame) {
 			return at, false, fmt.Errorf("frame %d of its recording comes out differently here", at.Frame)
 		}
-		at.Chain = rollback.Chain(at.Chain, checksum)
+		at.Chain = rollback.ChainChecksum(at.Chain, checksum)
 		f.history.add(state, checksum)
 		ended = f.match.confirm(state, inputs, checksum)
 	}

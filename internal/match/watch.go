@@ -169,7 +169,7 @@ func (s *show) tick(now time.Time, _ []sim.Input) bool {
 	if s.spectator.Tick() == 0 {
 		s.counts.StalledTicks++
 	}
-	if s.spectator.Status() != rollback.Playing || s.cut && !s.stepped {
+	if s.spectator.Status() != rollback.StatusPlaying || s.cut && !s.stepped {
 		s.abandon(errCutShort)
 		s.party.enter(Finished)
 	}
@@ -181,11 +181,11 @@ func (s *show) abandon(reason error) {
 	for s.spectator.Tick() > 0 {
 	}
 	if noticed, ok := s.spectator.Desync(); ok {
-		desync := &Desync{Frame: noticed.Differs, Fields: []sim.Difference{}}
+		desync := &Desync{Frame: noticed.DiffersAt, Fields: []sim.Difference{}}
 		desync.Report = report.Bad.Paint("This game parted from the host's at or before "+report.Moment(desync.Frame)) +
 			"\nThe players are not affected. To name the fields, run backstep replay diff on this recording and theirs.\n"
 		s.match.finish(desync, desync)
-	} else if s.spectator.Status() == rollback.Done {
+	} else if s.spectator.Status() == rollback.StatusDone {
 		s.match.finish(nil, nil)
 	} else {
 		s.match.finish(nil, reason)
@@ -198,7 +198,7 @@ func (s *show) states() (previous, current, confirmed *sim.State) {
 	if current = s.spectator.State(); !s.stepped {
 		return current, current, current
 	}
-	return s.spectator.Previous(), current, current
+	return s.spectator.PreviousState(), current, current
 }
 
 func (s *show) pace() float64 { return 1 }

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	tick   = rollback.DefaultTick
+	tick   = rollback.DefaultFrameTime
 	delay  = 2
 	window = 8
 	// An input becomes another random value on one frame in changeOdds.
@@ -55,7 +55,7 @@ type duel struct {
 func newDuel(link netsim.Link, seed, seeds int) *duel { return newDuelOf(game{}, link, seed, seeds) }
 
 func newSession(g rollback.Game[state, uint16], slot int) *rollback.Session[state, uint16] {
-	session, err := rollback.New(g, &state{}, rollback.Config[state, uint16]{Players: 2, Local: slot, Delay: delay, Window: window})
+	session, err := rollback.NewSession(g, &state{}, rollback.SessionConfig[state, uint16]{Players: 2, Local: slot, Delay: delay, Window: window})
 	must(err)
 	return session
 }
@@ -106,7 +106,7 @@ func (d *duel) step() (slot int, stalled bool) {
 	if taken && p.random.Uint64N(changeOdds) == 0 {
 		p.input = uint16(p.random.Uint64())
 	}
-	if p.Status() != rollback.Playing {
+	if p.Status() != rollback.StatusPlaying {
 		panic("netbench: the session is " + p.Status().String())
 	}
 	p.last, p.next = now, now+p.Interval()*100/(100-p.slow)

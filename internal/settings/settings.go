@@ -72,8 +72,8 @@ func Read(path string) (Settings, error) {
 	s := Default()
 	s.Name, s.Server = readLine(root.Get("name"), MaxName), readLine(root.Get("server"), MaxServer)
 	if delay := root.Get("delay"); delay.Exists() && !strings.EqualFold(delay.Literal(), "auto") {
-		if s.Delay, err = strconv.Atoi(delay.Literal()); err != nil || s.Delay < 0 || s.Delay > rollback.MaxDelay {
-			delay.Failf(`must be "auto" or 0 to %d frames`, rollback.MaxDelay)
+		if s.Delay, err = strconv.Atoi(delay.Literal()); err != nil || s.Delay < 0 || s.Delay > rollback.MaxDelay() {
+			delay.Failf(`must be "auto" or 0 to %d frames`, rollback.MaxDelay())
 		}
 	}
 	s.Timeout = root.Get("timeout").IntOr(s.Timeout, MinTimeout, MaxTimeout)

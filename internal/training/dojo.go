@@ -257,7 +257,7 @@ func (d *Dojo) State() *sim.State {
 // Previous returns the state a frame before State.
 func (d *Dojo) Previous() *sim.State {
 	if d.predicting() {
-		return d.net.sessions[You].Previous()
+		return d.net.sessions[You].PreviousState()
 	}
 	return &d.before
 }

@@ -53,7 +53,7 @@ func (l Lag) Frames() int {
 	case l.Delay != AutoDelay:
 		return l.Delay
 	case l.DelayOnly:
-		return min(int((line.Latency+line.Jitter)/rollback.DefaultTick)+1, rollback.MaxDelay)
+		return min(int((line.Latency+line.Jitter)/rollback.DefaultFrameTime)+1, rollback.MaxDelay())
 	}
 	return rollback.PickDelay(2*line.Latency, line.Jitter)
 }
@@ -106,18 +106,18 @@ func (*game) Checksum(s *sim.State) uint64 { return s.Checksum() }
 func newNetwork(d *Dojo) *network {
 	lag := d.options.Lag
 	// Two machines' frames do not begin together.
-	n := &network{dojo: d, wire: netsim.New(2, d.dummy.random.Uint64()), due: [2]time.Duration{rollback.DefaultTick / 2, 0}}
+	n := &network{dojo: d, wire: netsim.New(2, d.dummy.random.Uint64()), due: [2]time.Duration{rollback.DefaultFrameTime / 2, 0}}
 	n.stock()
 	n.wire.ConnectAll(lag.Line())
 	for slot := range n.sessions {
-		config := rollback.Config[sim.State, sim.Input]{Players: 2, Local: slot, Delay: min(max(lag.Frames(), 0), rollback.MaxDelay), Left: sim.Gone}
+		config := rollback.SessionConfig[sim.State, sim.Input]{Players: 2, Local: slot, Delay: min(max(lag.Frames(), 0), rollback.MaxDelay()), DroppedInput: sim.Gone}
 		if lag.DelayOnly {
 			config.Window = 1 // the least there is; that one guess is never shown
 		}
 		if slot == You {
 			config.OnConfirm = func(c rollback.Confirmed[sim.State, sim.Input]) { d.settle(c.Inputs) }
 		}
-		session, err := rollback.New(&game{dojo: d, shown: slot == You && !lag.DelayOnly}, &d.settled, config)
+		session, err := rollback.NewSession(&game{dojo: d, shown: slot == You && !lag.DelayOnly}, &d.settled, config)
 		if err != nil {
 			panic(err) // every figure above is in range
 		}
@@ -129,7 +129,7 @@ func newNetwork(d *Dojo) *network {
 // stock grows the wire's buffers now, so that no frame has to.
 func (n *network) stock() {
 	const inFlight = 48 // more than the longest link holds
-	packet := make([]byte, rollback.MaxPacket)
+	packet := make([]byte, rollback.MaxPacketBytes)
 	for slot := range n.sessions {
 		for range inFlight {
 			n.wire.Send(0, slot, 1-slot, packet)

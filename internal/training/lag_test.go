@@ -22,8 +22,8 @@ func TestEveryLinkStaysInSyncAndOnlyPredictionRollsBack(t *testing.T) {
 			s.mash(3600)
 			near, net := s.net.sessions[You], s.Net()
 			t.Logf("%-9s delay only %-5v delay %d: %+v", LinkNames[link], delayOnly, s.options.Lag.Frames(), net)
-			if _, confirmed := near.Checkpoint(); near.Status() != rollback.Playing || near.Peer(Other).Agreed < 3000 || !confirmed.Equal(s.Confirmed()) {
-				t.Errorf("%s: %v, agreed up to %d", LinkNames[link], near.Status(), near.Peer(Other).Agreed)
+			if _, confirmed := near.Checkpoint(); near.Status() != rollback.StatusPlaying || near.PeerStats(Other).AgreedFrame < 3000 || !confirmed.Equal(s.Confirmed()) {
+				t.Errorf("%s: %v, agreed up to %d", LinkNames[link], near.Status(), near.PeerStats(Other).AgreedFrame)
 			}
 			if delayOnly && repeats > 0 || !delayOnly && link > 2 && (repeats == 0 || repeats != net.Rollbacks) {
 				t.Errorf("%s, delay only %v: %d rollbacks were shown, and %d counted", LinkNames[link], delayOnly, repeats, net.Rollbacks)
