@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/backstep-game/backstep/internal/replay"
 )
 
 const (
@@ -57,6 +59,7 @@ func (e *entry) size() int64 { return block + (e.bytes+block-1)/block*block }
 
 // Open takes over a folder, which it makes if need be. It gives a result to each
 // match that was cut off, and removes the oldest until the rest fit in limit bytes.
+// It refuses a folder with a match that only a newer release can read.
 func Open(dir string, limit int64) (*Archive, error) {
 	a := &Archive{dir: dir, limit: limit, lock: flock.New(filepath.Join(dir, "backstep.lock"))}
 	if err := os.MkdirAll(dir, 0o750); err != nil {
@@ -67,7 +70,14 @@ func Open(dir string, limit int64) (*Archive, error) {
 	} else if !free {
 		return nil, fmt.Errorf("another server is using the data folder %s", dir)
 	}
-	if err := errors.Join(a.scan(), a.reserve(0)); err != nil {
+	err := a.scan()
+	if err == nil {
+		err = a.reserve(0)
+	}
+	if errors.Is(err, replay.ErrNewer) {
+		err = fmt.Errorf("%w; update the server, or give it another folder", err)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("reading the data folder: %w", err), a.Close())
 	}
 	return a, nil
@@ -90,7 +100,10 @@ func (a *Archive) scan() error {
 		}
 	}
 	for _, id := range slices.Compact(ids) {
-		e := &entry{id: id, result: readResult(a.path(id, resultExt))}
+		e := &entry{id: id}
+		if e.result, err = readResult(a.path(id, resultExt)); err != nil {
+			return err
+		}
 		if err := remove(a.path(id, draftExt)); err != nil {
 			return err
 		}
@@ -98,13 +111,16 @@ func (a *Archive) scan() error {
 		if err == nil && e.result.Ending == "" {
 			err = a.conclude(e)
 		}
+		if errors.Is(err, replay.ErrNewer) {
+			return err
+		}
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errEmpty) {
 			if err := a.discard(id); err != nil {
 				return err
 			}
 			continue
 		}
-		// One that cannot be read, as from a newer release, is kept but not listed.
+		// One that is damaged is kept but not listed.
 		if info != nil {
 			e.bytes = info.Size()
 		}

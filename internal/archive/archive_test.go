@@ -172,3 +172,28 @@ func TestTheOldestMakeWayAndNothingElseIsTouched(t *testing.T) {
 		}
 	})
 }
+
+func TestAFolderWithANewerMatchIsRefusedAndKept(t *testing.T) {
+	for want, files := range map[string]map[string]string{
+		".json: made by a newer release of Backstep: its format version is 99, and this release reads up to": {
+			resultExt: `{"players":{"red":[]},"version":99,"outcome":"draw"}`, replayExt: string(played()),
+		},
+		".bsr: made by a newer release of Backstep: its sim version is 99, and this release reads up to": {
+			resultExt: `{"version":1}`, replayExt: "# backstep checksum log 1\n# sim: 99\n",
+		},
+	} {
+		dir, id := t.TempDir(), newID(time.Now())
+		for extension, text := range files {
+			must(0, os.WriteFile(filepath.Join(dir, id+extension), []byte(text), 0o600))
+		}
+		// With no room at all, a match that was taken for one of ours would go.
+		if _, err := Open(dir, 0); err == nil || !strings.Contains(err.Error(), id+want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		for extension, text := range files {
+			if kept, err := os.ReadFile(filepath.Join(dir, id+extension)); string(kept) != text {
+				t.Errorf("the %s file holds %.60q (%v)", extension, kept, err)
+			}
+		}
+	}
+}

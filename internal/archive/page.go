@@ -52,7 +52,7 @@ func (a *Archive) recent() (recent []listing) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, e := range slices.Backward(a.entries) {
-		if r := e.result; r.Public && r.Version == version && r.Ending != "" {
+		if r := e.result; r.Public && r.Ending != "" {
 			if recent = append(recent, listing{e.id, r}); len(recent) == listed {
 				break
 			}

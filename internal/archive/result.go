@@ -3,6 +3,7 @@ package archive
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -48,11 +49,17 @@ const (
 var errEmpty = errors.New("the match has no frames")
 
 // readResult takes a missing or damaged file for that of a private match under way.
-func readResult(path string) (r result) {
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &r) != nil {
-		return result{Version: version}
+func readResult(path string) (r result, _ error) {
+	data, _ := os.ReadFile(path)
+	// A key that has changed its type is an error that still fills in the version.
+	err := json.Unmarshal(data, &r)
+	switch {
+	case r.Version > version:
+		return result{}, fmt.Errorf("%s: %w: its format version is %d, and this release reads up to %d", path, replay.ErrNewer, r.Version, version)
+	case err != nil:
+		r = result{Version: version}
 	}
-	return r
+	return r, nil
 }
 
 // writeResult replaces the file in one step, so a kill leaves the old one or the new.

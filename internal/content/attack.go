@@ -7,7 +7,9 @@ import (
 	"github.com/backstep-game/backstep/internal/tomlfile"
 )
 
-const usualHold = 24
+// A throw holds its victim for longer than the 10 frames in which they can break
+// free. The figure is not taken from the tuning, which may change under a file.
+const leastHold, usualHold = 11, 24
 
 var (
 	impactKeys = []string{"damage", "chip", "guard", "weight", "hitstun", "blockstun", "on_hit", "on_block", "push", "launch"}
@@ -97,8 +99,7 @@ func readHit(get lookup, buttons sim.Input, m *sim.Move, hit *sim.Hit) {
 	unused, why := []string{"hold", "reverse"}, "only a throw has this"
 	if hit.Kind.IsThrow() {
 		unused, why = []string{"chip", "guard", "blockstun", "hitstun", "on_block", "on_hit", "push"}, "a throw does not have this"
-		// The victim is held for at least as long as they can break free.
-		hit.Hold = uint8(get("hold").IntOr(usualHold, int(sim.DefaultTuning().ThrowBreak)+1, maxStun))
+		hit.Hold = uint8(get("hold").IntOr(usualHold, leastHold, maxStun))
 		hit.Reverse = get("reverse").Bool()
 	}
 	for _, key := range unused {

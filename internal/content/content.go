@@ -14,8 +14,9 @@ import (
 	"github.com/backstep-game/backstep/internal/tomlfile"
 )
 
-// Format is the newest version of the files' format.
-const Format = 1
+// formatVersion is the newest version of the files' format. A file must compile
+// to the same rules for ever, so no default changes and no range narrows.
+const formatVersion = 1
 
 // maxFiles bounds a content folder, and with it the size of a ruleset, which
 // every replay carries.
@@ -45,12 +46,7 @@ func Describes(root tomlfile.Value) bool {
 
 // Compile reads a fighter or a stage. Its error is a *tomlfile.Error.
 func Compile(root tomlfile.Value) (File, error) {
-	// The version is read first, because a newer file's keys would be unknown.
-	if format := root.Get("format"); format.Exists() {
-		if version := format.Int(1, 1<<30); version > Format {
-			format.Failf("this file is in format %d, and this Backstep reads formats up to %d; update the game", version, Format)
-		}
-	}
+	root.Get("format").CheckVersion(formatVersion)
 	var file File
 	switch {
 	case root.Get("fighter").Exists():
@@ -62,7 +58,7 @@ func Compile(root tomlfile.Value) (File, error) {
 		root.Failf(`the file must say what it is, with fighter = "its_id" or stage = "its_id"`)
 	}
 	if format := root.Get("format"); !format.Exists() {
-		format.Failf("missing; begin the file with format = %d", Format)
+		format.Failf("missing; begin the file with format = %d", formatVersion)
 	}
 	if err := root.Err(); err != nil {
 		return File{}, err

@@ -26,8 +26,9 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 	}
 	for _, c := range []struct{ text, want string }{
 		{"", `1: the file must say what it is`},
-		{with("format = 1\n", ""), "1: format: missing; begin the file with format = 1"},
-		{with("format = 1", "format = 2\nwings = 2"), "1: format: this file is in format 2, and this Backstep reads formats up to 1"},
+		{with("format = 1\n", ""), "1: format: missing; begin the file with format = "},
+		{with("format = 1", "format = 99\nwings = 2"), "1: made by a newer release of Backstep: its format version is 99, and this release reads up to"},
+		{"weapon = \"bow\"\nformat = 99", "2: made by a newer release"},
 		{with("fighter =", "figther ="), `2: figther: unknown key; did you mean "fighter"?`},
 		{with(`"kit"`, `"../kit"`), "2: fighter: an id is 1 to 24"},
 		{header + `name = "a\u001bb"`, "3: name: a name is 1 to 24 printable characters"},

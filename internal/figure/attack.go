@@ -10,7 +10,7 @@ import (
 
 // poseOf returns a move's pose, or one that suits its hitbox if it names none.
 func (f *Figure) poseOf(move *sim.Move) look.Pose {
-	if pose, _ := look.ParsePose(move.Pose); pose != "" {
+	if pose := look.DecodePose(move.Pose); pose != "" {
 		return pose
 	}
 	if len(move.Hits) == 0 {

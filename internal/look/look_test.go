@@ -9,7 +9,6 @@ import (
 )
 
 func TestFaultsNameTheirKey(t *testing.T) {
-	_, poseFault := ParsePose("moonwalk")
 	for _, c := range []struct {
 		key, says string
 		err       error
@@ -25,7 +24,6 @@ func TestFaultsNameTheirKey(t *testing.T) {
 		{"scene", "rooftop", Stage{Scene: "moon"}.Validate()},
 		{"shape", "fireball", Shot{Shape: "cube"}.Validate()},
 		{"colour", `"red"`, Shot{Colour: "red"}.Validate()},
-		{"pose", "jab", poseFault},
 	} {
 		var fault *Error
 		if !errors.As(c.err, &fault) || fault.Key != c.key || !strings.Contains(fault.Problem, c.says) {
@@ -58,6 +56,12 @@ func TestAnUnknownWordCostsOnlyItsOwnKey(t *testing.T) {
 	got := DecodeFighter(`{"build":"round","head":"fox","hair":7,"extras":["cape","sash"],"wings":2}`)
 	if got.Build != Athletic || got.Head != Fox || got.Hair != Swept || !reflect.DeepEqual(got.Extras, []Extra{Sash}) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnUnknownPoseIsNoPose(t *testing.T) {
+	if known, unknown := DecodePose("hook"), DecodePose("moonwalk"); known != Hook || unknown != "" {
+		t.Errorf("got %q and %q", known, unknown)
 	}
 }
 

@@ -46,14 +46,11 @@ var AllPoses = []Pose{
 	Headbutt, Charge, Splash, Lariat, Cast, Point, Gaze, Toss, Grab, Slam,
 }
 
-// ParsePose reads a move's pose key. Nothing is a valid answer, which leaves
-// the choice to the move's hitbox; so does an unknown word, with an *Error.
-func ParsePose(text string) (Pose, error) {
-	pose := tidy(Pose(text))
-	if pose == "" || slices.Contains(AllPoses, pose) {
-		return pose, nil
+// DecodePose reads sim.Move.Pose. It returns nothing for a word that it does not
+// know, which leaves the choice to the move's hitbox.
+func DecodePose(text string) Pose {
+	if pose := tidy(Pose(text)); slices.Contains(AllPoses, pose) {
+		return pose
 	}
-	var r review
-	r.fail("pose", notOneOf, text, list(AllPoses))
-	return "", r.fault
+	return ""
 }

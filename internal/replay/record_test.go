@@ -119,7 +119,7 @@ func forge(version uint16, summary string, rules []byte, rest func(w *Writer)) [
 	return w.buffer
 }
 
-const duelSummary = `{"sim":1,"setup":{"players":[{},{}],"rounds_to_win":2}}`
+var duelSummary = fmt.Sprintf(`{"sim":%d,"setup":{"players":[{},{}],"rounds_to_win":2}}`, sim.Version)
 
 func TestNewerAndOversizedFilesAreRefusedBeforeAllocating(t *testing.T) {
 	text, err := json.Marshal(tinyRules(t))
@@ -136,11 +136,11 @@ func TestNewerAndOversizedFilesAreRefusedBeforeAllocating(t *testing.T) {
 		want string
 		file []byte
 	}{
-		{ErrNewer, "format version is 2", forge(2, "", nil, nil)},
+		{ErrNewer, "format version is 99", forge(99, "", nil, nil)},
 		{ErrNewer, "sim version is 99", forge(1, `{"setup":[],"sim":99}`, nil, nil)},
 		{ErrNewer, `"parry"`, forge(1, duelSummary, deflate(slices.Concat([]byte(`{"parry":1,`), text[1:])), nil)},
-		{ErrNewer, "format version is 2", []byte(strings.Replace(log, "log 1", "log 2", 1))},
-		{ErrNewer, "sim version is 99", []byte(strings.Replace(log, "sim: 1", "sim: 99", 1))},
+		{ErrNewer, "format version is 99", []byte(strings.Replace(log, "log 1", "log 99\n# rules: new!", 1))},
+		{ErrNewer, "sim version is 99", []byte("# " + logTitle + " 1\n# wind: 3\n# sim: 99\n# setup: []\n")},
 		{ErrTooLarge, "unpacks to more than 4 MiB", forge(1, duelSummary, bomb, nil)},
 		{ErrTooLarge, "unpacks to more than 1 MiB", bombLog.Bytes()},
 		{ErrTooLarge, "values", forge(1, duelSummary, deflate([]byte(`{"characters":[`+strings.Repeat("{},", 1<<20)+`{}]}`)), nil)},

@@ -2,6 +2,9 @@ package settings
 
 import "path/filepath"
 
+// progressVersion is the newest version of the file's format.
+const progressVersion = 1
+
 // Progress is what a player has achieved alone.
 type Progress struct {
 	TutorialDone bool `toml:"tutorial_done"`
@@ -20,11 +23,13 @@ type Ladder struct {
 
 // OpenProgress is Open for the player's progress.
 func OpenProgress(folder string) (*Store[Progress], error) {
-	return open(filepath.Join(folder, "progress.toml"), Progress{Ladders: map[string]Ladder{}}, readProgress, encodeVersioned)
+	return open(filepath.Join(folder, "progress.toml"), Progress{Ladders: map[string]Ladder{}}, readProgress, encodeProgress)
 }
 
+func encodeProgress(p Progress) ([]byte, error) { return encodeVersioned(progressVersion, p) }
+
 func readProgress(path string) (Progress, error) {
-	root, err := readVersioned(path)
+	root, err := readVersioned(path, progressVersion)
 	if err != nil {
 		return Progress{}, err
 	}

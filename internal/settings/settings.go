@@ -12,6 +12,9 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
+// settingsVersion is the newest version of the file's format.
+const settingsVersion = 1
+
 const (
 	// MaxName is the longest name, in characters.
 	MaxName = 16
@@ -63,7 +66,7 @@ func Open(folder string) (*Store[Settings], error) {
 
 // Read reads a settings file. What it leaves out has its default.
 func Read(path string) (Settings, error) {
-	root, err := readVersioned(path)
+	root, err := readVersioned(path, settingsVersion)
 	if err != nil {
 		return Settings{}, err
 	}
@@ -171,7 +174,7 @@ func encodeSettings(s Settings) ([]byte, error) {
 	if s.Delay != AutoDelay {
 		delay = strconv.Itoa(s.Delay)
 	}
-	return encodeVersioned(struct {
+	return encodeVersioned(settingsVersion, struct {
 		Name           string                  `toml:"name"`
 		Server         string                  `toml:"server"`
 		Delay          string                  `toml:"delay" comment:"Input delay online: 'auto', or a number of frames."`

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -83,7 +84,7 @@ func TestUnreadableFileIsReportedAndKept(t *testing.T) {
 	for text, want := range map[string]string{
 		"name = 'unfinished":                 "settings.toml:1",
 		"\nfulscreen = true":                 "fullscreen",
-		"version = 2\nnew_thing = 1":         "newer Backstep (version 2",
+		"new_thing = 1\nversion = 99":        "settings.toml:2: made by a newer release of Backstep: its format version is 99, and this release reads up to",
 		"timeout = 1":                        "timeout",
 		"delay = 99":                         `"auto" or 0 to 16`,
 		"delay = 'soon'":                     `"auto" or 0 to 16`,
@@ -123,10 +124,25 @@ func TestFileBrokenWhileRunningIsKept(t *testing.T) {
 	}
 }
 
+func TestFileMendedWhileRunningIsKept(t *testing.T) {
+	const mended = "name = 'Kit'"
+	store, _ := Open(folderWith(t, "settings.toml", "name = 'Kit"))
+	if err := os.WriteFile(store.Path, []byte(mended), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	saveErr := store.Save()
+	if kept, _ := os.ReadFile(store.Path); saveErr == nil || string(kept) != mended {
+		t.Errorf("after Save (%v) the file holds %q", saveErr, kept)
+	}
+	if err := errors.Join(os.Remove(store.Path), store.Save(), store.Save()); err != nil {
+		t.Errorf("with the file out of the way: %v", err)
+	}
+}
+
 func TestSaveFollowsALink(t *testing.T) {
 	dotfiles, folder := folderWith(t, "settings.toml", ""), t.TempDir()
 	if err := os.Symlink(filepath.Join(dotfiles, "settings.toml"), filepath.Join(folder, "settings.toml")); err != nil {
-		t.Skip("cannot make a link:", err)
+		t.Skip("needs the right to make symbolic links (on Windows, Developer Mode):", err)
 	}
 	store, _ := Open(folder)
 	store.Value.Name = "Kit"
@@ -150,8 +166,17 @@ func TestProgressRoundTrip(t *testing.T) {
 	if got := again.Value.Ladders["hard"]; err != nil || !again.Value.TutorialDone || got.Rung != 2 || got.Fighter != "brick" || !slices.Equal(got.Cleared, []string{"rook"}) {
 		t.Errorf("read back %+v, %v", again.Value, err)
 	}
-	if _, err := OpenProgress(folderWith(t, "progress.toml", "version = 7")); err == nil {
-		t.Error("a newer file was read")
+}
+
+func TestNewerProgressIsRefusedAndKept(t *testing.T) {
+	const text = "medals = 3\nversion = 99\n"
+	store, err := OpenProgress(folderWith(t, "progress.toml", text))
+	if want := "progress.toml:2: made by a newer release of Backstep: its format version is 99"; err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+	saveErr := store.Save()
+	if kept, _ := os.ReadFile(store.Path); saveErr == nil || string(kept) != text {
+		t.Errorf("after Save (%v) the file holds %q", saveErr, kept)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 
@@ -18,9 +17,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/tomlfile"
 )
-
-// Version is the newest version of the files' format.
-const Version = 1
 
 // Folder returns where the user's files are kept.
 func Folder() string { return filepath.Join(xdg.ConfigHome, "backstep") }
@@ -32,6 +28,7 @@ type Store[T any] struct {
 
 	read   func(path string) (T, error)
 	encode func(T) ([]byte, error)
+	unread bool // the file could not be read, so Value is not what it says
 }
 
 // open always returns a store. If the file is there but cannot be read, the
@@ -42,6 +39,7 @@ func open[T any](path string, defaults T, read func(string) (T, error), encode f
 	if err == nil {
 		store.Value = value
 	} else if !errors.Is(err, fs.ErrNotExist) {
+		store.unread = true
 		return store, err
 	}
 	return store, nil
@@ -49,10 +47,16 @@ func open[T any](path string, defaults T, read func(string) (T, error), encode f
 
 // Save replaces the file in one step, so that a crash leaves the old one or the
 // new. It refuses if the file that is there now cannot be read: that one holds
-// somebody's half-made edit, or a later release's settings.
+// somebody's half-made edit, or a later release's settings. It also refuses if
+// the file has been mended since it was opened, as Value began as the defaults.
 func (s *Store[T]) Save() error {
-	if _, err := s.read(s.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	switch _, err := s.read(s.Path); {
+	case errors.Is(err, fs.ErrNotExist):
+		s.unread = false
+	case err != nil:
 		return fmt.Errorf("not saved, to keep a file that cannot be read: %w", err)
+	case s.unread:
+		return fmt.Errorf("not saved, to keep what is now in %s; start the game again to use it", s.Path)
 	}
 	data, err := s.encode(s.Value)
 	if err != nil {
@@ -72,21 +76,16 @@ func (s *Store[T]) Save() error {
 	return nil
 }
 
-// readVersioned checks the version before anything else, so that a newer file
-// is refused for what it is and not for a key that it added.
-func readVersioned(path string) (tomlfile.Value, error) {
+func readVersioned(path string, newest int) (tomlfile.Value, error) {
 	root, err := tomlfile.Read(path)
 	if err != nil {
 		return root, err
 	}
-	version := root.Get("version")
-	if n := version.IntOr(Version, 1, math.MaxInt32); n > Version {
-		version.Failf("the file is from a newer Backstep (version %d; this one reads up to %d)", n, Version)
-	}
+	root.Get("version").CheckVersion(newest)
 	return root, root.Err()
 }
 
-func encodeVersioned[T any](file T) ([]byte, error) {
+func encodeVersioned[T any](version int, file T) ([]byte, error) {
 	body, err := toml.Marshal(file)
-	return append(fmt.Appendf(nil, "version = %d\n", Version), body...), err
+	return append(fmt.Appendf(nil, "version = %d\n", version), body...), err
 }

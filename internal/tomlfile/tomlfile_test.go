@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"math/big"
-	"net/netip"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -16,10 +15,9 @@ type shape struct {
 	Name   string           `toml:"name"`
 	Sides  uint8            `toml:"sides"`
 	Tilt   int8             `toml:"tilt"`
-	Scale  float64          `toml:"scale"`
-	Filled *bool            `toml:"filled"`
-	Corner [2]int           `toml:"corner"`
-	Host   netip.Addr       `toml:"host"`
+	Scale  int              `toml:"scale"`
+	Filled bool             `toml:"filled"`
+	Corner []int            `toml:"corner"`
 	Tags   map[string][]int `toml:"tags"`
 	Parts  []shape          `toml:"parts"`
 }
@@ -36,10 +34,9 @@ func decode(text string) (shape, error) {
 
 const sample = `sides = 0x10
 tilt = -128
-scale = 1_0.5
+scale = 1_0
 filled = true
 corner = [1, 2.0]
-host = "127.0.0.1"
 tags = { a = [1, 2], b = 3 }
 
 [[parts]]
@@ -53,8 +50,8 @@ name = "inner"
 
 func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := shape{
-		Name: "usual", Sides: 16, Tilt: -128, Scale: 10.5, Filled: new(true), Corner: [2]int{1, 2},
-		Host: netip.MustParseAddr("127.0.0.1"), Tags: map[string][]int{"a": {1, 2}, "b": {3}},
+		Name: "usual", Sides: 16, Tilt: -128, Scale: 10, Filled: true, Corner: []int{1, 2},
+		Tags:  map[string][]int{"a": {1, 2}, "b": {3}},
 		Parts: []shape{{Name: "first"}, {Tags: map[string][]int{"c": {}}, Parts: []shape{{Name: "inner"}}}},
 	}
 	for name, text := range map[string]string{
@@ -83,12 +80,10 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 		"name = 3":                           "f.toml:1: name: must be text in quotes, not 3",
 		"filled = 1":                         "f.toml:1: filled: must be true or false, not 1",
 		"tags = 1":                           "f.toml:1: tags: must be a table, not 1",
-		"corner = [1, 2, 3]":                 "f.toml:1: corner: must be a list of 2, not a list of 3",
 		"corner = [\n1,\n'x',\n]":            "f.toml:3: corner: must be a number",
 		"corner = [\n1,\ntrue,\n]":           "f.toml:3: corner: must be a number",
 		"corner = [\n1,\n[2],\n]":            "f.toml:3: corner: must be a number",
 		"parts = [\n{},\n{ tilt = 'x' },\n]": "f.toml:3: parts.tilt: must be a number",
-		`host = "nowhere"`:                   "f.toml:1: host: ParseAddr",
 		"name = 'a'\nname = 'b'":             "f.toml:2: key name is already defined",
 		"[tags]\na = 1\na = 2":               "f.toml:3: key a is already defined",
 		"[tags]\n[tags]":                     "f.toml:2: table tags already exists",

@@ -2,6 +2,7 @@ package tomlfile
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -37,9 +38,6 @@ func (v Value) Exists() bool { return v.node != nil }
 
 // IsTable reports whether the value is a table.
 func (v Value) IsTable() bool { return v.Exists() && v.node.kind == unstable.Table }
-
-// Line returns the line on which the value begins.
-func (v Value) Line() int { return v.line }
 
 // Key returns the value's key in its table, as the file spells it.
 func (v Value) Key() string { return v.node.key }
@@ -157,6 +155,16 @@ func (v Value) IntOr(usual, least, most int) int {
 		return usual
 	}
 	return v.Int(least, most)
+}
+
+// CheckVersion makes the value a mistake if it is a version later than newest.
+// Call it before reading anything else, so that a newer file is refused for what
+// it is and not for a key that it added.
+func (v Value) CheckVersion(newest int) {
+	if version := v.IntOr(1, 1, math.MaxInt32); version > newest {
+		v.doc.fail(v.line, fmt.Sprintf(
+			"made by a newer release of Backstep: its format version is %d, and this release reads up to %d", version, newest))
+	}
 }
 
 // Decimal returns a number from least to most, exactly as its digits say.
