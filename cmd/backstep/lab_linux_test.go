@@ -1,9 +1,10 @@
+//go:build lab
+
 package main
 
 import (
 	"bytes"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,8 +18,9 @@ import (
 )
 
 // These tests are measurements of real processes in real time, and their figures
-// depend on the machine being quiet. Package match has the same in virtual time.
-var binary = flag.String("binary", "", "the absolute path of a backstep to run in network namespaces, for some minutes")
+// depend on the machine being quiet, so only "make lab" runs them. Package match has
+// the same scenes in virtual time.
+const binary = "../../bin/backstep"
 
 var continent = netlab.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
 
@@ -33,9 +35,6 @@ type process struct {
 
 // room starts a host on the first line, and a guest on each of the others.
 func room(t *testing.T, hostFlags, everyone string, lines ...netlab.Line) (all []*process) {
-	if *binary == "" {
-		t.Skip("it runs only with -binary")
-	}
 	lab := netlab.New(t)
 	for i, line := range lines {
 		p := &process{T: t, host: lab.Host(netlab.Public, line), dir: t.TempDir()}
@@ -54,7 +53,7 @@ func room(t *testing.T, hostFlags, everyone string, lines ...netlab.Line) (all [
 func (p *process) recording() string { return filepath.Join(p.dir, "match.bsr") }
 
 func (p *process) start() {
-	p.cmd = p.host.Command(p.Context(), *binary, strings.Fields(p.args)...)
+	p.cmd = p.host.Command(p.Context(), binary, strings.Fields(p.args)...)
 	p.cmd.Stdout, p.cmd.Stderr, p.cmd.Env = &p.stdout, &p.stderr, append(os.Environ(), "XDG_STATE_HOME="+p.dir)
 	if err := p.cmd.Start(); err != nil {
 		p.Fatal(err)
@@ -81,10 +80,10 @@ func agree(t *testing.T, all ...*process) (results []match.Result) {
 			t.Fatalf("%s: %v\n%s", p.args, err, &p.stderr)
 		}
 		t.Logf("%s", &p.stdout)
-		if out, err := exec.Command(*binary, "replay", "verify", p.recording()).CombinedOutput(); err != nil {
+		if out, err := exec.Command(binary, "replay", "verify", p.recording()).CombinedOutput(); err != nil {
 			t.Errorf("verifying: %v\n%s", err, out)
 		}
-		log, err := exec.Command(*binary, "replay", "log", p.recording()).Output()
+		log, err := exec.Command(binary, "replay", "log", p.recording()).Output()
 		_, frames, found := strings.Cut(string(log), "\n1 ")
 		if err != nil || !found {
 			t.Fatalf("no log from frame 1: %v", err)

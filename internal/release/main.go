@@ -71,7 +71,7 @@ func pack(system, processor string) (name string, archive []byte, err error) {
 // stage fills a folder with what a player unpacks.
 func stage(folder, system, processor string) error {
 	// With a folder for its output, go build names the program as the system does.
-	if _, err := goTool(system, processor, "build", "-trimpath", "-tags=page", "-ldflags=-s -w", "-o", folder+"/", "./cmd/backstep"); err != nil {
+	if _, err := goTool(system, processor, "build", "-trimpath", "-buildvcs=auto", "-tags=page", "-ldflags=-s -w", "-o", folder+"/", "./cmd/backstep"); err != nil {
 		return err
 	}
 	notices, err := thirdPartyLicences(system, processor)
