@@ -16,13 +16,13 @@ import (
 	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
 	"github.com/backstep-game/backstep/internal/portmap"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 // embedded is the server inside a host's own process, and the ICE that shares
 // its port.
 type embedded struct {
-	server *signaling.Server // nil for a referee, who does not own it
+	server *rooms.Server // nil for a referee, who does not own it
 	mux    *ice.UDPMuxDefault
 
 	// opening is held while the router is asked, which takes seconds.
@@ -35,13 +35,13 @@ type embedded struct {
 func (r *Room) embed(ctx context.Context) error {
 	c := r.config
 	if c.RelayOnly {
-		return badOption("an invite to this machine shows its address, so host on a server to hide it")
+		return badConfig("an invite to this machine shows its address, so host on a server to hide it")
 	}
 	udp, err := r.stack.UDP()
 	if err != nil {
 		return err
 	}
-	server, err := signaling.Listen(ctx, cmp.Or(c.Listen, ":7777"), signaling.ServerOptions{
+	server, err := rooms.Listen(ctx, cmp.Or(c.Listen, ":7777"), rooms.ServerOptions{
 		Embedded: true, PublicIP: c.PublicIP, Web: c.Web, Log: c.Log,
 	})
 	if err != nil {
@@ -51,7 +51,7 @@ func (r *Room) embed(ctx context.Context) error {
 		_ = server.Close()
 		return err
 	}
-	r.invite = signaling.Invite{Server: server.URL(), Code: r.client.Invite().Code}
+	r.invite = rooms.Invite{Server: server.URL(), Code: r.client.Invite().Code}
 	r.embedded = &embedded{server: server, mux: newMux(server, udp, r.log)}
 	if c.PublicIP != "" {
 		r.embedded.public.Store(new(strings.TrimPrefix(server.URL(), "http://")))
@@ -59,38 +59,10 @@ func (r *Room) embed(ctx context.Context) error {
 	return nil
 }
 
-func newMux(server *signaling.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
+func newMux(server *rooms.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
 	return ice.NewUDPMuxDefault(ice.UDPMuxParams{
 		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: netstack.PionLog(log).NewLogger("mux"),
 	})
-}
-
-// Referee has a server referee the rooms whose hosts ask, up to maxRooms at
-// once. Call it once. For each room, run gets signaling.RefereeSeat on a
-// goroutine of its own, and accepts a link to every player and spectator, all on
-// the server's one UDP port. Accept fails for good when the last player's seat is
-// free or the server closes. The room closes when run returns. Of c, only
-// Timeout and Log matter.
-func Referee(ctx context.Context, server *signaling.Server, maxRooms int, c Config, run func(*Room)) error {
-	c = Config{Timeout: c.Timeout, Log: c.Log}
-	if _, err := c.check(); err != nil {
-		return err
-	}
-	udp, err := netstack.From(ctx).UDP()
-	if err != nil {
-		return err
-	}
-	// The mux ends with the server's port.
-	shared := &embedded{mux: newMux(server, udp, netstack.Logger(c.Log))}
-	server.Referee(maxRooms, func(client *signaling.Client) {
-		// Neither step can fail with this Config.
-		r, _ := newRoom(ctx, c)
-		r.client, r.embedded = client, shared
-		_, _ = r.start()
-		run(r)
-		_ = r.Close()
-	})
-	return nil
 }
 
 // publicAddress returns the IP:PORT that no interface has, if there is one.
@@ -121,7 +93,7 @@ func (e *embedded) close() {
 func (r *Room) OpenPort(ctx context.Context) error {
 	e := r.embedded
 	if e == nil || e.server == nil {
-		return badOption("only a host that runs its own server has a port to open")
+		return badConfig("only a host that runs its own server has a port to open")
 	}
 	e.opening.Lock()
 	defer e.opening.Unlock()
@@ -134,7 +106,7 @@ func (r *Room) OpenPort(ctx context.Context) error {
 	mapping, err := portmap.Open(ctx, netstack.AddrPort(e.mux.LocalAddr()).Port())
 	if err != nil {
 		r.log.Warn("port not opened", "why", err)
-		return netfault.New(ErrNoGateway, err, "%v", err)
+		return netfault.New(netfault.ErrNoGateway, err, "%v", err)
 	}
 	e.mapping = mapping
 	e.public.Store(new(mapping.Public.String()))

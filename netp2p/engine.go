@@ -35,7 +35,7 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 		return nil, err
 	}
 	s := webrtc.SettingEngine{LoggerFactory: netstack.PionLog(r.log)}
-	s.SetNet(bundlingNet{Net: udp, holdMappings: r.byCode})
+	s.SetNet(bundlingNet{Net: udp, holdMappings: r.byOffer})
 	s.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
 	// A browser's .local candidates need no lookup: its checks show its address.
 	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
@@ -51,7 +51,7 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 	// The keeper decides when to give up, so ICE must not do so first.
 	s.SetICEMaxBindingRequests(50)
 	s.SetICETimeouts(connectWait, r.config.timeout(), 2*time.Second)
-	if r.byCode {
+	if r.byOffer {
 		s.SetICEMaxBindingRequests(math.MaxUint16)
 		s.SetICETimeouts(codeLife, r.config.timeout(), 2*time.Second)
 		s.SetIncludeLoopbackCandidate(netstack.LANAddress(udp).IsLoopback())

@@ -3,6 +3,7 @@ package netp2p
 import (
 	"context"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/webrtc"
 )
 
@@ -19,7 +20,7 @@ func (*Room) resolve(address string) []string { return []string{address} }
 type embedded struct{}
 
 func (*Room) embed(context.Context) error {
-	return badOption("a browser can host only on a server")
+	return badConfig("a browser can host only on a server")
 }
 
 func (*embedded) publicAddress() string { return "" }
@@ -27,4 +28,4 @@ func (*embedded) publicAddress() string { return "" }
 func (*embedded) close() {}
 
 // OpenPort fails in a browser, which has no port to open.
-func (*Room) OpenPort(context.Context) error { return ErrNoGateway }
+func (*Room) OpenPort(context.Context) error { return netfault.ErrNoGateway }

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/webrtc"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 const (
@@ -62,7 +62,7 @@ type keeper struct {
 // run returns why the link ended.
 func (k *keeper) run() error {
 	k.giveUpAt, k.failure = time.Now().Add(connectWait), ErrNoRoute
-	if k.room.byCode {
+	if k.room.byOffer {
 		k.giveUpAt, k.failure = time.Now().Add(codeLife), errCodeExpired
 	}
 	for tick := time.Tick(checkEvery); ; {
@@ -91,10 +91,10 @@ func (k *keeper) run() error {
 
 func (k *keeper) check() {
 	k.link.heartbeat()
-	silence := k.link.Silence()
+	silence := k.link.silence()
 	silent := k.current == nil || silence > redialAfter
-	if k.next != nil && !k.room.byCode {
-		healed := !silent && k.link.peer.Offer && !k.peerAsked && !k.next.foundPath()
+	if k.next != nil && !k.room.byOffer {
+		healed := !silent && k.link.peer.AwaitsOffer && !k.peerAsked && !k.next.foundPath()
 		if healed || time.Since(k.next.began) > attemptWait {
 			k.abandon()
 		}
@@ -104,12 +104,12 @@ func (k *keeper) check() {
 		k.link.end(ErrLeft)
 	case k.current != nil && silence > k.room.config.timeout():
 		k.link.end(ErrLost)
-	case k.room.byCode: // There is nobody to signal through.
+	case k.room.byOffer: // There is nobody to signal through.
 	case silence > redialAfter && time.Since(k.naggedAt) >= time.Second:
 		k.naggedAt = time.Now()
 		// If this machine's address changed, the server connection is dead too.
 		k.room.client.Probe()
-		if k.next == nil && k.link.peer.Offer {
+		if k.next == nil && k.link.peer.AwaitsOffer {
 			k.offer(false)
 		} else if k.next == nil {
 			k.say(signal{Redial: true})
@@ -117,26 +117,26 @@ func (k *keeper) check() {
 	}
 }
 
-func (k *keeper) hear(e signaling.Event) {
+func (k *keeper) hear(e rooms.Event) {
 	var s signal
 	switch {
-	case e.Kind == signaling.PeerLeft:
+	case e.Kind == rooms.PeerLeft:
 		k.departed = true
-	case e.Kind == signaling.PeerPresent:
+	case e.Kind == rooms.PeerPresent:
 		// One of us has just reached the server, so earlier signals may be lost.
-		down := k.current == nil || k.link.Silence() > redialAfter
-		if k.link.peer.Offer && down && (k.next == nil || !k.next.foundPath()) {
+		down := k.current == nil || k.link.silence() > redialAfter
+		if k.link.peer.AwaitsOffer && down && (k.next == nil || !k.next.foundPath()) {
 			k.offer(false)
 		}
 	case json.Unmarshal(e.Data, &s) != nil:
 		k.log.Debug("unreadable signal")
-	case s.Redial && k.link.peer.Offer && k.next == nil && (k.current == nil || time.Since(k.current.began) > redialAfter):
+	case s.Redial && k.link.peer.AwaitsOffer && k.next == nil && (k.current == nil || time.Since(k.current.began) > redialAfter):
 		k.offer(true)
-	case s.Offer != "" && !k.link.peer.Offer && s.Attempt > k.attempts:
+	case s.Offer != "" && !k.link.peer.AwaitsOffer && s.Attempt > k.attempts:
 		k.try(k.answer(s))
 	case k.next == nil || s.Attempt != k.next.attempt:
-	case s.Answer != "" && k.link.peer.Offer && !k.next.answered:
-		if k.next.answered = true; k.room.byCode {
+	case s.Answer != "" && k.link.peer.AwaitsOffer && !k.next.answered:
+		if k.next.answered = true; k.room.byOffer {
 			k.giveUpAt, k.failure = time.Now().Add(connectWait), ErrNoRoute
 		}
 		k.try(k.accept(webrtc.SDPTypeAnswer, s.Answer))
@@ -223,7 +223,7 @@ func hostCandidate(address string) string {
 }
 
 func (k *keeper) addCandidate(candidate string) {
-	if k.next.candidates++; k.next.candidates > maxCandidates && !k.room.byCode {
+	if k.next.candidates++; k.next.candidates > maxCandidates && !k.room.byOffer {
 		return
 	}
 	err := k.next.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: candidate, SDPMLineIndex: new(uint16(0))})
@@ -235,7 +235,7 @@ func (k *keeper) advance(h happening) {
 	if h.candidate != "" {
 		k.say(signal{Attempt: w.attempt, Candidate: h.candidate})
 	}
-	if h.gathered && k.room.byCode {
+	if h.gathered && k.room.byOffer {
 		k.say(signal{Gathered: true})
 	}
 	if h.opened {
@@ -253,7 +253,7 @@ func (k *keeper) promote() {
 	old := k.current
 	k.current, k.next = k.next, nil
 	k.link.use(k.current)
-	k.log.Info("connected", "attempt", k.current.attempt, "route", k.link.Route(), "took", time.Since(k.current.began))
+	k.log.Info("connected", "attempt", k.current.attempt, "relayed", k.link.Relayed(), "took", time.Since(k.current.began))
 	if old == nil {
 		k.room.arrive(arrival{link: k.link})
 		return

@@ -24,23 +24,23 @@ func TestOneForwardedPortIsEnough(t *testing.T) {
 	invite := home.IP + ":17777/r/test"
 	first := join(t, lab.Host(netlab.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
 	toHost := accept(t, first)
-	if talk(t, accept(t, h), toHost); toHost.Route() != netp2p.Direct {
-		t.Errorf("the route to the host is %s", toHost.Route())
+	if talk(t, accept(t, h), toHost); toHost.Relayed() {
+		t.Error("the link to the host is relayed")
 	}
 
 	// Two guests who cannot reach each other are relayed through that port.
 	second := join(t, lab.Host(netlab.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
 	toFirst := linksOf(t, second, 2)[1]
-	if talk(t, accept(t, first), toFirst); toFirst.Route() != netp2p.Relay {
-		t.Errorf("the route between the guests is %s", toFirst.Route())
+	if talk(t, accept(t, first), toFirst); !toFirst.Relayed() {
+		t.Error("the link between the guests is direct")
 	}
 }
 
 func TestKernelNATs(t *testing.T) {
 	t.Parallel()
-	for nat, want := range map[netlab.NAT]netp2p.Route{netlab.Symmetric: netp2p.Relay, netlab.PortRestricted: netp2p.Direct} {
+	for nat, want := range map[netlab.NAT]bool{netlab.Symmetric: true, netlab.PortRestricted: false} {
 		lab := netlab.New(t)
-		server, err := signaling.Listen(lab.Host(netlab.Public, nearby).Context(t.Context()), ":7777", signaling.ServerOptions{})
+		server, err := signaling.Listen(lab.Host(netlab.Public, nearby).Context(t.Context()), ":7777", signaling.Config{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -48,8 +48,8 @@ func TestKernelNATs(t *testing.T) {
 		h := host(t, lab.Host(nat, nearby).Context(t.Context()), netp2p.Config{Server: server.URL()})
 		g := join(t, lab.Host(nat, nearby).Context(t.Context()), h.Invite(), netp2p.Config{})
 		link := accept(t, g)
-		if talk(t, accept(t, h), link); link.Route() != want {
-			t.Errorf("behind %q the route is %s; want %s", nat, link.Route(), want)
+		if talk(t, accept(t, h), link); link.Relayed() != want {
+			t.Errorf("behind %q relayed is %v; want %v", nat, link.Relayed(), want)
 		}
 	}
 }

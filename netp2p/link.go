@@ -6,13 +6,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 const (
-	// MaxPacket is the most that Send takes: what fits one datagram on any path.
+	// MaxPacket is the most bytes that Link.Send takes, which fit one datagram on
+	// any path.
 	MaxPacket = 1100
-	// MaxMessage is the most that SendReliable takes.
+	// MaxMessage is the most bytes that Link.SendReliable takes.
 	MaxMessage = 1 << 20
 )
 
@@ -25,15 +27,6 @@ const (
 	heartbeatMark  = 0xff
 )
 
-// Route says how a link's traffic travels.
-type Route string
-
-// The routes.
-const (
-	Direct Route = "direct"
-	Relay  Route = "relay"
-)
-
 // Packet is one unreliable message.
 type Packet struct {
 	Data []byte    // the caller's to keep
@@ -44,8 +37,8 @@ type Packet struct {
 // address: packets sent meanwhile are lost, and reliable messages still arrive
 // once and in order. Its methods are safe for concurrent use.
 type Link struct {
-	peer signaling.Peer
-	news chan signaling.Event
+	peer rooms.Peer
+	news chan rooms.Event
 	done chan struct{}
 	// unwanted is closed by Close, even if the link had already ended.
 	unwanted chan struct{}
@@ -65,9 +58,9 @@ type Link struct {
 	changed     chan struct{} // made by a waiter, closed to wake it
 }
 
-func newLink(peer signaling.Peer) *Link {
+func newLink(peer rooms.Peer) *Link {
 	return &Link{
-		peer: peer, news: make(chan signaling.Event, 2*maxCandidates), heardAt: time.Now(),
+		peer: peer, news: make(chan rooms.Event, 2*maxCandidates), heardAt: time.Now(),
 		done: make(chan struct{}), unwanted: make(chan struct{}),
 	}
 }
@@ -77,26 +70,24 @@ func (l *Link) Seat() int { return l.peer.Seat }
 
 // Spectator reports whether the peer only watches.
 func (l *Link) Spectator() bool {
-	return l.peer.Seat >= signaling.MaxPlayers && l.peer.Seat < signaling.RefereeSeat
+	return l.peer.Seat >= rooms.MaxPlayers && l.peer.Seat < rooms.RefereeSeat
 }
 
 // Rejoined reports whether the peer took its seat back with a token: it is the
 // same player as before, in a program that has started again.
 func (l *Link) Rejoined() bool { return l.peer.Rejoined }
 
-// Route returns how traffic travels now.
-func (l *Link) Route() Route {
+// Relayed reports whether traffic goes through a TURN server now, and not
+// straight to the peer. It can change when the link reconnects.
+func (l *Link) Relayed() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.relayedHere || l.relayedPeer {
-		return Relay
-	}
-	return Direct
+	return l.relayedHere || l.relayedPeer
 }
 
-// Silence returns how long ago the peer was last heard. A healthy link is heard
+// silence returns how long ago the peer was last heard. A healthy link is heard
 // four times a second even when idle; at Config.Timeout it ends with ErrLost.
-func (l *Link) Silence() time.Duration {
+func (l *Link) silence() time.Duration {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return time.Since(l.heardAt)
@@ -107,7 +98,7 @@ func (l *Link) Silence() time.Duration {
 // longer than MaxPacket or the link has ended.
 func (l *Link) Send(packet []byte) error {
 	if len(packet) > MaxPacket {
-		return ErrTooLarge
+		return netfault.ErrTooLarge
 	}
 	framed := make([]byte, max(1+len(packet), minPacketBytes))
 	framed[0] = byte(len(framed) - 1 - copy(framed[1:], packet))
@@ -125,8 +116,8 @@ func (l *Link) sendFramed(framed []byte) error {
 	return err
 }
 
-// Receive returns the oldest unread packet, without waiting or allocating. The
-// newest 256 are kept.
+// Receive returns the oldest unread packet, or false if there is none, without
+// waiting or allocating. The newest 256 are kept.
 func (l *Link) Receive() (Packet, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -156,15 +147,17 @@ func (l *Link) SendReliable(message []byte) error {
 	return err
 }
 
-// ReceiveReliable returns the next message, without waiting or allocating. A
-// link with 8 MiB or 16,384 messages unread ends with ErrFlooded.
+// ReceiveReliable returns the next message, or false if there is none, without
+// waiting or allocating. The message is the caller's to keep. A link with 8 MiB
+// or 16,384 messages unread ends with an error.
 func (l *Link) ReceiveReliable() ([]byte, bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.stream.take()
 }
 
-// WaitReliable waits for the next message, the link's end or ctx.
+// WaitReliable is ReceiveReliable, but waits. If the link or ctx ends first, it
+// returns why.
 func (l *Link) WaitReliable(ctx context.Context) ([]byte, error) {
 	var message []byte
 	var ok bool
@@ -172,8 +165,9 @@ func (l *Link) WaitReliable(ctx context.Context) ([]byte, error) {
 	return message, err
 }
 
-// Err returns why the link ended, or nil. After ErrLeft's goodbye it stays nil
-// until the peer's last reliable message has been read, so none is missed.
+// Err returns nil while the link lives, and then why it ended: most often ErrLeft,
+// ErrLost, ErrRestarted or ErrClosed. When a peer leaves, Err stays nil until its
+// last reliable message has been read, so that none is missed.
 func (l *Link) Err() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -184,7 +178,8 @@ func (l *Link) Err() error {
 }
 
 // Close delivers the queued reliable messages and a goodbye, waiting two
-// seconds at most, and ends the link. At the host it also frees the peer's seat.
+// seconds at most, and ends the link. At the host, or the referee, it also frees
+// the peer's seat. Room.Close closes every link, so this is for dropping one peer.
 func (l *Link) Close() error {
 	l.mu.Lock()
 	if l.wire != nil && l.err == nil && !l.closing {

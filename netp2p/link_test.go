@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -16,8 +17,8 @@ import (
 func TestSizes(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		h, g := duel(t, in, clean)
-		wantErr(t, h.link.Send(make([]byte, netp2p.MaxPacket+1)), netp2p.ErrTooLarge)
-		wantErr(t, h.link.SendReliable(make([]byte, netp2p.MaxMessage+1)), netp2p.ErrTooLarge)
+		wantErr(t, h.link.Send(make([]byte, netp2p.MaxPacket+1)), netfault.ErrTooLarge)
+		wantErr(t, h.link.SendReliable(make([]byte, netp2p.MaxMessage+1)), netfault.ErrTooLarge)
 		time.Sleep(time.Second)
 		for _, size := range []int{0, 1, 15, 16, 17, netp2p.MaxPacket} {
 			packet, sent := bytes.Repeat([]byte{0xff}, size), time.Now()

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
@@ -22,13 +23,10 @@ func TestEveryPairOfNATsConnectsInThreeSeconds(t *testing.T) {
 				scene(t, func(t *testing.T, in *simnet.Internet) {
 					h, g, took := duelOnServer(t, in, a, b, netp2p.Config{})
 					talk(t, h.link, g.link)
-					want := netp2p.Direct
-					if max(a, b) == simnet.Symmetric && min(a, b) >= simnet.PortRestricted {
-						want = netp2p.Relay
-					}
-					t.Logf("%s in %v", g.link.Route(), took)
-					if h.link.Route() != want || g.link.Route() != want || took > 3*time.Second {
-						t.Errorf("%s and %s in %v; want %s in 3 s", h.link.Route(), g.link.Route(), took, want)
+					want := max(a, b) == simnet.Symmetric && min(a, b) >= simnet.PortRestricted
+					t.Logf("relayed %v in %v", g.link.Relayed(), took)
+					if h.link.Relayed() != want || g.link.Relayed() != want || took > 3*time.Second {
+						t.Errorf("relayed %v and %v in %v; want %v in 3 s", h.link.Relayed(), g.link.Relayed(), took, want)
 					}
 				})
 			})
@@ -50,8 +48,8 @@ func TestRelayOnlyHidesTheAddress(t *testing.T) {
 			a, b := accept(t, h), accept(t, g)
 			talk(t, a, b)
 			seen := strings.Contains(log.String(), guest.IP().String()) || strings.Contains(log.String(), "192.168.")
-			if seen == hidden || (a.Route() == netp2p.Relay) != hidden || a.Route() != b.Route() {
-				t.Errorf("relay only %v: address seen %v, routes %s and %s", hidden, seen, a.Route(), b.Route())
+			if seen == hidden || a.Relayed() != hidden || a.Relayed() != b.Relayed() {
+				t.Errorf("relay only %v: address seen %v, relayed %v and %v", hidden, seen, a.Relayed(), b.Relayed())
 			}
 			if strings.Contains(log.String(), h.Token()) {
 				t.Error("the log holds the seat's token")
@@ -82,8 +80,8 @@ func TestRelayOnlyGuestOfAHostsOwnServer(t *testing.T) {
 		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
 		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{RelayOnly: true})
 		a, b := accept(t, h), accept(t, g)
-		if talk(t, a, b); a.Route() != netp2p.Relay || b.Route() != netp2p.Relay {
-			t.Errorf("the routes are %s and %s", a.Route(), b.Route())
+		if talk(t, a, b); !a.Relayed() || !b.Relayed() {
+			t.Errorf("relayed: %v and %v", a.Relayed(), b.Relayed())
 		}
 	})
 }
@@ -103,26 +101,19 @@ func TestARelayedLinkOutlivesItsCredentials(t *testing.T) {
 
 func TestAnotherTURNServer(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
-		// The rooms' own server offers a STUN server that does not exist.
-		rooms, err := signaling.Listen(in.Machine(simnet.Public, clean).Context(t.Context()), ":7777",
-			signaling.ServerOptions{ICEServers: []signaling.ICEServer{{URL: "stun:198.51.100.200:3478"}}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = rooms.Close() })
+		// The room's own server offers a relay that does not exist.
+		server, err := signaling.Listen(in.Machine(simnet.Public, clean).Context(t.Context()), ":7777",
+			signaling.Config{TURN: "turn:198.51.100.200:3478", TURNSecret: "secret"})
+		wantErr(t, err, nil)
+		t.Cleanup(func() { _ = server.Close() })
 		other := in.Machine(simnet.Public, clean)
-		seat, err := serve(t, other).Host(other.Context(t.Context()), signaling.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		seat, err := rooms.Host(other.Context(t.Context()), serve(t, other).URL(), rooms.Options{})
+		wantErr(t, err, nil)
 		t.Cleanup(func() { _ = seat.Close() })
 		login := seat.ICEServers()[1]
 		named := []string{fmt.Sprintf(" TURN://%s:%s@%s:7777/", login.Username, login.Password, other.IP())}
 
-		ctx := in.Machine(simnet.Symmetric, clean).Context(t.Context())
-		_, err = netp2p.Host(ctx, netp2p.Config{Server: rooms.URL(), RelayOnly: true})
-		wantErr(t, err, netp2p.ErrNoRoute)
-		h := host(t, ctx, netp2p.Config{Server: rooms.URL(), RelayOnly: true, ICEServers: named})
+		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL(), RelayOnly: true, ICEServers: named})
 		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{ICEServers: named})
 		talk(t, accept(t, h), accept(t, g))
 	})
@@ -147,9 +138,9 @@ func TestADirectLinkGivesItsRelayBack(t *testing.T) {
 		h := host(t, in.Machine(simnet.PortRestricted, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
 		g := join(t, in.Machine(simnet.PortRestricted, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
 		a, b := accept(t, h), accept(t, g)
-		before := server.Stats().Relays
-		if time.Sleep(35 * time.Second); before != 2 || server.Stats().Relays != 0 {
-			t.Errorf("%d allocations, and later %d", before, server.Stats().Relays)
+		before := rooms.Behind(server).Stats().Relays
+		if time.Sleep(35 * time.Second); before != 2 || rooms.Behind(server).Stats().Relays != 0 {
+			t.Errorf("%d allocations, and later %d", before, rooms.Behind(server).Stats().Relays)
 		}
 		// The clients try to refresh what is gone after five minutes.
 		time.Sleep(5 * time.Minute)

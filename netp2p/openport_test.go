@@ -14,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/portmap"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -121,7 +122,7 @@ func TestOpenPortSaysWhyItFailedAndLeavesNothing(t *testing.T) {
 		ctx := g.start(t)
 		room := host(t, ctx, netp2p.Config{Listen: "127.0.0.1:0"})
 		err := room.OpenPort(ctx)
-		if wantErr(t, err, netp2p.ErrNoGateway); !strings.Contains(err.Error(), want) || !room.LocalOnly() {
+		if wantErr(t, err, netfault.ErrNoGateway); !strings.Contains(err.Error(), want) || !room.LocalOnly() {
 			t.Errorf("got %q and the invite %s; want %q", err, room.Invite(), want)
 		}
 		g.want(t, nil)

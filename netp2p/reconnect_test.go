@@ -8,9 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 func TestALinkFollowsAChangeOfAddressAndLosesNoMessage(t *testing.T) {
@@ -66,14 +67,14 @@ func TestASilentPeerCountsDownAndIsLost(t *testing.T) {
 		wantErr(t, g.link.Err(), netp2p.ErrLost)
 		wantErr(t, h.link.Send(nil), netp2p.ErrLost)
 		_, err := netp2p.Join(in.Machine(simnet.Public, clean).Context(t.Context()), h.room.Invite(), netp2p.Config{Token: g.room.Token()})
-		wantErr(t, err, signaling.ErrSeatLost)
+		wantErr(t, err, netp2p.ErrSeatLost)
 	})
 }
 
 func wantSeatHeld(t *testing.T, in *simnet.Internet, invite string) {
 	t.Helper()
 	_, err := netp2p.Join(in.Machine(simnet.Public, simnet.Line{}).Context(t.Context()), invite, netp2p.Config{})
-	wantErr(t, err, signaling.ErrRoomFull)
+	wantErr(t, err, netp2p.ErrRoomFull)
 }
 
 // wantReturn checks that the survivor's old link gives way to a new one.
@@ -126,11 +127,11 @@ func TestARestartedHostFreesTheSeatsOfThoseWhoNeverReturn(t *testing.T) {
 func TestAHostTakesItsSeatBackOnAServer(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		h, g, _ := duelOnServer(t, in, simnet.Symmetric, simnet.Symmetric, netp2p.Config{})
-		where, _ := signaling.ParseInvite(h.room.Invite())
+		where, _ := rooms.ParseInvite(h.room.Invite())
 		h.Crash()
 		time.Sleep(10 * time.Second)
 		_, err := netp2p.Host(h.Context(t.Context()), netp2p.Config{Server: where.Server, Code: where.Code})
-		wantErr(t, err, signaling.ErrCodeInUse)
+		wantErr(t, err, netfault.ErrCodeInUse)
 		wantReturn(t, g, host(t, h.Context(t.Context()), netp2p.Config{Server: where.Server, Token: h.room.Token()}))
 	})
 }
@@ -139,7 +140,7 @@ func TestASecondCopyWithTheTokenStopsTheFirst(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		h, g := duel(t, in, clean)
 		wantReturn(t, h, join(t, g.Context(t.Context()), h.room.Invite(), netp2p.Config{Token: g.room.Token()}))
-		wantEnd(t, g.link, signaling.ErrSeatTaken)
+		wantEnd(t, g.link, netfault.ErrSeatTaken)
 	})
 }
 
@@ -197,7 +198,7 @@ func TestAGracefulStopWaitsForARelayedMatch(t *testing.T) {
 		go func() { stopped <- server.Shutdown(t.Context()) }()
 		time.Sleep(40 * time.Second)
 		_, err := netp2p.Host(ctx, netp2p.Config{Server: server.URL()})
-		wantErr(t, err, signaling.ErrUnreachable)
+		wantErr(t, err, netp2p.ErrUnreachable)
 		talk(t, a, b)
 		_, _ = h.Close(), g.Close()
 		if time.Sleep(time.Second); len(stopped) == 0 {
@@ -209,7 +210,7 @@ func TestAGracefulStopWaitsForARelayedMatch(t *testing.T) {
 func TestALockedMeshHoldsALostPlayersSeatUntilTheHostLetsGo(t *testing.T) {
 	for _, letGo := range []func(*netp2p.Room, *netp2p.Link){
 		func(_ *netp2p.Room, lost *netp2p.Link) { _ = lost.Close() },
-		func(room *netp2p.Room, _ *netp2p.Link) { room.Unlock() },
+		func(room *netp2p.Room, _ *netp2p.Link) { room.SetLocked(false) },
 	} {
 		scene(t, func(t *testing.T, in *simnet.Internet) {
 			h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{Players: 3})
@@ -217,7 +218,7 @@ func TestALockedMeshHoldsALostPlayersSeatUntilTheHostLetsGo(t *testing.T) {
 			g := join(t, muted.Context(t.Context()), h.Invite(), netp2p.Config{})
 			link := accept(t, h)
 			accept(t, g)
-			h.Lock()
+			h.SetLocked(true)
 			muted.SetLine(simnet.Line{Loss: 1})
 			wantEnd(t, link, netp2p.ErrLost)
 			time.Sleep(time.Minute)
@@ -226,7 +227,7 @@ func TestALockedMeshHoldsALostPlayersSeatUntilTheHostLetsGo(t *testing.T) {
 			}
 			letGo(h, link)
 			_, err := g.Accept(patient(t))
-			wantErr(t, err, signaling.ErrSeatLost)
+			wantErr(t, err, netp2p.ErrSeatLost)
 		})
 	}
 }

@@ -3,46 +3,48 @@
 package netp2p_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
 // refereeing hands the test each room that its server referees, until done.
-func refereeing(t *testing.T, m *simnet.Machine, server *signaling.Server, maxRooms int) (rooms chan *netp2p.Room, done chan struct{}) {
-	rooms, done = make(chan *netp2p.Room, 8), make(chan struct{}, 8)
-	wantErr(t, netp2p.Referee(m.Context(t.Context()), server, maxRooms, netp2p.Config{}, func(r *netp2p.Room) {
-		rooms <- r
+func refereeing(t *testing.T, server *signaling.Server, maxRooms int) (opened chan *netp2p.Room, done chan struct{}) {
+	opened, done = make(chan *netp2p.Room, 8), make(chan struct{}, 8)
+	wantErr(t, netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: maxRooms}, func(r *netp2p.Room) {
+		opened <- r
 		select {
 		case <-done:
 		case <-t.Context().Done():
 		}
 	}), nil)
-	return rooms, done
+	return opened, done
 }
 
 func TestARefereedRoomIsAStar(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		cloud, home := in.Machine(simnet.Public, simnet.Line{}), in.Machine(simnet.Symmetric, clean)
 		server := serve(t, cloud)
-		c := netp2p.Config{Server: server.URL(), Referee: true, Players: 3, Public: true, Title: "Finals"}
+		c := netp2p.Config{Server: server.URL(), Refereed: true, Players: 3, Public: true, Title: "Finals"}
 		_, err := netp2p.Host(home.Context(t.Context()), c)
-		wantErr(t, err, signaling.ErrNoReferee)
-		rooms, done := refereeing(t, cloud, server, 1)
+		wantErr(t, err, netfault.ErrNoReferee)
+		opened, done := refereeing(t, server, 1)
+		wantErr(t, netp2p.Referee(server, netp2p.RefereeConfig{}, func(*netp2p.Room) {}), netp2p.ErrBadConfig)
 		h := host(t, home.Context(t.Context()), c)
 		_, err = netp2p.Host(home.Context(t.Context()), c)
-		wantErr(t, err, signaling.ErrLimit)
+		wantErr(t, err, netfault.ErrLimit)
 
 		members := []*netp2p.Room{h}
 		for _, c := range []netp2p.Config{{}, {RelayOnly: true}, {Spectate: true}} {
 			members = append(members, join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
 		}
-		referee := <-rooms
-		if got := fmt.Sprint(referee.Listing()); got != "Finalstrue" || referee.Players() != 3 || referee.Seat() != signaling.RefereeSeat {
+		referee := <-opened
+		if got := referee.Title(); got != "Finals" || !referee.Public() || referee.Players() != 3 || referee.Seat() != rooms.RefereeSeat {
 			t.Errorf("the referee has seat %d of a room for %d, listed as %s", referee.Seat(), referee.Players(), got)
 		}
 		spokes, links := linksOf(t, referee, 4), map[int]*netp2p.Link{}
@@ -50,7 +52,7 @@ func TestARefereedRoomIsAStar(t *testing.T) {
 			link := accept(t, m)
 			links[m.Seat()] = link
 			talk(t, link, spokes[m.Seat()])
-			if other, err := m.Poll(); !m.Refereed() || link.Seat() != signaling.RefereeSeat || link.Spectator() || other != nil || err != nil {
+			if other, err := m.Poll(); !m.Refereed() || link.Seat() != rooms.RefereeSeat || link.Spectator() || other != nil || err != nil {
 				t.Errorf("seat %d is linked to seat %d and %v (%v)", m.Seat(), link.Seat(), other, err)
 			}
 		}
@@ -69,11 +71,11 @@ func TestARefereedRoomIsAStar(t *testing.T) {
 		wantEnd(t, links[1], netp2p.ErrLeft)
 		time.Sleep(5 * time.Second)
 		h = host(t, home.Context(t.Context()), c)
-		referee = <-rooms
+		referee = <-opened
 		talk(t, accept(t, h), accept(t, referee))
 		_ = h.Close()
 		_, err = referee.Accept(patient(t))
-		wantErr(t, err, signaling.ErrSeatLost)
+		wantErr(t, err, netp2p.ErrSeatLost)
 	})
 }
 
@@ -81,23 +83,23 @@ func TestARefereedRoomIsNotRestored(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		cloud, ctx := in.Machine(simnet.Public, simnet.Line{}), in.Machine(simnet.Symmetric, clean).Context(t.Context())
 		server := serve(t, cloud)
-		refereeing(t, cloud, server, 1)
-		h := host(t, ctx, netp2p.Config{Server: server.URL(), Referee: true})
+		refereeing(t, server, 1)
+		h := host(t, ctx, netp2p.Config{Server: server.URL(), Refereed: true})
 		cloud.Crash()
-		refereeing(t, cloud, serve(t, cloud), 1)
-		_, err := netp2p.Host(ctx, netp2p.Config{Server: server.URL(), Referee: true, Token: h.Token()})
-		wantErr(t, err, signaling.ErrSeatLost)
+		refereeing(t, serve(t, cloud), 1)
+		_, err := netp2p.Host(ctx, netp2p.Config{Server: server.URL(), Refereed: true, Token: h.Token()})
+		wantErr(t, err, netp2p.ErrSeatLost)
 	})
 }
 
 func TestQuickMatchLinksTwoPlayers(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
-		c, rooms := netp2p.Config{Server: serve(t, in.Machine(simnet.Public, clean)).URL()}, make(chan *netp2p.Room)
+		c, opened := netp2p.Config{Server: serve(t, in.Machine(simnet.Public, clean)).URL()}, make(chan *netp2p.Room)
 		for range 2 {
 			ctx := in.Machine(simnet.PortRestricted, clean).Context(patient(t))
-			go func() { room, _ := netp2p.QuickMatch(ctx, c); rooms <- room }()
+			go func() { room, _ := netp2p.QuickMatch(ctx, c); opened <- room }()
 		}
-		a, b := <-rooms, <-rooms
+		a, b := <-opened, <-opened
 		if a == nil || b == nil {
 			t.Fatal("they were not paired")
 		}

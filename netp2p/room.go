@@ -11,33 +11,34 @@ import (
 
 	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 const (
 	// teardownWait bounds the wait for pion, which may be stuck on a dead relay.
 	teardownWait = 3 * time.Second
-	maxArrivals  = 2 * (signaling.MaxPlayers + signaling.MaxSpectators)
+	maxArrivals  = 2 * (rooms.MaxPlayers + rooms.MaxSpectators)
 )
 
 var errHostLeft = netfault.New(ErrLeft, nil, "the host closed the room")
 
 var errRefereeLeft = netfault.New(ErrLeft, nil, "the server closed the room")
 
-// introducer is how a room meets its peers: a signaling.Client, or two pasted codes.
+// introducer is how a room meets its peers: a rooms.Client, or two pasted codes.
 type introducer interface {
-	Invite() signaling.Invite
+	Invite() rooms.Invite
 	Seat() int
 	Players() int
 	Token() string
 	Refereed() bool
-	Listing() (title, host string, public bool)
-	ICEServers() []signaling.ICEServer
-	Events() <-chan signaling.Event
+	Public() bool
+	Title() string
+	ICEServers() []rooms.ICEServer
+	Events() <-chan rooms.Event
 	Err() error
-	Signal(to signaling.Peer, data json.RawMessage) error
+	Signal(to rooms.Peer, data json.RawMessage) error
 	Lock(locked bool)
-	Release(signaling.Peer)
+	Release(rooms.Peer)
 	Probe()
 	Close() error
 }
@@ -49,15 +50,15 @@ type Room struct {
 	log      *slog.Logger
 	stack    netstack.Stack
 	client   introducer
-	servers  []signaling.ICEServer
+	servers  []rooms.ICEServer
 	embedded *embedded // nil unless this process runs the server
-	byCode   bool
+	byOffer  bool
 	code     string // ours, in place of an invite
 	running  sync.WaitGroup
 	gone     chan struct{} // closed when Close has finished
 
 	mu       sync.Mutex
-	invite   signaling.Invite
+	invite   rooms.Invite
 	links    map[int]*Link // the latest for each seat, even if it has ended
 	arrivals []arrival
 	changed  chan struct{} // closed and replaced to wake Accept
@@ -79,19 +80,19 @@ func Host(ctx context.Context, c Config) (*Room, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case c.Server == "" && c.Referee:
-		err = badOption("a refereed room needs a server")
+	case c.Server == "" && c.Refereed:
+		err = badConfig("a refereed room needs a server")
 	case c.Server == "":
 		err = r.embed(ctx)
 	case c.Listen != "" || c.PublicIP != "":
-		err = badOption("a room is on a server or on this machine's own address, not both")
+		err = badConfig("a room is on a server or on this machine's own address, not both")
 	default:
-		r.client, err = signaling.Host(ctx, c.Server, c.options())
+		r.client, err = rooms.Host(ctx, c.Server, c.options())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return r.start()
+	return r.start(), nil
 }
 
 // Join takes a seat in the room of an invite, however untidily it was pasted.
@@ -101,23 +102,10 @@ func Join(ctx context.Context, invite string, c Config) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.client, err = signaling.Join(ctx, invite, c.options()); err != nil {
+	if r.client, err = rooms.Join(ctx, invite, c.options()); err != nil {
 		return nil, err
 	}
-	return r.start()
-}
-
-// QuickMatch waits, for as long as ctx lasts, until c.Server pairs this player
-// with another who has the same Game and Rules. Either may turn out the host.
-func QuickMatch(ctx context.Context, c Config) (*Room, error) {
-	r, err := newRoom(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	if r.client, err = signaling.QuickMatch(ctx, c.Server, c.options()); err != nil {
-		return nil, err
-	}
-	return r.start()
+	return r.start(), nil
 }
 
 func newRoom(ctx context.Context, c Config) (*Room, error) {
@@ -128,77 +116,74 @@ func newRoom(ctx context.Context, c Config) (*Room, error) {
 	}, err
 }
 
-func (r *Room) start() (*Room, error) {
-	if r.config.RelayOnly && !slices.ContainsFunc(append(r.client.ICEServers(), r.servers...), isRelay) {
-		_ = r.Close()
-		return nil, netfault.New(ErrNoRoute, nil, "this server has no relay to hide your address, so name a TURN server")
-	}
+func (r *Room) start() *Room {
 	if r.invite.Code == "" {
 		r.invite = r.client.Invite()
 	}
 	r.log.Info("seated", "seat", r.Seat(), "players", r.Players())
 	r.running.Go(r.run)
-	return r, nil
+	return r
 }
 
 // Invite returns what others pass to Join: http://HOST:PORT/r/CODE. In a room
-// from HostByCode or JoinByCode it returns the code for the other player.
+// from HostByOffer or JoinByOffer it returns the offer or the reply.
 func (r *Room) Invite() string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.byCode {
+	if r.byOffer {
 		return r.code
 	}
 	return r.invite.String()
 }
 
-// LocalOnly reports whether the invite works only on this machine's network.
+// LocalOnly reports whether the invite works only on this machine's network. It
+// asks nobody, so false does not promise that a router or firewall lets guests in.
 func (r *Room) LocalOnly() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if p, ok := r.client.(*pasted); ok {
-		return p.localOnly()
+		return p.ours.LocalOnly()
 	}
 	return r.invite.LocalOnly()
 }
 
 // Seat returns this player's seat. The host's is 0, players' are below Players,
-// and spectators' start at signaling.MaxPlayers.
+// and spectators' and the referee's are higher.
 func (r *Room) Seat() int { return r.client.Seat() }
 
 // Players returns the number of players' seats, taken or not.
 func (r *Room) Players() int { return r.client.Players() }
 
-// Refereed reports whether the room's one link leads to signaling.RefereeSeat,
-// on the server. The referee then has the host's powers.
+// Refereed reports whether the server referees the room. Each player and
+// spectator then has one link, to the referee, who has the host's powers.
 func (r *Room) Refereed() bool { return r.client.Refereed() }
 
-// Listing returns the room's title and host's name, and whether it is public.
-func (r *Room) Listing() (title, host string, public bool) { return r.client.Listing() }
+// Public reports whether the host set Config.Public.
+func (r *Room) Public() bool { return r.client.Public() }
+
+// Title returns the host's Config.Title, as List shows it.
+func (r *Room) Title() string { return r.client.Title() }
 
 // hub returns the seat that runs the room, and what to say when it has left.
 func (r *Room) hub() (seat int, left error) {
 	if r.Refereed() {
-		return signaling.RefereeSeat, errRefereeLeft
+		return rooms.RefereeSeat, errRefereeLeft
 	}
-	return signaling.HostSeat, errHostLeft
+	return rooms.HostSeat, errHostLeft
 }
 
-// Token returns the secret to save for Config.Token.
+// Token returns the secret to save for Config.Token. It is empty in a room with
+// no server.
 func (r *Room) Token() string { return r.client.Token() }
 
-// Lock, called by the host, keeps new players out of seats that fall free, as
-// during a match. Spectators, and players with a token, still get in.
+// SetLocked, called by the host or the referee, keeps new players out of free
+// seats, as during a match, or lets them in again. Spectators, and players with a
+// token, still get in. For anyone else it does nothing.
 //
 // In a locked mesh of three or four, a player whose link to the host ends with
 // ErrLost may play on through the others, so keeps the seat until the host closes
 // that link or unlocks the room.
-func (r *Room) Lock() { r.setLocked(true) }
-
-// Unlock undoes Lock.
-func (r *Room) Unlock() { r.setLocked(false) }
-
-func (r *Room) setLocked(locked bool) {
+func (r *Room) SetLocked(locked bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.locked = locked
@@ -243,7 +228,8 @@ func (r *Room) next() (arrival, <-chan struct{}) {
 }
 
 // Close closes every link as Link.Close does, gives up the seat, and stops the
-// server if this room runs one.
+// server if this room runs one. That may take a few seconds on a dead network, so
+// a game loop should call it on another goroutine. It can be called more than once.
 func (r *Room) Close() error {
 	r.mu.Lock()
 	if r.closed {
@@ -314,9 +300,9 @@ func (r *Room) run() {
 			case !ok:
 				r.unseated(r.client.Err())
 				return
-			case e.Kind == signaling.ServerLost:
+			case e.Kind == rooms.ServerLost:
 				serverOverdue = time.After(r.config.timeout())
-			case e.Kind == signaling.ServerBack:
+			case e.Kind == rooms.ServerBack:
 				serverOverdue = nil
 			default:
 				r.hear(e)
@@ -324,12 +310,12 @@ func (r *Room) run() {
 		case <-serverOverdue:
 			// A match needs no server, and will want it back for a reconnect.
 			if serverOverdue = time.After(time.Second); len(r.liveLinks()) == 0 {
-				r.fail(netfault.New(signaling.ErrUnreachable, nil, "the connection to the room was lost"))
+				r.fail(netfault.New(ErrUnreachable, nil, "the connection to the room was lost"))
 				_ = r.client.Close()
 			}
 		case <-guestsOverdue:
-			for seat := signaling.HostSeat + 1; seat < r.Players(); seat++ {
-				r.client.Release(signaling.Peer{Seat: seat})
+			for seat := rooms.HostSeat + 1; seat < r.Players(); seat++ {
+				r.client.Release(rooms.Peer{Seat: seat})
 			}
 		}
 	}
@@ -350,7 +336,7 @@ func (r *Room) unseated(err error) {
 	opening := false
 	for _, l := range r.liveLinks() {
 		switch {
-		case errors.Is(err, signaling.ErrSeatTaken):
+		case errors.Is(err, netfault.ErrSeatTaken):
 			l.end(err)
 		case !l.hasOpened():
 			// The host gave up on reaching us just before we would have.
@@ -365,10 +351,10 @@ func (r *Room) unseated(err error) {
 }
 
 // hear passes an event to its peer's link, which it makes if the peer is new.
-func (r *Room) hear(e signaling.Event) {
+func (r *Room) hear(e rooms.Event) {
 	r.mu.Lock()
 	l := r.links[e.Peer.Seat]
-	if e.Kind == signaling.PeerPresent && !r.closed && (l == nil || l.peer.Instance != e.Peer.Instance) {
+	if e.Kind == rooms.PeerPresent && !r.closed && (l == nil || l.peer.Instance != e.Peer.Instance) {
 		if l != nil && e.Peer.Rejoined {
 			l.end(ErrRestarted)
 		} else if l != nil {
@@ -382,7 +368,7 @@ func (r *Room) hear(e signaling.Event) {
 	if l == nil || l.peer.Instance != e.Peer.Instance {
 		return
 	}
-	if hub, left := r.hub(); e.Kind == signaling.PeerLeft && !l.hasOpened() && !l.ended() && l.Seat() == hub {
+	if hub, left := r.hub(); e.Kind == rooms.PeerLeft && !l.hasOpened() && !l.ended() && l.Seat() == hub {
 		l.end(left)
 		r.fail(left)
 	}
@@ -401,7 +387,7 @@ func (r *Room) keep(l *Link) {
 	closing.Go(k.tearDown)
 	defer closing.Wait()
 	hub, left := r.hub()
-	if r.Seat() == signaling.HostSeat && !r.Refereed() && r.Players() > 2 && !l.Spectator() && errors.Is(err, ErrLost) {
+	if r.Seat() == rooms.HostSeat && !r.Refereed() && r.Players() > 2 && !l.Spectator() && errors.Is(err, ErrLost) {
 		r.holdSeat(l)
 	}
 	r.mu.Lock()
@@ -413,7 +399,7 @@ func (r *Room) keep(l *Link) {
 	if l.Seat() == hub && errors.Is(err, ErrLeft) {
 		r.fail(left)
 	}
-	if r.byCode {
+	if r.byOffer {
 		r.fail(netfault.New(ErrClosed, nil, "the codes have been used, so start again with new ones"))
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 func TestRealSocketsLeakNothing(t *testing.T) {
@@ -78,7 +78,7 @@ func TestFourPlayersAndSpectatorsInAnyOrder(t *testing.T) {
 			time.Sleep(30 * time.Second)
 			for seat := 1; seat < 4; seat++ {
 				wantEnd(t, links[seat][0], netp2p.ErrLeft)
-				if other := seat%3 + 1; links[seat][other].Route() == netp2p.Direct {
+				if other := seat%3 + 1; !links[seat][other].Relayed() {
 					talk(t, links[seat][other], links[other][seat])
 				} else {
 					wantEnd(t, links[seat][other], netp2p.ErrLost)
@@ -93,13 +93,13 @@ func TestThirtyTwoSpectatorsAtOnce(t *testing.T) {
 		server := serve(t, in.Machine(simnet.Public, simnet.Line{}))
 		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
 		ctx := in.Machine(simnet.Symmetric, simnet.Line{}).Context(t.Context())
-		for range signaling.MaxSpectators {
+		for range rooms.MaxSpectators {
 			join(t, ctx, h.Invite(), netp2p.Config{Spectate: true})
 		}
 		_, err := netp2p.Join(ctx, h.Invite(), netp2p.Config{Spectate: true})
-		wantErr(t, err, signaling.ErrRoomFull)
+		wantErr(t, err, netp2p.ErrRoomFull)
 		g := join(t, ctx, h.Invite(), netp2p.Config{})
-		talk(t, linksOf(t, h, 1+signaling.MaxSpectators)[1], accept(t, g))
+		talk(t, linksOf(t, h, 1+rooms.MaxSpectators)[1], accept(t, g))
 	})
 }
 
@@ -121,7 +121,7 @@ func TestBadConfig(t *testing.T) {
 			"negative":      {Timeout: -1},
 		} {
 			_, err := netp2p.Host(ctx, c)
-			if wantErr(t, err, signaling.ErrBadOption); !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			if wantErr(t, err, netp2p.ErrBadConfig); !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 				t.Errorf("got %q; want it to say %s", err, want)
 			}
 		}
@@ -130,7 +130,7 @@ func TestBadConfig(t *testing.T) {
 			t.Errorf("the invite is %s", h.Invite())
 		}
 		_, err := netp2p.Host(ctx, netp2p.Config{})
-		wantErr(t, err, signaling.ErrListen)
+		wantErr(t, err, netp2p.ErrListen)
 	})
 }
 
@@ -202,20 +202,20 @@ func TestAWaitingHostIsToldThatTheServerIsGone(t *testing.T) {
 		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
 		_ = server.Close()
 		_, err := h.Accept(patient(t))
-		wantErr(t, err, signaling.ErrUnreachable)
+		wantErr(t, err, netp2p.ErrUnreachable)
 	})
 }
 
 func TestALockedRoomSeatsNoNewPlayer(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		h, g := duel(t, in, clean)
-		h.room.Lock()
+		h.room.SetLocked(true)
 		_ = g.room.Close()
 		ctx := g.Context(t.Context())
 		_, err := netp2p.Join(ctx, h.room.Invite(), netp2p.Config{})
-		wantErr(t, err, signaling.ErrRoomFull)
+		wantErr(t, err, netp2p.ErrRoomFull)
 		accept(t, join(t, ctx, h.room.Invite(), netp2p.Config{Spectate: true}))
-		h.room.Unlock()
+		h.room.SetLocked(false)
 		if link := accept(t, join(t, ctx, h.room.Invite(), netp2p.Config{})); link.Seat() != 0 {
 			t.Errorf("linked to seat %d", link.Seat())
 		}

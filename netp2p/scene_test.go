@@ -60,7 +60,7 @@ func join(t testing.TB, ctx context.Context, invite string, c netp2p.Config) *ne
 
 func serve(t *testing.T, m *simnet.Machine) *signaling.Server {
 	t.Helper()
-	server, err := signaling.Listen(m.Context(t.Context()), ":7777", signaling.ServerOptions{})
+	server, err := signaling.Listen(m.Context(t.Context()), ":7777", signaling.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}

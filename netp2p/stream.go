@@ -1,6 +1,10 @@
 package netp2p
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/backstep-game/backstep/internal/netfault"
+)
 
 // A frame on the reliable channel is a kind, a 32-bit number and a payload.
 // Unknown kinds are ignored.
@@ -58,7 +62,7 @@ type stream struct {
 
 func (s *stream) queue(message []byte) error {
 	if len(message) > MaxMessage {
-		return ErrTooLarge
+		return netfault.ErrTooLarge
 	}
 	if s.queuedBytes+len(message) > maxQueuedBytes || len(s.unacked) >= maxQueuedFrames {
 		return ErrBacklog
@@ -107,7 +111,7 @@ func (s *stream) receive(frame []byte, reply func([]byte)) error {
 		return nil
 	}
 	if len(s.partial)+len(payload) > MaxMessage || s.unreadBytes > maxUnreadBytes || len(s.inbox) >= maxUnreadMessages {
-		return ErrFlooded
+		return netfault.ErrFlooded
 	}
 	s.wanted++
 	reply(s.ack())

@@ -9,7 +9,8 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 // Wires are replaced at random, losing whatever was on them, and the frame
@@ -56,7 +57,7 @@ func TestAFloodEndsTheStream(t *testing.T) {
 		var s stream
 		for n := range c.frames {
 			err := s.receive(newFrame(c.kind, uint32(n), make([]byte, c.size)), func([]byte) {})
-			if errors.Is(err, ErrFlooded) != (n == c.frames-1) {
+			if errors.Is(err, netfault.ErrFlooded) != (n == c.frames-1) {
 				t.Fatalf("%s: frame %d of %d gave %v", name, n+1, c.frames, err)
 			}
 		}
@@ -64,7 +65,7 @@ func TestAFloodEndsTheStream(t *testing.T) {
 }
 
 func TestPollingAllocatesNothing(t *testing.T) {
-	l, room := newLink(signaling.Peer{}), &Room{}
+	l, room := newLink(rooms.Peer{}), &Room{}
 	for n := range 200 {
 		l.onPacket([]byte{0, 1})
 		_ = l.stream.receive(newFrame(kindLast, uint32(n), []byte{1}), func([]byte) {})
@@ -79,7 +80,7 @@ func TestPollingAllocatesNothing(t *testing.T) {
 			if _, ok := l.ReceiveReliable(); ok {
 				messages++
 			}
-			_, _, _ = l.Err(), l.Route(), l.Silence()
+			_, _, _ = l.Err(), l.Relayed(), l.silence()
 			_, _ = room.Poll()
 		}
 	})
@@ -93,7 +94,7 @@ func FuzzPeer(f *testing.F) {
 	f.Add([]byte{3, 1, 0, 0, 0}, newFrame(kindLast, 0, []byte("hi")), newFrame(kindAck, 1, nil))
 	f.Add([]byte{200}, newFrame(kindAck, 99, nil), newFrame(kindPart, math.MaxUint32, nil))
 	f.Fuzz(func(t *testing.T, packet, first, second []byte) {
-		l := newLink(signaling.Peer{})
+		l := newLink(rooms.Peer{})
 		l.onPacket(packet)
 		if p, ok := l.Receive(); ok && (len(p.Data) > MaxPacket || !bytes.HasPrefix(packet[1:], p.Data)) {
 			t.Errorf("%x came out of %x", p.Data, packet)

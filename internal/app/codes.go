@@ -6,7 +6,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/internal/pastecode"
 )
 
 // publicSTUN is a third party's server. It is contacted only while the player
@@ -36,7 +36,7 @@ func (a *App) askCode(ask, blank string, take func(string) error) {
 }
 
 func (a *App) answerOffer(offer string) error {
-	if !netp2p.IsOffer(offer) {
+	if !pastecode.IsOffer(offer) {
 		return errors.New("that is not an offer code, which starts with OFFER1")
 	}
 	a.enterBy(byCode, match.JoinByCode(a.ctx, a.codeOptions(), offer), offer)

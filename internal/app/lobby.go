@@ -9,10 +9,10 @@ import (
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 // listSeconds is how often the list of rooms is asked for while it shows.
@@ -72,7 +72,7 @@ func (l *lobby) askServer() {
 	e := &entry{app: a, title: "Server", ask: "Type or paste a server's address, or any invite from it.", blank: "http://HOST:PORT", field: menu.Field{Limit: settings.MaxServer}}
 	e.field.Insert(a.settings.Value.Server)
 	e.verbs = []verb{{"Keep", func(server string) error {
-		if invite, err := signaling.ParseInvite(server); err == nil {
+		if invite, err := rooms.ParseInvite(server); err == nil {
 			server = invite.Server
 		}
 		a.settings.Value.Server = server
@@ -195,10 +195,10 @@ func (s *roomList) refresh() {
 }
 
 func roomName(room *match.Listing) string {
-	if room.Title != "" && room.Host != "" {
-		return room.Title + "  ·  " + room.Host
+	if room.Title != "" && room.HostName != "" {
+		return room.Title + "  ·  " + room.HostName
 	}
-	return cmp.Or(room.Title, room.Host, "Room "+room.Code)
+	return cmp.Or(room.Title, room.HostName, "Room "+room.Code)
 }
 
 func roomFacts(room *match.Listing) string {

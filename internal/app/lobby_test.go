@@ -21,13 +21,13 @@ import (
 func (two pair) serve() string {
 	machine := two.internet.Machine(simnet.Public, simnet.Line{})
 	ctx := machine.Context(two.host.Context())
-	server, err := signaling.Listen(ctx, ":7777", signaling.ServerOptions{})
+	server, err := signaling.Listen(ctx, ":7777", signaling.Config{})
 	if err != nil {
 		two.host.Fatal(err)
 	}
 	two.host.Cleanup(func() { _ = server.Close() })
 	log := slog.New(slog.DiscardHandler)
-	if err := netp2p.Referee(ctx, server, 4, netp2p.Config{}, match.NewReferee(match.Options{Rules: builtin}, nil, log).Run); err != nil {
+	if err := netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: 4}, match.NewReferee(match.Options{Rules: builtin}, nil, log).Run); err != nil {
 		two.host.Fatal(err)
 	}
 	return machine.IP().String() + ":7777"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/pastecode"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 // maxInvite is the longest invite or code that can be typed or pasted, in characters.
@@ -68,10 +68,10 @@ func (a *App) join(invite string, spectate bool) *room {
 func (a *App) askInvite() {
 	join := func(spectate bool) func(string) error {
 		return func(text string) error {
-			if netp2p.IsOffer(text) && !spectate {
+			if pastecode.IsOffer(text) && !spectate {
 				return a.answerOffer(text)
 			}
-			invite, err := signaling.ParseInvite(text)
+			invite, err := rooms.ParseInvite(text)
 			if err == nil {
 				a.join(invite.String(), spectate)
 			}

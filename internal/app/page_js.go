@@ -16,10 +16,10 @@ import (
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 const (
@@ -215,7 +215,7 @@ func (p *webPage) followInvite() {
 	if !ok || r.requested || r.invite == "" || strings.HasPrefix(r.invite, p.app.request.Room.Server+"/r/") {
 		return
 	}
-	if invite, err := signaling.ParseInvite(r.invite); err == nil {
+	if invite, err := rooms.ParseInvite(r.invite); err == nil {
 		p.app.leave(r)
 		js.Global().Get("location").Call("assign", invite.String())
 	}

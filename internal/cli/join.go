@@ -6,7 +6,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 type joinCommand struct {
@@ -16,7 +16,7 @@ type joinCommand struct {
 }
 
 func (c *joinCommand) Run(ctx context.Context, env *Env) error {
-	invite, err := signaling.ParseInvite(c.Invite)
+	invite, err := rooms.ParseInvite(c.Invite)
 	if err != nil {
 		return err
 	}

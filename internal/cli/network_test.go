@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/signaling"
 )
@@ -58,7 +59,7 @@ func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
 		internet, line := simnet.New(t), simnet.Line{Delay: 20 * time.Millisecond}
-		listen := func(o signaling.ServerOptions) (*simnet.Machine, string) {
+		listen := func(o signaling.Config) (*simnet.Machine, string) {
 			m := internet.Machine(simnet.Public, line)
 			server, err := signaling.Listen(m.Context(t.Context()), ":7777", o)
 			if err != nil {
@@ -67,20 +68,20 @@ func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 			t.Cleanup(func() { _ = server.Close() })
 			return m, server.URL()
 		}
-		stun, _ := listen(signaling.ServerOptions{})
-		turn, lender := listen(signaling.ServerOptions{})
-		seat, err := signaling.Host(turn.Context(t.Context()), lender, signaling.Options{})
+		stun, _ := listen(signaling.Config{})
+		turn, lender := listen(signaling.Config{})
+		seat, err := rooms.Host(turn.Context(t.Context()), lender, rooms.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer func() { _ = seat.Close() }()
 		login := seat.ICEServers()[1]
-		// The room's own server offers no relay, and these NATs need one.
-		_, rooms := listen(signaling.ServerOptions{ICEServers: []signaling.ICEServer{{URL: fmt.Sprintf("stun:%s:7777", turn.IP())}}})
+		// The room's own server offers a relay that does not exist, and these NATs need one.
+		_, url := listen(signaling.Config{TURN: "turn:198.51.100.200:3478", TURNSecret: "secret"})
 		flags := fmt.Sprintf(" --headless --bot 1 --frames 30 --json --stun %s:7777 --turn %s:%s@%s:7777", stun.IP(), login.Username, login.Password, turn.IP())
 		behindNAT := func() context.Context { return internet.Machine(simnet.Symmetric, line).Context(t.Context()) }
-		runUntil(behindNAT(), t, "host --room TEST --server "+rooms+flags, "/r/TEST")
-		if r := runLine(behindNAT(), nil, "join "+rooms+"/r/TEST"+flags).result(t); r.Frames != 30 || r.Route != "relay" {
+		runUntil(behindNAT(), t, "host --room TEST --server "+url+flags, "/r/TEST")
+		if r := runLine(behindNAT(), nil, "join "+url+"/r/TEST"+flags).result(t); r.Frames != 30 || r.Route != "relay" {
 			t.Errorf("got %+v", r)
 		}
 		if stun.Sent().Datagrams == 0 {

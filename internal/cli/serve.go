@@ -11,6 +11,7 @@ import (
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/serve"
 	"github.com/backstep-game/backstep/internal/web"
+	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -49,18 +50,18 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 	share := int(c.PerAddress)
 	server, err := serve.Start(ctx, serve.Config{
 		Listen: c.Listen, NATS: c.NATS, CertFile: c.TLSCert, KeyFile: c.TLSKey, Proxies: c.Proxy,
-		Options: signaling.ServerOptions{
+		Options: signaling.Config{
 			PublicIP: c.PublicIP, Origins: c.Origin, TURN: c.TURN, TURNSecret: c.TURNSecret, RelayToPrivate: c.RelayToPrivate,
 			Web: referee.pages(), Log: log,
 			Limits: signaling.Limits{Rooms: int(c.MaxRooms), ConnectionsPerAddress: share, RelaysPerAddress: share, RoomsPerAddress: (share + 3) / 4},
 		},
 	})
-	if errors.Is(err, signaling.ErrListen) || errors.Is(err, signaling.ErrUnreachable) {
+	if errors.Is(err, netp2p.ErrListen) || errors.Is(err, netp2p.ErrUnreachable) {
 		return &match.NetworkError{Cause: err}
 	} else if err != nil {
 		return err
 	}
-	if err := referee.start(ctx, server.Server, log); err != nil {
+	if err := referee.start(server.Server, log); err != nil {
 		return errors.Join(err, server.Stop(ctx))
 	}
 	log.Info("listening", "url", server.URL())

@@ -60,11 +60,11 @@ func (r refereeing) pages() http.Handler {
 	return mux
 }
 
-func (r refereeing) start(ctx context.Context, server *signaling.Server, log *slog.Logger) error {
+func (r refereeing) start(server *signaling.Server, log *slog.Logger) error {
 	if r.rooms == 0 {
 		return nil
 	}
-	return netp2p.Referee(ctx, server, r.rooms, netp2p.Config{Log: log}, r.referee.Run)
+	return netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: r.rooms, Log: log}, r.referee.Run)
 }
 
 // windDown lets matches play on until ctx ends. The context that it returns ends

@@ -9,7 +9,6 @@ import (
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 // departures are the ways in which a player can go.
@@ -107,13 +106,13 @@ func TestRoomsThatCannotBeJoined(t *testing.T) {
 		dark.SetDown(true)
 		lost := s.join(Options{}, "http://"+dark.IP().String()+":7777/r/TEST")
 		s.wantFailure(lost, 20*time.Second, "")
-		if !errors.Is(lost.Err(), signaling.ErrUnreachable) {
+		if !errors.Is(lost.Err(), netp2p.ErrUnreachable) {
 			t.Errorf("an unreachable host gave %v", lost.Err())
 		}
 
 		typo := s.join(Options{}, "hello")
 		s.reach(Ended, typo)
-		if _, network := errors.AsType[*NetworkError](typo.Err()); network || !errors.Is(typo.Err(), signaling.ErrBadInvite) {
+		if _, network := errors.AsType[*NetworkError](typo.Err()); network || !errors.Is(typo.Err(), netp2p.ErrBadInvite) {
 			t.Errorf("a bad invite gave %T %v", typo.Err(), typo.Err())
 		}
 		if host.Phase() != Selecting || guest.Phase() != Selecting {

@@ -308,7 +308,7 @@ func (f *fight) pace() float64 { return f.session.Pace() }
 
 func (f *fight) stats() Stats {
 	s := Stats{
-		Stats: f.session.Stats(), Online: true, Route: string(netp2p.Direct),
+		Stats: f.session.Stats(), Online: true, Route: routeDirect,
 		Depth: f.depth, Ahead: f.session.Frame() - f.session.ConfirmedFrame(),
 		Remaining: f.party.options.timeout(),
 	}
@@ -324,8 +324,8 @@ func (f *fight) stats() Stats {
 		if link.SilentFor > s.Silent {
 			s.Silent, s.Remaining, s.SilentSlot = link.SilentFor, link.TimeoutIn, peer.seat
 		}
-		if route := peer.link.Route(); route == netp2p.Relay {
-			s.Route = string(route)
+		if peer.link.Relayed() {
+			s.Route = routeRelay
 		}
 	}
 	return s

@@ -139,11 +139,11 @@ func (p *Party) gather() {
 	switch {
 	case greeted == p.seats:
 		if p.slot == hostSeat {
-			p.room.Lock()
+			p.room.SetLocked(true)
 		}
 		for peer := range p.present {
 			rtt, _ := peer.roundTrip()
-			p.logf("Connected to %s: %s, round trip %d ms", peer.who(), peer.link.Route(), rtt.Milliseconds())
+			p.logf("Connected to %s: %s, round trip %d ms", peer.who(), routeOf(peer.link), rtt.Milliseconds())
 		}
 		p.notice = nil
 		p.toSelect()

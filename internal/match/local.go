@@ -6,7 +6,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -82,7 +81,7 @@ func (c *couch) states() (previous, current, confirmed *sim.State) {
 func (c *couch) pace() float64 { return 1 }
 
 func (c *couch) stats() Stats {
-	return Stats{Stats: rollback.Stats{Ticks: int(c.state.Frame), Delay: len(c.queue) - 1}, Route: string(netp2p.Direct)}
+	return Stats{Stats: rollback.Stats{Ticks: int(c.state.Frame), Delay: len(c.queue) - 1}, Route: routeDirect}
 }
 
 func (c *couch) quit() { c.match.finish(nil, nil) }

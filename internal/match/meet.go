@@ -5,21 +5,20 @@ import (
 	"errors"
 
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 // The ways to meet, besides an invite.
 
 // Listing is a public room.
 type Listing struct {
-	signaling.Listing
+	netp2p.Listing
 	// Compatible says that it has our version and content, and so would let us in.
 	Compatible bool
 }
 
 // List asks a server for its public rooms. Unlike a party's calls, it blocks.
 func List(ctx context.Context, options Options, server string) ([]Listing, error) {
-	rooms, err := signaling.List(ctx, server, gameName)
+	rooms, err := netp2p.List(ctx, netp2p.Config{Server: server, Game: gameName})
 	if err != nil {
 		return nil, blame(err)
 	}
@@ -59,13 +58,13 @@ func QuickMatch(ctx context.Context, options Options, server string) *Party {
 // HostByCode opens a duel with no server. Its Invite is an offer code, and it
 // waits for TakeReply.
 func HostByCode(ctx context.Context, options Options) *Party {
-	return byCode(ctx, options, netp2p.HostByCode)
+	return byCode(ctx, options, netp2p.HostByOffer)
 }
 
 // JoinByCode answers an offer code. Its Invite is the reply code.
 func JoinByCode(ctx context.Context, options Options, offer string) *Party {
 	return byCode(ctx, options, func(ctx context.Context, config netp2p.Config) (*netp2p.Room, error) {
-		return netp2p.JoinByCode(ctx, offer, config)
+		return netp2p.JoinByOffer(ctx, offer, config)
 	})
 }
 

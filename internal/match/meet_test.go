@@ -55,7 +55,7 @@ func TestListSaysWhichRoomsWouldLetUsIn(t *testing.T) {
 			t.Fatalf("the list is %+v, %v", rooms, err)
 		}
 		for _, room := range rooms {
-			if room.Compatible != (room.Host == "Ann") || room.Host == "Hidden" {
+			if room.Compatible != (room.HostName == "Ann") || room.HostName == "Hidden" {
 				t.Errorf("the list has %+v", room)
 			}
 		}

@@ -41,7 +41,7 @@ func (s *scene) runAll() []error {
 // serve starts a room server on a machine of its own.
 func (s *scene) serve() (machine *simnet.Machine, url string) {
 	machine = s.internet.Machine(simnet.Public, lan)
-	server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.ServerOptions{})
+	server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.Config{})
 	if err != nil {
 		s.Fatal(err)
 	}

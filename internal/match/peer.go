@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 const (
@@ -51,7 +51,7 @@ func absentee(seat int) *peer {
 // who names the peer in a sentence.
 func (p *peer) who() string {
 	switch {
-	case p.seat == signaling.RefereeSeat:
+	case p.seat == rooms.RefereeSeat:
 		return "the referee"
 	case p.hello != nil && p.hello.Name != "":
 		return p.hello.Name

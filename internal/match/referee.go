@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -194,7 +195,7 @@ func (r *refereeRoom) listen(c *contestant) error {
 func (r *refereeRoom) hear(c *contestant, data []byte) error {
 	greeting := c.hello == nil || c.returning
 	if !c.allowance.AllowN(r.now, 1) || !greeting && len(data) > maxWishBytes {
-		return netp2p.ErrFlooded
+		return netfault.ErrFlooded
 	}
 	m, err := decode(data)
 	switch {
@@ -301,7 +302,7 @@ func (r *refereeRoom) choose() bool {
 	}
 	if here == len(r.players) && !r.table.Full {
 		r.table.Full, r.stale = true, true
-		r.room.Lock()
+		r.room.SetLocked(true)
 	}
 	if ready < len(r.players) || selecting%len(r.players) != 0 {
 		return true

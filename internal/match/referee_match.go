@@ -75,8 +75,7 @@ func (f *refereeMatch) file() (path string) {
 	if f.room.archive == nil {
 		return ""
 	}
-	title, _, public := f.room.room.Listing()
-	path, file, err := f.room.archive(title, public)
+	path, file, err := f.room.archive(f.room.room.Title(), f.room.room.Public())
 	if f.match.tape.note(err); err != nil {
 		return ""
 	}

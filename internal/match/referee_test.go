@@ -19,6 +19,7 @@ import (
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
@@ -38,7 +39,7 @@ func (s *scene) openCourt(line simnet.Line) *court {
 	c := &court{machine: s.internet.Machine(simnet.Public, line), dir: s.TempDir()}
 	ctx, matches := c.machine.Context(s.Context()), 0
 	var err error
-	if c.Server, err = signaling.Listen(ctx, ":7777", signaling.ServerOptions{}); err != nil {
+	if c.Server, err = signaling.Listen(ctx, ":7777", signaling.Config{}); err != nil {
 		s.Fatal(err)
 	}
 	s.Cleanup(func() { _ = c.Close() })
@@ -53,7 +54,7 @@ func (s *scene) openCourt(line simnet.Line) *court {
 		return name, file, err
 	}
 	c.referee = NewReferee(Options{Rules: builtin}, archive, slog.New(slog.DiscardHandler))
-	if err := netp2p.Referee(ctx, c.Server, 1, netp2p.Config{}, c.referee.Run); err != nil {
+	if err := netp2p.Referee(c.Server, netp2p.RefereeConfig{MaxRooms: 1}, c.referee.Run); err != nil {
 		s.Fatal(err)
 	}
 	return c
@@ -133,7 +134,7 @@ func TestARefereedDuelFromSelectToRematch(t *testing.T) {
 		<-host.Close()
 		s.wantFailure(guest, time.Second, "Ana left")
 		s.wantFailure(watcher, time.Second, "the referee left")
-		s.until("the room to close", 5*time.Second, func() bool { return c.Stats().RefereedRooms == 0 })
+		s.until("the room to close", 5*time.Second, func() bool { return rooms.Behind(c).Stats().RefereedRooms == 0 })
 	})
 }
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 // refereed is a player's side of a refereed party.
@@ -23,7 +23,7 @@ func (p *Party) Refereed() bool { return p.room != nil && p.room.Refereed() }
 
 func (r *refereed) admit(link *netp2p.Link) {
 	p := r.party
-	if link.Seat() != signaling.RefereeSeat || r.referee != nil {
+	if link.Seat() != rooms.RefereeSeat || r.referee != nil {
 		p.door.hangUp(link)
 		return
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 const (
@@ -50,7 +50,7 @@ func newRefereedFight(r *refereed, c *call) (*refereedFight, error) {
 	if b := p.options.Bot; b != nil {
 		m.bots[p.slot] = bot.New(p.options.Rules, p.slot, b.Seed+uint64(c.Epoch-1), b.Level)
 	}
-	if invite, err := signaling.ParseInvite(p.Invite()); err == nil && c.Replay != "" {
+	if invite, err := rooms.ParseInvite(p.Invite()); err == nil && c.Replay != "" {
 		m.watchURL = invite.Server + "/?replay=" + c.Replay
 	}
 	config := rollback.ClientConfig[sim.State, carried]{

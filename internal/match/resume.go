@@ -149,7 +149,7 @@ func (p *Party) reenter(from *peer, present sim.Slots) error {
 		}
 	}
 	if p.slot == hostSeat {
-		p.room.Lock()
+		p.room.SetLocked(true)
 	}
 	return p.begin(&call, &past{from.resume, recording})
 }

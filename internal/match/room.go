@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 // gameName names us to a room server. It has no version: the handshake compares
@@ -33,16 +33,16 @@ func host(ctx context.Context, options Options, room Room, saved *SavedSeat) *Pa
 	p.hello.Format = room.Format
 	p.open(ctx, func(ctx context.Context, config netp2p.Config) (*netp2p.Room, error) {
 		if unfit != nil {
-			return nil, netfault.New(signaling.ErrBadOption, nil, "%v", unfit)
+			return nil, netfault.New(netp2p.ErrBadConfig, nil, "%v", unfit)
 		}
 		config.Listen, config.Server, config.PublicIP = room.Listen, room.Server, room.PublicIP
-		config.Code, config.Players, config.Referee = room.Code, room.Seats, room.Referee
-		config.Public, config.Title, config.Name, config.Rules = room.Public, room.Title, p.hello.Name, p.hello.tag()
+		config.Code, config.Players, config.Refereed = room.Code, room.Seats, room.Referee
+		config.Public, config.Title, config.HostName, config.Rules = room.Public, room.Title, p.hello.Name, p.hello.tag()
 		config.Web = room.Web
 		if saved != nil {
 			again := config
 			again.Token, again.Listen = saved.Token, saved.listenAgain()
-			if regained, err := netp2p.Host(ctx, again); !errors.Is(err, signaling.ErrSeatLost) {
+			if regained, err := netp2p.Host(ctx, again); !errors.Is(err, netp2p.ErrSeatLost) {
 				return regained, err
 			}
 		}
@@ -53,7 +53,7 @@ func host(ctx context.Context, options Options, room Room, saved *SavedSeat) *Pa
 
 // Join is like Host, for the room of an invite as a player typed or pasted it.
 func Join(ctx context.Context, options Options, invite string) *Party {
-	wanted, err := signaling.ParseInvite(invite)
+	wanted, err := rooms.ParseInvite(invite)
 	if err == nil {
 		invite = wanted.String()
 	}
@@ -71,7 +71,7 @@ func join(ctx context.Context, options Options, invite string, saved *SavedSeat)
 		if saved != nil {
 			again := config
 			again.Token = saved.Token
-			if regained, err := netp2p.Join(ctx, invite, again); !errors.Is(err, signaling.ErrSeatLost) {
+			if regained, err := netp2p.Join(ctx, invite, again); !errors.Is(err, netp2p.ErrSeatLost) {
 				return regained, err
 			}
 		}
@@ -140,7 +140,7 @@ func (d *door) close() <-chan struct{} {
 
 // blame marks an error from a room as the network's, unless it is the player's own doing.
 func blame(err error) error {
-	if errors.Is(err, signaling.ErrBadInvite) || errors.Is(err, signaling.ErrBadOption) || errors.Is(err, context.Canceled) {
+	if errors.Is(err, netp2p.ErrBadInvite) || errors.Is(err, netp2p.ErrBadConfig) || errors.Is(err, context.Canceled) {
 		return err
 	}
 	return &NetworkError{err}

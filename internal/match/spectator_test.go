@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 func (s *scene) spectate(host *player) *player {
@@ -60,7 +60,7 @@ func TestAFullGalleryOfBadSpectatorsCostsThePlayersNothing(t *testing.T) {
 		a.Timeout = 3 * time.Second
 		host, guest := s.duel(a, robot(t, 2, 0))
 		var crowd []*player
-		for range signaling.MaxSpectators {
+		for range rooms.MaxSpectators {
 			crowd = append(crowd, s.spectate(host))
 		}
 		s.reach(Playing, crowd...)

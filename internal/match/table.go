@@ -7,14 +7,26 @@ import (
 
 	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/netp2p"
 )
 
 // In a refereed room each player has one link, to the server. They trade hellos
 // as peers do, and the player sends wishes and pings. The referee answers with
 // the table, and with a call for each match.
 
-// routeReferee is the route of every link in a refereed room.
-const routeReferee = "referee"
+// The routes. Every link in a refereed room has routeReferee.
+const (
+	routeDirect  = "direct"
+	routeRelay   = "relay"
+	routeReferee = "referee"
+)
+
+func routeOf(link *netp2p.Link) string {
+	if link.Relayed() {
+		return routeRelay
+	}
+	return routeDirect
+}
 
 // table is all that the referee knows of the players. It is sent whole on each
 // change, from when the host has said what the room plays.

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 // watchBuffer is how many frames a spectator keeps in hand: enough for a lost
@@ -37,7 +37,7 @@ type show struct {
 func (w *watch) admit(link *netp2p.Link) {
 	hub := hostSeat
 	if w.party.Refereed() {
-		hub = signaling.RefereeSeat
+		hub = rooms.RefereeSeat
 	}
 	if link.Seat() != hub {
 		w.party.door.hangUp(link)
@@ -207,7 +207,7 @@ func (s *show) stats() Stats {
 	p, host := s.party, s.party.watch.host
 	silent := p.now.Sub(host.heardAt)
 	stats := Stats{
-		Stats: s.counts, Online: true, Route: string(host.link.Route()),
+		Stats: s.counts, Online: true, Route: routeOf(host.link),
 		Silent: silent, Remaining: max(p.options.timeout()-silent, 0), SilentSlot: hostSeat,
 	}
 	if p.Refereed() {

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/portmap"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/netp2p"
 )
 
 func TestDatagramsASecond(t *testing.T) {
@@ -120,7 +120,7 @@ func TestARouterThatRefusesLeavesTheRoomOpen(t *testing.T) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline) && host.Phase() != Ended; time.Sleep(Frame) {
 		host.Poll(time.Now())
 		if state, err := host.Port(); state == PortRefused {
-			if !errors.Is(err, netp2p.ErrNoGateway) || host.Phase() != Waiting || !host.LocalOnly() {
+			if !errors.Is(err, netfault.ErrNoGateway) || host.Phase() != Waiting || !host.LocalOnly() {
 				t.Errorf("the host is %v after %v", host.Phase(), err)
 			}
 			return

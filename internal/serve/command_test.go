@@ -14,8 +14,9 @@ import (
 	"github.com/adrg/xdg"
 
 	"github.com/backstep-game/backstep/internal/cli"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/serve"
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/netp2p"
 )
 
 // command is a command line that is running.
@@ -69,7 +70,7 @@ func TestBotsPlayAcrossTwoServers(t *testing.T) {
 	host := run(ctx, "host --server "+a+" --room TEST"+flags+"1")
 	// A look at the room, to know that it is open. It is refused either way.
 	for ; ctx.Err() == nil; time.Sleep(2 * time.Second) {
-		if _, err := signaling.Join(ctx, b+"/r/TEST", signaling.Options{Game: "another"}); errors.Is(err, signaling.ErrMismatch) {
+		if _, err := rooms.Join(ctx, b+"/r/TEST", rooms.Options{Game: "another"}); errors.Is(err, netp2p.ErrMismatch) {
 			break
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
 var loadRooms = flag.Int("rooms", 300, "the number of rooms in the load test, which also tries a tenth of it")
@@ -37,7 +37,7 @@ func number(t *testing.T, url, after string) float64 {
 	return n
 }
 
-func expect(c *signaling.Client, kind signaling.EventKind) (signaling.Peer, error) {
+func expect(c *rooms.Client, kind rooms.EventKind) (rooms.Peer, error) {
 	select {
 	case e := <-c.Events():
 		if e.Kind == kind {
@@ -45,40 +45,40 @@ func expect(c *signaling.Client, kind signaling.EventKind) (signaling.Peer, erro
 		}
 	case <-time.After(time.Minute):
 	}
-	return signaling.Peer{}, errors.New("a room was lost")
+	return rooms.Peer{}, errors.New("a room was lost")
 }
 
 // pair times a join, and an offer and its answer of a real one's size.
-func pair(t *testing.T, host *signaling.Client) time.Duration {
+func pair(t *testing.T, host *rooms.Client) time.Duration {
 	description, began := []byte(`"`+strings.Repeat("x", 500)+`"`), time.Now()
-	guest, err := signaling.Join(t.Context(), host.Invite().String(), signaling.Options{})
+	guest, err := rooms.Join(t.Context(), host.Invite().String(), rooms.Options{})
 	must(t, err)
 	defer func() { _ = guest.Close() }()
-	for _, c := range []*signaling.Client{guest, host} {
-		peer, err := expect(c, signaling.PeerPresent)
+	for _, c := range []*rooms.Client{guest, host} {
+		peer, err := expect(c, rooms.PeerPresent)
 		must(t, err)
 		if c == host {
-			_, err = expect(host, signaling.PeerSignal)
+			_, err = expect(host, rooms.PeerSignal)
 			must(t, err)
 		}
 		must(t, c.Signal(peer, description))
 	}
-	_, err = expect(guest, signaling.PeerSignal)
+	_, err = expect(guest, rooms.PeerSignal)
 	must(t, err)
 	return time.Since(began)
 }
 
 // load fills a server process with waiting rooms, then pairs in every one while
 // all are open. It returns the bytes that the waiting rooms took.
-func load(t *testing.T, rooms int) float64 {
+func load(t *testing.T, count int) float64 {
 	url, kill := serverProcess(t, "")
 	defer kill()
 	metric := func(name string) float64 { return number(t, url+"/metrics", "\n"+name+" ") }
 	empty, resident := number(t, url, ""), metric("process_resident_memory_bytes")
-	hosts := make([]*signaling.Client, rooms)
+	hosts := make([]*rooms.Client, count)
 	for i := range hosts {
 		var err error
-		hosts[i], err = signaling.Host(t.Context(), url, signaling.Options{})
+		hosts[i], err = rooms.Host(t.Context(), url, rooms.Options{})
 		must(t, err)
 	}
 	defer func() {
@@ -96,13 +96,13 @@ func load(t *testing.T, rooms int) float64 {
 		times = append(times, pair(t, h))
 	}
 	cpu = metric("process_cpu_seconds_total") - cpu
-	if open := metric("backstep_rooms"); open != float64(rooms) {
-		t.Errorf("%v rooms are open of %d", open, rooms)
+	if open := metric("backstep_rooms"); open != float64(count) {
+		t.Errorf("%v rooms are open of %d", open, count)
 	}
 	slices.Sort(times)
-	n := float64(rooms)
+	n := float64(count)
 	t.Logf("%d rooms: %.1f kB live and %.1f kB resident a room; pairing p50 %v, p99 %v, and %.2f ms of the server's CPU",
-		rooms, bytes/n/1000, resident/n/1000, times[rooms/2].Round(10*time.Microsecond), times[rooms*99/100].Round(10*time.Microsecond), 1000*cpu/n)
+		count, bytes/n/1000, resident/n/1000, times[count/2].Round(10*time.Microsecond), times[count*99/100].Round(10*time.Microsecond), 1000*cpu/n)
 	return bytes
 }
 

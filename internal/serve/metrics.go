@@ -10,14 +10,14 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/backstep-game/backstep/signaling"
+	"github.com/backstep-game/backstep/internal/rooms"
 )
 
-func metrics(rooms *atomic.Pointer[signaling.Server], bus *natsBus) http.Handler {
+func metrics(started *atomic.Pointer[rooms.Server], bus *natsBus) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {
-		server := rooms.Load()
+		server := started.Load()
 		if server == nil {
 			return
 		}

@@ -13,10 +13,9 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/signaling"
 )
 
-// natsBus is a signaling.Bus on core NATS. Each room is a subscription, so they
+// natsBus is a rooms.Bus on core NATS. Each room is a subscription, so they
 // share one channel and one goroutine.
 type natsBus struct {
 	conn     *nats.Conn
@@ -45,9 +44,9 @@ func connectNATS(url string, log *slog.Logger) (*natsBus, error) {
 	if err != nil {
 		// The URL may hold a password, and so may an error that quotes it.
 		if _, bad := errors.AsType[*neturl.Error](err); bad {
-			return nil, netfault.New(signaling.ErrBadOption, nil, "the NATS address is not like nats://HOST:4222")
+			return nil, netfault.New(netfault.ErrBadConfig, nil, "the NATS address is not like nats://HOST:4222")
 		}
-		return nil, netfault.New(signaling.ErrUnreachable, err, "cannot connect to NATS (%v)", err)
+		return nil, netfault.New(netfault.ErrUnreachable, err, "cannot connect to NATS (%v)", err)
 	}
 	go b.dispatch()
 	return b, nil

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 	if !child {
 		os.Exit(m.Run())
 	}
-	s, err := Start(context.Background(), Config{Listen: "127.0.0.1:0", NATS: nats, Options: signaling.ServerOptions{
+	s, err := Start(context.Background(), Config{Listen: "127.0.0.1:0", NATS: nats, Options: signaling.Config{
 		Web:    http.HandlerFunc(weigh),
 		Limits: signaling.Limits{RoomsPerAddress: 1 << 20, ConnectionsPerAddress: 1 << 20, GuessesPerMinute: 1 << 20},
 	}})
@@ -134,7 +135,7 @@ func meet(t *testing.T, host *netp2p.Room, invite string) {
 	var guest *netp2p.Room
 	eventually(t, "joined "+invite, func() bool {
 		var err error
-		if guest, err = netp2p.Join(t.Context(), invite, netp2p.Config{}); err != nil && !errors.Is(err, signaling.ErrNoRoom) && !errors.Is(err, signaling.ErrUnreachable) {
+		if guest, err = netp2p.Join(t.Context(), invite, netp2p.Config{}); err != nil && !errors.Is(err, netp2p.ErrNoRoom) && !errors.Is(err, netp2p.ErrUnreachable) {
 			t.Fatal(err)
 		}
 		return err == nil
@@ -162,9 +163,9 @@ func TestPlayersOnTwoServersMeet(t *testing.T) {
 	nats := StartNATS(t)
 	a, b := start(t, Config{NATS: nats}).URL(), start(t, Config{NATS: "nats://" + nats}).URL()
 	host, _ := hostOn(t, a)
-	var rooms []signaling.Listing
-	eventually(t, "listed on the other server", func() bool { rooms, _ = signaling.List(t.Context(), b, ""); return len(rooms) == 1 })
-	meet(t, host, rooms[0].Invite)
+	var listed []netp2p.Listing
+	eventually(t, "listed on the other server", func() bool { listed, _ = netp2p.List(t.Context(), netp2p.Config{Server: b}); return len(listed) == 1 })
+	meet(t, host, listed[0].Invite)
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
@@ -192,12 +193,12 @@ func TestWaitingHostsGetTheirRoomsBackWhenAServerDies(t *testing.T) {
 	}
 	target.Store(heir.URL())
 	kill()
-	eventually(t, "the rooms are back", func() bool { return heir.Stats().PublicRooms == 3 })
+	eventually(t, "the rooms are back", func() bool { return rooms.Behind(heir).Stats().PublicRooms == 3 })
 
 	// A graceful stop moves them again.
 	target.Store(other.URL())
 	must(t, heir.Stop(t.Context()))
-	eventually(t, "the rooms have moved", func() bool { return other.Stats().PublicRooms == 3 })
+	eventually(t, "the rooms have moved", func() bool { return rooms.Behind(other).Stats().PublicRooms == 3 })
 	for code, room := range hosts {
 		meet(t, room, front+code)
 	}
@@ -220,7 +221,7 @@ func TestRoomsAreFoundAgainWhenANATSNodeDies(t *testing.T) {
 	// With no NATS at all, each server goes on alone.
 	kill[1]()
 	eventually(t, "health tells", func() bool { return strings.Contains(get(t, http.DefaultClient, b.URL()+"/healthz"), "cut off") })
-	if _, err := netp2p.Join(t.Context(), b.URL()+secondCode, netp2p.Config{}); !errors.Is(err, signaling.ErrUnreachable) {
+	if _, err := netp2p.Join(t.Context(), b.URL()+secondCode, netp2p.Config{}); !errors.Is(err, netp2p.ErrUnreachable) {
 		t.Errorf("joining across the cut gave %v", err)
 	}
 	third, thirdCode := hostOn(t, a.URL())

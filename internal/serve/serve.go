@@ -19,6 +19,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -26,8 +27,8 @@ import (
 type Config struct {
 	Listen string
 	// Options is passed on. Its Web serves all but /healthz and /metrics, and
-	// Start fills in Proxies, TLS and Bus from the fields below.
-	Options signaling.ServerOptions
+	// Start fills in Proxies and TLS from the fields below.
+	Options signaling.Config
 	// NATS is one URL, or several with commas between.
 	NATS              string
 	CertFile, KeyFile string
@@ -58,13 +59,13 @@ func Start(ctx context.Context, c Config) (*Server, error) {
 		if s.bus, err = connectNATS(c.NATS, o.Log); err != nil {
 			return nil, err
 		}
-		o.Bus = s.bus
+		ctx = rooms.WithBus(ctx, s.bus)
 	}
 	// Requests can come before Listen has returned.
-	var rooms atomic.Pointer[signaling.Server]
+	var started atomic.Pointer[rooms.Server]
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", s.health)
-	mux.Handle("GET /metrics", metrics(&rooms, s.bus))
+	mux.Handle("GET /metrics", metrics(&started, s.bus))
 	if o.Web != nil {
 		mux.Handle("/", o.Web)
 	}
@@ -73,7 +74,7 @@ func Start(ctx context.Context, c Config) (*Server, error) {
 		s.bus.close()
 		return nil, err
 	}
-	rooms.Store(s.Server)
+	started.Store(rooms.Behind(s))
 	return s, nil
 }
 

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -59,10 +60,10 @@ func eventually(t testing.TB, what string, so func() bool) {
 
 func TestHealthAndMetrics(t *testing.T) {
 	s := start(t, Config{})
-	h, err := signaling.Host(t.Context(), s.URL(), signaling.Options{Public: true})
+	h, err := rooms.Host(t.Context(), s.URL(), rooms.Options{Public: true})
 	must(t, err)
 	defer func() { _ = h.Close() }()
-	_, _ = signaling.Join(t.Context(), s.URL()+"/r/NOPE", signaling.Options{})
+	_, _ = rooms.Join(t.Context(), s.URL()+"/r/NOPE", rooms.Options{})
 	if got := get(t, http.DefaultClient, s.URL()+"/healthz"); got != "ok\n" {
 		t.Errorf("health is %q", got)
 	}
@@ -89,15 +90,15 @@ func TestTLS(t *testing.T) {
 		t.Errorf("%s says %q", s.URL(), got)
 	}
 	for url, want := range map[string]string{s.URL(): "cannot be trusted", strings.Replace(start(t, Config{}).URL(), "http", "https", 1): "does not speak https"} {
-		if _, err := signaling.Host(t.Context(), url, signaling.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := rooms.Host(t.Context(), url, rooms.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v; want %q", url, err, want)
 		}
 	}
 }
 
 func TestCredentialsForCoturn(t *testing.T) {
-	s := start(t, Config{Options: signaling.ServerOptions{TURN: "turn:127.0.0.1:3478", TURNSecret: "shared"}})
-	h, err := signaling.Host(t.Context(), s.URL(), signaling.Options{})
+	s := start(t, Config{Options: signaling.Config{TURN: "turn:127.0.0.1:3478", TURNSecret: "shared"}})
+	h, err := rooms.Host(t.Context(), s.URL(), rooms.Options{})
 	must(t, err)
 	defer func() { _ = h.Close() }()
 	got, mac := h.ICEServers()[1], hmac.New(sha1.New, []byte("shared"))
@@ -113,7 +114,7 @@ func TestBadConfig(t *testing.T) {
 		"TLS certificate":        {CertFile: "missing.pem", KeyFile: "missing.pem"},
 		"not like nats://":       {NATS: "nats://user:hunter2@127.0.0.1:port"},
 		"cannot connect to NATS": {NATS: "nats://user:hunter2@" + freeAddress(t)},
-		"turn:HOST:3478":         {Options: signaling.ServerOptions{TURN: "stun:127.0.0.1", TURNSecret: "hunter2"}},
+		"turn:HOST:3478":         {Options: signaling.Config{TURN: "stun:127.0.0.1", TURNSecret: "hunter2"}},
 	} {
 		c.Listen = "127.0.0.1:0"
 		_, err := Start(t.Context(), c)

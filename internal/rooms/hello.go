@@ -1,4 +1,4 @@
-package signaling
+package rooms
 
 import (
 	"cmp"
@@ -35,12 +35,12 @@ type Options struct {
 	Code string
 	// Players is the host's choice of 2 (the default) to MaxPlayers.
 	Players int
-	// Referee, from the host, asks for a room whose hub is the server.
-	Referee bool
+	// Refereed, from the host, asks for a room whose hub is the server.
+	Refereed bool
 	// Public, from the host, puts the room in the server's list, under Title and
-	// with the host's Name. Each is cut to 40 characters of plain text.
-	Public      bool
-	Title, Name string
+	// HostName. Each is cut to 40 characters of plain text.
+	Public          bool
+	Title, HostName string
 	// Rules names the game's version and content, in up to 64 bytes. QuickMatch
 	// pairs only equal ones, and the list shows it.
 	Rules string
@@ -63,19 +63,19 @@ func Host(ctx context.Context, server string, o Options) (*Client, error) {
 func serverURL(text string) (string, error) {
 	url, ok := parseServer(text)
 	if !ok {
-		return "", netfault.New(ErrBadOption, nil, "the server's address, %q, is not like http://HOST:PORT", text)
+		return "", netfault.New(netfault.ErrBadConfig, nil, "the server's address, %q, is not like http://HOST:PORT", text)
 	}
 	return url, nil
 }
 
 func host(ctx context.Context, server, key string, o Options) (*Client, error) {
 	hello := message{Type: typeHost, Code: strings.TrimSpace(o.Code), Players: cmp.Or(o.Players, 2)}
-	hello.Referee, hello.Public, hello.Title, hello.Name = o.Referee, o.Public, plaintext.Clean(o.Title, maxTextRunes), plaintext.Clean(o.Name, maxTextRunes)
+	hello.Refereed, hello.Public, hello.Title, hello.HostName = o.Refereed, o.Public, plaintext.Clean(o.Title, maxTextRunes), plaintext.Clean(o.HostName, maxTextRunes)
 	if hello.Code != "" && !codePattern.MatchString(hello.Code) {
-		return nil, netfault.New(ErrBadOption, nil, "the room code %q is not 4 to 12 letters or digits", o.Code)
+		return nil, netfault.New(netfault.ErrBadConfig, nil, "the room code %q is not 4 to 12 letters or digits", o.Code)
 	}
 	if !validPlayers(hello.Players) {
-		return nil, netfault.New(ErrBadOption, nil, "a room holds 2 to %d players, not %d", MaxPlayers, o.Players)
+		return nil, netfault.New(netfault.ErrBadConfig, nil, "a room holds 2 to %d players, not %d", MaxPlayers, o.Players)
 	}
 	if t, ok := parseToken(o.Token); ok && hello.Code == "" {
 		hello.Code = t.code
@@ -95,10 +95,10 @@ func Join(ctx context.Context, invite string, o Options) (*Client, error) {
 
 func start(ctx context.Context, server, key string, hello message, o Options) (*Client, error) {
 	if max(len(o.Game), len(o.Rules)) > maxNameBytes {
-		return nil, netfault.New(ErrBadOption, nil, "the name of the game or its rules is longer than %d bytes", maxNameBytes)
+		return nil, netfault.New(netfault.ErrBadConfig, nil, "the name of the game or its rules is longer than %d bytes", maxNameBytes)
 	}
 	if _, ok := parseToken(o.Token); o.Token != "" && !ok {
-		return nil, netfault.New(ErrBadOption, nil, "the saved seat token is damaged")
+		return nil, netfault.New(netfault.ErrBadConfig, nil, "the saved seat token is damaged")
 	}
 	hello.Version, hello.Game, hello.Token, hello.Instance = protocolVersion, o.Game, o.Token, rand.Text()
 	hello.Rules = o.Rules
@@ -152,7 +152,7 @@ func (d door) greet(ctx context.Context, ws *websocket.Conn, hello message) (mes
 		return message{}, m.Refusal
 	case err == nil && m.Type == typeRooms && hello.Type == typeList:
 	case err != nil, m.Type != typeWelcome, m.Version != protocolVersion, !validPlayers(m.Players), !codePattern.MatchString(m.Code):
-		return message{}, ErrMismatch
+		return message{}, netfault.ErrMismatch
 	}
 	return m, nil
 }
@@ -167,15 +167,15 @@ func (d door) explain(err error, response *http.Response, answered bool) error {
 	case response != nil && response.StatusCode == http.StatusTooManyRequests:
 		return refuseConnections
 	case response != nil && response.StatusCode >= http.StatusBadGateway:
-		return netfault.New(ErrUnreachable, err, "the server at %s is down (HTTP %d), so try again later", address, response.StatusCode)
+		return netfault.New(netfault.ErrUnreachable, err, "the server at %s is down (HTTP %d), so try again later", address, response.StatusCode)
 	case answered:
-		return netfault.New(ErrNotBackstep, err, "what answers at %s is not a Backstep server", address)
+		return netfault.New(netfault.ErrNotBackstep, err, "what answers at %s is not a Backstep server", address)
 	case badName:
-		return netfault.New(ErrUnreachable, err, "the name in %s cannot be found, so check its spelling and your connection", address)
+		return netfault.New(netfault.ErrUnreachable, err, "the name in %s cannot be found, so check its spelling and your connection", address)
 	case badCertificate:
-		return netfault.New(ErrUnreachable, err, "the certificate of %s cannot be trusted", address)
+		return netfault.New(netfault.ErrUnreachable, err, "the certificate of %s cannot be trusted", address)
 	case notTLS, errors.Is(err, http.ErrSchemeMismatch):
-		return netfault.New(ErrUnreachable, err, "%s does not speak https, so try the invite with http", address)
+		return netfault.New(netfault.ErrUnreachable, err, "%s does not speak https, so try the invite with http", address)
 	}
-	return netfault.New(ErrUnreachable, err, "nobody answers at %s, so check that the host is running and that its port is open", address)
+	return netfault.New(netfault.ErrUnreachable, err, "nobody answers at %s, so check that the host is running and that its port is open", address)
 }

@@ -1,10 +1,12 @@
-package signaling
+package rooms
 
 import (
 	"errors"
 	"strings"
 	"testing"
 	"unicode"
+
+	"github.com/backstep-game/backstep/internal/netfault"
 )
 
 var pasted = map[string][]string{
@@ -62,7 +64,7 @@ func TestWhatIsNotAnInvite(t *testing.T) {
 		"http://host/../r/TEST":            "address",
 		strings.Repeat("a/", 1e6):          "looks like",
 	} {
-		if got, err := ParseInvite(text); !errors.Is(err, ErrBadInvite) || !strings.Contains(err.Error(), want) {
+		if got, err := ParseInvite(text); !errors.Is(err, netfault.ErrBadInvite) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q read as %s, %v; want an error that says %s", text, got, err, want)
 		}
 	}
@@ -89,7 +91,7 @@ func FuzzParseInvite(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		invite, err := ParseInvite(text)
 		if err != nil {
-			if !errors.Is(err, ErrBadInvite) || strings.ContainsFunc(err.Error(), unicode.IsControl) {
+			if !errors.Is(err, netfault.ErrBadInvite) || strings.ContainsFunc(err.Error(), unicode.IsControl) {
 				t.Errorf("the error is %q", err)
 			}
 			return

@@ -1,4 +1,6 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"cmp"
@@ -23,6 +25,15 @@ type Bus interface {
 	// Subscribe must not wait, and handle will not. What handle returns is the
 	// answer to an Ask.
 	Subscribe(subject string, handle func(data []byte) []byte) (cancel func(), err error)
+}
+
+type busKey struct{}
+
+// WithBus returns a context whose servers share their rooms, public list and
+// quick match with every other server on the bus. It goes by the context so that
+// it passes through signaling.Listen and stays out of that package's API.
+func WithBus(ctx context.Context, bus Bus) context.Context {
+	return context.WithValue(ctx, busKey{}, bus)
 }
 
 // A room lives in the memory of one server, its home. Another server tunnels
@@ -61,9 +72,9 @@ type cluster struct {
 	tunnels map[string]*tunnel
 }
 
-func (s *Server) joinCluster() error {
+func (s *Server) joinCluster(bus Bus) error {
 	c := &cluster{
-		server: s, bus: s.options.Bus, id: rand.Text(), wake: make(chan struct{}, 1),
+		server: s, bus: bus, id: rand.Text(), wake: make(chan struct{}, 1),
 		others: map[string]news{}, tunnels: map[string]*tunnel{},
 	}
 	s.cluster = c

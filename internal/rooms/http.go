@@ -1,4 +1,6 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"errors"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
 )
 
@@ -72,7 +75,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	})
 	if err != nil {
 		status := http.StatusServiceUnavailable
-		if errors.Is(err, ErrLimit) {
+		if errors.Is(err, netfault.ErrLimit) {
 			status = http.StatusTooManyRequests
 		}
 		w.Header().Set("Connection", "close")

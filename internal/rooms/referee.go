@@ -1,8 +1,12 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"context"
 	"crypto/rand"
+
+	"github.com/backstep-game/backstep/internal/netfault"
 )
 
 type refereeing struct {
@@ -13,11 +17,14 @@ type refereeing struct {
 // Referee lets hosts ask for refereed rooms, up to maxRooms at once. For each,
 // run gets the client in RefereeSeat, on a goroutine of its own. The room ends
 // when run returns, and the client ends when the last player's seat is free.
-// Games use netp2p.Referee.
-func (s *Server) Referee(maxRooms int, run func(*Client)) {
+func (s *Server) Referee(maxRooms int, run func(*Client)) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.referee.run != nil {
+		return netfault.New(netfault.ErrBadConfig, nil, "this server already has a referee")
+	}
 	s.referee.run, s.referee.max = run, maxRooms
+	return nil
 }
 
 func (s *Server) openRefereed(host *member, hello message) error {

@@ -1,11 +1,11 @@
-// Package signaling introduces peers to each other. A Server keeps rooms over
+// Package rooms introduces peers to each other. A Server keeps rooms over
 // WebSocket and answers STUN and TURN; a Client holds a seat in one room and
-// trades opaque signals with its peers.
+// trades opaque signals with its peers. Package signaling is the public face of
+// the server, and netp2p that of the client.
 //
-// It knows nothing of any game and makes no WebRTC connection. Games use
-// package netp2p, which does; this package is for running a server, and for
-// the errors and invites that netp2p passes on.
-package signaling
+// It knows nothing of any game and makes no WebRTC connection. The server's files
+// are not built for wasm, so that a browser does not download them.
+package rooms
 
 import (
 	"encoding/json"
@@ -32,6 +32,8 @@ const (
 	maxMessageBytes = 16 << 10
 	maxNameBytes    = 64
 	pingEvery       = 15 * time.Second
+	writeWait       = 10 * time.Second
+	maxOutboxBytes  = 1 << 20
 )
 
 // Peer is a member of the room with whom this client should link. The server
@@ -43,8 +45,8 @@ type Peer struct {
 	Instance string `json:"instance"`
 	// Rejoined says that this instance took the seat back with its token.
 	Rejoined bool `json:"rejoined,omitempty"`
-	// Offer says that this client, not the peer, makes the WebRTC offer.
-	Offer bool `json:"offer,omitempty"`
+	// AwaitsOffer says that this client, not the peer, makes the WebRTC offer.
+	AwaitsOffer bool `json:"awaits_offer,omitempty"`
 	// Address is set for a peer that runs in the server's process: the server's
 	// HOST:PORT, at which that peer also takes ICE traffic.
 	Address string `json:"address,omitempty"`
@@ -80,28 +82,28 @@ const (
 )
 
 type message struct {
-	Type     messageType     `json:"type"`
-	Version  int             `json:"version,omitempty"`
-	Game     string          `json:"game,omitempty"`
-	Code     string          `json:"code,omitempty"`
-	Players  int             `json:"players,omitempty"`
-	Spectate bool            `json:"spectate,omitempty"`
-	Referee  bool            `json:"referee,omitempty"`
-	Public   bool            `json:"public,omitempty"`
-	Title    string          `json:"title,omitempty"`
-	Name     string          `json:"name,omitempty"`
-	Rules    string          `json:"rules,omitempty"`
-	Rooms    []Listing       `json:"rooms,omitempty"`
-	Token    string          `json:"token,omitempty"`
-	Instance string          `json:"instance,omitempty"`
-	Redial   bool            `json:"redial,omitempty"`
-	Held     []int           `json:"held,omitempty"`
-	Locked   bool            `json:"locked,omitempty"`
-	Seat     int             `json:"seat,omitempty"`
-	ICE      []ICEServer     `json:"ice,omitempty"`
-	Peer     Peer            `json:"peer,omitzero"`
-	Data     json.RawMessage `json:"data,omitempty"`
-	Refusal  refusal         `json:"refusal,omitempty"`
+	Type       messageType     `json:"type"`
+	Version    int             `json:"version,omitempty"`
+	Game       string          `json:"game,omitempty"`
+	Code       string          `json:"code,omitempty"`
+	Players    int             `json:"players,omitempty"`
+	Spectate   bool            `json:"spectate,omitempty"`
+	Refereed   bool            `json:"refereed,omitempty"`
+	Public     bool            `json:"public,omitempty"`
+	Title      string          `json:"title,omitempty"`
+	HostName   string          `json:"host_name,omitempty"`
+	Rules      string          `json:"rules,omitempty"`
+	Rooms      []Listing       `json:"rooms,omitempty"`
+	Token      string          `json:"token,omitempty"`
+	Instance   string          `json:"instance,omitempty"`
+	Redial     bool            `json:"redial,omitempty"`
+	Held       []int           `json:"held,omitempty"`
+	Locked     bool            `json:"locked,omitempty"`
+	Seat       int             `json:"seat,omitempty"`
+	ICEServers []ICEServer     `json:"ice_servers,omitempty"`
+	Peer       Peer            `json:"peer,omitzero"`
+	Data       json.RawMessage `json:"data,omitempty"`
+	Refusal    refusal         `json:"refusal,omitempty"`
 }
 
 func decode(data []byte) (message, error) {

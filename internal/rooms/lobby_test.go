@@ -1,6 +1,6 @@
 //go:build !js
 
-package signaling
+package rooms
 
 import (
 	"context"
@@ -14,6 +14,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
 
@@ -23,7 +24,7 @@ func (s *stage) wantList(server string, want ...string) []Listing {
 	s.want(err, nil)
 	var got []string
 	for _, l := range rooms {
-		got = append(got, fmt.Sprintf("%s by %s %d/%d+%d open=%v", l.Title, l.Host, l.Seated, l.Players, l.Spectators, l.Open))
+		got = append(got, fmt.Sprintf("%s by %s %d/%d+%d open=%v", l.Title, l.HostName, l.Seated, l.Players, l.Spectators, l.Open))
 	}
 	if !slices.Equal(got, want) {
 		s.Fatalf("the list is %q; want %q", got, want)
@@ -36,8 +37,8 @@ func TestThePublicList(t *testing.T) {
 		url, chess := s.server.URL(), Options{Game: "chess"}
 		s.keep(Host(s.address(), url, Options{Game: "chess", Title: "private"}))
 		s.keep(Host(s.address(), url, Options{Game: "go", Title: "another game", Public: true}))
-		old := s.keep(Host(s.address(), url, Options{Game: "chess", Title: "old", Name: "Ann", Public: true, Players: 3}))
-		s.keep(Host(s.address(), url, Options{Game: "chess", Title: "new", Name: "Bo", Public: true}))
+		old := s.keep(Host(s.address(), url, Options{Game: "chess", Title: "old", HostName: "Ann", Public: true, Players: 3}))
+		s.keep(Host(s.address(), url, Options{Game: "chess", Title: "new", HostName: "Bo", Public: true}))
 		invite := s.wantList(url, "new by Bo 1/2+0 open=true", "old by Ann 1/3+0 open=true")[0].Invite
 		s.keep(Join(s.address(), invite, chess))
 		s.keep(Join(s.address(), invite, Options{Game: "chess", Spectate: true}))
@@ -52,7 +53,7 @@ func TestThePublicList(t *testing.T) {
 func TestNamesArePlainText(t *testing.T) {
 	onStage(t, ServerOptions{}, func(s *stage) {
 		s.raw(`{"type":"host","version":1,"game":"chess","players":2,"instance":"a","public":true,
-			"title":" \u001b[2J<b>x</b>\n\u202e y\u0000 ","name":"` + strings.Repeat("é", 5000) + `"}`)
+			"title":" \u001b[2J<b>x</b>\n\u202e y\u0000 ","host_name":"` + strings.Repeat("é", 5000) + `"}`)
 		time.Sleep(time.Second)
 		s.wantList(s.server.URL(), "[2J<b>x</b> y by "+strings.Repeat("é", 40)+" 1/2+0 open=true")
 	})
@@ -62,7 +63,7 @@ func TestAFullListFitsOneMessage(t *testing.T) {
 	onStage(t, ServerOptions{Limits: Limits{RoomsPerAddress: 200, ConnectionsPerAddress: 200}}, func(s *stage) {
 		ctx, long := s.address(), strings.Repeat("<", 64)
 		for range maxListings + 5 {
-			s.keep(Host(ctx, s.server.URL(), Options{Game: long, Rules: long, Title: long, Name: long, Public: true}))
+			s.keep(Host(ctx, s.server.URL(), Options{Game: long, Rules: long, Title: long, HostName: long, Public: true}))
 		}
 		if rooms, err := List(ctx, s.server.URL(), long); err != nil || len(rooms) != maxListings {
 			s.Errorf("%d rooms, %v", len(rooms), err)
@@ -194,7 +195,8 @@ func onCluster(t *testing.T, play func(a, b *stage, bus *memoryBus)) {
 		a, b := &stage{T: t, in: in}, &stage{T: t, in: in}
 		for _, s := range []*stage{a, b} {
 			s.cloud = in.Machine(simnet.Public, simnet.Line{})
-			s.listen(ServerOptions{Bus: bus})
+			s.bus = bus
+			s.listen(ServerOptions{})
 		}
 		play(a, b, bus)
 	})
@@ -208,9 +210,9 @@ func TestTwoWhoQueueAtOnceOnTwoServersMeet(t *testing.T) {
 
 func TestATunnelThatLosesAMessageIsMadeAgain(t *testing.T) {
 	onCluster(t, func(a, b *stage, bus *memoryBus) {
-		h := a.keep(Host(a.address(), a.server.URL(), Options{Game: "chess", Code: "TEST", Public: true, Title: "far", Name: "Ann"}))
-		a.refused(ErrCodeInUse)(Host(a.address(), b.server.URL(), Options{Code: "test"}))
-		a.refused(ErrNoRoom)(Join(a.address(), b.server.URL()+"/r/NOPE", Options{}))
+		h := a.keep(Host(a.address(), a.server.URL(), Options{Game: "chess", Code: "TEST", Public: true, Title: "far", HostName: "Ann"}))
+		a.refused(netfault.ErrCodeInUse)(Host(a.address(), b.server.URL(), Options{Code: "test"}))
+		a.refused(netfault.ErrNoRoom)(Join(a.address(), b.server.URL()+"/r/NOPE", Options{}))
 		time.Sleep(2 * time.Second)
 		g := a.keep(Join(a.address(), a.wantList(b.server.URL(), "far by Ann 1/2+0 open=true")[0].Invite, Options{Game: "chess"}))
 		guest := a.next(h, PeerPresent).Peer

@@ -1,4 +1,6 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"cmp"
@@ -10,32 +12,29 @@ import (
 	"github.com/backstep-game/backstep/internal/netstack"
 )
 
-// Limits bounds what clients may ask of a Server. A zero field has the default
-// given beside it. An address is one IPv4 address or one IPv6 /64.
+// Limits is signaling.Limits, which describes the fields.
 type Limits struct {
-	Rooms                 int           // 10,000
-	RoomsPerAddress       int           // 16, and as many a minute under chosen codes
-	ConnectionsPerAddress int           // 64
-	GuessesPerMinute      int           // 10 wrong codes an address
-	MessagesPerSecond     int           // 20 a guest and 200 a host, in bursts of ten seconds' worth
-	Idle                  time.Duration // 60 s without a message; clients ping every 15 s
-	Vacancy               time.Duration // 2 min for which a room outlives its last player's connection
-	Relays                int           // 1,000 TURN allocations, and no more than that
-	RelaysPerAddress      int           // 64
-	RelayBytesPerSecond   int           // 256 KiB an allocation, in bursts of four seconds' worth
+	Rooms, RoomsPerAddress, ConnectionsPerAddress, GuessesPerMinute int
+	Relays, RelaysPerAddress, RelayBytesPerSecond                   int
 }
 
 const (
-	helloWait      = 10 * time.Second
-	writeWait      = 10 * time.Second
-	pageWait       = 10 * time.Minute // the browser game, at 100 kbit/s
-	maxOutboxBytes = 1 << 20
-	sweepEvery     = 10 * time.Second
+	helloWait  = 10 * time.Second
+	idleWait   = time.Minute      // four of a client's pings
+	vacancy    = 2 * time.Minute  // for which a room outlives its last player's connection
+	pageWait   = 10 * time.Minute // the browser game, at 100 kbit/s
+	sweepEvery = 10 * time.Second
+	// A burst may be ten seconds' worth.
+	messagesPerSecond = 20
 	// A host signals with up to 35 peers, a guest with 3.
 	hostRateFactor = 10
 	// A browser keeps up to six connections for a page.
 	requestsPerConnection = 6
 )
+
+func (l Limits) negative() bool {
+	return min(l.Rooms, l.RoomsPerAddress, l.ConnectionsPerAddress, l.GuessesPerMinute, l.Relays, l.RelaysPerAddress, l.RelayBytesPerSecond) < 0
+}
 
 func (l Limits) withDefaults() Limits {
 	return Limits{
@@ -43,9 +42,6 @@ func (l Limits) withDefaults() Limits {
 		RoomsPerAddress:       cmp.Or(l.RoomsPerAddress, 16),
 		ConnectionsPerAddress: cmp.Or(l.ConnectionsPerAddress, 64),
 		GuessesPerMinute:      cmp.Or(l.GuessesPerMinute, 10),
-		MessagesPerSecond:     cmp.Or(l.MessagesPerSecond, 20),
-		Idle:                  cmp.Or(l.Idle, time.Minute),
-		Vacancy:               cmp.Or(l.Vacancy, 2*time.Minute),
 		Relays:                cmp.Or(l.Relays, 1000),
 		RelaysPerAddress:      cmp.Or(l.RelaysPerAddress, 64),
 		RelayBytesPerSecond:   cmp.Or(l.RelayBytesPerSecond, 256<<10),

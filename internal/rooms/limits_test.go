@@ -1,6 +1,6 @@
 //go:build !js
 
-package signaling
+package rooms
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
 )
 
@@ -83,7 +84,7 @@ func TestAnAddressOutOfGuessesLearnsNothingOfOtherServers(t *testing.T) {
 		a.keep(Host(a.address(), a.server.URL(), Options{Code: "USED"}))
 		ctx, url := b.address(), b.server.URL()
 		for range 10 {
-			b.refused(ErrNoRoom)(Join(ctx, url+"/r/FREE", Options{}))
+			b.refused(netfault.ErrNoRoom)(Join(ctx, url+"/r/FREE", Options{}))
 		}
 		for _, code := range []string{"FREE", "USED"} {
 			b.refused(refuseGuesses)(Host(ctx, url, Options{Token: madeUpHostToken(code)}))

@@ -1,4 +1,4 @@
-package signaling
+package rooms
 
 import (
 	"context"
@@ -82,7 +82,7 @@ func newClient(ctx context.Context, d door, hello message, p pipe, welcome messa
 	}
 	c := &Client{
 		met:  make(chan struct{}),
-		door: d, welcome: welcome, log: netstack.Logger(log), hello: hello, out: newOutbox(), ice: welcome.ICE,
+		door: d, welcome: welcome, log: netstack.Logger(log), hello: hello, out: newOutbox(), ice: welcome.ICEServers,
 		events: make(chan Event, 16), probe: make(chan struct{}, 1), leaving: make(chan struct{}), done: make(chan struct{}),
 		peers: map[int]string{}, released: map[int]string{},
 	}
@@ -108,12 +108,13 @@ func (c *Client) Seat() int { return c.welcome.Seat }
 func (c *Client) Players() int { return c.welcome.Players }
 
 // Refereed reports whether everyone links to RefereeSeat and to nobody else.
-func (c *Client) Refereed() bool { return c.welcome.Referee }
+func (c *Client) Refereed() bool { return c.welcome.Refereed }
 
-// Listing returns the room's title and host's name, and whether it is public.
-func (c *Client) Listing() (title, host string, public bool) {
-	return plaintext.Clean(c.welcome.Title, maxTextRunes), plaintext.Clean(c.welcome.Name, maxTextRunes), c.welcome.Public
-}
+// Public reports whether the room is in the server's list.
+func (c *Client) Public() bool { return c.welcome.Public }
+
+// Title returns the title that the host gave the room.
+func (c *Client) Title() string { return plaintext.Clean(c.welcome.Title, maxTextRunes) }
 
 // Token returns the secret that takes this seat back after a crash.
 func (c *Client) Token() string { return c.welcome.Token }
@@ -139,7 +140,7 @@ func (c *Client) ICEServers() []ICEServer {
 // away from the server.
 func (c *Client) Signal(to Peer, data json.RawMessage) error {
 	if len(data) > maxMessageBytes-1024 || !json.Valid(data) {
-		return netfault.New(ErrBadOption, nil, "a signal must be JSON of at most 15 KiB")
+		return netfault.New(netfault.ErrBadConfig, nil, "a signal must be JSON of at most 15 KiB")
 	}
 	c.send(message{Type: typeSignal, Peer: Peer{Seat: to.Seat, Instance: to.Instance}, Data: data})
 	return nil
@@ -206,10 +207,10 @@ func (c *Client) run(ctx context.Context, p pipe) error {
 		for pause := redialPause; err != nil; pause = min(pause*5/4, maxPause) {
 			select {
 			case <-c.leaving:
-				return ErrClosed
+				return netfault.ErrClosed
 			default:
 			}
-			if errors.Is(err, refuseReleased) || errors.Is(err, ErrSeatTaken) || errors.Is(err, ErrMismatch) || c.Seat() == RefereeSeat {
+			if errors.Is(err, refuseReleased) || errors.Is(err, netfault.ErrSeatTaken) || errors.Is(err, netfault.ErrMismatch) || c.Seat() == RefereeSeat {
 				return err
 			}
 			if pause == redialPause {
@@ -218,7 +219,7 @@ func (c *Client) run(ctx context.Context, p pipe) error {
 			}
 			select {
 			case <-c.leaving:
-				return ErrClosed
+				return netfault.ErrClosed
 			case <-time.After(pause):
 			}
 			p, err = c.redial(ctx)
@@ -239,7 +240,7 @@ func (c *Client) redial(ctx context.Context) (pipe, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.ice, c.out = welcome.ICE, newOutbox()
+	c.ice, c.out = welcome.ICEServers, newOutbox()
 	// Say again whatever may have been lost with the last connection.
 	if c.hello.Locked != hello.Locked {
 		c.out.send(message{Type: typeLock, Locked: c.hello.Locked})
@@ -285,7 +286,7 @@ func (c *Client) note(m message) Event {
 	defer c.mu.Unlock()
 	switch m.Type {
 	case typePong:
-		c.ice = m.ICE
+		c.ice = m.ICEServers
 	case typePeer:
 		c.peers[m.Peer.Seat] = m.Peer.Instance
 		return Event{Kind: PeerPresent, Peer: m.Peer}

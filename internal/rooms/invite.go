@@ -1,4 +1,4 @@
-package signaling
+package rooms
 
 import (
 	"crypto/rand"
@@ -41,7 +41,7 @@ var (
 // quotes or brackets, broken by spaces, in any letter case, or with no scheme.
 func ParseInvite(text string) (Invite, error) {
 	if len(text) > maxInviteBytes {
-		return Invite{}, ErrBadInvite
+		return Invite{}, netfault.ErrBadInvite
 	}
 	// Chat programs add invisible characters to long words.
 	text = strings.Map(func(r rune) rune {
@@ -55,14 +55,14 @@ func ParseInvite(text string) (Invite, error) {
 		found = whole
 	}
 	if found == nil {
-		return Invite{}, ErrBadInvite
+		return Invite{}, netfault.ErrBadInvite
 	}
 	server, ok := parseServer(found[1])
 	if !ok {
-		return Invite{}, netfault.New(ErrBadInvite, nil, "the invite's address, %q, is not like http://HOST:PORT", found[1])
+		return Invite{}, netfault.New(netfault.ErrBadInvite, nil, "the invite's address, %q, is not like http://HOST:PORT", found[1])
 	}
 	if !codePattern.MatchString(found[2]) {
-		return Invite{}, netfault.New(ErrBadInvite, nil, "the invite's code, %q, is not 4 to 12 letters or digits", found[2])
+		return Invite{}, netfault.New(netfault.ErrBadInvite, nil, "the invite's code, %q, is not 4 to 12 letters or digits", found[2])
 	}
 	return Invite{Server: server, Code: strings.ToUpper(found[2])}, nil
 }

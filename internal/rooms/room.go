@@ -1,4 +1,6 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"cmp"
@@ -67,7 +69,7 @@ func (s *Server) admit(m *member, hello message) error {
 	case hello.Code != "" && !m.usage.mayTry(hello):
 		// The right code is refused too, or the guessing could go on.
 		return refuseGuesses
-	case hello.Type == typeHost && hello.Referee:
+	case hello.Type == typeHost && hello.Refereed:
 		return s.openRefereed(m, hello)
 	case hello.Type == typeHost:
 		r, err := s.openRoom(m, hello, rand.Text())
@@ -214,8 +216,8 @@ func (s *Server) sit(m *member, r *room, n int, hello message) {
 	}
 	t := token{code: r.code, seat: n, tenure: st.tenure}.signedBy(r.secret)
 	m.send(message{
-		Type: typeWelcome, Version: protocolVersion, Code: r.code, Seat: n, Players: r.players, Token: t.String(), ICE: s.iceServers(m),
-		Referee: r.hub == RefereeSeat, Public: s.listed[r], Title: r.listing.Title, Name: r.listing.Host,
+		Type: typeWelcome, Version: protocolVersion, Code: r.code, Seat: n, Players: r.players, Token: t.String(), ICEServers: s.iceServers(m),
+		Refereed: r.hub == RefereeSeat, Public: s.listed[r], Title: r.listing.Title,
 	})
 	for other := range seatCount {
 		if o := r.seats[other]; o != nil && o.instance != "" && r.linked(n, other) {
@@ -230,7 +232,7 @@ func (s *Server) sit(m *member, r *room, n int, hello message) {
 
 func (s *Server) introduce(m *member, n int) {
 	st := m.room.seats[n]
-	p := Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, Offer: n == m.room.hub || m.seat != m.room.hub && m.seat > n}
+	p := Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, AwaitsOffer: n == m.room.hub || m.seat != m.room.hub && m.seat > n}
 	if n == RefereeSeat || s.options.Embedded && n == HostSeat {
 		p.Address = s.udpAddress(m)
 	}
@@ -249,7 +251,7 @@ func (s *Server) handle(m *member, msg message) {
 	}
 	switch msg.Type {
 	case typePing:
-		m.send(message{Type: typePong, ICE: s.iceServers(m)})
+		m.send(message{Type: typePong, ICEServers: s.iceServers(m)})
 	case typeSignal:
 		if target != nil && target.member != nil && r.linked(m.seat, msg.Peer.Seat) {
 			from := Peer{Seat: m.seat, Instance: r.seats[m.seat].instance}
@@ -323,7 +325,7 @@ func (s *Server) sweep(now time.Time) {
 			r.vacantSince = time.Time{}
 		case r.vacantSince.IsZero():
 			r.vacantSince = now
-		case now.Sub(r.vacantSince) >= s.limits.Vacancy:
+		case now.Sub(r.vacantSince) >= vacancy:
 			s.closeRoom(r, refuseReleased)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/pastecode"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/netp2p"
-	"github.com/backstep-game/backstep/signaling"
 )
 
 func kept(t *testing.T) func(*netp2p.Room, error) *netp2p.Room {
@@ -33,16 +33,16 @@ func TestCodesSurviveThreeMinutesEachInAChat(t *testing.T) {
 			var c netp2p.Config
 			home, away := in.Machine(nat, continent), in.Machine(nat, continent)
 			if nat != simnet.Public {
-				if room := kept(t)(netp2p.HostByCode(home.Context(t.Context()), c)); !room.LocalOnly() || home.Sent().Datagrams > 0 || room.Close() != nil {
+				if room := kept(t)(netp2p.HostByOffer(home.Context(t.Context()), c)); !room.LocalOnly() || home.Sent().Datagrams > 0 || room.Close() != nil {
 					t.Error("with no STUN server named, the code is public or somebody was asked")
 				}
 				c.ICEServers = []string{strings.Replace(serve(t, in.Machine(simnet.Public, clean)).URL(), "http://", "stun:", 1)}
 			}
-			h := kept(t)(netp2p.HostByCode(home.Context(t.Context()), logged(c, "host")))
+			h := kept(t)(netp2p.HostByOffer(home.Context(t.Context()), logged(c, "host")))
 			time.Sleep(3 * time.Minute)
-			g := kept(t)(netp2p.JoinByCode(away.Context(t.Context()), chat(h.Invite()), logged(c, "guest")))
+			g := kept(t)(netp2p.JoinByOffer(away.Context(t.Context()), chat(h.Invite()), logged(c, "guest")))
 			t.Logf("codes of %d and %d characters", len(h.Invite()), len(g.Invite()))
-			if len(h.Invite()) > 150 || h.LocalOnly() || !netp2p.IsOffer(chat(h.Invite())) || netp2p.IsOffer(g.Invite()) {
+			if len(h.Invite()) > 150 || h.LocalOnly() || !pastecode.IsOffer(chat(h.Invite())) || pastecode.IsOffer(g.Invite()) {
 				t.Errorf("the offer is %s", h.Invite())
 			}
 			time.Sleep(3 * time.Minute)
@@ -66,20 +66,20 @@ func TestCodesSurviveThreeMinutesEachInAChat(t *testing.T) {
 func TestWrongCodesAreExplained(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		ctx, c := in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Game: "chess"}
-		h, other := kept(t)(netp2p.HostByCode(ctx, c)), kept(t)(netp2p.HostByCode(ctx, c))
-		g := kept(t)(netp2p.JoinByCode(in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
-		_, err := netp2p.JoinByCode(ctx, h.Invite(), netp2p.Config{Game: "go"})
-		wantErr(t, err, signaling.ErrMismatch)
+		h, other := kept(t)(netp2p.HostByOffer(ctx, c)), kept(t)(netp2p.HostByOffer(ctx, c))
+		g := kept(t)(netp2p.JoinByOffer(in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
+		_, err := netp2p.JoinByOffer(ctx, h.Invite(), netp2p.Config{Game: "go"})
+		wantErr(t, err, netp2p.ErrMismatch)
 		reply := g.Invite()
 		for text, want := range map[string]string{
 			"hello": "starts with REPLY1", h.Invite(): "is an offer code", reply[:90]: "cut short", reply[:40] + "A" + reply[40:]: "has changed",
 		} {
 			err := h.TakeReply(text)
-			if wantErr(t, err, signaling.ErrBadInvite); !strings.Contains(err.Error(), want) {
+			if wantErr(t, err, netp2p.ErrBadInvite); !strings.Contains(err.Error(), want) {
 				t.Errorf("got %q; want %q", err, want)
 			}
 		}
-		wantErr(t, other.TakeReply(reply), signaling.ErrBadInvite)
+		wantErr(t, other.TakeReply(reply), netp2p.ErrBadInvite)
 		_ = other.Close()
 
 		// The right reply, from a network that cannot be reached.

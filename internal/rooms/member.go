@@ -1,4 +1,6 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"context"
@@ -115,7 +117,7 @@ func (s *Server) dismiss(m *member, why refusal) {
 
 // read returns nil if the conversation ends with what is in m's outbox.
 func (s *Server) read(ctx context.Context, m *member, p pipe) error {
-	idle := time.AfterFunc(min(helloWait, s.limits.Idle), func() { s.dismiss(m, refuseIdle) })
+	idle := time.AfterFunc(helloWait, func() { s.dismiss(m, refuseIdle) })
 	defer idle.Stop()
 	hello, err := readMessage(ctx, p)
 	if err != nil {
@@ -143,13 +145,13 @@ func (s *Server) read(ctx context.Context, m *member, p pipe) error {
 	if err != nil {
 		return err
 	}
-	perSecond := s.limits.MessagesPerSecond
+	perSecond := messagesPerSecond
 	if hello.Type == typeHost {
 		perSecond *= hostRateFactor
 	}
 	pace := rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)
 	for {
-		idle.Reset(s.limits.Idle)
+		idle.Reset(idleWait)
 		msg, err := readMessage(ctx, p)
 		if err != nil {
 			return err

@@ -1,4 +1,6 @@
-package signaling
+//go:build !js
+
+package rooms
 
 import (
 	"bytes"
@@ -11,7 +13,7 @@ import (
 // The rules of rooms, with no sockets.
 
 func bareServer() *Server {
-	return newServer(ServerOptions{ICEServers: []ICEServer{{URL: "stun:example.org"}}})
+	return newServer(ServerOptions{TURN: "turn:example.org", TURNSecret: "secret"})
 }
 
 func (s *Server) bareMember() *member {

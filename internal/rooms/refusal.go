@@ -1,26 +1,6 @@
-package signaling
+package rooms
 
-import "errors"
-
-// The kinds of failure, for errors.Is. The text of each is a sentence for a
-// player. ErrBadInvite and ErrBadOption mean bad input; the rest mean that the
-// network or the other side failed or refused.
-var (
-	ErrBadInvite   = errors.New("that is not an invite, which looks like http://HOST:PORT/r/CODE")
-	ErrBadOption   = errors.New("the room's settings are not valid")
-	ErrListen      = errors.New("the port cannot be opened")
-	ErrUnreachable = errors.New("the host cannot be reached")
-	ErrNotBackstep = errors.New("what answers at that address is not a Backstep server")
-	ErrMismatch    = errors.New("the other side runs a different game or version, so one of you needs to update")
-	ErrNoRoom      = errors.New("there is no room with that code, so check the invite or ask for a new one")
-	ErrRoomFull    = errors.New("that room is full")
-	ErrCodeInUse   = errors.New("another room already has that code")
-	ErrSeatLost    = errors.New("your seat in that room is no longer held for you")
-	ErrSeatTaken   = errors.New("your seat was taken back by another copy of your game")
-	ErrLimit       = errors.New("the server refused, because one of its limits was passed")
-	ErrNoReferee   = errors.New("this server does not referee matches")
-	ErrClosed      = errors.New("the connection was closed")
-)
+import "github.com/backstep-game/backstep/internal/netfault"
 
 // A refusal is why the server turned a client away. Only the name travels: the
 // sentence is the client's own, so a server cannot write on a player's screen.
@@ -81,21 +61,21 @@ func (r refusal) Error() string {
 func (r refusal) Unwrap() error {
 	switch r {
 	case refuseNoRoom:
-		return ErrNoRoom
+		return netfault.ErrNoRoom
 	case refuseFull:
-		return ErrRoomFull
+		return netfault.ErrRoomFull
 	case refuseCodeInUse:
-		return ErrCodeInUse
+		return netfault.ErrCodeInUse
 	case refuseSeatLost, refuseReleased:
-		return ErrSeatLost
+		return netfault.ErrSeatLost
 	case refuseSeatTaken:
-		return ErrSeatTaken
+		return netfault.ErrSeatTaken
 	case refuseNoReferee:
-		return ErrNoReferee
+		return netfault.ErrNoReferee
 	case refuseStopping, refuseCutOff, refuseRequeue:
-		return ErrUnreachable
+		return netfault.ErrUnreachable
 	case refuseReferees, refuseGuesses, refuseConnections, refuseRooms, refuseBusy, refuseEmbedded, refuseRate, refuseSize, refuseIdle:
-		return ErrLimit
+		return netfault.ErrLimit
 	}
-	return ErrMismatch
+	return netfault.ErrMismatch
 }

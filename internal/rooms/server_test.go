@@ -1,6 +1,6 @@
 //go:build !js
 
-package signaling
+package rooms
 
 import (
 	"context"
@@ -19,6 +19,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/backstep-game/backstep/internal/netfault"
 	"github.com/backstep-game/backstep/internal/netstack"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
@@ -29,6 +30,7 @@ type stage struct {
 	in     *simnet.Internet
 	cloud  *simnet.Machine
 	server *Server
+	bus    Bus // nil for a server that is alone
 }
 
 func onStage(t *testing.T, o ServerOptions, play func(*stage)) {
@@ -42,7 +44,7 @@ func onStage(t *testing.T, o ServerOptions, play func(*stage)) {
 }
 
 func (s *stage) listen(o ServerOptions) {
-	server, err := Listen(s.cloud.Context(s.Context()), "7777", o)
+	server, err := Listen(WithBus(s.cloud.Context(s.Context()), s.bus), "7777", o)
 	s.want(err, nil)
 	s.Cleanup(func() { _ = server.Close() })
 	s.server = server
@@ -111,18 +113,18 @@ func TestRefusals(t *testing.T) {
 	onStage(t, ServerOptions{}, func(s *stage) {
 		ctx := s.address()
 		invite := s.keep(Host(ctx, s.server.URL(), Options{Code: "test", Game: "chess"})).Invite().String()
-		s.refused(ErrCodeInUse)(Host(ctx, s.server.URL(), Options{Code: "TEST"}))
-		s.refused(ErrNoRoom)(Join(ctx, invite+"X", Options{Game: "chess"}))
-		s.refused(ErrMismatch)(Join(ctx, invite, Options{Game: "go"}))
-		s.refused(ErrBadInvite)(Join(ctx, "hello", Options{}))
-		s.refused(ErrUnreachable)(Join(ctx, "nowhere.example/r/TEST", Options{}))
-		s.refused(ErrUnreachable)(Join(ctx, s.cloud.IP().String()+":1/r/TEST", Options{}))
+		s.refused(netfault.ErrCodeInUse)(Host(ctx, s.server.URL(), Options{Code: "TEST"}))
+		s.refused(netfault.ErrNoRoom)(Join(ctx, invite+"X", Options{Game: "chess"}))
+		s.refused(netfault.ErrMismatch)(Join(ctx, invite, Options{Game: "go"}))
+		s.refused(netfault.ErrBadInvite)(Join(ctx, "hello", Options{}))
+		s.refused(netfault.ErrUnreachable)(Join(ctx, "nowhere.example/r/TEST", Options{}))
+		s.refused(netfault.ErrUnreachable)(Join(ctx, s.cloud.IP().String()+":1/r/TEST", Options{}))
 		s.keep(Join(ctx, invite, Options{Game: "chess"}))
-		s.refused(ErrRoomFull)(Join(ctx, invite, Options{Game: "chess"}))
+		s.refused(netfault.ErrRoomFull)(Join(ctx, invite, Options{Game: "chess"}))
 
 		s.cloud.SetDown(true)
 		began := time.Now()
-		if s.refused(ErrUnreachable)(Join(ctx, invite, Options{})); time.Since(began) != 8*time.Second {
+		if s.refused(netfault.ErrUnreachable)(Join(ctx, invite, Options{})); time.Since(began) != 8*time.Second {
 			s.Errorf("a host that never answers took %v", time.Since(began))
 		}
 		cancelled, cancel := context.WithCancel(ctx)
@@ -198,10 +200,10 @@ func TestGuessingCodesIsLimited(t *testing.T) {
 	onStage(t, ServerOptions{}, func(s *stage) {
 		invite, guesser := s.keep(Host(s.address(), s.server.URL(), Options{Players: 3})).Invite().String(), s.address()
 		for i := range 10 {
-			s.refused(ErrNoRoom)(Join(guesser, fmt.Sprint(s.server.URL(), "/r/CODE", i), Options{}))
+			s.refused(netfault.ErrNoRoom)(Join(guesser, fmt.Sprint(s.server.URL(), "/r/CODE", i), Options{}))
 		}
 		s.refused(refuseGuesses)(Join(guesser, invite, Options{}))
-		s.refused(ErrLimit)(Host(guesser, s.server.URL(), Options{Code: "CODE"}))
+		s.refused(netfault.ErrLimit)(Host(guesser, s.server.URL(), Options{Code: "CODE"}))
 		s.keep(Join(s.address(), invite, Options{}))
 		time.Sleep(6 * time.Second)
 		s.keep(Join(guesser, invite, Options{}))
@@ -332,16 +334,16 @@ func TestSomethingElseAtTheAddress(t *testing.T) {
 		handler http.HandlerFunc
 		want    error
 	}{
-		"a web site":     {http.NotFound, ErrNotBackstep},
-		"a chat":         {socket("chat", "hi"), ErrNotBackstep},
-		"a later server": {socket(subprotocol, `{"type":"welcome","version":2}`), ErrMismatch},
-		"a rude server":  {socket(subprotocol, `{"type":"refuse","refusal":"\u001b[2J"}`), ErrMismatch},
-		"a lone proxy":   {func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }, ErrUnreachable},
+		"a web site":     {http.NotFound, netfault.ErrNotBackstep},
+		"a chat":         {socket("chat", "hi"), netfault.ErrNotBackstep},
+		"a later server": {socket(subprotocol, `{"type":"welcome","version":2}`), netfault.ErrMismatch},
+		"a rude server":  {socket(subprotocol, `{"type":"refuse","refusal":"\u001b[2J"}`), netfault.ErrMismatch},
+		"a lone proxy":   {func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }, netfault.ErrUnreachable},
 		"not HTTP": {func(w http.ResponseWriter, _ *http.Request) {
 			conn, _, _ := http.NewResponseController(w).Hijack()
 			fmt.Fprint(conn, "SSH-2.0-\x1b\r\n")
 			_ = conn.Close()
-		}, ErrNotBackstep},
+		}, netfault.ErrNotBackstep},
 	} {
 		server := httptest.NewServer(c.handler)
 		_, err := Join(t.Context(), server.URL+"/r/TEST", Options{})
