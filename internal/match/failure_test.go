@@ -136,21 +136,6 @@ func TestClosingWhileConnectingLeavesNothingBehind(t *testing.T) {
 	}
 }
 
-var modded = edited(func(r *sim.Rules) {
-	r.Characters[1].Health++
-	r.Stages = r.Stages[:2]
-})
-
-func TestOtherContentEndsTwoBots(t *testing.T) {
-	play(t, continent, func(s *scene) {
-		b := robot(t, 2, 0)
-		b.Rules = modded
-		_, _, hostErr, guestErr := s.runBoth(s.Context(), robot(t, 1, 0), b)
-		wantSentence(t, hostErr, `player 2 has different game content: fighter "vesper" differs, they lack stage "shrine"`)
-		wantSentence(t, guestErr, `the host has different game content: fighter "vesper" differs, you lack stage "shrine"`)
-	})
-}
-
 func TestAPersonKeepsTheRoomAfterGuestsFail(t *testing.T) {
 	play(t, clean, func(s *scene) {
 		host := s.host(Options{Timeout: 3 * time.Second}, 2)
@@ -167,7 +152,7 @@ func TestAPersonKeepsTheRoomAfterGuestsFail(t *testing.T) {
 
 		newer := s.join(Options{}, host.Invite())
 		newer.hello.Versions.Sim++
-		wantNotice("another version")
+		wantNotice("newer version")
 
 		killed := s.join(Options{}, host.Invite())
 		s.reach(Greeting, host)

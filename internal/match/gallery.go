@@ -24,7 +24,7 @@ type gallery struct {
 	hello   *hello
 	timeout time.Duration
 	hangUp  func(*netp2p.Link)
-	note    func(text string) // told when one comes or goes
+	note    func(text string) // told when one comes, goes or is turned away
 
 	now      time.Time
 	watchers []*watcher
@@ -100,14 +100,20 @@ func (g *gallery) listen(w *watcher) bool {
 	if !ok {
 		return w.link.Err() == nil && (w.greeted || g.now.Sub(w.cameAt) < g.timeout)
 	}
-	if w.greeted {
+	m, err := decode(data)
+	switch {
+	case err == nil && m.unknown():
+		return w.greeted || g.now.Sub(w.cameAt) < g.timeout
+	case err != nil, m.Hello == nil, w.greeted:
 		return false
 	}
-	m, err := decode(data)
-	if w.greeted = err == nil && m.Hello != nil && g.hello.mismatch(m.Hello, "") == nil; w.greeted {
-		g.note("A spectator came")
+	if err := g.hello.mismatch(m.Hello, "a spectator"); err != nil {
+		g.note("Turned away: " + err.Error())
+		return false
 	}
-	return w.greeted
+	w.greeted = true
+	g.note("A spectator came")
+	return true
 }
 
 // show starts a spectator on a match, from its confirmed frame.

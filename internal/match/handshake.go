@@ -1,13 +1,46 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/rollback"
 )
+
+const (
+	// protocol is the version of this package's messages. Whatever else changes, a
+	// hello must come first and keep its versions where they are, so that any two
+	// releases can tell which is the older.
+	protocol = 1
+	// edition counts the releases that changed the built-in fighters, stages or
+	// tuning. Their hash can only say that they differ, and not who should update.
+	edition = 1
+)
+
+// versions must be equal for two games to play. No release lowers any.
+type versions struct {
+	Protocol int `json:"protocol"`
+	Rollback int `json:"rollback"`
+	Sim      int `json:"sim"`
+	Edition  int `json:"edition"`
+}
+
+var ourVersions = versions{Protocol: protocol, Rollback: rollback.ProtocolVersion(), Sim: sim.Version, Edition: edition}
+
+func (v versions) String() string {
+	return fmt.Sprintf("%d.%d.%d.%d", v.Protocol, v.Rollback, v.Sim, v.Edition)
+}
+
+func (v versions) lacks(w versions) bool {
+	return v.Protocol < w.Protocol || v.Rollback < w.Rollback || v.Sim < w.Sim || v.Edition < w.Edition
+}
+
+// OnlineVersion is the same for releases that can play each other.
+func OnlineVersion() string { return ourVersions.String() }
 
 // ruleset describes the rules well enough to say how two sets differ.
 type ruleset struct {
@@ -37,24 +70,31 @@ func describe(rules *sim.Rules) ruleset {
 // mismatch says why we cannot play with the sender of a hello, or returns nil.
 // Each side works it out for itself, so neither shows a sentence of the other's.
 func (ours *hello) mismatch(theirs *hello, who string) error {
-	if a, b := ours.Versions, theirs.Versions; a != b {
-		return fmt.Errorf("%s has another version of Backstep (protocol %d.%d and sim %d, where ours has %d.%d and %d)",
-			who, b.Protocol, b.Rollback, b.Sim, a.Protocol, a.Rollback, a.Sim)
-	}
-	if ours.Ruleset.Hash == theirs.Ruleset.Hash {
+	switch a, b := ours.Versions, theirs.Versions; {
+	case a.lacks(b) && b.lacks(a):
+		return fmt.Errorf("%s has another version of Backstep (%v, and yours is %v), so you both need the latest release", who, b, a)
+	case a.lacks(b):
+		return fmt.Errorf("%s has a newer version of Backstep (%v, and yours is %v), so you need to update", who, b, a)
+	case b.lacks(a):
+		return fmt.Errorf("%s has an older version of Backstep (%v, and yours is %v), and needs to update", who, b, a)
+	case ours.Ruleset.Hash == theirs.Ruleset.Hash:
 		return nil
 	}
 	found := slices.Concat(
 		differences("fighter", ours.Ruleset.Fighters, theirs.Ruleset.Fighters),
 		differences("stage", ours.Ruleset.Stages, theirs.Ruleset.Stages),
 	)
+	return fmt.Errorf("%s has different game content: %s", who,
+		cmp.Or(firstFew(found), "the tuning or the order of the fighters or stages differs"))
+}
+
+// firstFew lists as many things as suit one sentence.
+func firstFew(things []string) string {
 	const shown = 4
-	if len(found) > shown {
-		found = append(found[:shown], fmt.Sprintf("and %d more", len(found)-shown))
-	} else if len(found) == 0 {
-		found = []string{"the tuning or the order of the fighters or stages differs"}
+	if len(things) > shown {
+		return fmt.Sprintf("%s, and %d more", strings.Join(things[:shown], ", "), len(things)-shown)
 	}
-	return fmt.Errorf("%s has different game content: %s", who, strings.Join(found, ", "))
+	return strings.Join(things, ", ")
 }
 
 func differences(kind string, ours, theirs []part) (found []string) {
@@ -77,6 +117,4 @@ func differences(kind string, ours, theirs []part) (found []string) {
 }
 
 // tag is the same for exactly those games that can play each other.
-func (h *hello) tag() string {
-	return fmt.Sprintf("%d.%d.%d-%016x", h.Versions.Protocol, h.Versions.Rollback, h.Versions.Sim, h.Ruleset.Hash)
-}
+func (h *hello) tag() string { return fmt.Sprintf("%v-%016x", h.Versions, h.Ruleset.Hash) }

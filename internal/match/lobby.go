@@ -219,7 +219,7 @@ func (p *Party) hear(peer *peer, data []byte) error {
 	measured := peer.measured
 	m, err := decode(data)
 	switch {
-	case err != nil:
+	case err != nil, m.unknown():
 	case (m.Hello != nil) != (peer.hello == nil || peer.returning):
 		err = errOutOfTurn
 	case m.Hello != nil:

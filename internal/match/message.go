@@ -8,12 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/rollback"
 )
-
-// protocol is the version of these messages. Whatever else changes, a hello must
-// keep its versions where they are, so that any two releases can say that they differ.
-const protocol = 1
 
 // Limits on what a peer may send.
 const (
@@ -25,7 +20,8 @@ const (
 	maxEpoch     = 1 << 30
 )
 
-// message is what the reliable channel carries, as JSON. It has one field set.
+// message is what the reliable channel carries, as JSON. It has one field set,
+// or none if it is of a kind that a later release added.
 type message struct {
 	Hello  *hello  `json:"hello,omitempty"`
 	Ping   *ping   `json:"ping,omitempty"`
@@ -54,14 +50,6 @@ type hello struct {
 	// Seal is the epoch that the sender's packets will have if it resumes a match.
 	Seal uint16 `json:"seal"`
 }
-
-type versions struct {
-	Protocol int `json:"protocol"`
-	Rollback int `json:"rollback"`
-	Sim      int `json:"sim"`
-}
-
-var ourVersions = versions{Protocol: protocol, Rollback: rollback.ProtocolVersion(), Sim: sim.Version}
 
 type ping struct {
 	Serial uint32 `json:"serial"`
@@ -130,6 +118,10 @@ type view struct {
 // over tells a spectator that the feed has ended.
 type over struct{}
 
+// unknown messages are skipped, like unknown fields, so that a later release can
+// add what an earlier one may do without. For anything else it raises protocol.
+func (m *message) unknown() bool { return *m == message{} }
+
 func (m *message) encode() []byte {
 	data, err := json.Marshal(m)
 	if err != nil {
@@ -146,9 +138,12 @@ func decode(data []byte) (*message, error) {
 	}
 	var m message
 	err := json.Unmarshal(data, &m)
-	if m.Hello != nil && m.Hello.Versions != ourVersions {
+	if err != nil || m.Hello != nil {
 		// The rest of another release's hello may have any shape.
-		return &message{Hello: &hello{Versions: m.Hello.Versions}}, nil
+		var first struct{ Hello *struct{ Versions versions } }
+		if json.Unmarshal(data, &first) == nil && first.Hello != nil && first.Hello.Versions != ourVersions {
+			return &message{Hello: &hello{Versions: first.Hello.Versions}}, nil
+		}
 	}
 	if err != nil {
 		return nil, errors.New("a message that cannot be read")
@@ -164,8 +159,8 @@ func decode(data []byte) (*message, error) {
 		}
 	}
 	switch {
-	case kinds != 1:
-		return nil, errors.New("a message of no known kind")
+	case kinds > 1:
+		return nil, errors.New("a message of several kinds at once")
 	case m.Hello != nil && !isFrame(m.Hello.Frames):
 		return nil, fmt.Errorf("a match length of %d frames", m.Hello.Frames)
 	case m.Start != nil && (m.Start.Delay < 0 || m.Start.Delay > MaxDelay):

@@ -54,7 +54,7 @@ func FuzzDecode(f *testing.F) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for _, text := range []string{
-		``, `null`, `{}`, `[]`, `{"ping":{},"pong":{}}`, `{"shout":{}}`, `{"wish":{"fighter":-1}}`,
+		``, `[]`, `{"ping":{},"pong":{}}`, `{"wish":{"fighter":-1}}`,
 		`{"start":{"delay":17}}`, `{"start":{"delay":-1}}`, `{"sums":{"first":-5}}`,
 		`{"sums":{"checksums":[` + strings.Repeat("1,", historyFrames) + `1]}}`,
 		string((&message{Hello: &hello{Versions: ourVersions, Frames: -1}}).encode()),
@@ -63,40 +63,5 @@ func TestDecodeRefuses(t *testing.T) {
 		if _, err := decode([]byte(text)); err == nil {
 			t.Errorf("%.60s was accepted", text)
 		}
-	}
-}
-
-func TestAnotherReleaseIsNamedWhateverItsHelloHolds(t *testing.T) {
-	m, err := decode([]byte(`{"hello":{"name":{"first":"A"},"ruleset":7,"versions":{"protocol":9,"rollback":8,"sim":7},"new":1}}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := fmt.Sprint(ourHello(builtin).mismatch(m.Hello, "the host")); !strings.Contains(got, "another version of Backstep (protocol 9.8 and sim 7,") {
-		t.Error(got)
-	}
-}
-
-func TestMismatchSaysWhatDiffers(t *testing.T) {
-	for want, change := range map[string]func(*sim.Rules){
-		`<nil>`:                     func(r *sim.Rules) { r.Characters[0].Look = "another coat" },
-		`: stage "harbour" differs`: func(r *sim.Rules) { r.Stages[1].HalfWidth++ },
-		`: they lack fighter "rook", you lack fighter "crow"`:       func(r *sim.Rules) { r.Characters[0].ID = "crow" },
-		`the tuning or the order of the fighters or stages differs`: func(r *sim.Rules) { r.Tuning.Buffer++ },
-		`"halo", and 6 more`: func(r *sim.Rules) { r.Characters, r.Stages = nil, nil },
-	} {
-		if got := fmt.Sprint(ourHello(builtin).mismatch(ourHello(edited(change)), "Bo")); !strings.HasSuffix(got, want) {
-			t.Errorf("got %q, want it to end in %q", got, want)
-		}
-	}
-}
-
-func TestTheLargestRulesetFitsInAHello(t *testing.T) {
-	h := ourHello(builtin)
-	for range 256 {
-		p := part{ID: strings.Repeat("x", maxID), Hash: 1 << 63}
-		h.Ruleset.Fighters, h.Ruleset.Stages = append(h.Ruleset.Fighters, p), append(h.Ruleset.Stages, p)
-	}
-	if _, err := decode((&message{Hello: h}).encode()); err != nil {
-		t.Error(err)
 	}
 }

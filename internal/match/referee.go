@@ -199,7 +199,7 @@ func (r *refereeRoom) hear(c *contestant, data []byte) error {
 	}
 	m, err := decode(data)
 	switch {
-	case err != nil:
+	case err != nil, m.unknown():
 		return err
 	case (m.Hello != nil) != greeting:
 		return errOutOfTurn
@@ -224,6 +224,9 @@ func (r *refereeRoom) hear(c *contestant, data []byte) error {
 
 func (r *refereeRoom) hearHello(c *contestant, h *hello) (err error) {
 	if err := r.hello.mismatch(h, "the player"); err != nil {
+		if r.hello.Versions.lacks(h.Versions) {
+			r.log.Warn("a player has a newer version of Backstep, so this server needs updating to referee them")
+		}
 		return err
 	}
 	if c.seat == hostSeat && r.stages == nil {

@@ -445,3 +445,23 @@ func TestWhatARefereeSendsAClient(t *testing.T) {
 		})
 	}
 }
+
+func TestARefereeAndALaterRelease(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		c := s.openCourt(lan)
+		host := s.hostRoom(robot(t, 1, 60), c.room(2))
+		for words, change := range map[string]int{theyUpdate: 1, youUpdate: -1} {
+			other := s.join(Options{}, host.Invite())
+			other.hello.Versions.Sim += change
+			s.wantFailure(other, 5*time.Second, "the referee "+words)
+			s.wait(3 * time.Second)
+		}
+		guest := s.join(robot(t, 2, 0), host.Invite())
+		s.reachFrame(10, guest)
+		sayMore(t, guest.refereed.referee)
+		s.reach(Finished, host, guest)
+		if r := c.wantRuled(t, wantAgreed(t, host, guest)); r.Inputs(60)[1] == sim.Gone {
+			t.Error("a message of a new kind cost the guest its seat")
+		}
+	})
+}

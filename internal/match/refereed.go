@@ -112,7 +112,7 @@ func (r *refereed) hear(data []byte) error {
 	p, referee := r.party, r.referee
 	m, err := decode(data)
 	switch {
-	case err != nil:
+	case err != nil, m.unknown():
 	case (m.Hello != nil) != (referee.hello == nil):
 		err = errOutOfTurn
 	case m.Hello != nil:

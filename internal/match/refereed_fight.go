@@ -3,7 +3,6 @@ package match
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
@@ -111,18 +110,14 @@ func describeRepair(s rollback.Resync[sim.State]) Desync {
 }
 
 func listFields(fields []sim.Difference) string {
-	const shown = 4
+	if len(fields) == 0 {
+		return ""
+	}
 	var names []string
-	for _, field := range fields[:min(len(fields), shown)] {
+	for _, field := range fields {
 		names = append(names, field.Field)
 	}
-	switch {
-	case len(fields) == 0:
-		return ""
-	case len(fields) > shown:
-		names = append(names, fmt.Sprintf("and %d more", len(fields)-shown))
-	}
-	return ": " + strings.Join(names, ", ")
+	return ": " + firstFew(names)
 }
 
 func (f *refereedFight) clock() time.Duration { return f.party.now.Sub(f.origin) }

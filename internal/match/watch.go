@@ -91,7 +91,7 @@ func (w *watch) hear(data []byte) error {
 	}
 	m, err := decode(data)
 	switch {
-	case err != nil:
+	case err != nil, m.unknown():
 	case (m.Hello != nil) != (host.hello == nil):
 		err = errOutOfTurn
 	case m.Hello != nil:
