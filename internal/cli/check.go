@@ -26,10 +26,14 @@ type checked struct {
 	Error string             `json:"error,omitzero"`
 	Kind  string             `json:"kind,omitzero"` // fighter, stage or settings
 	ID    string             `json:"id,omitzero"`
-	Facts map[string]string  `json:"facts,omitzero"`
+	Facts []fact             `json:"facts,omitzero"`
 	Moves []content.MoveData `json:"moves,omitzero"`
+}
 
-	rows [][]string // Facts in order
+// fact is for a person to read, so no program should depend on its words.
+type fact struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
 }
 
 func (c *checkCommand) Run(env *Env) error {
@@ -55,7 +59,11 @@ func (c *checked) print(env *Env) error {
 		return nil
 	}
 	text := fmt.Sprintf("%s: %s, %s\n", report.Safe(c.File), report.Good.Paint("ok"), strings.TrimSpace(c.Kind+" "+c.ID))
-	text += report.Table("  ", c.rows)
+	var rows [][]string
+	for _, f := range c.Facts {
+		rows = append(rows, []string{report.Faint.Paint(f.Name), report.Safe(f.Value)})
+	}
+	text += report.Table("  ", rows)
 	if c.Moves != nil {
 		text += "\n" + frameTable(c.Moves)
 	}
@@ -63,11 +71,7 @@ func (c *checked) print(env *Env) error {
 }
 
 func (c *checked) fact(name, format string, args ...any) {
-	if c.Facts == nil {
-		c.Facts = map[string]string{}
-	}
-	c.Facts[name] = fmt.Sprintf(format, args...)
-	c.rows = append(c.rows, []string{report.Faint.Paint(name), report.Safe(c.Facts[name])})
+	c.Facts = append(c.Facts, fact{name, fmt.Sprintf(format, args...)})
 }
 
 func (c *checked) read() error {

@@ -9,16 +9,6 @@ import (
 	"testing"
 )
 
-// runContent runs a command that must end with the given status.
-func runContent(t *testing.T, status int, args ...string) (stdout, stderr string) {
-	t.Helper()
-	var out, errs strings.Builder
-	if got := Run(t.Context(), args, Env{Stdout: &out, Stderr: &errs}); got != status {
-		t.Fatalf("%v ended with status %d, want %d: %s", args, got, status, errs.String())
-	}
-	return out.String(), errs.String()
-}
-
 func writeContent(t *testing.T, dir, name, text string) string {
 	t.Helper()
 	path := filepath.Join(dir, name)
@@ -47,7 +37,7 @@ box = [0, 0, 90, 30]
 func TestMovesListsAnAddedFighter(t *testing.T) {
 	dir := t.TempDir()
 	writeContent(t, dir, "mine.toml", kitFile)
-	table, _ := runContent(t, statusFine, "moves", "--content", dir)
+	table, _ := runWanting(t, statusFine, "moves", "--content", dir)
 	if !regexp.MustCompile(`Kit \(kit\), 1000 health\n.*\n +Poke +2L +5 +2 +9 +25 +\+3 +-2 +low\n`).MatchString(table) {
 		t.Errorf("got\n%s", table)
 	}
@@ -60,7 +50,7 @@ func TestMovesListsAnAddedFighter(t *testing.T) {
 		Fighter string
 		Moves   []move
 	}
-	text, _ := runContent(t, statusFine, "moves", "--content", dir, "--json")
+	text, _ := runWanting(t, statusFine, "moves", "--content", dir, "--json")
 	if err := json.Unmarshal([]byte(text), &list); err != nil {
 		t.Fatal(err)
 	}
@@ -71,14 +61,14 @@ func TestMovesListsAnAddedFighter(t *testing.T) {
 
 func TestExportedFilesPassCheckAndAreNeverOverwritten(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "out")
-	listing, _ := runContent(t, statusFine, "moves", "--export", dir)
+	listing, _ := runWanting(t, statusFine, "moves", "--export", dir)
 	paths := strings.Split(strings.TrimSpace(listing), "\n")
-	text, _ := runContent(t, statusFine, append([]string{"check"}, paths...)...)
+	text, _ := runWanting(t, statusFine, append([]string{"check"}, paths...)...)
 	if fighters, stages := strings.Count(text, ": ok, fighter "), strings.Count(text, ": ok, stage "); fighters != 4 || stages < 3 {
 		t.Errorf("%d fighters and %d stages passed", fighters, stages)
 	}
 	writeContent(t, dir, "rook.toml", kitFile)
-	if _, errs := runContent(t, statusBadInput, "moves", "--export", dir); !strings.Contains(errs, "rook.toml differs") {
+	if _, errs := runWanting(t, statusBadInput, "moves", "--export", dir); !strings.Contains(errs, "rook.toml differs") {
 		t.Errorf("got %s", errs)
 	}
 }
@@ -89,7 +79,7 @@ func TestCheckSaysWhatItUnderstood(t *testing.T) {
 		"format = 1\nstage = 'pier'\nwidth = 900":  `ok, stage pier\n(?s:.*)width +900\n`,
 		"version = 1\ndelay = 3\nkeys.light = 'Q'": `ok, settings\n(?s:.*)delay +3\n(?s:.*)light +keys \[Q\]`,
 	} {
-		got, _ := runContent(t, statusFine, "check", writeContent(t, t.TempDir(), "f.toml", text))
+		got, _ := runWanting(t, statusFine, "check", writeContent(t, t.TempDir(), "f.toml", text))
 		if !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("got\n%swant %s", got, want)
 		}
@@ -106,7 +96,7 @@ func TestCheckGoesOnPastBadFiles(t *testing.T) {
 		filepath.Join(dir, "absent.toml"),
 		writeContent(t, dir, "good.toml", kitFile),
 	}
-	text, errs := runContent(t, statusBadInput, args...)
+	text, errs := runWanting(t, statusBadInput, args...)
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	for i, want := range []string{"typo.toml:2: figther: unknown key", "settings.toml:3: volume.music: must be from 0 to 100", "no keys", "absent.toml", ""} {
 		var got checked

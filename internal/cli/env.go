@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/report"
 )
 
 // Env is all that a command touches besides files and the network.
@@ -34,4 +36,21 @@ func (env *Env) open(ctx context.Context, request launch.Request) error {
 		return errors.New("this build has no window, so it can only play with --headless")
 	}
 	return env.Window(ctx, request)
+}
+
+// printResult prints a result as JSON or, for a person, as the text.
+func printResult[Result any](env *Env, result Result, text string) error {
+	if env.json {
+		return printJSON(env, result)
+	}
+	return report.Print(env.Stdout, text)
+}
+
+// warn writes to standard error. The text may hold a file's name or a peer's words.
+func (env *Env) warn(text string) {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = report.Safe(line)
+	}
+	fmt.Fprintf(env.Stderr, "backstep: %s\n", strings.Join(lines, "\n"))
 }

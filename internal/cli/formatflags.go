@@ -11,11 +11,11 @@ import (
 
 // formatFlags are for the commands that decide what is played.
 type formatFlags struct {
-	Mode    string  `placeholder:"MODE" help:"duel or arena. The default is the stage's, or else duel."`
-	Stage   string  `placeholder:"NAME" help:"The stage to play on."`
-	Teams   []uint8 `placeholder:"N" help:"In the arena, each slot's team, such as 1,1,2,2. Team 0 fights alone."`
-	KOs     uint8   `name:"kos" placeholder:"N" help:"The KOs that win in the arena (default 5)."`
-	Seconds uint16  `placeholder:"N" help:"The arena's time limit (default 180)."`
+	Mode    *sim.Mode `placeholder:"MODE" help:"duel or arena. The default is the stage's, or else duel."`
+	Stage   string    `placeholder:"NAME" help:"The stage to play on."`
+	Teams   []uint8   `placeholder:"N" help:"In the arena, each slot's team, such as 1,1,2,2. Team 0 fights alone."`
+	KOs     uint8     `name:"kos" placeholder:"N" help:"The KOs that win in the arena: 1 to 99 (default 5)."`
+	Seconds uint16    `placeholder:"N" help:"The arena's time limit: 1 to 999 (default 180)."`
 }
 
 // format returns the format for some people and bots, and a stage that suits it.
@@ -25,13 +25,10 @@ func (f *formatFlags) format(rules *sim.Rules, people int, bots []match.CPU) (fo
 		return format, 0, err
 	}
 	named := strings.TrimSpace(f.Stage) != ""
-	switch mode := strings.ToLower(strings.TrimSpace(f.Mode)); {
-	case mode == sim.ModeArena.String():
-		format.Mode = sim.ModeArena
-	case mode == "" && named:
+	if f.Mode != nil {
+		format.Mode = *f.Mode
+	} else if named {
 		format.Mode = rules.Stages[stage].Mode
-	case mode != "" && mode != sim.ModeDuel.String():
-		return format, 0, fmt.Errorf("--mode is duel or arena, not %q", f.Mode)
 	}
 	stages, err := format.Stages(rules, people)
 	switch {

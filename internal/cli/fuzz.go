@@ -29,23 +29,17 @@ type fuzzCommand struct {
 	Repro  fuzzReproCommand  `cmd:"" help:"Run a saved failure again."`
 }
 
-// Help names the flags, which kong lists only under the default command's own name.
-func (fuzzCommand) Help() string {
-	return "Flags of a search, which backstep fuzz search --help explains: --seed N, --time 30s, --runs N, " +
-		"--mode duel|arena, --referee, --plant NAME, --plants, --out DIR, --content DIR, --workers N."
-}
-
 type fuzzSearchCommand struct {
-	Seed    *uint64        `placeholder:"N" help:"Picks every match and fault. Random by default."`
-	Time    *time.Duration `placeholder:"30s" help:"Stop after this long. The default is 30s, or no limit with --runs."`
-	Runs    *int           `placeholder:"N" help:"Stop after this many matches."`
-	Mode    string         `enum:"duel,arena" default:"duel" help:"What to play: ${enum}."`
-	Referee bool           `help:"Play with a referee, and not peer to peer."`
-	Plant   string         `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
-	Plants  bool           `help:"List the plants' names."`
-	Out     string         `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure."`
-	Content string         `placeholder:"DIR" help:"A folder of fighter and stage files to add."`
-	Workers int            `placeholder:"N" help:"Matches at a time. The default is one for each core."`
+	Seed    *uint64       `placeholder:"N" help:"Picks every match and fault. Random by default."`
+	Time    time.Duration `placeholder:"TIME" help:"Stop after this long. The default is 30s, or no limit with --runs."`
+	Runs    int           `placeholder:"N" help:"Stop after this many matches."`
+	Mode    sim.Mode      `placeholder:"MODE" help:"duel (the default) or arena."`
+	Referee bool          `help:"Play with a referee, and not peer to peer."`
+	Plant   string        `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
+	Plants  bool          `help:"List the names that --plant takes."`
+	Out     string        `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure (default fuzz-failures)."`
+	Content string        `placeholder:"DIR" help:"Also read the fighter and stage files in this folder."`
+	Workers int           `placeholder:"N" help:"Matches at a time. The default is one for each core."`
 }
 
 // fuzzResult is the JSON of both commands.
@@ -106,34 +100,19 @@ func (c *fuzzSearchCommand) Run(ctx context.Context, env *Env) error {
 }
 
 func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
-	switch {
-	case c.Runs != nil && *c.Runs < 1:
-		return options, fmt.Errorf("--runs must be 1 or more, not %d", *c.Runs)
-	case c.Time != nil && *c.Time <= 0:
-		return options, fmt.Errorf("--time must be more than 0, not %v", *c.Time)
-	case c.Workers < 0 || c.Workers > 1024:
-		return options, fmt.Errorf("--workers must be 1 to 1024, not %d", c.Workers)
-	}
 	// A long search must not end with nowhere to put what it found.
 	if info, err := os.Stat(c.Out); err == nil && !info.IsDir() {
-		return options, fmt.Errorf("--out: %s is a file, not a folder", report.Safe(c.Out))
+		return options, fmt.Errorf("--out: %s is a file, not a folder", c.Out)
 	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return options, fmt.Errorf("--out: %w", err)
 	}
 	options.Plant, options.Workers = c.Plant, cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
-	options.Refereed = c.Referee
-	options.Seed, options.Time = uint64(rand.Uint32()), 30*time.Second
-	if c.Mode == sim.ModeArena.String() {
-		options.Mode = sim.ModeArena
+	options.Refereed, options.Mode, options.Runs, options.Time = c.Referee, c.Mode, c.Runs, c.Time
+	if c.Runs == 0 && c.Time == 0 {
+		options.Time = 30 * time.Second
 	}
-	if c.Seed != nil {
+	if options.Seed = uint64(rand.Uint32()); c.Seed != nil {
 		options.Seed = *c.Seed
-	}
-	if c.Runs != nil {
-		options.Runs, options.Time = *c.Runs, 0
-	}
-	if c.Time != nil {
-		options.Time = *c.Time
 	}
 	options.Rules, err = content.Load(c.Content)
 	return options, err
@@ -230,7 +209,7 @@ func (c *fuzzReproCommand) Run(env *Env) error {
 		failure, tally, err = gamefuzz.Play(saved)
 	}
 	if err != nil {
-		return errors.New(report.Safe(c.File + ": " + err.Error()))
+		return fmt.Errorf("%s: %w", c.File, err)
 	}
 	if c.Record != "" {
 		if err := recordCase(c.Record, saved); err != nil {

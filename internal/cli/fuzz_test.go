@@ -11,12 +11,11 @@ import (
 
 func fuzzLine(t *testing.T, line string, status int, words string) (stdout string) {
 	t.Helper()
-	var out, errs strings.Builder
-	got := Run(t.Context(), strings.Fields("fuzz "+line), Env{Stdout: &out, Stderr: &errs})
-	if all := out.String() + errs.String(); got != status || !strings.Contains(all, words) || strings.Contains(all, "\x1b") {
-		t.Fatalf("fuzz %s: want status %d and %q, got %d and\n%s", line, status, words, got, all)
+	stdout, stderr := runWanting(t, status, strings.Fields("fuzz "+line)...)
+	if all := stdout + stderr; !strings.Contains(all, words) || strings.Contains(all, "\x1b") {
+		t.Fatalf("fuzz %s: want %q in\n%s", line, words, all)
 	}
-	return out.String()
+	return stdout
 }
 
 func fuzzJSON(t *testing.T, line string, status int) (result fuzzResult) {
@@ -33,7 +32,7 @@ func TestFuzzSumsUpARunThatFindsNothing(t *testing.T) {
 	if one.Runs != 6 || one.Frames == 0 || one.Frames != many.Frames || len(one.Failures) > 0 {
 		t.Errorf("one worker gives %+v, and three %+v", one, many)
 	}
-	fuzzLine(t, "--seed 1 --runs 1 --mode arena", 0, "Never reached\n")
+	fuzzLine(t, "--seed 1 --runs 1 --mode Arena", 0, "Never reached\n")
 	fuzzLine(t, "--seed 1 --time 1ms", 0, "No failures")
 	if left, _ := os.ReadDir("."); len(left) > 0 {
 		t.Errorf("it left %v", left)
@@ -58,9 +57,7 @@ func TestFuzzSavesAFailureThatReproPlays(t *testing.T) {
 	}
 	fuzzLine(t, "repro --record case.bsr "+found.File, 1, found.Fields[0].Name)
 	fuzzLine(t, "repro --record case.bsr "+found.File, 2, "--record")
-	if status := Run(t.Context(), []string{"replay", "verify", "case.bsr"}, Env{Stdout: t.Output(), Stderr: t.Output()}); status != 0 {
-		t.Error("the case's replay does not verify")
-	}
+	runWanting(t, statusFine, "replay", "verify", "case.bsr")
 
 	saved, err := os.ReadFile(found.File)
 	if err != nil {

@@ -8,21 +8,20 @@ import (
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/sim"
 )
 
 type hostCommand struct {
 	Listen   string      `placeholder:"ADDR" xor:"listen" help:"Where guests reach this machine, by TCP and UDP (default :7777)."`
 	PublicIP string      `name:"public-ip" placeholder:"IP" xor:"ip" help:"The address to put in the invite."`
-	Server   string      `placeholder:"URL" xor:"listen,ip,port" help:"Open the room on this server instead."`
-	Referee  bool        `help:"Make that server the authority: no player can stall the others, see their addresses or claim the win."`
-	Public   bool        `help:"List the room on that server, and with --referee its matches too."`
-	Title    string      `placeholder:"TEXT" help:"What that list calls the room."`
+	Server   string      `placeholder:"URL" xor:"listen,ip,port" help:"Open the room on a machine that runs backstep serve, and not on this one."`
+	Referee  bool        `help:"With --server, make it the authority: no player can stall the others, see their addresses or claim the win."`
+	Public   bool        `help:"With --server, put the room in its list, and with --referee its matches too."`
+	Title    string      `placeholder:"TEXT" help:"What the server's lists call the room."`
 	Room     string      `placeholder:"CODE" help:"The room's code: 4 to 12 letters or digits. The default cannot be guessed."`
 	OpenPort bool        `xor:"port" help:"Ask the router, by UPnP, to forward the port."`
-	Players  int         `placeholder:"N" default:"2" help:"How many fight, bots included: 2, or up to 4 in the arena."`
-	Bots     int         `placeholder:"N" help:"How many of them are bots. At least two must be people."`
-	Format   formatFlags `embed:""`
+	Players  int         `group:"What is played:" placeholder:"N" default:"2" help:"How many fight, bots included: 2 (the default), or up to 4 in the arena."`
+	Bots     int         `group:"What is played:" placeholder:"N" help:"How many of them are bots. At least two must be people."`
+	Format   formatFlags `embed:"" group:"What is played:"`
 	Online   onlineFlags `embed:""`
 }
 
@@ -31,14 +30,11 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	if c.Players < 2 || c.Players > sim.MaxPlayers {
-		return fmt.Errorf("--players must be 2 to %d, not %d", sim.MaxPlayers, c.Players)
-	}
-	if c.Bots < 0 || c.Players-c.Bots < 2 {
+	if c.Players-c.Bots < 2 {
 		return fmt.Errorf("--bots must be 0 to %d, so that two of the %d players are people", c.Players-2, c.Players)
 	}
-	if (c.Referee || c.Public) && c.Server == "" {
-		return errors.New("--referee and --public need --server URL")
+	if (c.Referee || c.Public || c.Title != "") && c.Server == "" {
+		return errors.New("--referee, --public and --title need --server URL")
 	}
 	rules, room := request.Options.Rules, &request.Room
 	*room = match.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}

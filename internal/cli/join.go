@@ -20,7 +20,7 @@ func (c *joinCommand) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	if m := c.Online.Match; c.Spectate && (m.Bot != nil || m.Frames != nil || m.Delay != nil || c.Online.Fighter != "") {
+	if m := c.Online.Match; c.Spectate && (m.Bot != nil || m.Frames > 0 || m.Delay != nil || c.Online.Fighter != "") {
 		return errors.New("a spectator has no use for --bot, --frames, --delay or --fighter")
 	}
 	request, err := c.Online.request(launch.Join)

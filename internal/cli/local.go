@@ -16,8 +16,8 @@ import (
 type localCommand struct {
 	Player  []string    `placeholder:"WHO" help:"Who plays the next slot: keys, keys2, pad or bot:SEED (default keys and keys2)."`
 	Fighter []string    `placeholder:"NAME" help:"The next slot's fighter. The last one given goes for the rest too."`
-	Format  formatFlags `embed:""`
-	Match   matchFlags  `embed:""`
+	Format  formatFlags `embed:"" group:"What is played:"`
+	Match   matchFlags  `embed:"" group:"The match:"`
 }
 
 func (c *localCommand) Run(ctx context.Context, env *Env) error {

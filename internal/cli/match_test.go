@@ -3,9 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,47 +21,6 @@ import (
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
-
-// outcome is what a user sees of a command.
-type outcome struct {
-	status         int
-	stdout, stderr string
-}
-
-func runLine(ctx context.Context, window launch.Window, line string) outcome {
-	var stdout, stderr strings.Builder
-	status := Run(ctx, strings.Fields(line), Env{Stdout: &stdout, Stderr: &stderr, Window: window})
-	return outcome{status, stdout.String(), stderr.String()}
-}
-
-func (o outcome) want(t *testing.T, status int, words string) {
-	t.Helper()
-	if o.status != status || !strings.Contains(o.stderr, words) {
-		t.Errorf("got %+v, want status %d and %q", o, status, words)
-	}
-}
-
-// result reads standard output as one match's result, with exactly the documented keys.
-func (o outcome) result(t *testing.T) (result match.Result) {
-	t.Helper()
-	var keys map[string]json.RawMessage
-	if json.Unmarshal([]byte(o.stdout), &keys) != nil || json.Unmarshal([]byte(o.stdout), &result) != nil {
-		t.Fatalf("no result in %+v", o)
-	}
-	const want = "checksum desync frames max_rollback rollbacks route rtt_ms stalled_ticks ticks winner winners"
-	if got := strings.Join(slices.Sorted(maps.Keys(keys)), " "); got != want {
-		t.Errorf("the keys are %s", got)
-	}
-	return result
-}
-
-// atHome gives a test a working folder and a data folder of its own.
-func atHome(t testing.TB) {
-	t.Chdir(t.TempDir())
-	data, state := xdg.DataHome, xdg.StateHome
-	xdg.DataHome, xdg.StateHome = "data", "state"
-	t.Cleanup(func() { xdg.DataHome, xdg.StateHome = data, state })
-}
 
 const twoBots = "local --headless --player bot:1 --player bot:2 "
 
@@ -99,58 +56,6 @@ func TestALocalTeamWinsTogether(t *testing.T) {
 	r := runLine(t.Context(), nil, twoBots+"--player bot:3 --player bot:4 --mode Arena --teams 1,2,2,1 --kos 2 --json").result(t)
 	if !slices.Equal(r.Winners, []int{1, 4}) && !slices.Equal(r.Winners, []int{2, 3}) || *r.Winner != r.Winners[0] {
 		t.Errorf("got %+v", r)
-	}
-}
-
-func TestBadUsageIsRefusedBeforeAnythingOpens(t *testing.T) {
-	atHome(t)
-	window := func(context.Context, launch.Request) error {
-		t.Error("the window opened")
-		return nil
-	}
-	for line, words := range map[string]string{
-		"host --players 3":                           "arena",
-		"host --mode arena --players 5":              "--players must be",
-		"host --mode arena --players 3 --bots 2":     "--bots must be 0 to 1",
-		"host --mode arena --stage rooftop":          "not for this arena",
-		"host --mode arena --teams 1,1":              "same team",
-		"host --mode arena --teams 1,1,2":            "teams for 3",
-		"host --mode arena --kos 200":                "1 to 99",
-		"host --kos 3":                               "not a duel",
-		"local --mode brawl":                         "duel or arena",
-		"join 127.0.0.1:9/r/abcd --spectate --bot 1": "spectator",
-		"hots":                        "hots",
-		"join":                        "invite",
-		"join hello":                  "not an invite",
-		"host --frames 0":             "--frames must be",
-		"host --delay 17":             "--delay must be 0 to 16",
-		"host --delay=-1":             "--delay must be",
-		"host --bot x":                "--bot",
-		"host --timeout 1ms":          "--timeout",
-		"host --fighter vespr":        `no fighter "vespr": did you mean "vesper"?`,
-		"host --stage moon":           "rooftop",
-		"host --record no/such/a.bsr": "cannot record",
-		"--record .":                  "cannot record",
-		"host --content nowhere":      "nowhere",
-		"host --headless --listen 127.0.0.1:0 --room no":        "4 to 12",
-		"host --listen 127.0.0.1:0 --server http://127.0.0.1:1": "can't be used together",
-		"local --player keys":                                   "for 2 players, not 1",
-		"local --player keys --player KEYS":                     "cannot share",
-		"local --player bot --player keys":                      "bot:SEED",
-		"local --headless":                                      "bot:SEED",
-		twoBots + "--bot 3":                                     "no seat",
-		twoBots + "--fighter rook,rook,rook":                    "3 times",
-	} {
-		o := runLine(t.Context(), window, line)
-		if o.want(t, statusBadInput, words); o.stdout != "" || strings.Count(o.stderr, "\n") != 1 {
-			t.Errorf("%s: got %+v, want one line on standard error", line, o)
-		}
-	}
-	runLine(t.Context(), nil, "").want(t, statusBadInput, "no window")
-	for line, words := range map[string]string{"--version": "backstep", "--help": "host", "join --help": "--fighter"} {
-		if o := runLine(t.Context(), window, line); o.status != statusFine || !strings.Contains(o.stdout, words) || o.stderr != "" {
-			t.Errorf("%s: got %+v", line, o)
-		}
 	}
 }
 

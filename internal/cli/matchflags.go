@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/tomlfile"
 )
@@ -18,27 +16,27 @@ import (
 // gameFlags are for every command that can lead to a match.
 type gameFlags struct {
 	Content string `placeholder:"DIR" help:"Also read the fighter and stage files in this folder."`
-	Record  string `placeholder:"FILE" help:"Record here, and not in the data folder. Rematches get a number."`
+	Record  string `placeholder:"FILE" help:"Record here, replacing the file, and not in the data folder. Rematches get a number."`
 }
 
 // matchFlags are for the commands that start one.
 type matchFlags struct {
 	Headless bool      `help:"Play one match with no window."`
 	Bot      *uint64   `placeholder:"SEED" help:"Let a bot take the local seat."`
-	Frames   *int      `placeholder:"N" help:"End the match for everyone at N confirmed frames."`
-	Delay    *int      `placeholder:"N" help:"Input delay in frames. Online, the default suits the round trip."`
+	Frames   int       `placeholder:"N" help:"End the match for everyone at N confirmed frames."`
+	Delay    *int      `placeholder:"N" help:"Input delay: 0 to 16 frames. Online, the default suits the round trip."`
 	Game     gameFlags `embed:""`
 }
 
 // onlineFlags are for host and join.
 type onlineFlags struct {
-	Match     matchFlags     `embed:""`
-	Fighter   string         `placeholder:"NAME" help:"The fighter to play."`
-	Name      string         `help:"The name that the others see."`
-	Timeout   *time.Duration `placeholder:"15s" help:"How long a peer may be silent."`
-	STUN      []string       `name:"stun" sep:"none" placeholder:"HOST:PORT" help:"Also use this STUN server."`
-	TURN      []string       `name:"turn" sep:"none" placeholder:"USER:PASSWORD@HOST:PORT" help:"Also use this TURN server."`
-	RelayOnly bool           `help:"Play only through a TURN server, which hides your address from the others."`
+	Fighter   string        `group:"The match:" placeholder:"NAME" help:"The fighter to play, as backstep moves lists them."`
+	Name      string        `group:"The match:" placeholder:"TEXT" help:"The name that the others see, cut to 24 letters."`
+	Match     matchFlags    `group:"The match:" embed:""`
+	Timeout   time.Duration `group:"The connection:" placeholder:"TIME" help:"How long a peer may be silent (default 15s)."`
+	STUN      []string      `group:"The connection:" name:"stun" sep:"none" placeholder:"HOST:PORT" help:"Also use this STUN server."`
+	TURN      []string      `group:"The connection:" name:"turn" sep:"none" placeholder:"USER:PASSWORD@HOST:PORT" help:"Also use this TURN server."`
+	RelayOnly bool          `group:"The connection:" help:"Play only through a TURN server, which hides your address from the others."`
 }
 
 // request checks the flags, before anything is opened, and returns what they ask for.
@@ -59,19 +57,8 @@ func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
 
 func (f *matchFlags) request(screen launch.Screen) (launch.Request, error) {
 	request, err := f.Game.request(screen)
-	if err != nil {
-		return request, err
-	}
-	if f.Delay != nil && (*f.Delay < 0 || *f.Delay > match.MaxDelay) {
-		return request, fmt.Errorf("--delay must be 0 to %d frames, not %d", match.MaxDelay, *f.Delay)
-	}
-	if f.Frames != nil {
-		if *f.Frames < 1 || *f.Frames > replay.MaxFrames {
-			return request, fmt.Errorf("--frames must be 1 to %d, not %d", replay.MaxFrames, *f.Frames)
-		}
-		request.Options.Frames = *f.Frames
-	}
-	return request, nil
+	request.Options.Frames = f.Frames
+	return request, err
 }
 
 func (f *onlineFlags) request(screen launch.Screen) (launch.Request, error) {
@@ -80,14 +67,9 @@ func (f *onlineFlags) request(screen launch.Screen) (launch.Request, error) {
 		return request, err
 	}
 	o := &request.Options
-	o.Name, o.Delay, o.RelayOnly = f.Name, f.Match.Delay, f.RelayOnly
+	o.Name, o.Delay, o.Timeout, o.RelayOnly = f.Name, f.Match.Delay, f.Timeout, f.RelayOnly
 	if f.Match.Bot != nil {
 		o.Bot = seededBot(*f.Match.Bot)
-	}
-	if f.Timeout != nil {
-		if o.Timeout = *f.Timeout; o.Timeout < time.Second {
-			return request, errors.New("--timeout must be at least 1s")
-		}
 	}
 	for _, server := range f.STUN {
 		o.ICEServers = append(o.ICEServers, "stun:"+strings.TrimPrefix(server, "stun:"))

@@ -23,6 +23,10 @@ type fighterMoves struct {
 	Moves   []content.MoveData `json:"moves"`
 }
 
+type exportResult struct {
+	Files []string `json:"files"`
+}
+
 const movesLegend = `Directions are a numpad's, facing right: 2 down, 4 back, 5 neutral, 6 forward; j. is in a jump.
 L light, H heavy, S special, T throw; a motion with no button takes L, H or S.
 Times are in frames, 60 a second. On hit and on block are the attacker's advantage; KD knocks down.
@@ -56,7 +60,7 @@ func exportContent(env *Env, dir string) error {
 		return fmt.Errorf("exporting the built-in files: %w", err)
 	}
 	if env.json {
-		return printJSON(env, map[string][]string{"files": paths})
+		return printJSON(env, exportResult{paths})
 	}
 	for _, path := range paths {
 		fmt.Fprintln(env.Stdout, report.Safe(path))

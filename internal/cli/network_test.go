@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -20,39 +19,6 @@ import (
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/signaling"
 )
-
-// lookout is a standard error that hands over the first write with some words.
-type lookout struct {
-	words string
-	seen  chan string
-}
-
-func (l lookout) Write(b []byte) (int, error) {
-	if strings.Contains(string(b), l.words) {
-		select {
-		case l.seen <- string(b):
-		default:
-		}
-	}
-	return len(b), nil
-}
-
-// runUntil starts a command and returns what it writes with the given words. It
-// runs on until finish, which waits for its status.
-func runUntil(ctx context.Context, t *testing.T, line, words string) (written string, finish func() int) {
-	t.Helper()
-	ctx, interrupt := context.WithTimeout(ctx, 3*time.Minute)
-	out, status := lookout{words, make(chan string, 1)}, make(chan int, 1)
-	go func() { status <- Run(ctx, strings.Fields(line), Env{Stdout: out, Stderr: out}) }()
-	finish = sync.OnceValue(func() int { interrupt(); return <-status })
-	select {
-	case written = <-out.seen:
-		t.Cleanup(func() { finish() })
-	case got := <-status:
-		t.Fatalf("%s ended with status %d, and never said %q", line, got, words)
-	}
-	return written, finish
-}
 
 func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 	atHome(t)

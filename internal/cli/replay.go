@@ -65,7 +65,7 @@ func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
 		r, err := replay.Open(file)
 		if err != nil {
 			status, result.Error = statusBadInput, err.Error()
-			fmt.Fprintf(env.Stderr, "backstep: %s\n", report.Safe(err.Error()))
+			env.warn(err.Error())
 		} else {
 			d := r.Verify()
 			result.OK, result.Start, result.Frames, result.Complete = d == nil, r.First(), r.Last(), r.Complete
@@ -83,14 +83,6 @@ func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
 		return exitStatus(status)
 	}
 	return nil
-}
-
-// printResult prints a result as JSON or, for a person, as the text.
-func printResult[Result any](env *Env, result Result, text string) error {
-	if env.json {
-		return printJSON(env, result)
-	}
-	return report.Print(env.Stdout, text)
 }
 
 func describeVerify(file string, r *replay.Replay, d *replay.Difference) string {
@@ -143,7 +135,7 @@ func (c *replayLogCommand) Run(env *Env) error {
 		return err
 	}
 	if !r.Complete {
-		fmt.Fprintf(env.Stderr, "backstep: %s is cut off after frame %d\n", report.Safe(c.File), r.Last())
+		env.warn(fmt.Sprintf("%s is cut off after frame %d", c.File, r.Last()))
 	}
 	return r.WriteLog(env.Stdout)
 }
@@ -156,8 +148,8 @@ type replayDiffCommand struct {
 type diffResult struct {
 	Same bool `json:"same"`
 	*mismatch
-	// Frames is each file's last frame. Only those that both hold are compared.
-	Frames [2]int `json:"frames"`
+	// LastFrames is each file's. Only the frames that both hold are compared.
+	LastFrames [2]int `json:"last_frames"`
 }
 
 func (c *replayDiffCommand) Run(env *Env) error {

@@ -5,8 +5,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"runtime/debug"
+	"reflect"
+	"slices"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -14,10 +17,11 @@ import (
 )
 
 // root is the command list. A command is a struct of flags whose Run method may
-// take a context.Context, which ends on Ctrl-C, and an *Env.
+// take a context.Context, which ends on Ctrl-C, and an *Env. Nothing that has
+// been released may be taken away: see docs/commands.txt.
 type root struct {
-	JSON    bool             `help:"Put the result, and nothing else, on standard output as JSON."`
-	Version kong.VersionFlag `help:"Print the version."`
+	JSON    bool        `help:"Put the result, and nothing else, on standard output as JSON."`
+	Version versionFlag `help:"Print the version."`
 
 	Play   playCommand   `cmd:"" default:"withargs" help:"Open the title screen (the default)."`
 	Host   hostCommand   `cmd:"" help:"Open a room, print its invite and play whoever joins."`
@@ -31,28 +35,30 @@ type root struct {
 	Bench  benchCommand  `cmd:"" help:"Measure the netcode."`
 }
 
+const description = `A fighting game that two to four people play online as if they shared a couch.
+
+Exit status: 0 fine; 1 a difference was found; 2 bad usage or input; 3 the network or a peer failed or refused; 130 interrupted.`
+
 // Run runs the command line, which leaves out the program's name, and returns
 // the exit status.
 func Run(ctx context.Context, args []string, env Env) int {
+	if len(args) > 0 && args[0] == "help" {
+		args = slices.Concat(args[1:], []string{"--help"})
+	}
 	var line root
 	// kong asks to exit after --help and --version, and carries on if we don't.
 	answered := false
-	parser := kong.Must(&line,
-		kong.Name("backstep"),
-		kong.Description("A fighting game that two people play online as if they shared a couch."),
-		kong.Vars{"version": version()},
+	command, err := newParser(&line,
 		kong.Writers(env.Stdout, env.Stderr),
 		kong.Exit(func(int) { answered = true }),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(&env),
-	)
-	command, err := parser.Parse(args)
+	).Parse(args)
 	if answered {
 		return statusFine
 	}
 	if err != nil {
-		return env.fail(fmt.Errorf("%w (see backstep --help)", err))
+		return env.fail(fmt.Errorf("%w (see %s --help)", err, misused(err)))
 	}
 	env.json = line.JSON
 	if err := command.Run(); err != nil {
@@ -61,10 +67,40 @@ func Run(ctx context.Context, args []string, env Env) int {
 	return statusFine
 }
 
-func version() string {
-	release := "(devel)"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		release = build.Main.Version
+func newParser(line *root, options ...kong.Option) *kong.Kong {
+	options = append(options,
+		kong.Name("backstep"),
+		kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.Help(printHelp),
+		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeTime)),
+		kong.TypeMapper(reflect.TypeFor[sim.Mode](), kong.MapperFunc(decodeMode)),
+	)
+	for _, kind := range []reflect.Kind{reflect.Int, reflect.Uint8, reflect.Uint16, reflect.Uint64} {
+		options = append(options, kong.KindMapper(kind, kong.MapperFunc(decodeNumber)))
 	}
-	return fmt.Sprintf("backstep %s (sim %d)", release, sim.Version)
+	return kong.Must(line, options...)
+}
+
+// printHelp shows a command with the flags of its default subcommand, which it takes too.
+func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
+	if command := ctx.Selected(); command != nil && command.DefaultCmd != nil {
+		own := command.Flags
+		defer func() { command.Flags = own }()
+		command.Flags = slices.Concat(own, command.DefaultCmd.Flags)
+	}
+	return kong.DefaultHelpPrinter(options, ctx)
+}
+
+// misused returns the command whose help explains an error of parsing.
+func misused(err error) string {
+	parsing, ok := errors.AsType[*kong.ParseError](err)
+	if !ok || parsing.Context == nil || parsing.Context.Selected() == nil {
+		return "backstep"
+	}
+	command := parsing.Context.Selected()
+	if command.Parent.DefaultCmd == command {
+		command = command.Parent
+	}
+	return command.FullPath()
 }

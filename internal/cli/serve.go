@@ -26,17 +26,19 @@ type serveCommand struct {
 	TURN           string        `name:"turn" placeholder:"URL" and:"turn" help:"Send players to this TURN server, such as turn:HOST:3478, instead of the built-in one."`
 	TURNSecret     string        `name:"turn-secret" placeholder:"SECRET" env:"BACKSTEP_TURN_SECRET" and:"turn" help:"That server's static-auth-secret."`
 	RelayToPrivate bool          `help:"Let the relay send to private, loopback and link-local addresses."`
-	MaxRooms       uint16        `default:"10000" placeholder:"N" help:"The most rooms at once (default 10000)."`
-	PerAddress     uint16        `default:"64" placeholder:"N" help:"The most connections and relays for one address, and four times its rooms (default 64)."`
+	MaxRooms       int           `default:"10000" placeholder:"N" help:"The most rooms at once (default 10000)."`
+	PerAddress     int           `default:"64" placeholder:"N" help:"The most connections, and relays, for one address (default 64). It may open a quarter as many rooms."`
 	Grace          time.Duration `default:"30s" placeholder:"TIME" help:"How long a stop waits for relayed and refereed matches (default 30s)."`
 	LogLevel       slog.Level    `default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error. With --json the log is JSON too."`
-	Referee        refereeFlags  `embed:""`
+	Referee        refereeFlags  `embed:"" group:"Refereed matches:"`
+}
+
+// serveResult is printed once the server listens.
+type serveResult struct {
+	URL string `json:"url"`
 }
 
 func (c *serveCommand) Run(ctx context.Context, env *Env) error {
-	if c.MaxRooms == 0 || c.PerAddress == 0 || c.Grace < 0 {
-		return errors.New("--max-rooms and --per-address must be at least 1, and --grace cannot be negative")
-	}
 	format := &slog.HandlerOptions{Level: c.LogLevel}
 	log := slog.New(slog.NewTextHandler(env.Stderr, format))
 	if env.json {
@@ -47,13 +49,13 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer referee.close()
-	share := int(c.PerAddress)
+	share := c.PerAddress
 	server, err := serve.Start(ctx, serve.Config{
 		Listen: c.Listen, NATS: c.NATS, CertFile: c.TLSCert, KeyFile: c.TLSKey, Proxies: c.Proxy,
 		Options: signaling.Config{
 			PublicIP: c.PublicIP, Origins: c.Origin, TURN: c.TURN, TURNSecret: c.TURNSecret, RelayToPrivate: c.RelayToPrivate,
 			Web: referee.pages(), Log: log,
-			Limits: signaling.Limits{Rooms: int(c.MaxRooms), ConnectionsPerAddress: share, RelaysPerAddress: share, RoomsPerAddress: (share + 3) / 4},
+			Limits: signaling.Limits{Rooms: c.MaxRooms, ConnectionsPerAddress: share, RelaysPerAddress: share, RoomsPerAddress: (share + 3) / 4},
 		},
 	})
 	if errors.Is(err, netp2p.ErrListen) || errors.Is(err, netp2p.ErrUnreachable) {
@@ -69,7 +71,7 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 		log.Warn(web.Missing)
 	}
 	if env.json {
-		err = printJSON(env, map[string]string{"url": server.URL()})
+		err = printJSON(env, serveResult{server.URL()})
 	}
 	if err == nil {
 		<-ctx.Done()

@@ -4,7 +4,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 
@@ -18,9 +17,9 @@ import (
 
 // refereeFlags are the part of serve that is about refereed matches.
 type refereeFlags struct {
-	MaxRefereed uint16 `default:"32" placeholder:"N" help:"The most refereed rooms at once (default 32). With 0 the server referees none."`
+	MaxRefereed int    `default:"32" placeholder:"N" help:"The most refereed rooms at once (default 32). With 0 the server referees none."`
 	Data        string `placeholder:"DIR" help:"Keep each refereed match's replay and result here, and list the public ones at /matches."`
-	DataLimit   uint32 `default:"1024" placeholder:"MIB" help:"The most that they may take, in MiB (default 1024). The oldest make way."`
+	DataLimit   int    `default:"1024" placeholder:"MIB" help:"The most that they may take, in MiB (default 1024). The oldest make way."`
 	Content     string `placeholder:"DIR" help:"Also referee by the fighter and stage files in this folder. Players need the same."`
 }
 
@@ -33,10 +32,7 @@ type refereeing struct {
 
 // prepare does all that can fail before the server listens.
 func (f *refereeFlags) prepare(log *slog.Logger) (r refereeing, err error) {
-	if f.DataLimit == 0 {
-		return r, errors.New("--data-limit must be at least 1")
-	}
-	r.rooms = int(f.MaxRefereed)
+	r.rooms = f.MaxRefereed
 	rules, err := content.Load(f.Content)
 	if err != nil {
 		return r, err

@@ -27,17 +27,16 @@ import (
 
 const serveFlags = "BACKSTEP_TEST_SERVE"
 
-// TestServerProcess is the server that startServer runs, and otherwise nothing.
-func TestServerProcess(t *testing.T) {
-	flags := os.Getenv(serveFlags)
-	if flags == "" {
-		t.Skip("it runs as another test's child")
+// TestMain is the server itself in a process that startServer began.
+func TestMain(m *testing.M) {
+	flags, serving := os.LookupEnv(serveFlags)
+	if !serving {
+		os.Exit(m.Run())
 	}
-	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt)
-	defer stop()
-	if status := Run(ctx, strings.Fields("serve --json --listen 127.0.0.1:0 --log-level error "+flags), Env{Stdout: os.Stdout, Stderr: os.Stderr}); status != 0 {
-		t.Fatalf("status %d", status)
-	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	status := Run(ctx, strings.Fields("serve --json --listen 127.0.0.1:0 --log-level error "+flags), Env{Stdout: os.Stdout, Stderr: os.Stderr})
+	stop()
+	os.Exit(status)
 }
 
 // startServer runs backstep serve in a process of its own, which can be killed and timed.
@@ -46,14 +45,14 @@ func startServer(t testing.TB, flags string) (url string, process *exec.Cmd) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	process = exec.CommandContext(t.Context(), self, "-test.run=^TestServerProcess$")
+	process = exec.CommandContext(t.Context(), self)
 	process.Env, process.Stderr = append(os.Environ(), serveFlags+"="+flags), os.Stderr
 	out, err := process.StdoutPipe()
 	if err != nil || process.Start() != nil {
 		t.Fatal("the server did not start", err)
 	}
 	t.Cleanup(func() { _ = process.Wait() })
-	var said struct{ URL string }
+	var said serveResult
 	if line, _ := bufio.NewReader(out).ReadBytes('\n'); json.Unmarshal(line, &said) != nil {
 		t.Fatalf("the server said %q", line)
 	}
@@ -181,7 +180,7 @@ func TestRefereeFlagsThatMakeNoSense(t *testing.T) {
 	for line, words := range map[string]string{
 		"host --headless --referee":                 "need --server",
 		"serve --listen 127.0.0.1:0 --data file":    "the data folder",
-		"serve --listen 127.0.0.1:0 --data-limit 0": "at least 1",
+		"serve --listen 127.0.0.1:0 --data-limit 0": "from 1 to",
 	} {
 		runLine(t.Context(), nil, line).want(t, 2, words)
 	}

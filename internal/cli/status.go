@@ -31,7 +31,7 @@ func (env *Env) fail(err error) int {
 	if errors.Is(err, context.Canceled) {
 		return statusInterrupted
 	}
-	fmt.Fprintf(env.Stderr, "backstep: %v\n", err)
+	env.warn(err.Error())
 	if _, ok := errors.AsType[*match.Desync](err); ok {
 		return statusDifferent
 	}

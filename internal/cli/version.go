@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/sim"
+)
+
+// versionFlag answers before the rest of the line is checked, as --help does.
+type versionFlag bool
+
+type versionResult struct {
+	Version string `json:"version"`
+	Sim     int    `json:"sim"`
+	// Online is the same for releases that can play each other.
+	Online string `json:"online"`
+}
+
+func (versionFlag) BeforeReset(ctx *kong.Context, env *Env) error {
+	v := versionResult{Version: "(devel)", Sim: sim.Version, Online: match.OnlineVersion()}
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		v.Version = build.Main.Version
+	}
+	env.json = slices.ContainsFunc(ctx.Flags(), func(f *kong.Flag) bool { return f.Name == "json" && ctx.FlagValue(f) == true })
+	if err := printResult(env, v, fmt.Sprintf("backstep %s (sim %d, online %s)\n", v.Version, v.Sim, v.Online)); err != nil {
+		return err
+	}
+	ctx.Exit(statusFine)
+	return nil
+}
