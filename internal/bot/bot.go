@@ -96,7 +96,7 @@ func (b *Bot) Input(s *sim.State) sim.Input {
 	var in sim.Input
 	if s.Phase == sim.Fight {
 		b.think()
-		in = b.plan.next(b.heading())
+		in = b.plan.next(b.me.Heading())
 	} else {
 		b.plan = plan{}
 	}
@@ -135,13 +135,6 @@ func (b *Bot) look(s *sim.State) {
 	if b.foe.Stance != sim.Airborne {
 		b.seen.airborne = 0
 	}
-}
-
-func (b *Bot) heading() int8 {
-	if b.me.Action == sim.Attack || b.me.Stance == sim.Airborne {
-		return b.me.Facing
-	}
-	return b.me.Side
 }
 
 // roll returns a number from 0 to n-1.

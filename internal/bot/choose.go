@@ -49,7 +49,7 @@ func (b *Bot) reaches(move *entry) bool {
 	at.X += b.foe.Slide
 	from := drift(b.me, b.book, frames)
 	from.X += b.me.Slide
-	return move.area.At(from, b.heading()).Touches(target.At(at, b.foe.Facing))
+	return move.area.At(from, b.me.Heading()).Touches(target.At(at, b.foe.Facing))
 }
 
 // drift returns where a fighter will be in some frames if they are in the air.

@@ -36,6 +36,7 @@ func (b *Bot) travel(goal fixed.Vec) {
 	ahead := me.Pos.Add(fixed.Vec{Y: near})
 	blocked := heading != 0 && !stage.InSight(ahead, ahead.Add(fixed.Vec{X: min(2*body, gap.X.Abs())}.Facing(heading)))
 	upward := gap.Y > 0 && gap.X.Abs() < climb*3/4
+	_, solid := stage.Ground(me.Pos)
 
 	switch {
 	case me.Stance == sim.Airborne:
@@ -45,22 +46,13 @@ func (b *Bot) travel(goal fixed.Vec) {
 		b.push(across, 2)
 	case upward || blocked:
 		b.push(across|sim.Up, 2)
-	case gap.Y < -body && !onWall(stage, me.Pos):
+	case gap.Y < -body && !solid:
 		b.plan = plan{path: "5252", hold: 5, frames: 2}
 	case gap.Y < -body && heading == 0: // straight above it, on something solid
 		b.push(sim.Stick(int(me.Facing)*sim.FullTilt, 0), 30)
 	default:
 		b.push(across, 3)
 	}
-}
-
-func onWall(stage *sim.Stage, pos fixed.Vec) bool {
-	for _, wall := range stage.Walls {
-		if wall.Max.Y == pos.Y && wall.Min.X-body < pos.X && pos.X < wall.Max.X+body {
-			return true
-		}
-	}
-	return false
 }
 
 // ledgeToward returns the place within one climb that is best on the way up to a goal.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/scenery"
 	"github.com/backstep-game/backstep/internal/sim"
@@ -41,18 +42,9 @@ func overview(stage *sim.Stage) scenery.Camera {
 	return scenery.Camera{Zoom: min(ui.Width/(2*float(stage.HalfWidth)+2*endRoom), 490/(float(stage.Height)+endRoom)), Floor: 505}
 }
 
-// groundBelow returns the height of the floor, platform or wall under a point.
-func groundBelow(stage *sim.Stage, p paint.Pt) (ground float64) {
-	under := func(left, right, top float64) {
-		if p.X >= left && p.X <= right && top <= p.Y+1 {
-			ground = max(ground, top)
-		}
-	}
-	for _, ledge := range stage.Platforms {
-		under(float(ledge.Left), float(ledge.Right), float(ledge.Top))
-	}
-	for _, wall := range stage.Walls {
-		under(float(wall.Min.X), float(wall.Max.X), float(wall.Max.Y))
-	}
-	return ground
+// groundBelow returns the height of what is under a point, even one that
+// interpolation has put a little into it.
+func groundBelow(stage *sim.Stage, p paint.Pt) float64 {
+	height, _ := stage.Ground(fixed.Vec{X: fixed.Num(p.X * float64(fixed.One)), Y: fixed.Num((p.Y + 1) * float64(fixed.One))})
+	return float(height)
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"math"
-	"slices"
 
 	"github.com/backstep-game/backstep/internal/fixed"
 )
@@ -20,7 +19,7 @@ func (s *State) Foes(slot int) Slots {
 	return foes
 }
 
-// Score returns the marks of a slot and its team: rounds in a duel, KOs in the arena.
+// Score returns the rounds that a slot has taken, or in the arena the KOs of its team.
 func (s *State) Score(slot int) (score int) {
 	foes := s.Foes(slot)
 	for other := range s.Slots() {
@@ -28,23 +27,32 @@ func (s *State) Score(slot int) (score int) {
 			score += int(s.Fighters[other].Marks)
 		}
 	}
+	if s.Mode == ModeArena {
+		score = max(score-int(s.Arena.Gear[slot].Shared), 0)
+	}
 	return score
 }
 
 // oneSide reports whether the slots are someone, and none of them fight each other.
 func (t *step) oneSide(slots Slots) bool { return slots != 0 && t.foes[slots.first()]&slots == 0 }
 
-// knockOut gives a KO to everyone who had a hand in the last blow.
+// knockOut gives a mark to everyone who had a hand in the last blow, and one KO
+// to each of their teams.
 func (t *step) knockOut(slot int, by Slots) {
 	gear := &t.Arena.Gear[slot]
 	gear.disarm()
-	gear.Shield, gear.Falls = 0, min(gear.Falls, math.MaxUint8-1)+1
+	gear.Shield = 0
+	tally(&gear.Falls, 1)
 	for other := range t.Slots() {
-		if f := &t.Fighters[other]; by.Has(other) {
-			f.Marks = min(f.Marks, math.MaxUint8-1) + 1
+		if by.Has(other) {
+			tally(&t.Fighters[other].Marks, 1)
 		}
+		tally(&t.Arena.Gear[other].Shared, max((by&^t.foes[other]).count()-1, 0))
 	}
 }
+
+// tally adds to a count, which stops at its largest value.
+func tally(count *uint8, more int) { *count = uint8(min(int(*count)+more, math.MaxUint8)) }
 
 // runArena is the end of an arena's frame.
 func (t *step) runArena() {
@@ -82,47 +90,6 @@ func (t *step) removeLeavers() {
 			f.enter(Juggled, 0)
 		}
 	}
-}
-
-func (t *step) respawnFighters() {
-	var due Slots
-	var homes [MaxPlayers]fixed.Vec
-	for slot := range t.Slots() {
-		if f := &t.Fighters[slot]; f.Action == KnockedOut && f.Frame >= t.rules.Arena.Respawn && f.Control.Held&Gone == 0 {
-			due |= 1 << slot
-			homes[slot] = t.safestSpawn(slot)
-		}
-	}
-	for slot := 0; due != 0 && slot < int(t.Players); slot++ {
-		if f := &t.Fighters[slot]; due.Has(slot) {
-			f.revive(t.characters[slot], homes[slot])
-			f.Instance++
-			t.Arena.Gear[slot].Guard = t.rules.Arena.SpawnGuard
-			if t.Arena.SuddenDeath != 0 {
-				f.Health = 1
-			}
-			t.emit(t.eventOf(EventRespawn, slot))
-		}
-	}
-}
-
-// safestSpawn returns the spawn that is farthest from any living opponent. Ties
-// go by where the fighter fell and which way they face, never by the stage's list.
-func (t *step) safestSpawn(slot int) (safest fixed.Vec) {
-	f := &t.Fighters[slot]
-	best := [4]int64{-1}
-	for _, spawn := range t.stage.Spawns {
-		rank := [4]int64{math.MaxInt64, -spawn.Sub(f.Pos).LenSq(), int64(spawn.Facing(f.Facing).X), int64(spawn.Y)}
-		for other := range t.Slots() {
-			if foe := &t.Fighters[other]; t.foes[slot].Has(other) && foe.Health > 0 {
-				rank[0] = min(rank[0], foe.Pos.Sub(spawn).LenSq())
-			}
-		}
-		if slices.Compare(rank[:], best[:]) > 0 {
-			best, safest = rank, spawn
-		}
-	}
-	return safest
 }
 
 // judgeArena ends the match when one side has the KOs, or leads when time is up.

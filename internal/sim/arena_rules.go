@@ -131,9 +131,12 @@ type Gear struct {
 	Shield      uint16 // frames left
 	Team        uint8  // 0 for none
 	Falls       uint8  // times knocked out
+	Shared      uint8  // how many of the team's marks repeat a KO that a team-mate has too
 	Guard       uint8  // frames left untouchable after a respawn
 	Engaged     uint8  // 1 while an opponent is within ArenaRules.Engage
 	AirJumps    uint8  // made since leaving the ground
+	JumpAsked   uint8  // frames left for which a press of up waits to be a second jump
+	FireAsked   uint8  // likewise for Special, and the weapon
 	Weapon      Item
 	WeaponState WeaponState
 	WeaponTime  uint8 // frames left of Firing or Reloading

@@ -1,6 +1,7 @@
 package sim_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/fixed"
@@ -43,6 +44,48 @@ func TestThereIsOneSecondJump(t *testing.T) {
 	sc := inYard(t, -400, 700).play("8 5*19 8 5*9 8 5*80 8 5*9 8", "")
 	sc.saw(sim.EventJump, 5, 21, 116, 122)
 	inYard(t, -400, 700).play("8*40", "").saw(sim.EventJump, 5)
+}
+
+func TestAnEarlySecondJumpWaitsFiveFrames(t *testing.T) {
+	// The kick runs from frame 7 to 31.
+	inYard(t, -400, 700).play("8 5*5 5H 5*20 8 5*9", "").saw(sim.EventJump, 5, 32)
+	inYard(t, -400, 700).play("8 5*5 5H 5*19 8 5*9", "").saw(sim.EventJump, 5)
+
+	sc := inYard(t, -400, 700).play("8 5*9", "")
+	sc.a.Hitstop = 12
+	sc.play("8 5*20", "").saw(sim.EventJump, 5, 23)
+
+	sc = inYard(t, -400, 700)
+	sc.rules.Tuning.Buffer = 20
+	sc.play("8*40", "").saw(sim.EventJump, 5) // the press that began the jump is spent
+}
+
+func TestAMotionThatEndsBackwardDoesNotTurnAFighter(t *testing.T) {
+	for inputs, want := range map[string]string{
+		"214H": "beam", "2*3 1*3 4*6 4H 4*20": "beam", "63214 4*4 4L": "crusher", "624 4*4 4L": "crusher", "4S 4*9": "beam",
+	} {
+		sc := inYard(t, -400, 700).play(inputs, "")
+		is(t, inputs, sc.doing(sc.a), want)
+		is(t, inputs+": the facing", sc.a.Facing, 1)
+		is(t, inputs+": the facing afterwards", sc.wait(70).a.Facing, 1)
+	}
+	is(t, "the facing when back is held on", inYard(t, -400, 700).play("214*13", "").a.Facing, -1)
+	is(t, "the facing after a plain turn", inYard(t, -400, 700).play("4*2", "").a.Facing, -1)
+}
+
+func TestGround(t *testing.T) {
+	type ground struct {
+		height fixed.Num
+		solid  bool
+	}
+	stage := &sparRules(t).Stages[yard]
+	for from, want := range map[fixed.Vec]ground{
+		xy(0, 199): {0, true}, xy(100, 200): {fixed.Int(200), false}, xy(101, 200): {0, true},
+		xy(771, 500): {fixed.Int(300), true}, xy(770, 500): {0, true},
+	} {
+		height, solid := stage.Ground(from)
+		is(t, fmt.Sprint("below ", from), ground{height, solid}, want)
+	}
 }
 
 func TestDroppingThroughAPlatform(t *testing.T) {
@@ -97,6 +140,49 @@ func TestTwoWhoFinishSomeoneTogetherBothScore(t *testing.T) {
 	sc.wait(2).others = sim.Light
 	sc.play("5L 5*5", "")
 	is(t, "marks", [2]uint8{sc.a.Marks, sc.Fighters[2].Marks}, [2]uint8{1, 1})
+}
+
+func TestTeamMatesWhoFinishSomeoneTogetherScoreOneKO(t *testing.T) {
+	sc := inYard(t, -380, -300, 1, 2, 1, 1)
+	sc.Fighters[2].Place(xy(-220, 0))
+	sc.b.Health, sc.RoundsToWin = 60, 2
+	sc.wait(2).others = sim.Light
+	sc.play("5L 5*5", "")
+	is(t, "marks", [2]uint8{sc.a.Marks, sc.Fighters[2].Marks}, [2]uint8{1, 1})
+	is(t, "scores", [4]int{sc.Score(0), sc.Score(1), sc.Score(2), sc.Score(3)}, [4]int{1, 0, 1, 1})
+	is(t, "the phase", sc.Phase, sim.Fight)
+}
+
+// fell lays a fighter down, to respawn in so many frames.
+func (sc *scene) fell(slot int, x int32, frames uint16) {
+	f := &sc.Fighters[slot]
+	f.Place(xy(x, 0))
+	f.Health, f.Action, f.Frame, f.Facing = 0, sim.KnockedOut, sc.rules.Arena.Respawn-frames, 1
+}
+
+func TestTwoWhoRespawnTakeTwoSpawns(t *testing.T) {
+	for name, c := range map[string]struct {
+		team  uint8
+		x     int32 // where the second lies; the first is at -500
+		later uint16
+		meter int16
+		want  [2]int32
+	}{
+		"opponents, the nearer first":    {x: -400, want: [2]int32{-1100, 150}},
+		"or the other":                   {x: -600, want: [2]int32{150, -1100}},
+		"team-mates":                     {team: 1, x: -400, want: [2]int32{-1100, -150}},
+		"a team-mate a moment later":     {team: 1, x: -600, later: 3, want: [2]int32{-1100, -150}},
+		"from one spot":                  {team: 1, x: -500, meter: 1, want: [2]int32{-150, -1100}},
+		"twins whom nothing tells apart": {team: 1, x: -500, want: [2]int32{-1100, -1100}},
+	} {
+		sc := inYard(t, 0, 0, c.team, c.team, 2)
+		sc.Fighters[2].Place(xy(1150, 0))
+		sc.fell(0, -500, 1)
+		sc.fell(1, c.x, 1+c.later)
+		sc.b.Meter = c.meter
+		sc.until(func() bool { return sc.b.Health > 0 })
+		is(t, name, [2]int32{sc.a.Pos.X.Int(), sc.b.Pos.X.Int()}, c.want)
+	}
 }
 
 func TestALevelScoreAtTheBellIsSuddenDeath(t *testing.T) {

@@ -35,5 +35,5 @@ func (t *step) recordTrails() {
 		f := &t.Fighters[slot]
 		f.TrailX[t.TrailAt], f.TrailY[t.TrailAt] = int16(f.Pos.X.Int()), int16(f.Pos.Y.Int())
 	}
-	t.TrailAt = (t.TrailAt + 1) % TrailFrames
+	t.TrailAt = (t.TrailAt + 1) % trailFrames
 }

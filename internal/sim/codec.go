@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -48,22 +49,29 @@ func (s *State) UnmarshalBinary(data []byte) error {
 type Difference struct {
 	// Field is a name such as "fighter[1].vel.x". Indexes count from 0.
 	Field string `json:"field"`
-	// A value is "none" where its state lacks the fighter or the entity.
+	// A value is "none" where its state lacks the fighter, the entity or the field.
 	A string `json:"a"`
 	B string `json:"b"`
 }
 
 // Diff returns the fields in which two states differ.
-func Diff(a, b *State) (differences []Difference) {
+func Diff(a, b *State) []Difference { return diffFields(a.fields(), b.fields()) }
+
+// diffFields merges two lists that are in walk order. Either may lack a record,
+// or a field that a later version added.
+func diffFields(inA, inB []field) (differences []Difference) {
 	const missing = "none"
-	inA, inB := a.fields(), b.fields()
-	// Both lists are in walk order, so they merge.
+	namesA, namesB := sortedNames(inA), sortedNames(inB)
+	lacks := func(names []string, name string) bool {
+		_, found := slices.BinarySearch(names, name)
+		return !found
+	}
 	for len(inA) > 0 || len(inB) > 0 {
 		switch {
-		case len(inB) == 0 || len(inA) > 0 && inA[0].record < inB[0].record:
+		case len(inA) > 0 && lacks(namesB, inA[0].name):
 			differences = append(differences, Difference{inA[0].name, fmt.Sprint(inA[0].value), missing})
 			inA = inA[1:]
-		case len(inA) == 0 || inB[0].record < inA[0].record:
+		case lacks(namesA, inB[0].name):
 			differences = append(differences, Difference{inB[0].name, missing, fmt.Sprint(inB[0].value)})
 			inB = inB[1:]
 		default:
@@ -74,6 +82,15 @@ func Diff(a, b *State) (differences []Difference) {
 		}
 	}
 	return differences
+}
+
+func sortedNames(fields []field) []string {
+	names := make([]string, len(fields))
+	for i := range fields {
+		names[i] = fields[i].name
+	}
+	slices.Sort(names)
+	return names
 }
 
 // against adds the numbers if the words for the two values are the same.

@@ -1,8 +1,11 @@
 package sim_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -96,7 +99,7 @@ func TestABadEncodingIsRefusedByName(t *testing.T) {
 	}
 }
 
-func TestTheHashCoversTheRulesButNotTheirLooks(t *testing.T) {
+func TestTheHashCoversTheRulesButNotTheirNamesOrLooks(t *testing.T) {
 	rules := sparRules(t)
 	hash := rules.Hash()
 	leaves("Rules", reflect.ValueOf(rules).Elem(), func(path string, leaf reflect.Value) {
@@ -109,7 +112,7 @@ func TestTheHashCoversTheRulesButNotTheirLooks(t *testing.T) {
 		default:
 			flip(leaf, 0)
 		}
-		cosmetic := strings.HasSuffix(path, ".Look") || strings.HasSuffix(path, ".Pose")
+		cosmetic := strings.HasSuffix(path, ".Name") || strings.HasSuffix(path, ".Look") || strings.HasSuffix(path, ".Pose")
 		is(t, "the same hash with another "+path, rules.Hash() == hash, cosmetic)
 		leaf.Set(old)
 	})
@@ -120,6 +123,20 @@ func TestTheHashCoversTheRulesButNotTheirLooks(t *testing.T) {
 		t.Fatal("the rules do not go through JSON")
 	}
 	is(t, "the hash after storing", stored.Hash(), hash)
+}
+
+// The file is never changed. It has a value of every type that a ruleset holds,
+// so a new field in any of them shows here unless its zero is left out.
+func TestARulesetOfVersion1KeepsItsJSONAndItsHash(t *testing.T) {
+	stored, err := os.ReadFile("testdata/version1/rules.json")
+	var rules sim.Rules
+	if err = errors.Join(err, json.Unmarshal(stored, &rules)); err != nil {
+		t.Fatal(err)
+	}
+	is(t, "its fault", rules.Validate(), nil)
+	is(t, "its hash", fmt.Sprintf("%016x", rules.Hash()), "471f375196c65e44")
+	text, _ := json.Marshal(&rules)
+	is(t, "the same JSON", bytes.Equal(text, bytes.TrimSpace(stored)), true)
 }
 
 // Rules come from strangers in replays, so whatever Validate lets by must be playable.

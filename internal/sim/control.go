@@ -16,20 +16,38 @@ func (t *step) readInputs(inputs []Input) {
 		if t.Phase >= Outro || in&Gone != 0 {
 			in &= Gone
 		}
-		if t.Mode == ModeArena {
-			in = t.takeTrigger(slot, in)
-		}
 		// Time stands still for a player's hands while it does for their fighter.
-		if f.Hitstop == 0 && t.Freeze == 0 {
+		running := f.Hitstop == 0 && t.Freeze == 0
+		if t.Mode == ModeArena {
+			in = t.readArenaInput(slot, in, running)
+		}
+		if running {
 			f.Control.age(in, t.tuning)
 		}
-		f.Control.read(in, f.heading(), t.tuning)
+		f.Control.read(in, f.Heading(), t.tuning)
 	}
 }
 
-// heading is the way that counts as forward for what is pressed now: the way
+// readArenaInput notes the presses that only the arena has, which wait as long as
+// any other, and returns what is left of the input for the fighter.
+func (t *step) readArenaInput(slot int, in Input, running bool) Input {
+	gear := &t.Arena.Gear[slot]
+	if running {
+		gear.JumpAsked, gear.FireAsked = max(gear.JumpAsked, 1)-1, max(gear.FireAsked, 1)-1
+	}
+	if in&Special != 0 && gear.WeaponState != Unarmed {
+		gear.FireAsked = t.tuning.Buffer
+	}
+	in = t.takeTrigger(slot, in)
+	if in&^t.Fighters[slot].Control.Held&Up != 0 {
+		gear.JumpAsked = t.tuning.Buffer
+	}
+	return in
+}
+
+// Heading is the way that counts as forward for what is pressed now: the way
 // the fighter faces, or will turn to face as soon as they can.
-func (f *Fighter) heading() int8 {
+func (f *Fighter) Heading() int8 {
 	if f.Stance == Airborne || f.Action == Attack {
 		return f.Facing
 	}

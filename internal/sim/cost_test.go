@@ -111,3 +111,44 @@ func BenchmarkRollback8(b *testing.B) {
 		}
 	}
 }
+
+// storm is four fighters with 500 pellets that bounce for ever and seldom meet.
+func storm(t testing.TB) *scene {
+	sc := inYard(t, -1000, 1000, 0, 0, 0, 0)
+	scatter := sc.rules.Arena.Weapon(sim.Scatter)
+	scatter.Bounces, scatter.Shot.Life = 255, 60000
+	for i := range int32(500) {
+		item := sim.Scatter
+		if i%25 == 0 {
+			item = sim.Missiles
+		}
+		sc.lay(int(i%4), item, xy(i%25*60-720, 250+i/25*36)).Vel = xy(10+i%3, i%5-2)
+	}
+	return sc
+}
+
+func TestAStepWith500ShotsAllocatesNothing(t *testing.T) {
+	sc, s, inputs := storm(t), new(sim.State), make([]sim.Input, 4)
+	is(t, "allocations", testing.AllocsPerRun(3, func() {
+		sc.CopyTo(s)
+		for range 60 {
+			sim.Step(sc.rules, s, inputs, &sc.scratch)
+			s.Checksum()
+		}
+	}), 0)
+}
+
+// BenchmarkArenaRollback8 reports the share of a 60 Hz frame that it takes to
+// load a snapshot with 500 shots and then step and save eight frames.
+func BenchmarkArenaRollback8(b *testing.B) {
+	sc, s, ring, inputs := storm(b), new(sim.State), new([8]sim.State), make([]sim.Input, 4)
+	for b.Loop() {
+		sc.CopyTo(s)
+		for i := range ring {
+			sim.Step(sc.rules, s, inputs, &sc.scratch)
+			s.CopyTo(&ring[i])
+		}
+	}
+	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)*sim.FrameRate, "frames/op")
+	b.ReportMetric(float64(int(s.Live[0])+int(s.Live[1])+int(s.Live[2])+int(s.Live[3])), "shots-left")
+}

@@ -7,7 +7,7 @@ const World = MaxPlayers
 
 // Entity is a shot, a trap, a mine or a pickup: its components, side by side.
 // The systems that work on them each have a file: flight, homing, collision,
-// blast, reflect and pickup.
+// blast, shield and pickup.
 //
 // Each owner's entities lie densely, oldest first, in a pool of their own. When
 // a pool is full its owner's new shots are not made; nobody else is affected.

@@ -48,7 +48,7 @@ func (t *step) moveShots() {
 func (t *step) flyShot(e *Entity) (crashed bool) {
 	e.Age++
 	gravity := t.rules.ShotOf(e).Gravity
-	ground := t.stage.groundBelow(e.Pos.X, e.Pos.Y)
+	ground, _ := t.stage.Ground(e.Pos)
 	path, faces := t.stage.untilWall(e.Pos, e.Vel)
 	e.Pos = e.Pos.Add(path)
 	e.Pos.Y = min(e.Pos.Y, ceiling)

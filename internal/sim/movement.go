@@ -46,7 +46,7 @@ func (t *step) travel(slot int, slowed bool) {
 	}
 	f.Pos.Y += path.Y
 	f.Vel.Y = max(f.Vel.Y-gravity, -character.TopFall)
-	if ground := t.stage.groundBelow(f.Pos.X, from.Y); path.Y <= 0 && f.Pos.Y <= ground {
+	if ground, _ := t.stage.Ground(fixed.Vec{X: f.Pos.X, Y: from.Y}); path.Y <= 0 && f.Pos.Y <= ground {
 		f.Pos.Y = ground
 		t.land(slot)
 	}

@@ -33,8 +33,8 @@ func (t *step) steerInAir(slot int) {
 	top := min(t.characters[slot].Jump.X.Scale(int64(t.rules.Arena.RunPercent), 100), maxSpeed)
 	tilt, _ := f.Control.Held.Tilt()
 	f.Facing, f.Vel.X = f.Side, f.Vel.X.Toward(top.Scale(int64(tilt), FullTilt), t.rules.Arena.Steer)
-	if gear.AirJumps == 0 && f.Control.justRaised() {
-		gear.AirJumps++
+	if gear.AirJumps == 0 && gear.JumpAsked > 0 {
+		gear.AirJumps, gear.JumpAsked = 1, 0
 		f.Instance++
 		f.enter(Jump, 0)
 		f.Vel = fixed.Vec{X: t.characters[slot].Jump.X * fixed.Num(across), Y: t.characters[slot].Jump.Y}
@@ -48,7 +48,10 @@ func (t *step) steerInAir(slot int) {
 // down is tapped twice.
 func (t *step) tryDrop(slot int) bool {
 	f := &t.Fighters[slot]
-	if t.Mode != ModeArena || !f.Control.tappedDownTwice(t.tuning) || t.stage.solidBelow(f.Pos.X, f.Pos.Y) == f.Pos.Y {
+	if t.Mode != ModeArena || !f.Control.tappedDownTwice(t.tuning) {
+		return false
+	}
+	if _, solid := t.stage.Ground(f.Pos); solid {
 		return false
 	}
 	f.Pos.Y -= fixed.One
@@ -57,17 +60,14 @@ func (t *step) tryDrop(slot int) bool {
 	return true
 }
 
-func (c *Control) justRaised() bool {
-	return c.Dwell[0] == 1 && c.direction(0, 1) >= 7 && c.direction(1, 1) < 7
-}
-
 func (c *Control) tappedDownTwice(tuning *Tuning) bool {
 	return c.Dwell[0] <= tuning.Buffer && c.direction(0, 1) == 2 && c.direction(1, 1) == 5 && c.direction(2, 1) == 2 &&
 		c.Dwell[1] <= tuning.DashGap && c.Dwell[2] <= 2*tuning.DashGap
 }
 
 // chooseSide turns a fighter toward their aim, or else toward an opponent who
-// is near, or else the way that they are going.
+// is near, or else the way that they are going. The stick's back does not count
+// as going that way while it is part of a motion, or during the move that it asked for.
 func (t *step) chooseSide(slot int) {
 	f, gear := &t.Fighters[slot], &t.Arena.Gear[slot]
 	var near Slots
@@ -86,7 +86,14 @@ func (t *step) chooseSide(slot int) {
 		f.Side = fixed.Num(gear.AimX).Sign()
 	case near != 0:
 		t.faceNearest(slot, near)
-	case held.across() != 0 && held&Down == 0:
-		f.Side = held.across()
+	case held.across() == -f.Side && held&Down == 0 && f.Action != Attack && !f.Control.rolledBack(f.Side, t.tuning.MotionGap):
+		f.Side = -f.Side
 	}
+}
+
+// rolledBack reports whether the stick has just made a motion that ends away from the facing.
+func (c *Control) rolledBack(facing int8, gap uint8) bool {
+	_, quarter := c.trace(Motion214, facing, gap)
+	_, half := c.trace(Motion63214, facing, gap)
+	return quarter || half
 }

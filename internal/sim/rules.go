@@ -6,8 +6,13 @@ import "github.com/backstep-game/backstep/internal/fixed"
 // code. It is never changed once in use, so any number of matches can share it.
 //
 // Lengths are in units (a fighter is about 170 tall), speeds in units a frame
-// and times in frames. Fields named Look or Pose are for the renderer: a step
-// never reads them and Hash leaves them out.
+// and times in frames. Fields named Name, Look or Pose are for the screen: a
+// step never reads them and Hash leaves them out.
+//
+// Replays store a ruleset as JSON, and an old one must keep its JSON and its
+// hash. So in this type and all that it holds, no field is moved, retagged or
+// renumbered and no array grows. A new field is tagged omitzero, or omitempty if
+// it is a slice, and its zero is the old behaviour.
 type Rules struct {
 	// Version is the version of the rules' code that this ruleset is played by.
 	Version    uint16      `json:"version"`
@@ -65,7 +70,7 @@ func DefaultTuning() Tuning {
 // between its feet, facing right.
 type Character struct {
 	ID     string `json:"id"` // lower case, as --fighter takes it
-	Name   string `json:"name"`
+	Name   string `json:"name,omitzero"`
 	Look   string `json:"look,omitzero"`
 	Health int16  `json:"health"`
 
@@ -83,7 +88,7 @@ type Character struct {
 
 	Moves []Move `json:"moves"`
 	// Commands are tried in order, so the more particular ones come first.
-	Commands []Command `json:"commands"`
+	Commands []Command `json:"commands,omitempty"`
 	Shots    []Shot    `json:"shots,omitempty"`
 }
 
@@ -123,7 +128,7 @@ func (s Span) Has(frame uint16) bool { return s.From <= frame && frame <= s.To }
 // Move is an attack: a length, and tracks that say what happens on which frames.
 type Move struct {
 	ID     string `json:"id"`
-	Name   string `json:"name"`
+	Name   string `json:"name,omitzero"`
 	Pose   string `json:"pose,omitzero"`
 	Class  Class  `json:"class,omitzero"`
 	Stance Stance `json:"stance,omitzero"`
@@ -234,7 +239,7 @@ type Shot struct {
 // on either side of 0.
 type Stage struct {
 	ID        string      `json:"id"`
-	Name      string      `json:"name"`
+	Name      string      `json:"name,omitzero"`
 	Look      string      `json:"look,omitzero"`
 	HalfWidth fixed.Num   `json:"half_width"`
 	Spawns    []fixed.Vec `json:"spawns"` // by slot

@@ -20,8 +20,8 @@ const (
 	MeterBar = 1000
 	// MaxMeter is a full meter.
 	MaxMeter = 3 * MeterBar
-	// TrailFrames is how far into the past a Backstep goes.
-	TrailFrames = FrameRate / 2
+	// trailFrames is how far into the past a Backstep goes.
+	trailFrames = FrameRate / 2
 	// SlowMotionRate is how many steps a frame of action takes while State.Slowed.
 	SlowMotionRate = 4
 )
@@ -107,7 +107,7 @@ type Fighter struct {
 	Control Control
 
 	// The trail is where the fighter stood on recent frames, in whole units.
-	TrailX, TrailY [TrailFrames]int16
+	TrailX, TrailY [trailFrames]int16
 }
 
 // Control is what the game remembers of a player's inputs.

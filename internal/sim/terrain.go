@@ -14,8 +14,8 @@ const (
 	frameHalfWidth = 30 * fixed.One
 	frameHeight    = 170 * fixed.One
 
-	// PlatformDepth is how far below its top a platform stops what weapons fire.
-	PlatformDepth = 16 * fixed.One
+	// platformDepth is how far below its top a platform stops what weapons fire.
+	platformDepth = 16 * fixed.One
 )
 
 // wall returns how far from the middle a fighter's centre can be. It is the
@@ -67,28 +67,27 @@ func (stage *Stage) headroom(from fixed.Vec) fixed.Num {
 	return y
 }
 
-// groundBelow returns the height of the first thing to stand on, at or below a point.
-func (stage *Stage) groundBelow(x, y fixed.Num) fixed.Num {
-	ground := stage.solidBelow(x, y)
-	for _, platform := range stage.Platforms {
-		if platform.Left <= x && x <= platform.Right && platform.Top <= y {
-			ground = max(ground, platform.Top)
-		}
-	}
-	return ground
-}
-
-// solidBelow is groundBelow without the platforms.
-func (stage *Stage) solidBelow(x, y fixed.Num) (ground fixed.Num) {
+// Ground returns the height of the first thing to stand on, at or below a point,
+// and whether that is the floor or a wall, which nobody drops through.
+func (stage *Stage) Ground(pos fixed.Vec) (height fixed.Num, solid bool) {
 	for _, wall := range stage.Walls {
-		if b := barred(wall); b.Min.X < x && x < b.Max.X && b.Max.Y <= y {
-			ground = max(ground, b.Max.Y)
+		if b := barred(wall); b.Min.X < pos.X && pos.X < b.Max.X && b.Max.Y <= pos.Y {
+			height = max(height, b.Max.Y)
 		}
 	}
-	return ground
+	solid = true
+	for _, platform := range stage.Platforms {
+		if platform.Left <= pos.X && pos.X <= platform.Right && height < platform.Top && platform.Top <= pos.Y {
+			height, solid = platform.Top, false
+		}
+	}
+	return height, solid
 }
 
-func (stage *Stage) supports(pos fixed.Vec) bool { return stage.groundBelow(pos.X, pos.Y) == pos.Y }
+func (stage *Stage) supports(pos fixed.Vec) bool {
+	ground, _ := stage.Ground(pos)
+	return ground == pos.Y
+}
 
 // fits reports whether a fighter can be at a point without being in a wall.
 func (stage *Stage) fits(pos fixed.Vec) bool {
@@ -179,7 +178,7 @@ func (stage *Stage) untilSurface(from, path fixed.Vec) (fixed.Vec, geom.Faces) {
 	tr := newTrace(from, path)
 	tr.walls(stage)
 	for _, p := range stage.Platforms {
-		if slab := (fixed.Box{Min: fixed.Vec{X: p.Left, Y: p.Top - PlatformDepth}, Max: fixed.Vec{X: p.Right, Y: p.Top}}); tr.bounds.Touches(slab) {
+		if slab := (fixed.Box{Min: fixed.Vec{X: p.Left, Y: p.Top - platformDepth}, Max: fixed.Vec{X: p.Right, Y: p.Top}}); tr.bounds.Touches(slab) {
 			tr.against(slab)
 		}
 	}

@@ -106,6 +106,9 @@ func (t *step) act(slot int) {
 		f.enter(JumpSquat, t.tuning.JumpSquat)
 		f.Instance++
 		f.Vel.X = t.characters[slot].Jump.X * fixed.Num(held.across())
+		if t.Mode == ModeArena {
+			t.Arena.Gear[slot].JumpAsked = 0
+		}
 	case t.tryDrop(slot):
 	case held&Down != 0:
 		f.keep(Crouch)

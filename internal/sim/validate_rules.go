@@ -1,12 +1,9 @@
 package sim
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/backstep-game/backstep/internal/fixed"
 )
@@ -24,32 +21,6 @@ const (
 	maxLength   = 4000 * fixed.One
 	maxSpeed    = 1000 * fixed.One
 )
-
-// Hash identifies the ruleset: two with the same hash play the same. It leaves
-// out how things look. A field that a later version adds is left out while it
-// is zero, so old rulesets keep their hashes.
-func (r *Rules) Hash() uint64 {
-	bare := Rules{r.Version, r.Tuning, r.Arena, slices.Clone(r.Characters), slices.Clone(r.Stages)}
-	for i := range bare.Characters {
-		c := &bare.Characters[i]
-		c.Look, c.Moves, c.Shots = "", slices.Clone(c.Moves), slices.Clone(c.Shots)
-		for j := range c.Moves {
-			c.Moves[j].Pose = ""
-		}
-		for j := range c.Shots {
-			c.Shots[j].Look = ""
-		}
-	}
-	for i := range bare.Arena.Weapons {
-		bare.Arena.Weapons[i].Shot.Look = ""
-	}
-	for i := range bare.Stages {
-		bare.Stages[i].Look = ""
-	}
-	hash := xxh3.New()
-	_ = json.NewEncoder(hash).Encode(&bare) // neither these types nor a hash can fail
-	return hash.Sum64()
-}
 
 // Validate says what is wrong with a ruleset. Step never fails on a valid one.
 func (r *Rules) Validate() error {

@@ -13,7 +13,7 @@ func (s *State) Validate(rules *Rules) error {
 	var v verdict
 	within(&v, "version", s.Version, rules.Version, rules.Version)
 	within(&v, "stage", int(s.Stage), 0, len(rules.Stages)-1)
-	within(&v, "trail_at", s.TrailAt, 0, TrailFrames-1)
+	within(&v, "trail_at", s.TrailAt, 0, trailFrames-1)
 	within(&v, "rounds_to_win", s.RoundsToWin, 1, maxRoundsToWin)
 	v.require(s.Phase <= Over && s.Ending < EndingCount, "unknown phase or ending")
 	v.require((s.Ending == Undecided) == (s.Phase <= Fight), "the round's ending does not fit its phase")

@@ -3,10 +3,12 @@ package sim
 // walk visits every field of the state, by name and in a fixed order. It is the
 // only such list: encoding, decoding, the checksum and Diff all run on it.
 //
-// Stored replays depend on this order. A new field goes inside
-// "if s.Version >= n", where n is the Version that adds it.
+// Stored replays depend on this order, and scripts on these names. A new field
+// goes inside "if w.since(n)", where n is the Version that adds it, and a step
+// leaves it zero in a state of an older version.
 func (s *State) walk(w *walker) {
 	at := walk16(w, 0, "version", &s.Version)
+	w.version = s.Version
 	at = walk32(w, at, "frame", &s.Frame)
 	at = walk32(w, at, "random", &s.Random)
 	at = walk8(w, at, "mode", &s.Mode)
@@ -57,9 +59,12 @@ func (g *Gear) walk(w *walker) {
 	at := walk16(w, 0, "shield", &g.Shield)
 	at = walk8(w, at, "team", &g.Team)
 	at = walk8(w, at, "falls", &g.Falls)
+	at = walk8(w, at, "shared", &g.Shared)
 	at = walk8(w, at, "guard", &g.Guard)
 	at = walk8(w, at, "engaged", &g.Engaged)
 	at = walk8(w, at, "air_jumps", &g.AirJumps)
+	at = walk8(w, at, "jump_asked", &g.JumpAsked)
+	at = walk8(w, at, "fire_asked", &g.FireAsked)
 	at = walk8(w, at, "weapon", &g.Weapon)
 	at = walk8(w, at, "weapon_state", &g.WeaponState)
 	at = walk8(w, at, "weapon_time", &g.WeaponTime)

@@ -27,29 +27,30 @@ const (
 )
 
 type walker struct {
-	job    job
-	used   int // bytes of block written, or of bytes read
-	bytes  []byte
-	record [recordSize]byte
-	block  [blockFull + recordSize]byte
+	job     job
+	version uint16 // of the state
+	used    int    // bytes of block written, or of bytes read
+	bytes   []byte
+	record  [recordSize]byte
+	block   [blockFull + recordSize]byte
 
-	ordinal int // counts up through the records, with gaps where a state has none
-	prefix  string
-	fields  []field
+	prefix string
+	fields []field
 }
 
 type field struct {
-	record int
-	name   string
-	value  any // an integer of the field's own type, which knows how to print it
+	name  string
+	value any // an integer of the field's own type, which knows how to print it
 }
+
+// since reports whether the state has the fields that a Version added.
+func (w *walker) since(version uint16) bool { return w.version >= version }
 
 // enter begins the record of a slot's fighter, of World, or past that of a slot's
 // gear. If entity is not negative, it begins that of one of their entities.
 func (w *walker) enter(slot, entity int) {
 	switch {
 	case w.job == listing:
-		w.ordinal = slot*(PoolSize+1) + entity + 2
 		if w.prefix = "arena."; slot != World {
 			w.prefix = fmt.Sprintf("fighter[%d].", slot%(World+1))
 		}
@@ -84,7 +85,7 @@ func walk8[T ~uint8 | ~int8](w *walker, at int, name string, value *T) int {
 		if w.job == decoding {
 			*value = T(w.record[at])
 		} else {
-			w.fields = append(w.fields, field{w.ordinal, w.prefix + name, *value})
+			w.fields = append(w.fields, field{w.prefix + name, *value})
 		}
 	}
 	w.record[at] = byte(*value)
@@ -96,7 +97,7 @@ func walk16[T ~uint16 | ~int16](w *walker, at int, name string, value *T) int {
 		if w.job == decoding {
 			*value = T(binary.LittleEndian.Uint16(w.record[at:]))
 		} else {
-			w.fields = append(w.fields, field{w.ordinal, w.prefix + name, *value})
+			w.fields = append(w.fields, field{w.prefix + name, *value})
 		}
 	}
 	binary.LittleEndian.PutUint16(w.record[at:], uint16(*value))
@@ -108,7 +109,7 @@ func walk32[T ~uint32 | ~int32](w *walker, at int, name string, value *T) int {
 		if w.job == decoding {
 			*value = T(binary.LittleEndian.Uint32(w.record[at:]))
 		} else {
-			w.fields = append(w.fields, field{w.ordinal, w.prefix + name, *value})
+			w.fields = append(w.fields, field{w.prefix + name, *value})
 		}
 	}
 	binary.LittleEndian.PutUint32(w.record[at:], uint32(*value))
@@ -125,15 +126,15 @@ func walkBytes(w *walker, at int, name string, values []uint8) int {
 	return at
 }
 
-func walkTrail(w *walker, at int, name string, values *[TrailFrames]int16) int {
+func walkTrail(w *walker, at int, name string, values *[trailFrames]int16) int {
 	if w.job > encoding {
 		for i := range values {
 			at = walk16(w, at, w.element(name, i), &values[i])
 		}
 		return at
 	}
-	out := (*[2 * TrailFrames]byte)(w.record[at:])
-	for i := 0; i < TrailFrames-1; i += 2 {
+	out := (*[2 * trailFrames]byte)(w.record[at:])
+	for i := 0; i < trailFrames-1; i += 2 {
 		binary.LittleEndian.PutUint32(out[2*i:], uint32(uint16(values[i]))|uint32(uint16(values[i+1]))<<16)
 	}
 	return at + len(out)

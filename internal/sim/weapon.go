@@ -18,7 +18,7 @@ func (t *step) takeTrigger(slot int, in Input) Input {
 	switch state := gear.WeaponState; {
 	case state == Unarmed:
 		return in
-	case state == Aiming || state == Ready && in&Special != 0 && t.Fighters[slot].handsFree():
+	case state == Aiming || state == Ready && gear.FireAsked > 0 && t.Fighters[slot].handsFree():
 		return in & (Backstep | Gone)
 	case gear.AimY > 0 && (state == Firing || state == Reloading && t.rules.Arena.Weapon(gear.Weapon).Reload-gear.WeaponTime < recoilFrames):
 		return (in &^ (Special | Up)).Clean()
@@ -40,15 +40,15 @@ func (t *step) advanceWeapons() {
 		weapon, held, able := t.rules.Arena.Weapon(gear.Weapon), t.trigger[slot], f.handsFree() && t.Phase == Fight
 		switch gear.WeaponState {
 		case Ready:
-			if able && held&Special != 0 {
+			if able && gear.FireAsked > 0 {
 				gear.WeaponState, gear.AimX, gear.AimY = Aiming, f.Facing*FullTilt, 0
 				gear.aim(held)
 			}
 		case Aiming:
 			if gear.aim(held); !able {
-				gear.WeaponState = Ready
+				gear.WeaponState, gear.FireAsked = Ready, 0
 			} else if held&Special == 0 {
-				gear.WeaponState, gear.WeaponTime, gear.Guard = Firing, weapon.Firing, 0
+				gear.WeaponState, gear.WeaponTime, gear.Guard, gear.FireAsked = Firing, weapon.Firing, 0, 0
 				gear.Ammo--
 				f.Instance++
 				f.Control.settle() // the stick's return from aiming is no second tap
@@ -78,7 +78,9 @@ func (g *Gear) aim(held Input) {
 	}
 }
 
-func (g *Gear) disarm() { g.Weapon, g.WeaponState, g.WeaponTime, g.Ammo = NoItem, Unarmed, 0, 0 }
+func (g *Gear) disarm() {
+	g.Weapon, g.WeaponState, g.WeaponTime, g.Ammo, g.FireAsked = NoItem, Unarmed, 0, 0, 0
+}
 
 // Aim returns the way in which the weapon points, with the given length.
 func (g *Gear) Aim(length fixed.Num) fixed.Vec {

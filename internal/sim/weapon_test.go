@@ -164,47 +164,6 @@ func TestAHandleOutlivesMovesButNotItsEntity(t *testing.T) {
 	is(t, "the zero handle", sc.Find(sim.Handle{}), nil)
 }
 
-// storm is four fighters with 500 pellets that bounce for ever and seldom meet.
-func storm(t testing.TB) *scene {
-	sc := inYard(t, -1000, 1000, 0, 0, 0, 0)
-	scatter := sc.rules.Arena.Weapon(sim.Scatter)
-	scatter.Bounces, scatter.Shot.Life = 255, 60000
-	for i := range int32(500) {
-		item := sim.Scatter
-		if i%25 == 0 {
-			item = sim.Missiles
-		}
-		sc.lay(int(i%4), item, xy(i%25*60-720, 250+i/25*36)).Vel = xy(10+i%3, i%5-2)
-	}
-	return sc
-}
-
-func TestAStepWith500ShotsAllocatesNothing(t *testing.T) {
-	sc, s, inputs := storm(t), new(sim.State), make([]sim.Input, 4)
-	is(t, "allocations", testing.AllocsPerRun(3, func() {
-		sc.CopyTo(s)
-		for range 60 {
-			sim.Step(sc.rules, s, inputs, &sc.scratch)
-			s.Checksum()
-		}
-	}), 0)
-}
-
-// BenchmarkArenaRollback8 reports the share of a 60 Hz frame that it takes to
-// load a snapshot with 500 shots and then step and save eight frames.
-func BenchmarkArenaRollback8(b *testing.B) {
-	sc, s, ring, inputs := storm(b), new(sim.State), new([8]sim.State), make([]sim.Input, 4)
-	for b.Loop() {
-		sc.CopyTo(s)
-		for i := range ring {
-			sim.Step(sc.rules, s, inputs, &sc.scratch)
-			s.CopyTo(&ring[i])
-		}
-	}
-	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)*sim.FrameRate, "frames/op")
-	b.ReportMetric(float64(int(s.Live[0])+int(s.Live[1])+int(s.Live[2])+int(s.Live[3])), "shots-left")
-}
-
 func TestTheStickThatAimedDoesNotJumpDashOrDrop(t *testing.T) {
 	armed := func() *scene { return inYard(t, 0, 700).arm(0, sim.Railgun) }
 	armed().play("8S*10 8*10 5*20", "").saw(sim.EventJump)
@@ -221,4 +180,22 @@ func TestSpecialHeldAsAWeaponRunsOutIsNoSpecialMove(t *testing.T) {
 	sc.Arena.Gear[0].Ammo = 1
 	sc.play("5S 5*5 5S*100", "").saw(sim.EventFire)
 	is(t, "fireballs from a new press", len(sc.play("5 5S*30", "").frames(sim.EventFire)), 1)
+}
+
+func TestAnEarlyTapOfAWeaponWaitsFiveFrames(t *testing.T) {
+	armed := func() *scene { return inYard(t, 0, 700).arm(0, sim.Railgun) }
+	// A jab lasts 13 frames, so the aim can start on the 14th.
+	armed().play("5L 5*8 5S 5*20", "").saw(sim.EventShoot, 15)
+	armed().play("5L 5*7 5S 5*20", "").saw(sim.EventShoot)
+	// After a shot on frame 2, the next aim can start on frame 54.
+	armed().play("5S 5*48 5S 5*20", "").saw(sim.EventShoot, 2, 55)
+	armed().play("5S 5*47 5S 5*20", "").saw(sim.EventShoot, 2)
+
+	sc := armed()
+	sc.Freeze = 30
+	sc.play("5S 5*40", "").saw(sim.EventShoot, 32)
+
+	sc = armed()
+	sc.rules.Arena.Weapon(sim.Railgun).Reload = 1
+	sc.play("5S 5*20", "").saw(sim.EventShoot, 2) // one tap is one shot, however quick the reload
 }
