@@ -25,9 +25,6 @@ func (a Num) Int() int32 { return int32(a / One) }
 // Mul returns a times b.
 func (a Num) Mul(b Num) Num { return a.Scale(int64(b), int64(One)) }
 
-// Div returns a divided by b, which must not be zero.
-func (a Num) Div(b Num) Num { return a.Scale(int64(One), int64(b)) }
-
 // Scale returns a times num divided by den, rounding once.
 func (a Num) Scale(num, den int64) Num { return Num(int64(a) * num / den) }
 

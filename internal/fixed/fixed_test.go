@@ -10,17 +10,18 @@ import (
 	"github.com/backstep-game/backstep/internal/fixed"
 )
 
-func Example() {
-	third := fixed.One.Div(fixed.Int(3))
-	fmt.Println(third, third.Mul(fixed.Int(-3)), fixed.Vec{X: fixed.Int(3000), Y: fixed.Int(-4000)}.Len())
-	// Output: 0.33333 -0.99998 5000
+func TestRoundingIsTowardZero(t *testing.T) {
+	third := fixed.One.Scale(1, 3)
+	if got := fmt.Sprint(third, third.Mul(fixed.Int(-3))); got != "0.33333 -0.99998" {
+		t.Errorf("a third, and it times -3, are %s", got)
+	}
 }
 
 func TestArithmeticFavoursNeitherSign(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 10000 {
 		a, b := fixed.Num(random.Int32N(1<<23)), fixed.Num(1<<12+random.Int32N(1<<23))
-		if (-a).Mul(b) != -a.Mul(b) || (-a).Div(b) != -a.Div(b) || (-a).Int() != -a.Int() || (-a).Toward(0, b) != -a.Toward(0, b) {
+		if (-a).Mul(b) != -a.Mul(b) || (-a).Scale(7, int64(b)) != -a.Scale(7, int64(b)) || (-a).Int() != -a.Int() || (-a).Toward(0, b) != -a.Toward(0, b) {
 			t.Fatalf("%v and %v", a, b)
 		}
 		box := fixed.Box{Min: fixed.Vec{X: a}, Max: fixed.Vec{X: a + b}}

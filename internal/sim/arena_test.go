@@ -185,6 +185,12 @@ func TestTwoWhoRespawnTakeTwoSpawns(t *testing.T) {
 	}
 }
 
+func TestAStageThatListsASpawnTwiceIsRefused(t *testing.T) {
+	rules := sparRules(t)
+	rules.Stages[yard].Spawns[3] = rules.Stages[yard].Spawns[0]
+	is(t, "the fault", fmt.Sprint(rules.Validate()), `stage "yard": two spawns are in the same place`)
+}
+
 func TestALevelScoreAtTheBellIsSuddenDeath(t *testing.T) {
 	start := func() *scene {
 		sc := inYard(t, 200, 290)

@@ -218,7 +218,8 @@ func (stage *Stage) validate(v *verdict, tuning *Tuning) {
 		v.require(platform.Top%fixed.One == 0, "a platform's height must be a whole number")
 	}
 	stage.validateArena(v)
-	for _, spawn := range stage.Spawns {
+	for i, spawn := range stage.Spawns {
+		v.require(!slices.Contains(stage.Spawns[:i], spawn), "two spawns are in the same place")
 		within(v, "a spawn's x", spawn.X, tuning.WallGap-stage.HalfWidth, stage.HalfWidth-tuning.WallGap)
 		v.require(spawn.X != 0, "a spawn cannot be in the very middle, where it would face neither way")
 		v.require(stage.Standable(spawn), "a spawn must be a place to stand")
