@@ -10,13 +10,13 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// setup is the game's part of a case.
+// setup is the game's part of a case, as stored.
 type setup struct {
 	Players int    `json:"players"`
-	Seed    uint32 `json:"seed"`
+	Seed    uint64 `json:"seed"`
 }
 
-// target is a Game as the engine wants it. It holds nothing that changes.
+// target is a Target as the engine wants it. It holds nothing that changes.
 type target[S any, I rollback.Input] struct{ Target[S, I] }
 
 func newTarget[S any, I rollback.Input](game Target[S, I]) (target[S, I], error) {
@@ -32,11 +32,11 @@ func newTarget[S any, I rollback.Input](game Target[S, I]) (target[S, I], error)
 	}
 	switch {
 	case t.NewGame == nil || t.NewState == nil:
-		return t, errors.New("fuzz: the game needs New and Start")
+		return t, errors.New("fuzz: the target needs NewGame and NewState")
 	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > fuzzer.MaxPeers:
 		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, fuzzer.MaxPeers)
 	case t.MaxFrames < 1 || t.MaxFrames > fuzzer.MaxFrames:
-		return t, fmt.Errorf("fuzz: Frames is %d, want 1 to %d", t.MaxFrames, fuzzer.MaxFrames)
+		return t, fmt.Errorf("fuzz: MaxFrames is %d, want 1 to %d", t.MaxFrames, fuzzer.MaxFrames)
 	}
 	return t, nil
 }
@@ -52,7 +52,7 @@ func mash[S any, I rollback.Input](random *rand.Rand, _ *S, _ int, last I) I {
 }
 
 func (t target[S, I]) Deal(random *rand.Rand) setup {
-	return setup{t.MinPlayers + random.IntN(t.MaxPlayers-t.MinPlayers+1), random.Uint32()}
+	return setup{t.MinPlayers + random.IntN(t.MaxPlayers-t.MinPlayers+1), uint64(random.Uint32())}
 }
 
 func (target[S, I]) Simpler(setup) []fuzzer.Simpler[setup] { return nil }
@@ -64,7 +64,7 @@ func (t target[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
 		return nil, fmt.Errorf("the case has %d players, and the game is for %d to %d", s.Players, t.MinPlayers, t.MaxPlayers)
 	}
 	match := &fuzzer.Match[S, I]{
-		Start: t.NewState(s.Players, uint64(s.Seed)), Players: s.Players, Left: t.DroppedInput, Frames: t.MaxFrames,
+		Start: t.NewState(s.Players, s.Seed), Players: s.Players, Left: t.DroppedInput, Frames: t.MaxFrames,
 		Boot: func(fuzzer.Machine) rollback.Game[S, I] { return t.NewGame() },
 		Over: t.Over,
 		Diff: diff[S],

@@ -21,38 +21,38 @@ const (
 // Case is one match, spelled out: nothing in it is dealt again when it is played.
 type Case[G any] struct {
 	// Seed and Run say which search dealt it, and Found how it failed then.
-	Seed  uint64  `json:"seed"`
-	Run   int     `json:"run"`
-	Found Verdict `json:"found"`
+	Seed  uint64
+	Run   int
+	Found Verdict
 
 	// Frames is where the match ends, unless the game ends it sooner.
-	Frames int `json:"frames"`
+	Frames int
 	// Depth is how far the offline run rolls back, each time that it has
 	// stepped that many frames.
-	Depth int `json:"depth"`
+	Depth int
 	// Refereed makes the peers clients of a referee.
-	Refereed bool    `json:"refereed,omitzero"`
-	Peers    []Peer  `json:"peers"`
-	Faults   []Fault `json:"faults"`
-	// Luck decides which packets a lossy or jittery link picks on.
-	Luck  uint32 `json:"luck"`
-	Setup G      `json:"game"`
+	Refereed bool
+	Peers    []Peer
+	Faults   []Fault
+	// LinkSeed decides which packets a lossy or jittery link picks on.
+	LinkSeed uint32
+	Setup    G
 }
 
 // Verdict is the part of a failure that is the same on every machine.
 type Verdict struct {
-	Check Check `json:"check"`
-	Frame int   `json:"frame"`
+	Check Check
+	Frame int
 }
 
 // Verdict returns the failure's check and frame.
 func (f *Failure) Verdict() Verdict { return Verdict{f.Check, f.Frame} }
 
-// Peer is one player's session and what they press.
+// Peer is one player's session and what they press, as stored.
 type Peer struct {
 	Delay    int   `json:"delay"`
 	Window   int   `json:"window"`
-	Sparse   bool  `json:"sparse,omitzero"`
+	Sparse   bool  `json:"sparse_saving,omitzero"`
 	RunAhead int   `json:"run_ahead,omitzero"`
 	Inputs   Track `json:"inputs"`
 }
@@ -68,9 +68,9 @@ func (p *Peer) Input(frame int) uint64 {
 
 // Size is how much there is to read in a case.
 type Size struct {
-	Frames  int `json:"frames"`
-	Presses int `json:"presses"` // changes to an input other than neutral
-	Faults  int `json:"faults"`
+	Frames  int
+	Presses int // changes to an input other than neutral
+	Faults  int
 }
 
 // Size measures the case.
@@ -98,7 +98,7 @@ func (c *Case[G]) clone() *Case[G] {
 func (c *Case[G]) validate() error {
 	if err := cmp.Or(
 		within("frames", c.Frames, 1, MaxFrames),
-		within("depth", c.Depth, 1, MaxWindow),
+		within("rollback_depth", c.Depth, 1, MaxWindow),
 		within("the number of peers", len(c.Peers), 2, MaxPeers),
 		within("the number of faults", len(c.Faults), 0, maxFaults),
 	); err != nil {

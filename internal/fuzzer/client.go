@@ -1,7 +1,6 @@
 package fuzzer
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -85,7 +84,7 @@ func (c *client[G, S, I]) apply(cue cue) bool {
 func (c *client[G, S, I]) tick() {
 	c.wake(c.now)
 	for _, data := range c.arrivals(c.slot) {
-		if err := c.session.Receive(c.clock, data); err != nil && (c.epoch == 0 || !errors.Is(err, rollback.ErrForeignPacket)) {
+		if err := c.session.Receive(c.clock, data); err != nil && !c.stale(err) {
 			c.fail(Protocol, c.session.ConfirmedFrame(), "%s refused an honest packet from the referee: %v", player(c.slot), err)
 		}
 	}

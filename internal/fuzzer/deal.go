@@ -10,7 +10,7 @@ import (
 // the case ends on that frame and comes with the failure.
 func deal[G, S any, I rollback.Input](target Target[G, S, I], seed uint64, run int, refereed bool) (*Case[G], *Failure, error) {
 	d := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(seed, rollback.ChainChecksum(seed, uint64(run))))}
-	c := &Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: target.Deal(d.Rand), Luck: d.Uint32(), Depth: d.between(1, MaxWindow)}
+	c := &Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: target.Deal(d.Rand), LinkSeed: d.Uint32(), Depth: d.between(1, MaxWindow)}
 	match, err := target.Open(c.Setup)
 	if err != nil {
 		return nil, nil, err

@@ -10,16 +10,16 @@ import (
 
 // Fault is one thing that happens to a link or a peer.
 type Fault struct {
-	Kind Kind `json:"kind"`
+	Kind Kind
 	// Peer is the slot that it happens to. A fault of a link affects the packets
 	// from Peer to To, and with Both those that come back.
-	Peer int  `json:"peer"`
-	To   int  `json:"to,omitzero"`
-	Both bool `json:"both,omitzero"`
+	Peer int
+	To   int
+	Both bool
 	// It starts At and lasts For, in milliseconds. A For of 0 is for good.
-	At     int `json:"at_ms,omitzero"`
-	For    int `json:"for_ms,omitzero"`
-	Amount int `json:"amount,omitzero"`
+	At     int
+	For    int
+	Amount int
 }
 
 // Kind is a kind of fault. It is stored by name.
@@ -128,27 +128,34 @@ func (f Fault) affects(from, to int) bool {
 }
 
 func (f Fault) validate(peers int, refereed bool) error {
-	if refereed && f.Kind.ofLink() {
-		if max(f.Peer, f.To) != Referee {
-			return fmt.Errorf("with a referee, one end of each link is %d", Referee)
-		}
-		f.Peer, f.To = min(f.Peer, f.To), (min(f.Peer, f.To)+1)%peers
-	} else if refereed && f.Kind == Watch && f.Peer == Referee {
-		f.Peer = 0
+	slot := f.Peer // the highest that it names
+	switch {
+	case refereed && f.Kind.ofLink():
+		slot = min(f.Peer, f.To)
+	case refereed && f.Kind == Watch:
+		slot = 0
+	case f.Kind.ofLink():
+		slot = max(f.Peer, f.To)
 	}
 	switch {
+	case refereed && f.Kind.ofLink() && max(f.Peer, f.To) != Referee:
+		return errors.New("in a refereed case, one end of each link is the referee")
+	case refereed && f.Kind == Watch && f.Peer != Referee:
+		return errors.New("in a refereed case, a spectator's peer is the referee")
 	case f.Kind == Corrupt && !refereed:
 		return errors.New("only a referee can repair a corrupt state")
 	case f.Kind == Cut && refereed:
 		return errors.New("with a referee there is nobody to forward past a cut")
 	case f.Kind.ofLink() && f.To == f.Peer:
 		return errors.New("a link joins two different peers")
+	case slot == Referee:
+		return fmt.Errorf("this %s cannot happen to a referee here", f.Kind)
+	case slot >= peers:
+		return fmt.Errorf("there is no peer %d: the slots are 0 to %d", slot, peers-1)
 	case f.stalls() && f.For == 0:
 		return fmt.Errorf("this %s stops the match, so it needs a for_ms", f.Kind)
 	}
 	return cmp.Or(
-		within("peer", f.Peer, 0, peers-1),
-		within("to", f.To, 0, peers-1),
 		within("at_ms", f.At, 0, maxMillis),
 		within("for_ms", f.For, 0, maxMillis),
 		within("amount", f.Amount, kinds[f.Kind].least, kinds[f.Kind].most),

@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 )
 
+// A saved case must read in every later release. So no key, kind of fault, check
+// or limit changes its meaning or goes, and one that is added comes with a new
+// formatVersion, which is how an older release knows to refuse it by name.
 const (
 	formatVersion = 1
 	maxFileBytes  = 8 << 20
@@ -18,25 +21,82 @@ const (
 	maxFileCommas = 310_000
 )
 
-type stamp struct {
+// file is a Case as it is stored. docs/fuzz-cases.md describes it.
+type file[G any] struct {
 	Version int `json:"fuzz_case"`
+	Found   struct {
+		Seed  uint64 `json:"seed"`
+		Run   int    `json:"run"`
+		Check Check  `json:"check"`
+		Frame int    `json:"frame"`
+	} `json:"found"`
+	Frames   int           `json:"frames"`
+	Depth    int           `json:"rollback_depth"`
+	Refereed bool          `json:"refereed,omitzero"`
+	Peers    []Peer        `json:"peers"`
+	Faults   []storedFault `json:"faults"`
+	LinkSeed uint32        `json:"link_seed"`
+	Game     G             `json:"game"`
 }
 
-type file[G any] struct {
-	stamp
-	Case[G]
+type storedFault struct {
+	Kind   *Kind `json:"kind"`
+	Peer   *node `json:"peer"`
+	To     *node `json:"to,omitzero"`
+	Both   bool  `json:"both,omitzero"`
+	At     int   `json:"at_ms,omitzero"`
+	For    int   `json:"for_ms,omitzero"`
+	Amount int   `json:"amount,omitzero"`
+}
+
+// node is a slot, or Referee. That is stored by name, so that its number stays
+// free for a fifth player.
+type node int
+
+const refereeName = `"referee"`
+
+func (n node) MarshalJSON() ([]byte, error) {
+	if n == Referee {
+		return []byte(refereeName), nil
+	}
+	return json.Marshal(int(n))
+}
+
+func (n *node) UnmarshalJSON(text []byte) error {
+	if strings.EqualFold(string(text), refereeName) {
+		*n = Referee
+		return nil
+	}
+	slot, err := strconv.Atoi(string(text))
+	if err != nil || slot < 0 || slot >= MaxPeers {
+		return fmt.Errorf("a fault's peer and to are 0 to %d or %s, not %.40q", MaxPeers-1, refereeName, text)
+	}
+	*n = node(slot)
+	return nil
 }
 
 // Encode returns the case as JSON, with a line for each peer and each fault.
 func (c *Case[G]) Encode() ([]byte, error) {
-	compact, err := json.Marshal(file[G]{stamp{formatVersion}, *c})
+	f := file[G]{
+		Version: formatVersion, Frames: c.Frames, Depth: c.Depth, Refereed: c.Refereed,
+		Peers: c.Peers, Faults: []storedFault{}, LinkSeed: c.LinkSeed, Game: c.Setup,
+	}
+	f.Found.Seed, f.Found.Run, f.Found.Check, f.Found.Frame = c.Seed, c.Run, c.Found.Check, c.Found.Frame
+	for _, fault := range c.Faults {
+		stored := storedFault{Kind: &fault.Kind, Peer: new(node(fault.Peer)), At: fault.At, For: fault.For, Amount: fault.Amount}
+		if fault.Kind.ofLink() {
+			stored.To, stored.Both = new(node(fault.To)), fault.Both
+		}
+		f.Faults = append(f.Faults, stored)
+	}
+	compact, err := json.Marshal(f)
 	if err != nil {
 		return nil, fmt.Errorf("encoding a fuzz case: %w", err)
 	}
 	// The game comes last, so the first of each of these is ours.
 	ours, game, _ := strings.Cut(string(compact), `,"game":`)
 	ours = strings.NewReplacer(
-		`,"found":`, ",\n \"found\":", `,"frames":`, ",\n \"frames\":", `,"luck":`, ",\n \"luck\":",
+		`,"found":`, ",\n \"found\":", `,"frames":`, ",\n \"frames\":", `,"link_seed":`, ",\n \"link_seed\":",
 		`,"peers":`, ",\n \"peers\":", `,"faults":`, ",\n \"faults\":",
 		`{"delay":`, "\n  {\"delay\":", `{"kind":`, "\n  {\"kind\":",
 	).Replace(ours)
@@ -49,86 +109,98 @@ func Decode[G any](in io.Reader) (*Case[G], error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > maxFileBytes || bytes.Count(data, []byte{','}) > maxFileCommas {
-		return nil, fmt.Errorf("too large: a fuzz case is at most %d MiB, with %d commas", maxFileBytes>>20, maxFileCommas)
-	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var f file[G]
-	if err := json.Unmarshal(data, &f.stamp); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte{'\n'}), err)
-		}
-		return nil, fmt.Errorf("not a fuzz case, or a damaged one: %w", err)
+	if err := screen[G](data); err != nil {
+		return nil, err
 	}
-	switch {
-	case f.Version < 1:
-		return nil, errors.New(`not a fuzz case: it has no "fuzz_case" version`)
-	case f.Version > formatVersion:
-		return nil, fmt.Errorf("made by a newer release: its version is %d, and this release reads up to %d", f.Version, formatVersion)
-	}
-	// A short run stands for many inputs, so count the peers before reading any.
-	var counted struct{ Peers []struct{} }
-	if json.Unmarshal(data, &counted) == nil && len(counted.Peers) > MaxPeers {
-		return nil, fmt.Errorf("too large: a fuzz case has at most %d peers", MaxPeers)
-	}
-	strict := json.NewDecoder(bytes.NewReader(data))
-	strict.DisallowUnknownFields()
-	if err := strict.Decode(&f); err != nil {
+	c, err := parse[G](data)
+	if err != nil {
 		return nil, fmt.Errorf("a damaged fuzz case: %w", err)
 	}
-	if err := f.validate(); err != nil {
-		return nil, fmt.Errorf("a damaged fuzz case: %w", err)
-	}
-	return &f.Case, nil
+	return c, nil
 }
 
-// Track is a player's input for each frame from 1. It is stored as runs of hex,
-// such as "0*12 18 8*3".
-type Track []uint64
-
-// MarshalText writes the runs.
-func (t Track) MarshalText() (text []byte, _ error) {
-	for from, to := range t.runs {
-		if from > 0 {
-			text = append(text, ' ')
-		}
-		text = strconv.AppendUint(text, t[from], 16)
-		if to-from > 1 {
-			text = fmt.Appendf(text, "*%d", to-from)
-		}
-	}
-	return text, nil
+// Versioned is a set-up with a version of its own. Its method is called on the
+// zero value, with the JSON of a set-up that may not decode.
+type Versioned interface {
+	CheckVersion(setup []byte) error
 }
 
-// UnmarshalText reads the runs.
-func (t *Track) UnmarshalText(text []byte) error {
-	*t = nil
-	for run := range strings.FieldsSeq(string(text)) {
-		digits, times, repeated := strings.Cut(run, "*")
-		if !repeated {
-			times = "1"
-		}
-		input, errInput := strconv.ParseUint(digits, 16, 64)
-		count, errCount := strconv.ParseUint(times, 10, 64)
-		if errInput != nil || errCount != nil {
-			return fmt.Errorf("%.40q is not a run of inputs, such as 1a*3", run)
-		}
-		if count > uint64(MaxFrames-len(*t)) {
-			return fmt.Errorf("a player has inputs for more than %d frames", MaxFrames)
-		}
-		*t = append(*t, slices.Repeat(Track{input}, int(count))...)
+// CheckVersion refuses a version of something that is past the newest known.
+func CheckVersion(what string, version, newest int) error {
+	if version > newest {
+		return fmt.Errorf("made by a newer release of Backstep: its %s version is %d, and this release reads up to %d", what, version, newest)
 	}
 	return nil
 }
 
-// runs yields the bounds of each stretch of one input.
-func (t Track) runs(yield func(from, to int) bool) {
-	for from, to := 0, 0; from < len(t); from = to {
-		for to < len(t) && t[to] == t[from] {
-			to++
-		}
-		if !yield(from, to) {
-			return
+var opening = regexp.MustCompile(`^\s*\{\s*"fuzz_case"\s*:\s*(\d{1,9})\b`)
+
+// screen refuses what is too new, too large or not a case. Too new comes first,
+// since a later release may have other limits and keys.
+func screen[G any](data []byte) error {
+	if found := opening.FindSubmatch(data[:min(len(data), 256)]); found != nil {
+		version, _ := strconv.Atoi(string(found[1]))
+		if err := CheckVersion("format", version, formatVersion); err != nil {
+			return err
 		}
 	}
+	if len(data) > maxFileBytes || bytes.Count(data, []byte{','}) > maxFileCommas {
+		return fmt.Errorf("too large: a fuzz case is at most %d MiB, with %d commas", maxFileBytes>>20, maxFileCommas)
+	}
+	var outline struct {
+		Version int `json:"fuzz_case"`
+		Game    json.RawMessage
+		Peers   []struct{}
+	}
+	err := json.Unmarshal(data, &outline)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("not a fuzz case, or a damaged one: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte{'\n'}), err)
+	}
+	// A value of the wrong type leaves the others read, and parse names it.
+	if outline.Version < 1 {
+		return errors.New(`not a fuzz case: it has no "fuzz_case" version`)
+	}
+	if err := CheckVersion("format", outline.Version, formatVersion); err != nil {
+		return err
+	}
+	if setup, ok := any(*new(G)).(Versioned); ok {
+		if err := setup.CheckVersion(outline.Game); err != nil {
+			return err
+		}
+	}
+	// A short run stands for many inputs, so count the peers before reading any.
+	if len(outline.Peers) > MaxPeers {
+		return fmt.Errorf("too large: a fuzz case has at most %d peers", MaxPeers)
+	}
+	return nil
+}
+
+func parse[G any](data []byte) (*Case[G], error) {
+	var f file[G]
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(&f); err != nil {
+		return nil, err
+	}
+	c := &Case[G]{
+		Seed: f.Found.Seed, Run: f.Found.Run, Found: Verdict{f.Found.Check, f.Found.Frame},
+		Frames: f.Frames, Depth: f.Depth, Refereed: f.Refereed, Peers: f.Peers, LinkSeed: f.LinkSeed, Setup: f.Game,
+	}
+	for i, stored := range f.Faults {
+		switch {
+		case stored.Kind == nil || stored.Peer == nil:
+			return nil, fmt.Errorf("faults[%d]: it needs a kind and a peer", i)
+		case stored.Kind.ofLink() && stored.To == nil:
+			return nil, fmt.Errorf("faults[%d]: %v is a fault of a link, so it needs a to", i, stored.Kind)
+		case !stored.Kind.ofLink() && (stored.To != nil || stored.Both):
+			return nil, fmt.Errorf("faults[%d]: %v is a fault of one peer, so it has no to or both", i, stored.Kind)
+		}
+		fault := Fault{Kind: *stored.Kind, Peer: int(*stored.Peer), Both: stored.Both, At: stored.At, For: stored.For, Amount: stored.Amount}
+		if stored.To != nil {
+			fault.To = int(*stored.To)
+		}
+		c.Faults = append(c.Faults, fault)
+	}
+	return c, c.validate()
 }

@@ -11,7 +11,6 @@ import (
 type mesh[G, S any, I rollback.Input] struct {
 	*network[G, S, I]
 	peers []*peer[G, S, I]
-	epoch uint16 // the newest in use
 }
 
 func (t *trial[G, S, I]) playMesh() {

@@ -2,6 +2,7 @@ package fuzzer
 
 import (
 	"cmp"
+	"errors"
 	"iter"
 	"math"
 	"slices"
@@ -19,6 +20,7 @@ type network[G, S any, I rollback.Input] struct {
 	*trial[G, S, I]
 	net        *netsim.Network
 	now        time.Duration
+	epoch      uint16 // the newest in use
 	cues       []cue
 	spectators []*spectator[G, S, I]
 
@@ -34,7 +36,7 @@ type cue struct {
 }
 
 func newNetwork[G, S any, I rollback.Input](t *trial[G, S, I]) *network[G, S, I] {
-	n := &network[G, S, I]{trial: t, net: netsim.New(Referee+1+maxSpectators, uint64(t.Luck))}
+	n := &network[G, S, I]{trial: t, net: netsim.New(Referee+1+maxSpectators, uint64(t.LinkSeed))}
 	for _, f := range t.Faults {
 		n.cues = append(n.cues, cue{f.start(), f, false})
 		if f.For > 0 {
@@ -77,11 +79,17 @@ func (n *network[G, S, I]) arrivals(node int) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for {
 			from, data, ok := n.net.Receive(n.now, node)
-			if !ok || (n.match.Delivers == nil || n.match.Delivers(n.now, from, node)) && !yield(from, data) {
+			if !ok || (n.match.Delivers == nil || n.match.Delivers(n.now, from, node, data)) && !yield(from, data) {
 				return
 			}
 		}
 	}
+}
+
+// stale reports whether a packet was rightly refused: after a crash, those of the
+// epoch before go on arriving until the faults that could hold them up are over.
+func (n *network[G, S, I]) stale(refusal error) bool {
+	return n.epoch > 0 && errors.Is(refusal, rollback.ErrForeignPacket) && n.now < n.excusedUntil+n.slowest+4*rollback.DefaultFrameTime
 }
 
 func (n *network[G, S, I]) relink(f Fault) {

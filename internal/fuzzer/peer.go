@@ -1,7 +1,6 @@
 package fuzzer
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -110,8 +109,7 @@ func (p *peer[G, S, I]) tick() {
 
 func (p *peer[G, S, I]) receive() {
 	for from, data := range p.arrivals(p.slot) {
-		// After a crash, packets of the epoch before are still on their way.
-		if err := p.session.Receive(p.clock, from, data); err != nil && (p.epoch == 0 || !errors.Is(err, rollback.ErrForeignPacket)) {
+		if err := p.session.Receive(p.clock, from, data); err != nil && !p.stale(err) {
 			p.fail(Protocol, p.session.ConfirmedFrame(), "%s refused an honest packet from %s: %v", player(p.slot), player(from), err)
 		}
 	}

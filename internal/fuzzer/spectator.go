@@ -43,8 +43,7 @@ func (n *network[G, S, I]) admit(f Fault, host source[S]) {
 	if f.For > 0 {
 		s.leaveAt = f.end()
 	}
-	link, _ := netsim.Named("wifi")
-	n.net.SetLink(host.slot, s.node, link)
+	n.net.SetLink(host.slot, s.node, netsim.Link{Latency: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 5 * netsim.Percent})
 	start, state := host.session.Checkpoint()
 	view, err := rollback.NewSpectator(n.match.Boot(Machine{watching, &n.now}), state, rollback.SpectatorConfig[S, I]{
 		Players: len(n.Peers), Epoch: host.epoch, Start: start, Buffer: spectatorBuffer, OnConfirm: s.confirm,

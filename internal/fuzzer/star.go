@@ -7,7 +7,7 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// Referee is the slot that faults give for the referee of a refereed case.
+// Referee stands in for a slot in the faults of a refereed case.
 const Referee = MaxPeers
 
 // star plays a case between clients who each have a link to a referee. The
@@ -17,7 +17,6 @@ type star[G, S any, I rollback.Input] struct {
 	*network[G, S, I]
 	referee *rollback.Referee[S, I]
 	clients []*client[G, S, I]
-	epoch   uint16 // the newest in use
 
 	begun               bool
 	deadline, settledAt time.Duration

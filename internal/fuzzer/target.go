@@ -56,8 +56,8 @@ type Match[S any, I rollback.Input] struct {
 	// Corrupt changes a state a little, and leaves it fit to step. If it is set,
 	// Boot must return a rollback.RefereedGame, and a case can have a referee.
 	Corrupt func(*S)
-	// Delivers is asked of each packet that reaches a peer.
-	Delivers func(now time.Duration, from, to int) bool
+	// Delivers is asked of each packet that reaches a peer, and may change it.
+	Delivers func(now time.Duration, from, to int, packet []byte) bool
 }
 
 // Machine is where a copy of the game runs.

@@ -3,6 +3,7 @@ package gamefuzz
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -85,6 +86,18 @@ func FuzzSetup(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestACaseOfNewerRulesOrAnotherGameIsRefusedByName(t *testing.T) {
+	for game, words := range map[string]string{
+		fmt.Sprintf(`{"rules":{"tides":3,"version":%d}}`, sim.Version+1): fmt.Sprintf("its sim version is %d, and this release reads up to %d", sim.Version+1, sim.Version),
+		`{"players":2,"seed":1}`: "is for fuzz.Repro",
+	} {
+		text := `{"fuzz_case":1,"faults":[{"kind":"hail"}],"game":` + game + "}"
+		if _, err := fuzzer.Decode[Setup](strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("got %v, want %q", err, words)
+		}
+	}
 }
 
 func TestABadSetupIsRefusedWithItsCause(t *testing.T) {

@@ -20,7 +20,7 @@ type Plant struct {
 	Name, About string
 
 	step   func(*machine, *step)
-	link   func() func(now time.Duration, from, to int) bool
+	link   func() func(now time.Duration, from, to int, _ []byte) bool
 	record func(sim.Input) sim.Input
 }
 
@@ -209,9 +209,9 @@ func stuckState(m *machine, s *step) {
 	}
 }
 
-func wedgedLink() func(now time.Duration, from, to int) bool {
+func wedgedLink() func(now time.Duration, from, to int, _ []byte) bool {
 	var heardAt [fuzzer.Referee + 1][fuzzer.Referee + 1]time.Duration
-	return func(now time.Duration, from, to int) bool {
+	return func(now time.Duration, from, to int, _ []byte) bool {
 		last := &heardAt[from][to]
 		if *last != 0 && now-*last > time.Second {
 			return false

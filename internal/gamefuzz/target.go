@@ -6,6 +6,7 @@ package gamefuzz
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -18,7 +19,8 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// Setup is the game's part of a case.
+// Setup is the game's part of a case, as stored. A new key or plant needs a new
+// version of the case's format.
 type Setup struct {
 	Plant string    `json:"plant,omitzero"`
 	Match sim.Setup `json:"setup"`
@@ -27,6 +29,17 @@ type Setup struct {
 	// State, if set, is the encoded state to start from, with its frame put to 0.
 	State []byte     `json:"state,omitempty"`
 	Rules *sim.Rules `json:"rules"`
+}
+
+// CheckVersion makes a Setup [fuzzer.Versioned], by its ruleset.
+func (Setup) CheckVersion(setup []byte) error {
+	var outline struct{ Rules *struct{ Version int } }
+	if json.Unmarshal(setup, &outline) == nil && outline.Rules == nil {
+		return errors.New("the case has no rules, so it is not of this game: one that package fuzz saved is for fuzz.Repro")
+	} else if outline.Rules == nil {
+		return nil // Decoding it will say what is wrong.
+	}
+	return fuzzer.CheckVersion("sim", outline.Rules.Version, sim.Version)
 }
 
 // Opening is how a fighter starts. Zero leaves a field as the rules have it.
