@@ -13,12 +13,12 @@ import (
 	"github.com/backstep-game/backstep/internal/rooms"
 )
 
-// Config says how to open or join a room. Each function ignores the fields that
-// are not for it, so one Config can serve all. The zero value hosts two players
-// on port 7777, or joins as a player.
+// Config says how to open or join a room. Join ignores the fields that are for
+// Host, and Host those for Join, so one Config can serve both. The zero value
+// hosts two players on port 7777, or joins as a player.
 type Config struct {
-	// Game, of up to 64 bytes, keeps different games apart: a guest's must equal
-	// its host's.
+	// Game keeps different games apart: a guest's must equal its host's. It is
+	// printable text of up to 64 bytes.
 	Game string
 	// Token, saved from Room.Token, has Host or Join take that seat back after a
 	// crash.
@@ -66,8 +66,8 @@ type Config struct {
 	// Title and HostName are shown in that list. Each is cut to one line of 40
 	// printable characters.
 	Title, HostName string
-	// Rules names the game's version and content, in up to 64 bytes. QuickMatch
-	// pairs only equal ones, and List shows it. Join does not compare it.
+	// Rules names the game's version and content, and is limited as Game is.
+	// QuickMatch pairs only equal ones, and List shows it. Join does not compare it.
 	Rules string
 }
 

@@ -29,7 +29,8 @@ var errCodeExpired = netfault.New(ErrNoRoute, nil, "no connection was made while
 //
 // The codes hold this machine's addresses. They work across the internet only if
 // c.ICEServers names a STUN server. With nobody to signal through, such a link
-// rides out an outage but not a change of address or a crash.
+// rides out an outage but not a change of address or a crash, and Config's
+// Token, Spectate, Refereed and more than two Players are refused.
 func HostByOffer(ctx context.Context, c Config) (*Room, error) {
 	return openByOffer(ctx, c, &pasted{seat: rooms.HostSeat, marker: pastecode.Offer, tag: pastecode.GameTag(c.Game)}, nil)
 }

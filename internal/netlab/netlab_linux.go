@@ -51,11 +51,11 @@ func New(t testing.TB) *Lab {
 	}
 	for _, need := range []string{"ip", "nft"} {
 		if _, err := exec.LookPath(need); err != nil {
-			t.Skipf("the lab needs iproute2 and nftables: %v", err)
+			t.Skipf("the lab needs the Debian packages iproute2 and nftables: %v", err)
 		}
 	}
 	if _, err := os.Stat(tunDevice); err != nil {
-		t.Skipf("the lab needs tun devices: %v", err)
+		t.Skipf("the lab needs root with access to a tun device: %v", err)
 	}
 	l := &Lab{t: t}
 	l.core = l.newNamespace()
@@ -67,7 +67,7 @@ func (l *Lab) newNamespace() namespace {
 	ns := namespace(fmt.Sprintf("backstep-%d-%d", os.Getpid(), namespaces.Add(1)))
 	if out, err := exec.Command("ip", "netns", "add", string(ns)).CombinedOutput(); err != nil {
 		if l.core == "" {
-			l.t.Skipf("this root may not make network namespaces: %s", out)
+			l.t.Skipf("the lab needs root with CAP_SYS_ADMIN and CAP_NET_ADMIN, to make network namespaces: %s", out)
 		}
 		l.t.Fatalf("making a namespace: %s", out)
 	}

@@ -94,11 +94,11 @@ func Join(ctx context.Context, invite string, o Options) (*Client, error) {
 }
 
 func start(ctx context.Context, server, key string, hello message, o Options) (*Client, error) {
-	if max(len(o.Game), len(o.Rules)) > maxNameBytes {
-		return nil, netfault.New(netfault.ErrBadConfig, nil, "the name of the game or its rules is longer than %d bytes", maxNameBytes)
+	if max(len(o.Game), len(o.Rules)) > maxNameBytes || !plaintext.Fits(o.Game+o.Rules, 2*maxNameBytes) {
+		return nil, netfault.New(netfault.ErrBadConfig, nil, "the name of the game or its rules is not printable text of at most %d bytes", maxNameBytes)
 	}
 	if _, ok := parseToken(o.Token); o.Token != "" && !ok {
-		return nil, netfault.New(netfault.ErrBadConfig, nil, "the saved seat token is damaged")
+		return nil, netfault.New(netfault.ErrBadConfig, nil, "the saved seat token is damaged, or from a newer release")
 	}
 	hello.Version, hello.Game, hello.Token, hello.Instance = protocolVersion, o.Game, o.Token, rand.Text()
 	hello.Rules = o.Rules
@@ -148,11 +148,13 @@ func (d door) greet(ctx context.Context, ws *websocket.Conn, hello message) (mes
 	}
 	m, err := decode(data)
 	switch {
-	case err == nil && m.Type == typeRefuse:
+	case err != nil:
+		return message{}, err
+	case m.Type == typeRefuse:
 		return message{}, m.Refusal
-	case err == nil && m.Type == typeRooms && hello.Type == typeList:
-	case err != nil, m.Type != typeWelcome, m.Version != protocolVersion, !validPlayers(m.Players), !codePattern.MatchString(m.Code):
-		return message{}, netfault.ErrMismatch
+	case m.Type == typeRooms && hello.Type == typeList:
+	case m.Type != typeWelcome, m.Version != protocolVersion, !validPlayers(m.Players), !codePattern.MatchString(m.Code):
+		return message{}, refuseMalformed
 	}
 	return m, nil
 }

@@ -50,7 +50,10 @@ func List(ctx context.Context, server, game string) ([]Listing, error) {
 		return nil, err
 	}
 	p.close()
-	rooms := slices.DeleteFunc(answer.Rooms, func(l Listing) bool { return !codePattern.MatchString(l.Code) })
+	rooms := slices.DeleteFunc(answer.Rooms, func(l Listing) bool {
+		// Rules are compared, so they cannot be mended.
+		return !codePattern.MatchString(l.Code) || !plaintext.Fits(l.Rules, maxNameBytes)
+	})
 	for i := range rooms {
 		l := &rooms[i]
 		l.Invite, l.Title, l.HostName = Invite{Server: url, Code: l.Code}.String(), plaintext.Clean(l.Title, maxTextRunes), plaintext.Clean(l.HostName, maxTextRunes)

@@ -54,6 +54,8 @@ func TestNamesArePlainText(t *testing.T) {
 	onStage(t, ServerOptions{}, func(s *stage) {
 		s.raw(`{"type":"host","version":1,"game":"chess","players":2,"instance":"a","public":true,
 			"title":" \u001b[2J<b>x</b>\n\u202e y\u0000 ","host_name":"` + strings.Repeat("é", 5000) + `"}`)
+		s.raw(`{"type":"host","version":1,"game":"chess","players":2,"instance":"a","public":true,"rules":"\u001b[2J"}`)
+		s.refused(netfault.ErrBadConfig)(Host(s.address(), s.server.URL(), Options{Rules: "\xff"}))
 		time.Sleep(time.Second)
 		s.wantList(s.server.URL(), "[2J<b>x</b> y by "+strings.Repeat("é", 40)+" 1/2+0 open=true")
 	})

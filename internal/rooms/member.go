@@ -36,7 +36,7 @@ func (m *member) unseat() {
 
 func (m *member) dismiss(why refusal) {
 	m.unseat()
-	m.send(message{Type: typeRefuse, Refusal: why})
+	m.send(message{Type: typeRefuse, Version: protocolVersion, Refusal: why})
 	m.close()
 }
 

@@ -10,6 +10,8 @@ package rooms
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/backstep-game/backstep/internal/netfault"
 )
 
 // Players have the seats from HostSeat up. Spectators have those from
@@ -106,9 +108,22 @@ type message struct {
 	Refusal    refusal         `json:"refusal,omitempty"`
 }
 
+// decode's errors wrap a refusal, for a server to send, and read as a sentence
+// for a client to show.
 func decode(data []byte) (message, error) {
 	var m message
-	if json.Unmarshal(data, &m) != nil || m.Type == "" ||
+	err := json.Unmarshal(data, &m)
+	if err != nil {
+		// A later version may give any other field a new shape.
+		var head struct{ Version int }
+		_ = json.Unmarshal(data, &head)
+		m.Version = head.Version
+	}
+	if m.Version > protocolVersion {
+		return message{}, netfault.New(refuseVersion, nil,
+			"the server speaks version %d of the room protocol and this game version %d, so update your game", m.Version, protocolVersion)
+	}
+	if err != nil || m.Type == "" ||
 		!validSeat(m.Seat) || !validSeat(m.Peer.Seat) || len(m.Held) > seatCount ||
 		max(len(m.Game), len(m.Rules), len(m.Instance), len(m.Peer.Instance)) > maxNameBytes {
 		return message{}, refuseMalformed

@@ -1,37 +1,47 @@
 package rooms
 
-import "github.com/backstep-game/backstep/internal/netfault"
+import (
+	"errors"
+
+	"github.com/backstep-game/backstep/internal/netfault"
+)
 
 // A refusal is why the server turned a client away. Only the name travels: the
 // sentence is the client's own, so a server cannot write on a player's screen.
+// The names are also the labels of a metric.
 type refusal string
 
 const (
 	refuseMalformed   refusal = "malformed"
-	refuseMismatch    refusal = "mismatch"
+	refuseVersion     refusal = "other-version"
+	refuseOtherGame   refusal = "other-game"
 	refuseNoRoom      refusal = "no-room"
-	refuseFull        refusal = "full"
+	refuseFull        refusal = "room-full"
 	refuseCodeInUse   refusal = "code-in-use"
 	refuseSeatLost    refusal = "seat-lost"
 	refuseSeatTaken   refusal = "seat-taken"
-	refuseReleased    refusal = "released"
-	refuseGuesses     refusal = "guesses"
-	refuseConnections refusal = "connections"
-	refuseRooms       refusal = "rooms"
-	refuseBusy        refusal = "busy"
-	refuseEmbedded    refusal = "embedded"
+	refuseReleased    refusal = "seat-released"
+	refuseGuesses     refusal = "too-many-guesses"
+	refuseConnections refusal = "too-many-connections"
+	refuseRooms       refusal = "too-many-rooms"
+	refuseBusy        refusal = "server-full"
+	refuseEmbedded    refusal = "private-server"
 	refuseNoReferee   refusal = "no-referee"
-	refuseReferees    refusal = "referees"
+	refuseReferees    refusal = "referee-full"
 	refuseStopping    refusal = "stopping"
 	refuseCutOff      refusal = "cut-off"
 	refuseRequeue     refusal = "requeue"
-	refuseRate        refusal = "rate"
-	refuseSize        refusal = "size"
+	refuseRate        refusal = "too-fast"
+	refuseSize        refusal = "too-large"
 	refuseIdle        refusal = "idle"
 )
 
 func (r refusal) Error() string {
 	switch r {
+	case refuseOtherGame:
+		return "that room is for a different game, or another version of this one"
+	case refuseMalformed, refuseVersion:
+		return "this game and the server do not understand each other, so one of them needs updating"
 	case refuseGuesses:
 		return "too many codes were tried from your address, so wait a minute and try again"
 	case refuseConnections:
@@ -55,7 +65,10 @@ func (r refusal) Error() string {
 	case refuseIdle:
 		return "the server hung up, because it heard nothing for too long"
 	}
-	return r.Unwrap().Error()
+	if kind := r.Unwrap(); !errors.Is(kind, netfault.ErrMismatch) {
+		return kind.Error()
+	}
+	return "the server refused for a reason that only a newer release knows, so update your game"
 }
 
 func (r refusal) Unwrap() error {

@@ -57,7 +57,7 @@ func (s *Server) admit(m *member, hello message) error {
 	hello.Code = strings.ToUpper(hello.Code)
 	switch {
 	case hello.Version != protocolVersion:
-		return refuseMismatch
+		return refuseVersion
 	case hello.Instance == "", hello.Type != typeHost && hello.Type != typeJoin && hello.Type != typeQuick:
 		return refuseMalformed
 	case s.stopping:
@@ -88,7 +88,7 @@ func (s *Server) admit(m *member, hello message) error {
 
 func (s *Server) seatGuest(m *member, r *room, hello message) error {
 	if r.game != hello.Game {
-		return refuseMismatch
+		return refuseOtherGame
 	}
 	first, end := HostSeat, r.players
 	if hello.Spectate {
@@ -125,7 +125,7 @@ func (s *Server) readmit(m *member, hello message) error {
 	st := r.seat(t.seat)
 	switch {
 	case r.game != hello.Game:
-		return refuseMismatch
+		return refuseOtherGame
 	case t.seat == r.hub && r.hubLeft, t.tenure < st.tenure:
 		return refuseReleased
 	case t.tenure > st.tenure && st.instance != "":

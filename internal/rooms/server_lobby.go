@@ -30,7 +30,7 @@ func (s *Server) listings() (rooms []Listing) {
 
 func (s *Server) list(m *member, hello message) error {
 	if hello.Version != protocolVersion {
-		return refuseMismatch
+		return refuseVersion
 	}
 	s.mu.Lock()
 	rooms := append(s.listings(), s.cluster.listings()...)

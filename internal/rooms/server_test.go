@@ -154,8 +154,9 @@ func TestBadMessagesAreRefusedByName(t *testing.T) {
 		{[]string{strings.Repeat("[", 16000)}, refuseMalformed, 0},
 		{[]string{`{"type":"signal","version":1,"instance":"a"}`}, refuseMalformed, 0},
 		{[]string{rawHost, `{"type":"signal","peer":{"seat":-1}}`}, refuseMalformed, 0},
-		{[]string{`{"type":"join","version":2,"code":{"new":"shape"}}`}, refuseMalformed, 0},
-		{[]string{`{"type":"join","version":2}`}, refuseMismatch, 0},
+		{[]string{`{"type":"join","version":2,"code":{"new":"shape"}}`}, refuseVersion, 0},
+		{[]string{`{"type":"join","version":2}`}, refuseVersion, 0},
+		{[]string{`{"type":"list"}`}, refuseVersion, 0},
 		{[]string{rawHost, strings.Repeat(" ", 1<<20)}, refuseSize, 0},
 		{flood, refuseRate, 0},
 		{nil, refuseIdle, 10 * time.Second},
@@ -169,7 +170,7 @@ func TestBadMessagesAreRefusedByName(t *testing.T) {
 				s.want(err, nil)
 				last, _ = decode(data)
 			}
-			if took := time.Since(began).Truncate(time.Second); last.Refusal != c.want || took != c.within {
+			if took := time.Since(began).Truncate(time.Second); last.Refusal != c.want || last.Version != protocolVersion || took != c.within {
 				s.Errorf("refused with %s after %v; want %s after %v", string(last.Refusal), took, string(c.want), c.within)
 			}
 			if _, _, err := ws.Read(s.Context()); err == nil {
@@ -317,38 +318,5 @@ func TestBehindAReverseProxyWithAPrefix(t *testing.T) {
 	defer func() { _ = response.Body.Close() }()
 	if body, _ := io.ReadAll(response.Body); string(body) != "page for /r/TEST" {
 		t.Errorf("the invite's page is %q", body)
-	}
-}
-
-func TestSomethingElseAtTheAddress(t *testing.T) {
-	socket := func(protocol, answer string) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) {
-			if ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{protocol}}); err == nil {
-				_ = ws.Write(r.Context(), websocket.MessageText, []byte(answer))
-				_, _, _ = ws.Read(r.Context())
-				_ = ws.CloseNow()
-			}
-		}
-	}
-	for name, c := range map[string]struct {
-		handler http.HandlerFunc
-		want    error
-	}{
-		"a web site":     {http.NotFound, netfault.ErrNotBackstep},
-		"a chat":         {socket("chat", "hi"), netfault.ErrNotBackstep},
-		"a later server": {socket(subprotocol, `{"type":"welcome","version":2}`), netfault.ErrMismatch},
-		"a rude server":  {socket(subprotocol, `{"type":"refuse","refusal":"\u001b[2J"}`), netfault.ErrMismatch},
-		"a lone proxy":   {func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }, netfault.ErrUnreachable},
-		"not HTTP": {func(w http.ResponseWriter, _ *http.Request) {
-			conn, _, _ := http.NewResponseController(w).Hijack()
-			fmt.Fprint(conn, "SSH-2.0-\x1b\r\n")
-			_ = conn.Close()
-		}, netfault.ErrNotBackstep},
-	} {
-		server := httptest.NewServer(c.handler)
-		_, err := Join(t.Context(), server.URL+"/r/TEST", Options{})
-		if server.Close(); !errors.Is(err, c.want) || strings.ContainsAny(err.Error(), "\x1b\n") {
-			t.Errorf("%s: got %q; want %v", name, err, c.want)
-		}
 	}
 }

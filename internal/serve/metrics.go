@@ -26,9 +26,9 @@ func metrics(started *atomic.Pointer[rooms.Server], bus *natsBus) http.Handler {
 			out <- prometheus.MustNewConstMetric(prometheus.NewDesc("backstep_"+name, help, nil, nil), prometheus.GaugeValue, float64(value))
 		}
 		gauge("rooms", "Rooms that live on this server.", st.Rooms)
-		gauge("public_rooms", "Those of them that are listed.", st.PublicRooms)
-		gauge("refereed_rooms", "Those of them that the server referees.", st.RefereedRooms)
-		gauge("quick_match_waiting", "Players who wait for an opponent.", st.Waiting)
+		gauge("public_rooms", "Rooms on this server that are in the public list.", st.PublicRooms)
+		gauge("refereed_rooms", "Rooms that this server referees.", st.RefereedRooms)
+		gauge("waiting_players", "Players who wait for a quick match.", st.Waiting)
 		gauge("connections", "WebSockets, and tunnels from other servers.", st.Connections)
 		gauge("relay_allocations", "TURN allocations.", st.Relays)
 		if bus != nil {

@@ -68,7 +68,11 @@ func TestHealthAndMetrics(t *testing.T) {
 		t.Errorf("health is %q", got)
 	}
 	page := get(t, http.DefaultClient, s.URL()+"/metrics")
-	for _, want := range []string{"backstep_rooms 1\n", "backstep_public_rooms 1\n", `backstep_refusals_total{reason="no-room"} 1`, "go_goroutines"} {
+	for _, want := range []string{
+		// Dashboards depend on these names.
+		"backstep_rooms 1\n", "backstep_public_rooms 1\n", "backstep_refereed_rooms 0\n", "backstep_waiting_players 0\n", "\nbackstep_connections ",
+		"backstep_relay_allocations 0\n", "backstep_rooms_opened_total 1\n", `backstep_refusals_total{reason="no-room"} 1`, "go_goroutines",
+	} {
 		if !strings.Contains(page, want) || strings.Contains(page, h.Invite().Code) {
 			t.Errorf("the metrics lack %q, or show a code", want)
 		}

@@ -40,7 +40,6 @@ type (
 const (
 	ICEConnectionStateCompleted         = "completed"
 	ICEConnectionStateConnected         = "connected"
-	ICEConnectionStateFailed            = "failed"
 	ICETransportPolicyRelay             = "relay"
 	SDPTypeAnswer               SDPType = "answer"
 	SDPTypeOffer                SDPType = "offer"

@@ -23,7 +23,6 @@ type (
 const (
 	ICEConnectionStateCompleted = webrtc.ICEConnectionStateCompleted
 	ICEConnectionStateConnected = webrtc.ICEConnectionStateConnected
-	ICEConnectionStateFailed    = webrtc.ICEConnectionStateFailed
 	ICETransportPolicyRelay     = webrtc.ICETransportPolicyRelay
 	SDPTypeAnswer               = webrtc.SDPTypeAnswer
 	SDPTypeOffer                = webrtc.SDPTypeOffer
