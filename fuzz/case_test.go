@@ -52,7 +52,7 @@ func TestACaseOfVersionOnePlaysEveryFault(t *testing.T) {
 	}
 	game := sound
 	game.Over = nil
-	target, _ := newTarget(game)
+	target, _ := adapt(game)
 	failure, tally, err := fuzzer.Play(target, c)
 	if failure != nil || err != nil || tally.Frames != 150 || tally.Rollbacks == 0 || tally.StalledTicks == 0 {
 		t.Fatalf("got %+v, %+v, %v", failure, tally, err)

@@ -38,19 +38,19 @@ func (*race) Checksum(t *track) (sum uint64) {
 }
 
 func Example() {
-	game := fuzz.Target[track, uint8]{
+	target := fuzz.Target[track, uint8]{
 		NewGame:    func() rollback.Game[track, uint8] { return new(race) },
 		NewState:   func(int, uint64) *track { return new(track) },
 		MaxPlayers: 4,
 	}
-	result, err := fuzz.Run(context.Background(), game, fuzz.Options{Seed: 1, Runs: 100})
+	result, err := fuzz.Run(context.Background(), target, fuzz.Options{Seed: 1, Runs: 100})
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Failure)
 
 	// Keep the case in a file, and it is the bug's regression test.
-	again, err := fuzz.Repro(game, result.Failure.Case)
+	again, err := fuzz.Repro(target, result.Failure.Case)
 	if err != nil {
 		log.Fatal(err)
 	}

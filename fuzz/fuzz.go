@@ -7,7 +7,7 @@
 // confirmed frame to the offline run. The first match to fail is shrunk, and
 // comes back with a case that [Repro] plays again.
 //
-// The package opens no socket and writes no file.
+// Call [Run] from a test. The package opens no socket and writes no file.
 package fuzz
 
 import (
@@ -22,33 +22,37 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// Game describes a game with state S and input I. Only New and Start must be
-// set. The functions are called from several goroutines at once.
+// Target describes the game to fuzz, with state S and input I. Only NewGame and
+// NewState must be set. The functions are called from several goroutines at once,
+// unless [Options.Workers] is 1, and must not change or keep a state they are given.
 type Target[S any, I rollback.Input] struct {
-	// New returns the game as one machine runs it. It is called for each peer.
+	// NewGame returns the game as one machine runs it. It is called for each
+	// peer, spectator and offline run, and those must share nothing that changes.
 	NewGame func() rollback.Game[S, I]
-	// Start returns the first state of a match, which the arguments decide.
+	// NewState returns frame 0 of a match. The same arguments must give the same
+	// state, since they are all that a saved case holds of it.
 	NewState func(players int, seed uint64) *S
 	// MinPlayers and MaxPlayers are 2 to 4. They default to 2 and to MinPlayers.
 	MinPlayers, MaxPlayers int
-	// Frames is the longest match, up to 36,000. The default is 600.
+	// MaxFrames is the longest match, up to 36,000. The default is 600.
 	MaxFrames int
-	// Left is the input of a player who has left.
+	// DroppedInput is as in [rollback.SessionConfig].
 	DroppedInput I
 
-	// Play returns a slot's next input, given its last. It must not change the
-	// state. The default holds random bits for a few frames each; players who
-	// try to win reach more of a game.
+	// NextInput returns a slot's input for the frame after state, given its last.
+	// The default holds random bits for a few frames each; players who try to win
+	// reach more of a game.
 	NextInput func(random *rand.Rand, state *S, slot int, last I) I
-	// Over reports whether the match has ended.
+	// Over reports whether the match has ended. By default it runs to MaxFrames.
 	Over func(*S) bool
-	// Check says which of the game's invariants a state breaks.
+	// Invariant is shown each frame, and returns an error for a state that should
+	// be impossible.
 	Invariant func(*S) error
 }
 
 // Options says which matches to play.
 type Options struct {
-	// Seed picks them all. The same seed finds the same failure.
+	// Seed picks them all. Within one release, the same seed finds the same failure.
 	Seed uint64
 	// Runs is how many. Zero plays until the context ends.
 	Runs int
@@ -59,6 +63,7 @@ type Options struct {
 
 // Result is what a search did.
 type Result struct {
+	// Runs is the matches played, and Frames is their frames, each counted once.
 	Runs, Frames int64
 	// Failure is nil if every check held.
 	Failure *Failure
@@ -66,21 +71,39 @@ type Result struct {
 
 // Failure is a check that did not hold.
 type Failure struct {
-	// Check is its name, such as "resimulate" or "peers". docs/desyncs.md lists them.
+	// Check is its name. A later release may add to these:
+	//
+	//   - "invariant": [Target.Invariant] returned an error
+	//   - "resimulate": a second run or a rollback, on the same inputs, gave another state
+	//   - "peers": a peer confirmed a state that the offline run does not have
+	//   - "inputs": a peer confirmed an input that its player did not give
+	//   - "protocol": a session refused an honest packet, saw a false desync or was dropped
+	//   - "liveness": a peer got no further on a working network
+	//   - "spectator": a spectator saw another state, or stopped
+	//   - "panic": the game or a session panicked
 	Check string
-	// Frame is where it failed, and Frames is the length of the case.
-	Frame, CaseFrames int
-	Summary           string
-	// Fields are where two states differ, if the check compared any.
+	// Frame is where it failed.
+	Frame int
+	// Summary says what went wrong, for people.
+	Summary string
+	// Fields are the first 50 places where two states differ, if the check
+	// compared any. They are found by reflection, and include unexported fields.
 	Fields []Field
-	// Case is JSON to keep, and give to [Repro].
+	// Case is the match as JSON, to keep and give to [Repro]. Every later release
+	// reads it.
 	Case []byte
+	// CaseFrames is the length of that match.
+	CaseFrames int
 
 	detail string
 }
 
-// Field is a part of the state, with its value offline and its other value.
-type Field struct{ Name, Offline, Other string }
+// Field is a part of the state that has two values.
+type Field struct {
+	Name    string // its path, such as "runners[2].speed"
+	Offline string // its value in a plain run, with no network or rollback
+	Other   string // its value where the check failed
+}
 
 // String gives the whole account, over several lines.
 func (f *Failure) String() string {
@@ -93,9 +116,10 @@ func (f *Failure) String() string {
 }
 
 // Run plays matches until one fails, the runs are done or the context ends. Its
-// error is for a Game or Options that is out of range.
-func Run[S any, I rollback.Input](ctx context.Context, game Target[S, I], options Options) (Result, error) {
-	t, err := newTarget(game)
+// error is only for a Target or Options that is out of range: a context that ends
+// gives the result so far, and cuts short the shrinking of a failure.
+func Run[S any, I rollback.Input](ctx context.Context, target Target[S, I], options Options) (Result, error) {
+	t, err := adapt(target)
 	if err != nil {
 		return Result{}, err
 	}
@@ -111,10 +135,11 @@ func Run[S any, I rollback.Input](ctx context.Context, game Target[S, I], option
 	return result, err
 }
 
-// Repro plays a [Failure.Case] again. The failure is nil once the bug is fixed,
+// Repro plays a [Failure.Case] again, on the caller's goroutine.
+// The failure is nil once the bug is fixed,
 // and the error is for a case that is damaged, too new or not this game's.
-func Repro[S any, I rollback.Input](game Target[S, I], saved []byte) (*Failure, error) {
-	t, err := newTarget(game)
+func Repro[S any, I rollback.Input](target Target[S, I], saved []byte) (*Failure, error) {
+	t, err := adapt(target)
 	if err != nil {
 		return nil, err
 	}

@@ -16,11 +16,11 @@ type setup struct {
 	Seed    uint64 `json:"seed"`
 }
 
-// target is a Target as the engine wants it. It holds nothing that changes.
-type target[S any, I rollback.Input] struct{ Target[S, I] }
+// adapter is a Target as the engine wants it. It holds nothing that changes.
+type adapter[S any, I rollback.Input] struct{ Target[S, I] }
 
-func newTarget[S any, I rollback.Input](game Target[S, I]) (target[S, I], error) {
-	t := target[S, I]{game}
+func adapt[S any, I rollback.Input](target Target[S, I]) (adapter[S, I], error) {
+	t := adapter[S, I]{target}
 	t.MinPlayers = cmp.Or(t.MinPlayers, 2)
 	t.MaxPlayers = cmp.Or(t.MaxPlayers, t.MinPlayers)
 	t.MaxFrames = cmp.Or(t.MaxFrames, 600)
@@ -51,15 +51,15 @@ func mash[S any, I rollback.Input](random *rand.Rand, _ *S, _ int, last I) I {
 	return last
 }
 
-func (t target[S, I]) Deal(random *rand.Rand) setup {
+func (t adapter[S, I]) Deal(random *rand.Rand) setup {
 	return setup{t.MinPlayers + random.IntN(t.MaxPlayers-t.MinPlayers+1), uint64(random.Uint32())}
 }
 
-func (target[S, I]) Simpler(setup) []fuzzer.Simpler[setup] { return nil }
+func (adapter[S, I]) Simpler(setup) []fuzzer.Simpler[setup] { return nil }
 
-func (target[S, I]) StartFrom(s setup, _ *S) (setup, bool) { return s, false }
+func (adapter[S, I]) StartFrom(s setup, _ *S) (setup, bool) { return s, false }
 
-func (t target[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
+func (t adapter[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
 	if s.Players < t.MinPlayers || s.Players > t.MaxPlayers {
 		return nil, fmt.Errorf("the case has %d players, and the game is for %d to %d", s.Players, t.MinPlayers, t.MaxPlayers)
 	}
@@ -82,11 +82,11 @@ func (t target[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
 	return match, nil
 }
 
-func (t target[S, I]) Invariants(state *S, _ []I) *fuzzer.Failure {
+func (t adapter[S, I]) Invariants(state *S, _ []I) *fuzzer.Failure {
 	if err := t.Invariant(state); err != nil {
 		return &fuzzer.Failure{Check: fuzzer.Invariant, Summary: err.Error()}
 	}
 	return nil
 }
 
-func (target[S, I]) Symmetry(*S, []I) *fuzzer.Failure { return nil }
+func (adapter[S, I]) Symmetry(*S, []I) *fuzzer.Failure { return nil }

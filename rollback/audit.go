@@ -4,14 +4,16 @@ package rollback
 // the referee keeps a little longer than this.
 const maxBehind = history - maxRuling
 
-// Snapshot is a state that the referee sent. Its states belong to the client:
-// read them during the call that delivers them.
+// Resync says that the referee's state has replaced a [Client]'s own. The states
+// are valid only during the call that delivers them, and must not be changed.
 type Resync[S any] struct {
+	// Frame is the frame of State, the referee's state, from which play goes on.
 	Frame int
 	State *S
-	// Repair means that the client's state had gone wrong, after the frame
-	// Agreed. Otherwise it was too far behind to catch up, as after a restart.
-	Repair      bool
+	// Repair means that the client's state had gone wrong. Otherwise it was too
+	// far behind to catch up on inputs, as after a restart.
+	Repair bool
+	// AgreedFrame is the last frame that the client is known to have had right.
 	AgreedFrame int
 	// Ours is what the client had made of Frame, to compare with State. It is nil
 	// if the client had not got that far, or no longer held it.

@@ -10,23 +10,35 @@ import (
 // catchUpFrames is the most new frames that one tick of a late client plays.
 const catchUpFrames = 64
 
-// ClientConfig sets up a [Client]. The fields that [Config] has too mean the same.
+// ClientConfig sets up a [Client]. Only Players and Local must be set.
 type ClientConfig[S any, I Input] struct {
+	// Players is the number of slots, as in the [RefereeConfig].
 	Players int
-	Local   int
-	Epoch   uint16
-	// Delay shortens each rollback by as many frames. It does not change when
+	// Local is the slot that this client plays.
+	Local int
+	// Epoch is that of the RefereeConfig, or the one given to [Referee.Readmit].
+	Epoch uint16
+	// Delay is how many frames pass before a local input is shown, 0 to
+	// [MaxDelay]. It shortens each rollback by as many. It does not change when
 	// an input must reach the referee.
 	Delay int
-	// Window is [MaxWindow] by default, since a client predicts a whole round trip.
-	Window    int
+	// Window is how many frames the client may predict before it stalls. The
+	// default is [MaxWindow], since a client predicts a whole round trip.
+	Window int
+	// FrameTime is the time between the referee's ticks. The default is
+	// [DefaultFrameTime].
 	FrameTime time.Duration
-	Timeout   time.Duration
+	// Timeout is how long the referee may be silent before [PeerStats.TimedOut].
+	// The default is [DefaultTimeout].
+	Timeout time.Duration
 
 	// OnConfirm, if set, is given frames in order, each once its checksum has
-	// matched the referee's. After a snapshot it goes on from the next frame.
+	// matched the referee's. After a [Resync] it goes on from the frame after
+	// that one's, so it can miss some.
 	OnConfirm func(Confirmed[S, I])
-	// OnSnapshot, if set, is told when the referee's state replaces the client's.
+	// OnResync, if set, is told when the referee's state replaces the client's.
+	// Both are called from within Tick or Poll. Of the client's methods that
+	// change it, they may call only SetDelay.
 	OnResync func(Resync[S])
 }
 
@@ -73,7 +85,7 @@ func NewClient[S any, I Input](game RefereedGame[S, I], state *S, c ClientConfig
 		return nil, err
 	}
 	if c.FrameTime < 0 || c.Timeout < 0 {
-		return nil, errors.New("rollback: the tick and the time-out must not be negative")
+		return nil, errors.New("rollback: the frame time and the time-out must not be negative")
 	}
 	client := &Client[S, I]{game: game, config: c, buffer: make([]byte, 0, MaxPacketBytes)}
 	// The ring reaches back to the last frame whose checksum was compared.
@@ -96,8 +108,8 @@ func (c *Client[S, I]) guess(slot int, last I, ahead int) I {
 func (c *Client[S, I]) have() int { return c.line.log.have[0] }
 
 // Receive takes a packet from the referee, and does not keep data. Its effects
-// on the state wait for the next Tick or Poll. The error, [ErrForeign] or
-// [ErrInvalid], is for logs.
+// on the state wait for the next Tick or Poll. The error, [ErrForeignPacket] or
+// [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
 	c.setTime(now)
 	r, err := unseal(data, c.config.Epoch)
@@ -162,7 +174,7 @@ func (c *Client[S, I]) setTime(now time.Duration) {
 
 // Tick runs one frame: it takes the local input, returns to the last settled
 // frame if a guess was wrong, and steps. It returns the packets to send, which
-// are valid until the next Tick or Poll; their To is 0.
+// are valid until the next Tick or Poll.
 //
 // If taken is false the input was not used, as before the referee has begun:
 // keep any latched press for the next tick.
@@ -283,13 +295,14 @@ func (c *Client[S, I]) flush(changed bool) []Packet {
 // valid until the next Tick or Poll.
 func (c *Client[S, I]) State() *S { return c.line.present() }
 
-// Previous returns the state one frame before State, or State where there is none.
+// PreviousState returns the state one frame before State, on the same terms, or
+// State where there is none.
 func (c *Client[S, I]) PreviousState() *S { return c.line.saved(max(c.line.frame-1, c.origin)) }
 
 // Frame returns the last frame stepped, which may rest on guesses.
 func (c *Client[S, I]) Frame() int { return c.line.frame }
 
-// ConfirmedFrame returns the last frame stepped on settled inputs.
+// ConfirmedFrame returns the last frame stepped on the referee's inputs.
 func (c *Client[S, I]) ConfirmedFrame() int { return c.line.confirmed }
 
 // Checkpoint returns ConfirmedFrame and its state: the game as the referee had
@@ -298,14 +311,15 @@ func (c *Client[S, I]) Checkpoint() (Checkpoint, *S) {
 	return Checkpoint{Frame: c.line.confirmed, Chain: c.line.chain}, c.line.confirmedState()
 }
 
-// Status returns [Playing], [Ending], [Done] or [Dropped]. A client that is
-// Ending has the referee's last frame, and should tick on to say so.
+// Status returns [StatusPlaying], [StatusEnding], [StatusDone] or [StatusDropped].
+// A client that is ending has the referee's last frame, and should tick on to say so.
 func (c *Client[S, I]) Status() Status { return c.status }
 
-// Pace is as [Session.Pace].
+// Pace returns how fast to run, within 2% of 1, so that inputs reach the referee
+// just in time: multiply the time that goes into the frame accumulator by it.
 func (c *Client[S, I]) Pace() float64 { return c.lead.pacer.pace() }
 
-// Interval is as [Session.Interval].
+// Interval returns the time until the next Tick at the present pace.
 func (c *Client[S, I]) Interval() time.Duration { return c.lead.pacer.interval(c.config.FrameTime) }
 
 // SetDelay changes the input delay, clamped to 0 to [MaxDelay]. The picture
@@ -320,7 +334,7 @@ func (c *Client[S, I]) Stats() Stats {
 	return s
 }
 
-// Referee describes the link to the referee.
+// PeerStats describes the referee.
 func (c *Client[S, I]) PeerStats() PeerStats {
 	p := PeerStats{RTT: c.tether.clock.rtt, Jitter: c.tether.clock.jitter, FramesAhead: float64(c.lead.mean) / oneFrame, AgreedFrame: c.audit.verified}
 	p.countDown(c.now-c.tether.heardAt, c.config.Timeout)

@@ -7,15 +7,18 @@ import (
 	"time"
 )
 
-// Defaults for the fields of [Config] that are left zero.
 const (
-	defaultWindow    = 8
-	DefaultTimeout   = 15 * time.Second
+	// DefaultFrameTime is the FrameTime of a configuration that leaves it zero.
 	DefaultFrameTime = time.Second / 60
+	// DefaultTimeout is the Timeout of a configuration that leaves it zero.
+	DefaultTimeout = 15 * time.Second
+
+	defaultWindow = 8
 )
 
-// Config sets up a [Session]. Players, Epoch, Left and Tick must be the same
-// on every peer; the rest is each peer's own choice.
+// SessionConfig sets up a [Session]. Only Players and Local must be set. Players,
+// Epoch, DroppedInput and FrameTime must be the same on every peer; the rest is
+// each peer's own choice.
 type SessionConfig[S any, I Input] struct {
 	// Players is the number of slots, 2 to [MaxPlayers].
 	Players int
@@ -25,16 +28,18 @@ type SessionConfig[S any, I Input] struct {
 	// same link. Change it for each rematch.
 	Epoch uint16
 	// Delay is how many frames pass before a local input takes effect, 0 to
-	// [MaxDelay]. See [PickDelay].
+	// [MaxDelay]. Each makes rollbacks a frame shorter. See [PickDelay].
 	Delay int
 	// Window is how many frames the session may predict before it stalls, up
-	// to [MaxWindow].
+	// to [MaxWindow]. The default is 8.
 	Window int
-	// Left is the input of a player who has left.
+	// DroppedInput is what Step is given for a player who has been dropped. To
+	// let the game tell, make it a value that no controller gives.
 	DroppedInput I
-	// Tick is the length of a frame.
+	// FrameTime is the length of a frame. The default is [DefaultFrameTime].
 	FrameTime time.Duration
-	// Timeout is how long a peer may be silent before [Peer.TimedOut].
+	// Timeout is how long a peer may be silent before [PeerStats.TimedOut]. The
+	// default is [DefaultTimeout].
 	Timeout time.Duration
 
 	// OnConfirm, if set, is given every confirmed frame once, in order, from
@@ -42,21 +47,23 @@ type SessionConfig[S any, I Input] struct {
 	// call only EndAt and SetDelay.
 	OnConfirm func(Confirmed[S, I])
 
-	// Start is the frame of the state that the session is given.
+	// Start says which frame the state given to [NewSession] is. The default is
+	// the start of a match.
 	Start Checkpoint
 	// Resume takes back a seat in a match under way, from another peer's
 	// [Session.Checkpoint]. See [Session.Readmit].
 	Resume bool
 
 	// Predict, if set, guesses a slot's input for the frame that comes ahead
-	// frames after its last known one. The default repeats last.
+	// frames after its last known one. The default repeats last. It is asked
+	// about one frame several times.
 	Predict func(slot int, last I, ahead int) I
-	// Sparse keeps two states in place of one for each frame of the window,
+	// SparseSaving keeps two states in place of one for each frame of the window,
 	// and copies only to roll back. In return each frame is stepped twice. It
 	// suits a game whose Copy costs more than its Step.
 	SparseSaving bool
 	// RunAhead shows the game this many frames in the future, up to
-	// [MaxDelay], which hides as much input delay. It costs a copy and that
+	// [MaxDelay], which hides as much input delay. It costs two copies and that
 	// many steps each tick.
 	RunAhead int
 }
@@ -80,7 +87,7 @@ func (c SessionConfig[S, I]) validate() error {
 		return err
 	}
 	if c.FrameTime < 0 || c.Timeout < 0 {
-		return errors.New("rollback: the tick and the time-out must not be negative")
+		return errors.New("rollback: the frame time and the time-out must not be negative")
 	}
 	if c.Start.droppedAt(c.Local) != 0 {
 		return fmt.Errorf("rollback: slot %d left the match at frame %d", c.Local, c.Start.droppedAt(c.Local))
@@ -110,7 +117,7 @@ func inRange(name string, v, lo, hi int) error {
 // PickDelay returns an input delay of 0 to 3 frames at 60 Hz for a link with
 // the given round trip and jitter. It leaves about a frame of the one-way trip
 // to rollback, which nobody sees, and covers the rest with delay up to the
-// point where delay feels worse than rollback does.
+// point where delay feels worse than rollback does. A later release may tune it.
 func PickDelay(rtt, jitter time.Duration) int {
 	oneWay := (rtt + jitter) / 2
 	return int(min(max((oneWay+DefaultFrameTime/4)/DefaultFrameTime, 0), 3))

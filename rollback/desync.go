@@ -2,23 +2,25 @@ package rollback
 
 import "fmt"
 
-// Desync says that two peers computed different confirmed frames. The first
-// wrong frame is after Agreed and no later than Differs.
+// Desync says that two machines computed different confirmed frames. The first
+// wrong frame is after AgreedFrame and no later than DiffersAt.
 type Desync struct {
-	Slot        int // the other peer's slot; -1 for a spectator's source
+	Slot        int // the other peer's; -1 on a [Spectator]
 	AgreedFrame int // the last frame known to be the same
 	DiffersAt   int // the first frame known to differ
-	// Reported means that Peer's checksum of Differs matches ours, but it
+	// SecondHand means that the other's checksum of DiffersAt matches ours, but it
 	// stopped there: it differs from a third peer, or from us on where the
 	// match ends.
 	SecondHand bool
 }
 
+// Error gives the two frames.
 func (d Desync) Error() string {
-	return fmt.Sprintf("desync: the games agreed at frame %d and differ by frame %d", d.AgreedFrame, d.DiffersAt)
+	return fmt.Sprintf("rollback: desync: the games agreed at frame %d and differ by frame %d", d.AgreedFrame, d.DiffersAt)
 }
 
-// Desync returns the report of a session whose status is [Desynced].
+// Desync returns what is known of the desync, and whether there is one, as there
+// is when the status is [StatusDesynced].
 func (s *Session[S, I]) Desync() (Desync, bool) { return s.desync, s.status == StatusDesynced }
 
 // check returns the checksum to report.

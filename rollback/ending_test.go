@@ -42,7 +42,7 @@ func TestRollbackAcrossTheEnd(t *testing.T) {
 	}
 }
 
-// Each peer stops the moment that it is Done, and must not strand another.
+// Each peer stops the moment that it is done, and must not strand another.
 func TestNobodyLeavesBeforeTheEndIsAcknowledged(t *testing.T) {
 	link := profile("wifi")
 	link.Loss = 50 * netsim.Percent

@@ -6,8 +6,8 @@ import (
 	"fmt"
 )
 
-// ErrBehind says that a spectator needs frames that are not to be had. It must
-// start again from a new [Session.Checkpoint].
+// ErrSpectatorBehind says that a [Spectator] needs frames that are not to be had.
+// It must start again from a new [Checkpoint].
 var ErrSpectatorBehind = errors.New("rollback: the spectator is too far behind")
 
 // A piece of the feed:
@@ -18,13 +18,14 @@ var ErrSpectatorBehind = errors.New("rollback: the spectator is too far behind")
 //	chain   4         of its last frame
 //	runs              for each slot, unless count is 0
 
-// Feed appends to dst one piece of the confirmed match for a [Spectator]: the
-// frames that follow after, as many as fit in [MaxPacket]. It returns the last
-// of them, which is the next call's after. With nothing new to say it returns
-// dst and after unchanged.
+// AppendFeed appends to dst one piece of the confirmed match for a [Spectator]: the
+// frames that follow after, as many as fit in [MaxPacketBytes]. It returns the last
+// of them, which is the next call's after; the first call's is the Frame of the
+// spectator's [Checkpoint]. With nothing new to say it returns dst and after
+// unchanged, and there is nothing to send.
 //
-// The session keeps nothing for a spectator, so none can hold up the match. It
-// has the last 7 seconds or so of frames; before those the error is [ErrBehind].
+// The session keeps nothing for a spectator, so none can hold up the match. It has
+// at least the last 400 frames; for older ones the error is [ErrSpectatorBehind].
 func (s *Session[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int, err error) {
 	return s.line.feed(dst, after, s.epoch)
 }

@@ -1,19 +1,3 @@
-// Package rollback lets two to four peers play one deterministic game as if
-// there were no network between them. Each peer steps at once on a guess of
-// the others' inputs, and when a guess proves wrong it returns to a saved
-// state and steps again. Among peers each runs a [Session]. Where a server is
-// to be the authority, it runs a [Referee] and each player a [Client].
-//
-// The package owns input delay, prediction, snapshots, the packet format, time
-// sync, desync detection and agreement on who has left. It does no I/O, starts
-// no goroutine, reads no clock and allocates nothing after a constructor
-// returns, a referee's snapshots aside: the caller passes in the time and the
-// packets that arrived, and is handed the packets to send. Its arithmetic is
-// all in integers, so a run in virtual time is the same on every processor. No
-// type here is safe for concurrent use.
-//
-// Frame n is the state after n steps, and the inputs of frame n are those that
-// turned frame n-1 into it. Slots count from 0.
 package rollback
 
 // Input is one player's controls for one frame, packed into an integer. Zero
@@ -22,44 +6,48 @@ type Input interface {
 	~uint8 | ~uint16 | ~uint32 | ~uint64
 }
 
-// Game is what a session needs from a game with state S and input I.
+// Game is the rules of a game with state S and input I.
 type Game[S any, I Input] interface {
 	// Step turns state into the given frame, from one input for each slot.
 	// The result must depend on state and inputs alone; frame and pass are
 	// for effects outside the state, such as sounds. It must not change or
 	// keep inputs.
 	Step(state *S, inputs []I, frame int, pass Pass)
-	// Copy makes dst an independent copy of src. dst is the zero S or an
-	// older state.
+	// Copy makes dst a copy of src that shares no memory which Step changes. It
+	// both saves and loads. dst is the zero S, or an older state whose slices
+	// it may use again.
 	Copy(dst, src *S)
-	// Checksum hashes everything in state that affects the future.
+	// Checksum hashes everything in state that affects the future, to the same
+	// value on every machine. It is called for each confirmed frame.
 	Checksum(state *S) uint64
 }
 
-// Pass says why a frame is being stepped.
+// Pass tells [Game.Step] why a frame is being stepped. Only PassFirst and
+// PassRollback should make sounds or particles; a later release may add other
+// silent passes.
 type Pass uint8
 
 const (
-	// First is the first time that the frame is stepped.
+	// PassFirst is the first time that the frame is stepped.
 	PassFirst Pass = iota
-	// Resim steps a frame again after a rollback. It replaces what earlier
+	// PassRollback steps a frame again after a rollback. It replaces what earlier
 	// passes produced for that frame, and every later frame follows.
 	PassRollback
-	// Ahead steps a throwaway frame for [Config.RunAhead].
+	// PassRunAhead steps a throwaway frame, for [SessionConfig.RunAhead].
 	PassRunAhead
-	// Settle repeats a frame on the confirmed state, for [Config.Sparse].
+	// PassConfirm brings the one saved state up to a confirmed frame, for
+	// [SessionConfig.SparseSaving].
 	PassConfirm
 )
 
-// Confirmed is a frame that no rollback can change. Inputs and State belong to
-// the session: read them during the call that delivers them, and copy what
-// you keep.
+// Confirmed is a frame that no rollback can change. Inputs and State are valid
+// only during the call that delivers them, and must not be changed.
 type Confirmed[S any, I Input] struct {
 	Frame    int
-	Inputs   []I
-	State    *S
-	Checksum uint64 // of State
-	Chain    uint64 // of every frame so far; see [Chain]
+	Inputs   []I    // by slot, those that led to Frame
+	State    *S     // after them
+	Checksum uint64 // of State, from [Game.Checksum]
+	Chain    uint64 // of every frame so far; see [ChainChecksum]
 }
 
 // Checkpoint is what a [Spectator] or a [Session] needs, beside the state, to
@@ -82,10 +70,10 @@ func (c Checkpoint) droppedAt(slot int) int {
 	return 0
 }
 
-// Chain folds a frame's checksum into the chained checksum of the frames
-// before it, which is 0 at frame 0. Two chains that have parted stay apart
-// even if the states meet again, so comparing one frame's chain checks all
-// earlier frames.
+// ChainChecksum folds a frame's checksum into the chained checksum of the frames
+// before it, which is 0 at frame 0. Two chains that have parted stay apart even if
+// the states meet again, so comparing one frame's chain checks all earlier frames.
+// Use it to make a [Checkpoint] from a recording. Its results will never change.
 func ChainChecksum(chain, checksum uint64) uint64 {
 	// Each operation is a bijection, in either argument.
 	x := (chain+1)*0x9e3779b97f4a7c15 ^ checksum

@@ -182,7 +182,7 @@ func FuzzSpectatorReceive(f *testing.F) {
 	})
 }
 
-// The format is frozen for as long as Version is.
+// The format is frozen for as long as ProtocolVersion is.
 func TestPacketBytes(t *testing.T) {
 	a, _ := pair(t, func(c *toyConfig) { c.Epoch = 0x0102 })
 	want := []byte{

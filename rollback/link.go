@@ -44,10 +44,10 @@ func (l *link) startClocks(now time.Duration) {
 	l.sinceReport = reportTicks
 }
 
-// Receive takes a packet from the peer in slot from, and does not keep data.
-// The transport must vouch for the sender. A packet's effects on the state
-// wait for the next Tick or Poll. The error, [ErrForeign] or [ErrInvalid], is
-// for logs: the packet is ignored and the match goes on.
+// Receive takes a packet from the peer in slot from, which arrived at now. It does
+// not keep data. The transport must vouch for the sender. A packet's effects on the
+// state wait for the next Tick or Poll. The error, [ErrForeignPacket] or
+// [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error {
 	if from < 0 || from >= s.players || from == s.local {
 		return ErrInvalidPacket
@@ -140,7 +140,7 @@ func (s *Session[S, I]) flush(changed bool) []Packet {
 		l.owed = false
 		l.sinceReport++
 		copies := 1
-		// The caller may stop once it is Done, so that packet may be the last.
+		// The caller may stop once it is done, so that packet may be the last.
 		if changed || s.status == StatusDone {
 			copies = changeCopies
 		}

@@ -8,15 +8,20 @@ import (
 
 // Why Receive refused a packet. A refused packet changes nothing.
 var (
-	// ErrForeign is a packet of another epoch, or one that was damaged.
+	// ErrForeignPacket is a packet of another epoch, or one that was damaged.
 	ErrForeignPacket = errors.New("rollback: the packet is not from this match")
-	// ErrInvalid is a packet that no honest peer would send.
+	// ErrInvalidPacket is a packet that no honest peer would send, or one past
+	// the number that a [Referee] reads from a client between two ticks.
 	ErrInvalidPacket = errors.New("rollback: the packet breaks the protocol")
 )
 
-// Packet is a datagram to send. It may be lost, repeated or overtaken.
+// Packet is a datagram to send. It may be lost, repeated or overtaken. A tick may
+// return the same one several times: send each.
 type Packet struct {
-	To   int
+	// To is the slot to send it to. A [Client] sends only to its referee, and
+	// leaves it 0.
+	To int
+	// Data is at most [MaxPacketBytes] long, and valid until the next Tick or Poll.
 	Data []byte
 }
 

@@ -15,31 +15,37 @@ const (
 	pleaQuota = 32
 )
 
-// RefereeConfig sets up a [Referee]. Players and Epoch must be its clients' too.
+// RefereeConfig sets up a [Referee]. Only Players must be set. Players and Epoch
+// must be its clients' too.
 type RefereeConfig[S any, I Input] struct {
-	// Players is the number of slots, 2 to [MaxPlayers].
+	// Players is the number of slots, 2 to [MaxPlayers], bots included.
 	Players int
 	// Epoch tells this match's packets from those of other matches.
 	Epoch uint16
-	// Left is the input of a player who has been dropped.
+	// DroppedInput is what Step is given for a player who has been dropped.
 	DroppedInput I
-	// Clean, if set, is applied to every input that a client sends. Use it to
-	// take out whatever no controller can press, such as Left.
+	// CleanInput, if set, is applied to every input that a client sends. Use it
+	// to take out whatever no controller can press, such as DroppedInput.
 	CleanInput func(I) I
 	// Bots are, by slot, the players that have no client. Each returns its input
-	// for the frame after the given state.
+	// for the frame after the given state, which it must not change. A slot that
+	// is nil or past the end is a client's.
 	Bots []func(state *S) I
-	// Timeout is how long a client may be silent before [Peer.TimedOut].
+	// Timeout is how long a client may be silent before [PeerStats.TimedOut]. The
+	// default is [DefaultTimeout].
 	Timeout time.Duration
-	// OnConfirm, if set, is given every frame as it is settled. Of the referee's
+	// OnConfirm, if set, is given every frame, from within Tick. Of the referee's
 	// methods that change it, it may call only EndAt.
 	OnConfirm func(Confirmed[S, I])
 }
 
-// Referee is the authority of a match. Each Tick settles one frame, on whatever
-// inputs have come by then, so it never waits or rolls back, and no client can
-// hold up another. Pass it each packet with Receive, call Tick once a frame by
-// a steady clock, and send what Tick returns.
+// Referee is the authority of a match, whose players each run a [Client]. Each Tick
+// confirms one frame, on whatever inputs have come by then, so it never waits or
+// rolls back, and no client can hold up another. A late input is replaced by that
+// player's last, and after some frames by zero.
+//
+// Pass it each packet with Receive, call Tick once a frame by a steady clock, and
+// send what Tick returns.
 type Referee[S any, I Input] struct {
 	game    RefereedGame[S, I]
 	line    timeline[S, I]
@@ -105,8 +111,8 @@ func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConf
 }
 
 // Receive takes a packet from the client in slot from, and does not keep data.
-// The transport must vouch for the sender. The error, [ErrForeign] or
-// [ErrInvalid], is for logs: the packet is ignored and the match goes on.
+// The transport must vouch for the sender. The error, [ErrForeignPacket] or
+// [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error {
 	if !r.isClient(from) {
 		return ErrInvalidPacket
@@ -157,7 +163,7 @@ func (r *Referee[S, I]) setTime(now time.Duration) {
 	r.now = max(r.now, now)
 }
 
-// Tick settles the next frame, unless the last one is settled already. It
+// Tick steps and confirms the next frame, unless the match is past its last. It
 // returns the packets to send, which are valid until the next Tick or Poll.
 func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
 	r.setTime(now)
@@ -185,7 +191,7 @@ func (r *Referee[S, I]) rule(slot, frame int) I {
 	return s.inputs[ring(min(frame, s.head))]
 }
 
-// Poll does all that Tick does except settle a frame. Call it in place of Tick
+// Poll does all that Tick does except step a frame. Call it in place of Tick
 // until the referee is Ready.
 func (r *Referee[S, I]) Poll(now time.Duration) (send []Packet) {
 	r.setTime(now)
@@ -204,7 +210,7 @@ func (r *Referee[S, I]) Ready() bool {
 }
 
 // Drop removes the player in a slot: from the next frame on, their input is
-// [RefereeConfig.Left]. It ignores a slot that has no client.
+// [RefereeConfig.DroppedInput]. It ignores a slot that has no client.
 func (r *Referee[S, I]) Drop(slot int) {
 	if r.isClient(slot) && r.seats[slot].left == 0 {
 		r.seats[slot].left = r.line.frame + 1
@@ -213,7 +219,7 @@ func (r *Referee[S, I]) Drop(slot int) {
 
 // Readmit lets a new [Client], made with an epoch not used in this match before,
 // take over a seat whose game crashed. It starts from frame 0 like any other,
-// and catches up by itself.
+// and catches up by itself. Readmit fails if the slot has no client, or was dropped.
 func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
 	if !r.isClient(slot) || r.seats[slot].left != 0 {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a player who is still in the match", slot)
@@ -229,8 +235,9 @@ func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
 // The clients learn of it from the referee.
 func (r *Referee[S, I]) EndAt(frame int) { r.line.endAt(frame) }
 
-// Status returns [Playing]; then [Ending], while it must keep ticking for the
-// clients' sake; and [Done] once each that is not dropped has the last frame right.
+// Status returns [StatusPlaying]; then [StatusEnding], while it must keep ticking for
+// the clients' sake; and [StatusDone] once each that is not dropped has the last
+// frame right.
 func (r *Referee[S, I]) Status() Status {
 	if r.line.frame < r.line.end {
 		return StatusPlaying
@@ -243,20 +250,20 @@ func (r *Referee[S, I]) Status() Status {
 	return StatusDone
 }
 
-// Checkpoint returns the last settled frame and its state, from which a
-// spectator can start. The state must not be changed, and is valid until the
+// Checkpoint returns the last frame stepped and its state, from which a
+// [Spectator] can start. The state must not be changed, and is valid until the
 // next Tick.
 func (r *Referee[S, I]) Checkpoint() (Checkpoint, *S) {
 	return Checkpoint{Frame: r.line.frame, Chain: r.line.chain}, r.line.present()
 }
 
-// Feed is [Session.Feed] for the spectators of a refereed match.
+// AppendFeed is [Session.AppendFeed] for the spectators of a refereed match.
 func (r *Referee[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int, err error) {
 	return r.line.feed(dst, after, r.epoch)
 }
 
-// Peer describes the client in a slot, or is the zero Peer for one that has
-// none. The referee never gives up on a client by itself: see [Peer.TimedOut].
+// PeerStats describes the client in a slot, or is zero for a slot that has none.
+// The referee never gives up on a client by itself: see [PeerStats.TimedOut].
 func (r *Referee[S, I]) PeerStats(slot int) PeerStats {
 	if !r.isClient(slot) {
 		return PeerStats{}

@@ -68,7 +68,7 @@ func (r *Referee[S, I]) flush() []Packet {
 			}
 		}
 		r.sendRuling(slot, after, frame)
-		// The caller may stop once it is Done, so that packet may be the last.
+		// The caller may stop once it is done, so that packet may be the last.
 		for i := 1; done && i < changeCopies; i++ {
 			r.out = append(r.out, r.out[len(r.out)-1])
 		}

@@ -7,8 +7,8 @@ import (
 
 // Drop removes the player in a slot, who said goodbye or timed out, and the
 // other peers follow. The survivors pool the inputs that they hold from that
-// player, so all agree on the first frame without them, [Peer.Left]. From that
-// frame on the slot's input is [Config.Left].
+// player, so all agree on the first frame without them, [PeerStats.DroppedAt]. From that
+// frame on the slot's input is [SessionConfig.DroppedInput].
 //
 // Drop ignores the local slot and one that does not exist.
 func (s *Session[S, I]) Drop(slot int) {
@@ -19,10 +19,11 @@ func (s *Session[S, I]) Drop(slot int) {
 
 // Readmit lets a new session take over the seat in a slot whose game crashed.
 // Every survivor calls it with the same epoch, one not used in this match
-// before. The new session is made with that [Config.Epoch], with
-// [Config.Resume], and from any survivor's [Session.Checkpoint]. Whatever
+// before. The new session is made with that [SessionConfig.Epoch], with
+// [SessionConfig.Resume], and from any survivor's [Session.Checkpoint]. Whatever
 // inputs the old session had got through to anybody still stand, and its
-// packets are refused from now on.
+// packets are refused from now on. It fails if the slot is not that of a remote
+// player who is still in the match.
 //
 // The new session cannot forward inputs from before its checkpoint. So prefer
 // the survivors' oldest: after a newer one, a second failure in the next moment

@@ -3,9 +3,9 @@ package rollback
 import "time"
 
 // Session is one peer's side of a match. Pass it each packet that arrives with
-// Receive, call Tick once a frame, send what Tick returns and draw State.
-//
-// Every now is the time since any fixed moment, and must not go backwards.
+// Receive, call Tick once a frame, send what Tick returns and draw State. Every peer
+// needs a link to every other, though with three or more they forward inputs around
+// one that fails.
 type Session[S any, I Input] struct {
 	line    timeline[S, I]
 	epoch   uint16
@@ -41,8 +41,9 @@ type Session[S any, I Input] struct {
 	out []Packet
 }
 
-// New starts a session from a copy of state, which must be the same on every
-// peer. It fails only if the configuration is out of range.
+// NewSession starts a session from a copy of state, which must be the same on
+// every peer. It fails only if the configuration is out of range. There is no
+// handshake: a peer that starts early stalls at its window until the rest begin.
 func NewSession[S any, I Input](game Game[S, I], state *S, config SessionConfig[S, I]) (*Session[S, I], error) {
 	c := config.withDefaults()
 	if err := c.validate(); err != nil {
@@ -197,7 +198,7 @@ func (s *Session[S, I]) others() slots {
 }
 
 // State returns the state to draw: that of Frame, or of a later frame with
-// [Config.RunAhead]. It must not be changed, and is valid until the next Tick
+// [SessionConfig.RunAhead]. It must not be changed, and is valid until the next Tick
 // or Poll.
 func (s *Session[S, I]) State() *S {
 	if s.projected > 0 {
@@ -206,8 +207,9 @@ func (s *Session[S, I]) State() *S {
 	return s.line.present()
 }
 
-// Previous returns the state one frame before State, to interpolate from. It
-// is State itself where there is none: at the start, and with [Config.Sparse].
+// PreviousState returns the state one frame before State, to interpolate from, on
+// the same terms. It is State itself where there is none: at the start, and with
+// [SessionConfig.SparseSaving].
 func (s *Session[S, I]) PreviousState() *S {
 	switch {
 	case s.projected > 0:
@@ -224,11 +226,12 @@ func (s *Session[S, I]) Frame() int { return s.line.frame }
 // ConfirmedFrame returns the last frame that can no longer change.
 func (s *Session[S, I]) ConfirmedFrame() int { return s.line.confirmed }
 
-// Status returns the stage that the session has reached.
+// Status returns the stage that the match has reached here.
 func (s *Session[S, I]) Status() Status { return s.status }
 
 // Pace returns how fast to run, within 2% of 1: multiply the time that goes
-// into the frame accumulator by it.
+// into the frame accumulator by it. Following Pace or [Session.Interval] is how
+// the peers keep in time, so that neither takes all the rollbacks.
 func (s *Session[S, I]) Pace() float64 { return s.pacer.pace() }
 
 // Interval returns the time until the next Tick at the present pace, for a

@@ -163,7 +163,7 @@ func TestPacketFromTheLastMatch(t *testing.T) {
 	}
 	r := newRig(t, 2, profile("city"), 1, func(c *toyConfig) { c.Epoch = 1 })
 	if err := r.players[0].Receive(0, 1, stale); err != ErrForeignPacket { //nolint:errorlint // never wrapped, which would allocate
-		t.Errorf("got %v, want ErrForeign", err)
+		t.Errorf("got %v, want ErrForeignPacket", err)
 	}
 	r.finish()
 }
@@ -198,6 +198,28 @@ func TestStartFromACheckpoint(t *testing.T) {
 	next := r.players[1].rows[0]
 	if next.chain != ChainChecksum(start.Chain, new(toyGame).Checksum(&next.state)) || next.inputs[2] != gone {
 		t.Errorf("the first frame after the checkpoint is %+v", next)
+	}
+}
+
+func TestACheckpointOutlivesLaterDepartures(t *testing.T) {
+	r := newRig(t, 4, profile("city"), 1)
+	var taken []Checkpoint
+	for slot := 3; slot > 0; slot-- {
+		r.players[slot].off = true
+		r.players[0].Drop(slot)
+		r.run(second)
+		checkpoint, _ := r.players[0].Checkpoint()
+		taken = append(taken, checkpoint)
+	}
+	for i, checkpoint := range taken {
+		for slot, at := range checkpoint.DroppedAt {
+			if (at != 0) != (slot >= 3-i) || at != 0 && at != r.players[0].PeerStats(slot).DroppedAt {
+				t.Errorf("checkpoint %d is now %+v", i, checkpoint)
+			}
+		}
+	}
+	if len(taken[2].DroppedAt) != 4 {
+		t.Errorf("the last checkpoint is %+v", taken[2])
 	}
 }
 
@@ -250,6 +272,19 @@ func TestBadConfigsNameTheirField(t *testing.T) {
 		"negative":         {Players: 2, Timeout: -1},
 	} {
 		if _, err := NewSession(&toyGame{}, &toy{}, c); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestBadConfigsOfTheOtherTypesAreRefused(t *testing.T) {
+	_, bots := NewReferee(&sentGame{}, &toy{}, RefereeConfig[toy, uint16]{Players: 2, Bots: make([]func(*toy) uint16, 3)})
+	_, size := NewReferee(&sentGame{ballast: maxState}, &toy{}, RefereeConfig[toy, uint16]{Players: 2})
+	_, local := NewClient(&sentGame{}, &toy{}, ClientConfig[toy, uint16]{Players: 2, Local: 2})
+	_, buffer := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: 2, Buffer: 121})
+	_, depth := NewSyncTest(&toyGame{}, &toy{}, SyncTestConfig{Players: 1, Depth: 33})
+	for want, err := range map[string]error{"Bots has 3": bots, "size is 60016": size, "slot is 2": local, "buffer is 121": buffer, "depth is 33": depth} {
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

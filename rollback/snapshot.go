@@ -5,16 +5,18 @@ import (
 	"hash/crc32"
 )
 
-// MaxState is the longest encoding of a state that a referee can send.
+// maxState is the longest encoding of a state that a referee can send.
 const maxState = 60_000
 
-// RefereedGame is a game whose state can be sent, to join a match or to repair it.
+// RefereedGame is a [Game] whose state can be sent, which a [Referee] does for a
+// [Resync].
 type RefereedGame[S any, I Input] interface {
 	Game[S, I]
-	// Encode appends the state to dst, in at most [MaxState] bytes. Deltas are
+	// Encode appends the state to dst, in at most 60,000 bytes, or a client that
+	// needs it is dropped. Deltas are
 	// smallest if each field keeps its place.
 	Encode(dst []byte, state *S) []byte
-	// Decode reads what Encode wrote. The bytes come from the network, so it
+	// Decode overwrites state with what Encode wrote, and must not keep data. The bytes come from the network, so it
 	// must refuse a state that is not safe to step.
 	Decode(state *S, data []byte) error
 }

@@ -2,11 +2,9 @@ package rollback
 
 import "cmp"
 
-// DefaultBuffer is the [SpectatorConfig.Buffer] of a zero field.
-const defaultBuffer = 6
-
 const (
-	maxBuffer = 120
+	defaultBuffer = 6
+	maxBuffer     = 120
 	// catchUpSteps is the most frames that one tick of a late spectator plays.
 	catchUpSteps = 4
 	// maxQueue leaves room in the log for one more piece of the feed.
@@ -15,19 +13,23 @@ const (
 
 // SpectatorConfig sets up a [Spectator].
 type SpectatorConfig[S any, I Input] struct {
-	// Players and Epoch are those of the session that feeds it.
+	// Players and Epoch are those of the [Session] or [Referee] that feeds it.
 	Players int
 	Epoch   uint16
-	// Start is the frame of the state that it is given.
+	// Start says which frame the state given to [NewSpectator] is. The default is
+	// the start of a match.
 	Start Checkpoint
-	// Buffer is how many frames, up to 120, to keep in hand against jitter.
+	// Buffer is how many frames, up to 120, to keep in hand against jitter. The
+	// default is 6.
 	Buffer int
-	// OnConfirm, if set, is given every frame once, in order.
+	// OnConfirm, if set, is given every frame once, in order, from within Tick or
+	// Receive, neither of which it may call.
 	OnConfirm func(Confirmed[S, I])
 }
 
-// Spectator plays a match from the confirmed frames of [Session.Feed] or
-// [Referee.Feed]. It never guesses or rolls back, and sends nothing.
+// Spectator plays a match from the confirmed frames of [Session.AppendFeed] or
+// [Referee.AppendFeed]. It never guesses or rolls back, and sends nothing, so the
+// feed is best sent over a reliable channel.
 type Spectator[S any, I Input] struct {
 	line    timeline[S, I]
 	epoch   uint16
@@ -40,8 +42,8 @@ type Spectator[S any, I Input] struct {
 	in     piece[I]
 }
 
-// NewSpectator starts from a copy of state: the match's first, or that of a
-// [Session.Checkpoint] to join late.
+// NewSpectator starts from a copy of state: the match's first, or the one that came
+// with a [Checkpoint], to join late. It fails only if the configuration is out of range.
 func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorConfig[S, I]) (*Spectator[S, I], error) {
 	s := &Spectator[S, I]{epoch: config.Epoch, buffer: cmp.Or(config.Buffer, defaultBuffer)}
 	if err := cmp.Or(
@@ -59,9 +61,10 @@ func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorCon
 	return s, nil
 }
 
-// Receive takes a piece of the feed, and does not keep data. Pieces may repeat
-// or overlap, but one that skips frames gives [ErrBehind]. If some seconds of
-// frames are already waiting, it plays the oldest to make room.
+// Receive takes a piece of the feed, and does not keep data. Pieces may repeat or
+// overlap, but one that skips frames gives [ErrSpectatorBehind], and a bad one
+// [ErrForeignPacket] or [ErrInvalidPacket]. If some seconds of frames are already
+// waiting, it plays the oldest to make room.
 func (s *Spectator[S, I]) Receive(data []byte) error {
 	p, log := &s.in, &s.line.log
 	if err := p.decode(data, log.players, s.epoch); err != nil {
@@ -124,21 +127,22 @@ func (s *Spectator[S, I]) verify() {
 // the next Tick or Receive.
 func (s *Spectator[S, I]) State() *S { return s.line.present() }
 
-// Previous returns the state one frame before State, or at the start the same.
+// PreviousState returns the state one frame before State, on the same terms, or at
+// the start the same frame.
 func (s *Spectator[S, I]) PreviousState() *S { return s.line.saved(s.line.frame + 1) }
 
 // Frame returns the last frame played.
 func (s *Spectator[S, I]) Frame() int { return s.line.frame }
 
-// Received returns the last frame received. Over a link that loses pieces,
-// send it back as the after of [Session.Feed].
+// ReceivedFrame returns the last frame received, played or not. Over a link that
+// loses pieces, send it back as the after of [Session.AppendFeed].
 func (s *Spectator[S, I]) ReceivedFrame() int { return s.line.log.have[0] }
 
-// Behind returns how many frames are received and not yet played.
+// queued returns how many frames are received and not yet played.
 func (s *Spectator[S, I]) queued() int { return s.ReceivedFrame() - s.line.frame }
 
-// Status returns [Playing], [Done] or [Desynced].
+// Status returns [StatusPlaying], [StatusDone] or [StatusDesynced].
 func (s *Spectator[S, I]) Status() Status { return s.status }
 
-// Desync returns the report of a spectator whose status is [Desynced].
+// Desync returns where its checksums parted from the feed's, and whether they have.
 func (s *Spectator[S, I]) Desync() (Desync, bool) { return s.desync, s.status == StatusDesynced }

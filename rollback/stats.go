@@ -2,18 +2,17 @@ package rollback
 
 import "time"
 
-// Stats counts what a session has done.
+// Stats counts what a [Session] or a [Client] has done.
 type Stats struct {
 	Ticks        int // calls of Tick with frames left to play
 	StalledTicks int // those that waited at the edge of the window
-	Rollbacks    int
+	Rollbacks    int // how many times it went back to correct a guess
 	MaxRollback  int // the most frames that one wrong guess reached back
 	Resimulated  int // frames stepped again
 	Delay        int // the input delay asked for, in frames
-	// Overruled is the frames on which a referee played another input for this
-	// seat than the one taken, and Repairs is the wrong states that it replaced.
-	Overruled, Repairs int
-	// Waiting is the time since the session could last step. A peer can hold
+	Overruled    int // frames on which a referee played another input than the one taken here
+	Repairs      int // wrong states that a referee replaced
+	// Waiting is the time since a frame could last be stepped. A peer can hold
 	// up a match without being silent, and this is how to bound that.
 	Waiting time.Duration
 }
@@ -27,35 +26,39 @@ func (s *Session[S, I]) Stats() Stats {
 	}
 }
 
-// Peer describes another player, as of the last time that the session was given.
+// PeerStats describes the machine at the other end of a link, as of the last now
+// that was given: another [Session], a [Client] or a [Referee].
 type PeerStats struct {
 	// RTT is the smoothed round trip, 0 until measured. It includes any wait
 	// between a packet's arrival and the time given to Receive.
 	RTT time.Duration
 	// Jitter is the mean distance of a round trip from RTT.
 	Jitter time.Duration
-	// Advantage is how many frames we are ahead of the point where both
-	// would roll back equally. Under a referee it is how many frames before
-	// their deadline the client's inputs arrive.
+	// FramesAhead is how far we are ahead of the point where both would roll
+	// back equally; negative is behind. At both ends of a referee's link it is
+	// how many frames before their deadline the client's inputs arrive.
 	FramesAhead float64
-	// Silent is the time since there was any sign of the peer, directly or
-	// through another, and Remaining is what is left of [Config.Timeout].
-	SilentFor, TimeoutIn time.Duration
-	// TimedOut means that nothing is left. The session goes on waiting: it is
-	// for the caller to [Session.Drop] the peer or give up.
+	// SilentFor is the time since there was any sign of it, directly or through
+	// another peer.
+	SilentFor time.Duration
+	// TimeoutIn is what SilentFor leaves of the configured Timeout, for a countdown.
+	TimeoutIn time.Duration
+	// TimedOut means that nothing is left. The match goes on waiting: it is for
+	// the caller to drop the player or give up.
 	TimedOut bool
-	// Forwarded means that its inputs are being asked for from the others.
+	// Forwarded means that its inputs are being asked for from the other peers.
 	Forwarded bool
-	// Dropped means that it is out of the match. Left is the first frame
-	// played without it, or 0 until the survivors agree.
-	Dropped   bool
+	// Dropped means that it is out of the match.
+	Dropped bool
+	// DroppedAt is the first frame played without it, or 0 until that is agreed.
 	DroppedAt int
-	// Agreed is the last frame whose chained checksum matched its own.
+	// AgreedFrame is the last frame whose chained checksum matched its own. A
+	// Referee leaves the comparing to its clients, and gives 0.
 	AgreedFrame int
 }
 
-// Peer describes the player in a slot. For the local slot, or one that does
-// not exist, it returns the zero Peer.
+// PeerStats describes the peer in a slot. For the local slot, or one that does
+// not exist, it is zero.
 func (s *Session[S, I]) PeerStats(slot int) PeerStats {
 	if slot < 0 || slot >= s.players || slot == s.local {
 		return PeerStats{}

@@ -6,21 +6,22 @@ import (
 )
 
 // SyncTest plays a game on one machine and rolls back on every frame, to find
-// state that a snapshot misses and steps that are not deterministic.
+// state that Copy misses and steps that are not deterministic.
 type SyncTest[S any, I Input] struct {
 	line  timeline[S, I]
 	depth int
 	sums  [history]uint64 // as first computed
 }
 
-// Mismatch says that a frame came out differently when it was stepped again.
+// SyncTestError says that a frame came out differently when it was stepped again.
 type SyncTestError[S any] struct {
 	Frame        int // the first frame that differs
-	RolledBackTo int // the frame that was rolled back to
-	// First and Again are the two states, valid until the next Tick.
+	RolledBackTo int // the frame that the second run started from
+	// First and Again are the two states of Frame, valid until the next Tick.
 	First, Again *S
 }
 
+// Error gives the two frames.
 func (m *SyncTestError[S]) Error() string {
 	return fmt.Sprintf("rollback: frame %d came out differently after a rollback to frame %d", m.Frame, m.RolledBackTo)
 }
@@ -50,7 +51,7 @@ func NewSyncTest[S any, I Input](game Game[S, I], state *S, config SyncTestConfi
 
 // Tick steps one frame, from one input for each player, then rolls back and
 // compares the checksum of every frame that it steps again. A difference is
-// returned as a *[Mismatch].
+// returned as a *[SyncTestError].
 func (t *SyncTest[S, I]) Tick(inputs []I) error {
 	line := &t.line
 	if len(inputs) != line.log.players {

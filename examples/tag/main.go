@@ -92,7 +92,7 @@ func play(ctx context.Context, room *netp2p.Room, frames int, screen io.Writer) 
 	if err != nil {
 		return 0, err
 	}
-	session.EndAt(frames) // or call it from Config.OnConfirm, when someone has won
+	session.EndAt(frames) // or call it from SessionConfig.OnConfirm, when someone has won
 
 	var held keys
 	start := time.Now()
