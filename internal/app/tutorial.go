@@ -198,7 +198,7 @@ func (t *tutorialScreen) drawPresses(b *ui.Batch, x, y float64) float64 {
 		if i > 0 {
 			word("then", paint.Cream)
 		}
-		press = training.Facing(press, me.Side)
+		press = press.Facing(me.Side)
 		for action := range input.ActionCount {
 			if press&action.Input() == 0 {
 				continue

@@ -113,7 +113,7 @@ func (s *search) try(command sim.Command) bool {
 	f := &s.state.Fighters[0]
 	before := f.Instance
 	f.Control = sim.Control{Pressed: command.Buttons, Motions: 1 << command.Motion, Direction: 5}
-	for direction := uint8(9); command.Directions != 0 && command.Directions>>f.Control.Direction&1 == 0; direction-- {
+	for direction := uint8(9); direction > 0 && !command.Allows(f.Control.Direction); direction-- {
 		f.Control.Direction = direction
 	}
 	s.step(0)

@@ -1,5 +1,5 @@
 // Package balance measures whether a ruleset is fair: who beats whom when bots
-// play, and what the worst combos are. It only plays the game, through inputs.
+// play, and what the worst combos are. It changes no ruleset that it is given.
 package balance
 
 import (

@@ -44,7 +44,9 @@ func study(character *sim.Character) book {
 	for i := range character.Moves {
 		e := &b.entries[i]
 		*e = entry{Move: &character.Moves[i], index: i, active: character.Moves[i].Active()}
-		e.learnCommand(character)
+		if command, direction := character.Quickest(i); command != nil {
+			e.path, e.direction, e.buttons = command.Motion.String(), direction, command.Buttons
+		}
 		e.learnHits(character)
 		switch {
 		case e.Stance == sim.Airborne || e.buttons == 0:
@@ -57,42 +59,6 @@ func study(character *sim.Character) book {
 		}
 	}
 	return b
-}
-
-// learnCommand finds the shortest command for the move that no earlier command
-// of another move would take for its own.
-func (e *entry) learnCommand(character *sim.Character) {
-	for i, command := range character.Commands {
-		path := command.Motion.String()
-		if int(command.Move) != e.index || e.buttons != 0 && len(path) >= len(e.path) {
-			continue
-		}
-		for _, direction := range [...]uint8{5, 2, 6, 4, 3, 1, 8, 9, 7} {
-			if path != "" {
-				direction = path[len(path)-1] - '0'
-			}
-			if allows(command, direction) && !shadowed(character, i, direction) {
-				e.path, e.direction, e.buttons = path, direction, command.Buttons
-				break
-			}
-		}
-	}
-}
-
-func allows(command sim.Command, direction uint8) bool {
-	return command.Directions == 0 || command.Directions>>direction&1 != 0
-}
-
-func shadowed(character *sim.Character, index int, direction uint8) bool {
-	command := character.Commands[index]
-	inAir := func(c sim.Command) bool { return character.Moves[c.Move].Stance == sim.Airborne }
-	for _, earlier := range character.Commands[:index] {
-		if earlier.Move != command.Move && earlier.Motion == command.Motion && earlier.Buttons == command.Buttons &&
-			inAir(earlier) == inAir(command) && allows(earlier, direction) && character.Moves[earlier.Move].Cost == 0 {
-			return true
-		}
-	}
-	return false
 }
 
 func (e *entry) learnHits(character *sim.Character) {

@@ -32,7 +32,8 @@ type Run struct {
 }
 
 // New starts a climb through the rest of the cast. At the top is the fighter's
-// own afterimage, which plays a level harder if there is one.
+// own afterimage, which plays a level harder if there is one. The rules must have
+// a stage for a duel.
 func New(rules *sim.Rules, fighter uint8, level bot.Level) *Run {
 	r := &Run{Level: level, Fighter: fighter, id: rules.Characters[fighter].ID}
 	cast, stages := len(rules.Characters), rules.StagesFor(sim.ModeDuel)

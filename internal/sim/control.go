@@ -104,8 +104,7 @@ func (c *Control) spend() {
 // asksFor reports whether the waiting press is this command.
 func (c *Control) asksFor(command *Command) bool {
 	return c.Pressed&command.Buttons != 0 && (c.Pressed|c.With)&command.Buttons == command.Buttons &&
-		(command.Motion == NoMotion || c.Motions>>command.Motion&1 != 0) &&
-		(command.Directions == 0 || command.Directions>>c.Direction&1 != 0)
+		(command.Motion == NoMotion || c.Motions>>command.Motion&1 != 0) && command.Allows(c.Direction)
 }
 
 // motionsMade returns the motions that the stick has just traced. One that was

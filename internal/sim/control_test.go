@@ -69,6 +69,19 @@ func TestAMotionSurvivesASupersFlash(t *testing.T) {
 	is(t, "the move", sc.doing(sc.a), "uppercut")
 }
 
+func TestTheQuickestCommandAvoidsADirectionThatAnotherMoveHas(t *testing.T) {
+	c := sim.Character{Moves: make([]sim.Move, 3), Commands: []sim.Command{
+		{Move: 1, Motion: sim.Motion236, Buttons: sim.Light},
+		{Move: 0, Directions: 1 << 2, Buttons: sim.Heavy},
+		{Move: 1, Directions: 1<<1 | 1<<2 | 1<<3, Buttons: sim.Heavy},
+	}}
+	command, direction := c.Quickest(1)
+	is(t, "the command", command, &c.Commands[2])
+	is(t, "its direction", direction, 3)
+	command, _ = c.Quickest(2)
+	is(t, "the command of a move that has none", command, nil)
+}
+
 func TestStickRoundTrips(t *testing.T) {
 	for x := -sim.FullTilt; x <= sim.FullTilt; x++ {
 		for y := -sim.FullTilt; y <= sim.FullTilt; y++ {

@@ -76,6 +76,15 @@ func (in Input) Mirror() Input {
 	return in&^(Left|Right) | in&Left<<1 | in&Right>>1
 }
 
+// Facing turns an input for a fighter who faces right into one for the given
+// facing, and back.
+func (in Input) Facing(facing int8) Input {
+	if facing < 0 {
+		return in.Mirror()
+	}
+	return in
+}
+
 // Numpad returns the direction as players write it, for a fighter with the
 // given facing: 5 is neutral, 6 forward, 2 down, 7 up and back.
 func (in Input) Numpad(facing int8) uint8 {

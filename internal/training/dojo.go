@@ -16,8 +16,8 @@ const (
 	Other = 1
 )
 
-// HistoryFrames is how many frames of inputs a dojo remembers.
-const HistoryFrames = 4096
+// historyFrames is how many frames of inputs a dojo remembers.
+const historyFrames = 4096
 
 // Options is all that a player can set. Give changes to Dojo.Apply.
 type Options struct {
@@ -29,7 +29,7 @@ type Options struct {
 
 // DefaultOptions has the dummy stand still, and refills everything.
 func DefaultOptions() Options {
-	return Options{Refill: Refill{Health: true, Meter: true}, Lag: Lag{Delay: AutoDelay, RoundTrip: DefaultRoundTrip}}
+	return Options{Refill: Refill{Health: true, Meter: true}, Lag: Lag{Delay: AutoDelay, RoundTrip: defaultRoundTrip}}
 }
 
 // Dojo is a practice fight between the player and a dummy.
@@ -50,7 +50,7 @@ type Dojo struct {
 	settled, before sim.State
 	scratch         sim.Scratch
 	inputs          [2]sim.Input
-	history         [HistoryFrames][2]sim.Input
+	history         [historyFrames][2]sim.Input
 	played          int
 	saved           sim.State
 	hasSaved        bool
@@ -89,8 +89,12 @@ func (d *Dojo) Recast(rules *sim.Rules, setup sim.Setup) error {
 	was := d.dummy.reversals
 	d.rules, d.opening, d.hasSaved, d.Damage = rules, *opening, false, Damage{}
 	d.dummy.learn(rules, opening.Fighters[Other].Character)
-	if at := &d.options.Dummy.Reversal; *at < len(was) {
+	// The chosen reversal stays if the dummy still has one of its name.
+	at := &d.options.Dummy.Reversal
+	if *at < len(was) {
 		*at = max(slices.IndexFunc(d.dummy.reversals, func(r reversal) bool { return r.name == was[*at].name }), 0)
+	} else if *at >= len(d.dummy.reversals) {
+		*at = 0
 	}
 	d.Reset()
 	return nil
@@ -218,7 +222,7 @@ func (d *Dojo) otherInput(s *sim.State, player sim.Input, sees sight) sim.Input 
 	if !d.Tapes.Recording() {
 		return d.dummy.input(s, &d.options.Dummy, &d.Tapes, sees)
 	}
-	if full := d.Tapes.write(Facing(player, s.Fighters[Other].Side)); full {
+	if full := d.Tapes.write(player.Facing(s.Fighters[Other].Side)); full {
 		d.StopRecording()
 	}
 	return player
@@ -229,7 +233,7 @@ func (d *Dojo) settle(inputs []sim.Input) {
 	d.settled.CopyTo(&d.before)
 	d.options.Refill.Step(d.rules, &d.settled, inputs, &d.scratch)
 	events := d.scratch.Events()
-	d.history[d.played%HistoryFrames] = [2]sim.Input(inputs)
+	d.history[d.played%historyFrames] = [2]sim.Input(inputs)
 	d.played++
 	d.Meter.watch(d.rules, &d.before, &d.settled, events)
 	d.Damage.watch(&d.settled, events)
@@ -266,7 +270,7 @@ func (d *Dojo) Previous() *sim.State {
 func (d *Dojo) Confirmed() *sim.State { return &d.settled }
 
 // Remembered returns how many frames Input can look back over.
-func (d *Dojo) Remembered() int { return min(d.played, HistoryFrames) }
+func (d *Dojo) Remembered() int { return min(d.played, historyFrames) }
 
 // Input returns what a slot held some confirmed frames ago.
-func (d *Dojo) Input(slot, ago int) sim.Input { return d.history[(d.played-1-ago)%HistoryFrames][slot] }
+func (d *Dojo) Input(slot, ago int) sim.Input { return d.history[(d.played-1-ago)%historyFrames][slot] }

@@ -191,6 +191,13 @@ func TestReversalComesOnTheFirstFrame(t *testing.T) {
 	}
 }
 
+func TestAReversalThatTheDummyLacksIsNone(t *testing.T) {
+	s := open(t, 0, true, func(o *Options) { o.Dummy.Reversal = 99 })
+	if s.play(Routine{sim.Heavy}, 60); s.Options().Dummy.Reversal != 0 {
+		t.Errorf("the reversal is %d", s.Options().Dummy.Reversal)
+	}
+}
+
 func TestTapePlaysFromEitherSide(t *testing.T) {
 	s := open(t, 0, false, nil)
 	s.Record()

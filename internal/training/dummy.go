@@ -152,9 +152,9 @@ func (d *dummy) input(s *sim.State, orders *Orders, tapes *Tapes, sees sight) si
 	d.timeReversal(s, orders, tapes, sees.delay)
 	scripted := len(d.reversing) > 0 || len(d.playing) > 0
 	if len(d.reversing) > 0 {
-		want = d.reversing.next()
+		want = d.reversing.Next()
 	}
-	want = Facing(want, me.Side)
+	want = want.Facing(me.Side)
 
 	switch {
 	case me.Action == sim.Thrown && (orders.Break == BreakAll || orders.Break == BreakAtRandom && d.heads):
@@ -186,7 +186,7 @@ func (d *dummy) conduct(orders *Orders, tapes *Tapes) sim.Input {
 		if len(d.playing) == 0 {
 			d.playing = d.pickTape(orders, tapes)
 		}
-		return d.playing.next()
+		return d.playing.Next()
 	}
 	return 0
 }
@@ -226,7 +226,7 @@ func (d *dummy) timeReversal(s *sim.State, orders *Orders, tapes *Tapes, delay i
 // foresee tries the coming step, and guards only on a frame where it would be
 // hit. So it blocks anything that can be blocked, and never backs out of range.
 func (d *dummy) foresee(s *sim.State, foe, want sim.Input) sim.Input {
-	back, height := Facing(sim.Left, s.Fighters[Other].Side), want&sim.Down
+	back, height := sim.Left.Facing(s.Fighters[Other].Side), want&sim.Down
 	for _, in := range [...]sim.Input{want, back | height, back | height ^ sim.Down, back.Mirror() | height, back.Mirror() | height ^ sim.Down} {
 		s.CopyTo(&d.trial)
 		sim.Step(d.rules, &d.trial, []sim.Input{foe, in}, &d.scratch)
@@ -244,8 +244,9 @@ func (d *dummy) guess(s *sim.State) sim.Input {
 	if foe.Action == sim.Attack {
 		high = high || slices.ContainsFunc(d.rules.Characters[foe.Character].Moves[foe.Move].Hits, func(h sim.Hit) bool { return h.Impact.Guard == sim.Overhead })
 	}
-	if back := Facing(sim.Left, s.Fighters[Other].Side); high {
+	back := sim.Left.Facing(s.Fighters[Other].Side)
+	if high {
 		return back
 	}
-	return Facing(sim.Left|sim.Down, s.Fighters[Other].Side)
+	return back | sim.Down
 }

@@ -15,8 +15,8 @@ const (
 	ChosenLink = 6
 	// AutoDelay picks the input delay that suits the link.
 	AutoDelay = -1
-	// DefaultRoundTrip and MaxRoundTrip are for Lag.RoundTrip.
-	DefaultRoundTrip = 120 * time.Millisecond
+	// defaultRoundTrip and MaxRoundTrip are for Lag.RoundTrip.
+	defaultRoundTrip = 120 * time.Millisecond
 	MaxRoundTrip     = 400 * time.Millisecond
 )
 

@@ -5,44 +5,22 @@ import "github.com/backstep-game/backstep/internal/sim"
 // Routine is inputs, one a frame, for a fighter who faces right.
 type Routine []sim.Input
 
-// Facing turns an input for a fighter who faces right into one for the given
-// facing, and back.
-func Facing(in sim.Input, facing int8) sim.Input {
-	if facing < 0 {
-		return in.Mirror()
-	}
-	return in
-}
-
 // Spell returns the shortest way to ask for one of a character's moves, which
 // ends with its buttons. It returns nil if no command asks for it.
-func Spell(c *sim.Character, move int) (shortest Routine) {
-	for _, command := range c.Commands {
-		if int(command.Move) != move {
-			continue
-		}
-		var r Routine
-		for _, digit := range command.Motion.String() {
-			r = append(r, sim.FromNumpad(uint8(digit-'0'), 1))
-		}
-		if r == nil {
-			for _, digit := range [...]uint8{5, 2, 6, 4, 3, 1, 8, 9, 7} {
-				if command.Directions == 0 || command.Directions>>digit&1 != 0 {
-					r = Routine{sim.FromNumpad(digit, 1)}
-					break
-				}
-			}
-		}
-		if r != nil && (shortest == nil || len(r) < len(shortest)) {
-			r[len(r)-1] |= command.Buttons
-			shortest = r
-		}
+func Spell(c *sim.Character, move int) (r Routine) {
+	command, direction := c.Quickest(move)
+	if command == nil {
+		return nil
 	}
-	return shortest
+	path := command.Motion.String()
+	for i := range len(path) - 1 {
+		r = append(r, sim.FromNumpad(path[i]-'0', 1))
+	}
+	return append(r, sim.FromNumpad(direction, 1)|command.Buttons)
 }
 
-// next takes the first input off a routine, and gives neutral once it is empty.
-func (r *Routine) next() (in sim.Input) {
+// Next takes the first input off a routine, and gives neutral once it is empty.
+func (r *Routine) Next() (in sim.Input) {
 	if len(*r) > 0 {
 		in, *r = (*r)[0], (*r)[1:]
 	}

@@ -43,7 +43,7 @@ func (c *coaching) input(s *sim.State, goal *Goal) sim.Input {
 		in = sim.Down | sim.Left
 	case goal.coach == stands:
 	case len(c.playing) > 0:
-		in, c.playing = c.playing[0], c.playing[1:]
+		in = c.playing.Next()
 	case c.wait > 0:
 		if me.Action.Free() {
 			c.wait--
@@ -56,7 +56,7 @@ func (c *coaching) input(s *sim.State, goal *Goal) sim.Input {
 	default:
 		in = sim.Right
 	}
-	return training.Facing(in, me.Side)
+	return in.Facing(me.Side)
 }
 
 // lands reports whether an attack would reach a pupil who goes on holding what
@@ -66,7 +66,7 @@ func (c *coaching) lands(s *sim.State, attack training.Routine) bool {
 	for frame := range reachFrames {
 		inputs := [2]sim.Input{s.Fighters[pupil].Control.Held}
 		if frame < len(attack) {
-			inputs[coach] = training.Facing(attack[frame], s.Fighters[coach].Side)
+			inputs[coach] = attack[frame].Facing(s.Fighters[coach].Side)
 		}
 		sim.Step(c.rules, &c.trial, inputs[:], &c.scratch)
 		for _, e := range c.scratch.Events() {

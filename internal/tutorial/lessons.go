@@ -229,10 +229,7 @@ func (t *Tutorial) combos(normal, special known) bool {
 		if me.Hitstop > 0 && !cancelled {
 			script, cancelled = slices.Concat(training.Routine{0}, special.spell), true
 		}
-		var in sim.Input
-		if len(script) > 0 {
-			in, script = training.Facing(script[0], me.Facing), script[1:]
-		}
+		in := script.Next().Facing(me.Facing)
 		if sim.Step(t.rules, &s, []sim.Input{in, 0}, &t.scratch); foe.Combo >= 2 && me.Move == special.index {
 			return true
 		}

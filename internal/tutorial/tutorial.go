@@ -43,8 +43,11 @@ type Tutorial struct {
 
 // New starts the lessons for a fighter, with the rules' first fighter as coach.
 func New(rules *sim.Rules, fighter uint8) (*Tutorial, error) {
-	setup := sim.Duel(fighter, 0)
-	setup.Stage, setup.RoundsToWin = rules.StagesFor(sim.ModeDuel)[0], 1
+	setup, stages := sim.Duel(fighter, 0), rules.StagesFor(sim.ModeDuel)
+	if len(stages) == 0 {
+		return nil, training.ErrNoStage
+	}
+	setup.Stage, setup.RoundsToWin = stages[0], 1
 	opening, err := training.Opening(rules, setup)
 	if err != nil {
 		return nil, err

@@ -1,10 +1,13 @@
 package tutorial_test
 
 import (
+	"errors"
+	"slices"
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/training"
 	"github.com/backstep-game/backstep/internal/tutorial"
 	"github.com/backstep-game/backstep/internal/tutorial/pupil"
 )
@@ -112,5 +115,13 @@ func TestAFighterWithoutSpecialsIsNotAskedForThem(t *testing.T) {
 	course := start(t, plain, 1)
 	if follow(t, course, course.Done); len(course.Lessons) != 8 {
 		t.Errorf("there are %d lessons", len(course.Lessons))
+	}
+}
+
+func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
+	arenas := content.Builtin()
+	arenas.Stages = slices.DeleteFunc(arenas.Stages, func(s sim.Stage) bool { return s.Mode == sim.ModeDuel })
+	if _, err := tutorial.New(arenas, 0); !errors.Is(err, training.ErrNoStage) {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -46,7 +46,7 @@ func (p *Pupil) Input(t *tutorial.Tutorial) sim.Input {
 	}
 	in := p.queue[0]
 	p.queue = p.queue[1:]
-	return training.Facing(in, t.State().Fighters[training.You].Side)
+	return in.Facing(t.State().Fighters[training.You].Side)
 }
 
 func (p *Pupil) hold(in sim.Input, frames int) {
