@@ -6,19 +6,8 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/netsim"
 	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/simnet"
 )
-
-// lineOf returns one direction of a named link.
-func lineOf(t *testing.T, name string) simnet.Line {
-	link, ok := netsim.Named(name)
-	if !ok {
-		t.Fatalf("there is no link %q", name)
-	}
-	return simnet.Line{Delay: link.Latency, Jitter: link.Jitter, Loss: float64(link.Loss) / float64(netsim.Certain)}
-}
 
 func TestFourHeadlessPeersOnFourLinks(t *testing.T) {
 	for name, killed := range map[string]int{"all stay": -1, "a guest is killed": 2, "the host is killed": 0} {
@@ -103,32 +92,4 @@ func TestARoomThatCannotBePlayedIsBadInput(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestAMeshPlaysOnWithoutOneLink(t *testing.T) {
-	play(t, clean, func(s *scene) {
-		// The two guests can reach each other only through the server's relay.
-		server, url := s.serve()
-		options := func(seed uint64) Options {
-			o := robot(t, seed, 400)
-			o.Timeout = 3 * time.Second
-			return o
-		}
-		host := s.hostRoom(options(0), Room{Server: url, Seats: 3, Format: Format{Mode: sim.ModeArena}})
-		for seed := range uint64(2) {
-			s.addOn(s.internet.Machine(simnet.Symmetric, clean), options(seed+1), func(p *player, o Options) *Party {
-				return Join(p.machine.Context(s.Context()), o, host.Invite())
-			})
-		}
-		s.reachFrame(30, host)
-		server.Crash()
-		s.reachFrame(380, host)
-		if one := s.players[1]; one.peers[3-one.Slot()].link.Err() == nil {
-			s.Fatal("the guests' link is still up")
-		}
-		s.reach(Ended, s.players...)
-		if r := wantRecorded(t, wantAgreed(t, s.players...)); r.Last() != 400 || slices.Contains(r.Inputs(400), sim.Gone) {
-			t.Errorf("it ended at frame %d on %v", r.Last(), r.Inputs(r.Last()))
-		}
-	})
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/backstep-game/backstep/internal/sim"
 )
 
 // botLingers is how long a bot leaves a result on the screen.
@@ -64,8 +66,9 @@ func (p *Party) hearWish(peer *peer, w *wish) error {
 	if err := w.check(p.options.Rules); err != nil {
 		return err
 	}
-	// An older wish crossed with the start of a match, which settled it.
-	if w.Epoch == p.wish.Epoch {
+	// An older wish crossed with the start of a match, which settled it. A later
+	// one can come to a game that has started again, before it knows the epoch.
+	if w.Epoch == p.wish.Epoch || w.Epoch > p.wish.Epoch && p.phase < Selecting {
 		peer.wish = *w
 	}
 	return nil
@@ -146,4 +149,17 @@ func (p *Party) begin(call *start, past *past) error {
 		p.logf("Match %d begins, with an input delay of %d", call.Epoch, fight.session.Stats().Delay)
 	}
 	return nil
+}
+
+// check refuses a wish that points past the rules.
+func (w *wish) check(rules *sim.Rules) error {
+	if int(w.Fighter) >= len(rules.Characters) || int(w.Stage) >= len(rules.Stages) {
+		return errors.New("a fighter or a stage that does not exist")
+	}
+	return nil
+}
+
+// settledBy returns a slot's wish as a match begins.
+func settledBy(epoch int, setup sim.Setup, slot int) wish {
+	return wish{Epoch: epoch, Fighter: setup.Players[slot].Character, Stage: setup.Stage}
 }

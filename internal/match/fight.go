@@ -43,6 +43,9 @@ func newFight(p *Party, call *start, past *past) (*fight, error) {
 	}
 	f := &fight{party: p, epoch: call.Epoch, seal: uint16(call.Epoch), origin: p.now, history: newHistory()}
 	m := f.cast(call)
+	if past != nil {
+		m.names = past.recording.Names // with those of players who have left
+	}
 	config := rollback.SessionConfig[sim.State, carried]{
 		Players: p.seats, Local: p.slot, Delay: call.Delay, DroppedInput: carry(sim.Gone, sim.Gone),
 		FrameTime: Frame, Timeout: p.options.timeout(), OnConfirm: f.confirmed, Resume: past != nil,
@@ -67,7 +70,7 @@ func newFight(p *Party, call *start, past *past) (*fight, error) {
 	if f.session, err = rollback.NewSession(&f.game, state, config); err != nil {
 		return nil, err
 	}
-	f.programme = programme{f.session, view{Epoch: f.epoch, Seal: f.seal, Seats: p.seats, Setup: m.setup, Names: m.names}}
+	f.programme = programme{source: f.session, view: view{Epoch: f.epoch, Seal: f.seal, Seats: p.seats, Setup: m.setup, Names: m.names}}
 	// Only now, so that a false past cannot cost us the true one on disk.
 	m.file(again)
 	if m.limit > 0 {
@@ -77,8 +80,15 @@ func newFight(p *Party, call *start, past *past) (*fight, error) {
 		f.endAt(config.Start.Frame)
 	}
 	for seat, peer := range p.peers {
-		if peer != nil && peer.gone != nil {
+		switch {
+		case peer == nil:
+		case peer.gone != nil:
 			f.session.Drop(seat)
+		case past != nil && peer.restarted() && seat > p.slot:
+			// Each of us has a new epoch, so our link takes that of the later seat.
+			if err := f.session.Readmit(seat, peer.hello.Seal); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return f, nil
@@ -236,6 +246,15 @@ func (f *fight) countDown(peer *peer, link rollback.PeerStats) {
 	peer.missed = silent
 }
 
+// showing returns the match as spectators are to see it now.
+func (f *fight) showing() *programme {
+	if len(f.party.gallery.watchers) > 0 {
+		s := f.stats()
+		f.programme.away = away{Seat: uint8(s.SilentSlot), Silent: s.Silent, Remaining: s.Remaining}
+	}
+	return &f.programme
+}
+
 // canForward reports whether a third player could carry a peer's inputs.
 func (f *fight) canForward() bool { return f.inquest == nil && f.others() > 1 }
 
@@ -256,6 +275,7 @@ func (f *fight) lose(peer *peer, reason error) {
 	peer.gone = reason
 	f.party.door.hangUp(peer.link)
 	f.session.Drop(peer.seat)
+	f.party.broadcast(message{Gone: &gone{Seat: uint8(peer.seat)}})
 }
 
 // conclude ends a match that ran its course, or stopped at a desync. The party

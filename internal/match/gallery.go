@@ -14,8 +14,6 @@ const (
 	feedFrames = 4
 	// feedMark begins a reliable message that is a piece of rollback's feed, and not JSON.
 	feedMark = 0
-	// idleEvery is how often a spectator with nothing to watch hears from the host.
-	idleEvery = time.Second
 )
 
 // gallery is the spectators of a host or a referee. It only ever sends to them,
@@ -35,6 +33,7 @@ type gallery struct {
 type programme struct {
 	source
 	view view // without a state
+	away away // the player who has been silent for longest
 }
 
 // source is a rollback.Session or a rollback.Referee.
@@ -87,7 +86,12 @@ func (g *gallery) poll(now time.Time, showing *programme) {
 			g.show(w, showing)
 			g.feed(w, showing, feedFrames)
 		}
-		if now.Sub(w.sentAt) >= idleEvery {
+		if now.Sub(w.sentAt) < pingEvery {
+			continue
+		}
+		if showing != nil && w.shown == showing && showing.away.Silent >= pingEvery {
+			g.send(w, (&message{Away: new(showing.away)}).encode())
+		} else {
 			g.send(w, (&message{Ping: &ping{}}).encode())
 		}
 	}

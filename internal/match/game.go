@@ -1,6 +1,9 @@
 package match
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -45,3 +48,20 @@ func (g *game) Step(state *sim.State, seats []carried, _ int, pass rollback.Pass
 
 func (*game) Copy(dst, src *sim.State)         { src.CopyTo(dst) }
 func (*game) Checksum(state *sim.State) uint64 { return state.Checksum() }
+
+// Encode and Decode make the game a rollback.RefereedGame.
+func (*game) Encode(dst []byte, state *sim.State) []byte {
+	dst, _ = state.AppendBinary(dst) // it cannot fail
+	return dst
+}
+
+func (g *game) Decode(state *sim.State, data []byte) error {
+	m := g.match
+	if err := cmp.Or(state.UnmarshalBinary(data), state.Validate(m.options.Rules)); err != nil {
+		return err
+	}
+	if int(state.Players) != len(m.setup.Players) || state.Stage != m.setup.Stage || !isFrame(int(state.Frame)) {
+		return errors.New("the state is of another match")
+	}
+	return nil
+}

@@ -82,6 +82,8 @@ func (p *Party) shut(err error) {
 	switch linked := p.peers[hostSeat] != nil; {
 	case p.watch != nil && p.watch.host != nil, p.refereed != nil && p.refereed.referee != nil, p.phase >= Selecting:
 		// The links that we have say for themselves when they end.
+	case p.awaited() != 0:
+		// A player who cannot be reached may have crashed too, which the survivors will say.
 	case linked && errors.Is(err, netp2p.ErrLeft):
 		// A host who hung up may have said why, which listen has yet to read.
 	case errors.Is(err, netp2p.ErrNoRoute) && p.slot == hostSeat && !p.unattended && p.refereed == nil:
@@ -237,6 +239,10 @@ func (p *Party) hear(peer *peer, data []byte) error {
 		peer.send(message{Wish: &p.wish})
 	case m.Resume != nil:
 		err = p.hearResume(peer, m.Resume)
+	case m.Gone != nil:
+		if peer.resume != nil {
+			peer.resume.Present &^= 1 << m.Gone.Seat
+		}
 	case m.Piece != nil && p.phase < Selecting && peer.resume != nil:
 		err = peer.past.add(m.Piece)
 	case m.Ping != nil:
@@ -247,7 +253,7 @@ func (p *Party) hear(peer *peer, data []byte) error {
 		err = p.hearWish(peer, m.Wish)
 	case m.Start != nil:
 		err = p.hearStart(peer, m.Start)
-	case p.fight == nil || m.View != nil || m.Over != nil || m.Table != nil || m.Call != nil:
+	case p.fight == nil || m.View != nil || m.Away != nil || m.Over != nil || m.Table != nil || m.Call != nil:
 		err = errOutOfTurn
 	case p.phase == Playing:
 		err = p.fight.hear(peer, m)

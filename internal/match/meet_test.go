@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
 
@@ -18,12 +17,6 @@ func (s *scene) playOut(a, b *player) {
 	wantAgreed(s.T, a, b)
 }
 
-func otherContent() Options {
-	rules := content.Builtin()
-	rules.Characters[0].Health++
-	return Options{Rules: rules}
-}
-
 func TestQuickMatchPairsOnlyTheSameGame(t *testing.T) {
 	play(t, continent, func(s *scene) {
 		_, server := s.serve()
@@ -31,7 +24,7 @@ func TestQuickMatchPairsOnlyTheSameGame(t *testing.T) {
 			defer s.wait(time.Second)
 			return s.add(options, func(p *player, o Options) *Party { return QuickMatch(p.machine.Context(s.Context()), o, server) })
 		}
-		first, odd, second := queue(Options{Frames: 60}), queue(otherContent()), queue(Options{})
+		first, odd, second := queue(Options{Frames: 60}), queue(Options{Rules: modded}), queue(Options{})
 		if s.playOut(first, second); odd.Phase() != Connecting {
 			t.Errorf("a player with other content is %v", odd.Phase())
 		}
@@ -49,7 +42,7 @@ func TestListSaysWhichRoomsWouldLetUsIn(t *testing.T) {
 		}
 		open(Options{}, "Ann", true)
 		open(Options{}, "Hidden", false)
-		open(otherContent(), "Mo", true)
+		open(Options{Rules: modded}, "Mo", true)
 		rooms, err := List(s.internet.Machine(simnet.Public, lan).Context(s.Context()), Options{Rules: builtin}, server)
 		if err != nil || len(rooms) != 2 {
 			t.Fatalf("the list is %+v, %v", rooms, err)

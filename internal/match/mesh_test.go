@@ -39,3 +39,77 @@ func TestAGuestWhomOnlyTheHostHasLostCanStillReconnect(t *testing.T) {
 		}
 	})
 }
+
+func (s *scene) crowd(seats, frames int) []*player {
+	options := func(seed int) Options {
+		o := robot(s.T, uint64(seed), frames)
+		o.Timeout = 5 * time.Second
+		return o
+	}
+	host := s.host(options(0), seats)
+	for seed := 1; seed < seats; seed++ {
+		s.join(options(seed), host.Invite())
+	}
+	return s.players
+}
+
+func TestFourPlayInAMeshAndRematch(t *testing.T) {
+	play(t, continent, func(s *scene) {
+		all := s.crowd(4, 200)
+		for range 2 {
+			s.reach(Playing, all...)
+			s.reach(Finished, all...)
+			if r := wantRecorded(s.T, wantAgreed(s.T, all...)); len(r.Setup.Players) != 4 || r.Last() != 200 {
+				s.Errorf("%d played %d frames", len(r.Setup.Players), r.Last())
+			}
+		}
+	})
+}
+
+func TestAMeshPlaysOnWithoutOne(t *testing.T) {
+	for name, remove := range departures {
+		for _, gone := range []int{0, 2} {
+			t.Run(name, func(t *testing.T) {
+				play(t, clean, func(s *scene) {
+					all := s.crowd(3, 250)
+					s.reachFrame(100, all[0])
+					remove(all[gone])
+					rest := []*player{all[1], all[2-gone]}
+					s.reachWithin(15*time.Second, Ended, rest...)
+					r := wantRecorded(s.T, wantAgreed(s.T, rest...))
+					if r.Last() != 250 || r.Inputs(250)[all[gone].Slot()] != sim.Gone {
+						s.Errorf("it ended at frame %d on %v", r.Last(), r.Inputs(r.Last()))
+					}
+				})
+			})
+		}
+	}
+}
+
+func TestAMeshPlaysOnWithoutOneLink(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		// The two guests can reach each other only through the server's relay.
+		server, url := s.serve()
+		options := func(seed uint64) Options {
+			o := robot(t, seed, 400)
+			o.Timeout = 3 * time.Second
+			return o
+		}
+		host := s.hostRoom(options(0), Room{Server: url, Seats: 3, Format: Format{Mode: sim.ModeArena}})
+		for seed := range uint64(2) {
+			s.addOn(s.internet.Machine(simnet.Symmetric, clean), options(seed+1), func(p *player, o Options) *Party {
+				return Join(p.machine.Context(s.Context()), o, host.Invite())
+			})
+		}
+		s.reachFrame(30, host)
+		server.Crash()
+		s.reachFrame(380, host)
+		if one := s.players[1]; one.peers[3-one.Slot()].link.Err() == nil {
+			s.Fatal("the guests' link is still up")
+		}
+		s.reach(Ended, s.players...)
+		if r := wantRecorded(t, wantAgreed(t, s.players...)); r.Last() != 400 || slices.Contains(r.Inputs(400), sim.Gone) {
+			t.Errorf("it ended at frame %d on %v", r.Last(), r.Inputs(r.Last()))
+		}
+	})
+}

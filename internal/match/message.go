@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/replay"
@@ -33,6 +34,8 @@ type message struct {
 	Filed  *filed  `json:"filed,omitempty"`
 	Resume *resume `json:"resume,omitempty"`
 	View   *view   `json:"view,omitempty"`
+	Away   *away   `json:"away,omitempty"`
+	Gone   *gone   `json:"gone,omitempty"`
 	Over   *over   `json:"over,omitempty"`
 	Table  *table  `json:"table,omitempty"`
 	Call   *call   `json:"call,omitempty"`
@@ -104,6 +107,12 @@ type resume struct {
 	Left    []int     `json:"left"`    // rollback.Checkpoint.DroppedAt
 }
 
+// gone says that the sender goes on without a player. It is for a game that has
+// started again, and would wait for them.
+type gone struct {
+	Seat uint8 `json:"seat"`
+}
+
 // view starts a spectator on a match. The feed follows.
 type view struct {
 	Epoch int       `json:"epoch"`
@@ -113,6 +122,13 @@ type view struct {
 	Names []string  `json:"names"`
 	State []byte    `json:"state"`
 	Chain uint64    `json:"chain"`
+}
+
+// away tells a spectator for whom the match stands still, as in Stats.
+type away struct {
+	Seat      uint8         `json:"seat"`
+	Silent    time.Duration `json:"silent"`
+	Remaining time.Duration `json:"remaining"`
 }
 
 // over tells a spectator that the feed has ended.
@@ -152,7 +168,7 @@ func decode(data []byte) (*message, error) {
 	for _, set := range []bool{
 		m.Hello != nil, m.Ping != nil, m.Pong != nil, m.Wish != nil, m.Start != nil,
 		m.Sums != nil, m.Piece != nil, m.Filed != nil, m.Resume != nil, m.View != nil, m.Over != nil,
-		m.Table != nil, m.Call != nil,
+		m.Away != nil, m.Gone != nil, m.Table != nil, m.Call != nil,
 	} {
 		if set {
 			kinds++
@@ -169,6 +185,8 @@ func decode(data []byte) (*message, error) {
 		return nil, errors.New("checksums that are out of range")
 	case m.Resume != nil && (!isFrame(m.Resume.Limit) || m.Resume.Epoch < 0 || m.Resume.Epoch > maxEpoch):
 		return nil, errors.New("a match that is out of range")
+	case m.Away != nil && (m.Away.Seat >= sim.MaxPlayers || m.Away.Silent < 0 || m.Away.Remaining < 0):
+		return nil, errors.New("a countdown that is out of range")
 	case m.Table != nil:
 		err = m.Table.clean()
 	case m.Call != nil:

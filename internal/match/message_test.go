@@ -22,7 +22,7 @@ func FuzzDecode(f *testing.F) {
 	for _, m := range []message{
 		{Hello: ours}, {Hello: theirs}, {Ping: &ping{Serial: 1}}, {Pong: &ping{Serial: 1}}, {Wish: &wish{Ready: true}},
 		{Start: &start{Epoch: 1, Setup: sim.Duel(0, 1), Delay: 2}}, {Sums: &sums{First: 1, Checksums: []uint64{1 << 63}}},
-		{Piece: &piece{Data: []byte("abc"), Last: true}}, {Filed: &filed{}}, {Over: &over{}},
+		{Piece: &piece{Data: []byte("abc"), Last: true}}, {Filed: &filed{}}, {Over: &over{}}, {Away: &away{Seat: 1, Silent: 1}}, {Gone: &gone{Seat: 2}},
 		{Resume: &resume{Playing: true, Format: Format{Mode: sim.ModeArena, Bots: []CPU{{}}, Teams: []uint8{1, 2, 1}}}}, {View: &view{Names: []string{"\x1b"}}},
 		{Table: &table{Places: [sim.MaxPlayers]place{{Taken: true, Name: "\x1b"}}}},
 		{Call: &call{Epoch: 1, Setup: sim.Duel(0, 1), Names: []string{"\n", ""}, Replay: "matches/a.bsr"}},
@@ -55,7 +55,7 @@ func FuzzDecode(f *testing.F) {
 func TestDecodeRefuses(t *testing.T) {
 	for _, text := range []string{
 		``, `[]`, `{"ping":{},"pong":{}}`, `{"wish":{"fighter":-1}}`,
-		`{"start":{"delay":17}}`, `{"start":{"delay":-1}}`, `{"sums":{"first":-5}}`,
+		`{"away":{"seat":4}}`, `{"start":{"delay":17}}`, `{"start":{"delay":-1}}`, `{"sums":{"first":-5}}`,
 		`{"sums":{"checksums":[` + strings.Repeat("1,", historyFrames) + `1]}}`,
 		string((&message{Hello: &hello{Versions: ourVersions, Frames: -1}}).encode()),
 		strings.Repeat("[", 20000), `{"ping":{}}` + strings.Repeat(" ", maxMessage),

@@ -6,48 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
-	"github.com/backstep-game/backstep/signaling"
 )
-
-// runBoth plays two headless parties, each on its own clock as two programs would.
-func (s *scene) runBoth(guestCtx context.Context, a, b Options) (host, guest *player, hostErr, guestErr error) {
-	host = s.host(a, 2)
-	guest = s.join(b, host.Invite())
-	var running sync.WaitGroup
-	running.Go(func() { hostErr = host.RunOne(s.Context()) })
-	running.Go(func() { guestErr = guest.RunOne(guestCtx) })
-	running.Wait()
-	return host, guest, hostErr, guestErr
-}
-
-// runAll is runBoth for everyone in the scene.
-func (s *scene) runAll() []error {
-	errs := make([]error, len(s.players))
-	var running sync.WaitGroup
-	for i, p := range s.players {
-		running.Go(func() { errs[i] = p.RunOne(s.Context()) })
-	}
-	running.Wait()
-	return errs
-}
-
-// serve starts a room server on a machine of its own.
-func (s *scene) serve() (machine *simnet.Machine, url string) {
-	machine = s.internet.Machine(simnet.Public, lan)
-	server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.Config{})
-	if err != nil {
-		s.Fatal(err)
-	}
-	s.Cleanup(func() { _ = server.Close() })
-	return machine, server.URL()
-}
 
 func TestAMinuteAcrossAContinent(t *testing.T) {
 	play(t, continent, func(s *scene) {
@@ -268,52 +233,6 @@ func TestAScreenSeesRollbacksStallsAndSilence(t *testing.T) {
 			s.Errorf("the log is %s", log)
 		}
 	})
-}
-
-func (s *scene) crowd(seats, frames int) []*player {
-	options := func(seed int) Options {
-		o := robot(s.T, uint64(seed), frames)
-		o.Timeout = 5 * time.Second
-		return o
-	}
-	host := s.host(options(0), seats)
-	for seed := 1; seed < seats; seed++ {
-		s.join(options(seed), host.Invite())
-	}
-	return s.players
-}
-
-func TestFourPlayInAMeshAndRematch(t *testing.T) {
-	play(t, continent, func(s *scene) {
-		all := s.crowd(4, 200)
-		for range 2 {
-			s.reach(Playing, all...)
-			s.reach(Finished, all...)
-			if r := wantRecorded(s.T, wantAgreed(s.T, all...)); len(r.Setup.Players) != 4 || r.Last() != 200 {
-				s.Errorf("%d played %d frames", len(r.Setup.Players), r.Last())
-			}
-		}
-	})
-}
-
-func TestAMeshPlaysOnWithoutOne(t *testing.T) {
-	for name, remove := range departures {
-		for _, gone := range []int{0, 2} {
-			t.Run(name, func(t *testing.T) {
-				play(t, clean, func(s *scene) {
-					all := s.crowd(3, 250)
-					s.reachFrame(100, all[0])
-					remove(all[gone])
-					rest := []*player{all[1], all[2-gone]}
-					s.reachWithin(15*time.Second, Ended, rest...)
-					r := wantRecorded(s.T, wantAgreed(s.T, rest...))
-					if r.Last() != 250 || r.Inputs(250)[all[gone].Slot()] != sim.Gone {
-						s.Errorf("it ended at frame %d on %v", r.Last(), r.Inputs(r.Last()))
-					}
-				})
-			})
-		}
-	}
 }
 
 func TestASlowDisplayIsNotTakenForASlowLink(t *testing.T) {

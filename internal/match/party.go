@@ -135,7 +135,7 @@ func (p *Party) Poll(now time.Time) {
 		}
 	}
 	if p.phase == Playing {
-		p.gallery.poll(now, &p.fight.programme)
+		p.gallery.poll(now, p.fight.showing())
 	} else if p.phase != Ended {
 		p.gallery.poll(now, nil)
 	}

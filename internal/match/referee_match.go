@@ -61,7 +61,7 @@ func newRefereeMatch(r *refereeRoom) (*refereeMatch, error) {
 		return nil, err
 	}
 	f.call = call{Epoch: epoch, Seal: config.Epoch, Setup: setup, Names: m.names, Replay: f.file()}
-	f.programme = programme{f.referee, view{Epoch: epoch, Seal: config.Epoch, Seats: config.Players, Setup: setup, Names: m.names}}
+	f.programme = programme{source: f.referee, view: view{Epoch: epoch, Seal: config.Epoch, Seats: config.Players, Setup: setup, Names: m.names}}
 	r.table.Epoch, r.stale = epoch, true
 	for _, c := range r.players {
 		c.wish = settledBy(epoch, setup, c.seat)

@@ -89,10 +89,6 @@ func (s *scene) refereed(c *court, options ...Options) []*player {
 	return all
 }
 
-func (s *scene) seated(p *player) {
-	s.until("a seat", time.Minute, func() bool { return p.Phase() != Connecting })
-}
-
 func TestARefereedDuelFromSelectToRematch(t *testing.T) {
 	play(t, continent, func(s *scene) {
 		c := s.openCourt(continent)

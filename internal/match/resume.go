@@ -2,6 +2,7 @@ package match
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,9 @@ import (
 // would. Each survivor answers with a resume and, during a match, its recording.
 // The game plays the shortest of those from frame 0, which gives it a state that
 // it need not trust anyone for, and a recording of the whole match.
+//
+// If another game is down too, it waits until that one is back or the survivors
+// say that it is gone. Two that come back together need nothing from each other.
 
 // Rejoin takes back a seat from FindSeat. The party goes from Greeting straight
 // to Playing if a match is still under way.
@@ -98,22 +102,30 @@ func (p *Party) hearResume(from *peer, r *resume) error {
 	return unplayable(p.adopt(r.Format))
 }
 
-// resume goes back into a match once every survivor has been heard. It reports
-// whether there is a match to go back to.
-func (p *Party) resume() (playing bool) {
-	var awaited sim.Slots = 1<<p.seats - 1
+// awaited returns the seats still in the match that we came back to, if any survivor is in one.
+func (p *Party) awaited() (seats sim.Slots) {
 	for peer := range p.present {
 		if peer.resume != nil && peer.resume.Playing {
-			playing, awaited = true, awaited&peer.resume.Present
+			seats = cmp.Or(seats, peer.resume.Present)&peer.resume.Present | 1<<p.slot
 		}
 	}
-	if !playing {
+	return seats
+}
+
+// restarted reports whether a peer whom we meet on coming back had crashed too.
+func (p *peer) restarted() bool { return p.greeted() && !p.hello.Seated && p.link.Rejoined() }
+
+// resume goes back into a match once everyone in it has been heard. It reports
+// whether there is a match to go back to.
+func (p *Party) resume() (playing bool) {
+	awaited := p.awaited()
+	if awaited == 0 {
 		return false
 	}
 	var oldest *peer
 	for seat, peer := range p.peers[:p.seats] {
 		switch {
-		case seat == p.slot || !awaited.Has(seat):
+		case seat == p.slot || !awaited.Has(seat) || peer != nil && peer.restarted():
 		case peer == nil || !peer.greeted() || peer.resume == nil || !peer.past.whole:
 			if p.now.Sub(p.resumedAt) > p.options.timeout() {
 				p.end(&NetworkError{fmt.Errorf("the match cannot go on, because player %d did not take us back", seat+1)})

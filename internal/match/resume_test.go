@@ -222,3 +222,73 @@ func TestTheServerGoesAway(t *testing.T) {
 		})
 	}
 }
+
+func TestTwoCrashesAtOnceInAMesh(t *testing.T) {
+	const never = time.Hour
+	for _, c := range []struct {
+		seats, first, second int
+		later                time.Duration // until the second is started again
+		server               bool
+	}{
+		{3, 1, 2, 0, false}, {3, 2, 1, 12 * time.Second, false}, {3, 0, 2, time.Second, false}, {3, 1, 0, 3 * time.Second, true},
+		{4, 3, 1, 0, false},
+		{3, 0, 1, never, false}, {3, 1, 0, never, true},
+	} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			play(t, continent, func(s *scene) {
+				options := func(slot int) Options {
+					o := saving(t, uint64(slot), 260)
+					o.Name = fmt.Sprint("P", slot)
+					return o
+				}
+				room := Room{Seats: c.seats, Format: Format{Mode: sim.ModeArena}}
+				if c.server {
+					_, room.Server = s.serve()
+				}
+				all := []*player{s.hostRoom(options(0), room)}
+				for slot := 1; slot < c.seats; slot++ {
+					all = append(all, s.join(options(slot), all[0].Invite()))
+					s.seated(all[slot])
+				}
+				s.reachFrame(200, all[0])
+				s.crash(all[c.first])
+				s.crash(all[c.second])
+				s.wait(time.Second)
+				all[c.first] = s.restart(all[c.first])
+				back := all[c.first]
+				if c.later == never {
+					all = slices.Delete(all, c.second, c.second+1)
+				} else {
+					s.wait(c.later)
+					all[c.second] = s.restart(all[c.second])
+				}
+				s.until("the end", 25*time.Second, func() bool {
+					return !slices.ContainsFunc(all, func(p *player) bool { return len(p.results) == 0 })
+				})
+				wantAgreed(t, all...)
+				r := wantRecorded(t, back.results[0])
+				for slot, in := range r.Inputs(r.Last()) {
+					if r.Last() != 260 || (in == sim.Gone) != (slot == c.second && c.later == never) || r.Names[slot] != fmt.Sprint("P", slot) {
+						t.Fatalf("%q ended at frame %d on %v", r.Names, r.Last(), r.Inputs(r.Last()))
+					}
+				}
+				if c.later != never {
+					s.reachWithin(10*time.Second, Playing, all...)
+				}
+			})
+		})
+	}
+}
+
+func TestASeatOfALaterReleaseIsLeftAlone(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{"later.json": `{"timeout":"15s","version":2}`, "damaged.json": `{"vers`} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	seat := FindSeat(dir)
+	if left, _ := filepath.Glob(filepath.Join(dir, "*.json")); seat != nil || len(left) != 1 || filepath.Base(left[0]) != "later.json" {
+		t.Errorf("found %+v, and left %q", seat, left)
+	}
+}

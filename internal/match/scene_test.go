@@ -1,19 +1,23 @@
 package match
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/bot"
 	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/netsim"
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/signaling"
 )
 
 var (
@@ -203,4 +207,50 @@ func edited(change func(*sim.Rules)) *sim.Rules {
 func isBadInput(err error) bool {
 	_, network := errors.AsType[*NetworkError](err)
 	return err != nil && !network
+}
+
+// runBoth plays two headless parties, each on its own clock as two programs would.
+func (s *scene) runBoth(guestCtx context.Context, a, b Options) (host, guest *player, hostErr, guestErr error) {
+	host = s.host(a, 2)
+	guest = s.join(b, host.Invite())
+	var running sync.WaitGroup
+	running.Go(func() { hostErr = host.RunOne(s.Context()) })
+	running.Go(func() { guestErr = guest.RunOne(guestCtx) })
+	running.Wait()
+	return host, guest, hostErr, guestErr
+}
+
+// runAll is runBoth for everyone in the scene.
+func (s *scene) runAll() []error {
+	errs := make([]error, len(s.players))
+	var running sync.WaitGroup
+	for i, p := range s.players {
+		running.Go(func() { errs[i] = p.RunOne(s.Context()) })
+	}
+	running.Wait()
+	return errs
+}
+
+// serve starts a room server on a machine of its own.
+func (s *scene) serve() (machine *simnet.Machine, url string) {
+	machine = s.internet.Machine(simnet.Public, lan)
+	server, err := signaling.Listen(machine.Context(s.Context()), ":7777", signaling.Config{})
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.Cleanup(func() { _ = server.Close() })
+	return machine, server.URL()
+}
+
+func (s *scene) seated(p *player) {
+	s.until("a seat", time.Minute, func() bool { return p.Phase() != Connecting })
+}
+
+// lineOf returns one direction of a named link.
+func lineOf(t *testing.T, name string) simnet.Line {
+	link, ok := netsim.Named(name)
+	if !ok {
+		t.Fatalf("there is no link %q", name)
+	}
+	return simnet.Line{Delay: link.Latency, Jitter: link.Jitter, Loss: float64(link.Loss) / float64(netsim.Certain)}
 }

@@ -55,25 +55,30 @@ func findSeat(dir string, wanted func(*SavedSeat) bool) *SavedSeat {
 		if lock == nil {
 			continue
 		}
-		usable := seat.read()
+		usable, newer := seat.read()
 		_ = lock.Unlock()
-		if !usable {
+		switch {
+		case newer: // It is for the release that wrote it to take or clear away.
+		case !usable:
 			removeSeat(seat.path)
-		} else if wanted(seat) {
+		case wanted(seat):
 			return seat
 		}
 	}
 	return nil
 }
 
-func (s *SavedSeat) read() (usable bool) {
+func (s *SavedSeat) read() (usable, newer bool) {
 	info, err := os.Stat(s.path)
 	if err != nil {
-		return false
+		return false, false
 	}
 	data, err := os.ReadFile(s.path)
-	return err == nil && json.Unmarshal(data, s) == nil && s.Version == seatVersion &&
-		time.Since(info.ModTime()) < s.Timeout+touchEvery
+	if err == nil {
+		err = json.Unmarshal(data, s) // It reads the version even if other fields have changed type.
+	}
+	fresh := time.Since(info.ModTime()) < s.Timeout+touchEvery
+	return err == nil && s.Version == seatVersion && fresh, s.Version > seatVersion
 }
 
 // lockSeat returns nil if a running game holds the seat. A browser has no locks

@@ -117,3 +117,26 @@ func TestASpectatorsDesyncIsItsOwn(t *testing.T) {
 		}
 	})
 }
+
+func TestASpectatorSeesTheCountdownOfWhoeverIsAway(t *testing.T) {
+	for away := range 2 {
+		play(t, clean, func(s *scene) {
+			host, _ := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+			watcher := s.spectate(host)
+			s.reachFrame(60, watcher)
+			s.players[away].machine.SetDown(true)
+			s.wait(time.Second)
+			for began := time.Now(); time.Since(began) < 5*time.Second; s.tick() {
+				got, want := watcher.Match().Stats(), s.players[1-away].Match().Stats()
+				if got.SilentSlot != away || (got.Silent-want.Silent).Abs() > pingEvery || (got.Remaining-want.Remaining).Abs() > pingEvery {
+					t.Fatalf("the spectator has %+v, and the player who waits %+v", got, want)
+				}
+			}
+			s.players[away].machine.SetDown(false)
+			s.reachFrame(120, watcher)
+			if got := watcher.Match().Stats(); got.Silent > pingEvery {
+				t.Errorf("the countdown stayed: %+v", got)
+			}
+		})
+	}
+}

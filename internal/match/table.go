@@ -1,7 +1,6 @@
 package match
 
 import (
-	"cmp"
 	"errors"
 	"regexp"
 
@@ -76,36 +75,6 @@ func (c *call) clean() error {
 	}
 	if len(c.Names) != len(c.Setup.Players) || c.Epoch < 1 || c.Epoch > maxEpoch || !replayPath.MatchString(c.Replay) {
 		return errors.New("a match that is out of range")
-	}
-	return nil
-}
-
-// check refuses a wish that points past the rules.
-func (w *wish) check(rules *sim.Rules) error {
-	if int(w.Fighter) >= len(rules.Characters) || int(w.Stage) >= len(rules.Stages) {
-		return errors.New("a fighter or a stage that does not exist")
-	}
-	return nil
-}
-
-// settledBy returns a slot's wish as a match begins.
-func settledBy(epoch int, setup sim.Setup, slot int) wish {
-	return wish{Epoch: epoch, Fighter: setup.Players[slot].Character, Stage: setup.Stage}
-}
-
-// Encode and Decode make the game a rollback.RefereedGame.
-func (*game) Encode(dst []byte, state *sim.State) []byte {
-	dst, _ = state.AppendBinary(dst) // it cannot fail
-	return dst
-}
-
-func (g *game) Decode(state *sim.State, data []byte) error {
-	m := g.match
-	if err := cmp.Or(state.UnmarshalBinary(data), state.Validate(m.options.Rules)); err != nil {
-		return err
-	}
-	if int(state.Players) != len(m.setup.Players) || state.Stage != m.setup.Stage || !isFrame(int(state.Frame)) {
-		return errors.New("the state is of another match")
 	}
 	return nil
 }

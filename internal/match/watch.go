@@ -21,6 +21,7 @@ type watch struct {
 	party *Party
 	host  *peer
 	show  *show // the latest
+	away  *away // the host's last word, if it was that
 }
 
 // show drives a match that is only watched.
@@ -83,7 +84,7 @@ func (w *watch) listen() error {
 
 func (w *watch) hear(data []byte) error {
 	p, host := w.party, w.host
-	if len(data) > 0 && data[0] == feedMark {
+	if w.away = nil; len(data) > 0 && data[0] == feedMark {
 		if p.phase == Playing && w.show.spectator.Receive(data[1:]) != nil {
 			return fmt.Errorf("%s sent frames that do not follow on", host.who())
 		}
@@ -107,6 +108,11 @@ func (w *watch) hear(data []byte) error {
 		err = w.view(m.View)
 	case m.Over != nil && w.show != nil:
 		w.show.cut = true
+	case m.Away != nil && int(m.Away.Seat) < p.seats:
+		if w.away = m.Away; !host.missed && m.Away.Silent > time.Second {
+			p.logf("Nothing from player %d; waiting up to %v more", m.Away.Seat+1, m.Away.Remaining.Round(time.Second))
+		}
+		host.missed = m.Away.Silent > time.Second
 	case m.Ping == nil:
 		err = errOutOfTurn
 	}
@@ -209,6 +215,10 @@ func (s *show) stats() Stats {
 	stats := Stats{
 		Stats: s.counts, Online: true, Route: routeOf(host.link),
 		Silent: silent, Remaining: max(p.options.timeout()-silent, 0), SilentSlot: hostSeat,
+	}
+	// A host who has fallen silent too is the greater trouble.
+	if away := p.watch.away; away != nil && silent < 2*time.Second {
+		stats.Silent, stats.Remaining, stats.SilentSlot = away.Silent+silent, max(away.Remaining-silent, 0), int(away.Seat)
 	}
 	if p.Refereed() {
 		stats.Route = routeReferee
