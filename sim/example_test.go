@@ -57,7 +57,7 @@ func Example_rollback() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	test, err := rollback.NewSyncTest(game{}, state, 2, 8)
+	test, err := rollback.NewSyncTest(game{}, state, rollback.SyncTestConfig{Players: 2})
 	for frame := 0; frame < 600 && err == nil; frame++ {
 		err = test.Tick([]sim.Input{sim.Input(frame / 7 % 512), sim.Input(frame / 5 % 512)})
 	}

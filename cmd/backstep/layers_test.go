@@ -34,10 +34,12 @@ func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
 		"./rollback":        {""}, // the standard library only
-		"./internal/sim":             {"./rollback", "./internal/replay", "./netp2p", "./signaling", "./internal/content", ebitengine},
+		"./fuzz":            {"./internal/sim", "./netp2p", ebitengine},
 		"./signaling":       {"./internal/sim", "./rollback", "./netp2p", ebitengine},
 		"./netp2p":          {"./internal/sim", "./rollback", ebitengine},
-		"./internal/replay":          {"./netp2p", "./signaling", "./internal/match", ebitengine},
+		"./sim":             {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
+		"./replay":          {"./rollback", "./netp2p", "./signaling", ebitengine},
+		"./internal/sim":    {"./internal/replay", "./internal/content"},
 		"./internal/render": {"./netp2p", "./signaling", "./internal/match", "./internal/app"},
 		"./internal/bot":    {"./rollback", "./internal/match", ebitengine},
 		"./internal/match":  {"./internal/cli", ebitengine},
