@@ -103,7 +103,7 @@ func TestAnotherTURNServer(t *testing.T) {
 	scene(t, func(t *testing.T, in *simnet.Internet) {
 		// The room's own server offers a relay that does not exist.
 		server, err := signaling.Listen(in.Machine(simnet.Public, clean).Context(t.Context()), ":7777",
-			signaling.Config{TURN: "turn:198.51.100.200:3478", TURNSecret: "secret"})
+			signaling.Config{TURN: []string{"turn:198.51.100.200:3478"}, TURNSecret: "secret"})
 		wantErr(t, err, nil)
 		t.Cleanup(func() { _ = server.Close() })
 		other := in.Machine(simnet.Public, clean)

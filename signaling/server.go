@@ -29,10 +29,12 @@ type Config struct {
 	Proxies []netip.Prefix
 	// TLS, if set, makes the TCP port speak https.
 	TLS *tls.Config
-	// TURN, such as "turn:example.org:3478", sends players to that relay in place
-	// of the built-in one. TURNSecret is the secret that it shares, which coturn
-	// calls static-auth-secret.
-	TURN, TURNSecret string
+	// TURN lists relays that players use in place of the built-in one, such as
+	// "turn:example.org:3478" and "turn:example.org:3478?transport=tcp".
+	TURN []string
+	// TURNSecret is the secret that those relays share with this server, which
+	// coturn calls static-auth-secret.
+	TURNSecret string
 	// RelayToPrivate lets the built-in relay send to private, loopback and
 	// link-local addresses. That opens the server's own network to any player.
 	RelayToPrivate bool

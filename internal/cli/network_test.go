@@ -43,7 +43,7 @@ func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 		defer func() { _ = seat.Close() }()
 		login := seat.ICEServers()[1]
 		// The room's own server offers a relay that does not exist, and these NATs need one.
-		_, url := listen(signaling.Config{TURN: "turn:198.51.100.200:3478", TURNSecret: "secret"})
+		_, url := listen(signaling.Config{TURN: []string{"turn:198.51.100.200:3478"}, TURNSecret: "secret"})
 		flags := fmt.Sprintf(" --headless --bot 1 --frames 30 --json --stun %s:7777 --turn %s:%s@%s:7777", stun.IP(), login.Username, login.Password, turn.IP())
 		behindNAT := func() context.Context { return internet.Machine(simnet.Symmetric, line).Context(t.Context()) }
 		runUntil(behindNAT(), t, "host --room TEST --server "+url+flags, "/r/TEST")

@@ -23,8 +23,8 @@ type serveCommand struct {
 	TLSKey         string        `name:"tls-key" placeholder:"FILE" and:"tls" help:"The certificate's key."`
 	Proxy          []string      `placeholder:"IP|CIDR" help:"Believe X-Forwarded-For from this reverse proxy."`
 	Origin         []string      `placeholder:"HOST" help:"Let pages from this other host connect."`
-	TURN           string        `name:"turn" placeholder:"URL" and:"turn" help:"Send players to this TURN server, such as turn:HOST:3478, instead of the built-in one."`
-	TURNSecret     string        `name:"turn-secret" placeholder:"SECRET" env:"BACKSTEP_TURN_SECRET" and:"turn" help:"That server's static-auth-secret."`
+	TURN           []string      `name:"turn" placeholder:"URL" and:"turn" help:"Send players to these TURN servers, such as turn:HOST:3478, instead of the built-in one."`
+	TURNSecret     string        `name:"turn-secret" placeholder:"SECRET" env:"BACKSTEP_TURN_SECRET" and:"turn" help:"Their static-auth-secret."`
 	RelayToPrivate bool          `help:"Let the relay send to private, loopback and link-local addresses."`
 	MaxRooms       int           `default:"10000" placeholder:"N" help:"The most rooms at once (default 10000)."`
 	PerAddress     int           `default:"64" placeholder:"N" help:"The most connections, and relays, for one address (default 64). It may open a quarter as many rooms."`

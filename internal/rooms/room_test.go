@@ -13,7 +13,7 @@ import (
 // The rules of rooms, with no sockets.
 
 func bareServer() *Server {
-	return newServer(ServerOptions{TURN: "turn:example.org", TURNSecret: "secret"})
+	return newServer(ServerOptions{TURN: []string{"turn:example.org"}, TURNSecret: "secret"})
 }
 
 func (s *Server) bareMember() *member {

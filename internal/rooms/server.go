@@ -28,15 +28,16 @@ import (
 
 // ServerOptions is signaling.Config, which describes the fields, and one more.
 type ServerOptions struct {
-	PublicIP         string
-	Web              http.Handler
-	Origins          []string
-	Proxies          []netip.Prefix
-	TLS              *tls.Config
-	TURN, TURNSecret string
-	RelayToPrivate   bool
-	Limits           Limits
-	Log              *slog.Logger
+	PublicIP       string
+	Web            http.Handler
+	Origins        []string
+	Proxies        []netip.Prefix
+	TLS            *tls.Config
+	TURN           []string
+	TURNSecret     string
+	RelayToPrivate bool
+	Limits         Limits
+	Log            *slog.Logger
 	// Embedded is for a server inside a player's game, as netp2p.Host runs it.
 	// Only Server.Host can open a room on it.
 	Embedded bool
@@ -81,8 +82,10 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 		}
 		publicIP = ip.Unmap()
 	}
-	if uri, err := stun.ParseURI(o.TURN); o.TURN != "" && (err != nil || uri.Scheme < stun.SchemeTypeTURN || o.TURNSecret == "") {
-		return nil, netfault.New(netfault.ErrBadConfig, err, "the TURN server must be like turn:HOST:3478, and have a secret")
+	for _, url := range o.TURN {
+		if uri, err := stun.ParseURI(url); err != nil || uri.Scheme < stun.SchemeTypeTURN || o.TURNSecret == "" {
+			return nil, netfault.New(netfault.ErrBadConfig, err, "a TURN server must be like turn:HOST:3478, and have a secret")
+		}
 	}
 	if o.Limits.negative() {
 		return nil, netfault.New(netfault.ErrBadConfig, nil, "a server's limits cannot be negative")
@@ -289,10 +292,14 @@ func (s *Server) udpAddress(m *member) string {
 
 func (s *Server) iceServers(m *member) []ICEServer {
 	address, user := s.udpAddress(m), fmt.Sprintf("%d-%d", m.room.id, m.seat)
-	if s.options.TURN != "" {
+	if len(s.options.TURN) > 0 {
 		// Another server may check the expiry at each refresh, all through a match.
 		username, password, _ := turn.GenerateLongTermTURNRESTCredentials(s.options.TURNSecret, user, 12*time.Hour)
-		return []ICEServer{{URL: "stun:" + address}, {URL: s.options.TURN, Username: username, Password: password}}
+		servers := []ICEServer{{URL: "stun:" + address}}
+		for _, url := range s.options.TURN {
+			servers = append(servers, ICEServer{URL: url, Username: username, Password: password})
+		}
+		return servers
 	}
 	username, password := s.relay.Credentials(user)
 	return []ICEServer{

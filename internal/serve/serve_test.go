@@ -101,14 +101,17 @@ func TestTLS(t *testing.T) {
 }
 
 func TestCredentialsForCoturn(t *testing.T) {
-	s := start(t, Config{Options: signaling.Config{TURN: "turn:127.0.0.1:3478", TURNSecret: "shared"}})
+	urls := []string{"turn:127.0.0.1:3478", "turn:127.0.0.1:3478?transport=tcp"}
+	s := start(t, Config{Options: signaling.Config{TURN: urls, TURNSecret: "shared"}})
 	h, err := rooms.Host(t.Context(), s.URL(), rooms.Options{})
 	must(t, err)
 	defer func() { _ = h.Close() }()
-	got, mac := h.ICEServers()[1], hmac.New(sha1.New, []byte("shared"))
-	mac.Write([]byte(got.Username))
-	if got.URL != "turn:127.0.0.1:3478" || got.Password != base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
-		t.Errorf("got %+v", got)
+	for i, url := range urls {
+		got, mac := h.ICEServers()[1+i], hmac.New(sha1.New, []byte("shared"))
+		mac.Write([]byte(got.Username))
+		if got.URL != url || got.Password != base64.StdEncoding.EncodeToString(mac.Sum(nil)) {
+			t.Errorf("got %+v", got)
+		}
 	}
 }
 
@@ -118,7 +121,7 @@ func TestBadConfig(t *testing.T) {
 		"TLS certificate":        {CertFile: "missing.pem", KeyFile: "missing.pem"},
 		"not like nats://":       {NATS: "nats://user:hunter2@127.0.0.1:port"},
 		"cannot connect to NATS": {NATS: "nats://user:hunter2@" + freeAddress(t)},
-		"turn:HOST:3478":         {Options: signaling.Config{TURN: "stun:127.0.0.1", TURNSecret: "hunter2"}},
+		"turn:HOST:3478":         {Options: signaling.Config{TURN: []string{"stun:127.0.0.1"}, TURNSecret: "hunter2"}},
 	} {
 		c.Listen = "127.0.0.1:0"
 		_, err := Start(t.Context(), c)
