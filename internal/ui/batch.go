@@ -14,15 +14,16 @@ type Batch struct {
 	// Opacity multiplies all that is drawn. Begin sets it to 1.
 	Opacity float64
 
-	dst      *ebiten.Image
-	bounds   image.Rectangle // the part of it that Clip has left
-	screen   Affine          // virtual screen to pixels
-	view     Affine          // the caller's coordinates to pixels
-	page     *page           // that the next triangles are from
-	runs     []run
-	vertices []ebiten.Vertex
-	indices  []uint32
-	options  ebiten.DrawTrianglesShaderOptions
+	dst       *ebiten.Image
+	bounds    image.Rectangle // the part of it that Clip has left
+	screen    Affine          // virtual screen to pixels
+	view      Affine          // the caller's coordinates to pixels
+	unclipped int             // the first index that has yet to be cut to bounds, or -1 with no Clip
+	page      *page           // that the next triangles are from
+	runs      []run
+	vertices  []ebiten.Vertex
+	indices   []uint32
+	options   ebiten.DrawTrianglesShaderOptions
 }
 
 // Stats counts what a batch has drawn since Begin.
@@ -40,6 +41,7 @@ func NewBatch() *Batch {
 // frame is counted and thrown away, which needs no display.
 func (b *Batch) Begin(dst *ebiten.Image) {
 	b.dst, b.runs, b.vertices, b.indices = dst, b.runs[:0], b.vertices[:0], b.indices[:0]
+	b.unclipped = -1
 	b.Unclip()
 	b.screen = At(float64(b.bounds.Min.X), float64(b.bounds.Min.Y)).Scale(float64(b.bounds.Dx())/Width, float64(b.bounds.Dy())/Height)
 	b.view, b.Opacity = b.screen, 1
@@ -53,6 +55,7 @@ func (b *Batch) Rehearse(scale float64) {
 
 // End draws the frame.
 func (b *Batch) End() Stats {
+	b.Unclip()
 	b.plan()
 	if b.dst != nil {
 		b.submit()
@@ -64,7 +67,7 @@ func (b *Batch) End() Stats {
 func (b *Batch) Scale() float64 { return b.screen.A }
 
 // Pixels returns how many pixels a unit would cover if drawn through m.
-func (b *Batch) Pixels(m Affine) float64 { return b.view.zoom() * m.zoom() }
+func (b *Batch) Pixels(m Affine) float64 { return b.view.Zoom() * m.Zoom() }
 
 // Virtual converts a cursor's position to the virtual screen.
 func (b *Batch) Virtual(x, y int) (float64, float64) {
@@ -79,20 +82,6 @@ func (b *Batch) Push(m Affine) (saved Affine) {
 
 // Pop undoes a Push.
 func (b *Batch) Pop(saved Affine) { b.view = saved }
-
-// Clip keeps all that follows inside r, until Unclip. It costs a draw call.
-func (b *Batch) Clip(r Rect) {
-	lo, hi := b.view.Apply(pt(r.X, r.Y)), b.view.Apply(pt(r.X+r.W, r.Y+r.H))
-	b.bounds = image.Rect(int(lo.X+0.5), int(lo.Y+0.5), int(hi.X+0.5), int(hi.Y+0.5))
-}
-
-// Unclip undoes Clip.
-func (b *Batch) Unclip() {
-	b.bounds = image.Rect(0, 0, Width, Height)
-	if b.dst != nil {
-		b.bounds = b.dst.Bounds()
-	}
-}
 
 // rgba is a colour multiplied by its opacity.
 type rgba [4]float32
@@ -118,12 +107,11 @@ func (b *Batch) quad(m *Affine, lo, hi, src, srcEnd paint.Pt, top, bottom rgba, 
 		return
 	}
 	b.admit(h.program(), span(p0, p1, p2, p3))
-	n := uint32(len(b.vertices))
 	b.vertex(p0, src, top, h)
 	b.vertex(p1, pt(srcEnd.X, src.Y), top, h)
 	b.vertex(p2, srcEnd, bottom, h)
 	b.vertex(p3, pt(src.X, srcEnd.Y), bottom, h)
-	b.indices = append(b.indices, n, n+1, n+2, n, n+2, n+3)
+	b.fan(4)
 }
 
 // Tint says how a sprite is coloured.
@@ -165,74 +153,6 @@ func (b *Batch) piece(p *piece, m *Affine, lo, hi paint.Pt, c rgba, h how) {
 	corner, _ := p.corners()
 	shift := p.src.Sub(corner)
 	b.quad(m, lo, hi, lo.Add(shift), hi.Add(shift), c, c, h)
-}
-
-// Cropped draws the part of a sprite that lies inside a convex polygon, whose
-// corners are in the same coordinates as m's results. The cut edge is hard, so
-// draw a frame over it.
-func (b *Batch) Cropped(s *Sprite, m Affine, t Tint, window ...paint.Pt) {
-	m = m.Mul(s.toUnits)
-	det := m.A*m.D - m.B*m.C
-	if det == 0 || len(window) > maxCorners-4 {
-		return
-	}
-	back := Affine{A: m.D / det, B: -m.B / det, C: -m.C / det, D: m.A / det}.Move(-m.X, -m.Y)
-	m = b.view.Mul(m)
-	for i := range s.pieces {
-		p := &s.pieces[i]
-		lo, hi := p.corners()
-		shape := polygon{n: len(window)}
-		for k, corner := range window {
-			shape.at[k] = back.Apply(corner)
-		}
-		shape.cut(pt(1, 0), lo.X)
-		shape.cut(pt(0, 1), lo.Y)
-		shape.cut(pt(-1, 0), -hi.X)
-		shape.cut(pt(0, -1), -hi.Y)
-		if shape.n < 3 {
-			continue
-		}
-		c, h := b.colour(t.Colour), how{kind: kindPicture, flat: float32(t.Flat)}
-		if b.page = p.page; p.page == nil {
-			h = how{}
-			for k, v := range p.solid {
-				c[k] *= v
-			}
-		}
-		b.admit(h.program(), span(m.Apply(shape.at[0]), m.Apply(shape.at[shape.n/4]), m.Apply(shape.at[shape.n/2]), m.Apply(shape.at[shape.n-1])))
-		first := uint32(len(b.vertices))
-		for k, corner := range shape.at[:shape.n] {
-			b.vertex(m.Apply(corner), p.src.Add(corner.Sub(lo)), c, h)
-			if k >= 2 {
-				b.indices = append(b.indices, first, first+uint32(k)-1, first+uint32(k))
-			}
-		}
-	}
-}
-
-const maxCorners = 16
-
-type polygon struct {
-	at [maxCorners]paint.Pt
-	n  int
-}
-
-// cut keeps the points whose dot product with normal is at least limit.
-func (p *polygon) cut(normal paint.Pt, limit float64) {
-	old := *p
-	p.n = 0
-	for i, a := range old.at[:old.n] {
-		b := old.at[(i+1)%old.n]
-		da, db := dot(a, normal)-limit, dot(b, normal)-limit
-		if da >= 0 {
-			p.at[p.n] = a
-			p.n++
-		}
-		if da*db < 0 {
-			p.at[p.n] = a.Lerp(b, da/(da-db))
-			p.n++
-		}
-	}
 }
 
 func pt(x, y float64) paint.Pt  { return paint.Pt{X: x, Y: y} }

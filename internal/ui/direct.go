@@ -50,6 +50,9 @@ func (d *direct) inkBars(window *ebiten.Image, picture image.Rectangle) {
 	b, all := &d.bars, window.Bounds()
 	b.Begin(window)
 	b.view = At(0, 0)
+	// Ebitengine clips upside down in an OpenGL window, so a picture that is half
+	// a pixel above the middle loses its top row.
+	picture.Min.Y = max(picture.Min.Y, all.Max.Y-picture.Max.Y)
 	for _, bar := range [...]image.Rectangle{
 		{all.Min, image.Pt(picture.Min.X, all.Max.Y)}, {image.Pt(picture.Max.X, all.Min.Y), all.Max},
 		{all.Min, image.Pt(all.Max.X, picture.Min.Y)}, {image.Pt(all.Min.X, picture.Max.Y), all.Max},

@@ -45,38 +45,9 @@ func (r Rect) Move(dx, dy float64) Rect { return Rect{r.X + dx, r.Y + dy, r.W, r
 // Centre returns r's middle.
 func (r Rect) Centre() (x, y float64) { return r.X + r.W/2, r.Y + r.H/2 }
 
-// Affine takes x, y to A*x + B*y + X, C*x + D*y + Y. Its methods each return a
-// transform that does something more to a point first, so a chain reads from
-// the outside in: At(x, y).Rotate(a).Scale(2, 2).
-type Affine struct{ A, B, C, D, X, Y float64 }
+// Affine is a transform. Its methods each do something more to a point first,
+// so a chain reads from the outside in: At(x, y).Rotate(a).Scale(2, 2).
+type Affine = paint.Affine
 
 // At returns the transform that puts the origin at x, y.
 func At(x, y float64) Affine { return Affine{A: 1, D: 1, X: x, Y: y} }
-
-// Apply transforms a point.
-func (m Affine) Apply(p paint.Pt) paint.Pt {
-	return paint.Pt{X: m.A*p.X + m.B*p.Y + m.X, Y: m.C*p.X + m.D*p.Y + m.Y}
-}
-
-// Mul returns the transform that does n and then m.
-func (m Affine) Mul(n Affine) Affine {
-	return Affine{
-		m.A*n.A + m.B*n.C, m.A*n.B + m.B*n.D, m.C*n.A + m.D*n.C, m.C*n.B + m.D*n.D,
-		m.A*n.X + m.B*n.Y + m.X, m.C*n.X + m.D*n.Y + m.Y,
-	}
-}
-
-// Move shifts.
-func (m Affine) Move(x, y float64) Affine { return m.Mul(At(x, y)) }
-
-// Scale stretches.
-func (m Affine) Scale(x, y float64) Affine { return m.Mul(Affine{A: x, D: y}) }
-
-// Rotate turns from +x toward +y, in radians.
-func (m Affine) Rotate(angle float64) Affine {
-	sin, cos := math.Sincos(angle)
-	return m.Mul(Affine{A: cos, B: -sin, C: sin, D: cos})
-}
-
-// zoom is how much longer m makes things.
-func (m Affine) zoom() float64 { return math.Sqrt(math.Abs(m.A*m.D - m.B*m.C)) }

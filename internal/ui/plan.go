@@ -1,17 +1,14 @@
 package ui
 
 import (
-	"image"
 	"math"
 	"slices"
-
-	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/paint"
 )
 
 // MaxCalls is the most draw calls that a frame takes, unless it changes texture
-// or clip more often than that. Showing it in the window takes up to four more.
+// more often than that. Showing it in the window takes up to four more.
 const MaxCalls = 16
 
 // callCost is what a draw call is worth, in screens of plain.
@@ -20,15 +17,14 @@ const callCost = 0.06
 // run is triangles that follow one another and can be one draw call.
 type run struct {
 	program       program
-	page          *page // nil if the program reads no texture
-	bounds        image.Rectangle
+	page          *page   // nil if the program reads no texture
 	vertex, index int     // where it starts
 	area          float64 // in screens
 }
 
 // waste returns what it would cost to draw two runs with the one program that serves both.
 func (r *run) waste(next *run) float64 {
-	if r.bounds != next.bounds || r.page != next.page && r.page != nil && next.page != nil {
+	if r.page != next.page && r.page != nil && next.page != nil {
 		return math.Inf(1)
 	}
 	both := r.program.with(next.program).cost()
@@ -37,7 +33,8 @@ func (r *run) waste(next *run) float64 {
 
 // admit files the triangles that come next, which cover some pixels, under a run.
 func (b *Batch) admit(p program, pixels float64) {
-	next := run{program: p, bounds: b.bounds, vertex: len(b.vertices), index: len(b.indices)}
+	b.clipLatest()
+	next := run{program: p, vertex: len(b.vertices), index: len(b.indices)}
 	next.area = min(1, pixels/(b.screen.A*b.screen.D*Width*Height))
 	if p&(pictured|lettered) != 0 {
 		next.page = b.page
@@ -91,14 +88,10 @@ func (b *Batch) submit() {
 		for k := range indices {
 			indices[k] -= uint32(r.vertex)
 		}
-		dst := b.dst
-		if r.bounds != dst.Bounds() {
-			dst = dst.SubImage(r.bounds).(*ebiten.Image)
-		}
 		if b.options.Images[0] = nil; r.page != nil {
 			b.options.Images[0] = r.page.texture()
 		}
-		dst.DrawTrianglesShader32(vertices, indices, r.program.shader(), &b.options)
+		b.dst.DrawTrianglesShader32(vertices, indices, r.program.shader(), &b.options)
 	}
 }
 

@@ -68,8 +68,8 @@ func normal(a, b paint.Pt) paint.Pt {
 
 // Line draws a straight line.
 func (b *Batch) Line(from, to paint.Pt, width float64, c paint.Colour) {
-	if pixels := width * b.view.zoom(); pixels < 1 {
-		width, c = 1/b.view.zoom(), c.Fade(pixels)
+	if pixels := width * b.view.Zoom(); pixels < 1 {
+		width, c = 1/b.view.Zoom(), c.Fade(pixels)
 	}
 	side := normal(from, to).Mul(width / 2)
 	b.Poly(c, from.Add(side), to.Add(side), to.Sub(side), from.Sub(side))
@@ -98,7 +98,7 @@ var circle = func() (points [roundSides]paint.Pt) {
 func (b *Batch) Oval(x, y, rx, ry float64, c paint.Colour) {
 	var corners [roundSides]paint.Pt
 	n, step := 0, 1
-	switch pixels := max(rx, ry) * b.view.zoom(); {
+	switch pixels := max(rx, ry) * b.view.Zoom(); {
 	case pixels < 4:
 		step = 4
 	case pixels < 10:
@@ -112,27 +112,25 @@ func (b *Batch) Oval(x, y, rx, ry float64, c paint.Colour) {
 }
 
 func (b *Batch) pixels(corners [4]paint.Pt) float64 {
-	return span(corners[0], corners[1], corners[2], corners[3]) * b.view.zoom() * b.view.zoom()
+	return span(corners[0], corners[1], corners[2], corners[3]) * b.view.Zoom() * b.view.Zoom()
 }
 
 // Blend draws four corners with a colour each. Its edges are hard, so blends
 // that share an edge join without a seam.
 func (b *Batch) Blend(corners [4]paint.Pt, colours [4]paint.Colour) {
 	b.admit(plain, b.pixels(corners))
-	n := uint32(len(b.vertices))
 	for i, p := range corners {
 		b.vertex(b.view.Apply(p), paint.Pt{}, b.colour(colours[i]), how{})
 	}
-	b.indices = append(b.indices, n, n+1, n+2, n, n+2, n+3)
+	b.fan(4)
 }
 
 // Dots prints halftone between four corners, with dots pitch apart on the
 // virtual screen. Each corner has a tone, from 0 for no dots to 1 for solid.
 func (b *Batch) Dots(corners [4]paint.Pt, tones [4]float64, pitch float64, c paint.Colour) {
 	b.admit(dotted, b.pixels(corners))
-	n := uint32(len(b.vertices))
 	for i, p := range corners {
 		b.vertex(b.view.Apply(p), paint.Pt{}, b.colour(c), how{gain: float32(pitch * b.Scale()), level: float32(tones[i])})
 	}
-	b.indices = append(b.indices, n, n+1, n+2, n, n+2, n+3)
+	b.fan(4)
 }

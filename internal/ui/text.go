@@ -149,7 +149,7 @@ func (b *Batch) Text(text string, x, y float64, s Style) float64 {
 func (b *Batch) glyphs(text string, m Affine, f Face, grow float64, top, bottom paint.Colour) {
 	l := letters()
 	b.page = l.page
-	upper, lower, gain := b.colour(top), b.colour(bottom), float32(2*spread*m.zoom())
+	upper, lower, gain := b.colour(top), b.colour(bottom), float32(2*spread*m.Zoom())
 	x := 0.0
 	for _, r := range text {
 		p := f.place(l, r)

@@ -67,7 +67,9 @@ func TestTheKitAllocatesNothing(t *testing.T) {
 	var stats Stats
 	allocations := testing.AllocsPerRun(3, func() {
 		b.Begin(nil)
+		b.Clip(r)
 		b.Loading(0.5, 1)
+		b.Unclip()
 		b.Heading("Settings")
 		b.Panel(r, "Panel", paint.Gold)
 		b.Button(r, "Button", Focused)
@@ -102,6 +104,32 @@ func TestCallsAreSpentWhereTheySaveMost(t *testing.T) {
 	}
 	if calls > MaxCalls || screens < 1 {
 		t.Errorf("%d calls, of which the plain ones cover %.2f screens", calls, screens)
+	}
+}
+
+func TestClipKeepsExactlyWhatIsInside(t *testing.T) {
+	b, window := NewBatch(), Rect{100, 300, 200, 100}
+	b.Clip(window)
+	b.Gradient(Rect{0, 200, Width, 200}, paint.Colour{A: 255}, paint.White)
+	b.Fill(Rect{150, 320, 10, 10}, paint.White)
+	b.Oval(500, 100, 50, 50, paint.Gold)
+	b.Unclip()
+	b.Fill(Rect{0, 0, 5, 5}, paint.White)
+	area := 0.0
+	for corners := range slices.Chunk(b.indices, 3) {
+		o, u, v := b.vertices[corners[0]], b.vertices[corners[1]], b.vertices[corners[2]]
+		area += math.Abs(float64((u.DstX-o.DstX)*(v.DstY-o.DstY)-(u.DstY-o.DstY)*(v.DstX-o.DstX))) / 2
+		for _, p := range [...]ebiten.Vertex{o, u, v} {
+			if p.DstY > 5 && !window.Inset(-0.01).Has(float64(p.DstX), float64(p.DstY)) {
+				t.Errorf("%v, %v is outside", p.DstX, p.DstY)
+			}
+			if want := (p.DstY - 200) / 200; p.ColorR != 1 && math.Abs(float64(p.ColorR-want)) > 0.001 {
+				t.Errorf("at height %v the gradient is %v, want %v", p.DstY, p.ColorR, want)
+			}
+		}
+	}
+	if want := window.W*window.H + 10*10 + 5*5; math.Abs(area-want) > 1 {
+		t.Errorf("the triangles cover %v, want %v", area, want)
 	}
 }
 
