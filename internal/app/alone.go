@@ -3,16 +3,10 @@ package app
 import (
 	"github.com/backstep-game/backstep/internal/menu"
 	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/training"
 )
 
 // openAlone offers what there is to do without a second player.
 func (a *App) openAlone() {
-	if len(a.rules.StagesFor(sim.ModeDuel)) == 0 {
-		a.complain("Cannot start", training.ErrNoStage)
-		return
-	}
 	d := a.newDialog("Learn and train", "",
 		menu.Item{Label: "Tutorial", Help: "New here? Learn the whole game in two minutes.", Do: a.instead(a.chooseTutorial)},
 		menu.Item{Label: "Arcade", Help: "Climb a ladder of CPU opponents. Your place is saved.", Do: a.instead(a.openArcade)},
@@ -22,14 +16,6 @@ func (a *App) openAlone() {
 		d.menu.At = 1
 	}
 	a.push(d)
-}
-
-// instead returns an item's action that first closes the screen that it is on.
-func (a *App) instead(do func()) func() {
-	return func() {
-		a.pop()
-		do()
-	}
 }
 
 // noteProgress reads the file afresh for each change, so that two windows do

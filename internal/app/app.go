@@ -9,6 +9,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"time"
 
@@ -88,6 +89,9 @@ type App struct {
 
 // newApp fails only if the request cannot be opened at all.
 func newApp(ctx context.Context, request launch.Request, m machine, now time.Time) (*App, error) {
+	if len(request.Options.Rules.StagesFor(sim.ModeDuel)) == 0 {
+		return nil, errors.New("the content folder leaves no duel stage, and the game's screens need one")
+	}
 	a := &App{
 		machine: m, ctx: ctx, request: request, rules: request.Options.Rules, now: now,
 		picks:     sim.Duel(request.Options.Fighter, uint8((int(request.Options.Fighter)+1)%len(request.Options.Rules.Characters))),
@@ -173,6 +177,18 @@ func (a *App) tick(now time.Time, reading *input.Reading) bool {
 	a.debug.record(a.elapsed)
 	a.mix()
 	return len(a.stack) > 0
+}
+
+// inBackground runs slow work off the frame loop, and then the function that it
+// returns on it.
+func (a *App) inBackground(work func() (then func())) {
+	go func() {
+		then := work()
+		select {
+		case a.finished <- then:
+		case <-a.ctx.Done():
+		}
+	}()
 }
 
 // listen reads the devices, and acts on the keys that work on every screen.

@@ -75,7 +75,7 @@ type ladderScreen struct {
 
 func (a *App) showLadder(run *ladder.Run) {
 	l := &ladderScreen{app: a, run: run, since: a.seconds, heading: "Arcade: " + levelNames[run.Level]}
-	l.tally = fmt.Sprintf("Fight %d of %d  ·  %s", run.Beaten+1, len(run.Rungs), continuesUsed(run))
+	l.tally = fmt.Sprintf("Fight %d of %d  ·  %s", run.Beaten+1, len(run.Rungs), losses(run))
 	l.menu = menu.Menu{Box: ui.Rect{X: 600, Y: 376, W: 290, H: 32}, Gap: 9, Lean: ui.Lean, Items: []menu.Item{
 		{Label: "Fight", Do: l.fight},
 		{Label: "Start over", Help: "From the bottom, with any fighter.", Do: func() {
@@ -87,14 +87,14 @@ func (a *App) showLadder(run *ladder.Run) {
 	a.push(l)
 }
 
-func continuesUsed(run *ladder.Run) string {
+func losses(run *ladder.Run) string {
 	switch run.Continues {
 	case 0:
-		return "no continues"
+		return "no losses"
 	case 1:
-		return "1 continue"
+		return "1 loss"
 	}
-	return fmt.Sprintf("%d continues", run.Continues)
+	return fmt.Sprintf("%d losses", run.Continues)
 }
 
 func (l *ladderScreen) fight() {
@@ -131,7 +131,7 @@ func (l *ladderScreen) ending() {
 		items = slices.Insert(items, 0, menu.Item{Label: "Another ladder", Do: a.instead(a.openArcade)})
 	}
 	a.celebrate(run.Fighter, "Champion", fmt.Sprintf("%s has beaten everyone, and outrun the one who was always half a second behind.\n%s ladder, %s.",
-		a.rules.Characters[run.Fighter].Name, levelNames[run.Level], continuesUsed(run)), items...)
+		a.rules.Characters[run.Fighter].Name, levelNames[run.Level], losses(run)), items...)
 }
 
 func (l *ladderScreen) update() {

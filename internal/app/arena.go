@@ -173,7 +173,7 @@ func (a *App) startArena(where match.Room) {
 	}
 	if p.count(holder.friend) > 0 {
 		where.Seats, where.Format = p.players-len(format.Bots), format
-		a.hostSoon(where)
+		a.askWhere(where)
 		return
 	}
 	stages, err := format.Stages(a.rules, p.players-len(format.Bots))
@@ -228,5 +228,5 @@ func (s *arenaScreen) draw(b *ui.Batch) {
 	if err := a.arena.problem(); err != nil {
 		b.Text(sentence(err), 44, 485, ui.Style{Face: ui.Bold, Size: 17, Colour: paint.Gold, Outline: true})
 	}
-	a.footer(b).add(leftKey, "").add(rightKey, "Change").add(acceptKey, "Choose").add(backKey, "Back").help(s.menu.Focused().Help)
+	a.footer(b).use(s.menu.Focused()).add(backKey, "Back").help(s.menu.Focused().Help)
 }

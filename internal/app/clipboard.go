@@ -2,22 +2,11 @@ package app
 
 import "fmt"
 
-// clipboard is the system's, or a test's.
+// clipboard is the system's, or a test's. It is used in the background, because
+// on Linux it is another program, which may hang.
 type clipboard struct {
 	read  func() (string, error)
 	write func(string) error
-}
-
-// inBackground runs slow work off the frame loop, and then the function that it
-// returns on it. On Linux the clipboard is another program, which may hang.
-func (a *App) inBackground(work func() (then func())) {
-	go func() {
-		then := work()
-		select {
-		case a.finished <- then:
-		case <-a.ctx.Done():
-		}
-	}()
 }
 
 func (a *App) copyText(what, text string) {

@@ -2,6 +2,25 @@
 
 package app
 
-import system "github.com/atotto/clipboard"
+import (
+	"errors"
+	"os/exec"
 
-func systemClipboard() clipboard { return clipboard{system.ReadAll, system.WriteAll} }
+	system "github.com/atotto/clipboard"
+)
+
+var errNoClipboard = errors.New("install xclip or xsel (sudo apt install xclip), and start the game again")
+
+func systemClipboard() clipboard {
+	if system.Unsupported {
+		return clipboard{func() (string, error) { return "", errNoClipboard }, func(string) error { return errNoClipboard }}
+	}
+	read := func() (string, error) {
+		text, err := system.ReadAll()
+		if _, failed := errors.AsType[*exec.ExitError](err); failed {
+			return "", nil // which is how xclip says that it has no text
+		}
+		return text, err
+	}
+	return clipboard{read, system.WriteAll}
+}

@@ -102,5 +102,5 @@ func (d *dialog) draw(b *ui.Batch) {
 	text.H = d.menu.Box.Y - text.Y - 12
 	b.Paragraph(d.text, text, dialogText)
 	d.menu.Draw(b)
-	d.app.footer(b).add(acceptKey, "Choose").add(backKey, "Back").help(d.menu.Focused().Help)
+	d.app.footer(b).use(d.menu.Focused()).add(backKey, "Back").help(d.menu.Focused().Help)
 }

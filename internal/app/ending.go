@@ -43,7 +43,7 @@ func (e *ending) draw(b *ui.Batch) {
 	a, age := e.app, e.app.seconds-e.since
 	b.Backdrop(a.seconds)
 	b.Rays(paint.Pt{X: 240, Y: 290}, 1100, 14, a.seconds*0.15, paint.Gold.Fade(0.3))
-	a.art.Fighter(b, e.fighter, 0, sim.Fighter{Action: sim.Victory, Frame: uint16(min(1+age*sim.FrameRate, 600))}, 240, 484, 1.8, a.seconds)
+	a.art.Fighter(b, e.fighter, 0, a.cheer(e.since), 240, 484, 1.8, a.seconds)
 	// Each scrap of confetti takes its place and its speed from multiples of the golden ratio.
 	for i := range 70 {
 		_, across := math.Modf(float64(i) * math.Phi)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/audio"
@@ -166,7 +167,7 @@ func (e *entry) draw(b *ui.Batch) {
 			b.Slab(box.Inset(-2), ui.Lean/2, paint.Ink)
 			b.Slab(box, ui.Lean/2, fill)
 			x, y := box.Centre()
-			b.Text(keys[column:column+1], x, y, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre})
+			b.Text(cmp.Or(strings.TrimSpace(keys[column:column+1]), "space"), x, y, ui.Style{Face: ui.Bold, Size: 20, Align: ui.Centre, Fit: box.W - 6})
 		}
 	}
 	labels := []string{"Paste", "Delete"}

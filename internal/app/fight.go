@@ -58,7 +58,7 @@ func (f *fight) run() {
 	a.debug.latest = debugReading{true, deepest, m.Stats().RTT, m.Confirmed().Frame, m.Checksum(), f.room != nil}
 	for ; f.repairs < len(m.Repairs()); f.repairs++ {
 		a.log.Show(m.Repairs()[f.repairs].Report)
-		a.mention("The referee corrected your game; the console has the report")
+		a.mention("The referee corrected your game; the console (F2) has the report")
 	}
 	if m.Over() && !f.ended {
 		f.end()
@@ -110,7 +110,7 @@ func (f *fight) draw(b *ui.Batch) {
 		blend = 1
 	}
 	stats := f.match.Stats()
-	if stats.Online {
+	if stats.Online && !f.room.party.Spectating() {
 		f.view.frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.app.debug.deepestLately()}
 	}
 	f.view.HideHUD = f.ended

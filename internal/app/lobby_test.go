@@ -3,13 +3,16 @@
 package app
 
 import (
+	"io"
 	"log/slog"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/report"
 	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
@@ -26,8 +29,12 @@ func (two pair) serve() string {
 		two.host.Fatal(err)
 	}
 	two.host.Cleanup(func() { _ = server.Close() })
-	log := slog.New(slog.DiscardHandler)
-	if err := netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: 4}, match.NewReferee(match.Options{Rules: builtin}, nil, log).Run); err != nil {
+	log, folder := slog.New(slog.DiscardHandler), two.host.TempDir()
+	archive := func(string, bool) (string, io.WriteCloser, error) {
+		file, err := os.CreateTemp(folder, "")
+		return "kept.bsr", file, err
+	}
+	if err := netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: 4}, match.NewReferee(match.Options{Rules: builtin}, archive, log).Run); err != nil {
 		two.host.Fatal(err)
 	}
 	return machine.IP().String() + ":7777"
@@ -98,6 +105,58 @@ func TestTourLobby(t *testing.T) {
 		for _, p := range []*player{host, guest, watcher} {
 			if r := reach[*results](p); r.winner != 0 || r.fight.match.Checksum() != m.Checksum() {
 				p.Errorf("the result is %+v", r.fight.match.Result())
+			}
+		}
+		guest.wait(40)
+		guest.pick(&at[*results](guest).menu, "Copy replay link")
+		if link := <-guest.copied; link != "http://"+server+"/?replay=kept.bsr" {
+			guest.Errorf("the link is %q", link)
+		}
+		guest.until("a word about it", func() bool { return guest.app.toast.text == "Link copied" })
+		guest.look("results-link")
+	})
+}
+
+func TestTourRefereeRepairsAGame(t *testing.T) {
+	online(t, launch.Request{}, planted, func(two pair) {
+		host, guest := two.host, two.guest
+		host.app.host(match.Room{Server: two.serve(), Referee: true})
+		two.meet()
+		_, wrong := two.begin()
+		guest.until("the repair", func() bool { return strings.Contains(guest.app.toast.text, "referee corrected") })
+		at[*fight](guest)
+		guest.look("repaired")
+		guest.tap(input.KeyF2)
+		guest.look("repair-report")
+		repairs := at[*logView](guest).app.log.Text()
+		if want := report.Plain(wrong.Repairs()[0].Report); !strings.Contains(want, "fighter[1].meter") || !strings.Contains(repairs, want) {
+			guest.Errorf("the console has\n%s\nwant\n%s", repairs, want)
+		}
+		if text := host.app.log.Text(); strings.Contains(text, "fighter[1].meter") {
+			host.Errorf("the game that was right has\n%s", text)
+		}
+	})
+}
+
+func TestTourHostingOffersTheRememberedServer(t *testing.T) {
+	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+		host, server := two.host, two.serve()
+		host.toLobby(server)
+		host.tap(input.KeyEscape)
+		for _, mode := range []string{"Host online", "Arena"} {
+			for _, place := range []string{"On the server", "On this machine"} {
+				host.pick(&at[*title](host).menu, mode)
+				if plan, ok := host.app.top().(*arenaScreen); ok {
+					host.set(&plan.menu, "Player 2", "Friend online")
+					host.pick(&plan.menu, "Start")
+				}
+				host.look("host-where")
+				host.pick(&at[*dialog](host).menu, place)
+				invite, party := host.inviteOnceOpen(), at[*room](host).party
+				if strings.Contains(invite, server) != (place == "On the server") || (party.Slots() == sim.MaxPlayers) != (mode == "Arena") {
+					host.Errorf("%s, %s: the invite is %s, for %d fighters", mode, place, invite, party.Slots())
+				}
+				host.app.toTitle()
 			}
 		}
 	})

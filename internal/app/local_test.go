@@ -132,10 +132,7 @@ func countAllocations(t *testing.T, request launch.Request) {
 	p := sit(t, request)
 	p.plugIn(0)
 	m := at[*fight](p).match
-	// Colours for a third fighter of a kind are painted in the background.
-	for p.paint(); !p.app.art.Sharp(); p.paint() {
-		time.Sleep(5 * time.Millisecond)
-	}
+	p.sharpen() // colours for a third fighter of a kind
 	frames := 0
 	play := func() {
 		for range 600 {
@@ -281,5 +278,14 @@ func TestTourUnreadableFiles(t *testing.T) {
 	p.enter(1)
 	if text := at[*dialog](p).text; !strings.Contains(text, "notes.bsr") {
 		t.Errorf("the game says %q", text)
+	}
+}
+
+func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
+	rules := *builtin
+	rules.Stages = slices.DeleteFunc(slices.Clone(rules.Stages), func(s sim.Stage) bool { return s.Mode == sim.ModeDuel })
+	_, err := newApp(t.Context(), launch.Request{Options: match.Options{Rules: &rules}}, machine{}, time.Now())
+	if err == nil || !strings.Contains(err.Error(), "no duel stage") {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -2,11 +2,14 @@ package app
 
 import (
 	"image"
+	"image/color"
 	"image/png"
 	"os"
 	"path/filepath"
 
 	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/ui"
 )
 
 // display takes a function to run in the real window's Draw, and then a nil
@@ -24,9 +27,10 @@ func onDisplay(draw func(screen *ebiten.Image)) {
 
 func (p *player) paint() { onDisplay(p.app.paint) }
 
-// look draws the screen and checks that there is a picture on it. If
-// BACKSTEP_SHOTS names a folder, a real window's picture is saved there.
-func (p *player) look(name string) {
+// look draws the screen and checks that there is a picture on it, and in any
+// parts that are given. If BACKSTEP_SHOTS names a folder, a real window's picture
+// is saved there.
+func (p *player) look(name string, parts ...ui.Rect) {
 	p.Helper()
 	p.load()
 	p.app.shownAt = -1 // past the wipe
@@ -43,12 +47,16 @@ func (p *player) look(name string) {
 	if picture == nil {
 		return
 	}
-	colours := map[[4]byte]bool{}
-	for i := 0; i < len(picture.Pix); i += 4 * 7 {
-		colours[[4]byte(picture.Pix[i:])] = true
-	}
-	if len(colours) < 200 {
-		p.Errorf("%s has only %d colours", name, len(colours))
+	for _, part := range append(parts, ui.Screen) {
+		colours := map[color.RGBA]bool{}
+		for y := part.Y; y < part.Y+part.H; y += 2 {
+			for x := part.X; x < part.X+part.W; x += 3 {
+				colours[picture.RGBAAt(int(x), int(y))] = true
+			}
+		}
+		if len(colours) < 200 {
+			p.Errorf("%s has only %d colours in %v", name, len(colours), part)
+		}
 	}
 	if folder := os.Getenv("BACKSTEP_SHOTS"); folder != "" {
 		file, err := os.Create(filepath.Join(folder, name+".png"))

@@ -22,7 +22,20 @@ func (a *App) onlineOptions() match.Options {
 func (a *App) hostDuel() {
 	where := a.request.Room
 	where.Seats, where.Format = 0, match.Format{}
-	a.hostSoon(where)
+	a.askWhere(where)
+}
+
+// askWhere opens a room. If it would be on this machine and the player has named
+// a server, it first offers that, since either may be the one that works.
+func (a *App) askWhere(here match.Room) {
+	if here.Server != "" || a.server() == "" {
+		a.hostSoon(here)
+		return
+	}
+	there := match.Room{Server: a.server(), Code: here.Code, Seats: here.Seats, Format: here.Format}
+	a.push(a.newDialog("Open the room", "Your server is "+there.Server,
+		menu.Item{Label: "On the server", Help: "Nobody has to forward a port.", Do: a.instead(func() { a.hostSoon(there) })},
+		menu.Item{Label: "On this machine", Help: "For your own network, or with a port forwarded.", Do: a.instead(func() { a.hostSoon(here) })}))
 }
 
 // hostSoon opens a room once the last one, which may still be saying goodbye, has
@@ -54,7 +67,7 @@ func (a *App) hostSoon(where match.Room) {
 }
 
 func (a *App) host(where match.Room) *room {
-	r := a.enter(match.Host(a.ctx, a.onlineOptions(), where), "")
+	r := a.enterBy(byInvite, match.Host(a.ctx, a.onlineOptions(), where), "")
 	r.where = where
 	return r
 }
@@ -62,7 +75,7 @@ func (a *App) host(where match.Room) *room {
 func (a *App) join(invite string, spectate bool) *room {
 	options := a.onlineOptions()
 	options.Spectate = spectate
-	return a.enter(match.Join(a.ctx, options, invite), invite)
+	return a.enterBy(byInvite, match.Join(a.ctx, options, invite), invite)
 }
 
 func (a *App) askInvite() {
@@ -92,11 +105,10 @@ func (a *App) offerRejoin() {
 	}
 	rejoin := func() {
 		a.pop()
-		options, invite := a.onlineOptions(), seat.Invite
 		if seat.Room != nil {
-			invite, seat.Room.Web = "", a.request.Room.Web
+			seat.Room.Web = a.request.Room.Web
 		}
-		a.enter(match.Rejoin(a.ctx, options, seat), invite)
+		a.enterBy(bySavedSeat, match.Rejoin(a.ctx, a.onlineOptions(), seat), seat.Invite)
 	}
 	a.push(a.newDialog("Your seat is waiting", "The game stopped while you were online. The others wait for a few seconds more.",
 		menu.Item{Label: "Rejoin the match", Do: rejoin}, menu.Item{Label: "Give it up", Do: a.pop}))

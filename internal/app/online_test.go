@@ -16,9 +16,9 @@ import (
 
 // pair is two games on real pion, over a simulated internet in virtual time.
 type pair struct {
-	host, guest  *player
-	guestMachine *simnet.Machine
-	internet     *simnet.Internet
+	host, guest               *player
+	hostMachine, guestMachine *simnet.Machine
+	internet                  *simnet.Internet
 	// add opens another game, on a new machine if none is given.
 	add func(launch.Request, *simnet.Machine) *player
 }
@@ -28,7 +28,7 @@ func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
 		internet, line := simnet.New(t), simnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
-		two := pair{internet: internet, guestMachine: internet.Machine(simnet.Public, line)}
+		two := pair{internet: internet, hostMachine: internet.Machine(simnet.Public, line), guestMachine: internet.Machine(simnet.Public, line)}
 		hostRequest.Room.Code, hostRequest.Options.Name, guestRequest.Options.Name = "TEST", "Ann", "Bo"
 		var players []*player
 		two.add = func(request launch.Request, machine *simnet.Machine) *player {
@@ -45,7 +45,7 @@ func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(
 			}
 			return p
 		}
-		two.host, two.guest = two.add(hostRequest, nil), two.add(guestRequest, two.guestMachine)
+		two.host, two.guest = two.add(hostRequest, two.hostMachine), two.add(guestRequest, two.guestMachine)
 		script(two)
 	})
 }
@@ -133,12 +133,14 @@ func TestTourOnline(t *testing.T) {
 	})
 }
 
+// planted is a game that goes wrong at frame 200.
+var planted = launch.Request{Options: match.Options{Step: func(rules *sim.Rules, s *sim.State, inputs []sim.Input, scratch *sim.Scratch) {
+	if sim.Step(rules, s, inputs, scratch); s.Frame == 200 {
+		s.Fighters[1].Meter++
+	}
+}}}
+
 func TestTourDesyncOpensTheConsole(t *testing.T) {
-	planted := launch.Request{Options: match.Options{Step: func(rules *sim.Rules, s *sim.State, inputs []sim.Input, scratch *sim.Scratch) {
-		if sim.Step(rules, s, inputs, scratch); s.Frame == 200 {
-			s.Fighters[1].Meter++
-		}
-	}}}
 	online(t, launch.Request{Screen: launch.Host}, planted, func(two pair) {
 		two.meet()
 		two.begin()
@@ -203,6 +205,18 @@ func TestBadInvitesAreExplainedAndKept(t *testing.T) {
 		}
 		guest.tap(input.KeyEnter, input.KeyBackspace, input.KeyEnter)
 		reach[*selectScreen](guest)
+	})
+}
+
+func TestCopyingDoesNotCloseTheRoomOfOneWhoseHeavyIsC(t *testing.T) {
+	online(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
+		host := two.host
+		host.app.settings.Value.Bindings.BindKey(0, input.Heavy, input.KeyC)
+		invite := host.inviteOnceOpen()
+		host.tap(input.KeyC)
+		if at[*room](host); <-host.copied != invite {
+			host.Error("something else was copied")
+		}
 	})
 }
 

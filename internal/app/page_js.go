@@ -212,7 +212,7 @@ func (p *webPage) saveReplay() {
 // let this one's page connect.
 func (p *webPage) followInvite() {
 	r, ok := p.app.top().(*room)
-	if !ok || r.requested || r.invite == "" || strings.HasPrefix(r.invite, p.app.request.Room.Server+"/r/") {
+	if !ok || r.requested || r.way == bySavedSeat || r.invite == "" || strings.HasPrefix(r.invite, p.app.request.Room.Server+"/r/") {
 		return
 	}
 	if invite, err := rooms.ParseInvite(r.invite); err == nil {

@@ -1,6 +1,9 @@
+//go:build !js
+
 package app
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -15,6 +18,7 @@ import (
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
@@ -100,7 +104,9 @@ func TestTourSpectator(t *testing.T) {
 		watcher.enter(1)
 		seen := reach[*fight](watcher).match
 		host.spar(m, 0, 100, host.holdKeys)
-		watcher.look("spectator")
+		if watcher.look("spectator"); at[*fight](watcher).view.frame.Net != (render.Net{}) {
+			watcher.Error("a spectator is shown an input delay")
+		}
 		if host.look("watched"); room.party.Watchers() != 1 {
 			host.Errorf("%d are watching", room.party.Watchers())
 		}
@@ -128,36 +134,54 @@ func TestTourSpectator(t *testing.T) {
 }
 
 func TestTourRejoinAfterACrash(t *testing.T) {
-	seats, left := t.TempDir(), t.TempDir()
-	online(t, launch.Request{Screen: launch.Host}, launch.Request{Options: match.Options{SeatDir: seats}}, func(two pair) {
-		host := two.host
-		two.meet()
-		m, _ := two.begin()
-		host.spar(m, 0, 300, host.holdKeys)
+	for _, who := range []string{"guest", "host", "host-on-a-server"} {
+		t.Run(who, func(t *testing.T) {
+			seats, left := t.TempDir(), t.TempDir()
+			online(t, launch.Request{}, launch.Request{}, func(two pair) {
+				crashed, machine, other := two.host, two.hostMachine, two.guest
+				if who == "guest" {
+					crashed, machine, other = two.guest, two.guestMachine, two.host
+				}
+				crashed.app.request.Options.SeatDir = seats
+				if who == "host-on-a-server" {
+					two.host.app.request.Room.Server = two.serve()
+				}
+				two.meet()
+				two.begin()
+				m, slot := at[*fight](other).match, at[*fight](other).slots[0]
+				other.spar(m, slot, 300, other.holdKeys)
 
-		// A crash says no goodbye, and leaves the seat's file without its lock.
-		two.guestMachine.Crash()
-		two.guest.running = false
-		if err := os.CopyFS(left, os.DirFS(seats)); err != nil {
-			host.Fatal(err)
-		}
-		host.wait(2 * sim.FrameRate)
-		stopped := m.Confirmed().Frame
-		if at[*fight](host).countdown() == 0 {
-			host.Error("there is no countdown")
-		}
+				// A crash says no goodbye, and leaves the seat's file without its lock.
+				machine.Crash()
+				crashed.running = false
+				if err := os.CopyFS(left, os.DirFS(seats)); err != nil {
+					other.Fatal(err)
+				}
+				other.wait(2 * sim.FrameRate)
+				stopped := m.Confirmed().Frame
+				if at[*fight](other).countdown() == 0 {
+					other.Error("there is no countdown")
+				}
 
-		again := two.add(launch.Request{Options: match.Options{SeatDir: left, Name: "Bo"}}, two.guestMachine)
-		again.look("rejoin")
-		again.app.loading = true // as on a slow machine
-		again.pick(&at[*dialog](again).menu, "Rejoin the match")
-		theirs := reach[*fight](again).match
-		again.load()
-		host.spar(m, 0, 1<<20, host.holdKeys)
-		if reach[*results](again); theirs.Checksum() != m.Checksum() || !m.Result().Decided || m.Confirmed().Frame <= stopped {
-			host.Errorf("the results are %+v and %+v", m.Result(), theirs.Result())
-		}
-	})
+				again := two.add(launch.Request{Options: match.Options{SeatDir: left}}, machine)
+				again.look("rejoin")
+				again.app.loading = true // as on a slow machine
+				again.pick(&at[*dialog](again).menu, "Rejoin the match")
+				if wait := at[*room](again); wait.status() != "Finding the others" || len(wait.menu.Items) != 0 {
+					again.Errorf("the screen says %q, with %d things to do", wait.status(), len(wait.menu.Items))
+				}
+				if who == "host" {
+					again.look("rejoining")
+				}
+				theirs := reach[*fight](again).match
+				again.load()
+				other.spar(m, slot, 1<<20, other.holdKeys)
+				if reach[*results](again); theirs.Checksum() != m.Checksum() || !m.Result().Decided || m.Confirmed().Frame <= stopped {
+					other.Errorf("the results are %+v and %+v", m.Result(), theirs.Result())
+				}
+			})
+		})
+	}
 }
 
 func TestOnlineSettingsReachTheRoom(t *testing.T) {
@@ -192,11 +216,20 @@ func TestOnlineSettingsReachTheRoom(t *testing.T) {
 
 func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
 	var asked atomic.Int32
+	var willing atomic.Bool
 	router := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		asked.Add(1)
-		http.NotFound(w, r)
+		switch asked.Add(1); {
+		case !willing.Load():
+			http.NotFound(w, r)
+		case r.Method == http.MethodGet:
+			fmt.Fprint(w, `<root xmlns="urn:schemas-upnp-org:device-1-0"><device><serviceList><service><controlURL>/c</controlURL>
+				<serviceType>urn:schemas-upnp-org:service:WANIPConnection:1</serviceType></service></serviceList></device></root>`)
+		default:
+			fmt.Fprint(w, `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>
+				<R><NewExternalIPAddress>203.0.113.7</NewExternalIPAddress></R></s:Body></s:Envelope>`)
+		}
 	}))
-	defer router.Close()
+	t.Cleanup(router.Close)
 	location, err := url.Parse(router.URL)
 	if err != nil {
 		t.Fatal(err)
@@ -218,5 +251,13 @@ func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
 	})
 	if p.look("host-refused"); !strings.Contains(room.advice(), "router") || asked.Load() == 0 {
 		t.Errorf("the router was asked %d times, and the advice is %q", asked.Load(), room.advice())
+	}
+
+	willing.Store(true)
+	p.pick(&room.menu, "Open my router's port")
+	p.until("the port", func() bool { return strings.Contains(room.advice(), "opened the port") })
+	p.look("host-opened")
+	if p.tap(input.KeyC); !strings.HasPrefix(<-p.copied, "http://203.0.113.7:") {
+		t.Errorf("the invite is %s", room.party.Invite())
 	}
 }

@@ -77,6 +77,13 @@ func (p *player) load() {
 	}
 }
 
+// sharpen draws until nothing on the screen is still being painted in the background.
+func (p *player) sharpen() {
+	for p.paint(); !p.app.art.Sharp(); p.paint() {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
 func (p *player) wait(frames int) {
 	for range frames {
 		p.frame()

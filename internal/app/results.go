@@ -73,8 +73,10 @@ func (a *App) newResults(f *fight) *results {
 		}
 		r.menu.Items = append(r.menu.Items, menu.Item{Label: "Title screen", Do: a.toTitle})
 	}
-	if result.WatchURL != "" && len(r.menu.Items) < 4 {
-		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Copy its link", Do: func() { a.copyText("Link", result.WatchURL) }})
+	if result.WatchURL != "" {
+		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{
+			Label: "Copy replay link", Help: "Anyone who has it can watch this match in a browser.", Do: func() { a.copyText("Link", result.WatchURL) },
+		})
 	}
 	if result.Desync != nil {
 		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Read the report", Do: a.openConsole})
@@ -175,5 +177,5 @@ func (r *results) draw(b *ui.Batch) {
 	}
 	r.menu.Draw(b)
 	b.Pop(saved)
-	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose")
+	a.footer(b).add(upKey, "").add(downKey, "Move").add(acceptKey, "Choose").help(r.menu.Focused().Help)
 }

@@ -19,6 +19,7 @@ const (
 	byInvite way = iota
 	byCode
 	byQueue
+	bySavedSeat
 )
 
 // room is an online party. It stays in the stack from the invite to the goodbye,
@@ -29,7 +30,7 @@ type room struct {
 	way     way
 	where   match.Room // a host's
 	replied bool       // a host by code has the reply
-	// invite is the invite or offer that was joined. A host has none.
+	// invite is the invite or offer that was joined or rejoined. A new room has none.
 	invite string
 	// requested says that the command line opened it, and wants to know how it ended.
 	requested bool
@@ -39,10 +40,6 @@ type room struct {
 	logged match.Line
 	menu   menu.Menu
 	text   [32]byte
-}
-
-func (a *App) enter(party *match.Party, invite string) *room {
-	return a.enterBy(byInvite, party, invite)
 }
 
 func (a *App) enterBy(way way, party *match.Party, invite string) *room {

@@ -64,13 +64,12 @@ func (r *room) copyInvite() {
 }
 
 func (r *room) update() {
-	if r.app.wentBack() {
-		return
-	}
-	if r.shares() && r.app.pressed(copyKey) {
+	// Copying comes first, or a player whose Heavy is C would close the room.
+	if a := r.app; r.shares() && a.pressed(copyKey) {
 		r.copyInvite()
+	} else if !a.wentBack() {
+		a.work(&r.menu)
 	}
-	r.app.work(&r.menu)
 }
 
 // advice says who can use the invite, and what to do if that is not enough.
@@ -79,6 +78,8 @@ func (r *room) advice() string {
 	switch {
 	case r.way == byQueue:
 		return "The server pairs you with the next player who has the same version and fighters."
+	case r.way == bySavedSeat:
+		return "The match goes on from where it stopped, if the others are still there."
 	case r.way == byCode && r.hosting():
 		return "Send this to your friend, and paste the reply code that they send back. It is good for ten minutes."
 	case r.way == byCode:
@@ -87,7 +88,11 @@ func (r *room) advice() string {
 		return r.howToJoin() + "\nThe room is also in the server's list, for anyone to join or watch."
 	case !r.hosting() && r.phase == match.Connecting:
 		return "The host must have their room open. Across the internet, their router must forward the invite's port."
-	case !r.hosting() || r.phase == match.Connecting:
+	case r.party.Spectating():
+		return "You are in. The fight shows here as soon as the players begin."
+	case !r.hosting():
+		return "You are in. Everyone picks a fighter once all the players are connected."
+	case r.phase == match.Connecting:
 		return ""
 	case port == match.PortOpening:
 		return "Asking your router…"
@@ -110,6 +115,8 @@ func (r *room) howToJoin() string {
 
 func (r *room) status() string {
 	switch missing := r.party.Seats() - r.count(func(seat match.Seat) bool { return seat.Taken }); {
+	case r.way == bySavedSeat:
+		return "Finding the others"
 	case r.phase == match.Connecting && r.way == byQueue:
 		return "Looking for an opponent"
 	case r.phase == match.Connecting && r.way == byCode:
@@ -139,6 +146,8 @@ func (r *room) draw(b *ui.Batch) {
 		heading, tab, text = "Quick match", "Server", a.server()
 	case r.way == byCode:
 		heading, text = "No server", r.party.Invite()
+	case r.way == bySavedSeat:
+		heading = "Rejoin"
 	case r.hosting():
 		heading, text = "Host", r.party.Invite()
 	case r.party.Spectating():
@@ -165,10 +174,13 @@ func (r *room) draw(b *ui.Batch) {
 	}
 	r.drawAudience(b, 44)
 	r.menu.Draw(b)
-	if r.shares() {
-		a.footer(b).add(copyKey, "Copy").add(backKey, "Cancel").help(r.menu.Focused().Help)
-	} else {
-		a.footer(b).add(backKey, "Cancel")
+	switch hints := a.footer(b); {
+	case r.shares():
+		hints.add(acceptKey, "Choose").add(copyKey, "Copy").add(backKey, "Cancel").help(r.menu.Focused().Help)
+	case len(r.menu.Items) > 0:
+		hints.add(acceptKey, "Choose").add(backKey, "Cancel")
+	default:
+		hints.add(backKey, "Cancel")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/paint"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/ui"
@@ -73,9 +74,37 @@ func (s *selectScreen) draw(b *ui.Batch) {
 	}
 	hints := a.footer(b)
 	if choosing >= 0 && s.sides[choosing].own.Seat != 0 {
-		hints.add(acceptKey, "Choose").add(backKey, "Back").help("Each player moves their own cursor, and chooses with Light.")
+		s.drawOwnKeys(b, hints.add(backKey, "Back").x+10)
 	} else {
 		hints.add(leftKey, "").add(rightKey, "Move").add(acceptKey, "Choose").add(backKey, "Back")
+	}
+}
+
+// drawOwnKeys shows in the footer what each player moves their own cursor with.
+func (s *selectScreen) drawOwnKeys(b *ui.Batch, x float64) {
+	people := 0
+	for slot := range s.sides {
+		if s.sides[slot].own.Seat != 0 {
+			people++
+		}
+	}
+	for slot := range s.sides {
+		seat, caps := s.sides[slot].own.Seat, [...]string{leftKey.padCap, rightKey.padCap, acceptKey.padCap}
+		if seat == 0 {
+			continue
+		}
+		if seat.Has(input.FirstKeys | input.SecondKeys) {
+			keys := s.app.newLegend(seat, false).caps
+			caps = [...]string{keys[input.Left], keys[input.Right], keys[input.Light]}
+		}
+		move, choose := "Move", "Choose"
+		if people > 2 { // there is no room for words
+			move, choose = "", ""
+		}
+		x += b.Text(s.sides[slot].label, x, footerY, ui.Style{Face: ui.Bold, Size: 14, Colour: s.colour(slot)}) + 8
+		x += b.KeyCap(caps[0], x, footerY, 19) + 4
+		x += b.Hint(caps[1], move, x, footerY) - 8
+		x += b.Hint(caps[2], choose, x, footerY)
 	}
 }
 

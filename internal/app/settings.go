@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"strconv"
@@ -26,7 +27,7 @@ func (a *App) openSettings() {
 		controls("Player 1's keys", func() { a.openKeys(0) }),
 		controls("Player 2's keys", func() { a.openKeys(1) }),
 		controls("Gamepads", a.openPad),
-		{Label: "Name", Help: "What the other player sees online.", Value: func() string { return s.Name }, Do: a.askName},
+		{Label: "Name", Help: "What the other player sees online.", Value: func() string { return cmp.Or(s.Name, "none yet") }, Do: a.askName},
 		{
 			Label: "Input delay online", Help: "More delay means fewer rollbacks. It applies from the next room.",
 			Value: func() string { return delayName(s.Delay) },
@@ -103,5 +104,5 @@ func (s *settingsScreen) draw(b *ui.Batch) {
 	b.Backdrop(s.app.seconds)
 	b.Heading("Settings")
 	s.menu.Draw(b)
-	s.app.footer(b).add(leftKey, "").add(rightKey, "Change").add(backKey, "Back").help(s.menu.Focused().Help)
+	s.app.footer(b).use(s.menu.Focused()).add(backKey, "Back").help(s.menu.Focused().Help)
 }

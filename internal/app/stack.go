@@ -110,3 +110,11 @@ func (a *App) leave(s screen) {
 
 // toTitle closes all but the title screen.
 func (a *App) toTitle() { a.popTo(a.stack[0].screen) }
+
+// instead returns an item's action that first closes the screen that it is on.
+func (a *App) instead(do func()) func() {
+	return func() {
+		a.pop()
+		do()
+	}
+}

@@ -59,8 +59,8 @@ func (t *takeover) choices() []menu.Item {
 		players = append(players, fmt.Sprintf("P%d %s", slot+1, t.view.rules.Characters[f.Character].Name))
 	}
 	return []menu.Item{
-		choose("Play as", "", &t.Slot, players),
-		choose("Against", "The recording presses what was pressed, whatever you do.", &t.Rival, training.RivalNames),
+		menu.Choose("Play as", "", &t.Slot, players),
+		menu.Choose("Against", "The recording presses what was pressed, whatever you do.", &t.Rival, training.RivalNames),
 	}
 }
 

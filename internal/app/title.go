@@ -28,16 +28,13 @@ func (a *App) titleEntries() []menu.Item {
 
 // askLevel has the player choose how well the CPU plays.
 func (a *App) askLevel(then func(bot.Level)) {
-	item := func(level bot.Level, label, help string) menu.Item {
-		return menu.Item{Label: label, Help: help, Do: func() {
-			a.pop()
-			then(level)
-		}}
+	item := func(level bot.Level, help string) menu.Item {
+		return menu.Item{Label: levelNames[level], Help: help, Do: a.instead(func() { then(level) })}
 	}
 	d := a.newDialog("CPU level", "",
-		item(bot.Easy, "Easy", "For learning the buttons."),
-		item(bot.Normal, "Normal", "A fair fight."),
-		item(bot.Hard, "Hard", "It punishes mistakes."))
+		item(bot.Easy, "For learning the buttons."),
+		item(bot.Normal, "A fair fight."),
+		item(bot.Hard, "It punishes mistakes."))
 	d.menu.At = 1
 	a.push(d)
 }

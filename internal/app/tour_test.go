@@ -68,7 +68,9 @@ func fightTheCPU(p *player) *replay.Replay {
 	p.enter(1)
 	p.tap(input.KeyD, input.KeyEnter, input.KeyD)
 	p.wait(30)
-	p.look("stage")
+	p.sharpen()
+	thumbnail, _ := stageStrip.tile(0, 1, 3)
+	p.look("stage", thumbnail)
 	p.enter(1)
 
 	m := at[*fight](p).match

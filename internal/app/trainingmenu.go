@@ -31,15 +31,6 @@ type trainingMenu struct {
 	menu   menu.Menu
 }
 
-// choose is menu.Choose for a type of its own.
-func choose[T ~int](label, help string, at *T, names []string) menu.Item {
-	return menu.Item{
-		Label: label, Help: help,
-		Value: func() string { return names[*at] },
-		Step:  func(by int) { *at = T(menu.Wrap(int(*at)+by, len(names))) },
-	}
-}
-
 func onlyIf(item menu.Item, so func() bool) menu.Item {
 	item.Disabled = func() bool { return !so() }
 	return item
@@ -66,11 +57,11 @@ func (m *trainingMenu) dummyItems() []menu.Item {
 	o := &m.options.Dummy
 	obeys := func() bool { return o.Conduct < training.EasyCPU }
 	return []menu.Item{
-		choose("The dummy", "What it does when left alone. The CPU takes no other orders.", &o.Conduct, training.ConductNames),
-		onlyIf(choose("Blocks", "After first hit shows whether a combo is a true one.", &o.Block, training.BlockNames), obeys),
-		onlyIf(choose("Breaks throws", "A command throw cannot be broken.", &o.Break, training.BreakNames), obeys),
-		onlyIf(choose("Reversal", "What it does on the first frame that it can.", &o.Reversal, m.dojo.Reversals()), obeys),
-		onlyIf(choose("Reverses", "When it makes that reversal.", &o.Occasion, training.OccasionNames), func() bool { return obeys() && o.Reversal != 0 }),
+		menu.Choose("The dummy", "What it does when left alone. The CPU takes no other orders.", &o.Conduct, training.ConductNames),
+		onlyIf(menu.Choose("Blocks", "After first hit shows whether a combo is a true one.", &o.Block, training.BlockNames), obeys),
+		onlyIf(menu.Choose("Breaks throws", "A command throw cannot be broken.", &o.Break, training.BreakNames), obeys),
+		onlyIf(menu.Choose("Reversal", "What it does on the first frame that it can.", &o.Reversal, m.dojo.Reversals()), obeys),
+		onlyIf(menu.Choose("Reverses", "When it makes that reversal.", &o.Occasion, training.OccasionNames), func() bool { return obeys() && o.Reversal != 0 }),
 		{Label: "Resume", Do: m.app.pop},
 		{Label: "Leave training", Do: func() { m.app.leave(m.screen) }},
 	}
@@ -88,7 +79,7 @@ func (m *trainingMenu) tapeItems() []menu.Item {
 		names = append(names, name)
 	}
 	return []menu.Item{
-		choose("Tape", "The one to record on and to play.", &o.Tape, names),
+		menu.Choose("Tape", "The one to record on and to play.", &o.Tape, names),
 		menu.Toggle("Shuffle", "Plays any recorded tape, so that you have to react.", &o.Shuffle),
 		{Label: "Record", Help: "You play the dummy, for up to ten seconds.", Do: m.app.instead(m.screen.record)},
 		onlyIf(menu.Item{Label: "Play", Help: "Over and over, from either side.", Do: func() {
@@ -102,7 +93,7 @@ func (m *trainingMenu) drillItems() []menu.Item {
 	return []menu.Item{
 		menu.Toggle("Refill health", "After each combo. With this off, a KO resets the fighters.", &m.options.Refill.Health),
 		menu.Toggle("Refill meter", "After each combo.", &m.options.Refill.Meter),
-		choose("Start in", "Or hold a direction as you reset.", &m.options.Place, training.PlaceNames),
+		menu.Choose("Start in", "Or hold a direction as you reset.", &m.options.Place, training.PlaceNames),
 		menu.Toggle("Frame by frame", "The fight waits for you to step it.", &m.screen.frozen),
 		{Label: "Step one frame", Do: m.app.instead(m.screen.stepOnce)},
 		{Label: "Reset the fighters", Do: m.app.instead(func() { m.screen.resetToward(0) })},
@@ -117,7 +108,7 @@ func (m *trainingMenu) showItems() []menu.Item {
 		menu.Toggle("Inputs", "Each with the frames that you held it.", &m.inputs),
 		menu.Toggle("Frame meter", "Your frames above the dummy's.", &m.meter),
 		menu.Toggle("Damage", "", &m.damage),
-		choose("Speed", "", &m.speed, []string{"Full", "Half", "Quarter"}),
+		menu.Choose("Speed", "", &m.speed, []string{"Full", "Half", "Quarter"}),
 	}
 }
 
@@ -139,7 +130,7 @@ func (m *trainingMenu) lagItems() []menu.Item {
 		delays = append(delays, delayName(delay))
 	}
 	return []menu.Item{
-		choose("Link", "The dummy plays from the far end. Have it walk about, or be the CPU.", &lag.Link, links),
+		menu.Choose("Link", "The dummy plays from the far end. Have it walk about, or be the CPU.", &lag.Link, links),
 		onlyIf(menu.Item{
 			Label: "Round trip", Help: "Of the chosen link, which loses nothing.",
 			Value: func() string { return trips[lag.RoundTrip/tripStep] },
@@ -243,7 +234,9 @@ func (m *trainingMenu) draw(b *ui.Batch) {
 	}
 	b.Panel(card, "Training", paint.Gold)
 	m.menu.Draw(b)
-	b.Fill(m.menu.Box.Inset(-7).Move(0, -1), paint.Night)
+	// The tabs take the place of the first item, which is wider while it has the focus.
+	row := m.menu.Box
+	b.Fill(ui.Rect{X: row.X - 16, Y: row.Y - 8, W: row.W + 40, H: row.H + 14.5}, paint.Night)
 	for i, name := range trainingPages {
 		box, colour, style := m.tab(i), paint.Ink, ui.Style{Face: ui.Display, Size: 19, Align: ui.Centre, Colour: paint.Mist, Bare: true}
 		if i == m.page {
@@ -265,7 +258,7 @@ func (m *trainingMenu) draw(b *ui.Batch) {
 	saved := b.Push(ui.At(ui.Width/2, card.Y+card.H-20).Scale(scale, scale).Move(-width/2, 0))
 	legend.draw(b, sim.Directions|sim.Buttons, 0, 0)
 	b.Pop(saved)
-	m.app.footer(b).add(pageUpKey, "").add(pageDownKey, "Page").add(leftKey, "").add(rightKey, "Change").add(backKey, "Resume").help(m.menu.Focused().Help)
+	m.app.footer(b).add(pageUpKey, "").add(pageDownKey, "Page").use(m.menu.Focused()).add(backKey, "Resume").help(m.menu.Focused().Help)
 }
 
 // drawMeterKey says what the frame meter's colours mean.

@@ -158,8 +158,12 @@ func (w *watch) draw(b *ui.Batch) {
 	if w.paused {
 		does = "Play"
 	}
-	w.app.footer(b).add(acceptKey, does).add(leftKey, "").add(rightKey, "Frame").add(pageUpKey, "").add(pageDownKey, "5 s").
-		add(upKey, "").add(downKey, "Speed").add(inputsKey, "Inputs").add(boxesKey, "Boxes").add(takeOverKey, "Take over").add(backKey, "Back")
+	hints := w.app.footer(b).add(acceptKey, does).add(leftKey, "").add(rightKey, "Frame").add(pageUpKey, "").add(pageDownKey, "5 s").
+		add(upKey, "").add(downKey, "Speed").add(inputsKey, "Inputs").add(boxesKey, "Boxes")
+	if state.Mode == sim.ModeDuel {
+		hints = hints.add(takeOverKey, "Take over")
+	}
+	hints.add(backKey, "Back")
 }
 
 func (w *watch) drawTransport(b *ui.Batch) {
@@ -187,32 +191,4 @@ func (w *watch) drawTransport(b *ui.Batch) {
 func clockTime(frames int) string {
 	at := time.Duration(frames) * time.Second / sim.FrameRate
 	return fmt.Sprintf("%d:%02d", int(at.Minutes()), int(at.Seconds())%60)
-}
-
-// drawInputHistory lists a slot's latest inputs down its side of the screen,
-// newest first, each with how long it was held. The directions are the screen's.
-// input is asked for no more than the latest frames.
-func drawInputHistory(b *ui.Batch, slot, frames int, input func(ago int) sim.Input) {
-	const rows, height, width, longest = 14, 21, 104, 999
-	x := 12 + float64(slot/2)*(width+4)
-	if slot%2 == 1 {
-		x = ui.Width - width - x
-	}
-	b.Fill(ui.Rect{X: x, Y: 129, W: width, H: 3}, paint.Player(slot))
-	b.Fill(ui.Rect{X: x, Y: 132, W: width, H: rows*height + 4}, paint.Ink.Fade(0.65))
-	for row, ago := 0, 0; row < rows && ago < frames; row++ {
-		in, held := input(ago), 0
-		for ; ago < frames && held < longest && input(ago) == in; ago++ {
-			held++
-		}
-		y := 144 + height*float64(row)
-		b.Number(held, x+28, y, ui.Style{Face: ui.Mono, Size: 12, Align: ui.Right})
-		b.Text(ui.Arrow(in.Numpad(1)), x+44, y, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre})
-		at := x + 56
-		for i := range len(buttonLetters) {
-			if in&(sim.Light<<i) != 0 {
-				at += b.Notation(buttonLetters[i:i+1], at, y, 15)
-			}
-		}
-	}
 }

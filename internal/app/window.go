@@ -1,11 +1,14 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -23,32 +26,53 @@ import (
 func Run(ctx context.Context, request launch.Request) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	opened := false
 	w := &window{open: func() (*App, error) {
+		opened = true
 		return newApp(ctx, request, machine{
 			configFolder: settings.Folder(), replayFolder: match.DataDir(), stunServer: publicSTUN,
 			clipboard: systemClipboard(), mixer: audio.Open(), art: render.NewArt(), seed: rand.Uint32,
 		}, time.Now())
 	}}
-	err := runWindow(w.onPlatform())
+	// With no display Ebitengine would take over Linux's framebuffer, where it reads no keys.
+	err := errNoDisplay
+	if runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" {
+		err = runWindow(w.onPlatform())
+	}
+	if !opened {
+		return noWindow(err)
+	}
 	if w.app == nil {
-		return fmt.Errorf("cannot open a window: %s, or play with --headless (%w)", windowRemedy(), err)
+		return err
 	}
 	defer w.app.mixer.Close()
-	if verdict := w.app.shutDown(); err == nil {
-		return verdict
-	}
-	return err
+	return cmp.Or(err, w.app.shutDown())
 }
 
-// windowRemedy says what a machine that gave us no window most likely lacks.
-func windowRemedy() string {
-	switch {
+var errNoDisplay = errors.New("DISPLAY is not set")
+
+// installGraphics has libegl1 because Ebitengine takes OpenGL ES wherever that is
+// installed, and then needs EGL. The other X11 libraries that it loads are optional.
+const installGraphics = "on Debian or Ubuntu, run: sudo apt install libx11-6 libgl1 libegl1 libgl1-mesa-dri"
+
+// noWindow says in one line what a machine that gave us no window lacks.
+// Ebitengine's errors can be told apart only by their text.
+func noWindow(err error) error {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	var remedy string
+	switch cause = strings.TrimRight(cause, ": "); {
 	case runtime.GOOS != "linux":
-		return "run the game on a desktop with a graphics driver"
-	case os.Getenv("DISPLAY") == "":
-		return "DISPLAY is not set, so run the game on a desktop"
+		remedy = "run the game on a desktop with a graphics driver"
+	case errors.Is(err, errNoDisplay) && os.Getenv("WAYLAND_DISPLAY") != "":
+		remedy = "on Wayland the game needs XWayland; on Debian or Ubuntu, run: sudo apt install xwayland"
+	case errors.Is(err, errNoDisplay), strings.Contains(cause, "failed to open display"):
+		remedy = "run the game on a desktop; host, join and local also play with --headless"
+	case strings.Contains(cause, "libX11"):
+		remedy = "the X11 library is missing; " + installGraphics
+	default:
+		remedy = "OpenGL or its driver is missing; " + installGraphics
 	}
-	return "check DISPLAY, and install X11 and OpenGL (on Debian: apt install libx11-6 libgl1 libgl1-mesa-dri)"
+	return fmt.Errorf("cannot open a window (%s): %s", cause, remedy)
 }
 
 func runWindow(game ebiten.Game) error {

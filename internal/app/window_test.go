@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,7 +29,11 @@ func TestMain(m *testing.M) {
 	}
 	display = make(chan func(*ebiten.Image))
 	go func() { os.Exit(m.Run()) }()
-	fmt.Fprintln(os.Stderr, runWindow(testWindow{}))
+	err := runWindow(testWindow{})
+	if !windowOpened {
+		err = noWindow(err)
+	}
+	fmt.Fprintln(os.Stderr, err)
 	os.Exit(1)
 }
 
@@ -38,7 +43,10 @@ type testWindow struct{}
 // polled is the real devices, as of the frame being drawn.
 var polled input.Reading
 
+var windowOpened bool
+
 func (testWindow) Update() error {
+	windowOpened = true
 	poll(&polled)
 	return nil
 }
@@ -54,7 +62,7 @@ func (testWindow) Draw(screen *ebiten.Image) {
 func startXvfb(t *testing.T) string {
 	t.Helper()
 	if _, err := exec.LookPath("Xvfb"); err != nil {
-		t.Skip("this test needs Xvfb (Debian's xvfb and libgl1-mesa-dri) for a display")
+		t.Skip("this test needs Xvfb (Debian's xvfb) for a display")
 	}
 	server := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-screen", "0", "960x540x24", "-noreset", "-nolisten", "tcp")
 	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) }
@@ -78,7 +86,9 @@ func runAgain(t *testing.T, tests string, env ...string) string {
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.timeout=8m", "-test.run="+tests)
 	child.Env = append(os.Environ(), env...)
 	out, err := child.CombinedOutput()
-	if err != nil {
+	if err != nil && strings.Contains(string(out), installGraphics) {
+		t.Skipf("this test needs X11 and OpenGL; %s\n%s", installGraphics, out)
+	} else if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	return string(out)
@@ -88,21 +98,20 @@ func runAgain(t *testing.T, tests string, env ...string) string {
 // window, where each look is drawn by the graphics driver and read back.
 func TestInAWindow(t *testing.T) {
 	if display != nil {
-		t.Run("RealKey", pressRealKey)
+		pressRealKey(t)
 		return
+	}
+	if _, err := exec.LookPath("xdotool"); err != nil {
+		t.Skip("this test needs xdotool (Debian's xdotool) to press a key")
 	}
 	out := runAgain(t, "^TestTour|^TestInAWindow$", inWindow+"=1", "DISPLAY="+startXvfb(t))
 	if !strings.Contains(out, "--- PASS: TestTourAlone") {
 		t.Errorf("the tours did not run:\n%s", out)
 	}
-	t.Log(out)
 }
 
 // pressRealKey checks the one layer that the other tours stand in for.
 func pressRealKey(t *testing.T) {
-	if _, err := exec.LookPath("xdotool"); err != nil {
-		t.Skip("this test needs xdotool to press a key")
-	}
 	p := sit(t, launch.Request{})
 	// Down and up again between two frames, since none is drawn meanwhile.
 	if out, err := exec.CommandContext(t.Context(), "xdotool", "mousemove", "900", "20", "key", "Down").CombinedOutput(); err != nil {
@@ -121,35 +130,86 @@ func pressRealKey(t *testing.T) {
 	}
 }
 
-// runWhole has a new process do what the command line does, on a machine with
-// no sound device, and check the outcome.
-func runWhole(t *testing.T, display func() string, request launch.Request, check func(error)) {
-	const child = "BACKSTEP_TEST_WHOLE"
+// inChild runs a test's body in a new process, with folders of its own and no
+// sound device. Only the parent calls env.
+func inChild(t *testing.T, env func() []string, body func()) {
+	const child = "BACKSTEP_TEST_CHILD"
 	if os.Getenv(child) != "" {
-		request.Options.Rules = builtin
-		check(Run(t.Context(), request))
+		body()
 		return
 	}
 	home := t.TempDir()
-	runAgain(t, "^"+t.Name()+"$", child+"=1", "DISPLAY="+display(), "WAYLAND_DISPLAY=", "XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home,
-		"PULSE_SERVER=unix:"+home+"/none", "ALSA_CONFIG_PATH="+os.DevNull)
+	runAgain(t, "^"+strings.ReplaceAll(t.Name(), "/", "$/^")+"$", append([]string{
+		child + "=1", "DISPLAY=", "WAYLAND_DISPLAY=", "XDG_CONFIG_HOME=" + home, "XDG_DATA_HOME=" + home,
+		"PULSE_SERVER=unix:" + home + "/none", "ALSA_CONFIG_PATH=" + os.DevNull,
+	}, env()...)...)
 }
 
-func TestNoDisplay(t *testing.T) {
-	runWhole(t, func() string { return "" }, launch.Request{}, func(err error) {
-		if err == nil || !strings.Contains(err.Error(), "cannot open a window: DISPLAY is not set") {
-			t.Errorf("the error is %v", err)
+func TestAMachineWithNoWindowIsToldWhatItLacks(t *testing.T) {
+	// An empty file that comes first in the search makes a library fail to load.
+	without := func(libraries ...string) func(*testing.T) []string {
+		return func(t *testing.T) []string {
+			folder := t.TempDir()
+			for _, name := range libraries {
+				if err := os.WriteFile(filepath.Join(folder, name), nil, 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			return []string{"DISPLAY=" + startXvfb(t), "LD_LIBRARY_PATH=" + folder}
+		}
+	}
+	for name, tc := range map[string]struct {
+		env  func(*testing.T) []string
+		want string
+	}{
+		"display":  {func(*testing.T) []string { return nil }, "(DISPLAY is not set): run the game on a desktop"},
+		"XWayland": {func(*testing.T) []string { return []string{"WAYLAND_DISPLAY=none"} }, "apt install xwayland"},
+		"X11":      {without("libX11.so.6", "libX11.so"), "the X11 library is missing; " + installGraphics},
+		"OpenGL":   {without("libGL.so", "libGL.so.1", "libGLESv2.so", "libGLESv2.so.2"), "OpenGL or its driver is missing; " + installGraphics},
+		"driver":   {without("libGLX_mesa.so.0", "libEGL.so", "libEGL.so.1"), "OpenGL or its driver is missing; " + installGraphics},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inChild(t, func() []string { return tc.env(t) }, func() {
+				request := versusCPU(1)
+				request.Options.Rules = builtin
+				// The message is not repeated in full, or it would be taken for a reason to skip.
+				if text := fmt.Sprint(Run(t.Context(), request)); !strings.Contains(text, tc.want) || strings.Contains(text, "\n") {
+					t.Errorf("the error is %q", strings.ReplaceAll(text, installGraphics, "…"))
+				}
+			})
+		})
+	}
+}
+
+func TestPlaysWithNoSoundDevice(t *testing.T) {
+	inChild(t, func() []string { return []string{"DISPLAY=" + startXvfb(t)} }, func() {
+		request, played := versusCPU(90), 0
+		request.Players[0].Bot = request.Players[1].Bot // so that losing the focus pauses nothing
+		request.Options.Rules, request.Options.OnResult = builtin, func(r match.Result) { played = r.Frames }
+		if err := Run(t.Context(), request); err != nil || played != 90 {
+			t.Errorf("it played %d frames, and ended with %v", played, err)
 		}
 	})
 }
 
-func TestPlaysWithNoSoundDevice(t *testing.T) {
-	request, played := versusCPU(90), 0
-	request.Players[0].Bot = request.Players[1].Bot // so that losing the focus pauses nothing
-	request.Options.OnResult = func(r match.Result) { played = r.Frames }
-	runWhole(t, func() string { return startXvfb(t) }, request, func(err error) {
-		if err != nil || played != 90 {
-			t.Errorf("it played %d frames, and ended with %v", played, err)
+func TestNoClipboardProgramSaysWhatToInstall(t *testing.T) {
+	inChild(t, func() []string { return []string{"PATH=" + t.TempDir()} }, func() {
+		_, paste := systemClipboard().read()
+		for _, err := range []error{paste, systemClipboard().write("text")} {
+			if !strings.Contains(fmt.Sprint(err), "apt install xclip") {
+				t.Errorf("the error is %v", err)
+			}
+		}
+	})
+}
+
+func TestAnEmptyClipboardIsNoError(t *testing.T) {
+	if _, err := exec.LookPath("xclip"); err != nil {
+		t.Skip("this test needs xclip (Debian's xclip)")
+	}
+	inChild(t, func() []string { return []string{"DISPLAY=" + startXvfb(t)} }, func() {
+		if text, err := systemClipboard().read(); text != "" || err != nil {
+			t.Errorf("it holds %q, %v", text, err)
 		}
 	})
 }

@@ -16,7 +16,7 @@ func TestEveryStyleKeepsItsColour(t *testing.T) {
 		report.Bold: paint.White, report.Faint: paint.Mist, report.Red: paint.Coral, report.Green: paint.Lime,
 		report.Yellow: paint.Gold, report.Cyan: paint.Teal, report.Good: paint.Lime, report.Bad: paint.Coral,
 	} {
-		want := []Span{{"a ", paint.Cream}, {"é→", colour}, {" c", paint.Cream}}
+		want := []span{{"a ", paint.Cream}, {"é→", colour}, {" c", paint.Cream}}
 		if got := parse("a " + style.Paint("é→") + " c"); !slices.Equal(got, want) {
 			t.Errorf("style %s: %v, want %v", style, got, want)
 		}
@@ -43,12 +43,12 @@ func TestUnknownCodesLoseNoText(t *testing.T) {
 
 func TestLongLogIsWrappedAndBounded(t *testing.T) {
 	var c Console
-	for range MaxLines {
-		fmt.Fprintln(&c, strings.Repeat("é", Columns+1))
+	for range maxLines {
+		fmt.Fprintln(&c, strings.Repeat("é", columns+1))
 	}
 	c.Show("first\n" + strings.Repeat("more\n", 2*Rows))
 	fmt.Fprintln(&c, "later")
-	if top := c.lines[len(c.lines)-c.back-Rows]; len(c.lines) != MaxLines || top[0].Text != "first" {
+	if top := c.lines[len(c.lines)-c.back-Rows]; len(c.lines) != maxLines || top[0].Text != "first" {
 		t.Errorf("%d lines, and the view starts at %v", len(c.lines), top)
 	}
 }

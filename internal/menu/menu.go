@@ -66,11 +66,11 @@ func Toggle(label, help string, on *bool) Item {
 }
 
 // Choose returns a choice among names, which keeps the chosen one's index in at.
-func Choose(label, help string, at *int, names ...string) Item {
+func Choose[T ~int](label, help string, at *T, names []string) Item {
 	return Item{
 		Label: label, Help: help,
 		Value: func() string { return names[*at] },
-		Step:  func(by int) { *at = Wrap(*at+by, len(names)) },
+		Step:  func(by int) { *at = T(Wrap(int(*at)+by, len(names))) },
 	}
 }
 

@@ -17,7 +17,7 @@ func TestKeysAndMouseDoTheSame(t *testing.T) {
 	level := 0.5
 	m := Menu{Box: ui.Rect{X: 100, Y: 100, W: 400, H: 30}, Gap: 10, Items: []Item{
 		{Label: "go", Do: func() { done++ }},
-		Choose("which", "", &choice, "a", "b", "c"),
+		Choose("which", "", &choice, []string{"a", "b", "c"}),
 		{Label: "loud", Level: func() float64 { return level }, Set: func(l float64) { level = l }},
 		{Label: "never", Do: func() { t.Error("a disabled item was used") }, Disabled: func() bool { return true }},
 	}}
