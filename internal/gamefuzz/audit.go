@@ -112,13 +112,13 @@ func (a *auditor) Symmetry(w *world, inputs []sim.Input) *fuzzer.Failure {
 		changed := a.inputs[:copy(a.inputs[:], inputs)]
 		t.inputs(changed)
 		t.machine.Step(&t.world, changed, int(w.Frame), rollback.PassFirst)
-		if t.change(&t.world.State); !t.world.Equal(&w.State) {
+		t.world.CopyTo(&a.spare) // A copy is cheaper than a second change.
+		if t.change(&a.spare); !a.spare.Equal(&w.State) {
 			return &fuzzer.Failure{
 				Check: fuzzer.Symmetry, Summary: "the match goes another way with the " + t.how,
-				A: "as played", B: t.how + ", and back", Fields: fields(sim.Diff(&w.State, &t.world.State)),
+				A: "as played", B: t.how + ", and back", Fields: fields(sim.Diff(&w.State, &a.spare)),
 			}
 		}
-		t.change(&t.world.State)
 	}
 	return nil
 }

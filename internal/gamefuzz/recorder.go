@@ -10,10 +10,16 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
+// deck writes and reads back one ruleset's replays, one at a time.
+type deck struct {
+	writer replay.Writer
+	reader replay.Reader
+	tape   bytes.Buffer
+}
+
 // recorder writes a real replay to memory.
 type recorder struct {
-	writer *replay.Writer
-	tape   *bytes.Buffer
+	*deck
 	plant  Plant
 	inputs []sim.Input
 	frames int
@@ -21,9 +27,9 @@ type recorder struct {
 }
 
 func (t *target) record(setup Setup, start *sim.State, plant Plant) *recorder {
-	t.tape.Reset()
-	r := &recorder{writer: t.writers[setup.Rules], tape: &t.tape, plant: plant}
-	r.err = r.writer.Reset(r.tape, setup.header(start))
+	r := &recorder{deck: t.decks[setup.Rules], plant: plant}
+	r.tape.Reset()
+	r.err = r.writer.Reset(&r.tape, setup.header(start))
 	return r
 }
 
@@ -53,7 +59,7 @@ func (r *recorder) Verify() *fuzzer.Failure {
 		r.err = r.writer.End()
 	}
 	if r.err == nil {
-		read, r.err = replay.Read(r.tape)
+		read, r.err = r.reader.Read(&r.tape)
 	}
 	failure := &fuzzer.Failure{Check: fuzzer.Recording, Frame: r.frames}
 	switch {

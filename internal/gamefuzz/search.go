@@ -59,7 +59,7 @@ func Search(ctx context.Context, options Options) (Result, error) {
 
 // Play runs every check on a saved case, by the rules that it holds.
 func Play(c *Case) (*fuzzer.Failure, fuzzer.Tally, error) {
-	return fuzzer.Play(&target{writers: map[*sim.Rules]*replay.Writer{}}, c)
+	return fuzzer.Play(&target{decks: map[*sim.Rules]*deck{}}, c)
 }
 
 // Record writes a replay of a case's inputs, as the game plays them offline with
@@ -85,7 +85,7 @@ func Record(out io.Writer, c *Case) error {
 }
 
 func inputsOf(c *Case, frame int) []sim.Input {
-	inputs := make([]sim.Input, 0, sim.MaxPlayers)
+	inputs := make([]sim.Input, 0, len(c.Peers))
 	for slot := range c.Peers {
 		inputs = append(inputs, sim.Input(c.Peers[slot].Input(frame)))
 	}

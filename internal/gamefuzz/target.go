@@ -5,7 +5,6 @@
 package gamefuzz
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -66,14 +64,13 @@ type target struct {
 	stock, brisk *sim.Rules
 	coverage     *Coverage // nil for none
 
-	// writers has one for each ruleset known to be valid, since checking and
-	// packing a ruleset cost more than a short match does.
-	writers map[*sim.Rules]*replay.Writer
-	tape    bytes.Buffer
+	// decks has one for each ruleset known to be valid, since checking, packing
+	// and parsing a ruleset each cost more than a short match does.
+	decks map[*sim.Rules]*deck
 }
 
 func newTarget(rules *sim.Rules, mode sim.Mode, plant string) *target {
-	return &target{plant: plant, mode: mode, stock: rules, brisk: hurried(rules), writers: map[*sim.Rules]*replay.Writer{}}
+	return &target{plant: plant, mode: mode, stock: rules, brisk: hurried(rules), decks: map[*sim.Rules]*deck{}}
 }
 
 func hurried(rules *sim.Rules) *sim.Rules {
@@ -90,14 +87,14 @@ func (t *target) Open(setup Setup) (*fuzzer.Match[world, sim.Input], error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.writers[setup.Rules] == nil {
+	if t.decks[setup.Rules] == nil {
 		if setup.Rules == nil {
 			return nil, errors.New("the case has no rules")
 		}
 		if err := setup.Rules.Validate(); err != nil {
 			return nil, fmt.Errorf("the ruleset: %w", err)
 		}
-		t.writers[setup.Rules] = new(replay.Writer)
+		t.decks[setup.Rules] = new(deck)
 	}
 	start, err := setup.start()
 	if err != nil {
