@@ -51,8 +51,11 @@ func (setup Setup) compile(rules *Rules) (sim.Setup, error) {
 	var stages []string
 	for _, stage := range rules.Stages() {
 		stages = append(stages, stage.ID)
+		if setup.Stage == "" && !stage.Arena {
+			setup.Stage = stage.ID
+		}
 	}
-	stage, err := find("stage", stages, cmp.Or(setup.Stage, stages[rules.rules.StagesFor(sim.ModeDuel)[0]]))
+	stage, err := find("stage", stages, setup.Stage)
 	if err != nil {
 		return sim.Setup{}, err
 	}

@@ -65,6 +65,14 @@ func TestABadSetupNamesItsFault(t *testing.T) {
 	}
 }
 
+func TestRulesWithNoDuelStageHaveNoDefault(t *testing.T) {
+	rules := Builtin()
+	rules.rules.Stages = slices.DeleteFunc(rules.rules.Stages, func(s sim.Stage) bool { return s.Mode == sim.ModeDuel })
+	if _, err := NewState(rules, Setup{Players: make([]Player, 2)}); err == nil || !strings.Contains(err.Error(), arena()) {
+		t.Errorf("got %v, want the stages that there are", err)
+	}
+}
+
 func TestAHitShowsInTheViewAndTheEvents(t *testing.T) {
 	s := start(t, Setup{Players: make([]Player, 2)})
 	for range 300 {
