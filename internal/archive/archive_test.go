@@ -197,3 +197,20 @@ func TestAFolderWithANewerMatchIsRefusedAndKept(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFirstReleasesFolderOpensWhole(t *testing.T) {
+	dir := t.TempDir()
+	must(0, os.CopyFS(dir, os.DirFS("../golden/testdata/v1/server")))
+	a := open(t, dir, 1<<30)
+	want := listing{"20261225-151955-5UFRA65Z52TELSPHZIMTP2C4Z2", result{
+		Version: 1, Title: "Friday night", Public: true, Ending: forfeit, Date: time.Date(2026, 12, 25, 15, 30, 0, 0, time.UTC),
+		Mode: "duel", Stage: "Bare Floor", Players: []player{{Name: "Ada", Fighter: "Atlas Zoë"}, {Name: "Sam", Fighter: "Plain Jo"}},
+		Winners: []int{2}, Frames: 150, Checksum: "fe977f25e10599db",
+	}}
+	if got := a.recent(); !reflect.DeepEqual(got, []listing{want}) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+	if code, body := get(a, "matches/"+want.ID+replayExt); code != http.StatusOK || must(replay.Read(strings.NewReader(body))).Verify() != nil {
+		t.Errorf("its replay has the status %d, or does not verify", code)
+	}
+}

@@ -86,6 +86,7 @@ func (a *Archive) conclude(e *entry) error {
 	cursor := played.Cursor()
 	cursor.Seek(played.Last())
 	r, last := &e.result, cursor.State()
+	r.Version = version
 	r.Date, r.Mode, r.Stage = played.Date.UTC(), last.Mode.String(), played.Rules.Stages[last.Stage].Name
 	r.Frames, r.Checksum, r.Players, r.Winners = played.Last(), report.Checksum(played.Checksum(played.Last())), nil, []int{}
 	for slot, p := range played.Setup.Players {

@@ -14,7 +14,7 @@ import (
 )
 
 func TestReplayCommands(t *testing.T) {
-	const golden = "../replay/testdata/golden/rook-vesper.bsr"
+	const golden = "../golden/testdata/v1/duel-rook-vesper.bsr"
 	file, err := os.ReadFile(golden)
 	if err != nil {
 		t.Fatal(err)
@@ -61,7 +61,7 @@ func TestReplayCommands(t *testing.T) {
 		{"verify damaged.bsr input.log --json", 2, `"ok":false.*"error":.*\n.*"ok":false`, `damaged.bsr: at byte \d+, after frame \d+: damaged: `},
 		{"verify empty.bsr", 2, "^$", "cut off inside its header"},
 		{"verify missing.bsr", 2, "^$", "missing.bsr"},
-		{"verify cut.bsr", 0, `^ok +cut.bsr +\d+ frames \(\d:\d\d\), cut off there, checksum \w+\n +Rook \(CPU 1\) v Vesper`, "^$"},
+		{"verify cut.bsr", 0, `^ok +cut.bsr +\d+ frames \(\d:\d\d\), cut off there, checksum \w+\n +Rook \(Ada\) v Vesper`, "^$"},
 		{"verify state.log", 1, `^FAIL +state.log +plays differently from frame 500 \(0:08\)`, "^$"},
 		{"verify", 2, "^$", "file"},
 		{"log cut.bsr", 0, `^# backstep checksum log 1\n`, "cut off after frame"},

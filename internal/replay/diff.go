@@ -127,7 +127,7 @@ func diffRaw(found []sim.Difference, path string, a, b json.RawMessage) []sim.Di
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(objectA)), maps.Keys(objectB))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			if key != "look" && key != "pose" { // These are art, not rules.
+			if key != "name" && key != "look" && key != "pose" { // These are not rules, and not in the hash.
 				found = diffRaw(found, path+"."+key, objectA[key], objectB[key])
 			}
 		}
