@@ -1,4 +1,4 @@
-// Package netfault builds the errors that signaling and netp2p show to
+// Package netfault builds the errors that rooms and netp2p show to
 // players: one sentence, with the kind and the technical cause kept for
 // errors.Is and errors.As.
 package netfault

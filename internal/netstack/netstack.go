@@ -1,6 +1,6 @@
-// Package netstack is where signaling and netp2p get their sockets: from the
+// Package netstack is where rooms and netp2p get their sockets: from the
 // operating system, or from a simulated machine that a test put in the
-// context. That keeps pion's types out of their public API.
+// context. That keeps pion's types out of the public API.
 package netstack
 
 import (
