@@ -141,3 +141,12 @@ func TestOtherContentEndsTwoBots(t *testing.T) {
 		wantSentence(t, guestErr, `the host has different game content: fighter "vesper" differs, you lack stage "shrine"`)
 	})
 }
+
+// A game can only say who should update if a release that changes the built-in
+// content also raises the edition.
+func TestTheEditionFollowsTheBuiltInContent(t *testing.T) {
+	hashes := map[int]uint64{1: 0}
+	if got := builtin.Hash(); got != hashes[edition] {
+		t.Errorf("the built-in content has changed since edition %d: raise edition, and add it here with the hash %#016x", edition, got)
+	}
+}

@@ -202,7 +202,7 @@ func (p *Party) listen(peer *peer) {
 }
 
 func (p *Party) silence(peer *peer) error {
-	return fmt.Errorf("the connection to %s was lost: nothing came for %v", peer.who(), p.options.timeout())
+	return fmt.Errorf("the connection to %s was lost: nothing came for %g s", peer.who(), p.options.timeout().Seconds())
 }
 
 // errOutOfTurn is a well-formed message that no honest peer would send now.

@@ -92,7 +92,7 @@ func (r *refereed) whyClosed() error {
 	if r.table.Places[r.party.slot].Gone {
 		return errors.New("the referee lost touch with you, and went on")
 	}
-	if gone := r.leaver(); gone != nil && r.party.phase != Playing {
+	if gone := r.leaver(); gone != nil && (r.party.phase != Playing || r.fight.ended()) {
 		return gone
 	}
 	return errors.New("the referee closed the room")

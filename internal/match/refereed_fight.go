@@ -163,10 +163,15 @@ func (f *refereedFight) poll() {
 	}
 }
 
-// abandon ends the match. Once the referee's last frame is here, that is the
-// result whatever the reason.
+// ended reports whether the referee's last frame is here.
+func (f *refereedFight) ended() bool {
+	status := f.client.Status()
+	return status == rollback.StatusEnding || status == rollback.StatusDone
+}
+
+// abandon ends the match. One that has ended keeps its result, whatever the reason.
 func (f *refereedFight) abandon(reason error) {
-	if status := f.client.Status(); status == rollback.StatusEnding || status == rollback.StatusDone {
+	if f.ended() {
 		reason = nil
 	}
 	f.match.checksum = f.match.Confirmed().Checksum()

@@ -109,7 +109,7 @@ func TestNobodyElseCanTakeTheSeat(t *testing.T) {
 			return Rejoin(p.machine.Context(s.Context()), o, forged)
 		}), 2*time.Second, "full")
 
-		s.wantFailure(host, 15*time.Second, "nothing came for 15s")
+		s.wantFailure(host, 15*time.Second, "nothing came for 15 s")
 		wantRecorded(t, host.results[0])
 		if r, err := replay.Open(guest.options.Recordings.file); err != nil || r.Complete || r.Last() < 30 || r.Verify() != nil {
 			t.Errorf("the crashed game's recording: %v", err)

@@ -100,7 +100,7 @@ func (w *watch) hear(data []byte) error {
 		if err := p.hello.mismatch(m.Hello, host.who()); err != nil {
 			return err
 		}
-		p.logf("Watching the room of %s", host.who())
+		p.logf("Watching the room, through %s", host.who())
 		if p.match == nil {
 			err = unplayable(p.adopt(m.Hello.Format))
 		}
