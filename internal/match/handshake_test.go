@@ -145,8 +145,8 @@ func TestOtherContentEndsTwoBots(t *testing.T) {
 // A game can only say who should update if a release that changes the built-in
 // content also raises the edition.
 func TestTheEditionFollowsTheBuiltInContent(t *testing.T) {
-	hashes := map[int]uint64{1: 0}
+	hashes := map[int]uint64{1: 0x3587fe2c7024544b}
 	if got := builtin.Hash(); got != hashes[edition] {
-		t.Errorf("the built-in content has changed since edition %d: raise edition, and add it here with the hash %#016x", edition, got)
+		t.Errorf("the built-in content has changed: if edition %d has been released, raise it; then give its hash here, %#016x", edition, got)
 	}
 }
