@@ -74,22 +74,24 @@ type Client[S any, I Input] struct {
 
 // NewClient starts from a copy of state, which is the match's frame 0 even for a
 // player who returns to it. It fails only if the configuration is out of range.
-func NewClient[S any, I Input](game RefereedGame[S, I], state *S, c ClientConfig[S, I]) (*Client[S, I], error) {
-	c.Window, c.FrameTime, c.Timeout = cmp.Or(c.Window, maxWindow), cmp.Or(c.FrameTime, DefaultFrameTime), cmp.Or(c.Timeout, DefaultTimeout)
+func NewClient[S any, I Input](game RefereedGame[S, I], state *S, config ClientConfig[S, I]) (*Client[S, I], error) {
+	config.Window = cmp.Or(config.Window, maxWindow)
+	config.FrameTime = cmp.Or(config.FrameTime, DefaultFrameTime)
+	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	if err := cmp.Or(
-		inRange("players", c.Players, 2, maxPlayers),
-		inRange("local slot", c.Local, 0, c.Players-1),
-		inRange("delay", c.Delay, 0, maxDelay),
-		inRange("window", c.Window, 1, maxWindow),
+		inRange("players", config.Players, 2, maxPlayers),
+		inRange("local slot", config.Local, 0, config.Players-1),
+		inRange("delay", config.Delay, 0, maxDelay),
+		inRange("window", config.Window, 1, maxWindow),
 	); err != nil {
 		return nil, err
 	}
-	if c.FrameTime < 0 || c.Timeout < 0 {
+	if config.FrameTime < 0 || config.Timeout < 0 {
 		return nil, errors.New("rollback: the frame time and the time-out must not be negative")
 	}
-	client := &Client[S, I]{game: game, config: c, buffer: make([]byte, 0, MaxPacketBytes)}
+	client := &Client[S, I]{game: game, config: config, buffer: make([]byte, 0, MaxPacketBytes)}
 	// The ring reaches back to the last frame whose checksum was compared.
-	client.line.init(game, state, c.Players, Checkpoint{}, c.Window+2+maxRuling)
+	client.line.init(game, state, config.Players, Checkpoint{}, config.Window+2+maxRuling)
 	client.line.onConfirm, client.line.log.predict = client.settled, client.guess
 	client.audit.base = game.Encode(nil, state)
 	game.Copy(&client.audit.spare, state)
@@ -172,7 +174,7 @@ func (c *Client[S, I]) setTime(now time.Duration) {
 	c.now = max(c.now, now)
 }
 
-// Tick runs one frame: it takes the local input, returns to the last settled
+// Tick runs one frame: it takes the local input, returns to the last confirmed
 // frame if a guess was wrong, and steps. It returns the packets to send, which
 // are valid until the next Tick or Poll.
 //

@@ -115,7 +115,7 @@ func inRange(name string, v, lo, hi int) error {
 }
 
 // PickDelay returns an input delay of 0 to 3 frames at 60 Hz for a link with
-// the given round trip and jitter. It leaves about a frame of the one-way trip
+// the given round trip and jitter. It leaves up to a frame of the one-way trip
 // to rollback, which nobody sees, and covers the rest with delay up to the
 // point where delay feels worse than rollback does. A later release may tune it.
 func PickDelay(rtt, jitter time.Duration) int {

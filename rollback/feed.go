@@ -25,7 +25,7 @@ var ErrSpectatorBehind = errors.New("rollback: the spectator is too far behind")
 // unchanged, and there is nothing to send.
 //
 // The session keeps nothing for a spectator, so none can hold up the match. It has
-// at least the last 400 frames; for older ones the error is [ErrSpectatorBehind].
+// about the last 400 frames; for older ones the error is [ErrSpectatorBehind].
 func (s *Session[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int, err error) {
 	return s.line.feed(dst, after, s.epoch)
 }

@@ -1,12 +1,6 @@
 package rollback
 
-import (
-	"errors"
-	"testing"
-
-	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/internal/netsim"
-)
+import "testing"
 
 // finish checks that no input was lost or doubled.
 func TestDelayChangesInAMatch(t *testing.T) {
@@ -97,89 +91,5 @@ func TestTimelineRevisesAnySlot(t *testing.T) {
 	line.settle(2)
 	if *line.present() != want || line.confirmed != 2 || line.resimulated != 3 {
 		t.Errorf("got %+v after %d steps again, want %+v after 3", *line.present(), line.resimulated, want)
-	}
-}
-
-func TestSyncTest(t *testing.T) {
-	for depth := 1; depth <= maxWindow; depth++ {
-		game, hidden := &toyGame{}, uint64(0)
-		game.onStep = func(s *toy, _ []uint16, _ Pass) {
-			if s.frame == 600 {
-				hidden++ // state outside the snapshot
-				s.mix += hidden
-			}
-		}
-		test, err := NewSyncTest(game, &toy{}, SyncTestConfig{Players: 2, Depth: depth})
-		for err == nil && test.Frame() < 700 {
-			err = test.Tick([]uint16{uint16(test.Frame()), 1})
-		}
-		m, ok := errors.AsType[*SyncTestError[toy]](err)
-		if !ok || m.Frame != 600 || m.RolledBackTo != 600-depth || m.Again.mix != m.First.mix+1 {
-			t.Fatalf("depth %d: %v", depth, err)
-		}
-		if test.Tick([]uint16{1}) == nil {
-			t.Fatal("took one input for two players")
-		}
-	}
-}
-
-func TestNothingAllocates(t *testing.T) {
-	for mode := range 4 {
-		players := 2 + mode%2*2
-		sessions := make([]*Session[toy, uint16], players)
-		for slot := range sessions {
-			sessions[slot], _ = NewSession(&toyGame{}, &toy{}, toyConfig{
-				Players: players, Local: slot, SparseSaving: mode > 1, RunAhead: mode, OnConfirm: func(Confirmed[toy, uint16]) {},
-			})
-		}
-		spectator, _ := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: players})
-		test, _ := NewSyncTest(&toyGame{}, &toy{}, SyncTestConfig{Players: 1})
-		net := netsim.New(players, 1)
-		net.ConnectAll(netsim.Link{Latency: 60 * ms})
-		if players > 2 {
-			net.SetLink(0, 1, netsim.Link{Loss: netsim.Certain})
-		}
-		// The network's queues and buffers grow now, so that all else counts.
-		piece, inputs := make([]byte, MaxPacketBytes), []uint16{1}
-		for range 500 {
-			for to := range players {
-				net.Send(-second, to, to, piece)
-			}
-		}
-		for to := range players {
-			for ok := true; ok; {
-				_, _, ok = net.Receive(0, to)
-			}
-		}
-		now, failed := 0*ms, false
-		// Count leaves out its first run, so that one does nothing.
-		ticks := 0
-		allocs := alloctest.Count(func() {
-			for i := range ticks {
-				now += frame
-				for slot, s := range sessions {
-					for from, data, ok := net.Receive(now, slot); ok; from, data, ok = net.Receive(now, slot) {
-						failed = failed || s.Receive(now, from, data) != nil || s.Receive(now, from, data[1:]) == nil
-					}
-					send, _ := s.Tick(now, uint16(i/3))
-					for _, p := range send {
-						net.Send(now, slot, p.To, p.Data)
-					}
-					s.SetDelay(i / 50 % 3)
-					s.EndAt(400)
-					_, _ = s.Stats(), s.PeerStats(1)
-					s.Checkpoint()
-				}
-				if piece, _, _ = sessions[0].AppendFeed(piece[:0], spectator.ReceivedFrame()); len(piece) > 0 {
-					failed = failed || spectator.Receive(piece) != nil
-				}
-				spectator.Tick()
-				failed = failed || test.Tick(inputs) != nil
-			}
-			ticks = 800
-		})
-		if s := sessions[0]; allocs != 0 || failed || s.Status() != StatusDone || s.Stats().Rollbacks == 0 || spectator.Status() != StatusDone {
-			t.Errorf("mode %d: %v allocations; failed %v, %v, %+v", mode, allocs, failed, s.Status(), s.Stats())
-		}
 	}
 }

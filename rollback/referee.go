@@ -84,28 +84,28 @@ type seat[I Input] struct {
 
 // NewReferee starts a match from a copy of state, which is frame 0. It fails
 // only if the configuration is out of range or the state's encoding too long.
-func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, c RefereeConfig[S, I]) (*Referee[S, I], error) {
+func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, config RefereeConfig[S, I]) (*Referee[S, I], error) {
 	r := &Referee[S, I]{
-		game: game, epoch: c.Epoch, clean: c.CleanInput, timeout: cmp.Or(c.Timeout, DefaultTimeout),
+		game: game, epoch: config.Epoch, clean: config.CleanInput, timeout: cmp.Or(config.Timeout, DefaultTimeout),
 		first: game.Encode(nil, state),
 	}
-	if err := cmp.Or(inRange("players", c.Players, 2, maxPlayers), inRange("the state's size", len(r.first), 0, maxState)); err != nil {
+	if err := cmp.Or(inRange("players", config.Players, 2, maxPlayers), inRange("the state's size", len(r.first), 0, maxState)); err != nil {
 		return nil, err
 	}
-	if c.Timeout < 0 {
+	if config.Timeout < 0 {
 		return nil, errors.New("rollback: the time-out must not be negative")
 	}
-	if len(c.Bots) > c.Players {
-		return nil, fmt.Errorf("rollback: Bots has %d slots, and the match %d", len(c.Bots), c.Players)
+	if len(config.Bots) > config.Players {
+		return nil, fmt.Errorf("rollback: Bots has %d slots, and the match %d", len(config.Bots), config.Players)
 	}
-	copy(r.bots[:], c.Bots)
-	r.line.init(game, state, c.Players, Checkpoint{}, 2)
-	r.line.onConfirm, r.line.log.left = c.OnConfirm, c.DroppedInput
-	r.seats = make([]seat[I], c.Players)
+	copy(r.bots[:], config.Bots)
+	r.line.init(game, state, config.Players, Checkpoint{}, 2)
+	r.line.onConfirm, r.line.log.left = config.OnConfirm, config.DroppedInput
+	r.seats = make([]seat[I], config.Players)
 	for slot := range r.seats {
-		r.seats[slot].epoch, r.seats[slot].snapshots.base = c.Epoch, r.first
+		r.seats[slot].epoch, r.seats[slot].snapshots.base = config.Epoch, r.first
 	}
-	r.out = make([]Packet, 0, c.Players*maxFlush)
+	r.out = make([]Packet, 0, config.Players*maxFlush)
 	r.buffer = make([]byte, 0, cap(r.out)*MaxPacketBytes)
 	return r, nil
 }

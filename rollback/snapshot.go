@@ -12,12 +12,12 @@ const maxState = 60_000
 // [Resync].
 type RefereedGame[S any, I Input] interface {
 	Game[S, I]
-	// Encode appends the state to dst, in at most 60,000 bytes, or a client that
-	// needs it is dropped. Deltas are
-	// smallest if each field keeps its place.
+	// Encode appends the state to dst. It must take at most 60,000 bytes, or the
+	// client that needs it is dropped. Only the difference from an earlier state
+	// is sent, which is smallest if each field keeps its place.
 	Encode(dst []byte, state *S) []byte
-	// Decode overwrites state with what Encode wrote, and must not keep data. The bytes come from the network, so it
-	// must refuse a state that is not safe to step.
+	// Decode overwrites state with what Encode wrote, and must not keep data. The
+	// bytes come from the network, so it must refuse a state that is not safe to step.
 	Decode(state *S, data []byte) error
 }
 
