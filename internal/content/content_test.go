@@ -164,6 +164,13 @@ func TestANameCanBeInAnyScript(t *testing.T) {
 	}
 }
 
+func TestANameReadsTheSameHoweverItWasTyped(t *testing.T) {
+	typed := strings.Repeat("e\u0301", maxName-2) + "\u00a0Z"
+	if got, want := fighter(t, header+"name = '"+typed+"'\n"+poke("a", `"L"`)).Name, strings.Repeat("\u00e9", maxName-2)+" Z"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestArtIsKeptButDoesNotChangeTheHash(t *testing.T) {
 	plain := fighter(t, header+poke("a", `"L"`))
 	dressed := fighter(t, header+poke("a", `"L"`)+"pose = \"Hook\"\n[look]\nbuild = \"huge\"\n")

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/plaintext"
@@ -140,10 +139,10 @@ func readName(v tomlfile.Value, id string) string {
 		return strings.Join(words, " ")
 	}
 	name := strings.TrimSpace(v.Text())
-	if name == "" || utf8.RuneCountInString(name) > maxName || !plaintext.Fits(name, maxName) {
+	if plaintext.Clean(name, maxName) == "" || !plaintext.Fits(name, maxName) {
 		v.Failf("a name is 1 to %d printable characters, not %.40q", maxName, name)
 	}
-	return name
+	return plaintext.Clean(name, maxName)
 }
 
 // atMost returns a list's items or a table's entries, of which more than limit is a mistake.

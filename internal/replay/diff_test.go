@@ -17,7 +17,8 @@ func TestDiffInEveryMix(t *testing.T) {
 	const meter = "fighter[1].meter"
 	faster, repainted, longer := smallRules(t), smallRules(t), smallRules(t)
 	faster.Characters[0].Health++
-	repainted.Characters[0].Look = "other"
+	faster.Characters[0].Name = "Faster"
+	repainted.Characters[0].Look, repainted.Characters[0].Name = "other", "Other"
 	longer.Tuning.Outro++
 	toggle := func(frame int, inputs []sim.Input) {
 		if frame == 400 {
@@ -62,7 +63,7 @@ func TestDiffInEveryMix(t *testing.T) {
 					t.Fatalf("%s as a %s: %+v", name, form, d)
 				}
 				if d != nil && (d.Cause != c.cause || d.Frame != c.frame || d.FieldsFrame != fieldsFrame ||
-					hasField(d.Fields, c.field) != (fieldsFrame != 0) || hasField(d.Header, c.header) != (c.header != "")) {
+					hasField(d.Fields, c.field) != (fieldsFrame != 0) || hasField(d.Header, c.header) != (c.header != "") || len(d.Header) > 1) {
 					t.Errorf("%s as a %s: %s at %d, %v at %d, header %v", name, form, d.Cause, d.Frame, d.Fields, d.FieldsFrame, d.Header)
 				}
 			}
