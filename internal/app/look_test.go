@@ -6,6 +6,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -39,6 +40,10 @@ func (p *player) look(name string, parts ...ui.Rect) {
 		if p.app.paint(screen); screen != nil {
 			picture = image.NewRGBA(screen.Bounds())
 			screen.ReadPixels(picture.Pix)
+			// OpenGL gives a window's rows from the bottom up.
+			rows := slices.Collect(slices.Chunk(picture.Pix, picture.Stride))
+			slices.Reverse(rows)
+			picture.Pix = slices.Concat(rows...)
 		}
 	})
 	if drawn := p.app.debug.drawn; drawn.Triangles == 0 || drawn.Calls > 20 {

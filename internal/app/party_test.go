@@ -257,7 +257,7 @@ func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
 	p.pick(&room.menu, "Open my router's port")
 	p.until("the port", func() bool { return strings.Contains(room.advice(), "opened the port") })
 	p.look("host-opened")
-	if p.tap(input.KeyC); !strings.HasPrefix(<-p.copied, "http://203.0.113.7:") {
-		t.Errorf("the invite is %s", room.party.Invite())
+	if p.enter(1); room.menu.Focused().Label != "Copy the invite" || !strings.HasPrefix(<-p.copied, "http://203.0.113.7:") {
+		t.Errorf("%q has the focus, and the invite is %s", room.menu.Focused().Label, room.party.Invite())
 	}
 }

@@ -36,6 +36,7 @@ type room struct {
 	requested bool
 
 	phase  match.Phase
+	port   match.PortState
 	match  *match.Match
 	logged match.Line
 	menu   menu.Menu
@@ -69,9 +70,11 @@ func (r *room) run() {
 	a := r.app
 	r.party.Poll(a.now)
 	r.copyLog()
-	was := r.phase
-	if r.phase = r.party.Phase(); was == match.Connecting && r.phase != was {
-		r.menu.Items = r.waitItems()
+	was, portWas := r.phase, r.port
+	r.phase = r.party.Phase()
+	r.port, _ = r.party.Port()
+	if was == match.Connecting && r.phase != was || r.port == match.PortOpen && r.port != portWas {
+		r.menu.Items, r.menu.At = r.waitItems(), 0
 	}
 	if r.way == byQueue && r.phase < match.Selecting && a.top() != screen(r) {
 		a.badge = "Looking for an opponent…"

@@ -45,13 +45,10 @@ func (r *room) waitItems() []menu.Item {
 	case !r.hosting():
 		return nil
 	}
-	if r.phase != match.Connecting && r.party.LocalOnly() && r.where.Server == "" {
+	if r.phase != match.Connecting && r.party.LocalOnly() && r.where.Server == "" && r.port != match.PortOpen {
 		items = append(items, menu.Item{
 			Label: "Open my router's port", Help: "Asks your router, by UPnP, to let friends in until the room closes.", Do: r.party.OpenPort,
-			Disabled: func() bool {
-				port, _ := r.party.Port()
-				return port == match.PortOpening || port == match.PortOpen
-			},
+			Disabled: func() bool { return r.port == match.PortOpening },
 		})
 	}
 	return append(items, menu.Item{Label: "Close the room", Do: r.app.pop})
@@ -97,7 +94,7 @@ func (r *room) advice() string {
 	case port == match.PortOpening:
 		return "Asking your router…"
 	case port == match.PortOpen:
-		return "Your router opened the port, and the invite has changed: copy it again. It now works from the internet."
+		return "Your router opened the port, so friends can join from the internet.\nThe invite has changed: copy it again."
 	case port == match.PortRefused:
 		return sentence(refusal)
 	case r.party.LocalOnly() && r.where.Server == "":

@@ -78,7 +78,7 @@ func noWindow(err error) error {
 func runWindow(game ebiten.Game) error {
 	ebiten.SetWindowTitle("Backstep")
 	ebiten.SetWindowSize(ui.Width, ui.Height)
-	ebiten.SetWindowSizeLimits(ui.Width/3, ui.Height/3, -1, -1)
+	ebiten.SetWindowSizeLimits(ui.Width/2, ui.Height/2, -1, -1) // any smaller cannot be read
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	// An online match must go on behind another window.
 	ebiten.SetRunnableOnUnfocused(true)
