@@ -50,6 +50,12 @@ func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(
 	})
 }
 
+func (p *player) inviteOnceOpen() string {
+	room := reach[*room](p)
+	p.until("the invite", func() bool { return room.phase == match.Waiting })
+	return room.party.Invite()
+}
+
 // meet takes both from the title screen to the select screen, with the invite copied and pasted.
 func (two pair) meet() {
 	host, guest := two.host, two.guest

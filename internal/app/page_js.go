@@ -251,3 +251,6 @@ func (p *webPage) report() {
 
 // servesBrowsers is so of whatever served this page.
 const servesBrowsers = true
+
+// whereReplaysAre names no folder, since a page's folders are made up.
+func (*App) whereReplaysAre() string { return "Kept in this browser" }

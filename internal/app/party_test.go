@@ -23,12 +23,6 @@ import (
 	"github.com/backstep-game/backstep/internal/simnet"
 )
 
-func (p *player) inviteOnceOpen() string {
-	room := reach[*room](p)
-	p.until("the invite", func() bool { return room.phase == match.Waiting })
-	return room.party.Invite()
-}
-
 func TestTourOnlineArena(t *testing.T) {
 	online(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, guest := two.host, two.guest

@@ -146,7 +146,7 @@ func (s *replayBrowser) draw(b *ui.Batch) {
 	if len(s.files) == 0 {
 		b.Text("No replays yet", ui.Width/2, 240, ui.Style{Face: ui.Display, Size: 44, Align: ui.Centre})
 		b.Text("Every match that you play is recorded here.", ui.Width/2, 290, ui.Style{Size: 18, Align: ui.Centre, Outline: true})
-		a.footer(b).add(backKey, "Back").help(a.replayFolder)
+		a.footer(b).add(backKey, "Back").help(a.whereReplaysAre())
 		return
 	}
 	s.menu.Draw(b)
@@ -160,5 +160,5 @@ func (s *replayBrowser) draw(b *ui.Batch) {
 		}
 	}
 	b.Paragraph(summary.text, ui.Rect{X: 634, Y: textY, W: 272, H: 410 - textY}, ui.Style{Size: 17})
-	a.footer(b).add(acceptKey, "Watch").add(backKey, "Back").help(a.replayFolder)
+	a.footer(b).add(acceptKey, "Watch").add(backKey, "Back").help(a.whereReplaysAre())
 }

@@ -46,7 +46,7 @@ func (t *trainingScreen) openMenu() {
 func (m *trainingMenu) turn(page int) {
 	m.page = menu.Wrap(page, len(trainingPages))
 	items := [...]func() []menu.Item{m.dummyItems, m.tapeItems, m.drillItems, m.showItems, m.lagItems, m.gameItems}[m.page]()
-	tabs := menu.Item{Help: "Left and right turn the page."}
+	tabs := menu.Item{Label: trainingPages[m.page] + " page", Help: "Left and right turn the page."}
 	m.menu = menu.Menu{
 		Items: slices.Insert(items, 0, tabs), Gap: 8,
 		Box: ui.Rect{X: trainingCard.X + 34, Y: trainingCard.Y + 30, W: trainingCard.W - 68, H: 30},

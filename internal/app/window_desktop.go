@@ -13,3 +13,5 @@ func (w *window) onPlatform() ebiten.Game { return w }
 
 // servesBrowsers says that an invite to this game can be opened as a page.
 var servesBrowsers = web.Built
+
+func (a *App) whereReplaysAre() string { return a.replayFolder }
