@@ -4,6 +4,7 @@ package netp2p
 
 import (
 	"encoding/binary"
+	"math/rand/v2"
 	"net"
 	"net/netip"
 	"sync"
@@ -22,9 +23,10 @@ const (
 	maxBundleBytes = 1200
 
 	applicationData = 23
-	// The record's header, nonce and tag under AES-GCM; then SCTP's header and a
-	// DATA chunk's.
-	shortestData = 13 + 8 + 16 + 12 + 16 + minPacketBytes
+	// The record's header, nonce and tag under AES-GCM; then SCTP's header, and a
+	// chunk of 16 bytes: a whole echo, or just the header of a DATA chunk.
+	echoBytes    = 13 + 8 + 16 + 12 + 16
+	shortestData = echoBytes + minPacketBytes
 	// A relayed datagram starts with TURN's channel number and a length.
 	channelHeader = 4
 )
@@ -44,6 +46,23 @@ type destination struct {
 type bundle struct {
 	records []byte
 	timer   *time.Timer
+	echoEnd int // in records; 0 if there is none
+}
+
+// add holds a record, but only one echo. While any packet is in flight pion answers
+// an acknowledgement with a FORWARD-TSN, and that with another acknowledgement.
+// Both are cumulative, so the next makes up for one that is dropped. Encrypted, the
+// two kinds look alike, so a coin picks which stays and neither can starve.
+func (b *bundle) add(record []byte) {
+	switch {
+	case len(record) != echoBytes:
+		b.records = append(b.records, record...)
+	case b.echoEnd == 0:
+		b.records = append(b.records, record...)
+		b.echoEnd = len(b.records)
+	case rand.N(2) == 0:
+		copy(b.records[b.echoEnd-echoBytes:], record)
+	}
 }
 
 func newBundler(conn net.PacketConn) *bundler {
@@ -86,7 +105,7 @@ func (b *bundler) WriteTo(datagram []byte, addr net.Addr) (int, error) {
 		})}
 		b.held[to] = held
 	}
-	held.records = append(held.records, record...)
+	held.add(record)
 	if len(record) >= shortestData || len(held.records) >= maxHeldBytes {
 		return len(datagram), b.release(to)
 	}
