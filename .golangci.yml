@@ -1,6 +1,4 @@
 version: "2"
-run:
-  build-tags: [browser]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, intrange, misspell, nilerr, unconvert, wastedassign]

@@ -1,8 +1,15 @@
 export CGO_ENABLED := 0
 
-LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ifeq ($(shell command -v go),)
+$(error Backstep needs Go 1.26 or later, and there is no go on PATH: see https://go.dev/doc/install)
+endif
 
-.PHONY: run build test lint platforms bench balance
+# Unlike go test, this ends by listing each skipped test and its reason.
+TEST := go tool gotestsum --format pkgname --format-hide-empty-pkg --
+LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+TAGS := browser,cross,lab,soak
+
+.PHONY: run build dist test cross browser lint platforms race lab soak load fuzz bench balance screenshots chart
 
 run: build
 	bin/backstep
@@ -16,26 +23,28 @@ build:
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >$(PAGE)/wasm_exec.js
 	go build -trimpath -tags page -o bin/backstep ./cmd/backstep
 
-# Plays bin/backstep in Chromium. SHOTS=DIR saves what the page looked like.
-.PHONY: browser
-browser: build
-	go test -tags browser -count=1 -timeout 30m -v ./internal/web/browsertest -args -shots '$(abspath $(SHOTS))'
-
-test:
-	go test ./...
-
 # Packs the game for each system into dist/.
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
-.PHONY: dist
 dist: build
 	go run ./internal/release $(PLATFORMS)
+
+test:
+	$(TEST) ./...
+
+# Opens the golden files on five processors.
+cross:
+	$(TEST) -tags cross -count=1 -timeout 30m -run EveryProcessor ./cmd/backstep
+
+# Plays bin/backstep in Chromium. SHOTS=DIR saves what the page looked like.
+browser: build
+	$(TEST) -tags browser -count=1 -timeout 30m ./internal/web/browsertest -args -shots '$(abspath $(SHOTS))'
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go mod tidy -diff
-	go vet -tags browser ./...
+	go vet -tags $(TAGS) ./...
 	GOOS=js GOARCH=wasm go vet ./...
-	go run $(LINT) run
+	go run $(LINT) run --build-tags $(TAGS)
 
 # Compiles for the systems that the tests do not run on.
 platforms:
@@ -43,40 +52,27 @@ platforms:
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=js GOARCH=wasm go build ./...
 
-bench:
-	go test -run '^$$' -bench . ./...
+race:
+	@command -v "$$(go env CC)" >/dev/null || { echo "The race detector needs a C compiler (Debian's gcc and libc6-dev)."; exit 1; }
+	CGO_ENABLED=1 $(TEST) -race -timeout 60m ./...
 
-# Matchups and the worst combos. CONTENT=DIR adds a folder of fighter files.
-balance:
-	go test ./internal/balance -v -args -content '$(abspath $(CONTENT))'
+# Plays bin/backstep between network namespaces, in real time. Needs root.
+lab: build
+	go test -tags lab -count=1 -v ./cmd/backstep
 
-# Plays the golden matches on five processors. Needs qemu-user and nodejs.
-.PHONY: cross
-cross: CROSS = CGO_ENABLED=0 go test -count=1 -v ./internal/cross
-cross:
-	GOARCH=amd64 $(CROSS)
-	GOARCH=386 $(CROSS)
-	GOARCH=arm64 $(CROSS) -exec qemu-aarch64
-	GOARCH=s390x $(CROSS) -exec qemu-s390x
-	GOOS=js GOARCH=wasm $(CROSS) -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec"
+# Rematches over real pion on a bad link, watching memory and goroutines.
+SOAKTIME := 20m
+soak:
+	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/match -args -time $(SOAKTIME)
 
-# Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
-.PHONY: screenshots
-screenshots:
-	go run ./internal/screenshots -out docs/img
-	go run ./internal/figure/sheet moves docs/img/moves.png
-	go run ./internal/figure/sheet cast docs/img/cast.png --scale 0.9
-
-# Redraws the chart in docs/performance.md.
-.PHONY: chart
-chart:
-	go run ./internal/netbench/chart > docs/img/netcode.svg
+# Fills a server with 500 and then 5,000 waiting rooms, on loopback.
+load:
+	go test -count=1 -v -run TestLoad ./internal/serve -args -rooms 5000
 
 # Runs every native fuzz target in PACKAGES for FUZZTIME each.
 # go test sometimes reports the end of that time as a failure, in one bare line.
 FUZZTIME := 10s
 PACKAGES := ./...
-.PHONY: fuzz
 fuzz:
 	@set -e; for package in $$(go list $(PACKAGES)); do \
 		listed=$$(go test -list '^Fuzz' $$package); \
@@ -88,7 +84,19 @@ fuzz:
 		done; \
 	done
 
-# Fills a server with 500 and then 5,000 waiting rooms, on loopback.
-.PHONY: load
-load:
-	go test -count=1 -v -run TestLoad ./internal/serve -args -rooms 5000
+bench:
+	go test -run '^$$' -bench . ./...
+
+# Matchups and the worst combos. CONTENT=DIR adds a folder of fighter files.
+balance:
+	go test ./internal/balance -v -args -content '$(abspath $(CONTENT))'
+
+# Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
+screenshots:
+	go run ./internal/screenshots -out docs/img
+	go run ./internal/figure/sheet moves docs/img/moves.png
+	go run ./internal/figure/sheet cast docs/img/cast.png --scale 0.9
+
+# Redraws the chart in docs/performance.md.
+chart:
+	go run ./internal/netbench/chart > docs/img/netcode.svg
