@@ -271,7 +271,9 @@ func (f *fight) lose(peer *peer, reason error) {
 		f.party.end(reason)
 		return
 	}
-	f.party.logf("Going on, though %v", reason)
+	if f.endingAt.IsZero() {
+		f.party.logf("Going on, though %v", reason)
+	}
 	peer.gone = reason
 	f.party.door.hangUp(peer.link)
 	f.session.Drop(peer.seat)
