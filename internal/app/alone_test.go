@@ -117,6 +117,18 @@ func TestTutorialIsSkippedByKeyPadOrMouse(t *testing.T) {
 	p.allocatesNothing("the tutorial")
 }
 
+func TestPromptsNameTheButtonsOfATouchScreenWhileItIsUsed(t *testing.T) {
+	p := sit(t, versusCPU(0))
+	for _, touching := range []bool{false, true, false} {
+		p.reading.Touch.InUse = touching
+		p.frame()
+		// The key L is Special, and the button L is Light.
+		if caps := at[*fight](p).controls.legendOf(0).caps; (caps[input.Light] == "L") != touching || (caps[input.Right] == "→") != touching {
+			t.Errorf("with touching %v the prompts are %v", touching, caps)
+		}
+	}
+}
+
 func TestTourTraining(t *testing.T) {
 	p := sit(t, launch.Request{})
 	p.goAlone("Training")

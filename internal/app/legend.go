@@ -9,9 +9,12 @@ import (
 
 // legend is what to press for each action, on the device that a seat is using.
 type legend struct {
-	caps       [input.ActionCount]string
-	pad, fresh bool
+	caps              [input.ActionCount]string
+	pad, touch, fresh bool
 }
+
+// touchLegend is the stick, and the letters that a touch screen's buttons bear.
+var touchLegend = legend{caps: [...]string{"↑", "↓", "←", "→", "L", "H", "S", "T", "B"}, touch: true}
 
 // legendOf returns a person's legend. Naming keys allocates, so it is kept.
 func (c *controls) legendOf(person int) *legend {
@@ -20,7 +23,9 @@ func (c *controls) legendOf(person int) *legend {
 	for i := range a.devices.Pads {
 		pad = pad || a.devices.Pads[i].Plugged && seat.Has(input.FirstPad<<i) && (seat != input.Alone || a.devices.PadInUse)
 	}
-	if !l.fresh || l.pad != pad {
+	if a.devices.Touch.InUse && seat.Has(input.FirstKeys) {
+		*l = touchLegend
+	} else if !l.fresh || l.touch || l.pad != pad {
 		*l = a.newLegend(seat, pad)
 	}
 	return l
