@@ -36,7 +36,7 @@ func (v *View) announcement(buffer []byte) announcement {
 	call := float64(tuning.Intro) - fightLead
 	switch {
 	case s.Phase == sim.Intro && age >= call:
-		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, age - call, fightFrames, false}
+		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 116, age - call, fightFrames, false}
 	case s.Phase == sim.Intro:
 		text := strconv.AppendInt(append(buffer, "ROUND "...), int64(s.Round), 10)
 		if v.arena() {
@@ -44,11 +44,11 @@ func (v *View) announcement(buffer []byte) announcement {
 		} else if cue.FinalRound(s) {
 			text = append(buffer, "FINAL ROUND"...)
 		}
-		return announcement{text, paint.Violet, 84, age - 4, call - age, true}
+		return announcement{text, paint.Violet, 66, age - 4, call - age, true}
 	case s.Phase == sim.Fight && age < fightFrames:
-		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 140, fightLead + age, fightFrames - age, false}
+		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 116, fightLead + age, fightFrames - age, false}
 	case s.Phase == sim.Fight && v.suddenDeath() >= 0 && v.suddenDeath() < suddenFrames:
-		return announcement{append(buffer, "SUDDEN DEATH"...), wound, 30, v.suddenDeath(), suddenFrames - v.suddenDeath(), true}
+		return announcement{append(buffer, "SUDDEN DEATH"...), wound, 50, v.suddenDeath(), suddenFrames - v.suddenDeath(), true}
 	case !v.settled():
 		return announcement{}
 	}
@@ -107,8 +107,11 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 	in, out := easeOut(a.age/8), easeOut(a.left/7)
 	style := ui.Style{Face: ui.Display, Size: a.size, Align: ui.Centre, Colour: paint.White, Lower: paint.Gold, Fit: 820}
 	place := ui.At(ui.Width/2, 150).Rotate(-0.05)
+	if v.state.Phase <= sim.Fight { // A round begins with the keys listed under the health bars.
+		place.Y += 8
+	}
 	if a.band && v.state.Phase == sim.Fight {
-		place = ui.At(ui.Width/2, 82) // just under the cards, since play goes on
+		place = ui.At(ui.Width/2, cardTop+cardHeight/2) // where it hides no fighter, since play goes on
 	}
 	defer b.Pop(b.Push(place))
 	if a.band {

@@ -8,13 +8,15 @@ import (
 	"github.com/backstep-game/backstep/internal/ui"
 )
 
+const cardTop, cardHeight = 9, 50
+
 // card returns a slot's place in the row along the top of an arena. Two players
 // take the places beside the clock.
 func (v *View) card(slot int) ui.Rect {
 	if v.state.Players <= 3 {
 		slot++
 	}
-	return ui.Rect{X: [...]float64{12, 224, 534, 746}[slot], Y: 9, W: 202, H: 50}
+	return ui.Rect{X: [...]float64{12, 224, 534, 746}[slot], Y: cardTop, W: 202, H: cardHeight}
 }
 
 // drawArenaHUD goes through the slots once for each texture that it needs.
@@ -102,6 +104,9 @@ func (v *View) drawTag(b *ui.Batch, slot int) {
 	f, gear := &v.state.Fighters[slot], &v.state.Arena.Gear[slot]
 	tall := float(v.character(slot).Bodies[sim.Standing].Hurtbox.Max.Y)
 	tip, colour := v.camera.World().Apply(v.actors[slot].pos.Add(pt(0, tall+16))), v.colour(slot)
+	// It fades as it rises into the cards, whose figures it would spoil.
+	b.Opacity = unit((tip.Y - cardTop - cardHeight - 16) / 16)
+	defer func() { b.Opacity = 1 }()
 	b.Poly(paint.Ink, tip.Add(pt(0, 3)), tip.Add(pt(-9, -8)), tip.Add(pt(9, -8)))
 	b.Poly(colour, tip, tip.Add(pt(-5, -6)), tip.Add(pt(5, -6)))
 	bar := ui.Rect{X: tip.X - 18, Y: tip.Y - 13, W: 36, H: 4}
@@ -117,7 +122,7 @@ func (v *View) drawTag(b *ui.Batch, slot int) {
 func (v *View) drawClock(b *ui.Batch) {
 	const x = ui.Width / 2
 	s := v.state
-	plate := ui.Rect{X: x - 43, Y: 9, W: 86, H: 50}
+	plate := ui.Rect{X: x - 43, Y: cardTop, W: 86, H: cardHeight}
 	b.Slab(plate.Inset(-3), ui.Lean, paint.Ink)
 	b.Slab(plate, ui.Lean, paint.Cream)
 	b.Slab(plate.Inset(1.5), ui.Lean, paint.Night)
