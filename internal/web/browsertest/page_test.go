@@ -164,6 +164,9 @@ func TestReplayFromTheServer(t *testing.T) {
 	b.press("Escape")
 	b.reach("title")
 	b.look("desktop-title")
+	if address := eval[string](b, "location.href"); !strings.HasPrefix(address, server.URL+"/?timeout=") {
+		t.Errorf("at the title screen, a reload would go to %s", address)
+	}
 }
 
 // listen keeps the loudest sample that the game has played.

@@ -94,6 +94,15 @@ function beatWhileHidden(beat) {
   tell();
 }
 
+// Once the player is back at the title screen, a reload should come back there,
+// and not to the room or the replay that the address first asked for.
+function forgetErrand() {
+  for (const link of document.querySelectorAll("a, [rel=icon]")) link.setAttribute("href", link.href);
+  const address = new URL(location.search, root);
+  for (const name of ["host", "replay", "spectate"]) address.searchParams.delete(name);
+  if (address.href !== location.href) history.replaceState(null, "", address);
+}
+
 const page = {
   touch, ask, copy, paste, saveFile,
   // The game takes these, one a frame.
@@ -113,6 +122,7 @@ const page = {
     byId("focus").textContent = focus;
     document.body.dataset.screen = screen;
     byId("poster").hidden = true;
+    if (screen === "title") forgetErrand();
   },
 
   // placeField lays a button over the game's text field. A phone opens its
