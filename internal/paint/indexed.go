@@ -3,6 +3,7 @@ package paint
 import (
 	"image"
 	"image/color"
+	"math"
 )
 
 // Indexed returns opaque pictures in one palette of up to 256 inks, for small
@@ -11,8 +12,8 @@ import (
 func Indexed(inks int, pictures ...*image.RGBA) []*image.Paletted {
 	type shade struct {
 		color.RGBA
-		count, miss int64
-		ink         uint8
+		weight, miss float64
+		ink          uint8
 	}
 	var shades []shade
 	place := map[[4]uint8]int{}
@@ -24,21 +25,24 @@ func Indexed(inks int, pictures ...*image.RGBA) []*image.Paletted {
 				at, place[px] = len(shades), len(shades)
 				shades = append(shades, shade{RGBA: color.RGBA{px[0], px[1], px[2], 255}, miss: 1 << 18})
 			}
-			shades[at].count++
+			shades[at].weight++
 		}
+	}
+	for i := range shades { // or a wide sky would take the inks of all that is small and bright
+		shades[i].weight = math.Pow(shades[i].weight, 0.6)
 	}
 	var palette color.Palette
 	for ink := range min(inks, len(shades)) {
 		var worst shade
 		for _, s := range shades {
-			if s.count*s.miss > worst.count*worst.miss {
+			if s.weight*s.miss > worst.weight*worst.miss {
 				worst = s
 			}
 		}
 		palette = append(palette, worst.RGBA)
 		for i := range shades {
 			s := &shades[i]
-			r, g, b := int64(s.R)-int64(worst.R), int64(s.G)-int64(worst.G), int64(s.B)-int64(worst.B)
+			r, g, b := float64(s.R)-float64(worst.R), float64(s.G)-float64(worst.G), float64(s.B)-float64(worst.B)
 			if miss := r*r + g*g + b*b; miss < s.miss {
 				s.miss, s.ink = miss, uint8(ink)
 			}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/bot"
@@ -16,17 +17,33 @@ type bout struct {
 	state, previous *sim.State
 	scratch         sim.Scratch
 	bots            []*bot.Bot
+	lately          []uint32     // the frame of each event that may still be showing
 	view            *render.View // nil while only searching
 	frame           render.Frame
 	studio          *studio
 }
 
-// scene is a picture to take: the first moment that suits, in the first match that has one.
+// scene is a picture to take.
 type scene struct {
 	name, stage string
 	cast        []string
-	when        func(*bout) bool
-	after       int // frames later
+	when        func(*bout) bool    // which moments suit
+	merit       func(*bout) float64 // which of them is best; with none, the first will do
+	after       int                 // frames later
+}
+
+func event(kind sim.EventKind) func(*bout) bool {
+	return func(m *bout) bool { return m.saw(func(e sim.Event) bool { return e.Kind == kind }) }
+}
+
+var everyone = []string{"rook", "vesper", "brick", "halo"}
+
+// melee is an event of a weapon's, well into an arena match, with nobody knocked out.
+func melee(kind sim.EventKind, item sim.Item) func(*bout) bool {
+	return func(m *bout) bool {
+		return m.state.Frame > 900 && m.saw(func(e sim.Event) bool { return e.Kind == kind && e.Item == item }) &&
+			!slices.ContainsFunc(m.state.Slots(), func(f sim.Fighter) bool { return f.Health <= 0 })
+	}
 }
 
 func (s *studio) newBout(sc scene, seed uint64) (*bout, error) {
@@ -54,6 +71,11 @@ func (m *bout) step() {
 	}
 	m.state.CopyTo(m.previous)
 	sim.Step(m.rules, m.state, inputs[:len(m.bots)], &m.scratch)
+	const showing = 24 // frames
+	m.lately = slices.DeleteFunc(m.lately, func(frame uint32) bool { return frame+showing < m.state.Frame })
+	for range m.scratch.Events() {
+		m.lately = append(m.lately, m.state.Frame)
+	}
 	if m.view != nil {
 		m.view.Step(m.state, m.scratch.Events())
 	}
@@ -78,43 +100,48 @@ func (m *bout) saw(suits func(sim.Event) bool) bool {
 	return slices.ContainsFunc(m.scratch.Events(), suits)
 }
 
-// find returns a match that is stopped at a scene.
-func (s *studio) find(sc scene) (*bout, error) {
-	const matches, leadIn = 400, 90
-	for seed := range uint64(matches) {
-		m, err := s.newBout(sc, seed)
+// search returns the match and the frame of a scene's best moment.
+func (s *studio) search(sc scene) (seed uint64, frame int, err error) {
+	const matches = 200
+	best := math.Inf(-1)
+	for match := range uint64(matches) {
+		m, err := s.newBout(sc, match)
 		if err != nil {
-			return nil, err
+			return 0, 0, err
 		}
 		for m.state.Phase != sim.Over {
 			if m.step(); !sc.when(m) {
 				continue
 			}
-			frame := int(m.state.Frame) + sc.after
-			if m, err = s.newBout(sc, seed); err != nil {
-				return nil, err
+			if sc.merit == nil {
+				return match, int(m.state.Frame), nil
 			}
-			for int(m.state.Frame) < frame-leadIn {
-				m.step()
+			if merit := sc.merit(m); merit > best {
+				best, seed, frame = merit, match, int(m.state.Frame)
 			}
-			m.view, m.studio = render.NewView(s.art, s.rules), s
-			m.advance(frame - int(m.state.Frame))
-			return m, nil
 		}
 	}
-	return nil, fmt.Errorf("no moment for %s in %d matches", sc.name, matches)
+	if frame == 0 {
+		err = fmt.Errorf("no moment for %s in %d matches", sc.name, matches)
+	}
+	return seed, frame, err
 }
 
-func (s *studio) take(width int, scenes []scene) error {
-	for _, sc := range scenes {
-		m, err := s.find(sc)
-		if err != nil {
-			return err
-		}
-		m.view.Boxes = sc.name == "boxes"
-		if err := s.save(sc.name, s.shoot(width, m.draw)); err != nil {
-			return err
-		}
+// find returns a match that is stopped at a scene.
+func (s *studio) find(sc scene) (*bout, error) {
+	const leadIn = 90
+	seed, frame, err := s.search(sc)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	m, err := s.newBout(sc, seed)
+	if err != nil {
+		return nil, err
+	}
+	for frame += sc.after; int(m.state.Frame) < frame-leadIn; {
+		m.step()
+	}
+	m.view, m.studio = render.NewView(s.art, s.rules), s
+	m.advance(frame - int(m.state.Frame))
+	return m, nil
 }

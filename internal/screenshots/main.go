@@ -9,6 +9,7 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"image"
@@ -124,19 +125,13 @@ func (s *studio) paint(film *ebiten.Image, draw func(*ui.Batch)) {
 }
 
 func (s *studio) save(name string, picture image.Image) error {
-	return s.write(name+".png", func(f *os.File) error {
-		return (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(f, picture)
-	})
+	var file bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, picture); err != nil {
+		return fmt.Errorf("encoding %s: %w", name, err)
+	}
+	return s.write(name+".png", file.Bytes())
 }
 
-func (s *studio) write(name string, encode func(*os.File) error) error {
-	f, err := os.Create(filepath.Join(s.out, name))
-	if err != nil {
-		return err
-	}
-	if err = encode(f); err != nil {
-		_ = f.Close()
-		return fmt.Errorf("writing %s: %w", name, err)
-	}
-	return f.Close()
+func (s *studio) write(name string, data []byte) error {
+	return os.WriteFile(filepath.Join(s.out, name), data, 0o644)
 }

@@ -51,7 +51,7 @@ func (o options) write() error {
 	layout := map[string]func([]model, float64) *page{"moves": moves, "actions": actions, "cast": lineUp}[o.Show]
 	var file bytes.Buffer
 	encoder := png.Encoder{CompressionLevel: png.BestCompression}
-	if err := encoder.Encode(&file, paint.Indexed(128, layout(cast, o.Scale).Image)[0]); err != nil {
+	if err := encoder.Encode(&file, paint.Indexed(256, layout(cast, o.Scale).Image)[0]); err != nil {
 		return err
 	}
 	return os.WriteFile(o.Out, file.Bytes(), 0o644)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/fixed"
@@ -12,89 +11,21 @@ import (
 	"github.com/backstep-game/backstep/internal/ui"
 )
 
-func event(kind sim.EventKind) func(*bout) bool {
-	return func(m *bout) bool { return m.saw(func(e sim.Event) bool { return e.Kind == kind }) }
-}
-
-// central reports whether a duel is well under way, near the middle of the stage.
-func central(m *bout) bool {
-	a, b := &m.state.Fighters[0], &m.state.Fighters[1]
-	return m.state.Round > 1 && m.state.Phase == sim.Fight && m.state.PhaseFrame > 200 &&
-		(a.Pos.X+b.Pos.X).Abs() < fixed.Int(260) && a.Pos.X < b.Pos.X
-}
-
-// blow is a hit by the first player that makes a combo of some length.
-func blow(combo uint8) func(*bout) bool {
-	return func(m *bout) bool {
-		a, b := &m.state.Fighters[0], &m.state.Fighters[1]
-		return central(m) && b.Pos.X-a.Pos.X > fixed.Int(118) && a.Stance != sim.Crouching && b.Stance == sim.Standing &&
-			m.state.Fighters[1].Combo >= combo &&
-			m.saw(func(e sim.Event) bool {
-				return e.Kind == sim.EventHit && e.Slot == 0 && !e.Shot && e.Weight > sim.WeightLight
-			})
-	}
-}
-
-var everyone = []string{"rook", "vesper", "brick", "halo"}
-
-// melee is an event of a weapon's, well into an arena match, with everyone up and pickups about.
-func melee(kind sim.EventKind, item sim.Item) func(*bout) bool {
-	return func(m *bout) bool {
-		armed := 0
-		for slot, f := range m.state.Slots() {
-			if f.Health <= 0 || f.Action > sim.Attack {
-				return false
-			}
-			if m.state.Arena.Gear[slot].Weapon != sim.NoItem {
-				armed++
-			}
-		}
-		return armed >= 2 && m.state.Frame > 1500 && m.state.Live[sim.World] >= 2 &&
-			m.saw(func(e sim.Event) bool { return e.Kind == kind && e.Item == item })
-	}
-}
-
-func (s *studio) readme() error {
-	apart := func(m *bout) bool {
-		return central(m) && m.state.Fighters[1].Pos.X-m.state.Fighters[0].Pos.X > fixed.Int(330)
-	}
-	err := s.take(1280, []scene{
-		{"fight", "rooftop", []string{"rook", "brick"}, blow(2), 7},
-		{"rooftop", "rooftop", []string{"halo", "vesper"}, func(m *bout) bool {
-			return apart(m) && m.state.Fighters[0].Meter >= sim.MeterBar && m.state.Fighters[1].Combo == 0 && event(sim.EventBeam)(m)
-		}, 3},
-		{"harbour", "harbour", []string{"rook", "halo"}, func(m *bout) bool {
-			return apart(m) && m.saw(func(e sim.Event) bool { return e.Kind == sim.EventFire && e.Slot == 0 })
-		}, 10},
-		{"arena", "skyline", everyone, func(m *bout) bool {
-			return melee(sim.EventShoot, sim.Scatter)(m) && slices.Max(m.state.Live[:sim.World]) >= 20
-		}, 6},
-		{"shrine", "shrine", []string{"vesper", "halo"}, blow(1), 5},
-	})
-	if err != nil {
-		return err
-	}
-	// A super that ends the round.
-	m, err := s.find(scene{"fight.gif", "rooftop", []string{"rook", "vesper"}, func(m *bout) bool {
-		f := &m.state.Fighters[0]
-		return event(sim.EventKO)(m) && m.state.Fighters[1].Combo >= 4 && m.state.Fighters[1].Pos.X.Abs() < fixed.Int(450) &&
-			f.Action == sim.Attack && m.rules.Characters[f.Character].Moves[f.Move].Class == sim.ClassSuper
-	}, -135})
-	if err != nil {
-		return err
-	}
-	return s.film("fight.gif", m, 210)
-}
-
+// review takes a picture of each effect and announcement, and of the menu kit.
 func (s *studio) review() error {
 	duel, others := []string{"rook", "brick"}, []string{"halo", "vesper"}
 	phase := func(p sim.Phase, frame uint16) func(*bout) bool {
 		return func(m *bout) bool { return m.state.Phase == p && m.state.PhaseFrame == frame }
 	}
-	err := s.take(960, []scene{
+	for _, shot := range []struct {
+		name, stage string
+		cast        []string
+		when        func(*bout) bool
+		after       int
+	}{
 		{"round", "harbour", duel, phase(sim.Intro, 30), 0},
 		{"go", "shrine", others, phase(sim.Fight, 1), 0},
-		{"hit", "rooftop", duel, blow(2), 2},
+		{"hit", "rooftop", duel, blow, 2},
 		{"block", "shrine", duel, event(sim.EventBlock), 3},
 		{"armour", "harbour", duel, event(sim.EventArmour), 3},
 		{"shot", "harbour", duel, event(sim.EventFire), 9},
@@ -117,9 +48,15 @@ func (s *studio) review() error {
 		{"respawn", "drydock", everyone, event(sim.EventRespawn), 7},
 		{"victor", "skyline", everyone, phase(sim.Outro, 130), 0},
 		{"aim", "skyline", everyone, melee(sim.EventRail, sim.Railgun), -2},
-	})
-	if err != nil {
-		return err
+	} {
+		m, err := s.find(scene{name: shot.name, stage: shot.stage, cast: shot.cast, when: shot.when, after: shot.after})
+		if err != nil {
+			return err
+		}
+		m.view.Boxes = shot.name == "boxes"
+		if err := s.save(shot.name, s.shoot(960, m.draw)); err != nil {
+			return err
+		}
 	}
 	if err := s.rarities(); err != nil {
 		return err
