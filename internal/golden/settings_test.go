@@ -41,8 +41,9 @@ func TestV1SettingsOpenWhole(t *testing.T) {
 		input.Throw:    "[BracketLeft] [Backspace] [LB R3]",
 		input.Backstep: "[] [ControlRight Minus] [Back Y]",
 	} {
-		if b := &got.Bindings; fmt.Sprint(b.Keys[0][action], b.Keys[1][action], b.Pad[action]) != want {
-			t.Errorf("%v is %v %v %v, want %s", action, b.Keys[0][action], b.Keys[1][action], b.Pad[action], want)
+		b := &got.Bindings
+		if got := fmt.Sprintf("%v %v %v", b.Keys[0][action], b.Keys[1][action], b.Pad[action]); got != want {
+			t.Errorf("%v is %s, want %s", action, got, want)
 		}
 	}
 }
