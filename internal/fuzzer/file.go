@@ -2,10 +2,13 @@ package fuzzer
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -149,19 +152,23 @@ func screen[G any](data []byte) error {
 		return fmt.Errorf("too large: a fuzz case is at most %d MiB, with %d commas", maxFileBytes>>20, maxFileCommas)
 	}
 	var outline struct {
-		Version int `json:"fuzz_case"`
+		Version json.RawMessage `json:"fuzz_case"`
 		Game    json.RawMessage
 		Peers   []struct{}
 	}
 	err := json.Unmarshal(data, &outline)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("not a fuzz case, or a damaged one: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte{'\n'}), err)
+		return fmt.Errorf("not a fuzz case, or a damaged one: line %d: %w", lineAt(data, syntax.Offset), err)
 	}
 	// A value of the wrong type leaves the others read, and parse names it.
-	if outline.Version < 1 {
+	if outline.Version == nil {
 		return errors.New(`not a fuzz case: it has no "fuzz_case" version`)
 	}
-	if err := CheckVersion("format", outline.Version, formatVersion); err != nil {
+	version, err := strconv.Atoi(string(outline.Version))
+	if err != nil || version < 1 {
+		return errors.New(`a damaged fuzz case: its "fuzz_case" version must be a whole number from 1 up, with no quotes or decimal point`)
+	}
+	if err := CheckVersion("format", version, formatVersion); err != nil {
 		return err
 	}
 	if setup, ok := any(*new(G)).(Versioned); ok {
@@ -181,6 +188,9 @@ func parse[G any](data []byte) (*Case[G], error) {
 	strict := json.NewDecoder(bytes.NewReader(data))
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(&f); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("line %d: %.80q must be %s", lineAt(data, wrong.Offset), wrong.Field, kindOf(wrong.Type))
+		}
 		return nil, err
 	}
 	c := &Case[G]{
@@ -203,4 +213,31 @@ func parse[G any](data []byte) (*Case[G], error) {
 		c.Faults = append(c.Faults, fault)
 	}
 	return c, c.validate()
+}
+
+func lineAt(data []byte, offset int64) int {
+	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte{'\n'})
+}
+
+// kindOf says what JSON a type is read from, for someone who has only the file.
+func kindOf(t reflect.Type) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.String, reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return "text in quotes"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case zero.CanUint():
+		return fmt.Sprintf("a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-t.Bits()))
+	case zero.CanInt() && t.Kind() != reflect.Int:
+		most := int64(math.MaxInt64) >> (64 - t.Bits())
+		return fmt.Sprintf("a whole number from %d to %d", -most-1, most)
+	case zero.CanInt():
+		return "a whole number"
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Array:
+		return "a list in [ ]"
+	}
+	return "an object in { }"
 }
