@@ -13,18 +13,22 @@ type mesh[G, S any, I rollback.Input] struct {
 	peers []*peer[G, S, I]
 }
 
-func (t *trial[G, S, I]) playMesh() {
+func (t *trial[G, S, I]) newMesh() *mesh[G, S, I] {
 	m := &mesh[G, S, I]{network: newNetwork(t)}
 	for slot := range t.Peers {
 		m.peers = append(m.peers, m.seat(slot))
 	}
-	for t.failure == nil && !m.finished() {
+	return m
+}
+
+func (m *mesh[G, S, I]) play() {
+	for m.failure == nil && !m.finished() {
 		m.proceed()
 	}
 	for _, p := range m.peers {
-		t.tally.addSession(p.session.Stats())
+		m.tally.addSession(p.session.Stats())
 	}
-	if t.failure == nil {
+	if m.failure == nil {
 		m.compareEndings()
 	}
 }

@@ -27,7 +27,7 @@ type star[G, S any, I rollback.Input] struct {
 	recorder Recorder[S, I]
 }
 
-func (t *trial[G, S, I]) playStar() {
+func (t *trial[G, S, I]) newStar() *star[G, S, I] {
 	s := &star[G, S, I]{network: newNetwork(t), truth: &truth{sums: []uint64{0}}, shadow: t.boot(Offline)}
 	t.rulings = []I{}
 	if t.match.Audit != nil {
@@ -44,23 +44,28 @@ func (t *trial[G, S, I]) playStar() {
 		panic(err) // Only the game's encoding can be at fault.
 	}
 	s.referee = referee
-	if referee.EndAt(t.Frames); t.match.Over(t.match.Start) {
+	referee.EndAt(t.Frames)
+	return s
+}
+
+func (s *star[G, S, I]) play() {
+	if s.match.Over(s.match.Start) {
 		return
 	}
-	for slot := range t.Peers {
-		c := &client[G, S, I]{star: s, slot: slot, delay: t.Peers[slot].Delay, calm: t.Peers[slot].Window == MaxWindow}
+	for slot, own := range s.Peers {
+		c := &client[G, S, I]{star: s, slot: slot, delay: own.Delay, calm: own.Window == MaxWindow}
 		c.open()
 		s.clients = append(s.clients, c)
 	}
 
-	for t.failure == nil && !s.finished() {
+	for s.failure == nil && !s.finished() {
 		s.proceed()
 	}
 	for _, c := range s.clients {
 		c.finish()
 	}
-	if t.failure == nil && s.recorder != nil {
-		t.failure = s.recorder.Verify()
+	if s.failure == nil && s.recorder != nil {
+		s.failure = s.recorder.Verify()
 	}
 }
 

@@ -71,9 +71,9 @@ func Play[G, S any, I rollback.Input](target Target[G, S, I], c *Case[G]) (*Fail
 		switch scripted = t.asymmetry; {
 		case t.failure != nil:
 		case c.Refereed:
-			t.playStar()
+			t.newStar().play()
 		default:
-			t.playMesh()
+			t.newMesh().play()
 		}
 	})
 	failure := cmp.Or(t.failure, t.asymmetry)
