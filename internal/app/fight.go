@@ -18,6 +18,10 @@ import (
 // noticeSilence is how long a peer is silent before the countdown shows.
 const noticeSilence = 750 * time.Millisecond
 
+// rejoinHold is how long a player who has come back keeps the others waiting
+// while the art loads. Their countdown has begun again, from 5 seconds or more.
+const rejoinHold = 3 * time.Second
+
 // fight is the screen of a match, local or online. One of bout and room is set.
 type fight struct {
 	app      *App
@@ -28,12 +32,13 @@ type fight struct {
 	controls *controls
 	slots    []int // of the people at this machine
 	clock    frameloop.Accumulator
+	openedAt time.Time
 	ended    bool
 	repairs  int // that the console has
 }
 
 func (a *App) newFight(m *match.Match, seats []input.Seat) *fight {
-	f := &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...)}
+	f := &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...), openedAt: a.now}
 	for i := range f.controls.people {
 		f.controls.people[i].Analog = m.State().Mode == sim.ModeArena
 	}
@@ -46,7 +51,7 @@ func (f *fight) run() {
 	fighting := a.top() == screen(f) && !a.loading
 	f.controls.listen(fighting)
 	deepest := 0
-	if fighting || f.room != nil && (!a.loading || m.State().Frame > 0) {
+	if fighting || f.room != nil && !f.waitsForArt() {
 		for range f.clock.Advance(a.elapsed, m.Pace()) {
 			if m.Tick(a.now, f.controls.peek()) {
 				f.controls.consume()
@@ -63,6 +68,15 @@ func (f *fight) run() {
 	if m.Over() && !f.ended {
 		f.end()
 	}
+}
+
+// waitsForArt reports whether an online match is held behind the loading screen.
+// One that has yet to start always is. One under way can be held only by a peer
+// whose inputs it needs, and not for so long that the seat is lost.
+func (f *fight) waitsForArt() bool {
+	a, r := f.app, f.room
+	rejoining := r.way == bySavedSeat && !r.party.Refereed() && a.now.Sub(f.openedAt) < rejoinHold
+	return a.loading && (f.match.State().Frame == 0 || rejoining)
 }
 
 // end shows how the match ended. If a peer cut it short, the room says so.

@@ -3,22 +3,18 @@
 package app
 
 import (
-	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/input"
 	"github.com/backstep-game/backstep/internal/launch"
 	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/portmap/mockrouter"
 	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
@@ -140,6 +136,7 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 				if who == "host-on-a-server" {
 					two.host.app.request.Room.Server = two.serve()
 				}
+				other.app.settings.Value.Timeout = settings.MinTimeout
 				two.meet()
 				two.begin()
 				m, slot := at[*fight](other).match, at[*fight](other).slots[0]
@@ -167,7 +164,16 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 				if who == "host" {
 					again.look("rejoining")
 				}
+				again.app.loading = true
 				theirs := reach[*fight](again).match
+				other.wait(sim.FrameRate / 2)
+				held := m.State().Frame
+				if other.wait(2 * sim.FrameRate); m.State().Frame != held {
+					other.Errorf("the match went from frame %d to %d behind the loading screen", held, m.State().Frame)
+				}
+				if other.wait(2 * sim.FrameRate); m.State().Frame == held {
+					other.Error("a long load is waited for until the seat is lost")
+				}
 				again.load()
 				other.spar(m, slot, 1<<20, other.holdKeys)
 				if reach[*results](again); theirs.Checksum() != m.Checksum() || !m.Result().Decided || m.Confirmed().Frame <= stopped {
@@ -209,45 +215,28 @@ func TestOnlineSettingsReachTheRoom(t *testing.T) {
 }
 
 func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
-	var asked atomic.Int32
-	var willing atomic.Bool
-	router := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch asked.Add(1); {
-		case !willing.Load():
-			http.NotFound(w, r)
-		case r.Method == http.MethodGet:
-			fmt.Fprint(w, `<root xmlns="urn:schemas-upnp-org:device-1-0"><device><serviceList><service><controlURL>/c</controlURL>
-				<serviceType>urn:schemas-upnp-org:service:WANIPConnection:1</serviceType></service></serviceList></device></root>`)
-		default:
-			fmt.Fprint(w, `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>
-				<R><NewExternalIPAddress>203.0.113.7</NewExternalIPAddress></R></s:Body></s:Envelope>`)
-		}
-	}))
-	t.Cleanup(router.Close)
-	location, err := url.Parse(router.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := sitAt(portmap.WithGateway(t.Context(), location), t, t.TempDir(), launch.Request{Screen: launch.Host, Room: match.Room{Listen: "127.0.0.1:0"}})
+	var router mockrouter.Router
+	router.Off.Store(true)
+	p := sitAt(router.Start(t), t, t.TempDir(), launch.Request{Screen: launch.Host, Room: match.Room{Listen: "127.0.0.1:0"}})
 	p.frame = func() {
 		time.Sleep(time.Millisecond)
 		p.tick(time.Now())
 	}
 	p.inviteOnceOpen()
 	room := at[*room](p)
-	if p.look("host-local"); !strings.Contains(room.advice(), "only on your own network") || asked.Load() != 0 {
-		t.Errorf("the router was asked %d times, and the advice is %q", asked.Load(), room.advice())
+	if p.look("host-local"); !strings.Contains(room.advice(), "only on your own network") || router.Requests.Load() != 0 {
+		t.Errorf("the router was asked %d times, and the advice is %q", router.Requests.Load(), room.advice())
 	}
 	p.pick(&room.menu, "Open my router's port")
 	p.until("the refusal", func() bool {
 		state, _ := room.party.Port()
 		return state == match.PortRefused
 	})
-	if p.look("host-refused"); !strings.Contains(room.advice(), "router") || asked.Load() == 0 {
-		t.Errorf("the router was asked %d times, and the advice is %q", asked.Load(), room.advice())
+	if p.look("host-refused"); !strings.Contains(room.advice(), "router") || router.Requests.Load() == 0 {
+		t.Errorf("the router was asked %d times, and the advice is %q", router.Requests.Load(), room.advice())
 	}
 
-	willing.Store(true)
+	router.Off.Store(false)
 	p.pick(&room.menu, "Open my router's port")
 	p.until("the port", func() bool { return strings.Contains(room.advice(), "opened the port") })
 	p.look("host-opened")

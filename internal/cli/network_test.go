@@ -5,16 +5,12 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/portmap/mockrouter"
 	"github.com/backstep-game/backstep/internal/rooms"
 	"github.com/backstep-game/backstep/internal/simnet"
 	"github.com/backstep-game/backstep/signaling"
@@ -69,31 +65,12 @@ func TestPublicIPGoesInTheInvite(t *testing.T) {
 
 func TestOpenPortForwardsThePortUntilTheHostStops(t *testing.T) {
 	atHome(t)
-	var added, deleted atomic.Int32
-	router := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch action := r.Header.Get("SOAPAction"); {
-		case r.Method == http.MethodGet:
-			fmt.Fprint(w, `<root xmlns="urn:schemas-upnp-org:device-1-0"><device><serviceList><service><controlURL>/c</controlURL>
-				<serviceType>urn:schemas-upnp-org:service:WANIPConnection:1</serviceType></service></serviceList></device></root>`)
-			return
-		case strings.Contains(action, "AddPortMapping"):
-			added.Add(1)
-		case strings.Contains(action, "DeletePortMapping"):
-			deleted.Add(1)
-		}
-		fmt.Fprint(w, `<s:Envelope xmlns:s="http://schemas.xmlsoap.org/soap/envelope/"><s:Body>
-			<R><NewExternalIPAddress>203.0.113.7</NewExternalIPAddress></R></s:Body></s:Envelope>`)
-	}))
-	defer router.Close()
-	location, err := url.Parse(router.URL)
-	if err != nil {
-		t.Fatal(err)
+	var router mockrouter.Router
+	got, finish := runUntil(router.Start(t), t, "host --headless --listen 127.0.0.1:0 --open-port", "opened")
+	if !strings.Contains(got, "http://203.0.113.7:") || len(router.Forwards()) != 2 {
+		t.Errorf("got %q, with the forwards %v", got, router.Forwards())
 	}
-	got, finish := runUntil(portmap.WithGateway(t.Context(), location), t, "host --headless --listen 127.0.0.1:0 --open-port", "opened")
-	if !strings.Contains(got, "http://203.0.113.7:") || added.Load() != 2 || deleted.Load() != 0 {
-		t.Errorf("got %q, with %d forwards added and %d deleted", got, added.Load(), deleted.Load())
-	}
-	if status := finish(); status != statusInterrupted || deleted.Load() != 2 {
-		t.Errorf("status %d, with %d forwards deleted", status, deleted.Load())
+	if status := finish(); status != statusInterrupted || len(router.Forwards()) != 0 {
+		t.Errorf("status %d, with the forwards %v", status, router.Forwards())
 	}
 }

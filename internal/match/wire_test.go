@@ -3,17 +3,13 @@
 package match
 
 import (
-	"context"
 	"errors"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
 	"runtime"
 	"testing"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/portmap"
+	"github.com/backstep-game/backstep/internal/portmap/mockrouter"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/internal/simnet"
 )
@@ -116,8 +112,9 @@ func TestAFloodOfMessagesGrowsNothing(t *testing.T) {
 
 func TestARouterThatRefusesLeavesTheRoomOpen(t *testing.T) {
 	// Not in virtual time: the router is asked over a real socket, on loopback.
-	ctx := portmap.WithGateway(context.Background(), mockGateway(t))
-	host := Host(ctx, Options{Rules: builtin}, Room{Listen: "127.0.0.1:0", OpenPort: true})
+	var router mockrouter.Router
+	router.Off.Store(true)
+	host := Host(router.Start(t), Options{Rules: builtin}, Room{Listen: "127.0.0.1:0", OpenPort: true})
 	defer func() { <-host.Close() }()
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline) && host.Phase() != Ended; time.Sleep(Frame) {
 		host.Poll(time.Now())
@@ -129,14 +126,4 @@ func TestARouterThatRefusesLeavesTheRoomOpen(t *testing.T) {
 		}
 	}
 	t.Fatalf("no answer; the host is %v with %v", host.Phase(), host.Err())
-}
-
-func mockGateway(t *testing.T) *url.URL {
-	server := httptest.NewServer(http.NotFoundHandler())
-	t.Cleanup(server.Close)
-	location, err := url.Parse(server.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return location
 }
