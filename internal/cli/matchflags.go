@@ -31,7 +31,7 @@ type matchFlags struct {
 // onlineFlags are for host and join.
 type onlineFlags struct {
 	Fighter   string        `group:"The match:" placeholder:"NAME" help:"The fighter to play, as backstep moves lists them."`
-	Name      string        `group:"The match:" placeholder:"TEXT" help:"The name that the others see, cut to 24 letters."`
+	Name      string        `group:"The match:" placeholder:"TEXT" help:"The name that the others see, cut to 16 letters."`
 	Match     matchFlags    `group:"The match:" embed:""`
 	Timeout   time.Duration `group:"The connection:" placeholder:"TIME" help:"How long a peer may be silent (default 15s)."`
 	STUN      []string      `group:"The connection:" name:"stun" sep:"none" placeholder:"HOST:PORT" help:"Also use this STUN server."`

@@ -42,7 +42,7 @@ func TestListSaysWhichRoomsWouldLetUsIn(t *testing.T) {
 				return Host(p.machine.Context(s.Context()), o, Room{Server: server, Public: public})
 			}))
 		}
-		open(Options{}, "Ann", true)
+		open(Options{}, "Annabel Fortescue-Smythe", true)
 		open(Options{}, "Hidden", false)
 		open(Options{Rules: modded}, "Mo", true)
 		rooms, err := List(s.internet.Machine(simnet.Public, lan).Context(s.Context()), Options{Rules: builtin}, server)
@@ -50,7 +50,7 @@ func TestListSaysWhichRoomsWouldLetUsIn(t *testing.T) {
 			t.Fatalf("the list is %+v, %v", rooms, err)
 		}
 		for _, room := range rooms {
-			if room.Compatible != (room.HostName == "Ann") || room.HostName == "Hidden" {
+			if room.Compatible != (room.HostName == "Annabel Fortescu") || room.HostName == "Hidden" {
 				t.Errorf("the list has %+v", room)
 			}
 		}

@@ -14,7 +14,6 @@ import (
 // Limits on what a peer may send.
 const (
 	maxMessage   = 64 << 10 // bytes
-	maxName      = 24       // letters, of a player's name
 	maxID        = 64       // letters, of a fighter's or a stage's
 	pieceBytes   = 32 << 10 // of a recording, in one message
 	maxRecording = 4 << 20  // bytes
@@ -193,10 +192,10 @@ func decode(data []byte) (*message, error) {
 		err = m.Call.clean()
 	case m.View != nil:
 		for i, name := range m.View.Names {
-			m.View.Names[i] = plaintext.Clean(name, maxName)
+			m.View.Names[i] = plaintext.Clean(name, plaintext.MaxPlayerName)
 		}
 	case m.Hello != nil:
-		m.Hello.Name = plaintext.Clean(m.Hello.Name, maxName)
+		m.Hello.Name = plaintext.Clean(m.Hello.Name, plaintext.MaxPlayerName)
 		for _, parts := range [][]part{m.Hello.Ruleset.Fighters, m.Hello.Ruleset.Stages} {
 			for i := range parts {
 				parts[i].ID = plaintext.Clean(parts[i].ID, maxID)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/report"
 	"github.com/backstep-game/backstep/internal/sim"
 )
@@ -47,7 +48,7 @@ func FuzzDecode(f *testing.F) {
 		}
 		if m.Hello != nil {
 			text := m.Hello.Name + fmt.Sprint(ours.mismatch(m.Hello, "they"))
-			if utf8.RuneCountInString(m.Hello.Name) > maxName || report.Safe(text) != text {
+			if utf8.RuneCountInString(m.Hello.Name) > plaintext.MaxPlayerName || report.Safe(text) != text {
 				t.Fatalf("%q is not short and plain", text)
 			}
 		}

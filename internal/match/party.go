@@ -87,7 +87,7 @@ func newParty(options Options, saved *SavedSeat) *Party {
 		log: Log{progress: options.Progress, posted: make(chan string, logLines)},
 		hello: hello{
 			Versions: ourVersions, Ruleset: describe(options.Rules),
-			Name: plaintext.Clean(options.Name, maxName), Frames: options.Frames,
+			Name: plaintext.Clean(options.Name, plaintext.MaxPlayerName), Frames: options.Frames,
 			Seal: uint16(rand.Uint32()) | 1<<15, // above any count of matches
 		},
 		wish: wish{Fighter: options.Fighter, Stage: options.Stage},

@@ -61,7 +61,7 @@ var replayPath = regexp.MustCompile(`^([\w./-]{1,100})?$`)
 
 func (t *table) clean() error {
 	for i := range t.Places {
-		t.Places[i].Name = plaintext.Clean(t.Places[i].Name, maxName)
+		t.Places[i].Name = plaintext.Clean(t.Places[i].Name, plaintext.MaxPlayerName)
 	}
 	if t.Epoch < 0 || t.Epoch > maxEpoch || t.Watchers < 0 {
 		return errors.New("a room that is out of range")
@@ -71,7 +71,7 @@ func (t *table) clean() error {
 
 func (c *call) clean() error {
 	for i, name := range c.Names {
-		c.Names[i] = plaintext.Clean(name, maxName)
+		c.Names[i] = plaintext.Clean(name, plaintext.MaxPlayerName)
 	}
 	if len(c.Names) != len(c.Setup.Players) || c.Epoch < 1 || c.Epoch > maxEpoch || !replayPath.MatchString(c.Replay) {
 		return errors.New("a match that is out of range")

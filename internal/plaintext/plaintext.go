@@ -12,6 +12,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// MaxPlayerName is the longest name of a player, in characters.
+const MaxPlayerName = 16
+
 // Printable reports whether r may stand in a line. The two invisible joiners
 // may, since Persian, the Indic scripts and emoji are spelled with them. U+FFFD,
 // which is what a broken byte decodes to, may not.
