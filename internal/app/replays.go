@@ -135,7 +135,7 @@ func (s *replayBrowser) summarise(path string) *replaySummary {
 		outcome = cmp.Or(winningSide(final, first), playerName(&r.Header, first)) + " won"
 	}
 	summary.text = fmt.Sprintf("%s, %s\n%s\n%s long\n%s", outcome, score(final),
-		report.Safe(r.Rules.Stages[final.Stage].Name), clockTime(r.Last()-r.First()), report.Safe(filepath.Base(path)))
+		report.Safe(r.Rules.Stages[final.Stage].Name), report.Clock(r.Last()-r.First()), report.Safe(filepath.Base(path)))
 	return summary
 }
 

@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/input"
@@ -176,7 +175,7 @@ func (w *watch) drawTransport(b *ui.Batch) {
 	if w.paused {
 		mark = "■"
 	}
-	w.text = fmt.Appendf(w.text[:0], "%s %s ×%g", mark, clockTime(frame), speeds[w.speed])
+	w.text = fmt.Appendf(w.text[:0], "%s %s ×%g", mark, report.Clock(frame), speeds[w.speed])
 	b.Bytes(w.text, 20, y, style)
 	w.text = fmt.Appendf(w.text[:0], "%d/%d", frame, last)
 	b.Bytes(w.text, timeline.X+timeline.W+16, y, style)
@@ -186,9 +185,4 @@ func (w *watch) drawTransport(b *ui.Batch) {
 	}
 	w.text = fmt.Appendf(w.text[:0], "%016x %s", w.cursor.State().Checksum(), mark)
 	b.Bytes(w.text, ui.Width-20, y, style)
-}
-
-func clockTime(frames int) string {
-	at := time.Duration(frames) * time.Second / sim.FrameRate
-	return fmt.Sprintf("%d:%02d", int(at.Minutes()), int(at.Seconds())%60)
 }

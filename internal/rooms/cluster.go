@@ -114,10 +114,10 @@ func (c *cluster) announce() {
 		n := news{Server: c.id, Rooms: s.listings(), Queues: slices.Collect(maps.Keys(s.waiting))}
 		s.mu.Unlock()
 		n.Rooms, n.Queues = best(n.Rooms), n.Queues[:min(len(n.Queues), maxQueues)]
-		c.publish(newsSubject, n)
+		publish(c, newsSubject, n)
 		select {
 		case <-s.ctx.Done():
-			c.publish(newsSubject, news{Server: c.id})
+			publish(c, newsSubject, news{Server: c.id})
 			return
 		case <-tick:
 		case <-c.wake:
@@ -126,8 +126,8 @@ func (c *cluster) announce() {
 }
 
 // publish ignores failure, which is no different from a message that is lost.
-func (c *cluster) publish(subject string, v any) {
-	if data, err := json.Marshal(v); err == nil {
+func publish[M news | envelope](c *cluster, subject string, message M) {
+	if data, err := json.Marshal(message); err == nil {
 		_ = c.bus.Publish(subject, data)
 	}
 }
@@ -259,7 +259,7 @@ func (c *cluster) onEnvelope(data []byte) {
 	defer c.mu.Unlock()
 	switch t := c.tunnels[e.Tunnel]; {
 	case t == nil && e.Data != nil:
-		c.publish(serverSubject+e.From, envelope{Tunnel: e.Tunnel, From: c.id})
+		publish(c, serverSubject+e.From, envelope{Tunnel: e.Tunnel, From: c.id})
 	case t == nil:
 	case e.Data == nil || e.Number != t.received:
 		t.inbox.close()
@@ -274,7 +274,7 @@ func (t *tunnel) post(e envelope) {
 	defer t.mu.Unlock()
 	e.Tunnel, e.From, e.Number = t.id, t.cluster.id, t.sent
 	t.sent++
-	t.cluster.publish(serverSubject+t.other, e)
+	publish(t.cluster, serverSubject+t.other, e)
 }
 
 func (t *tunnel) read(ctx context.Context) ([]byte, error) { return t.inbox.take(ctx) }
