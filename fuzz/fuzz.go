@@ -135,9 +135,9 @@ func Run[S any, I rollback.Input](ctx context.Context, target Target[S, I], opti
 	return result, err
 }
 
-// Repro plays a [Failure.Case] again, on the caller's goroutine.
-// The failure is nil once the bug is fixed,
-// and the error is for a case that is damaged, too new or not this game's.
+// Repro plays a [Failure.Case] again, on the caller's goroutine. The failure is nil
+// once the bug is fixed, and the error is for a case that is damaged, too new or
+// not this game's.
 func Repro[S any, I rollback.Input](target Target[S, I], saved []byte) (*Failure, error) {
 	t, err := adapt(target)
 	if err != nil {
@@ -162,6 +162,9 @@ func newFailure(c *fuzzer.Case[setup], f *fuzzer.Failure) (*Failure, error) {
 	failure := &Failure{Check: string(f.Check), Frame: f.Frame, CaseFrames: c.Frames, Summary: f.Summary, Case: saved, detail: f.Detail}
 	for _, field := range f.Fields {
 		failure.Fields = append(failure.Fields, Field{field.Name, field.A, field.B})
+	}
+	if f.Check == fuzzer.Resimulate && len(f.Fields) == 0 {
+		failure.detail += "  No field differs. Look for memory that Copy shares, or a Checksum that depends on more than the state.\n"
 	}
 	return failure, err
 }

@@ -148,3 +148,20 @@ func TestDiffNamesFieldsAndEndsOnACycle(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+// ladle's Copy leaves two states with one slice, which Step changes.
+type ladle struct{}
+
+func (ladle) Step(p *pot, _ []uint32, _ int, _ rollback.Pass) { p.log[0]++ }
+func (ladle) Copy(dst, src *pot)                              { *dst = *src }
+func (ladle) Checksum(p *pot) uint64                          { return uint64(p.log[0]) }
+
+func TestAFailureWithNoFieldsSaysWhereToLook(t *testing.T) {
+	result, err := Run(t.Context(), Target[pot, uint32]{
+		NewGame:  func() rollback.Game[pot, uint32] { return ladle{} },
+		NewState: func(int, uint64) *pot { return &pot{log: []uint32{0}} },
+	}, Options{Runs: 1})
+	if err != nil || result.Failure == nil || !strings.Contains(result.Failure.String(), "memory that Copy shares") {
+		t.Errorf("got %v, %v", result.Failure, err)
+	}
+}

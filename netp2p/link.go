@@ -74,7 +74,8 @@ func (l *Link) Spectator() bool {
 }
 
 // Rejoined reports whether the peer took its seat back with a token: it is the
-// same player as before, in a program that has started again.
+// same player as before, in a program that has started again. That may have
+// been long ago, if this side has itself only just returned.
 func (l *Link) Rejoined() bool { return l.peer.Rejoined }
 
 // Relayed reports whether traffic goes through a TURN server now, and not

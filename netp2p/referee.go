@@ -33,6 +33,9 @@ type RefereeConfig struct {
 // the server closes, and run should then return, which closes the room. Closing
 // the server does not wait for that.
 func Referee(server *signaling.Server, c RefereeConfig, run func(*Room)) error {
+	if server == nil || run == nil {
+		return badConfig("a referee needs a server, and a function to run each room")
+	}
 	if c.MaxRooms < 0 || c.Timeout < 0 {
 		return badConfig("a referee's number of rooms and time-out cannot be negative")
 	}

@@ -95,3 +95,22 @@ func TestRefusalsCanBeToldApart(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriterRefusesAMissingState(t *testing.T) {
+	first, err := sim.NewState(sim.Builtin(), sim.Setup{Players: make([]sim.Player, 2)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := replay.NewWriter(new(bytes.Buffer), first)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, state := range []*sim.State{nil, {}} {
+		_, started := replay.NewWriter(new(bytes.Buffer), state)
+		for _, err := range []error{started, w.Append(state, 0, 0)} {
+			if err == nil || !strings.Contains(err.Error(), "no state") {
+				t.Errorf("got %v", err)
+			}
+		}
+	}
+}

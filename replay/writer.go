@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"errors"
 	"io"
 	"time"
 
@@ -14,9 +15,14 @@ import (
 // as it comes, so a crash leaves a file that plays.
 type Writer struct{ writer *replay.Writer }
 
+var errNoState = errors.New("there is no state to record: get one from sim.NewState or a recording")
+
 // NewWriter starts a replay, dated now, at a state of any frame. The players'
 // names are by slot, and may be left out.
 func NewWriter(out io.Writer, start *sim.State, names ...string) (*Writer, error) {
+	if start == nil || start.Players() == 0 {
+		return nil, errNoState
+	}
 	parts := opaque.Open((*opaque.State)(start))
 	header := replay.Header{Rules: parts.Rules, Setup: *parts.Setup, Names: names, Date: time.Now()}
 	if start.Frame() > 0 {
@@ -30,8 +36,12 @@ func NewWriter(out io.Writer, start *sim.State, names ...string) (*Writer, error
 }
 
 // Append records the next frame: its state, and the inputs of the step that led
-// to it.
+// to it. It does not play the step again, so wrong inputs show only in
+// [Replay.Verify].
 func (w *Writer) Append(state *sim.State, inputs ...sim.Input) error {
+	if state == nil || state.Players() == 0 {
+		return errNoState
+	}
 	converted := opaque.Inputs(make([]inner.Input, 0, inner.MaxPlayers), inputs)
 	return w.writer.Append(converted, state.Checksum(), &opaque.Open((*opaque.State)(state)).State)
 }

@@ -73,12 +73,14 @@ type Client[S any, I Input] struct {
 }
 
 // NewClient starts from a copy of state, which is the match's frame 0 even for a
-// player who returns to it. It fails only if the configuration is out of range.
+// player who returns to it. It fails only on a nil argument or a configuration out
+// of range.
 func NewClient[S any, I Input](game RefereedGame[S, I], state *S, config ClientConfig[S, I]) (*Client[S, I], error) {
 	config.Window = cmp.Or(config.Window, maxWindow)
 	config.FrameTime = cmp.Or(config.FrameTime, DefaultFrameTime)
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	if err := cmp.Or(
+		present(game, state),
 		inRange("players", config.Players, 2, maxPlayers),
 		inRange("local slot", config.Local, 0, config.Players-1),
 		inRange("delay", config.Delay, 0, maxDelay),

@@ -51,7 +51,8 @@ type SessionConfig[S any, I Input] struct {
 	// the start of a match.
 	Start Checkpoint
 	// Resume takes back a seat in a match under way, from another peer's
-	// [Session.Checkpoint]. See [Session.Readmit].
+	// [Session.Checkpoint]. See [Session.Readmit]. A checkpoint does not hold
+	// the frame given to [Session.EndAt], so give it again.
 	Resume bool
 
 	// Predict, if set, guesses a slot's input for the frame that comes ahead
@@ -107,6 +108,13 @@ func (c Checkpoint) validate(players int) error {
 	return inRange("start frame", c.Frame, 0, maxFrame/2)
 }
 
+func present[S any, I Input](game Game[S, I], state *S) error {
+	if game == nil || state == nil {
+		return errors.New("rollback: the game and the first state must not be nil")
+	}
+	return nil
+}
+
 func inRange(name string, v, lo, hi int) error {
 	if v < lo || v > hi {
 		return fmt.Errorf("rollback: %s is %d, want %d to %d", name, v, lo, hi)
@@ -118,6 +126,9 @@ func inRange(name string, v, lo, hi int) error {
 // the given round trip and jitter. It leaves up to a frame of the one-way trip
 // to rollback, which nobody sees, and covers the rest with delay up to the
 // point where delay feels worse than rollback does. A later release may tune it.
+//
+// A session measures both figures, in [PeerStats]. So start with any delay, and
+// pass the result to [Session.SetDelay] once RTT is not zero.
 func PickDelay(rtt, jitter time.Duration) int {
 	oneWay := (rtt + jitter) / 2
 	return int(min(max((oneWay+DefaultFrameTime/4)/DefaultFrameTime, 0), 3))

@@ -48,6 +48,7 @@ func (l *link) startClocks(now time.Duration) {
 // not keep data. The transport must vouch for the sender. A packet's effects on the
 // state wait for the next Tick or Poll. The error, [ErrForeignPacket] or
 // [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
+// A from that is not another player's slot gives ErrInvalidPacket.
 func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error {
 	if from < 0 || from >= s.players || from == s.local {
 		return ErrInvalidPacket

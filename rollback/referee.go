@@ -82,9 +82,13 @@ type seat[I Input] struct {
 	snapshots snapshots
 }
 
-// NewReferee starts a match from a copy of state, which is frame 0. It fails
-// only if the configuration is out of range or the state's encoding too long.
+// NewReferee starts a match from a copy of state, which is frame 0. It fails only
+// on a nil argument, a configuration out of range or a state whose encoding is
+// too long.
 func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, config RefereeConfig[S, I]) (*Referee[S, I], error) {
+	if err := present(game, state); err != nil {
+		return nil, err
+	}
 	r := &Referee[S, I]{
 		game: game, epoch: config.Epoch, clean: config.CleanInput, timeout: cmp.Or(config.Timeout, DefaultTimeout),
 		first: game.Encode(nil, state),
@@ -199,8 +203,13 @@ func (r *Referee[S, I]) Poll(now time.Duration) (send []Packet) {
 }
 
 // Ready reports whether every client is running and has timed its link, so that
-// all will have their first inputs in on time.
+// all will have their first inputs in on time. It stays true once a frame has been
+// stepped, so a player who returns does not stop the match. A client that never
+// starts keeps it false: after a while, Tick anyway or drop that player.
 func (r *Referee[S, I]) Ready() bool {
+	if r.line.frame > 0 {
+		return true
+	}
 	for slot := range r.seats {
 		if s := &r.seats[slot]; r.isClient(slot) && s.left == 0 && !s.clock.timed {
 			return false

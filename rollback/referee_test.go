@@ -170,6 +170,9 @@ func TestAPlayerReturns(t *testing.T) {
 		if err := c.referee.Readmit(1, 9); err != nil {
 			t.Fatal(err)
 		}
+		if !c.referee.Ready() {
+			t.Error("a server that ticks only when ready would stop the match for the one who returns")
+		}
 		l := c.seat(1, 9, 2)
 		l.odds, l.input = 0, 42
 		if c.run(c.now + second); c.rows[len(c.rows)-1].inputs[1] != 42 || len(c.rows)-l.confirmed > 6 {

@@ -1,6 +1,9 @@
 package rollback
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Session is one peer's side of a match. Pass it each packet that arrives with
 // Receive, call Tick once a frame, send what Tick returns and draw State. Every peer
@@ -42,11 +45,12 @@ type Session[S any, I Input] struct {
 }
 
 // NewSession starts a session from a copy of state, which must be the same on
-// every peer. It fails only if the configuration is out of range. There is no
-// handshake: a peer that starts early stalls at its window until the rest begin.
+// every peer. It fails only on a nil argument or a configuration out of range.
+// There is no handshake: a peer that starts early stalls at its window until the
+// rest begin.
 func NewSession[S any, I Input](game Game[S, I], state *S, config SessionConfig[S, I]) (*Session[S, I], error) {
 	c := config.withDefaults()
-	if err := c.validate(); err != nil {
+	if err := cmp.Or(present(game, state), c.validate()); err != nil {
 		return nil, err
 	}
 	s := &Session[S, I]{

@@ -43,10 +43,12 @@ type Spectator[S any, I Input] struct {
 }
 
 // NewSpectator starts from a copy of state: the match's first, or the one that came
-// with a [Checkpoint], to join late. It fails only if the configuration is out of range.
+// with a [Checkpoint], to join late. It fails only on a nil argument or a
+// configuration out of range.
 func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorConfig[S, I]) (*Spectator[S, I], error) {
 	s := &Spectator[S, I]{epoch: config.Epoch, buffer: cmp.Or(config.Buffer, defaultBuffer)}
 	if err := cmp.Or(
+		present(game, state),
 		inRange("players", config.Players, 2, maxPlayers),
 		inRange("buffer", s.buffer, 1, maxBuffer),
 		config.Start.validate(config.Players),

@@ -18,12 +18,19 @@ type SyncTestError[S any] struct {
 	Frame        int // the first frame that differs
 	RolledBackTo int // the frame that the second run started from
 	// First and Again are the two states of Frame, valid until the next Tick.
+	// They may look alike if the fault is in Copy or Checksum, and Error says so.
 	First, Again *S
+
+	spoilt bool // First no longer has the checksum that it had when it was stepped
 }
 
-// Error gives the two frames.
+// Error gives the two frames, and says if the saved state is itself at fault.
 func (m *SyncTestError[S]) Error() string {
-	return fmt.Sprintf("rollback: frame %d came out differently after a rollback to frame %d", m.Frame, m.RolledBackTo)
+	text := fmt.Sprintf("rollback: frame %d came out differently after a rollback to frame %d", m.Frame, m.RolledBackTo)
+	if m.spoilt {
+		text += "; its saved state's checksum has changed too, so Copy shares memory, or Checksum depends on more than the state"
+	}
+	return text
 }
 
 // SyncTestConfig sets up a [SyncTest].
@@ -35,11 +42,11 @@ type SyncTestConfig struct {
 	Depth int
 }
 
-// NewSyncTest starts from a copy of state, which is frame 0. It fails only if the
-// configuration is out of range.
+// NewSyncTest starts from a copy of state, which is frame 0. It fails only on a
+// nil argument or a configuration out of range.
 func NewSyncTest[S any, I Input](game Game[S, I], state *S, config SyncTestConfig) (*SyncTest[S, I], error) {
 	players, depth := config.Players, cmp.Or(config.Depth, defaultWindow)
-	if err := cmp.Or(inRange("players", players, 1, maxPlayers), inRange("depth", depth, 1, maxWindow)); err != nil {
+	if err := cmp.Or(present(game, state), inRange("players", players, 1, maxPlayers), inRange("depth", depth, 1, maxWindow)); err != nil {
 		return nil, err
 	}
 	t := &SyncTest[S, I]{depth: depth}
@@ -69,7 +76,9 @@ func (t *SyncTest[S, I]) Tick(inputs []I) error {
 	for f := from + 1; f <= line.frame; f++ {
 		line.game.Step(again, line.gather(&line.scratch, f), f, PassRollback)
 		if line.game.Checksum(again) != t.sums[ring(f)] {
-			return &SyncTestError[S]{Frame: f, RolledBackTo: from, First: line.saved(f), Again: again}
+			first := line.saved(f)
+			spoilt := line.game.Checksum(first) != t.sums[ring(f)]
+			return &SyncTestError[S]{Frame: f, RolledBackTo: from, First: first, Again: again, spoilt: spoilt}
 		}
 	}
 	return nil

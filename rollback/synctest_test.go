@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"errors"
+	"strings"
 	"testing"
 )
 
@@ -19,11 +20,29 @@ func TestSyncTest(t *testing.T) {
 			err = test.Tick([]uint16{uint16(test.Frame()), 1})
 		}
 		m, ok := errors.AsType[*SyncTestError[toy]](err)
-		if !ok || m.Frame != 600 || m.RolledBackTo != 600-depth || m.Again.mix != m.First.mix+1 {
+		if !ok || m.Frame != 600 || m.RolledBackTo != 600-depth || m.Again.mix != m.First.mix+1 || strings.Contains(err.Error(), "Copy") {
 			t.Fatalf("depth %d: %v", depth, err)
 		}
 		if test.Tick([]uint16{1}) == nil {
 			t.Fatal("took one input for two players")
 		}
+	}
+}
+
+// sharing is a game whose Copy leaves two states with one slice.
+type sharing struct{}
+
+func (sharing) Step(s *[]uint64, _ []uint8, _ int, _ Pass) { (*s)[0]++ }
+func (sharing) Copy(dst, src *[]uint64)                    { *dst = *src }
+func (sharing) Checksum(s *[]uint64) uint64                { return (*s)[0] }
+
+// The two states are then alike, so only the text can lead to the cause.
+func TestSyncTestNamesAShallowCopy(t *testing.T) {
+	test, err := NewSyncTest(sharing{}, &[]uint64{0}, SyncTestConfig{Players: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := test.Tick([]uint8{0}); err == nil || !strings.Contains(err.Error(), "Copy shares memory") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -36,6 +37,9 @@ type Player struct {
 
 // NewState returns frame 0 of a match, or says what is wrong with the set-up.
 func NewState(rules *Rules, setup Setup) (*State, error) {
+	if rules == nil || rules.rules == nil {
+		return nil, errors.New("match set-up: the rules must come from Builtin or Load")
+	}
 	compiled, err := setup.compile(rules)
 	if err != nil {
 		return nil, fmt.Errorf("match set-up: %w", err)

@@ -171,3 +171,11 @@ func TestSteppingAndCopyingDoNotAllocate(t *testing.T) {
 		t.Errorf("%v allocations a frame", n)
 	}
 }
+
+func TestAMatchNeedsRules(t *testing.T) {
+	for _, rules := range []*Rules{nil, {}} {
+		if _, err := NewState(rules, Setup{Players: make([]Player, 2)}); err == nil || !strings.Contains(err.Error(), "Builtin") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
