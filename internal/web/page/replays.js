@@ -4,10 +4,12 @@
 const maxBytes = 64 << 20;
 const tooLarge = `that file is larger than ${maxBytes >> 20} MiB, which no replay is`;
 
+// lend returns a bare name, since the game's messages show it. It has a dot, as no top folder has.
 function lend(disk, name, buffer) {
-  const path = `/tmp/${name.replace(/[^\w.-]/g, "_").replace(/^\.*$/, "replay.bsr")}`;
-  disk.add(path, new Uint8Array(buffer));
-  return path;
+  name = name.replace(/[^\w.-]/g, "_");
+  if (!/\w\./.test(name)) name += ".bsr";
+  disk.add(`/${name}`, new Uint8Array(buffer));
+  return name;
 }
 
 // fetchReplay returns the path at which the game finds a server's replay.
