@@ -8,6 +8,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/match"
 	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/plaintext"
 	"github.com/backstep-game/backstep/internal/settings"
 	"github.com/backstep-game/backstep/internal/ui"
 )
@@ -70,7 +71,7 @@ func volumeItem(label string, volume *int) menu.Item {
 }
 
 func (a *App) askName() {
-	e := &entry{app: a, title: "Name", ask: "What should the other player call you?", field: menu.Field{Limit: settings.MaxName}}
+	e := &entry{app: a, title: "Name", ask: "What should the other player call you?", field: menu.Field{Limit: plaintext.MaxPlayerName}}
 	e.field.Insert(a.settings.Value.Name)
 	e.verbs = []verb{{"Keep", func(name string) error {
 		a.settings.Value.Name = name

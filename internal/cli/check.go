@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ import (
 )
 
 type checkCommand struct {
-	Files []string `arg:"" name:"file" help:"Fighter, stage or settings files."`
+	Files []string `arg:"" name:"file" help:"Fighter, stage, settings or progress files."`
 }
 
 // checked is what was understood of one file.
@@ -24,7 +25,7 @@ type checked struct {
 	File  string             `json:"file"`
 	OK    bool               `json:"ok"`
 	Error string             `json:"error,omitzero"`
-	Kind  string             `json:"kind,omitzero"` // fighter, stage or settings
+	Kind  string             `json:"kind,omitzero"` // fighter, stage, settings or progress
 	ID    string             `json:"id,omitzero"`
 	Facts []fact             `json:"facts,omitzero"`
 	Moves []content.MoveData `json:"moves,omitzero"`
@@ -83,6 +84,9 @@ func (c *checked) read() error {
 		return &tomlfile.Error{File: c.File, Cause: "the file has no keys, so it is not a fighter, a stage or settings"}
 	}
 	if !content.Describes(root) {
+		if settings.IsProgress(c.File, root) {
+			return c.readProgress()
+		}
 		return c.readSettings()
 	}
 	file, err := content.Compile(root)
@@ -160,6 +164,20 @@ func (c *checked) readSettings() error {
 	for action := range input.ActionCount {
 		b := &s.Bindings
 		c.fact(strings.ToLower(action.String()), "keys %v, keys2 %v, pad %v", b.Keys[0][action], b.Keys[1][action], b.Pad[action])
+	}
+	return nil
+}
+
+func (c *checked) readProgress() error {
+	p, err := settings.ReadProgress(c.File)
+	if err != nil {
+		return err
+	}
+	c.Kind = "progress"
+	c.fact("tutorial_done", "%t", p.TutorialDone)
+	for _, level := range slices.Sorted(maps.Keys(p.Ladders)) {
+		l := p.Ladders[level]
+		c.fact("ladder", "%s: fighter %q, rung %d, continues %d, cleared %v", level, l.Fighter, l.Rung, l.Continues, l.Cleared)
 	}
 	return nil
 }

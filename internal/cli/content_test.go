@@ -86,6 +86,21 @@ func TestCheckSaysWhatItUnderstood(t *testing.T) {
 	}
 }
 
+func TestCheckUnderstandsProgress(t *testing.T) {
+	dir := t.TempDir()
+	for _, test := range []struct{ name, text, want string }{
+		{"progress.toml", "version = 1", "ok, progress"},
+		{"copy.toml", "version = 1\n[ladders.hard]\nfighter = 'halo'\nrung = 2", `hard: fighter "halo", rung 2`},
+		{"typo.toml", "version = 1\ntutorial_done = true\n[ladders.hard]\nrugn = 2", "typo.toml:4"},
+	} {
+		var out strings.Builder
+		_ = (&checkCommand{Files: []string{writeContent(t, dir, test.name, test.text)}}).Run(&Env{Stdout: &out, Stderr: &out})
+		if !strings.Contains(out.String(), test.want) {
+			t.Errorf("got %q, want %q", out.String(), test.want)
+		}
+	}
+}
+
 func TestCheckGoesOnPastBadFiles(t *testing.T) {
 	dir := t.TempDir()
 	args := []string{

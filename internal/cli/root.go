@@ -31,7 +31,7 @@ type root struct {
 	Replay replayCommand `cmd:"" help:"Verify, compare and watch recorded matches."`
 	Fuzz   fuzzCommand   `cmd:"" help:"Hunt for desyncs in simulated matches, and shrink what fails."`
 	Moves  movesCommand  `cmd:"" help:"Print every fighter's frame data, or export the built-in files."`
-	Check  checkCommand  `cmd:"" help:"Validate fighter, stage and settings files, and print what was understood."`
+	Check  checkCommand  `cmd:"" help:"Validate fighter, stage, settings and progress files, and print what was understood."`
 	Bench  benchCommand  `cmd:"" help:"Measure the netcode."`
 }
 

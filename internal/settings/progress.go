@@ -1,6 +1,11 @@
 package settings
 
-import "path/filepath"
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/backstep-game/backstep/internal/tomlfile"
+)
 
 // progressVersion is the newest version of the file's format.
 const progressVersion = 1
@@ -21,14 +26,22 @@ type Ladder struct {
 	Cleared   []string `toml:"cleared"`   // fighters who have reached the top
 }
 
+const progressFile = "progress.toml"
+
+// IsProgress tells a file of progress from one of settings, by its name or its keys.
+func IsProgress(path string, root tomlfile.Value) bool {
+	return strings.EqualFold(filepath.Base(path), progressFile) || root.Get("tutorial_done").Exists() || root.Get("ladders").Exists()
+}
+
 // OpenProgress is Open for the player's progress.
 func OpenProgress(folder string) (*Store[Progress], error) {
-	return open(filepath.Join(folder, "progress.toml"), Progress{Ladders: map[string]Ladder{}}, readProgress, encodeProgress)
+	return open(filepath.Join(folder, progressFile), Progress{Ladders: map[string]Ladder{}}, ReadProgress, encodeProgress)
 }
 
 func encodeProgress(p Progress) ([]byte, error) { return encodeVersioned(progressVersion, p) }
 
-func readProgress(path string) (Progress, error) {
+// ReadProgress is Read for a file of progress.
+func ReadProgress(path string) (Progress, error) {
 	root, err := readVersioned(path, progressVersion)
 	if err != nil {
 		return Progress{}, err

@@ -16,8 +16,6 @@ import (
 const settingsVersion = 1
 
 const (
-	// MaxName is the longest name, in characters.
-	MaxName = 16
 	// MaxServer is the longest address of a server, in characters.
 	MaxServer = 300
 	// AutoDelay has the input delay picked from the measured ping.
@@ -73,7 +71,7 @@ func Read(path string) (Settings, error) {
 	root.Allow("version", "name", "server", "delay", "timeout", "relay_only",
 		"fullscreen", "reduce_shake", "reduce_flashing", "hide_keys", "volume", "keys", "keys2", "pad")
 	s := Default()
-	s.Name, s.Server = readLine(root.Get("name"), MaxName), readLine(root.Get("server"), MaxServer)
+	s.Name, s.Server = readLine(root.Get("name"), plaintext.MaxPlayerName), readLine(root.Get("server"), MaxServer)
 	if delay := root.Get("delay"); delay.Exists() && !strings.EqualFold(delay.Literal(), "auto") {
 		if s.Delay, err = strconv.Atoi(delay.Literal()); err != nil || s.Delay < 0 || s.Delay > rollback.MaxDelay() {
 			delay.Failf(`must be "auto" or 0 to %d frames`, rollback.MaxDelay())
