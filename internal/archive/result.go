@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/newer"
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/report"
 	"github.com/backstep-game/backstep/internal/sim"
@@ -53,10 +54,10 @@ func readResult(path string) (r result, _ error) {
 	data, _ := os.ReadFile(path)
 	// A key that has changed its type is an error that still fills in the version.
 	err := json.Unmarshal(data, &r)
-	switch {
-	case r.Version > version:
-		return result{}, fmt.Errorf("%s: %w: its format version is %d, and this release reads up to %d", path, replay.ErrNewer, r.Version, version)
-	case err != nil:
+	if err := newer.Check("format", r.Version, version); err != nil {
+		return result{}, fmt.Errorf("%s: %w", path, err)
+	}
+	if err != nil {
 		r = result{Version: version}
 	}
 	return r, nil

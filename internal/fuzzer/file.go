@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/backstep-game/backstep/internal/newer"
 )
 
 // A saved case must read in every later release. So no key, kind of fault, check
@@ -129,14 +131,6 @@ type Versioned interface {
 	CheckVersion(setup []byte) error
 }
 
-// CheckVersion refuses a version of something that is past the newest known.
-func CheckVersion(what string, version, newest int) error {
-	if version > newest {
-		return fmt.Errorf("made by a newer release of Backstep: its %s version is %d, and this release reads up to %d", what, version, newest)
-	}
-	return nil
-}
-
 var opening = regexp.MustCompile(`^\s*\{\s*"fuzz_case"\s*:\s*(\d{1,9})\b`)
 
 // screen refuses what is too new, too large or not a case. Too new comes first,
@@ -144,7 +138,7 @@ var opening = regexp.MustCompile(`^\s*\{\s*"fuzz_case"\s*:\s*(\d{1,9})\b`)
 func screen[G any](data []byte) error {
 	if found := opening.FindSubmatch(data[:min(len(data), 256)]); found != nil {
 		version, _ := strconv.Atoi(string(found[1]))
-		if err := CheckVersion("format", version, formatVersion); err != nil {
+		if err := newer.Check("format", version, formatVersion); err != nil {
 			return err
 		}
 	}
@@ -168,7 +162,7 @@ func screen[G any](data []byte) error {
 	if err != nil || version < 1 {
 		return errors.New(`a damaged fuzz case: its "fuzz_case" version must be a whole number from 1 up, with no quotes or decimal point`)
 	}
-	if err := CheckVersion("format", version, formatVersion); err != nil {
+	if err := newer.Check("format", version, formatVersion); err != nil {
 		return err
 	}
 	if setup, ok := any(*new(G)).(Versioned); ok {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/internal/newer"
 	"github.com/backstep-game/backstep/internal/sim"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -37,7 +38,7 @@ func (Setup) CheckVersion(setup []byte) error {
 	} else if outline.Rules == nil {
 		return nil // Decoding it will say what is wrong.
 	}
-	return fuzzer.CheckVersion("sim", outline.Rules.Version, sim.Version)
+	return newer.Check("sim", outline.Rules.Version, sim.Version)
 }
 
 // Opening is how a fighter starts. Zero leaves a field as the rules have it.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/newer"
 	"github.com/backstep-game/backstep/internal/sim"
 )
 
@@ -81,13 +82,10 @@ func newReplay(sum summary, rules *sim.Rules, start []byte) (*Replay, error) {
 }
 
 func checkVersion(what string, have, newest int) error {
-	switch {
-	case have > newest:
-		return fmt.Errorf("%w: its %s version is %d, and this release reads up to %d", ErrNewer, what, have, newest)
-	case have < 1:
+	if have < 1 {
 		return fmt.Errorf("%w: there is no %s version %d", ErrDamaged, what, have)
 	}
-	return nil
+	return newer.Check(what, have, newest)
 }
 
 // checkRulesSize bounds what decoding can allocate. Bytes alone would not: "{},"

@@ -17,6 +17,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/newer"
 	"github.com/backstep-game/backstep/internal/sim"
 )
 
@@ -37,7 +38,7 @@ const (
 // The reasons for refusing a file, for errors.Is.
 var (
 	ErrDamaged  = errors.New("damaged")
-	ErrNewer    = errors.New("made by a newer release of Backstep")
+	ErrNewer    = newer.Err
 	ErrTooLarge = errors.New("too large")
 	// ErrNoHeader is a file that was cut off too early to say what was played.
 	// A file cut off any later is not an error: see Replay.Complete.

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/backstep-game/backstep/internal/newer"
 )
 
 // Value is a place in a file. It may be empty, if the file left that key out.
@@ -161,9 +163,8 @@ func (v Value) IntOr(usual, least, most int) int {
 // Call it before reading anything else, so that a newer file is refused for what
 // it is and not for a key that it added.
 func (v Value) CheckVersion(newest int) {
-	if version := v.IntOr(1, 1, math.MaxInt32); version > newest {
-		v.doc.fail(v.line, fmt.Sprintf(
-			"made by a newer release of Backstep: its format version is %d, and this release reads up to %d", version, newest))
+	if err := newer.Check("format", v.IntOr(1, 1, math.MaxInt32), newest); err != nil {
+		v.doc.fail(v.line, err.Error())
 	}
 }
 
