@@ -277,6 +277,18 @@ func TestBadConfigsNameTheirField(t *testing.T) {
 	}
 }
 
+func TestTheStatedLimitsAreTheRealOnes(t *testing.T) {
+	most := toyConfig{Players: MaxPlayers(), Window: MaxWindow(), Delay: MaxDelay()}
+	if _, err := NewSession(&toyGame{}, &toy{}, most); err != nil {
+		t.Error(err)
+	}
+	for _, past := range []toyConfig{{Players: MaxPlayers() + 1}, {Players: 2, Window: MaxWindow() + 1}, {Players: 2, Delay: MaxDelay() + 1}} {
+		if _, err := NewSession(&toyGame{}, &toy{}, past); err == nil {
+			t.Errorf("%+v was accepted", past)
+		}
+	}
+}
+
 func TestBadConfigsOfTheOtherTypesAreRefused(t *testing.T) {
 	_, bots := NewReferee(&sentGame{}, &toy{}, RefereeConfig[toy, uint16]{Players: 2, Bots: make([]func(*toy) uint16, 3)})
 	_, size := NewReferee(&sentGame{ballast: maxState}, &toy{}, RefereeConfig[toy, uint16]{Players: 2})
