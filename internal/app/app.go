@@ -239,7 +239,7 @@ func (a *App) paint(dst *ebiten.Image) {
 	}
 	a.art.Want(rules, b.Scale())
 	a.hints = a.hints[:0]
-	if a.loading = a.art.Progress() < 1; a.loading {
+	if a.loading = a.art.Progress() < 1 && !a.canShowRejoined(); a.loading {
 		b.Loading(a.art.Progress(), a.seconds)
 		if a.shown = nil; a.asking() {
 			a.top().draw(b)

@@ -79,6 +79,13 @@ func (f *fight) waitsForArt() bool {
 	return a.loading && (f.match.State().Frame == 0 || rejoining)
 }
 
+// canShowRejoined reports whether there is a match that the player has come back
+// to, with all the art that it needs. It does not wait for the rest.
+func (a *App) canShowRejoined() bool {
+	f, ok := a.stack[a.page()].screen.(*fight)
+	return ok && f.room != nil && f.room.way == bySavedSeat && a.art.CanShow(f.view.rules, f.match.State())
+}
+
 // end shows how the match ended. If a peer cut it short, the room says so.
 func (f *fight) end() {
 	a, result := f.app, f.match.Result()

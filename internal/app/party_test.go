@@ -174,6 +174,13 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 				if other.wait(2 * sim.FrameRate); m.State().Frame == held {
 					other.Error("a long load is waited for until the seat is lost")
 				}
+				if who == "guest" && display == nil { // a real window draws outside virtual time
+					again.app.art = render.NewArt()
+					if again.load(); again.app.art.Progress() == 1 {
+						again.Error("the match was not shown until all other art was painted")
+					}
+					again.app.art = sharedArt
+				}
 				again.load()
 				other.spar(m, slot, 1<<20, other.holdKeys)
 				if reach[*results](again); theirs.Checksum() != m.Checksum() || !m.Result().Decided || m.Confirmed().Frame <= stopped {

@@ -46,7 +46,6 @@ type title struct {
 	demo  *match.Match
 	view  *fightView
 	clock frameloop.Accumulator
-	shift float64 // of the fight, to the right
 }
 
 func (a *App) newTitle() *title {
@@ -72,7 +71,7 @@ func (t *title) nextDemo() {
 		return
 	}
 	t.demo, t.view = demo, a.follow(demo)
-	t.view.silent, t.view.HideHUD, t.shift = true, true, t.clearOfMenu()
+	t.view.silent, t.view.HideHUD, t.view.Shift = true, true, t.clearOfMenu()
 }
 
 func (t *title) run() {
@@ -84,7 +83,7 @@ func (t *title) run() {
 		t.demo.Tick(a.now, nil)
 		t.view.settle(t.demo.Confirmed())
 	}
-	t.shift += (t.clearOfMenu() - t.shift) * min(2*a.elapsed.Seconds(), 1)
+	t.view.Shift += (t.clearOfMenu() - t.view.Shift) * min(2*a.elapsed.Seconds(), 1)
 	if t.demo.Over() {
 		t.nextDemo()
 		a.shown = nil // wipe
@@ -104,9 +103,7 @@ func (t *title) update() { t.app.work(&t.menu) }
 func (t *title) draw(b *ui.Batch) {
 	a := t.app
 	if t.demo != nil {
-		saved := b.Push(ui.At(t.shift, 0))
 		t.view.draw(b, t.demo.Previous(), t.demo.State(), t.clock.Blend())
-		b.Pop(saved)
 	}
 	b.Poly(paint.Night, paint.Pt{}, paint.Pt{X: 342}, paint.Pt{X: 256, Y: ui.Height}, paint.Pt{Y: ui.Height})
 	b.Dots([4]paint.Pt{{X: 340}, {X: 420}, {X: 334, Y: ui.Height}, {X: 254, Y: ui.Height}}, [4]float64{1, 0, 0, 1}, 9, paint.Night)

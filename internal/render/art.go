@@ -89,6 +89,12 @@ func (a *Art) Want(rules *sim.Rules, scale float64) {
 		a.painting.artwork, a.painting = work, nil
 	default:
 	}
+	// What is waiting to be drawn goes first.
+	for _, s := range a.sheets {
+		if s.scale == 0 && a.inUse(s) {
+			a.paint(s, min(a.scale, quickScale))
+		}
+	}
 	have, total := 0, 0
 	need := func(s *sheet) {
 		if total++; s.scale > 0 {
@@ -112,12 +118,21 @@ func (a *Art) Want(rules *sim.Rules, scale float64) {
 		switch {
 		case a.calls-s.wanted > forgetCalls:
 			delete(a.sheets, key)
-		case s.scale == 0 && a.inUse(s):
-			a.paint(s, min(a.scale, quickScale))
 		case a.blurred(s) && a.calls-a.resized >= settleCalls:
 			a.paint(s, a.scale)
 		}
 	}
+}
+
+// CanShow reports whether a match can be drawn yet, and has Want paint what it
+// lacks before anything else.
+func (a *Art) CanShow(rules *sim.Rules, s *sim.State) bool {
+	least := min(a.draw(subject{kind: ofEffects}, nil).scale, a.draw(subject{kind: ofStage, look: rules.Stages[s.Stage].Look}, nil).scale)
+	for slot, f := range s.Slots() {
+		c := &rules.Characters[f.Character]
+		least = min(least, a.draw(fighterSubject(c, Palette(s, slot)), c).scale)
+	}
+	return least > 0
 }
 
 // Progress returns how much of what Want last asked for can be drawn, from 0 to 1.

@@ -111,6 +111,13 @@ func (v *View) follow(elapsed float64, cut bool) {
 	cam.X = max(-room, min(cam.X, room))
 }
 
+// shift returns as much of Shift as leaves the rightmost fighter whole on the screen.
+func (v *View) shift() float64 {
+	const body = 70 // stage units
+	_, hi := v.extent()
+	return max(0, min(v.Shift, ui.Width-v.camera.World().Apply(pt(hi.X+body, 0)).X))
+}
+
 // shake returns how far the picture is thrown by recent blows.
 func (v *View) shake() (x, y float64) {
 	if v.ReduceShake {

@@ -54,6 +54,9 @@ type Net struct {
 // It notices a rematch or a seek by itself.
 type View struct {
 	Options
+	// Shift moves the stage to the right, as far as it can with everyone in view.
+	// What it uncovers on the left is for the caller to draw over.
+	Shift float64
 
 	art   *Art
 	rules *sim.Rules
@@ -109,7 +112,7 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 	}
 
 	cam, seconds := v.camera, v.clock/sim.FrameRate
-	screen := b.Push(ui.At(v.shake()))
+	screen := b.Push(ui.At(v.shake()).Move(v.shift(), 0))
 	drawStage(b, set, stage, cam, seconds)
 	v.drawSpotlight(b)
 	shaken := b.Push(cam.World())

@@ -92,7 +92,7 @@ func (s *stand) says() string { return string(s.announcement(nil).text) }
 
 func (s *stand) checkInView(t *testing.T) {
 	for slot, f := range s.now.Slots() {
-		feet := s.camera.World().Apply(s.actors[slot].pos)
+		feet := s.camera.World().Apply(s.actors[slot].pos).Add(pt(s.shift(), 0))
 		chest := feet.Y - 120*s.camera.Zoom
 		if inView := feet.X >= 0 && feet.X <= ui.Width && feet.Y <= ui.Height && chest >= 0; f.Health > 0 && !inView {
 			t.Fatalf("on frame %d slot %d is out of view, at %v", s.now.Frame, slot, feet)
@@ -131,6 +131,33 @@ func (s *stand) watch(t *testing.T) (allocations, calls int) {
 
 // ownCalls leaves four of the 20 for showing a frame in the window.
 const ownCalls = 20 - 4
+
+func TestAShiftedViewLosesNobody(t *testing.T) {
+	rules := content.Builtin()
+	s := newStand(t, rules, rules.StagesFor(sim.ModeDuel)[0], 0, 1)
+	if s.Shift = 100; s.shift() != s.Shift {
+		t.Errorf("with room to spare the shift is %v", s.shift())
+	}
+	s.Shift = 400
+	s.watch(t)
+}
+
+func TestAMatchThatIsWaitingIsPaintedFirst(t *testing.T) {
+	rules, art := content.Builtin(), NewArt()
+	setup := sim.Duel(3, 3)
+	setup.Stage = slices.Max(rules.StagesFor(sim.ModeDuel))
+	state, err := sim.NewState(rules, setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for !art.CanShow(rules, state) {
+		art.Want(rules, testScale)
+		time.Sleep(time.Millisecond)
+	}
+	if painted := math.Round(art.Progress() * float64(len(art.sheets))); painted != 4 {
+		t.Errorf("it waited for %v sheets of %d, want the effects, the stage and two fighters", painted, len(art.sheets))
+	}
+}
 
 func TestMatchesKeepTheirPromises(t *testing.T) {
 	rules := content.Builtin()
