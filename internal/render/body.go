@@ -64,7 +64,7 @@ func (body *bodyArt) draw(b *ui.Batch, frame *figure.Frame, m ui.Affine, t ui.Ti
 		parts = body.parts[1]
 	}
 	for _, part := range frame.Parts() {
-		b.Sprite(parts[part.Sprite], m.Mul(ui.Affine(part.Transform)), t)
+		b.Sprite(parts[part.Sprite], m.Mul(part.Transform), t)
 	}
 }
 
