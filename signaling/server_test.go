@@ -8,9 +8,14 @@ import (
 	"testing"
 )
 
-func TestANegativeLimitIsRefused(t *testing.T) {
-	if _, err := Listen(t.Context(), "127.0.0.1:0", Config{Limits: Limits{Relays: -1}}); err == nil || !strings.Contains(err.Error(), "negative") {
-		t.Errorf("got %v", err)
+func TestABadConfigIsRefused(t *testing.T) {
+	for want, config := range map[string]Config{
+		"negative":             {Limits: Limits{Relays: -1}},
+		`origin "games[.test"`: {Origins: []string{"*.example.org", "games[.test"}},
+	} {
+		if _, err := Listen(t.Context(), "127.0.0.1:0", config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 

@@ -49,8 +49,8 @@ func TestSetupsComeBackWithTheirDefaults(t *testing.T) {
 func TestABadSetupNamesItsFault(t *testing.T) {
 	two := make([]Player, 2)
 	for want, setup := range map[string]Setup{
-		"2 to 2 players, not 0":    {},
-		"2 to 4 players, not 5":    {Players: make([]Player, 5), Stage: arena()},
+		"least 2 players, not 0":   {},
+		"for 4 players, not 5":     {Players: make([]Player, 5), Stage: arena()},
 		`no fighter "ryu", only `:  {Players: []Player{{}, {Fighter: "ryu"}}},
 		`no stage "moon", only `:   {Players: two, Stage: "moon"},
 		"ToWin cannot be 258":      {Players: two, ToWin: 258},

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"path"
 	"strconv"
 	"strings"
 	"sync"
@@ -85,6 +86,11 @@ func Listen(ctx context.Context, address string, o ServerOptions) (*Server, erro
 	for _, url := range o.TURN {
 		if uri, err := stun.ParseURI(url); err != nil || uri.Scheme < stun.SchemeTypeTURN || o.TURNSecret == "" {
 			return nil, netfault.New(netfault.ErrBadConfig, err, "a TURN server must be like turn:HOST:3478, and have a secret")
+		}
+	}
+	for _, pattern := range o.Origins {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, netfault.New(netfault.ErrBadConfig, err, "the origin %q is not a pattern such as *.example.org", pattern)
 		}
 	}
 	if o.Limits.negative() {

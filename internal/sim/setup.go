@@ -89,8 +89,10 @@ func (setup *Setup) check(rules *Rules) error {
 		return fmt.Errorf("stage %d is not among the %d stages", setup.Stage, len(rules.Stages))
 	}
 	stage := &rules.Stages[setup.Stage]
-	if n := len(setup.Players); n < 2 || n > len(stage.Spawns) {
-		return fmt.Errorf("stage %q is for 2 to %d players, not %d", stage.ID, len(stage.Spawns), n)
+	if n := len(setup.Players); n < 2 {
+		return fmt.Errorf("a match needs at least 2 players, not %d", n)
+	} else if n > len(stage.Spawns) {
+		return fmt.Errorf("stage %q has room for %d players, not %d", stage.ID, len(stage.Spawns), n)
 	}
 	for _, player := range setup.Players {
 		if int(player.Character) >= len(rules.Characters) {
