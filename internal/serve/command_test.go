@@ -60,9 +60,10 @@ func TestBotsPlayAcrossTwoServers(t *testing.T) {
 	usual := xdg.DataHome
 	xdg.DataHome = t.TempDir()
 	t.Cleanup(func() { xdg.DataHome = usual })
+	// The clock starts after this, which on a fresh machine compiles NATS.
+	line := "serve --json --grace 0s --listen 127.0.0.1:0 --nats " + serve.StartNATS(t)
 	ctx, interrupt := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer interrupt()
-	line := "serve --json --grace 0s --listen 127.0.0.1:0 --nats " + serve.StartNATS(t)
 	first, second := run(ctx, line), run(ctx, line)
 	a, b := first.result(t).URL, second.result(t).URL
 
