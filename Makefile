@@ -16,12 +16,14 @@ run: build
 
 # The game is built for the browser first, and then embedded. Browsers ask for
 # brotli only over HTTPS, so it is gzipped, again only when it has changed.
+# -trimpath keeps this machine's paths from visitors. Other targets use it for
+# wasm too, and for nothing else, so that they share the build cache.
 PAGE := internal/web/built
 build:
 	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' -o $(PAGE)/new.wasm ./cmd/backstep-wasm
 	cd $(PAGE) && { cmp -s new.wasm game.wasm || { gzip -9n <new.wasm >game.wasm.gz && cp new.wasm game.wasm; }; }
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >$(PAGE)/wasm_exec.js
-	go build -trimpath -tags page -o bin/backstep ./cmd/backstep
+	go build -tags page -o bin/backstep ./cmd/backstep
 
 # Packs the game for each system into dist/.
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
@@ -43,14 +45,14 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go mod tidy -diff
 	go vet -tags $(TAGS) ./...
-	GOOS=js GOARCH=wasm go vet ./...
+	GOOS=js GOARCH=wasm go vet -trimpath ./...
 	go run $(LINT) run --build-tags $(TAGS)
 
 # Compiles for the systems that the tests do not run on.
 platforms:
 	GOOS=windows GOARCH=amd64 go build ./...
 	GOOS=darwin GOARCH=arm64 go build ./...
-	GOOS=js GOARCH=wasm go build ./...
+	GOOS=js GOARCH=wasm go build -trimpath ./...
 
 race:
 	@command -v "$$(go env CC)" >/dev/null || { echo "The race detector needs a C compiler (Debian's gcc and libc6-dev)."; exit 1; }
