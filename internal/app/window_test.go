@@ -166,7 +166,7 @@ func TestAMachineWithNoWindowIsToldWhatItLacks(t *testing.T) {
 		"XWayland": {func(*testing.T) []string { return []string{"WAYLAND_DISPLAY=none"} }, "apt install xwayland"},
 		"X11":      {without("libX11.so.6", "libX11.so"), "the X11 library is missing; " + installGraphics},
 		"OpenGL":   {without("libGL.so", "libGL.so.1", "libGLESv2.so", "libGLESv2.so.2"), "OpenGL or its driver is missing; " + installGraphics},
-		"driver":   {without("libGLX_mesa.so.0", "libEGL.so", "libEGL.so.1"), "OpenGL or its driver is missing; " + installGraphics},
+		"driver":   {without("libGLX_mesa.so.0", "libGLX_indirect.so.0", "libEGL.so", "libEGL.so.1"), "OpenGL or its driver is missing; " + installGraphics},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inChild(t, func() []string { return tc.env(t) }, func() {
