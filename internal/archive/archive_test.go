@@ -214,3 +214,12 @@ func TestTheFirstReleasesFolderOpensWhole(t *testing.T) {
 		t.Errorf("its replay has the status %d, or does not verify", code)
 	}
 }
+
+func TestThePageMayLoadTheTabsIconAndNoScript(t *testing.T) {
+	answer := httptest.NewRecorder()
+	(*Archive)(nil).servePage(answer, nil)
+	policy := answer.Header().Get("Content-Security-Policy")
+	if !strings.HasPrefix(policy, "default-src 'none'; img-src 'self';") || strings.Contains(policy, "script-src") {
+		t.Errorf("the policy is %q", policy)
+	}
+}

@@ -64,7 +64,8 @@ func (a *Archive) recent() (recent []listing) {
 func (a *Archive) servePage(w http.ResponseWriter, _ *http.Request) {
 	h := w.Header()
 	h.Set("Content-Type", "text/html; charset=utf-8")
-	h.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+	// The page has no pictures, but the tab's icon is fetched under its policy.
+	h.Set("Content-Security-Policy", "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	h.Set("Cache-Control", "no-cache")
 	if a == nil {
 		w.WriteHeader(http.StatusNotFound) // so the game's page offers no link to it
