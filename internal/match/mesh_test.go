@@ -11,14 +11,19 @@ import (
 	"github.com/backstep-game/backstep/internal/simnet"
 )
 
+// robots makes bots, by seed, that give up on a silent player after timeout.
+func robots(t *testing.T, frames int, timeout time.Duration) func(seed uint64) Options {
+	return func(seed uint64) Options {
+		o := robot(t, seed, frames)
+		o.Timeout = timeout
+		return o
+	}
+}
+
 func TestAGuestWhomOnlyTheHostHasLostCanStillReconnect(t *testing.T) {
 	play(t, clean, func(s *scene) {
 		server, url := s.serve()
-		options := func(seed uint64) Options {
-			o := robot(t, seed, 700)
-			o.Timeout = 8 * time.Second
-			return o
-		}
+		options := robots(t, 700, 8*time.Second)
 		// These two need the relay, and each reaches the third directly.
 		host := s.addOn(s.internet.Machine(simnet.Symmetric, clean), options(0), func(p *player, o Options) *Party {
 			return Host(p.machine.Context(s.Context()), o, Room{Server: url, Seats: 3, Format: Format{Mode: sim.ModeArena}})
@@ -43,14 +48,10 @@ func TestAGuestWhomOnlyTheHostHasLostCanStillReconnect(t *testing.T) {
 }
 
 func (s *scene) crowd(seats, frames int) []*player {
-	options := func(seed int) Options {
-		o := robot(s.T, uint64(seed), frames)
-		o.Timeout = 5 * time.Second
-		return o
-	}
+	options := robots(s.T, frames, 5*time.Second)
 	host := s.host(options(0), seats)
 	for seed := 1; seed < seats; seed++ {
-		s.join(options(seed), host.Invite())
+		s.join(options(uint64(seed)), host.Invite())
 	}
 	return s.players
 }
@@ -92,11 +93,7 @@ func TestAMeshPlaysOnWithoutOneLink(t *testing.T) {
 	play(t, clean, func(s *scene) {
 		// The two guests can reach each other only through the server's relay.
 		server, url := s.serve()
-		options := func(seed uint64) Options {
-			o := robot(t, seed, 400)
-			o.Timeout = 3 * time.Second
-			return o
-		}
+		options := robots(t, 400, 3*time.Second)
 		host := s.hostRoom(options(0), Room{Server: url, Seats: 3, Format: Format{Mode: sim.ModeArena}})
 		for seed := range uint64(2) {
 			s.addOn(s.internet.Machine(simnet.Symmetric, clean), options(seed+1), func(p *player, o Options) *Party {
