@@ -71,7 +71,7 @@ func TestNotices(t *testing.T) {
 		{"/?nogl", "No WebGL"},
 	} {
 		b.open(root + c.path)
-		until(t, "a notice", func() bool { return b.notice() != "" })
+		until(t, "a notice at "+c.path, func() bool { return b.notice() != "" })
 		if got := b.notice(); !strings.Contains(got, c.want) {
 			t.Errorf("%s says %q, want %q", c.path, got, c.want)
 		}

@@ -155,9 +155,13 @@ function wireButtons() {
 async function start() {
   const request = readAddress(new URL(location.href), root);
   checkBrowser(request);
-  const warn = (text) => page.events.push({ kind: "warning", text });
-  const [module, stores] = await Promise.all([download(), openStores(warn)]);
-  const disk = new Disk(stores);
+  const warn = (text) => {
+    console.warn(text);
+    page.events.push({ kind: "warning", text });
+  };
+  const module = await download();
+  // Not sooner: a page that is left while it makes the database can be frozen holding it.
+  const disk = new Disk(await openStores(warn));
   request.file = request.replay ? await fetchReplay(request.replay, disk) : "";
   globalThis.fs = disk.forGo();
   await import("./wasm_exec.js");
