@@ -99,7 +99,10 @@ func (a *App) askInvite() {
 
 // offerRejoin asks whether to take back a seat, if a crash has just left one.
 func (a *App) offerRejoin() {
-	seat := match.FindSeat(a.request.Options.SeatDir)
+	seat, err := match.FindSeat(a.request.Options.SeatDir)
+	if err != nil {
+		a.warn(err)
+	}
 	if seat == nil {
 		return
 	}

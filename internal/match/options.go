@@ -64,30 +64,30 @@ type Bot struct {
 	Level bot.Level
 }
 
-// Room says where a host waits for the others.
+// Room says where a host waits for the others. It is stored in a SavedSeat.
 type Room struct {
 	// Listen is the address of the host's own room server. If it is empty, the
 	// usual port is used on every interface.
-	Listen string
+	Listen string `json:"listen,omitzero"`
 	// PublicIP, if set, is the address that the invite gives for that server.
-	PublicIP string
+	PublicIP string `json:"public_ip,omitzero"`
 	// Web, if set, serves that server's pages.
 	Web http.Handler `json:"-"`
 	// Note, if set, is logged after the invite of a room on that server.
 	Note string `json:"-"`
 	// Server, if set, is the URL of someone else's room server, to use instead.
-	Server string
+	Server string `json:"server,omitzero"`
 	// Referee makes that server the authority for the room's matches.
-	Referee bool
+	Referee bool `json:"referee,omitzero"`
 	// Public lists the room on that server, under a Title that may be empty. With
 	// a Referee its matches are listed too.
-	Public bool
-	Title  string
+	Public bool   `json:"public,omitzero"`
+	Title  string `json:"title,omitzero"`
 	// Code names the room. If it is empty, an unguessable one is made.
-	Code string
+	Code string `json:"code,omitzero"`
 	// Seats is how many people play, with the host. Zero means two.
-	Seats  int
-	Format Format
+	Seats  int    `json:"seats,omitzero"`
+	Format Format `json:"format,omitzero"`
 	// OpenPort calls Party.OpenPort once the room is open.
-	OpenPort bool
+	OpenPort bool `json:"open_port,omitzero"`
 }

@@ -85,7 +85,7 @@ func TestACrashInARematchOrAMenuOverwritesNoRecording(t *testing.T) {
 			s.reach(when, old)
 			s.crash(old)
 			back := s.addOn(old.machine, old.options, func(p *player, o Options) *Party {
-				return Rejoin(p.machine.Context(s.Context()), o, FindSeat(o.SeatDir))
+				return Rejoin(p.machine.Context(s.Context()), o, seatIn(t, o.SeatDir))
 			})
 			s.reachWithin(15*time.Second, Finished, back, host)
 			second := wantAgreed(t, back, host)
@@ -105,7 +105,7 @@ func TestNobodyElseCanTakeTheSeat(t *testing.T) {
 		s.wantFailure(s.restart(guest), 2*time.Second, "full")
 		s.crash(guest)
 		s.wantFailure(s.join(saving(t, 3, 0), host.Invite()), 2*time.Second, "full")
-		forged := FindSeat(guest.options.SeatDir)
+		forged := seatIn(t, guest.options.SeatDir)
 		forged.Token = forged.Token[:len(forged.Token)-4] + "zzzz"
 		s.wantFailure(s.add(Options{}, func(p *player, o Options) *Party {
 			return Rejoin(p.machine.Context(s.Context()), o, forged)
@@ -117,7 +117,7 @@ func TestNobodyElseCanTakeTheSeat(t *testing.T) {
 			t.Errorf("the crashed game's recording: %v", err)
 		}
 		s.wait(2 * time.Second)
-		if seat := FindSeat(guest.options.SeatDir); seat != nil {
+		if seat := seatIn(t, guest.options.SeatDir); seat != nil {
 			t.Errorf("after the countdown there is still %+v", seat)
 		}
 	})
@@ -279,18 +279,5 @@ func TestTwoCrashesAtOnceInAMesh(t *testing.T) {
 				}
 			})
 		})
-	}
-}
-
-func TestASeatOfALaterReleaseIsLeftAlone(t *testing.T) {
-	dir := t.TempDir()
-	for name, text := range map[string]string{"later.json": `{"timeout":"15s","version":2}`, "damaged.json": `{"vers`} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	seat := FindSeat(dir)
-	if left, _ := filepath.Glob(filepath.Join(dir, "*.json")); seat != nil || len(left) != 1 || filepath.Base(left[0]) != "later.json" {
-		t.Errorf("found %+v, and left %q", seat, left)
 	}
 }

@@ -20,7 +20,7 @@ const gameName = "backstep"
 // Host opens a room in the background, and returns its party at once. Ending ctx
 // only stops the opening.
 func Host(ctx context.Context, options Options, room Room) *Party {
-	return host(ctx, options, room, findSeat(options.SeatDir, func(s *SavedSeat) bool {
+	return host(ctx, options, room, options.seatThat(func(s *SavedSeat) bool {
 		return s.Room != nil && s.Room.Listen == room.Listen && s.Room.Server == room.Server && strings.EqualFold(s.Room.Code, room.Code)
 	}))
 }
@@ -57,7 +57,7 @@ func Join(ctx context.Context, options Options, invite string) *Party {
 	if err == nil {
 		invite = wanted.String()
 	}
-	return join(ctx, options, invite, findSeat(options.SeatDir, func(s *SavedSeat) bool {
+	return join(ctx, options, invite, options.seatThat(func(s *SavedSeat) bool {
 		return s.Room == nil && s.Invite == invite && !options.Spectate
 	}))
 }

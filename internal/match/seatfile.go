@@ -1,15 +1,20 @@
 package match
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/adrg/xdg"
 	"github.com/gofrs/flock"
+
+	"github.com/backstep-game/backstep/internal/newer"
+	"github.com/backstep-game/backstep/rollback"
 )
 
 const (
@@ -37,13 +42,25 @@ type SavedSeat struct {
 	path string
 }
 
-// FindSeat returns a seat that a crashed game left in dir, or nil.
-func FindSeat(dir string) *SavedSeat { return findSeat(dir, func(*SavedSeat) bool { return true }) }
+// FindSeat returns a seat that a crashed game left in dir, or nil. If all that
+// is waiting there is a newer release's, the error names it.
+func FindSeat(dir string) (*SavedSeat, error) {
+	return findSeat(dir, func(*SavedSeat) bool { return true })
+}
+
+// seatThat is FindSeat for one room. A seat that is refused keeps nobody from playing afresh.
+func (o *Options) seatThat(wanted func(*SavedSeat) bool) *SavedSeat {
+	seat, refusal := findSeat(o.SeatDir, wanted)
+	if refusal != nil && o.Progress != nil {
+		fmt.Fprintln(o.Progress, refusal)
+	}
+	return seat
+}
 
 // findSeat also clears away the seats that are too old to take.
-func findSeat(dir string, wanted func(*SavedSeat) bool) *SavedSeat {
+func findSeat(dir string, wanted func(*SavedSeat) bool) (found *SavedSeat, refusal error) {
 	if dir == "" {
-		return nil
+		return nil, nil
 	}
 	entries, _ := os.ReadDir(dir) // no folder, no seats
 	for _, entry := range entries {
@@ -55,30 +72,33 @@ func findSeat(dir string, wanted func(*SavedSeat) bool) *SavedSeat {
 		if lock == nil {
 			continue
 		}
-		usable, newer := seat.read()
+		age, err := seat.read()
 		_ = lock.Unlock()
 		switch {
-		case newer: // It is for the release that wrote it to take or clear away.
-		case !usable:
+		case errors.Is(err, newer.Err): // It is for the release that wrote it to take or clear away.
+			if age < max(seat.Timeout, rollback.DefaultTimeout)+touchEvery {
+				refusal = fmt.Errorf("the saved seat %s: %w", seat.path, err)
+			}
+		case err != nil || seat.Version != seatVersion || age >= seat.Timeout+touchEvery:
 			removeSeat(seat.path)
 		case wanted(seat):
-			return seat
+			return seat, nil
 		}
 	}
-	return nil
+	return nil, refusal
 }
 
-func (s *SavedSeat) read() (usable, newer bool) {
+// read also returns how long ago the seat's game last ran.
+func (s *SavedSeat) read() (age time.Duration, err error) {
 	info, err := os.Stat(s.path)
 	if err != nil {
-		return false, false
+		return 0, err
 	}
 	data, err := os.ReadFile(s.path)
 	if err == nil {
 		err = json.Unmarshal(data, s) // It reads the version even if other fields have changed type.
 	}
-	fresh := time.Since(info.ModTime()) < s.Timeout+touchEvery
-	return err == nil && s.Version == seatVersion && fresh, s.Version > seatVersion
+	return time.Since(info.ModTime()), cmp.Or(newer.Check("format", s.Version, seatVersion), err)
 }
 
 // lockSeat returns nil if a running game holds the seat. A browser has no locks
