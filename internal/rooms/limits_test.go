@@ -60,8 +60,11 @@ func TestConnectionsForPagesAreLimited(t *testing.T) {
 		}
 		wantClosed := func(conn net.Conn, within time.Duration) {
 			s.Helper()
-			s.want(conn.SetReadDeadline(time.Now().Add(within)), nil)
-			if _, err := io.ReadAll(conn); err != nil && !errors.Is(err, io.ErrClosedPipe) {
+			err := conn.SetReadDeadline(time.Now().Add(within)) // It fails if the server has been quicker.
+			if err == nil {
+				_, err = io.ReadAll(conn)
+			}
+			if err != nil && !errors.Is(err, io.ErrClosedPipe) {
 				s.Errorf("still open after %v: %v", within, err)
 			}
 		}
