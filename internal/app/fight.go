@@ -19,7 +19,8 @@ import (
 const noticeSilence = 750 * time.Millisecond
 
 // rejoinHold is how long a player who has come back keeps the others waiting
-// while the art loads. Their countdown has begun again, from 5 seconds or more.
+// while the art loads. It runs from the player's hello, as does their countdown
+// of 5 seconds or more.
 const rejoinHold = 3 * time.Second
 
 // fight is the screen of a match, local or online. One of bout and room is set.
@@ -32,13 +33,12 @@ type fight struct {
 	controls *controls
 	slots    []int // of the people at this machine
 	clock    frameloop.Accumulator
-	openedAt time.Time
 	ended    bool
 	repairs  int // that the console has
 }
 
 func (a *App) newFight(m *match.Match, seats []input.Seat) *fight {
-	f := &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...), openedAt: a.now}
+	f := &fight{app: a, match: m, view: a.follow(m), controls: a.newControls(seats...)}
 	for i := range f.controls.people {
 		f.controls.people[i].Analog = m.State().Mode == sim.ModeArena
 	}
@@ -75,7 +75,7 @@ func (f *fight) run() {
 // whose inputs it needs, and not for so long that the seat is lost.
 func (f *fight) waitsForArt() bool {
 	a, r := f.app, f.room
-	rejoining := r.way == bySavedSeat && !r.party.Refereed() && a.now.Sub(f.openedAt) < rejoinHold
+	rejoining := r.way == bySavedSeat && !r.party.Refereed() && a.now.Sub(r.party.GreetedAt()) < rejoinHold
 	return a.loading && (f.match.State().Frame == 0 || rejoining)
 }
 

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -165,13 +166,21 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 					again.look("rejoining")
 				}
 				again.app.loading = true
+				party, held := at[*room](again).party, m.State().Frame
+				other.until("a new countdown", func() bool {
+					return strings.Contains(fmt.Sprint(at[*fight](other).room.party.Log().Lines()), "has started again")
+				})
+				if who == "host-on-a-server" { // The recording is slow to come, and the countdown runs meanwhile.
+					again.running = false
+					other.wait(5 * sim.FrameRate / 2)
+					again.running = true
+				}
 				theirs := reach[*fight](again).match
-				other.wait(sim.FrameRate / 2)
-				held := m.State().Frame
-				if other.wait(2 * sim.FrameRate); m.State().Frame != held {
+				other.until("the hold's end", func() bool { return time.Since(party.GreetedAt()) >= 3*time.Second })
+				if m.State().Frame != held {
 					other.Errorf("the match went from frame %d to %d behind the loading screen", held, m.State().Frame)
 				}
-				if other.wait(2 * sim.FrameRate); m.State().Frame == held {
+				if other.wait(3 * sim.FrameRate / 2); m.State().Frame == held {
 					other.Error("a long load is waited for until the seat is lost")
 				}
 				if who == "guest" && display == nil { // a real window draws outside virtual time

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -97,6 +98,7 @@ func (p *Party) greet(peer *peer) {
 	hello := p.hello
 	hello.Seated = p.phase >= Selecting
 	peer.send(message{Hello: &hello})
+	p.greetedAt = cmp.Or(p.greetedAt, p.now)
 }
 
 // adopt takes the room's format, and moves the stage cursor to one that suits it.

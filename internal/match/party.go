@@ -57,6 +57,7 @@ type Party struct {
 	refereed   *refereed             // nil unless we play under a referee
 	gallery    gallery
 	saved      *SavedSeat // the seat that we came to take back
+	greetedAt  time.Time  // when we first said hello
 	resumedAt  time.Time  // when a survivor last said where the party is
 	port       PortState
 	portErr    error

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"path/filepath"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/replay"
 	"github.com/backstep-game/backstep/internal/sim"
@@ -33,6 +34,10 @@ func Rejoin(ctx context.Context, options Options, seat *SavedSeat) *Party {
 	}
 	return join(ctx, options, seat.Invite, seat)
 }
+
+// GreetedAt returns when this game first said hello to anyone. For one that has
+// come back, each survivor's countdown began again no earlier.
+func (p *Party) GreetedAt() time.Time { return p.greetedAt }
 
 // listenAgain returns the address at which the guests will look for a host that
 // let the system choose its port.
