@@ -3,7 +3,6 @@
 package app
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -167,9 +166,7 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 				}
 				again.app.loading = true
 				party, held := at[*room](again).party, m.State().Frame
-				other.until("a new countdown", func() bool {
-					return strings.Contains(fmt.Sprint(at[*fight](other).room.party.Log().Lines()), "has started again")
-				})
+				other.until("a new countdown", func() bool { return strings.Contains(other.app.log.Text(), "has started again") })
 				if who == "host-on-a-server" { // The recording is slow to come, and the countdown runs meanwhile.
 					again.running = false
 					other.wait(5 * sim.FrameRate / 2)

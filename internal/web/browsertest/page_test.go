@@ -53,14 +53,16 @@ func TestDownloadSize(t *testing.T) {
 	}
 }
 
+// offline fails every download of a page whose address has ?offline.
+const offline = `if (location.search.startsWith("?offline")) window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));`
+
 func TestNotices(t *testing.T) {
 	b, root := newTab(t), onLAN(serve(t))
 	b.do(chromedp.EmulateViewport(960, 540))
 	b.prepare(`
 		if (location.search.startsWith("?nowasm")) delete window.WebAssembly;
 		if (location.search.startsWith("?nogl")) HTMLCanvasElement.prototype.getContext = () => null;
-		if (location.search.startsWith("?nortc")) delete window.RTCPeerConnection;
-		if (location.search.startsWith("?offline")) window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));`)
+		if (location.search.startsWith("?nortc")) delete window.RTCPeerConnection;` + offline)
 	for _, c := range []struct{ path, want string }{
 		{"/?nowasm", "No WebAssembly"},
 		{"/r/ABCD?nortc", "No WebRTC"},

@@ -12,13 +12,14 @@ import (
 func idle(t *testing.T) (b *tab, root string) {
 	t.Helper()
 	b, root = newTab(t), onLAN(serve(t))
-	b.prepare(`if (location.search.startsWith("?offline")) window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));`)
+	b.prepare(offline)
 	b.open(root + "/?offline")
 	until(t, "a notice", func() bool { return b.notice() != "" })
 	return b, root
 }
 
 // openStores does what the page does before the game starts, and returns its warnings.
+// It holds on to the stores, as the game does, or their connection could be collected.
 func (b *tab) openStores() string {
 	return eval[string](b, `(async () => {
 		const { openStores } = await import(new URL("store.js", document.querySelector("script").src));
