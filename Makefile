@@ -18,7 +18,7 @@ run: build
 # brotli only over HTTPS, so it is gzipped, again only when it has changed.
 # -trimpath keeps this machine's paths from visitors. Other targets use it for
 # wasm too, and for nothing else, so that they share the build cache.
-PAGE := internal/web/built
+PAGE := internal/server/web/built
 build:
 	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' -o $(PAGE)/new.wasm ./cmd/backstep-wasm
 	cd $(PAGE) && { cmp -s new.wasm game.wasm || { gzip -9n <new.wasm >game.wasm.gz && cp new.wasm game.wasm; }; }
@@ -28,7 +28,7 @@ build:
 # Packs the game for each system into dist/.
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 dist: build
-	go run ./internal/release $(PLATFORMS)
+	go run ./internal/tools/release $(PLATFORMS)
 
 test:
 	$(TEST) ./...
@@ -39,7 +39,7 @@ cross:
 
 # Plays bin/backstep in Chromium. SHOTS=DIR saves what the page looked like.
 browser: build
-	$(TEST) -tags browser -count=1 -timeout 30m ./internal/web/browsertest -args -shots '$(abspath $(SHOTS))'
+	$(TEST) -tags browser -count=1 -timeout 30m ./internal/server/web/browsertest -args -shots '$(abspath $(SHOTS))'
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
@@ -65,11 +65,11 @@ lab: build
 # Rematches over real pion on a bad link, watching memory and goroutines.
 SOAKTIME := 20m
 soak:
-	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/match -args -time $(SOAKTIME)
+	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/play/match -args -time $(SOAKTIME)
 
 # Fills a server with 500 and then 5,000 waiting rooms, on loopback.
 load:
-	go test -count=1 -v -run TestLoad ./internal/serve -args -rooms 5000
+	go test -count=1 -v -run TestLoad ./internal/server/serve -args -rooms 5000
 
 # Runs every native fuzz target in PACKAGES for FUZZTIME each.
 # go test sometimes reports the end of that time as a failure, in one bare line.
@@ -91,14 +91,14 @@ bench:
 
 # Matchups and the worst combos. CONTENT=DIR adds a folder of fighter files.
 balance:
-	go test ./internal/balance -v -args -content '$(abspath $(CONTENT))'
+	go test ./internal/tools/balance -v -args -content '$(abspath $(CONTENT))'
 
 # Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
 screenshots:
-	go run ./internal/screenshots -out docs/img
+	go run ./internal/tools/screenshots -out docs/img
 	go run ./internal/figure/sheet moves docs/img/moves.png
 	go run ./internal/figure/sheet cast docs/img/cast.png --scale 0.9
 
 # Redraws the chart in docs/performance.md.
 chart:
-	go run ./internal/netbench/chart > docs/img/netcode.svg
+	go run ./internal/tools/netbench/chart > docs/img/netcode.svg

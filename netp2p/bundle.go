@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 // pion sends each SCTP acknowledgement in a datagram of its own. DTLS allows
@@ -87,7 +87,7 @@ func (b *bundler) WriteTo(datagram []byte, addr net.Addr) (int, error) {
 	if record == nil {
 		return b.PacketConn.WriteTo(datagram, addr)
 	}
-	to := destination{netstack.AddrPort(addr), channel}
+	to := destination{sockets.AddrPort(addr), channel}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	held := b.held[to]

@@ -10,7 +10,7 @@ import (
 
 	"github.com/pion/stun/v4"
 
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
 // Config says how to open or join a room. Join ignores the fields that are for

@@ -13,10 +13,10 @@ import (
 	"github.com/pion/ice/v4"
 	"github.com/pion/transport/v5"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/netstack"
-	"github.com/backstep-game/backstep/internal/portmap"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/sockets"
+	"github.com/backstep-game/backstep/netp2p/internal/portmap"
 )
 
 // embedded is the server inside a host's own process, and the ICE that shares
@@ -61,7 +61,7 @@ func (r *Room) embed(ctx context.Context) error {
 
 func newMux(server *rooms.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
 	return ice.NewUDPMuxDefault(ice.UDPMuxParams{
-		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: netstack.PionLog(log).NewLogger("mux"),
+		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: sockets.PionLog(log).NewLogger("mux"),
 	})
 }
 
@@ -103,10 +103,10 @@ func (r *Room) OpenPort(ctx context.Context) error {
 	if e.mapping != nil {
 		return nil
 	}
-	mapping, err := portmap.Open(ctx, netstack.AddrPort(e.mux.LocalAddr()).Port())
+	mapping, err := portmap.Open(ctx, sockets.AddrPort(e.mux.LocalAddr()).Port())
 	if err != nil {
 		r.log.Warn("port not opened", "why", err)
-		return netfault.New(netfault.ErrNoGateway, err, "%v", err)
+		return neterror.New(neterror.ErrNoGateway, err, "%v", err)
 	}
 	e.mapping = mapping
 	e.public.Store(new(mapping.Public.String()))

@@ -15,7 +15,7 @@ import (
 	"github.com/pion/interceptor"
 	"github.com/pion/webrtc/v4"
 
-	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 const (
@@ -34,7 +34,7 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := webrtc.SettingEngine{LoggerFactory: netstack.PionLog(r.log)}
+	s := webrtc.SettingEngine{LoggerFactory: sockets.PionLog(r.log)}
 	s.SetNet(bundlingNet{Net: udp, holdMappings: r.byOffer})
 	s.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
 	// A browser's .local candidates need no lookup: its checks show its address.
@@ -54,7 +54,7 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 	if r.byOffer {
 		s.SetICEMaxBindingRequests(math.MaxUint16)
 		s.SetICETimeouts(codeLife, r.config.timeout(), 2*time.Second)
-		s.SetIncludeLoopbackCandidate(netstack.LANAddress(udp).IsLoopback())
+		s.SetIncludeLoopbackCandidate(sockets.LANAddress(udp).IsLoopback())
 		// The shortest that ICE allows.
 		s.SetICECredentials(rand.Text()[:4], rand.Text()[:22])
 	}

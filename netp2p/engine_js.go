@@ -3,8 +3,8 @@ package netp2p
 import (
 	"context"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/webrtc"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
 // A browser has no SCTP settings, and counts only what is unsent as backlog.
@@ -28,4 +28,4 @@ func (*embedded) publicAddress() string { return "" }
 func (*embedded) close() {}
 
 // OpenPort fails in a browser, which has no port to open.
-func (*Room) OpenPort(context.Context) error { return netfault.ErrNoGateway }
+func (*Room) OpenPort(context.Context) error { return neterror.ErrNoGateway }

@@ -1,43 +1,43 @@
 package netp2p
 
-import "github.com/backstep-game/backstep/internal/netfault"
+import "github.com/backstep-game/backstep/internal/online/neterror"
 
 // The errors that a game can act on, for errors.Is. There are others, such as a
 // server's limits, and later releases may add more: show their text.
 var (
 	// ErrBadConfig is a Config, or a call, that makes no sense.
-	ErrBadConfig = netfault.ErrBadConfig
+	ErrBadConfig = neterror.ErrBadConfig
 	// ErrBadInvite is pasted text that holds no invite, offer or reply.
-	ErrBadInvite = netfault.ErrBadInvite
+	ErrBadInvite = neterror.ErrBadInvite
 	// ErrListen means that Host could not open the port of Config.Listen.
-	ErrListen = netfault.ErrListen
+	ErrListen = neterror.ErrListen
 	// ErrUnreachable means that the room's server does not answer, or is stopping.
-	ErrUnreachable = netfault.ErrUnreachable
+	ErrUnreachable = neterror.ErrUnreachable
 	// ErrMismatch means that the other side has another Config.Game, or speaks
 	// another version of this package's protocol.
-	ErrMismatch = netfault.ErrMismatch
+	ErrMismatch = neterror.ErrMismatch
 	// ErrNoRoom means that the server has no room with the invite's code.
-	ErrNoRoom = netfault.ErrNoRoom
+	ErrNoRoom = neterror.ErrNoRoom
 	// ErrRoomFull means that the room has no free seat, or is locked.
-	ErrRoomFull = netfault.ErrRoomFull
+	ErrRoomFull = neterror.ErrRoomFull
 	// ErrSeatLost means that the seat is no longer held, and its token is no good.
-	ErrSeatLost = netfault.ErrSeatLost
+	ErrSeatLost = neterror.ErrSeatLost
 
 	// ErrNoRoute means that a peer was seated, but no link to it could be made.
-	ErrNoRoute = netfault.ErrNoRoute
+	ErrNoRoute = neterror.ErrNoRoute
 	// ErrLeft means that the peer closed the link or the room.
-	ErrLeft = netfault.ErrLeft
+	ErrLeft = neterror.ErrLeft
 	// ErrLost means that the peer was silent for Config.Timeout.
-	ErrLost = netfault.ErrLost
+	ErrLost = neterror.ErrLost
 	// ErrRestarted means that the peer's program took its seat back with a token.
 	// The room has a new link to it.
-	ErrRestarted = netfault.ErrRestarted
+	ErrRestarted = neterror.ErrRestarted
 	// ErrBacklog means that SendReliable has too much on the way. Try it later.
-	ErrBacklog = netfault.ErrBacklog
+	ErrBacklog = neterror.ErrBacklog
 	// ErrClosed means that this side closed the link or the room.
-	ErrClosed = netfault.ErrClosed
+	ErrClosed = neterror.ErrClosed
 )
 
 func badConfig(format string, args ...any) error {
-	return netfault.New(ErrBadConfig, nil, format, args...)
+	return neterror.New(ErrBadConfig, nil, format, args...)
 }

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/webrtc"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
 const (

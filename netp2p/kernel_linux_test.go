@@ -4,32 +4,32 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netlab"
+	"github.com/backstep-game/backstep/internal/testkit/namespaces"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
-var nearby = netlab.Line{Delay: 5 * time.Millisecond}
+var nearby = namespaces.Line{Delay: 5 * time.Millisecond}
 
 // The host is never told its public address, and the port differs outside.
 func TestOneForwardedPortIsEnough(t *testing.T) {
 	t.Parallel()
-	lab := netlab.New(t)
-	home := lab.Host(netlab.Symmetric, nearby)
+	lab := namespaces.New(t)
+	home := lab.Host(namespaces.Symmetric, nearby)
 	home.Forward(17777, 7777)
 	h := host(t, home.Context(t.Context()), netp2p.Config{Code: "TEST", Players: 3})
 	if want := "http://" + home.Inside + ":7777/r/TEST"; h.Invite() != want || !h.LocalOnly() {
 		t.Errorf("the invite is %s; want %s, for this network only", h.Invite(), want)
 	}
 	invite := home.IP + ":17777/r/test"
-	first := join(t, lab.Host(netlab.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
+	first := join(t, lab.Host(namespaces.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
 	toHost := accept(t, first)
 	if talk(t, accept(t, h), toHost); toHost.Relayed() {
 		t.Error("the link to the host is relayed")
 	}
 
 	// Two guests who cannot reach each other are relayed through that port.
-	second := join(t, lab.Host(netlab.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
+	second := join(t, lab.Host(namespaces.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
 	toFirst := linksOf(t, second, 2)[1]
 	if talk(t, accept(t, first), toFirst); !toFirst.Relayed() {
 		t.Error("the link between the guests is direct")
@@ -38,9 +38,9 @@ func TestOneForwardedPortIsEnough(t *testing.T) {
 
 func TestKernelNATs(t *testing.T) {
 	t.Parallel()
-	for nat, want := range map[netlab.NAT]bool{netlab.Symmetric: true, netlab.PortRestricted: false} {
-		lab := netlab.New(t)
-		server, err := signaling.Listen(lab.Host(netlab.Public, nearby).Context(t.Context()), ":7777", signaling.Config{})
+	for nat, want := range map[namespaces.NAT]bool{namespaces.Symmetric: true, namespaces.PortRestricted: false} {
+		lab := namespaces.New(t)
+		server, err := signaling.Listen(lab.Host(namespaces.Public, nearby).Context(t.Context()), ":7777", signaling.Config{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +56,7 @@ func TestKernelNATs(t *testing.T) {
 
 func TestAMachineWithOnlyLoopback(t *testing.T) {
 	t.Parallel()
-	ctx := netlab.New(t).Alone().Context(t.Context())
+	ctx := namespaces.New(t).Alone().Context(t.Context())
 	h := host(t, ctx, netp2p.Config{Code: "TEST", Players: 3})
 	if want := "http://127.0.0.1:7777/r/TEST"; h.Invite() != want {
 		t.Errorf("the invite is %s; want %s", h.Invite(), want)
@@ -71,10 +71,10 @@ func TestAMachineWithOnlyLoopback(t *testing.T) {
 
 // BenchmarkDatagrams counts at the tun device, outside the process's sockets.
 func BenchmarkDatagrams(b *testing.B) {
-	lab, line := netlab.New(b), netlab.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
-	home := lab.Host(netlab.Public, line)
+	lab, line := namespaces.New(b), namespaces.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
+	home := lab.Host(namespaces.Public, line)
 	h := host(b, home.Context(b.Context()), netp2p.Config{})
-	g := join(b, lab.Host(netlab.PortRestricted, line).Context(b.Context()), h.Invite(), netp2p.Config{})
+	g := join(b, lab.Host(namespaces.PortRestricted, line).Context(b.Context()), h.Invite(), netp2p.Config{})
 	near, far := accept(b, h), accept(b, g)
 	before, sent := home.Datagrams(), 0
 	for b.Loop() {

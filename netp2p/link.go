@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
 const (
@@ -99,7 +99,7 @@ func (l *Link) silence() time.Duration {
 // longer than MaxPacket or the link has ended.
 func (l *Link) Send(packet []byte) error {
 	if len(packet) > MaxPacket {
-		return netfault.ErrTooLarge
+		return neterror.ErrTooLarge
 	}
 	framed := make([]byte, max(1+len(packet), minPacketBytes))
 	framed[0] = byte(len(framed) - 1 - copy(framed[1:], packet))

@@ -9,16 +9,16 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
 func TestSizes(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
-		wantErr(t, h.link.Send(make([]byte, netp2p.MaxPacket+1)), netfault.ErrTooLarge)
-		wantErr(t, h.link.SendReliable(make([]byte, netp2p.MaxMessage+1)), netfault.ErrTooLarge)
+		wantErr(t, h.link.Send(make([]byte, netp2p.MaxPacket+1)), neterror.ErrTooLarge)
+		wantErr(t, h.link.SendReliable(make([]byte, netp2p.MaxMessage+1)), neterror.ErrTooLarge)
 		time.Sleep(time.Second)
 		for _, size := range []int{0, 1, 15, 16, 17, netp2p.MaxPacket} {
 			packet, sent := bytes.Repeat([]byte{0xff}, size), time.Now()
@@ -40,7 +40,7 @@ func TestSizes(t *testing.T) {
 }
 
 func TestQueuesAreBoundedAndSendsNeverWait(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
 		for i := range 300 {
 			wantErr(t, h.link.Send([]byte{byte(i >> 8), byte(i)}), nil)
@@ -71,7 +71,7 @@ func TestQueuesAreBoundedAndSendsNeverWait(t *testing.T) {
 
 func TestTheLastMessagesArriveBeforeTheGoodbye(t *testing.T) {
 	for _, leaver := range []string{"host", "guest"} {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
 			a, b := duel(t, in, continent)
 			if leaver == "guest" {
 				a, b = b, a
@@ -91,8 +91,8 @@ func TestTheLastMessagesArriveBeforeTheGoodbye(t *testing.T) {
 
 func TestCloseNeverHangs(t *testing.T) {
 	for _, trouble := range []string{"none", "blackout", "long blackout", "both at once"} {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
-			h, g, _ := duelOnServer(t, in, simnet.Symmetric, simnet.Symmetric, netp2p.Config{})
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
+			h, g, _ := duelOnServer(t, in, virtualnet.Symmetric, virtualnet.Symmetric, netp2p.Config{})
 			limit := 600 * time.Millisecond
 			switch trouble {
 			case "blackout", "long blackout":

@@ -3,7 +3,7 @@ package netp2p
 import (
 	"context"
 
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
 // Listing is a public room, as it was when List asked. Its texts are one line

@@ -10,20 +10,20 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
 func TestEveryPairOfNATsConnectsInThreeSeconds(t *testing.T) {
-	for a := simnet.FullCone; a <= simnet.Symmetric; a++ {
-		for b := simnet.FullCone; b <= simnet.Symmetric; b++ {
+	for a := virtualnet.FullCone; a <= virtualnet.Symmetric; a++ {
+		for b := virtualnet.FullCone; b <= virtualnet.Symmetric; b++ {
 			t.Run(fmt.Sprint(a, "+", b), func(t *testing.T) {
-				scene(t, func(t *testing.T, in *simnet.Internet) {
+				scene(t, func(t *testing.T, in *virtualnet.Internet) {
 					h, g, took := duelOnServer(t, in, a, b, netp2p.Config{})
 					talk(t, h.link, g.link)
-					want := max(a, b) == simnet.Symmetric && min(a, b) >= simnet.PortRestricted
+					want := max(a, b) == virtualnet.Symmetric && min(a, b) >= virtualnet.PortRestricted
 					t.Logf("relayed %v in %v", g.link.Relayed(), took)
 					if h.link.Relayed() != want || g.link.Relayed() != want || took > 3*time.Second {
 						t.Errorf("relayed %v and %v in %v; want %v in 3 s", h.link.Relayed(), g.link.Relayed(), took, want)
@@ -36,14 +36,14 @@ func TestEveryPairOfNATsConnectsInThreeSeconds(t *testing.T) {
 
 // A relay-only guest's peer must never see its address, in a signal or a check.
 func TestRelayOnlyHidesTheAddress(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		server := serve(t, in.Machine(simnet.Public, clean))
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, clean))
 		for _, hidden := range []bool{false, true} {
 			var log lockedBuffer
-			h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{
+			h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{
 				Server: server.URL(), Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
 			})
-			guest := in.Machine(simnet.FullCone, clean)
+			guest := in.Machine(virtualnet.FullCone, clean)
 			g := join(t, guest.Context(t.Context()), h.Invite(), netp2p.Config{RelayOnly: hidden})
 			a, b := accept(t, h), accept(t, g)
 			talk(t, a, b)
@@ -76,9 +76,9 @@ func (b *lockedBuffer) String() string {
 }
 
 func TestRelayOnlyGuestOfAHostsOwnServer(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
-		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{RelayOnly: true})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{})
+		g := join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{RelayOnly: true})
 		a, b := accept(t, h), accept(t, g)
 		if talk(t, a, b); !a.Relayed() || !b.Relayed() {
 			t.Errorf("relayed: %v and %v", a.Relayed(), b.Relayed())
@@ -87,8 +87,8 @@ func TestRelayOnlyGuestOfAHostsOwnServer(t *testing.T) {
 }
 
 func TestARelayedLinkOutlivesItsCredentials(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h, g, _ := duelOnServer(t, in, simnet.Symmetric, simnet.Symmetric, netp2p.Config{})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h, g, _ := duelOnServer(t, in, virtualnet.Symmetric, virtualnet.Symmetric, netp2p.Config{})
 		for range 17 * 60 {
 			if time.Sleep(time.Second); h.link.Silence() > time.Second/2 {
 				t.Fatalf("silent at %v", time.Now())
@@ -100,32 +100,32 @@ func TestARelayedLinkOutlivesItsCredentials(t *testing.T) {
 }
 
 func TestAnotherTURNServer(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		// The room's own server offers a relay that does not exist.
-		server, err := signaling.Listen(in.Machine(simnet.Public, clean).Context(t.Context()), ":7777",
+		server, err := signaling.Listen(in.Machine(virtualnet.Public, clean).Context(t.Context()), ":7777",
 			signaling.Config{TURN: []string{"turn:198.51.100.200:3478"}, TURNSecret: "secret"})
 		wantErr(t, err, nil)
 		t.Cleanup(func() { _ = server.Close() })
-		other := in.Machine(simnet.Public, clean)
+		other := in.Machine(virtualnet.Public, clean)
 		seat, err := rooms.Host(other.Context(t.Context()), serve(t, other).URL(), rooms.Options{})
 		wantErr(t, err, nil)
 		t.Cleanup(func() { _ = seat.Close() })
 		login := seat.ICEServers()[1]
 		named := []string{fmt.Sprintf(" TURN://%s:%s@%s:7777/", login.Username, login.Password, other.IP())}
 
-		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL(), RelayOnly: true, ICEServers: named})
-		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{ICEServers: named})
+		h := host(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL(), RelayOnly: true, ICEServers: named})
+		g := join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{ICEServers: named})
 		talk(t, accept(t, h), accept(t, g))
 	})
 }
 
 // Gathering from a dead STUN server takes seconds, and must hold up nothing.
 func TestCandidatesAreSentAsTheyCome(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		c := netp2p.Config{ICEServers: []string{"stun:198.51.100.200:3478", "turn:a:b@198.51.100.200:3478"}}
-		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), c)
+		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), c)
 		began := time.Now()
-		accept(t, join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
+		accept(t, join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
 		if took := time.Since(began); took > 1500*time.Millisecond {
 			t.Errorf("connecting took %v", took)
 		}
@@ -133,10 +133,10 @@ func TestCandidatesAreSentAsTheyCome(t *testing.T) {
 }
 
 func TestADirectLinkGivesItsRelayBack(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		server := serve(t, in.Machine(simnet.Public, clean))
-		h := host(t, in.Machine(simnet.PortRestricted, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
-		g := join(t, in.Machine(simnet.PortRestricted, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, clean))
+		h := host(t, in.Machine(virtualnet.PortRestricted, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
+		g := join(t, in.Machine(virtualnet.PortRestricted, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
 		a, b := accept(t, h), accept(t, g)
 		before := rooms.Behind(server).Stats().Relays
 		if time.Sleep(35 * time.Second); before != 2 || rooms.Behind(server).Stats().Relays != 0 {

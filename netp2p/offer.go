@@ -8,9 +8,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/pastecode"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/netp2p/internal/pastecode"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 	retryCandidatesEvery = 5 * time.Second
 )
 
-var errCodeExpired = netfault.New(ErrNoRoute, nil, "no connection was made while the codes lasted, so start again with new ones")
+var errCodeExpired = neterror.New(ErrNoRoute, nil, "no connection was made while the codes lasted, so start again with new ones")
 
 // HostByOffer opens a room for two with no server at all. Its Invite is an offer
 // code, which the guest passes to JoinByOffer; the guest's Invite is a reply code,
@@ -34,6 +34,10 @@ var errCodeExpired = netfault.New(ErrNoRoute, nil, "no connection was made while
 func HostByOffer(ctx context.Context, c Config) (*Room, error) {
 	return openByOffer(ctx, c, &pasted{seat: rooms.HostSeat, marker: pastecode.Offer, tag: pastecode.GameTag(c.Game)}, nil)
 }
+
+// IsOffer reports whether pasted text holds an offer code, for JoinByOffer, and not
+// an invite. A game can so take either in one box.
+func IsOffer(text string) bool { return pastecode.IsOffer(text) }
 
 // JoinByOffer answers the offer of HostByOffer, however a chat has wrapped or spaced
 // it. The room's Invite is the reply to send back. In both, the room lasts until
@@ -62,7 +66,7 @@ func (r *Room) TakeReply(reply string) error {
 		return err
 	}
 	if theirs.Tag != p.ours.ReplyTag() {
-		return netfault.New(ErrBadInvite, nil, "that reply is to another offer, so send your code again")
+		return neterror.New(ErrBadInvite, nil, "that reply is to another offer, so send your code again")
 	}
 	select {
 	case p.theirs <- theirs:

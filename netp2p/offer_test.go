@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/pastecode"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/netp2p/internal/pastecode"
 )
 
 func kept(t *testing.T) func(*netp2p.Room, error) *netp2p.Room {
@@ -28,15 +28,15 @@ func chat(code string) string {
 }
 
 func TestCodesSurviveThreeMinutesEachInAChat(t *testing.T) {
-	for _, nat := range []simnet.NAT{simnet.Public, simnet.PortRestricted} {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
+	for _, nat := range []virtualnet.NAT{virtualnet.Public, virtualnet.PortRestricted} {
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
 			var c netp2p.Config
 			home, away := in.Machine(nat, continent), in.Machine(nat, continent)
-			if nat != simnet.Public {
+			if nat != virtualnet.Public {
 				if room := kept(t)(netp2p.HostByOffer(home.Context(t.Context()), c)); !room.LocalOnly() || home.Sent().Datagrams > 0 || room.Close() != nil {
 					t.Error("with no STUN server named, the code is public or somebody was asked")
 				}
-				c.ICEServers = []string{strings.Replace(serve(t, in.Machine(simnet.Public, clean)).URL(), "http://", "stun:", 1)}
+				c.ICEServers = []string{strings.Replace(serve(t, in.Machine(virtualnet.Public, clean)).URL(), "http://", "stun:", 1)}
 			}
 			h := kept(t)(netp2p.HostByOffer(home.Context(t.Context()), logged(c, "host")))
 			time.Sleep(3 * time.Minute)
@@ -64,10 +64,10 @@ func TestCodesSurviveThreeMinutesEachInAChat(t *testing.T) {
 }
 
 func TestWrongCodesAreExplained(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		ctx, c := in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Game: "chess"}
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		ctx, c := in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Game: "chess"}
 		h, other := kept(t)(netp2p.HostByOffer(ctx, c)), kept(t)(netp2p.HostByOffer(ctx, c))
-		g := kept(t)(netp2p.JoinByOffer(in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
+		g := kept(t)(netp2p.JoinByOffer(in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
 		_, err := netp2p.JoinByOffer(ctx, h.Invite(), netp2p.Config{Game: "go"})
 		wantErr(t, err, netp2p.ErrMismatch)
 		reply := g.Invite()

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/portmap/mockrouter"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -52,7 +52,7 @@ func TestOpenPortSaysWhyItFailedAndLeavesNothing(t *testing.T) {
 		ctx := g.Start(t)
 		room := host(t, ctx, netp2p.Config{Listen: "127.0.0.1:0"})
 		err := room.OpenPort(ctx)
-		if wantErr(t, err, netfault.ErrNoGateway); !strings.Contains(err.Error(), want) || !room.LocalOnly() {
+		if wantErr(t, err, neterror.ErrNoGateway); !strings.Contains(err.Error(), want) || !room.LocalOnly() {
 			t.Errorf("got %q and the invite %s; want %q", err, room.Invite(), want)
 		}
 		wantForwards(t, g, nil)

@@ -8,20 +8,20 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
 func TestALinkFollowsAChangeOfAddressAndLosesNoMessage(t *testing.T) {
 	for _, who := range []string{"own server's guest", "guest", "host", "both"} {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
 			var h, g side
 			if who == "own server's guest" {
 				h, g = duel(t, in, continent)
 			} else {
-				h, g, _ = duelOnServer(t, in, simnet.PortRestricted, simnet.PortRestricted, netp2p.Config{})
+				h, g, _ = duelOnServer(t, in, virtualnet.PortRestricted, virtualnet.PortRestricted, netp2p.Config{})
 			}
 			large := strings.Repeat("state", 60_000)
 			say(t, h.link, large)
@@ -53,7 +53,7 @@ func TestALinkFollowsAChangeOfAddressAndLosesNoMessage(t *testing.T) {
 }
 
 func TestASilentPeerCountsDownAndIsLost(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
 		if time.Sleep(time.Minute); h.link.Silence() > 300*time.Millisecond {
 			t.Errorf("an idle link has been silent for %v", h.link.Silence())
@@ -66,14 +66,14 @@ func TestASilentPeerCountsDownAndIsLost(t *testing.T) {
 		wantErr(t, h.link.Err(), netp2p.ErrLost)
 		wantErr(t, g.link.Err(), netp2p.ErrLost)
 		wantErr(t, h.link.Send(nil), netp2p.ErrLost)
-		_, err := netp2p.Join(in.Machine(simnet.Public, clean).Context(t.Context()), h.room.Invite(), netp2p.Config{Token: g.room.Token()})
+		_, err := netp2p.Join(in.Machine(virtualnet.Public, clean).Context(t.Context()), h.room.Invite(), netp2p.Config{Token: g.room.Token()})
 		wantErr(t, err, netp2p.ErrSeatLost)
 	})
 }
 
-func wantSeatHeld(t *testing.T, in *simnet.Internet, invite string) {
+func wantSeatHeld(t *testing.T, in *virtualnet.Internet, invite string) {
 	t.Helper()
-	_, err := netp2p.Join(in.Machine(simnet.Public, simnet.Line{}).Context(t.Context()), invite, netp2p.Config{})
+	_, err := netp2p.Join(in.Machine(virtualnet.Public, virtualnet.Line{}).Context(t.Context()), invite, netp2p.Config{})
 	wantErr(t, err, netp2p.ErrRoomFull)
 }
 
@@ -90,7 +90,7 @@ func wantReturn(t *testing.T, survivor side, returned *netp2p.Room) {
 }
 
 func TestAGuestTakesItsSeatBack(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, continent)
 		g.Crash()
 		time.Sleep(10 * time.Second)
@@ -100,7 +100,7 @@ func TestAGuestTakesItsSeatBack(t *testing.T) {
 }
 
 func TestAHostTakesItsSeatBackWithItsOwnServer(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, continent)
 		h.Crash()
 		time.Sleep(10 * time.Second)
@@ -114,7 +114,7 @@ func TestAHostTakesItsSeatBackWithItsOwnServer(t *testing.T) {
 }
 
 func TestARestartedHostFreesTheSeatsOfThoseWhoNeverReturn(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
 		h.Crash()
 		g.Crash()
@@ -125,30 +125,30 @@ func TestARestartedHostFreesTheSeatsOfThoseWhoNeverReturn(t *testing.T) {
 }
 
 func TestAHostTakesItsSeatBackOnAServer(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h, g, _ := duelOnServer(t, in, simnet.Symmetric, simnet.Symmetric, netp2p.Config{})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h, g, _ := duelOnServer(t, in, virtualnet.Symmetric, virtualnet.Symmetric, netp2p.Config{})
 		where, _ := rooms.ParseInvite(h.room.Invite())
 		h.Crash()
 		time.Sleep(10 * time.Second)
 		_, err := netp2p.Host(h.Context(t.Context()), netp2p.Config{Server: where.Server, Code: where.Code})
-		wantErr(t, err, netfault.ErrCodeInUse)
+		wantErr(t, err, neterror.ErrCodeInUse)
 		wantReturn(t, g, host(t, h.Context(t.Context()), netp2p.Config{Server: where.Server, Token: h.room.Token()}))
 	})
 }
 
 func TestASecondCopyWithTheTokenStopsTheFirst(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
 		wantReturn(t, h, join(t, g.Context(t.Context()), h.room.Invite(), netp2p.Config{Token: g.room.Token()}))
-		wantEnd(t, g.link, netfault.ErrSeatTaken)
+		wantEnd(t, g.link, neterror.ErrSeatTaken)
 	})
 }
 
 func TestARelayedLinkSurvivesTheServersRestart(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		cloud := in.Machine(simnet.Public, simnet.Line{})
-		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: serve(t, cloud).URL()})
-		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		cloud := in.Machine(virtualnet.Public, virtualnet.Line{})
+		h := host(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: serve(t, cloud).URL()})
+		g := join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
 		a, b := accept(t, h), accept(t, g)
 		cloud.Crash()
 		time.Sleep(4 * time.Second)
@@ -160,24 +160,24 @@ func TestARelayedLinkSurvivesTheServersRestart(t *testing.T) {
 
 func TestConnectingOnATerribleLine(t *testing.T) {
 	for seed := range 10 {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
 			// Each machine's losses follow from its place in the order.
 			for range seed {
-				in.Machine(simnet.Public, clean)
+				in.Machine(virtualnet.Public, clean)
 			}
-			h, g := duel(t, in, simnet.Line{Delay: 150 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.1})
+			h, g := duel(t, in, virtualnet.Line{Delay: 150 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.1})
 			talk(t, h.link, g.link)
 		})
 	}
 }
 
 func TestGuestsReconnectAfterTheirHostHasLeft(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		server := serve(t, in.Machine(simnet.Public, clean))
-		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{Server: server.URL(), Players: 3})
-		mover := in.Machine(simnet.FullCone, clean)
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, clean))
+		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{Server: server.URL(), Players: 3})
+		mover := in.Machine(virtualnet.FullCone, clean)
 		first := join(t, mover.Context(t.Context()), h.Invite(), netp2p.Config{})
-		second := join(t, in.Machine(simnet.FullCone, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
+		second := join(t, in.Machine(virtualnet.FullCone, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
 		a, b := linksOf(t, first, 2)[2], linksOf(t, second, 2)[1]
 		_ = h.Close()
 		_, err := first.Accept(patient(t))
@@ -188,10 +188,10 @@ func TestGuestsReconnectAfterTheirHostHasLeft(t *testing.T) {
 }
 
 func TestAGracefulStopWaitsForARelayedMatch(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		server := serve(t, in.Machine(simnet.Public, clean))
-		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
-		ctx := in.Machine(simnet.Symmetric, clean).Context(t.Context())
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, clean))
+		h := host(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
+		ctx := in.Machine(virtualnet.Symmetric, clean).Context(t.Context())
 		g := join(t, ctx, h.Invite(), netp2p.Config{})
 		a, b := accept(t, h), accept(t, g)
 		stopped := make(chan error, 1)
@@ -212,14 +212,14 @@ func TestALockedMeshHoldsALostPlayersSeatUntilTheHostLetsGo(t *testing.T) {
 		func(_ *netp2p.Room, lost *netp2p.Link) { _ = lost.Close() },
 		func(room *netp2p.Room, _ *netp2p.Link) { room.SetLocked(false) },
 	} {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
-			h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{Players: 3})
-			muted := in.Machine(simnet.Public, clean)
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
+			h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{Players: 3})
+			muted := in.Machine(virtualnet.Public, clean)
 			g := join(t, muted.Context(t.Context()), h.Invite(), netp2p.Config{})
 			link := accept(t, h)
 			accept(t, g)
 			h.SetLocked(true)
-			muted.SetLine(simnet.Line{Loss: 1})
+			muted.SetLine(virtualnet.Line{Loss: 1})
 			wantEnd(t, link, netp2p.ErrLost)
 			time.Sleep(time.Minute)
 			if _, err := g.Poll(); err != nil {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netstack"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -40,13 +40,13 @@ func Referee(server *signaling.Server, c RefereeConfig, run func(*Room)) error {
 		return badConfig("a referee's number of rooms and time-out cannot be negative")
 	}
 	s := rooms.Behind(server)
-	udp, err := netstack.From(s.Context()).UDP()
+	udp, err := sockets.From(s.Context()).UDP()
 	if err != nil {
 		return err
 	}
 	// The mux ends with the server's port. A second would steal its datagrams, so
 	// it is made only if the server takes this referee.
-	shared := sync.OnceValue(func() *embedded { return &embedded{mux: newMux(s, udp, netstack.Logger(c.Log))} })
+	shared := sync.OnceValue(func() *embedded { return &embedded{mux: newMux(s, udp, sockets.Logger(c.Log))} })
 	return s.Referee(cmp.Or(c.MaxRooms, 32), func(client *rooms.Client) {
 		r, _ := newRoom(s.Context(), Config{Timeout: c.Timeout, Log: c.Log}) // checked above
 		r.client, r.embedded = client, shared()

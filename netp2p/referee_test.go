@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
@@ -27,21 +27,21 @@ func refereeing(t *testing.T, server *signaling.Server, maxRooms int) (opened ch
 }
 
 func TestARefereedRoomIsAStar(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		cloud, home := in.Machine(simnet.Public, simnet.Line{}), in.Machine(simnet.Symmetric, clean)
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		cloud, home := in.Machine(virtualnet.Public, virtualnet.Line{}), in.Machine(virtualnet.Symmetric, clean)
 		server := serve(t, cloud)
 		c := netp2p.Config{Server: server.URL(), Refereed: true, Players: 3, Public: true, Title: "Finals"}
 		_, err := netp2p.Host(home.Context(t.Context()), c)
-		wantErr(t, err, netfault.ErrNoReferee)
+		wantErr(t, err, neterror.ErrNoReferee)
 		opened, done := refereeing(t, server, 1)
 		wantErr(t, netp2p.Referee(server, netp2p.RefereeConfig{}, func(*netp2p.Room) {}), netp2p.ErrBadConfig)
 		h := host(t, home.Context(t.Context()), c)
 		_, err = netp2p.Host(home.Context(t.Context()), c)
-		wantErr(t, err, netfault.ErrLimit)
+		wantErr(t, err, neterror.ErrLimit)
 
 		members := []*netp2p.Room{h}
 		for _, c := range []netp2p.Config{{}, {RelayOnly: true}, {Spectate: true}} {
-			members = append(members, join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
+			members = append(members, join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
 		}
 		referee := <-opened
 		if got := referee.Title(); got != "Finals" || !referee.Public() || referee.Players() != 3 || referee.Seat() != rooms.RefereeSeat {
@@ -80,8 +80,8 @@ func TestARefereedRoomIsAStar(t *testing.T) {
 }
 
 func TestARefereedRoomIsNotRestored(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		cloud, ctx := in.Machine(simnet.Public, simnet.Line{}), in.Machine(simnet.Symmetric, clean).Context(t.Context())
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		cloud, ctx := in.Machine(virtualnet.Public, virtualnet.Line{}), in.Machine(virtualnet.Symmetric, clean).Context(t.Context())
 		server := serve(t, cloud)
 		refereeing(t, server, 1)
 		h := host(t, ctx, netp2p.Config{Server: server.URL(), Refereed: true})
@@ -93,10 +93,10 @@ func TestARefereedRoomIsNotRestored(t *testing.T) {
 }
 
 func TestQuickMatchLinksTwoPlayers(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		c, opened := netp2p.Config{Server: serve(t, in.Machine(simnet.Public, clean)).URL()}, make(chan *netp2p.Room)
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		c, opened := netp2p.Config{Server: serve(t, in.Machine(virtualnet.Public, clean)).URL()}, make(chan *netp2p.Room)
 		for range 2 {
-			ctx := in.Machine(simnet.PortRestricted, clean).Context(patient(t))
+			ctx := in.Machine(virtualnet.PortRestricted, clean).Context(patient(t))
 			go func() { room, _ := netp2p.QuickMatch(ctx, c); opened <- room }()
 		}
 		a, b := <-opened, <-opened

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/netstack"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 const (
@@ -20,9 +20,9 @@ const (
 	maxArrivals  = 2 * (rooms.MaxPlayers + rooms.MaxSpectators)
 )
 
-var errHostLeft = netfault.New(ErrLeft, nil, "the host closed the room")
+var errHostLeft = neterror.New(ErrLeft, nil, "the host closed the room")
 
-var errRefereeLeft = netfault.New(ErrLeft, nil, "the server closed the room")
+var errRefereeLeft = neterror.New(ErrLeft, nil, "the server closed the room")
 
 // introducer is how a room meets its peers: a rooms.Client, or two pasted codes.
 type introducer interface {
@@ -48,7 +48,7 @@ type introducer interface {
 type Room struct {
 	config   Config
 	log      *slog.Logger
-	stack    netstack.Stack
+	stack    sockets.Stack
 	client   introducer
 	servers  []rooms.ICEServer
 	embedded *embedded // nil unless this process runs the server
@@ -111,7 +111,7 @@ func Join(ctx context.Context, invite string, c Config) (*Room, error) {
 func newRoom(ctx context.Context, c Config) (*Room, error) {
 	servers, err := c.check()
 	return &Room{
-		config: c, log: netstack.Logger(c.Log), stack: netstack.From(ctx), servers: servers,
+		config: c, log: sockets.Logger(c.Log), stack: sockets.From(ctx), servers: servers,
 		links: map[int]*Link{}, changed: make(chan struct{}), gone: make(chan struct{}),
 	}, err
 }
@@ -310,7 +310,7 @@ func (r *Room) run() {
 		case <-serverOverdue:
 			// A match needs no server, and will want it back for a reconnect.
 			if serverOverdue = time.After(time.Second); len(r.liveLinks()) == 0 {
-				r.fail(netfault.New(ErrUnreachable, nil, "the connection to the room was lost"))
+				r.fail(neterror.New(ErrUnreachable, nil, "the connection to the room was lost"))
 				_ = r.client.Close()
 			}
 		case <-guestsOverdue:
@@ -336,7 +336,7 @@ func (r *Room) unseated(err error) {
 	opening := false
 	for _, l := range r.liveLinks() {
 		switch {
-		case errors.Is(err, netfault.ErrSeatTaken):
+		case errors.Is(err, neterror.ErrSeatTaken):
 			l.end(err)
 		case !l.hasOpened():
 			// The host gave up on reaching us just before we would have.
@@ -400,7 +400,7 @@ func (r *Room) keep(l *Link) {
 		r.fail(left)
 	}
 	if r.byOffer {
-		r.fail(netfault.New(ErrClosed, nil, "the codes have been used, so start again with new ones"))
+		r.fail(neterror.New(ErrClosed, nil, "the codes have been used, so start again with new ones"))
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -36,15 +36,15 @@ func TestRealSocketsLeakNothing(t *testing.T) {
 
 func TestFourPlayersAndSpectatorsInAnyOrder(t *testing.T) {
 	for _, order := range []string{"pppss", "sspp-p", "p-s-p-p-s"} {
-		scene(t, func(t *testing.T, in *simnet.Internet) {
-			players := []*netp2p.Room{host(t, in.Machine(simnet.Public, continent).Context(t.Context()), netp2p.Config{Players: 4})}
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
+			players := []*netp2p.Room{host(t, in.Machine(virtualnet.Public, continent).Context(t.Context()), netp2p.Config{Players: 4})}
 			var spectators []*netp2p.Room
 			for i, step := range order {
 				if step == '-' {
 					time.Sleep(5 * time.Second)
 					continue
 				}
-				machine := in.Machine(simnet.NAT(1+i%4), continent)
+				machine := in.Machine(virtualnet.NAT(1+i%4), continent)
 				room := join(t, machine.Context(t.Context()), players[0].Invite(), netp2p.Config{Spectate: step == 's'})
 				if step == 's' {
 					spectators = append(spectators, room)
@@ -89,10 +89,10 @@ func TestFourPlayersAndSpectatorsInAnyOrder(t *testing.T) {
 }
 
 func TestThirtyTwoSpectatorsAtOnce(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		server := serve(t, in.Machine(simnet.Public, simnet.Line{}))
-		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
-		ctx := in.Machine(simnet.Symmetric, simnet.Line{}).Context(t.Context())
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, virtualnet.Line{}))
+		h := host(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
+		ctx := in.Machine(virtualnet.Symmetric, virtualnet.Line{}).Context(t.Context())
 		for range rooms.MaxSpectators {
 			join(t, ctx, h.Invite(), netp2p.Config{Spectate: true})
 		}
@@ -104,8 +104,8 @@ func TestThirtyTwoSpectatorsAtOnce(t *testing.T) {
 }
 
 func TestBadConfig(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		ctx := in.Machine(simnet.Public, clean).Context(t.Context())
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		ctx := in.Machine(virtualnet.Public, clean).Context(t.Context())
 		for want, c := range map[string]netp2p.Config{
 			`"ab"`:          {Code: "ab"},
 			"not 5":         {Players: 5},
@@ -135,9 +135,9 @@ func TestBadConfig(t *testing.T) {
 }
 
 func TestABlockedSpectatorIsToldAndTheHostIsNotTroubled(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
-		blocked := join(t, in.Machine(simnet.Symmetric, simnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{Spectate: true})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{})
+		blocked := join(t, in.Machine(virtualnet.Symmetric, virtualnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{Spectate: true})
 		_, err := blocked.Accept(patient(t))
 		wantErr(t, err, netp2p.ErrNoRoute)
 		time.Sleep(5 * time.Second)
@@ -148,14 +148,14 @@ func TestABlockedSpectatorIsToldAndTheHostIsNotTroubled(t *testing.T) {
 }
 
 func TestBlockedUDPFailsBothSidesAndFreesTheSeat(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h := host(t, in.Machine(simnet.Public, clean).Context(t.Context()), netp2p.Config{})
-		blocked := join(t, in.Machine(simnet.Symmetric, simnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{})
+		blocked := join(t, in.Machine(virtualnet.Symmetric, virtualnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{})
 		for _, room := range []*netp2p.Room{h, blocked} {
 			_, err := room.Accept(patient(t))
 			wantErr(t, err, netp2p.ErrNoRoute)
 		}
-		g := join(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
+		g := join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
 		talk(t, accept(t, h), accept(t, g))
 	})
 }
@@ -164,8 +164,8 @@ func TestBlockedUDPFailsBothSidesAndFreesTheSeat(t *testing.T) {
 func TestLeavingOrCrashingAtAnyMomentOfConnecting(t *testing.T) {
 	for after := time.Duration(0); after < 900*time.Millisecond; after += 110 * time.Millisecond {
 		for _, who := range []string{"host leaves", "host crashes", "guest leaves", "guest crashes"} {
-			scene(t, func(t *testing.T, in *simnet.Internet) {
-				home, away := in.Machine(simnet.Public, clean), in.Machine(simnet.Symmetric, clean)
+			scene(t, func(t *testing.T, in *virtualnet.Internet) {
+				home, away := in.Machine(virtualnet.Public, clean), in.Machine(virtualnet.Symmetric, clean)
 				h := host(t, home.Context(t.Context()), netp2p.Config{})
 				g := join(t, away.Context(t.Context()), h.Invite(), netp2p.Config{})
 				time.Sleep(after)
@@ -181,7 +181,7 @@ func TestLeavingOrCrashingAtAnyMomentOfConnecting(t *testing.T) {
 				}
 				if strings.HasPrefix(who, "guest") {
 					time.Sleep(20 * time.Second)
-					accept(t, join(t, in.Machine(simnet.Public, clean).Context(t.Context()), h.Invite(), netp2p.Config{}))
+					accept(t, join(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), h.Invite(), netp2p.Config{}))
 					return
 				}
 				link, err := g.Accept(patient(t))
@@ -197,9 +197,9 @@ func TestLeavingOrCrashingAtAnyMomentOfConnecting(t *testing.T) {
 }
 
 func TestAWaitingHostIsToldThatTheServerIsGone(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		server := serve(t, in.Machine(simnet.Public, clean))
-		h := host(t, in.Machine(simnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, clean))
+		h := host(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
 		_ = server.Close()
 		_, err := h.Accept(patient(t))
 		wantErr(t, err, netp2p.ErrUnreachable)
@@ -207,7 +207,7 @@ func TestAWaitingHostIsToldThatTheServerIsGone(t *testing.T) {
 }
 
 func TestALockedRoomSeatsNoNewPlayer(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
 		h.room.SetLocked(true)
 		_ = g.room.Close()

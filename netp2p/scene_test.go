@@ -11,22 +11,22 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
 var (
-	clean     = simnet.Line{Delay: 45 * time.Millisecond}
-	continent = simnet.Line{Delay: 45 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
+	clean     = virtualnet.Line{Delay: 45 * time.Millisecond}
+	continent = virtualnet.Line{Delay: 45 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}
 )
 
 // scene runs real pion on a simulated internet in virtual time, so durations
 // do not depend on the machine's load. The bubble fails if a goroutine is left.
-func scene(t *testing.T, play func(*testing.T, *simnet.Internet)) {
+func scene(t *testing.T, play func(*testing.T, *virtualnet.Internet)) {
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
-		play(t, simnet.New(t))
+		play(t, virtualnet.New(t))
 	})
 }
 
@@ -58,7 +58,7 @@ func join(t testing.TB, ctx context.Context, invite string, c netp2p.Config) *ne
 	return room
 }
 
-func serve(t *testing.T, m *simnet.Machine) *signaling.Server {
+func serve(t *testing.T, m *virtualnet.Machine) *signaling.Server {
 	t.Helper()
 	server, err := signaling.Listen(m.Context(t.Context()), ":7777", signaling.Config{})
 	if err != nil {
@@ -85,15 +85,15 @@ func accept(t testing.TB, room *netp2p.Room) *netp2p.Link {
 
 // side is one player of a duel.
 type side struct {
-	*simnet.Machine
+	*virtualnet.Machine
 	room *netp2p.Room
 	link *netp2p.Link
 }
 
 // duel links a host that runs its own server to a guest behind a NAT.
-func duel(t *testing.T, in *simnet.Internet, line simnet.Line) (h, g side) {
+func duel(t *testing.T, in *virtualnet.Internet, line virtualnet.Line) (h, g side) {
 	t.Helper()
-	h.Machine, g.Machine = in.Machine(simnet.Public, line), in.Machine(simnet.PortRestricted, line)
+	h.Machine, g.Machine = in.Machine(virtualnet.Public, line), in.Machine(virtualnet.PortRestricted, line)
 	h.room = host(t, h.Context(t.Context()), netp2p.Config{})
 	g.room = join(t, g.Context(t.Context()), h.room.Invite(), netp2p.Config{})
 	h.link, g.link = accept(t, h.room), accept(t, g.room)
@@ -101,9 +101,9 @@ func duel(t *testing.T, in *simnet.Internet, line simnet.Line) (h, g side) {
 }
 
 // duelOnServer links two players through a server halfway between them.
-func duelOnServer(t *testing.T, in *simnet.Internet, hostNAT, guestNAT simnet.NAT, guest netp2p.Config) (h, g side, took time.Duration) {
+func duelOnServer(t *testing.T, in *virtualnet.Internet, hostNAT, guestNAT virtualnet.NAT, guest netp2p.Config) (h, g side, took time.Duration) {
 	t.Helper()
-	server := serve(t, in.Machine(simnet.Public, simnet.Line{}))
+	server := serve(t, in.Machine(virtualnet.Public, virtualnet.Line{}))
 	h.Machine, g.Machine = in.Machine(hostNAT, clean), in.Machine(guestNAT, clean)
 	h.room = host(t, h.Context(t.Context()), netp2p.Config{Server: server.URL()})
 	began := time.Now()

@@ -3,7 +3,7 @@ package netp2p
 import (
 	"encoding/binary"
 
-	"github.com/backstep-game/backstep/internal/netfault"
+	"github.com/backstep-game/backstep/internal/online/neterror"
 )
 
 // A frame on the reliable channel is a kind, a 32-bit number and a payload.
@@ -62,7 +62,7 @@ type stream struct {
 
 func (s *stream) queue(message []byte) error {
 	if len(message) > MaxMessage {
-		return netfault.ErrTooLarge
+		return neterror.ErrTooLarge
 	}
 	if s.queuedBytes+len(message) > maxQueuedBytes || len(s.unacked) >= maxQueuedFrames {
 		return ErrBacklog
@@ -111,7 +111,7 @@ func (s *stream) receive(frame []byte, reply func([]byte)) error {
 		return nil
 	}
 	if len(s.partial)+len(payload) > MaxMessage || s.unreadBytes > maxUnreadBytes || len(s.inbox) >= maxUnreadMessages {
-		return netfault.ErrFlooded
+		return neterror.ErrFlooded
 	}
 	s.wanted++
 	reply(s.ack())

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/internal/netfault"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
 
 // Wires are replaced at random, losing whatever was on them, and the frame
@@ -57,7 +57,7 @@ func TestAFloodEndsTheStream(t *testing.T) {
 		var s stream
 		for n := range c.frames {
 			err := s.receive(newFrame(c.kind, uint32(n), make([]byte, c.size)), func([]byte) {})
-			if errors.Is(err, netfault.ErrFlooded) != (n == c.frames-1) {
+			if errors.Is(err, neterror.ErrFlooded) != (n == c.frames-1) {
 				t.Fatalf("%s: frame %d of %d gave %v", name, n+1, c.frames, err)
 			}
 		}

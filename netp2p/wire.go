@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/webrtc"
+	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
 // maxFrameBacklog is far above the stream's window. Only a peer that asks for

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -61,7 +61,7 @@ func oldest(got []arrival) time.Duration {
 
 func TestAMatchSendsAtMost120DatagramsASecond(t *testing.T) {
 	const seconds = 20
-	lines := map[string]simnet.Line{
+	lines := map[string]virtualnet.Line{
 		"clean":     clean,
 		"continent": continent,
 		"wifi":      {Delay: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.05},
@@ -70,11 +70,11 @@ func TestAMatchSendsAtMost120DatagramsASecond(t *testing.T) {
 	for name, line := range lines {
 		for _, perSecond := range []int{60, 80} {
 			t.Run(fmt.Sprint(name, perSecond), func(t *testing.T) {
-				scene(t, func(t *testing.T, in *simnet.Internet) {
+				scene(t, func(t *testing.T, in *virtualnet.Internet) {
 					h, g := duel(t, in, line)
-					before := []simnet.Traffic{h.Sent(), g.Sent()}
+					before := []virtualnet.Traffic{h.Sent(), g.Sent()}
 					got := play(t, h.link, g.link, perSecond, seconds*time.Second)
-					for i, after := range []simnet.Traffic{h.Sent(), g.Sent()} {
+					for i, after := range []virtualnet.Traffic{h.Sent(), g.Sent()} {
 						datagrams := (after.Datagrams - before[i].Datagrams) / seconds
 						t.Logf("%d datagrams and %d bytes a second, longest gap %v", datagrams, (after.Bytes-before[i].Bytes)/seconds, longestGap(got))
 						if datagrams > 120 {
@@ -98,8 +98,8 @@ func TestAMatchSendsAtMost120DatagramsASecond(t *testing.T) {
 }
 
 func TestARelayedMatchSendsAtMost120DatagramsASecond(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
-		h, g, _ := duelOnServer(t, in, simnet.Symmetric, simnet.Symmetric, netp2p.Config{RelayOnly: true})
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h, g, _ := duelOnServer(t, in, virtualnet.Symmetric, virtualnet.Symmetric, netp2p.Config{RelayOnly: true})
 		g.SetLine(continent)
 		before := g.Sent().Datagrams
 		got := play(t, g.link, h.link, 80, 10*time.Second)
@@ -117,7 +117,7 @@ func TestOutagesDelayNothingAfterThem(t *testing.T) {
 	for _, outage := range []time.Duration{50, 200, 1000, 2500, 3000, 5000, 12000} {
 		outage *= time.Millisecond
 		t.Run(outage.String(), func(t *testing.T) {
-			scene(t, func(t *testing.T, in *simnet.Internet) {
+			scene(t, func(t *testing.T, in *virtualnet.Internet) {
 				h, g := duel(t, in, continent)
 				play(t, h.link, g.link, 80, 2*time.Second)
 				g.SetDown(true)
@@ -142,9 +142,9 @@ func TestOutagesDelayNothingAfterThem(t *testing.T) {
 }
 
 func TestBurstLossNeverStallsPackets(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
-		bursty := simnet.Line{Delay: clean.Delay, Loss: 0.1, Burst: 6}
+		bursty := virtualnet.Line{Delay: clean.Delay, Loss: 0.1, Burst: 6}
 		h.SetLine(bursty)
 		g.SetLine(bursty)
 		before := h.Sent().Datagrams
@@ -159,9 +159,9 @@ func TestBurstLossNeverStallsPackets(t *testing.T) {
 }
 
 func TestALargeMessageDoesNotHoldUpPackets(t *testing.T) {
-	scene(t, func(t *testing.T, in *simnet.Internet) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h, g := duel(t, in, clean)
-		lossy := simnet.Line{Delay: clean.Delay, Loss: 0.02}
+		lossy := virtualnet.Line{Delay: clean.Delay, Loss: 0.02}
 		h.SetLine(lossy)
 		g.SetLine(lossy)
 		large := strings.Repeat("0123456789abcdef", netp2p.MaxMessage/16)

@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/sim"
 )
 

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/opaque"
-	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/game/opaque"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/sim"
 )
 

@@ -5,9 +5,9 @@ import (
 	"io"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/opaque"
-	"github.com/backstep-game/backstep/internal/replay"
-	inner "github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/opaque"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	inner "github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/sim"
 )
 

@@ -3,8 +3,8 @@ package rollback
 import (
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/alloctest"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 func TestNothingAllocates(t *testing.T) {
@@ -18,10 +18,10 @@ func TestNothingAllocates(t *testing.T) {
 		}
 		spectator, _ := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: players})
 		test, _ := NewSyncTest(&toyGame{}, &toy{}, SyncTestConfig{Players: 1})
-		net := netsim.New(players, 1)
-		net.ConnectAll(netsim.Link{Latency: 60 * ms})
+		net := lossylink.New(players, 1)
+		net.ConnectAll(lossylink.Link{Latency: 60 * ms})
 		if players > 2 {
-			net.SetLink(0, 1, netsim.Link{Loss: netsim.Certain})
+			net.SetLink(0, 1, lossylink.Link{Loss: lossylink.Certain})
 		}
 		// The network's queues and buffers grow now, so that all else counts.
 		piece, inputs := make([]byte, MaxPacketBytes), []uint16{1}

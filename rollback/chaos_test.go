@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 // One seed picks every option and fault. The match must stay one match through
@@ -21,7 +21,7 @@ func chaos(t *testing.T, seed int) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 	players := 2 + random.IntN(3)
-	r := newRig(t, players, netsim.Link{}, seed, func(c *toyConfig) {
+	r := newRig(t, players, lossylink.Link{}, seed, func(c *toyConfig) {
 		c.Delay, c.Window = random.IntN(maxDelay+1), 1+random.IntN(maxWindow)
 		c.SparseSaving, c.RunAhead = random.IntN(3) == 0, random.IntN(3)
 	})
@@ -29,11 +29,11 @@ func chaos(t *testing.T, seed int) {
 		p.odds, p.hz, p.next = 1+random.IntN(10), time.Duration(57+random.IntN(6)), upTo(second)
 		for to := range players {
 			start := upTo(8 * second)
-			r.net.SetLink(from, to, netsim.Link{
+			r.net.SetLink(from, to, lossylink.Link{
 				Latency: upTo(150 * ms), Jitter: upTo(100 * ms), InOrder: random.IntN(2) == 0,
-				Loss: netsim.Chance(random.IntN(30)) * netsim.Percent, Duplicate: 5 * netsim.Percent,
-				Burst: netsim.Percent, BurstLength: random.IntN(30),
-				Outages: []netsim.Outage{{Start: start, End: start + upTo(3*second), Hold: random.IntN(2) == 0}},
+				Loss: lossylink.Chance(random.IntN(30)) * lossylink.Percent, Duplicate: 5 * lossylink.Percent,
+				Burst: lossylink.Percent, BurstLength: random.IntN(30),
+				Outages: []lossylink.Outage{{Start: start, End: start + upTo(3*second), Hold: random.IntN(2) == 0}},
 			})
 		}
 	}

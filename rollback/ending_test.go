@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 // Guesses produce knockouts that never happened, and miss the one that did.
@@ -45,7 +45,7 @@ func TestRollbackAcrossTheEnd(t *testing.T) {
 // Each peer stops the moment that it is done, and must not strand another.
 func TestNobodyLeavesBeforeTheEndIsAcknowledged(t *testing.T) {
 	link := profile("wifi")
-	link.Loss = 50 * netsim.Percent
+	link.Loss = 50 * lossylink.Percent
 	for seed := range 150 {
 		r := newRig(t, 2+seed%3, link, seed)
 		if seed%2 == 0 {
@@ -62,14 +62,14 @@ func TestNobodyLeavesBeforeTheEndIsAcknowledged(t *testing.T) {
 }
 
 func TestEndingTakesAboutARoundTrip(t *testing.T) {
-	r := newRig(t, 2, netsim.Link{Latency: 45 * ms}, 1)
+	r := newRig(t, 2, lossylink.Link{Latency: 45 * ms}, 1)
 	r.endAt(60)
 	r.run(second + 200*ms)
 	r.wantDone(60)
 }
 
 func TestNoFalseDesyncOnALongLinkWithNoDelay(t *testing.T) {
-	r := newRig(t, 2, netsim.Link{Latency: 150 * ms, Jitter: 20 * ms, Loss: 5 * netsim.Percent}, 1, delay(0))
+	r := newRig(t, 2, lossylink.Link{Latency: 150 * ms, Jitter: 20 * ms, Loss: 5 * lossylink.Percent}, 1, delay(0))
 	r.players[0].odds, r.players[1].odds = 1, 1
 	r.run(60 * second)
 	if p := r.players[0]; p.PeerStats(1).AgreedFrame < p.ConfirmedFrame()-30 {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/alloctest"
+	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
 
 // forge makes a well-formed packet from one player to slot 0, with any header

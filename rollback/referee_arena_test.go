@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/fixed"
-	"github.com/backstep-game/backstep/internal/netsim"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -48,14 +48,14 @@ type brawler struct {
 type brawl struct {
 	*rollback.Referee[sim.State, sim.Input]
 	game    arena
-	net     *netsim.Network
+	net     *lossylink.Network
 	players []*brawler
 	next    time.Duration
 
 	up, down int // bytes, of all the clients
 }
 
-func newBrawl(t testing.TB, links []netsim.Link, seed uint64, stage func(*sim.State)) *brawl {
+func newBrawl(t testing.TB, links []lossylink.Link, seed uint64, stage func(*sim.State)) *brawl {
 	rules, players := content.Builtin(), len(links)
 	setup := sim.Brawl(rules.StagesFor(sim.ModeArena)[0], []sim.Player{{}, {Character: 1}, {Character: 2}, {Character: 3}}[:players]...)
 	first, err := sim.NewState(rules, setup)
@@ -65,7 +65,7 @@ func newBrawl(t testing.TB, links []netsim.Link, seed uint64, stage func(*sim.St
 	if stage != nil {
 		stage(first)
 	}
-	b := &brawl{game: arena{rules: rules}, net: netsim.New(players+1, seed)}
+	b := &brawl{game: arena{rules: rules}, net: lossylink.New(players+1, seed)}
 	if b.Referee, err = rollback.NewReferee(&b.game, first, rollback.RefereeConfig[sim.State, sim.Input]{Players: players}); err != nil {
 		t.Fatal(err)
 	}
@@ -136,18 +136,18 @@ func (b *brawl) playTo(t *testing.T, frames int) {
 	}
 }
 
-func named(name string) netsim.Link {
-	link, _ := netsim.Named(name)
+func named(name string) lossylink.Link {
+	link, _ := lossylink.Named(name)
 	return link
 }
 
-var dreadful = netsim.Link{Latency: 150 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 10 * netsim.Percent}
+var dreadful = lossylink.Link{Latency: 150 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 10 * lossylink.Percent}
 
 func TestOneDreadfulLinkStallsNobodyElseInAnArena(t *testing.T) {
 	out := dreadful
-	out.Outages = []netsim.Outage{{Start: 8 * time.Second, End: 13 * time.Second}}
+	out.Outages = []lossylink.Outage{{Start: 8 * time.Second, End: 13 * time.Second}}
 	for seed := range uint64(3) {
-		b := newBrawl(t, []netsim.Link{named("city"), named("continent"), named("wifi"), out}, seed, nil)
+		b := newBrawl(t, []lossylink.Link{named("city"), named("continent"), named("wifi"), out}, seed, nil)
 		hits := 0
 		b.game.after = func(_ *sim.State, events []sim.Event) {
 			if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.EventHit }) {
@@ -171,7 +171,7 @@ func BenchmarkRefereedBytes(b *testing.B) {
 	const seconds, players = 30, 4
 	var match *brawl
 	for b.Loop() {
-		match = newBrawl(b, slices.Repeat([]netsim.Link{named("continent")}, players), 1, nil)
+		match = newBrawl(b, slices.Repeat([]lossylink.Link{named("continent")}, players), 1, nil)
 		for range seconds * sim.FrameRate {
 			match.tick()
 		}
@@ -181,7 +181,7 @@ func BenchmarkRefereedBytes(b *testing.B) {
 }
 
 func TestARepairNamesTheField(t *testing.T) {
-	b := newBrawl(t, []netsim.Link{dreadful, named("city"), named("city")}, 1, nil)
+	b := newBrawl(t, []lossylink.Link{dreadful, named("city"), named("city")}, 1, nil)
 	const slip = 400
 	wrong := b.players[0]
 	wrong.game.after = func(s *sim.State, _ []sim.Event) {
@@ -203,8 +203,8 @@ func TestARepairNamesTheField(t *testing.T) {
 func TestARailgunShotIsJudgedOnTheFrameThatItWasFired(t *testing.T) {
 	const fired, trip = 300, 6
 	outcome := func(fire int) (shown, judged int, hit bool) {
-		link := netsim.Link{Latency: 100 * time.Millisecond}
-		b := newBrawl(t, []netsim.Link{link, link}, 1, func(s *sim.State) {
+		link := lossylink.Link{Latency: 100 * time.Millisecond}
+		b := newBrawl(t, []lossylink.Link{link, link}, 1, func(s *sim.State) {
 			gear, shooter := &s.Arena.Gear[0], &s.Fighters[0]
 			gear.Weapon, gear.WeaponState, gear.Ammo = sim.Railgun, sim.Ready, 1
 			s.Fighters[1].Place(shooter.Pos.Add(fixed.Vec{X: fixed.Int(200 * int32(shooter.Facing))}))

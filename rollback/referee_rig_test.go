@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 // sentGame is the toy with an encoding, behind some bytes that never change and
@@ -53,7 +53,7 @@ type litigant struct {
 // court is a refereed match in virtual time. The referee is the last node.
 type court struct {
 	t       testing.TB
-	net     *netsim.Network
+	net     *lossylink.Network
 	referee *Referee[toy, uint16]
 	game    sentGame
 	clients []*litigant
@@ -63,8 +63,8 @@ type court struct {
 	each    func() // after each of the referee's ticks
 }
 
-func newCourt(t testing.TB, players int, link netsim.Link, seed int, game sentGame) *court {
-	c := &court{t: t, net: netsim.New(players+1, uint64(seed)), game: game, clients: make([]*litigant, players)}
+func newCourt(t testing.TB, players int, link lossylink.Link, seed int, game sentGame) *court {
+	c := &court{t: t, net: lossylink.New(players+1, uint64(seed)), game: game, clients: make([]*litigant, players)}
 	c.net.ConnectAll(link)
 	var err error
 	c.referee, err = NewReferee(&c.game, &toy{}, RefereeConfig[toy, uint16]{

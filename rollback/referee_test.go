@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
-var awful = netsim.Link{Latency: 150 * ms, Jitter: 15 * ms, Loss: 10 * netsim.Percent}
+var awful = lossylink.Link{Latency: 150 * ms, Jitter: 15 * ms, Loss: 10 * lossylink.Percent}
 
 func TestClientsRunJustFarEnoughAhead(t *testing.T) {
-	links := netsim.Profiles()
-	for _, p := range append(links[:], netsim.Profile{Name: "awful", Link: awful}) {
+	links := lossylink.Profiles()
+	for _, p := range append(links[:], lossylink.Profile{Name: "awful", Link: awful}) {
 		ticks, overruled, slack := 0, 0, 0.0
 		for seed := range 5 {
 			c := newCourt(t, 4, p.Link, seed, sentGame{})
@@ -106,7 +106,7 @@ func TestOutagesOfAnyLengthHarmNobodyElse(t *testing.T) {
 func TestTheLeadFollowsTheLink(t *testing.T) {
 	c := newCourt(t, 2, profile("city"), 1, sentGame{})
 	for i, oneWay := range []time.Duration{200 * ms, 10 * ms, 60 * ms, 340 * ms, 30 * ms} {
-		c.run(time.Duration(8*i+2)*second).net.Connect(0, c.hub(), netsim.Link{Latency: oneWay})
+		c.run(time.Duration(8*i+2)*second).net.Connect(0, c.hub(), lossylink.Link{Latency: oneWay})
 		before := c.run(c.now + 2*second).clients[0].Stats().Overruled
 		if c.run(c.now + 5*second); c.clients[0].Stats().Overruled > before || c.referee.PeerStats(0).FramesAhead > 3 {
 			t.Errorf("at %v each way: %+v, %+v", oneWay, c.clients[0].Stats(), c.referee.PeerStats(0))
@@ -315,10 +315,10 @@ func TestRefereedChaos(t *testing.T) {
 		c := newCourt(t, 2+random.IntN(3), profile("lan"), seed, sentGame{churn: random.IntN(5000)})
 		for epoch := range uint16(12) {
 			slot := random.IntN(len(c.clients))
-			link := netsim.Link{
+			link := lossylink.Link{
 				Latency: time.Duration(random.IntN(300)) * ms, Jitter: time.Duration(random.IntN(80)) * ms,
-				Loss: netsim.Chance(random.IntN(30)) * netsim.Percent, Duplicate: 5 * netsim.Percent,
-				Outages: []netsim.Outage{{Start: c.now, End: c.now + time.Duration(random.IntN(3)*random.IntN(6000))*ms, Hold: random.IntN(2) == 0}},
+				Loss: lossylink.Chance(random.IntN(30)) * lossylink.Percent, Duplicate: 5 * lossylink.Percent,
+				Outages: []lossylink.Outage{{Start: c.now, End: c.now + time.Duration(random.IntN(3)*random.IntN(6000))*ms, Hold: random.IntN(2) == 0}},
 			}
 			switch l := c.clients[slot]; random.IntN(7) {
 			case 0:

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 const (
@@ -77,30 +77,30 @@ type player struct {
 // rig is a match in virtual time.
 type rig struct {
 	t       testing.TB
-	net     *netsim.Network
+	net     *lossylink.Network
 	players []*player
 	now     time.Duration
 	refused int
 	each    func(slot int, p *player) // after every tick
 }
 
-func profile(name string) netsim.Link {
-	link, ok := netsim.Named(name)
+func profile(name string) lossylink.Link {
+	link, ok := lossylink.Named(name)
 	if !ok {
 		panic(name)
 	}
 	return link
 }
 
-func cut(link netsim.Link, start, end time.Duration) netsim.Link {
-	link.Outages = []netsim.Outage{{Start: start, End: end}}
+func cut(link lossylink.Link, start, end time.Duration) lossylink.Link {
+	link.Outages = []lossylink.Outage{{Start: start, End: end}}
 	return link
 }
 
 const forever = time.Hour
 
-func newRig(t testing.TB, players int, link netsim.Link, seed int, tweaks ...func(*toyConfig)) *rig {
-	r := &rig{t: t, net: netsim.New(players, uint64(seed)), players: make([]*player, players)}
+func newRig(t testing.TB, players int, link lossylink.Link, seed int, tweaks ...func(*toyConfig)) *rig {
+	r := &rig{t: t, net: lossylink.New(players, uint64(seed)), players: make([]*player, players)}
 	r.net.ConnectAll(link)
 	for slot := range players {
 		config := toyConfig{Players: players, Local: slot, Delay: 2, DroppedInput: gone}
@@ -258,7 +258,7 @@ func (r *rig) wantInputsKept(slot int, p *player) {
 
 // pair is two sessions whose packets the test carries by hand.
 func pair(t testing.TB, tweaks ...func(*toyConfig)) (a, b *player) {
-	r := newRig(t, 2, netsim.Link{}, 1, tweaks...)
+	r := newRig(t, 2, lossylink.Link{}, 1, tweaks...)
 	return r.players[0], r.players[1]
 }
 

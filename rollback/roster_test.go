@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 // wantLeft checks that the survivors play the slot as gone from one frame on,
@@ -66,7 +66,7 @@ func TestSurvivorsPoolTheLeaversInputs(t *testing.T) {
 
 func TestASecondPlayerDiesWhileTheRestAgree(t *testing.T) {
 	link := profile("wifi")
-	link.Loss = 30 * netsim.Percent
+	link.Loss = 30 * lossylink.Percent
 	for seed := range 200 {
 		r := newRig(t, 4, link, seed, timeout(second))
 		r.each = r.dropTimedOut
@@ -170,11 +170,11 @@ func TestResumeAfterACrash(t *testing.T) {
 	handedBack := 0
 	for seed := range 180 {
 		players := 2 + seed%3
-		link := netsim.Profiles()[seed%5].Link
+		link := lossylink.Profiles()[seed%5].Link
 		r := newRig(t, players, link, seed, window(1+seed%maxWindow), delay(seed%(maxDelay+1)))
 		// The crashed peer's last inputs reach only some, or arrive very late.
 		late := link
-		late.Outages = []netsim.Outage{{Start: 900 * ms, End: 1300 * ms, Hold: seed%2 == 0}}
+		late.Outages = []lossylink.Outage{{Start: 900 * ms, End: 1300 * ms, Hold: seed%2 == 0}}
 		r.net.SetLink(1, 0, late)
 		old := r.players[1]
 		old.odds = 1

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 func TestMatchOnEveryLink(t *testing.T) {
-	for _, p := range netsim.Profiles() {
+	for _, p := range lossylink.Profiles() {
 		for players := 2; players <= maxPlayers; players++ {
 			for _, p.Link.InOrder = range []bool{false, true} {
 				t.Run(fmt.Sprint(p.Name, players, p.Link.InOrder), func(t *testing.T) {
@@ -44,7 +44,7 @@ func TestCorrectionOnTheTickThatStalls(t *testing.T) {
 		t.Fatalf("at frame %d, taken %v; want a stall at the window's edge", a.Frame(), taken)
 	}
 	// With a third player who says nothing, the stall outlasts the correction.
-	r := newRig(t, 3, netsim.Link{}, 1, delay(0))
+	r := newRig(t, 3, lossylink.Link{}, 1, delay(0))
 	a, b := r.players[0], r.players[1]
 	for range defaultWindow {
 		a.say(0)
@@ -95,7 +95,7 @@ func TestUnacknowledgedInputsOutgrowAPacket(t *testing.T) {
 		peers[slot], _ = NewSession(wideGame{}, &[1]uint64{}, SessionConfig[[1]uint64, uint64]{Players: 4, Local: slot, Window: maxWindow, Delay: maxDelay})
 		peers[slot].EndAt(900)
 	}
-	net := netsim.New(4, 1)
+	net := lossylink.New(4, 1)
 	net.ConnectAll(profile("city"))
 	for from := 1; from < 4; from++ {
 		// Slot 0 goes deaf, and later hears only slot 1, who must forward the rest.
@@ -141,8 +141,8 @@ func (wideGame) Checksum(s *[1]uint64) uint64 { return s[0] }
 
 func TestStaleBurstAfterABlackout(t *testing.T) {
 	link := profile("wifi")
-	link.Duplicate = 20 * netsim.Percent
-	link.Outages = []netsim.Outage{{Start: second, End: 6 * second, Hold: true}}
+	link.Duplicate = 20 * lossylink.Percent
+	link.Outages = []lossylink.Outage{{Start: second, End: 6 * second, Hold: true}}
 	r := newRig(t, 2, link, 1)
 	r.run(6*second + 150*ms)
 	for slot, p := range r.players {

@@ -6,21 +6,21 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 // viewer is a spectator of slot 0 on a link of its own.
 type viewer struct {
 	*Spectator[toy, uint16]
 	game   toyGame
-	net    *netsim.Network
+	net    *lossylink.Network
 	sent   int
 	chains map[int]uint64
 }
 
-func (r *rig) join(link netsim.Link) *viewer {
+func (r *rig) join(link lossylink.Link) *viewer {
 	start, state := r.players[0].Checkpoint()
-	v := &viewer{net: netsim.New(2, 1), sent: start.Frame, chains: map[int]uint64{}}
+	v := &viewer{net: lossylink.New(2, 1), sent: start.Frame, chains: map[int]uint64{}}
 	link.InOrder, link.Loss = true, 0
 	v.net.ConnectAll(link)
 	var err error
@@ -67,7 +67,7 @@ func TestSpectatorsComeAndGoAndThePlayersNeverKnow(t *testing.T) {
 		}
 		for i := range 32 {
 			if i < audience {
-				viewers = append(viewers, r.join(netsim.Profiles()[i%5].Link))
+				viewers = append(viewers, r.join(lossylink.Profiles()[i%5].Link))
 			}
 			if i == 16 {
 				r.players[2].off = true
@@ -120,7 +120,7 @@ func TestALateSpectatorCatchesUpAndThenPlaysSmoothly(t *testing.T) {
 
 func TestASpectatorWhoMissesFramesIsTold(t *testing.T) {
 	r := newRig(t, 2, profile("lan"), 1)
-	v, host := r.join(netsim.Link{}), r.players[0]
+	v, host := r.join(lossylink.Link{}), r.players[0]
 	r.run(7 * second)
 	if _, _, err := host.AppendFeed(nil, 0); err != nil {
 		t.Errorf("after 7 s: %v", err)

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
 // measure runs on, and returns what each player counted meanwhile.
@@ -46,7 +46,7 @@ func TestNeitherSideTakesAllTheRollbacks(t *testing.T) {
 }
 
 func TestMatchesRunAtTrueSpeed(t *testing.T) {
-	for _, p := range netsim.Profiles() {
+	for _, p := range lossylink.Profiles() {
 		r := newRig(t, 2, p.Link, 1)
 		r.run(2 * time.Minute)
 		sum, n := 0.0, 0.0
@@ -59,7 +59,7 @@ func TestMatchesRunAtTrueSpeed(t *testing.T) {
 
 func TestFourPeersOnUnequalLinks(t *testing.T) {
 	for seed := range 3 {
-		r := newRig(t, 4, netsim.Link{}, seed)
+		r := newRig(t, 4, lossylink.Link{}, seed)
 		names := []string{"lan", "city", "continent", "ocean"}
 		for a := range names {
 			for b := range a {
@@ -87,7 +87,7 @@ func TestFourPeersOnUnequalLinks(t *testing.T) {
 }
 
 func TestRoundTripAndJitter(t *testing.T) {
-	for _, p := range netsim.Profiles() {
+	for _, p := range lossylink.Profiles() {
 		r := newRig(t, 2, p.Link, 1)
 		r.run(40 * second) // past the wrap of the stamps
 		got, want := r.players[0].PeerStats(1), 2*p.Link.Latency

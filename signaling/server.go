@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
 // Config configures Listen. The zero value is a complete server.

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/sim"
+import "github.com/backstep-game/backstep/internal/game/sim"
 
 // Input is what one player holds during one frame: the constants below, joined
 // with |. Zero is nothing. These are the numbers in a checksum log.

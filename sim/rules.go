@@ -11,8 +11,8 @@
 package sim
 
 import (
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // FrameRate is the number of steps in a second.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/opaque"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/opaque"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // Setup is what is chosen before a match.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 func start(t *testing.T, setup Setup) *State {

@@ -3,8 +3,8 @@ package sim
 import (
 	"fmt"
 
-	"github.com/backstep-game/backstep/internal/opaque"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/opaque"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // State is one frame of a match, with its rules. Get one from [NewState] or from

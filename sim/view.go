@@ -1,8 +1,8 @@
 package sim
 
 import (
-	"github.com/backstep-game/backstep/internal/fixed"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // Fighter is what can be seen of one player's fighter.

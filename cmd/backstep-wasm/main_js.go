@@ -1,5 +1,5 @@
 // Backstep-wasm is the game as it runs in a browser. It is started by the page
-// in internal/web, and leaves out the command line and the server.
+// in internal/server/web, and leaves out the command line and the server.
 package main
 
 import (
@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 func main() {

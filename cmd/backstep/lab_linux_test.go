@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/netlab"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/namespaces"
 )
 
 // These tests are measurements of real processes in real time, and their figures
@@ -22,22 +22,22 @@ import (
 // the same scenes in virtual time.
 const binary = "../../bin/backstep"
 
-var continent = netlab.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
+var continent = namespaces.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
 
 // process is a headless game on a host of its own.
 type process struct {
 	*testing.T
-	host           *netlab.Host
+	host           *namespaces.Host
 	dir, args      string
 	cmd            *exec.Cmd
 	stdout, stderr bytes.Buffer
 }
 
 // room starts a host on the first line, and a guest on each of the others.
-func room(t *testing.T, hostFlags, everyone string, lines ...netlab.Line) (all []*process) {
-	lab := netlab.New(t)
+func room(t *testing.T, hostFlags, everyone string, lines ...namespaces.Line) (all []*process) {
+	lab := namespaces.New(t)
 	for i, line := range lines {
-		p := &process{T: t, host: lab.Host(netlab.Public, line), dir: t.TempDir()}
+		p := &process{T: t, host: lab.Host(namespaces.Public, line), dir: t.TempDir()}
 		all = append(all, p)
 		p.args = fmt.Sprintf("join http://%s:7777/r/TEST", all[0].host.IP)
 		if i == 0 {
@@ -151,8 +151,8 @@ func TestFourInTheArena(t *testing.T) {
 	for name, killed := range map[string]int{"all stay": -1, "a guest is killed": 2, "the host is killed": 0} {
 		t.Run(name, func(t *testing.T) {
 			all := room(t, "--mode arena --players 4 --seconds 15 --kos 1", "--timeout 4s",
-				netlab.Line{Delay: 15 * time.Millisecond, Loss: 0.005}, continent,
-				netlab.Line{Delay: 30 * time.Millisecond, Loss: 0.05}, netlab.Line{Delay: 90 * time.Millisecond, Loss: 0.03})
+				namespaces.Line{Delay: 15 * time.Millisecond, Loss: 0.005}, continent,
+				namespaces.Line{Delay: 30 * time.Millisecond, Loss: 0.05}, namespaces.Line{Delay: 90 * time.Millisecond, Loss: 0.03})
 			if killed >= 0 {
 				for began := time.Now(); all[killed].recorded() == 0 && time.Since(began) < 30*time.Second; {
 					time.Sleep(100 * time.Millisecond)

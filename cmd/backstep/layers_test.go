@@ -33,17 +33,17 @@ func dependencies(t *testing.T) map[string][]string {
 func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
-		"./rollback":        {""}, // the standard library only
-		"./fuzz":            {"./internal/sim", "./netp2p", ebitengine},
-		"./signaling":       {"./internal/sim", "./rollback", "./netp2p", ebitengine},
-		"./netp2p":          {"./internal/sim", "./rollback", ebitengine},
-		"./sim":             {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
-		"./replay":          {"./rollback", "./netp2p", "./signaling", ebitengine},
-		"./internal/sim":    {"./internal/replay", "./internal/content"},
-		"./internal/render": {"./netp2p", "./signaling", "./internal/match", "./internal/app"},
-		"./internal/bot":    {"./rollback", "./internal/match", ebitengine},
-		"./internal/match":  {"./internal/cli", ebitengine},
-		"./internal/cli":    {ebitengine},
+		"./rollback":            {""}, // the standard library only
+		"./fuzz":                {"./internal/game/sim", "./netp2p", ebitengine},
+		"./signaling":           {"./internal/game/sim", "./rollback", "./netp2p", ebitengine},
+		"./netp2p":              {"./internal/game/sim", "./rollback", ebitengine},
+		"./sim":                 {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
+		"./replay":              {"./rollback", "./netp2p", "./signaling", ebitengine},
+		"./internal/game/sim":   {"./internal/game/replay", "./internal/game/content"},
+		"./internal/render":     {"./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
+		"./internal/game/bot":   {"./rollback", "./internal/play/match", ebitengine},
+		"./internal/play/match": {"./internal/cli", ebitengine},
+		"./internal/cli":        {ebitengine},
 	} {
 		imports, ok := all[pkg]
 		if !ok {
@@ -60,8 +60,8 @@ func TestImportsPointOneWay(t *testing.T) {
 // Everything else can be run and tested with no display.
 func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
 	allowed := []string{
-		"./cmd/", "./internal/render", "./internal/app", "./internal/input", "./internal/ui", "./internal/menu",
-		"./internal/console", "./internal/scenery", "./internal/screenshots",
+		"./cmd/", "./internal/render", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/app/menu",
+		"./internal/app/console", "./internal/scenery", "./internal/tools/screenshots",
 	}
 	for pkg, imports := range dependencies(t) {
 		if slices.Contains(imports, ebitengine) && !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(pkg, prefix) }) {

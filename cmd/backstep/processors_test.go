@@ -28,7 +28,7 @@ func TestTheGoldenFilesPlayOnEveryProcessor(t *testing.T) {
 			if _, err := exec.LookPath(p.needs); p.needs != "" && err != nil {
 				t.Skipf("this test needs %s (Debian's %s)", p.needs, p.from)
 			}
-			test := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-exec="+p.runner, module+"internal/golden")
+			test := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-exec="+p.runner, module+"internal/testkit/golden")
 			test.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.system, "GOARCH="+p.processor)
 			if out, err := test.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)

@@ -1,8 +1,8 @@
 package app
 
 import (
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/settings"
 )
 
 // openAlone offers what there is to do without a second player.

@@ -8,15 +8,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/training"
-	"github.com/backstep-game/backstep/internal/tutorial"
-	"github.com/backstep-game/backstep/internal/tutorial/pupil"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/training"
+	"github.com/backstep-game/backstep/internal/play/tutorial"
+	"github.com/backstep-game/backstep/internal/play/tutorial/pupil"
+	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
 
 func (p *player) goAlone(entry string) {

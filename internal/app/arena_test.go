@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // set moves to a choice and steps it to a value.

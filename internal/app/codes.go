@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/pastecode"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/netp2p"
 )
 
 // publicSTUN is a third party's server. It is contacted only while the player
@@ -36,7 +36,7 @@ func (a *App) askCode(ask, blank string, take func(string) error) {
 }
 
 func (a *App) answerOffer(offer string) error {
-	if !pastecode.IsOffer(offer) {
+	if !netp2p.IsOffer(offer) {
 		return errors.New("that is not an offer code, which starts with OFFER1")
 	}
 	a.enterBy(byCode, match.JoinByCode(a.ctx, a.codeOptions(), offer), offer)

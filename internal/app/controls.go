@@ -1,8 +1,8 @@
 package app
 
 import (
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // controls is the people at this machine, for any screen on which they fight.

@@ -1,11 +1,11 @@
 package app
 
 import (
-	"github.com/backstep-game/backstep/internal/audio"
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
 // work gives a menu this frame's input, and makes its sound.

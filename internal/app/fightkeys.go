@@ -3,8 +3,8 @@ package app
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
 // pressed is App.pressed for a screen on which people fight: a key or a button

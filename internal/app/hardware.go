@@ -4,7 +4,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
-	"github.com/backstep-game/backstep/internal/input"
+	"github.com/backstep-game/backstep/internal/app/input"
 )
 
 // hardwareKeys is Ebitengine's key for each of ours, which have the same names.

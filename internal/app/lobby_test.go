@@ -9,20 +9,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
 
 // serve starts a server, and returns its HOST:PORT.
 func (two pair) serve() string {
-	machine := two.internet.Machine(simnet.Public, simnet.Line{})
+	machine := two.internet.Machine(virtualnet.Public, virtualnet.Line{})
 	ctx := machine.Context(two.host.Context())
 	server, err := signaling.Listen(ctx, ":7777", signaling.Config{})
 	if err != nil {
@@ -200,7 +200,7 @@ func TestTourCodes(t *testing.T) {
 		stun := two.serve()
 		var ends [2]*player
 		for i := range ends {
-			p := two.add(launch.Request{}, two.internet.Machine(simnet.PortRestricted, simnet.Line{}))
+			p := two.add(launch.Request{}, two.internet.Machine(virtualnet.PortRestricted, virtualnet.Line{}))
 			ends[i], p.app.stunServer = p, stun
 			if servers := p.app.codeOptions().ICEServers; len(servers) != 0 {
 				p.Errorf("without opting in, the game would ask %v", servers)

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/audio"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 const (

@@ -3,10 +3,10 @@ package app
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/pastecode"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/netp2p"
 )
 
 // maxInvite is the longest invite or code that can be typed or pasted, in characters.
@@ -81,7 +81,7 @@ func (a *App) join(invite string, spectate bool) *room {
 func (a *App) askInvite() {
 	join := func(spectate bool) func(string) error {
 		return func(text string) error {
-			if pastecode.IsOffer(text) && !spectate {
+			if netp2p.IsOffer(text) && !spectate {
 				return a.answerOffer(text)
 			}
 			invite, err := rooms.ParseInvite(text)

@@ -7,33 +7,33 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
 // pair is two games on real pion, over a simulated internet in virtual time.
 type pair struct {
 	host, guest               *player
-	hostMachine, guestMachine *simnet.Machine
-	internet                  *simnet.Internet
+	hostMachine, guestMachine *virtualnet.Machine
+	internet                  *virtualnet.Internet
 	// add opens another game, on a new machine if none is given.
-	add func(launch.Request, *simnet.Machine) *player
+	add func(launch.Request, *virtualnet.Machine) *player
 }
 
 func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(pair)) {
 	sit(t, launch.Request{}) // the art is painted in real time
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
-		internet, line := simnet.New(t), simnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
-		two := pair{internet: internet, hostMachine: internet.Machine(simnet.Public, line), guestMachine: internet.Machine(simnet.Public, line)}
+		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
+		two := pair{internet: internet, hostMachine: internet.Machine(virtualnet.Public, line), guestMachine: internet.Machine(virtualnet.Public, line)}
 		hostRequest.Room.Code, hostRequest.Options.Name, guestRequest.Options.Name = "TEST", "Ann", "Bo"
 		var players []*player
-		two.add = func(request launch.Request, machine *simnet.Machine) *player {
+		two.add = func(request launch.Request, machine *virtualnet.Machine) *player {
 			if machine == nil {
-				machine = internet.Machine(simnet.Public, line)
+				machine = internet.Machine(virtualnet.Public, line)
 			}
 			p := sitAt(machine.Context(t.Context()), t, t.TempDir(), request)
 			players = append(players, p)

@@ -13,13 +13,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 )
 
 // webPage is the window inside a browser. Its other side is window.backstep, in
-// internal/web/page/main.js.
+// internal/server/web/page/main.js.
 type webPage struct {
 	*window
 	js, touch, events js.Value

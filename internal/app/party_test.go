@@ -9,14 +9,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/portmap/mockrouter"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/render"
-	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
 func TestTourOnlineArena(t *testing.T) {
@@ -217,12 +217,12 @@ func TestOnlineSettingsReachTheRoom(t *testing.T) {
 		two.meet()
 		m, _ := two.begin()
 		host.wait(60)
-		two.guestMachine.SetLine(simnet.Line{Loss: 1})
+		two.guestMachine.SetLine(virtualnet.Line{Loss: 1})
 		host.wait(2 * sim.FrameRate)
 		if left := at[*fight](host).countdown(); left < 28 || left > 29 || m.Stats().Delay != 5 {
 			host.Errorf("the countdown is at %d, and the delay is %d", left, m.Stats().Delay)
 		}
-		two.guestMachine.SetLine(simnet.Line{})
+		two.guestMachine.SetLine(virtualnet.Line{})
 		host.until("the countdown to go", func() bool { return at[*fight](host).countdown() == 0 })
 	})
 }

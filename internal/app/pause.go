@@ -3,9 +3,9 @@ package app
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/audio"
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/menu"
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
 )
 
 // pauseMenu is a dialog that the pause button also closes.

@@ -1,10 +1,10 @@
 package app
 
 import (
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
 // shortcut is a thing that a screen does for a key, for a pad's button, or for

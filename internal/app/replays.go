@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 const replayRows = 10

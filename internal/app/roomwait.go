@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/menu"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // The room's own page is the wait for the others.

@@ -1,8 +1,8 @@
 package app
 
 import (
-	"github.com/backstep-game/backstep/internal/audio"
-	"github.com/backstep-game/backstep/internal/settings"
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/settings"
 )
 
 // mix keeps the volumes and the music in step with the settings and the screens.

@@ -3,7 +3,7 @@ package app
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
 // screen is one page of the game. To add one, write these two methods and push

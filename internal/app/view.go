@@ -1,11 +1,11 @@
 package app
 
 import (
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/look"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/render"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
 )
 
 // fightView is the picture and the sound of a fight, with the player's settings

@@ -13,13 +13,13 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/backstep-game/backstep/internal/audio"
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/render"
-	"github.com/backstep-game/backstep/internal/settings"
-	"github.com/backstep-game/backstep/internal/ui"
 )
 
 // Run is a launch.Window. It must be called on the main goroutine, once.

@@ -5,7 +5,7 @@ package app
 import (
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/backstep-game/backstep/internal/web"
+	"github.com/backstep-game/backstep/internal/server/web"
 )
 
 // onPlatform adds nothing on a desktop. See page_js.go.

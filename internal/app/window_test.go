@@ -14,9 +14,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/backstep-game/backstep/internal/input"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // A process can open one window, on its main goroutine, so TestInAWindow runs

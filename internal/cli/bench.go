@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netbench"
-	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/tools/netbench"
 )
 
 type benchCommand struct {

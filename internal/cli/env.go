@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/report"
 )
 
 // Env is all that a command touches besides files and the network.

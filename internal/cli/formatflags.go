@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // formatFlags are for the commands that decide what is played.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 type hostCommand struct {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/rooms"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 type joinCommand struct {

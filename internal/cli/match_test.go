@@ -15,11 +15,11 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
 const twoBots = "local --headless --player bot:1 --player bot:2 "
@@ -88,8 +88,8 @@ func TestTheWindowGetsWhatWasAskedFor(t *testing.T) {
 func hostAndJoin(t *testing.T, hostFlags, joinFlags string, interruptAfter time.Duration, step func(*sim.Rules, *sim.State, []sim.Input, *sim.Scratch)) (host, guest outcome) {
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
-		internet, line := simnet.New(t), simnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
-		a, b := internet.Machine(simnet.Public, line), internet.Machine(simnet.Public, line)
+		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
+		a, b := internet.Machine(virtualnet.Public, line), internet.Machine(virtualnet.Public, line)
 		ctx, interrupt := context.WithCancel(a.Context(t.Context()))
 		defer time.AfterFunc(interruptAfter, interrupt).Stop()
 		var running sync.WaitGroup

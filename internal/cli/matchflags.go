@@ -5,12 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/tomlfile"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/text/tomlfile"
 )
 
 // gameFlags are for every command that can lead to a match.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 type movesCommand struct {

@@ -10,9 +10,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/portmap/mockrouter"
-	"github.com/backstep-game/backstep/internal/rooms"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -20,9 +20,9 @@ func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 	atHome(t)
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
-		internet, line := simnet.New(t), simnet.Line{Delay: 20 * time.Millisecond}
-		listen := func(o signaling.Config) (*simnet.Machine, string) {
-			m := internet.Machine(simnet.Public, line)
+		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 20 * time.Millisecond}
+		listen := func(o signaling.Config) (*virtualnet.Machine, string) {
+			m := internet.Machine(virtualnet.Public, line)
 			server, err := signaling.Listen(m.Context(t.Context()), ":7777", o)
 			if err != nil {
 				t.Fatal(err)
@@ -41,7 +41,7 @@ func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 		// The room's own server offers a relay that does not exist, and these NATs need one.
 		_, url := listen(signaling.Config{TURN: []string{"turn:198.51.100.200:3478"}, TURNSecret: "secret"})
 		flags := fmt.Sprintf(" --headless --bot 1 --frames 30 --json --stun %s:7777 --turn %s:%s@%s:7777", stun.IP(), login.Username, login.Password, turn.IP())
-		behindNAT := func() context.Context { return internet.Machine(simnet.Symmetric, line).Context(t.Context()) }
+		behindNAT := func() context.Context { return internet.Machine(virtualnet.Symmetric, line).Context(t.Context()) }
 		runUntil(behindNAT(), t, "host --room TEST --server "+url+flags, "/r/TEST")
 		if r := runLine(behindNAT(), nil, "join "+url+"/r/TEST"+flags).result(t); r.Frames != 30 || r.Route != "relay" {
 			t.Errorf("got %+v", r)
@@ -56,7 +56,7 @@ func TestPublicIPGoesInTheInvite(t *testing.T) {
 	atHome(t)
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
-		ctx := simnet.New(t).Machine(simnet.FullCone, simnet.Line{}).Context(t.Context())
+		ctx := virtualnet.New(t).Machine(virtualnet.FullCone, virtualnet.Line{}).Context(t.Context())
 		if got, _ := runUntil(ctx, t, "host --headless --room TEST --public-ip 203.0.113.7", "/r/TEST"); !strings.Contains(got, "http://203.0.113.7:7777/r/TEST") {
 			t.Errorf("got %q", got)
 		}

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/replay"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/replay"
 )
 
 func TestReplayCommands(t *testing.T) {
-	const golden = "../golden/testdata/v1/duel-rook-vesper.bsr"
+	const golden = "../testkit/golden/testdata/v1/duel-rook-vesper.bsr"
 	file, err := os.ReadFile(golden)
 	if err != nil {
 		t.Fatal(err)

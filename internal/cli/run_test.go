@@ -10,8 +10,8 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"github.com/backstep-game/backstep/internal/launch"
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // outcome is what a user sees of a command.

@@ -8,9 +8,9 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/serve"
-	"github.com/backstep-game/backstep/internal/web"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/server/serve"
+	"github.com/backstep-game/backstep/internal/server/web"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )

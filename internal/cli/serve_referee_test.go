@@ -20,9 +20,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/report"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 const serveFlags = "BACKSTEP_TEST_SERVE"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/backstep-game/backstep/internal/match"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // The exit statuses. An error that names none is bad input.

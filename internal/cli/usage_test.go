@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/launch"
+	"github.com/backstep-game/backstep/internal/app/launch"
 )
 
 func TestBadUsageIsRefusedBeforeAnythingOpens(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // kong's own errors speak of bits and Go's types. These decoders say what a flag takes.

@@ -3,7 +3,7 @@ package figure
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // act returns the pose for what a fighter is doing.

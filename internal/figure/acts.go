@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/backstep-game/backstep/internal/look"
+import "github.com/backstep-game/backstep/internal/game/look"
 
 // act is how one look.Pose is performed.
 type act struct {

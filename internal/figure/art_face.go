@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/backstep-game/backstep/internal/paint"
+import "github.com/backstep-game/backstep/internal/draw/paint"
 
 // Each feature is drawn about a point, and toward is 1 if the nose is to its
 // right and -1 if to its left.

@@ -1,8 +1,8 @@
 package figure
 
 import (
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/game/look"
 )
 
 // A head is drawn up from the top of the neck. Every kind has its eyes near a

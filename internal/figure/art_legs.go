@@ -1,8 +1,8 @@
 package figure
 
 import (
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/game/look"
 )
 
 // slack is how much the trousers add to the radius of a knee.

@@ -1,7 +1,7 @@
 package figure
 
 import (
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
 )
 
 // A limb's segment is drawn along +x from its joint. Its +y side is the front of

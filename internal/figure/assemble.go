@@ -3,7 +3,7 @@ package figure
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/look"
+	"github.com/backstep-game/backstep/internal/game/look"
 )
 
 // assemble lists the sprites of a solved pose, back to front.

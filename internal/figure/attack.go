@@ -3,9 +3,9 @@ package figure
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/fixed"
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/look"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // poseOf returns a move's pose, or one that suits its hitbox if it names none.

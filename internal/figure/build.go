@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/backstep-game/backstep/internal/look"
+import "github.com/backstep-game/backstep/internal/game/look"
 
 // build is a body's measurements, in the units that the art is drawn in.
 type build struct {

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/fixed"
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/look"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
 
 func eachFighter(t *testing.T, test func(t *testing.T, c *sim.Character)) {

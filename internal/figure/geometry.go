@@ -3,7 +3,7 @@ package figure
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
 )
 
 type (

@@ -3,8 +3,8 @@ package figure
 import (
 	"image/color"
 
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/game/look"
 )
 
 // Palettes is how many sets of colours a figure has: one for each player.

@@ -1,8 +1,8 @@
 package figure
 
 import (
-	"github.com/backstep-game/backstep/internal/look"
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/game/look"
 )
 
 // The widths of ink.

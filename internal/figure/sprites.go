@@ -4,7 +4,7 @@ import (
 	"image"
 	"image/draw"
 
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
 )
 
 // Sprite is one painted part of a body, with a clear pixel all round it.

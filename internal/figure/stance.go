@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/backstep-game/backstep/internal/look"
+import "github.com/backstep-game/backstep/internal/game/look"
 
 // stance is the part of a fighter's acting that is their own.
 type stance struct {

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/newer"
+	"github.com/backstep-game/backstep/internal/text/newer"
 )
 
 // A saved case must read in every later release. So no key, kind of fault, check

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -18,7 +18,7 @@ const never = time.Duration(math.MaxInt64)
 // come and the spectators. Its nodes are the slots, Referee, then the spectators.
 type network[G, S any, I rollback.Input] struct {
 	*trial[G, S, I]
-	net        *netsim.Network
+	net        *lossylink.Network
 	now        time.Duration
 	epoch      uint16 // the newest in use
 	cues       []cue
@@ -36,7 +36,7 @@ type cue struct {
 }
 
 func newNetwork[G, S any, I rollback.Input](t *trial[G, S, I]) *network[G, S, I] {
-	n := &network[G, S, I]{trial: t, net: netsim.New(Referee+1+maxSpectators, uint64(t.LinkSeed))}
+	n := &network[G, S, I]{trial: t, net: lossylink.New(Referee+1+maxSpectators, uint64(t.LinkSeed))}
 	for _, f := range t.Faults {
 		n.cues = append(n.cues, cue{f.start(), f, false})
 		if f.For > 0 {
@@ -99,12 +99,12 @@ func (n *network[G, S, I]) relink(f Fault) {
 
 // setLink sets one direction of a link from the faults that it has now.
 func (n *network[G, S, I]) setLink(from, to int) {
-	var link netsim.Link
+	var link lossylink.Link
 	for _, f := range n.Faults {
 		if !f.affects(from, to) || !f.activeAt(n.now) {
 			continue
 		}
-		millis, chance := time.Duration(f.Amount)*time.Millisecond, netsim.Chance(f.Amount)*netsim.Percent
+		millis, chance := time.Duration(f.Amount)*time.Millisecond, lossylink.Chance(f.Amount)*lossylink.Percent
 		switch f.Kind {
 		case Latency:
 			link.Latency = min(link.Latency+millis, time.Second)
@@ -113,15 +113,15 @@ func (n *network[G, S, I]) setLink(from, to int) {
 		case Loss:
 			link.Loss = max(link.Loss, chance)
 		case Burst:
-			link.Burst, link.BurstLength = 5*netsim.Percent, f.Amount
+			link.Burst, link.BurstLength = 5*lossylink.Percent, f.Amount
 		case Duplicate:
 			link.Duplicate = max(link.Duplicate, chance)
 		case InOrder:
 			link.InOrder = true
 		case Outage, Cut:
-			link.Loss = netsim.Certain
+			link.Loss = lossylink.Certain
 		case Backlog:
-			link.Outages = append(link.Outages, netsim.Outage{Start: f.start(), End: f.end(), Hold: true})
+			link.Outages = append(link.Outages, lossylink.Outage{Start: f.start(), End: f.end(), Hold: true})
 		}
 	}
 	n.slowest = max(n.slowest, link.Latency+link.Jitter)

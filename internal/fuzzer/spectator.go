@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/netsim"
+	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -43,7 +43,7 @@ func (n *network[G, S, I]) admit(f Fault, host source[S]) {
 	if f.For > 0 {
 		s.leaveAt = f.end()
 	}
-	n.net.SetLink(host.slot, s.node, netsim.Link{Latency: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 5 * netsim.Percent})
+	n.net.SetLink(host.slot, s.node, lossylink.Link{Latency: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 5 * lossylink.Percent})
 	start, state := host.session.Checkpoint()
 	view, err := rollback.NewSpectator(n.match.Boot(Machine{watching, &n.now}), state, rollback.SpectatorConfig[S, I]{
 		Players: len(n.Peers), Epoch: host.epoch, Start: start, Buffer: spectatorBuffer, OnConfirm: s.confirm,

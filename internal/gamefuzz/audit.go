@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/rollback"
 )
 

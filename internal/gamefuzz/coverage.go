@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // Coverage counts what the offline runs reached.

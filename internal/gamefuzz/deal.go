@@ -3,7 +3,7 @@ package gamefuzz
 import (
 	"math/rand/v2"
 
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // Deal mostly makes short matches, many of which begin with meter to spend or

@@ -9,11 +9,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/match"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -43,7 +43,7 @@ func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
 	folder := cmp.Or(*keep, t.TempDir())
 	synctest.Test(t, func(t *testing.T) {
 		defer time.Sleep(time.Minute)
-		internet, line := simnet.New(t), simnet.Line{Delay: 90 * time.Millisecond, Loss: 0.03}
+		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 90 * time.Millisecond, Loss: 0.03}
 		options := func(name string, seed uint64) match.Options {
 			return match.Options{
 				Rules: builtin, Name: name, Delay: new(1), Bot: &match.Bot{Seed: seed, Level: bot.Normal},
@@ -53,12 +53,12 @@ func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
 		sound, faulty := options("host", 1), options("guest", 2)
 		faulty.Step = live(droppedCorrection)
 
-		host := match.Host(internet.Machine(simnet.Public, line).Context(t.Context()), sound, match.Room{})
+		host := match.Host(internet.Machine(virtualnet.Public, line).Context(t.Context()), sound, match.Room{})
 		for host.Phase() != match.Waiting && host.Phase() != match.Ended {
 			time.Sleep(match.Frame)
 			host.Poll(time.Now())
 		}
-		guest := match.Join(internet.Machine(simnet.Public, line).Context(t.Context()), faulty, host.Invite())
+		guest := match.Join(internet.Machine(virtualnet.Public, line).Context(t.Context()), faulty, host.Invite())
 		var playing sync.WaitGroup
 		playing.Go(func() { _ = guest.RunOne(t.Context()) })
 		err := host.RunOne(t.Context())

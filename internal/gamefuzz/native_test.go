@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // scripted makes a case in which each three bytes are a run of some player's input.

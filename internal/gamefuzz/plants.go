@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/rollback"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/rollback"
 )
 

@@ -6,8 +6,8 @@ import (
 	"io"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // Options says what to fuzz, and for how long.

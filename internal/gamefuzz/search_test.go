@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/content"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 var builtin = content.Builtin()

@@ -11,10 +11,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/fixed"
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/newer"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/text/newer"
 	"github.com/backstep-game/backstep/rollback"
 )
 

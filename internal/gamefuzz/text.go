@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/fuzzer"
-	"github.com/backstep-game/backstep/internal/replay"
-	"github.com/backstep-game/backstep/internal/report"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // Explain gives the account of a case's failure, in colour.

@@ -10,7 +10,7 @@ import (
 	"github.com/pion/turn/v5"
 	"golang.org/x/time/rate"
 
-	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 // Allocations use the portCount ports from portOffset above the listen port,
@@ -86,7 +86,7 @@ type port struct {
 
 func (p *port) WriteTo(b []byte, addr net.Addr) (int, error) {
 	s := p.server
-	if to := netstack.AddrPort(addr); to.Addr() == s.config.PublicIP {
+	if to := sockets.AddrPort(addr); to.Addr() == s.config.PublicIP {
 		if s.owns(to.Port()) {
 			addr = net.UDPAddrFromAddrPort(netip.AddrPortFrom(s.LocalIP(), to.Port()))
 		} else if !s.config.AllowPrivate {
@@ -107,7 +107,7 @@ func (p *port) ReadFrom(b []byte) (int, net.Addr, error) {
 		if err != nil {
 			return n, addr, err
 		}
-		if from := netstack.AddrPort(addr); from.Addr() == p.server.LocalIP() && p.server.owns(from.Port()) {
+		if from := sockets.AddrPort(addr); from.Addr() == p.server.LocalIP() && p.server.owns(from.Port()) {
 			addr = p.server.publicAddr(from.Port())
 		}
 		if p.quota.AllowN(time.Now(), n) {

@@ -13,7 +13,7 @@ import (
 	"github.com/pion/transport/v5"
 	"github.com/pion/turn/v5"
 
-	"github.com/backstep-game/backstep/internal/netstack"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 const (
@@ -58,24 +58,24 @@ type client struct {
 // Start serves on conn, which Close closes.
 func Start(conn net.PacketConn, c Config) (*Server, error) {
 	s := &Server{
-		config: c, bound: netstack.AddrPort(conn.LocalAddr()), secret: rand.Text(),
+		config: c, bound: sockets.AddrPort(conn.LocalAddr()), secret: rand.Text(),
 		clients: map[netip.AddrPort]client{}, ports: map[uint16]bool{},
 	}
 	conn, s.rest = share(conn)
 	var err error
 	s.turn, err = turn.NewServer(turn.ServerConfig{
-		Realm: realm, LoggerFactory: netstack.PionLog(c.Log), AuthHandler: s.authenticate(), QuotaHandler: s.withinQuota,
+		Realm: realm, LoggerFactory: sockets.PionLog(c.Log), AuthHandler: s.authenticate(), QuotaHandler: s.withinQuota,
 		PacketConnConfigs: []turn.PacketConnConfig{{PacketConn: conn, RelayAddressGenerator: allocator{s}, PermissionHandler: s.permit}},
 		EventHandler: turn.EventHandler{
 			OnAllocationCreated: func(from, _ net.Addr, _, user, _ string, _ net.Addr, _ int) {
 				s.mu.Lock()
 				defer s.mu.Unlock()
-				s.clients[netstack.AddrPort(from)] = client{user: user}
+				s.clients[sockets.AddrPort(from)] = client{user: user}
 			},
 			OnAllocationDeleted: func(from, _ net.Addr, _, _, _ string) {
 				s.mu.Lock()
 				defer s.mu.Unlock()
-				delete(s.clients, netstack.AddrPort(from))
+				delete(s.clients, sockets.AddrPort(from))
 			},
 		},
 	})
@@ -117,10 +117,10 @@ func (s *Server) Credentials(user string) (username, password string) {
 // authenticate accepts expired credentials from the allocation that they made:
 // a client refreshes with them for as long as its match lasts.
 func (s *Server) authenticate() turn.AuthHandler {
-	fresh := turn.LongTermTURNRESTAuthHandler(s.secret, netstack.PionLog(s.config.Log).NewLogger("turn"))
+	fresh := turn.LongTermTURNRESTAuthHandler(s.secret, sockets.PionLog(s.config.Log).NewLogger("turn"))
 	return func(r *turn.RequestAttributes) (string, []byte, bool) {
 		user, key, ok := fresh(r)
-		from := netstack.AddrPort(r.SrcAddr)
+		from := sockets.AddrPort(r.SrcAddr)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		c, allocated := s.clients[from]
@@ -137,13 +137,13 @@ func (s *Server) authenticate() turn.AuthHandler {
 func (s *Server) withinQuota(user, _ string, from net.Addr) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	block := netstack.Block(netstack.AddrPort(from).Addr())
+	block := sockets.Block(sockets.AddrPort(from).Addr())
 	var byUser, byAddress int
 	for address, c := range s.clients {
 		if c.user == user {
 			byUser++
 		}
-		if netstack.Block(address.Addr()) == block {
+		if sockets.Block(address.Addr()) == block {
 			byAddress++
 		}
 	}
@@ -154,5 +154,5 @@ func (s *Server) withinQuota(user, _ string, from net.Addr) bool {
 // passes here, and port.WriteTo narrows it to the relay's own ports.
 func (s *Server) permit(_ net.Addr, peer net.IP) bool {
 	ip, _ := netip.AddrFromSlice(peer)
-	return s.config.AllowPrivate || netstack.Public(ip) || ip.Unmap() == s.config.PublicIP
+	return s.config.AllowPrivate || sockets.Public(ip) || ip.Unmap() == s.config.PublicIP
 }

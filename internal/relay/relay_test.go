@@ -10,15 +10,15 @@ import (
 
 	"github.com/pion/turn/v5"
 
-	"github.com/backstep-game/backstep/internal/netstack"
-	"github.com/backstep-game/backstep/internal/simnet"
+	"github.com/backstep-game/backstep/internal/online/sockets"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
 // bench is a relay on a simulated internet, in virtual time.
 type bench struct {
 	*testing.T
-	in     *simnet.Internet
-	cloud  *simnet.Machine
+	in     *virtualnet.Internet
+	cloud  *virtualnet.Machine
 	server *Server
 }
 
@@ -27,9 +27,9 @@ var quiet = slog.New(slog.DiscardHandler)
 func onBench(t *testing.T, adjust func(*Config), play func(bench)) {
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
-		b := bench{T: t, in: simnet.New(t)}
+		b := bench{T: t, in: virtualnet.New(t)}
 		b.cloud = b.machine()
-		udp, _ := netstack.From(b.cloud.Context(t.Context())).UDP()
+		udp, _ := sockets.From(b.cloud.Context(t.Context())).UDP()
 		c := Config{Net: udp, PublicIP: b.cloud.IP(), Total: 100, PerAddress: 100, BytesPerSecond: 10_000, Log: quiet}
 		adjust(&c)
 		var err error
@@ -49,21 +49,23 @@ func (b bench) must(err error) {
 	}
 }
 
-func (b bench) machine() *simnet.Machine { return b.in.Machine(simnet.Public, simnet.Line{}) }
+func (b bench) machine() *virtualnet.Machine {
+	return b.in.Machine(virtualnet.Public, virtualnet.Line{})
+}
 
-func (b bench) socket(m *simnet.Machine, address string) net.PacketConn {
-	udp, _ := netstack.From(m.Context(b.Context())).UDP()
+func (b bench) socket(m *virtualnet.Machine, address string) net.PacketConn {
+	udp, _ := sockets.From(m.Context(b.Context())).UDP()
 	conn, err := udp.ListenPacket("udp4", address)
 	b.must(err)
 	b.Cleanup(func() { _ = conn.Close() })
 	return conn
 }
 
-func (b bench) allocate(m *simnet.Machine, username, password string) (net.PacketConn, error) {
-	udp, _ := netstack.From(m.Context(b.Context())).UDP()
+func (b bench) allocate(m *virtualnet.Machine, username, password string) (net.PacketConn, error) {
+	udp, _ := sockets.From(m.Context(b.Context())).UDP()
 	client, err := turn.NewClient(&turn.ClientConfig{
 		TURNServerAddr: b.cloud.IP().String() + ":7777", Username: username, Password: password,
-		Conn: b.socket(m, "0.0.0.0:0"), Net: udp, LoggerFactory: netstack.PionLog(quiet),
+		Conn: b.socket(m, "0.0.0.0:0"), Net: udp, LoggerFactory: sockets.PionLog(quiet),
 	})
 	b.must(err)
 	b.must(client.Listen())
@@ -75,7 +77,7 @@ func (b bench) allocate(m *simnet.Machine, username, password string) (net.Packe
 	return conn, err
 }
 
-func (b bench) allocateAs(m *simnet.Machine, user string) (net.PacketConn, error) {
+func (b bench) allocateAs(m *virtualnet.Machine, user string) (net.PacketConn, error) {
 	username, password := b.server.Credentials(user)
 	return b.allocate(m, username, password)
 }
@@ -98,7 +100,7 @@ func TestPrivateAddressesAreRefusedUnlessAllowed(t *testing.T) {
 			relayed, err := b.allocateAs(b.machine(), "a")
 			b.must(err)
 			public := b.machine()
-			targets := map[string]*simnet.Machine{"127.0.0.1": b.cloud, b.cloud.IP().String(): b.cloud, public.IP().String(): public}
+			targets := map[string]*virtualnet.Machine{"127.0.0.1": b.cloud, b.cloud.IP().String(): b.cloud, public.IP().String(): public}
 			for _, ip := range []string{"10.0.0.5", "172.16.0.5", "192.168.0.5", "169.254.7.7", "100.64.0.5"} {
 				targets[ip] = b.in.PrivateMachine(ip)
 			}
@@ -151,7 +153,7 @@ func TestQuotas(t *testing.T) {
 		var conn net.PacketConn
 		for _, step := range []struct {
 			quota string
-			m     *simnet.Machine
+			m     *virtualnet.Machine
 			user  string
 			room  int
 		}{{"user", first, "a", perUser}, {"address", first, "b", 1}, {"total", second, "c", 2}} {
@@ -165,7 +167,7 @@ func TestQuotas(t *testing.T) {
 				}
 			}
 		}
-		if port := netstack.AddrPort(conn.LocalAddr()).Port(); port != 7777+1000+perUser+2 {
+		if port := sockets.AddrPort(conn.LocalAddr()).Port(); port != 7777+1000+perUser+2 {
 			b.Errorf("the last allocation has port %d", port)
 		}
 		if got := delivered(conn, b.socket(first, "0.0.0.0:53"), first.IP().String()+":53", 100); got != 40 {

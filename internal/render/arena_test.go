@@ -3,9 +3,9 @@ package render
 import (
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/fixed"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 func newArena(t *testing.T, which int) *stand {

@@ -3,9 +3,9 @@ package render
 import (
 	"strconv"
 
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 const cardTop, cardHeight = 9, 50

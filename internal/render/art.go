@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/backstep-game/backstep/internal/figure"
-	"github.com/backstep-game/backstep/internal/look"
+	"github.com/backstep-game/backstep/internal/game/look"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/scenery"
-	"github.com/backstep-game/backstep/internal/sim"
 )
 
 const (

@@ -3,10 +3,10 @@ package render
 import (
 	"image"
 
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/figure"
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // faceSizes are the sides, on the virtual screen, at which portraits are

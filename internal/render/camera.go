@@ -3,10 +3,10 @@ package render
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/paint"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/scenery"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
 )
 
 const (

@@ -3,9 +3,9 @@ package render
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // effectArt is the sheet of sparks and shots. Most are white, to be tinted as

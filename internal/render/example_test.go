@@ -3,10 +3,10 @@ package render_test
 import (
 	"fmt"
 
-	"github.com/backstep-game/backstep/internal/content"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/render"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
 )
 
 func Example() {

@@ -3,8 +3,8 @@ package render
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/sim"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // itemColours tell the pickups apart from across the stage, as their outlines do.

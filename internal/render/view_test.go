@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/alloctest"
-	"github.com/backstep-game/backstep/internal/bot"
-	"github.com/backstep-game/backstep/internal/content"
-	"github.com/backstep-game/backstep/internal/fixed"
-	"github.com/backstep-game/backstep/internal/sim"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
 
 // testScale keeps painting quick.

@@ -3,8 +3,8 @@ package scenery
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
 // harbour is a quay at sunrise, with cranes, a freighter and a lighthouse.

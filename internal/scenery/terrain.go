@@ -3,8 +3,8 @@ package scenery
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/paint"
-	"github.com/backstep-game/backstep/internal/ui"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
 // Terrain is built from a stage's figures as it is drawn, in the stage's own

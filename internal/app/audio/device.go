@@ -1,0 +1,126 @@
+package audio
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/ebitengine/oto/v3"
+
+	"github.com/backstep-game/backstep/internal/app/audio/synth"
+)
+
+// device is the life of the goroutine that feeds the speakers.
+type device struct {
+	stop context.CancelFunc
+	done chan struct{}
+	err  atomic.Pointer[error]
+}
+
+// Open starts the sound and returns at once: the device is opened and the sounds
+// are made in the background. A program can open it only once.
+func Open() *Mixer {
+	m := newMixer()
+	m.start(openOto)
+	return m
+}
+
+// A speaker is a device that is playing a stream.
+type speaker interface {
+	Err() error
+	PauseAndStopReading()
+}
+
+func (m *Mixer) start(open func(context.Context, stream) (speaker, error)) {
+	ctx, stop := context.WithCancel(context.Background())
+	m.device.stop, m.device.done = stop, make(chan struct{})
+	go func() {
+		defer close(m.device.done)
+		if err := m.run(ctx, open); err != nil && ctx.Err() == nil {
+			m.device.err.Store(&err)
+		}
+	}()
+}
+
+func (m *Mixer) run(ctx context.Context, open func(context.Context, stream) (speaker, error)) error {
+	out, err := open(ctx, stream{m})
+	if err != nil {
+		return err
+	}
+	defer out.PauseAndStopReading()
+	m.load(func() bool {
+		// Let the game and the device go first. A browser has one thread, and draws
+		// only while every goroutine sleeps.
+		time.Sleep(time.Millisecond)
+		return ctx.Err() == nil
+	})
+	for watch := time.Tick(time.Second); out.Err() == nil; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-watch:
+		}
+	}
+	return out.Err()
+}
+
+// Err says why the game is muted, or is nil. It is only for telling the player.
+func (m *Mixer) Err() error {
+	if m == nil {
+		return nil
+	}
+	if err := m.device.err.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Close stops the sound.
+func (m *Mixer) Close() {
+	if m != nil {
+		m.device.stop()
+		<-m.device.done
+	}
+}
+
+type otoSpeaker struct {
+	*oto.Player
+	context *oto.Context
+}
+
+func (s otoSpeaker) Err() error { return s.context.Err() }
+
+// openOto uses oto directly, because Ebitengine's audio package ends the game
+// when there is no device.
+func openOto(ctx context.Context, source stream) (speaker, error) {
+	// The player holds at least as much as the device takes at once, or every gulp
+	// would end in a gap. Both delay each hit, so both are small.
+	buffer, held := 20*time.Millisecond, synth.Rate/50
+	if runtime.GOOS == "js" {
+		// A page served over plain HTTP needs a power of two, as oto's default is.
+		buffer, held = 0, 2048
+	}
+	noALSA := hushALSA()
+	device, ready, err := oto.NewContext(&oto.NewContextOptions{
+		SampleRate: synth.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE,
+		BufferSize: buffer, ApplicationName: "Backstep",
+	})
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-ready: // In a browser, not before a click or a key.
+	}
+	if err := device.Err(); err != nil {
+		return nil, cmp.Or(noALSA, fmt.Errorf("no sound device would open (%w)", err))
+	}
+	player := device.NewPlayer(source)
+	player.SetBufferSize(held * sampleBytes)
+	player.Play()
+	return otoSpeaker{player, device}, nil
+}

@@ -1,0 +1,56 @@
+package settings
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/backstep-game/backstep/internal/text/tomlfile"
+)
+
+// progressVersion is the newest version of the file's format.
+const progressVersion = 1
+
+// Progress is what a player has achieved alone.
+type Progress struct {
+	TutorialDone bool `toml:"tutorial_done"`
+	// Ladders has an entry for each level of the arcade ladder, by its name.
+	Ladders map[string]Ladder `toml:"ladders"`
+}
+
+// Ladder is the progress at one level. Fighters are named by id, so that adding
+// one does not shift the others.
+type Ladder struct {
+	Fighter   string   `toml:"fighter"`   // of the run under way
+	Rung      uint8    `toml:"rung"`      // opponents beaten in that run
+	Continues uint8    `toml:"continues"` // matches lost in it
+	Cleared   []string `toml:"cleared"`   // fighters who have reached the top
+}
+
+const progressFile = "progress.toml"
+
+// IsProgress tells a file of progress from one of settings, by its name or its keys.
+func IsProgress(path string, root tomlfile.Value) bool {
+	return strings.EqualFold(filepath.Base(path), progressFile) || root.Get("tutorial_done").Exists() || root.Get("ladders").Exists()
+}
+
+// OpenProgress is Open for the player's progress.
+func OpenProgress(folder string) (*Store[Progress], error) {
+	return open(filepath.Join(folder, progressFile), Progress{Ladders: map[string]Ladder{}}, ReadProgress, encodeProgress)
+}
+
+func encodeProgress(p Progress) ([]byte, error) { return encodeVersioned(progressVersion, p) }
+
+// ReadProgress is Read for a file of progress.
+func ReadProgress(path string) (Progress, error) {
+	root, err := readVersioned(path, progressVersion)
+	if err != nil {
+		return Progress{}, err
+	}
+	var file struct {
+		Version int `toml:"version"`
+		Progress
+	}
+	file.Ladders = map[string]Ladder{}
+	err = root.Decode(&file)
+	return file.Progress, err
+}

@@ -1,0 +1,205 @@
+package replay
+
+import (
+	"bufio"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/game/sim"
+)
+
+// magic opens a replay. Like PNG's, it does not survive being treated as text.
+const magic = "\x89BSR\r\n\x1a\n"
+
+// The kinds of record. A frame has a fixed size; the others state theirs.
+const (
+	kindHeader   = 'H'
+	kindRules    = 'R'
+	kindStart    = 'S'
+	kindFrame    = 'F'
+	kindKeyframe = 'K'
+	kindKept     = 'X'
+	kindEnd      = 'E'
+)
+
+// Damage must never look like a cut, so no single field may send the reader
+// past the end of the file. A length has a CRC of its own, which is checked
+// before it is believed. A kind needs none: a frame is longer than another
+// record's lead, and with endBytes no other record is shorter than a frame.
+const (
+	crcBytes = 4
+	endBytes = 12
+)
+
+var (
+	le         = binary.LittleEndian
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+	errCut     = errors.New("cut off")
+)
+
+// recordReader decodes the binary form.
+type recordReader struct {
+	reader *Reader
+	in     *bufio.Reader
+	offset int    // of the next byte
+	at     int    // where the current record began
+	crc    uint32 // of all bytes so far but the CRCs, so that a lost record shows too
+	buffer []byte
+}
+
+// checked returns the next n bytes, which are valid until the next call, having
+// compared the CRC that follows them.
+func (d *recordReader) checked(n int, what string) ([]byte, error) {
+	d.buffer = slices.Grow(d.buffer[:0], n+crcBytes)[:n+crcBytes]
+	if _, err := io.ReadFull(d.in, d.buffer); err != nil {
+		return nil, cutOr(err)
+	}
+	d.offset += len(d.buffer)
+	if d.crc = crc32.Update(d.crc, castagnoli, d.buffer[:n]); d.crc != le.Uint32(d.buffer[n:]) {
+		return nil, fmt.Errorf("%w: %s fails its CRC", ErrDamaged, what)
+	}
+	return d.buffer[:n], nil
+}
+
+func cutOr(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errCut
+	}
+	return err
+}
+
+// sized returns the body of a record that states its length.
+func (d *recordReader) sized(kind byte, what string, limit uint32) ([]byte, error) {
+	d.at = d.offset
+	lead, err := d.checked(5, what)
+	if err != nil {
+		return nil, err
+	}
+	if lead[0] != kind {
+		return nil, fmt.Errorf("%w: %s is missing", ErrDamaged, what)
+	}
+	n := le.Uint32(lead[1:])
+	if n > limit {
+		return nil, fmt.Errorf("%w: %s is %d bytes, and the limit is %d", ErrTooLarge, what, n, limit)
+	}
+	return d.checked(int(n), what)
+}
+
+func (d *recordReader) header() (*Replay, error) {
+	r, err := d.headerRecords()
+	switch {
+	case errors.Is(err, errCut):
+		return nil, fmt.Errorf("%w (in the record at byte %d)", ErrNoHeader, d.at)
+	case err != nil && !errors.Is(err, ErrNewer):
+		return nil, fmt.Errorf("at byte %d, in the header: %w", d.at, err)
+	}
+	return r, err
+}
+
+func (d *recordReader) headerRecords() (*Replay, error) {
+	if start, _ := d.in.Peek(len(magic)); string(start) != magic[:len(start)] {
+		return nil, fmt.Errorf("%w: it does not begin as a replay does; was it copied as text?", ErrDamaged)
+	}
+	data, err := d.checked(len(magic)+2, "the format version")
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion("format", int(le.Uint16(data[len(magic):])), formatVersion); err != nil {
+		return nil, err
+	}
+
+	if data, err = d.sized(kindHeader, "the set-up", maxHeaderBytes); err != nil {
+		return nil, err
+	}
+	var sum summary
+	// A newer set-up may not decode, and its version is then the better message.
+	err = json.Unmarshal(data, &sum)
+	if err != nil && sum.Sim <= sim.Version {
+		return nil, fmt.Errorf("%w: the set-up: %w", ErrDamaged, err)
+	}
+	if err := checkVersion("sim", sum.Sim, sim.Version); err != nil {
+		return nil, err
+	}
+
+	if data, err = d.sized(kindRules, "the ruleset", maxRulesBytes); err != nil {
+		return nil, err
+	}
+	rules, err := d.reader.unpack(data)
+	if err != nil {
+		return nil, err
+	}
+	if sum.Snapshot {
+		if data, err = d.sized(kindStart, "the starting state", maxStateBytes); err != nil {
+			return nil, err
+		}
+	}
+	return newReplay(sum, rules, data)
+}
+
+func (d *recordReader) frames(r *Replay) error {
+	state := new(sim.State)
+	for !r.Complete {
+		if err := d.record(r, state); errors.Is(err, errCut) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("at byte %d, after frame %d: %w", d.at, r.Last(), err)
+		}
+	}
+	if _, err := d.in.Peek(1); err == nil {
+		return fmt.Errorf("at byte %d, after frame %d: %w: there is more after the end record", d.offset, r.Last(), ErrDamaged)
+	}
+	return nil
+}
+
+func (d *recordReader) record(r *Replay, state *sim.State) error {
+	d.at = d.offset
+	next, err := d.in.Peek(1)
+	if err != nil {
+		return cutOr(err)
+	}
+	switch kind := next[0]; kind {
+	case kindFrame:
+		players := len(r.Setup.Players)
+		data, err := d.checked(1+8+2*players, "the next frame")
+		if err != nil {
+			return err
+		}
+		var inputs [sim.MaxPlayers]sim.Input
+		for slot := range players {
+			inputs[slot] = sim.Input(le.Uint16(data[9+2*slot:]))
+		}
+		return r.addFrame(inputs[:players], le.Uint64(data[1:]))
+
+	case kindKeyframe, kindKept:
+		data, err := d.sized(kind, "a stored state", maxStateBytes)
+		if err != nil {
+			return err
+		}
+		if err := r.addKeyframe(data, kind == kindKept, state); err != nil {
+			return err
+		}
+		if frame := int(state.Frame); frame < r.First() || frame > r.Last() {
+			return fmt.Errorf("%w: a stored state is of frame %d, which is not recorded", ErrDamaged, frame)
+		}
+		return nil
+
+	case kindEnd:
+		data, err := d.sized(kind, "the end record", endBytes)
+		if err != nil {
+			return err
+		}
+		if len(data) != endBytes || le.Uint32(data) != uint32(r.Last()) || le.Uint64(data[4:]) != r.Checksum(r.Last()) {
+			return fmt.Errorf("%w: the end record does not match the last frame", ErrDamaged)
+		}
+		r.Complete = true
+		return nil
+
+	default:
+		return fmt.Errorf("%w: no record begins with the byte %#02x", ErrDamaged, kind)
+	}
+}

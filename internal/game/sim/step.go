@@ -1,0 +1,112 @@
+// Package sim holds Backstep's rules: a State, a ruleset, and Step, which takes
+// one to the next frame.
+//
+// A step is a pure function of the rules, the state and the inputs. It uses no
+// floats, maps, clocks, goroutines or package variables and allocates nothing,
+// so it gives the same bits on every processor. Nothing depends on the order of
+// the slots or on left and right: swapping the players or mirroring the stage
+// gives the swapped or the mirrored match. The package knows nothing of
+// drawing, sound, files or the network.
+package sim
+
+import "github.com/backstep-game/backstep/internal/game/fixed"
+
+// Scratch is a step's working space. The zero value is ready, and what it holds
+// beforehand never affects a step. The first step of an arena makes its spatial
+// index, which is the only time that a step allocates.
+type Scratch struct {
+	events     [maxEvents]Event
+	eventCount int
+	flights    [MaxPlayers][PoolSize]flight
+	index      *index
+}
+
+// maxEvents bounds one step's events. Any more are dropped, which costs a spark.
+const maxEvents = 96
+
+// Events returns what happened in the last step. The next step overwrites it.
+func (s *Scratch) Events() []Event { return s.events[:s.eventCount] }
+
+// step is one call of Step.
+type step struct {
+	*State
+	rules   *Rules
+	tuning  *Tuning
+	stage   *Stage
+	scratch *Scratch
+
+	characters [MaxPlayers]*Character
+	from       [MaxPlayers]fixed.Vec // where each fighter was before moving
+	stopped    Slots                 // fighters whose action did not advance
+	foes       [MaxPlayers]Slots
+	trigger    [MaxPlayers]Input // in the arena, the inputs as the weapons see them
+	firing     Slots             // whose weapons fire on this frame
+}
+
+// Step advances the state by one frame. It takes an input for each slot. The
+// rules and the state must be valid, as NewState's are and Step's stay.
+func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
+	t := step{State: s, rules: rules, tuning: &rules.Tuning, stage: &rules.Stages[s.Stage], scratch: scratch}
+	for slot := range s.Slots() {
+		t.characters[slot], t.foes[slot] = &rules.Characters[s.Fighters[slot].Character], s.Foes(slot)
+	}
+	arena := s.Mode == ModeArena
+	if arena && scratch.index == nil {
+		scratch.index = newIndex()
+	}
+	scratch.eventCount = 0
+	s.Frame++
+
+	t.readInputs(inputs)
+	if s.Freeze > 0 {
+		s.Freeze--
+		return
+	}
+	t.advanceFighters()
+	t.breakThrows()
+	if arena {
+		t.advanceWeapons()
+	}
+	t.moveFighters()
+	if arena {
+		t.fireWeapons()
+		t.steerMissiles()
+	}
+	t.moveShots()
+
+	var found contacts
+	t.gatherContacts(&found)
+	t.resolveContacts(&found)
+
+	if arena {
+		t.runArena()
+	}
+	t.recordTrails()
+	t.score()
+}
+
+// move returns the move that a fighter in Attack or Throwing is making.
+func (t *step) move(slot int) *Move { return &t.characters[slot].Moves[t.Fighters[slot].Move] }
+
+func (t *step) emit(event Event) {
+	if s := t.scratch; s.eventCount < maxEvents {
+		s.events[s.eventCount] = event
+		s.eventCount++
+	}
+}
+
+// emitIfRoom is emit for what comes in swarms, and must not crowd out a KO.
+func (t *step) emitIfRoom(event Event) {
+	if t.scratch.eventCount < maxEvents/4 {
+		t.emit(event)
+	}
+}
+
+// eventOf returns an event for something that a fighter does where they stand.
+func (t *step) eventOf(kind EventKind, slot int) Event {
+	f := &t.Fighters[slot]
+	return Event{
+		Kind: kind, Slot: uint8(slot), Target: uint8(slot), Instance: f.Instance,
+		Move: f.Move, Facing: f.Facing, Pos: f.Pos,
+	}
+}

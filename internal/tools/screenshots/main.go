@@ -1,0 +1,137 @@
+// Screenshots renders the README's pictures from matches between bots. It needs
+// a display; Xvfb will do.
+//
+//	go run ./internal/tools/screenshots -out docs/img
+//
+// With -review it instead renders a picture of each effect and announcement,
+// and one of the menu kit, to look over after a change to the art. With -play N
+// it draws N frames of each subject in the window, and prints what they cost.
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
+	"iter"
+	"log"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/render"
+)
+
+func main() {
+	out := flag.String("out", "docs/img", "the `folder` for the pictures")
+	review := flag.Bool("review", false, "render every effect instead")
+	play := flag.Int("play", 0, "draw this many `frames` in the window instead")
+	subjects := flag.String("subjects", "empty,menu,rooftop,harbour,shrine,skyline", "what -play draws: a `list` of empty, menu and stages")
+	flag.Parse()
+	s := &studio{out: *out, rules: content.Builtin(), art: render.NewArt(), batch: ui.NewBatch(), scale: 1}
+	job := s.readme
+	if *review {
+		job = s.review
+	} else if *play > 0 {
+		job = func() error { return s.measure(*play, *subjects) }
+	}
+	if err := s.run(job); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// studio is an ebiten.Game that runs one job as a coroutine, so that the job
+// reads as a script and still lets Ebitengine finish its frames.
+type studio struct {
+	out   string
+	rules *sim.Rules
+	art   *render.Art
+	batch *ui.Batch
+	scale float64 // of the last picture
+
+	screen  *ebiten.Image
+	resume  func() (struct{}, bool)
+	yield   func(struct{}) bool
+	done    bool
+	job     func() error
+	failure error
+}
+
+func (s *studio) run(job func() error) error {
+	if err := os.MkdirAll(s.out, 0o755); err != nil {
+		return err
+	}
+	s.job = job
+	ebiten.SetWindowSize(ui.Width, ui.Height)
+	ebiten.SetVsyncEnabled(false)
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	if err := ebiten.RunGame(ui.Direct(s)); err != nil {
+		return err
+	}
+	return s.failure
+}
+
+func (s *studio) Update() error {
+	if s.done {
+		return ebiten.Termination
+	}
+	return nil
+}
+
+func (s *studio) Draw(screen *ebiten.Image) {
+	s.screen = screen
+	// A coroutine cannot be made on the main thread, which Ebitengine has locked.
+	if s.resume == nil {
+		s.resume, _ = iter.Pull(func(yield func(struct{}) bool) {
+			s.yield = yield
+			s.failure = s.job()
+		})
+	}
+	_, more := s.resume()
+	s.done = !more
+}
+
+func (s *studio) Layout(w, h int) (int, int) { return ui.Layout(w, h, 1) }
+
+// shoot returns a picture of some width, once its art is painted at that size.
+func (s *studio) shoot(width int, draw func(*ui.Batch)) *image.RGBA {
+	picture := image.NewRGBA(image.Rect(0, 0, width, width*ui.Height/ui.Width))
+	film := ebiten.NewImageWithOptions(picture.Rect, &ebiten.NewImageOptions{Unmanaged: true})
+	defer film.Deallocate()
+	s.paint(film, draw)
+	s.batch.Begin(film)
+	draw(s.batch)
+	s.batch.End()
+	film.ReadPixels(picture.Pix)
+	s.yield(struct{}{})
+	return picture
+}
+
+// paint waits until the art that a drawing needs is sharp on the film.
+func (s *studio) paint(film *ebiten.Image, draw func(*ui.Batch)) {
+	s.scale = float64(film.Bounds().Dx()) / ui.Width
+	for sharp := false; !sharp; sharp = s.art.Sharp() {
+		time.Sleep(2 * time.Millisecond)
+		s.batch.Rehearse(s.scale)
+		draw(s.batch)
+		s.art.Want(s.rules, s.scale)
+	}
+}
+
+func (s *studio) save(name string, picture image.Image) error {
+	var file bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, picture); err != nil {
+		return fmt.Errorf("encoding %s: %w", name, err)
+	}
+	return s.write(name+".png", file.Bytes())
+}
+
+func (s *studio) write(name string, data []byte) error {
+	return os.WriteFile(filepath.Join(s.out, name), data, 0o644)
+}
