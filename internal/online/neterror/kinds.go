@@ -23,6 +23,11 @@ var (
 	ErrLimit       = errors.New("the server refused, because one of its limits was passed")
 	ErrNoReferee   = errors.New("this server does not referee matches")
 
+	// ErrHostGone is also an ErrNoRoom when it is the answer to an invite, and an
+	// ErrLeft when it ends a room that had been joined.
+	ErrHostGone       = errors.New("the host has left that room, so ask for a new invite or host a game yourself")
+	ErrServerStopping = New(ErrUnreachable, nil, "the server is stopping, so try again in a moment")
+
 	// A link ended, or a send failed.
 	ErrNoRoute   = errors.New("no connection to the other player could be made, probably because a router or firewall blocks UDP")
 	ErrLeft      = errors.New("the other player left")
