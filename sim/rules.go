@@ -50,14 +50,18 @@ func (r *Rules) Fighters() (ids []string) {
 // Stage is a place to fight.
 type Stage struct {
 	ID         string // as [Setup.Stage] takes it
-	Arena      bool   // it has platforms and weapons; any other stage is for a duel
+	Arena      bool   // it has platforms and weapons
 	MaxPlayers int
+	Mode       string // "duel" or "arena"; a later release may add more
 }
 
 // Stages returns every stage.
 func (r *Rules) Stages() (stages []Stage) {
 	for _, stage := range r.rules.Stages {
-		stages = append(stages, Stage{stage.ID, stage.Mode == sim.ModeArena, len(stage.Spawns)})
+		stages = append(stages, Stage{
+			ID: stage.ID, Mode: stage.Mode.String(),
+			Arena: stage.Mode.HasAll(sim.Platforming | sim.Weapons), MaxPlayers: len(stage.Spawns),
+		})
 	}
 	return stages
 }

@@ -55,19 +55,16 @@ func (setup Setup) compile(rules *Rules) (sim.Setup, error) {
 	var stages []string
 	for _, stage := range rules.Stages() {
 		stages = append(stages, stage.ID)
-		if setup.Stage == "" && !stage.Arena {
-			setup.Stage = stage.ID
-		}
+	}
+	if duels := rules.rules.StagesFor(sim.ModeDuel); setup.Stage == "" && len(duels) > 0 {
+		setup.Stage = stages[duels[0]]
 	}
 	stage, err := find("stage", stages, setup.Stage)
 	if err != nil {
 		return sim.Setup{}, err
 	}
-	compiled := sim.Duel(0, 0)
-	if rules.rules.Stages[stage].Mode == sim.ModeArena {
-		compiled = sim.Brawl(stage)
-	}
-	compiled.Stage, compiled.Seed, compiled.Players = stage, setup.Seed, nil
+	compiled := rules.rules.Stages[stage].Mode.Setup(stage)
+	compiled.Seed = setup.Seed
 	fighters := rules.Fighters()
 	for _, player := range setup.Players {
 		fighter, err := find("fighter", fighters, cmp.Or(player.Fighter, fighters[0]))

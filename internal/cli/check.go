@@ -124,7 +124,7 @@ func (c *checked) describeStage(stage *sim.Stage) {
 	c.fact("name", "%s", stage.Name)
 	c.fact("mode", "%v", stage.Mode)
 	c.fact("width", "%v", 2*stage.HalfWidth)
-	if stage.Mode == sim.ModeArena {
+	if stage.Mode.Has(sim.Platforming) {
 		c.fact("height", "%v", stage.Height)
 	}
 	for i, wall := range stage.Walls {

@@ -5,17 +5,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // formatFlags are for the commands that decide what is played.
 type formatFlags struct {
-	Mode    *sim.Mode `placeholder:"MODE" help:"duel or arena. The default is the stage's, or else duel."`
+	Mode    *sim.Mode `placeholder:"MODE" help:"${modes}. The default is the stage's, or else ${default_mode}."`
 	Stage   string    `placeholder:"NAME" help:"The stage to play on."`
-	Teams   []uint8   `placeholder:"N" help:"In the arena, each slot's team, such as 1,1,2,2. Team 0 fights alone."`
-	KOs     uint8     `name:"kos" placeholder:"N" help:"The KOs that win in the arena: 1 to 99 (default 5)."`
-	Seconds uint16    `placeholder:"N" help:"The arena's time limit: 1 to 999 (default 180)."`
+	Teams   []uint8   `placeholder:"N" help:"In the ${team_modes}, each slot's team, such as 1,1,2,2. Team 0 fights alone."`
+	KOs     uint8     `name:"kos" placeholder:"N" help:"The KOs that win in the ${ko_modes}: 1 to 99 (default ${usual_kos})."`
+	Seconds uint16    `placeholder:"N" help:"The time limit in the ${ko_modes}: 1 to 999 (default ${usual_seconds})."`
+}
+
+// modeWords fills in what the flags' help says of the modes.
+func modeWords() kong.Vars {
+	byKOs := sim.ModesWith(sim.Respawns)
+	var kos, seconds []string
+	for _, mode := range byKOs {
+		usual := mode.Info().Usual
+		kos, seconds = append(kos, fmt.Sprint(usual.ToWin)), append(seconds, fmt.Sprint(usual.Seconds))
+	}
+	return kong.Vars{
+		"modes": sim.ModesWith(0).String(), "default_mode": sim.Mode(0).String(),
+		"team_modes": sim.ModesWith(sim.Teams).String(), "ko_modes": byKOs.String(),
+		"usual_kos": strings.Join(kos, " or "), "usual_seconds": strings.Join(seconds, " or "),
+	}
 }
 
 // format returns the format for some people and bots, and a stage that suits it.

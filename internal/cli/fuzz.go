@@ -33,7 +33,7 @@ type fuzzSearchCommand struct {
 	Seed    *uint64       `placeholder:"N" help:"Picks every match and fault. Random by default."`
 	Time    time.Duration `placeholder:"TIME" help:"Stop after this long. The default is 30s, or no limit with --runs."`
 	Runs    int           `placeholder:"N" help:"Stop after this many matches."`
-	Mode    sim.Mode      `placeholder:"MODE" help:"duel (the default) or arena."`
+	Mode    sim.Mode      `placeholder:"MODE" help:"${modes} (default ${default_mode})."`
 	Referee bool          `help:"Play with a referee, and not peer to peer."`
 	Plant   string        `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
 	Plants  bool          `help:"List the names that --plant takes."`

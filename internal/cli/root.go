@@ -73,6 +73,7 @@ func newParser(line *root, options ...kong.Option) *kong.Kong {
 		kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.Help(printHelp),
+		modeWords(),
 		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(decodeTime)),
 		kong.TypeMapper(reflect.TypeFor[sim.Mode](), kong.MapperFunc(decodeMode)),
 	)

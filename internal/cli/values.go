@@ -76,11 +76,11 @@ func decodeTime(ctx *kong.DecodeContext, target reflect.Value) error {
 
 func decodeMode(ctx *kong.DecodeContext, target reflect.Value) error {
 	text := typed(ctx)
-	for _, mode := range []sim.Mode{sim.ModeDuel, sim.ModeArena} {
+	for mode := range sim.ModeCount {
 		if strings.EqualFold(text, mode.String()) {
 			target.Set(reflect.ValueOf(mode))
 			return nil
 		}
 	}
-	return fmt.Errorf("%q is not duel or arena", text)
+	return fmt.Errorf("%q is not %v", text, sim.ModesWith(0))
 }

@@ -87,7 +87,7 @@ func newAuditor(played *machine, w *world, coverage *Coverage) *auditor {
 func lopsided(stage *sim.Stage) bool {
 	return unpaired(stage.Walls, func(wall fixed.Box) fixed.Box { return wall.At(fixed.Vec{}, -1) }) ||
 		unpaired(stage.Platforms, func(p sim.Platform) sim.Platform { return sim.Platform{Left: -p.Right, Right: -p.Left, Top: p.Top} }) ||
-		stage.Mode == sim.ModeArena && unpaired(stage.Spawns, func(spawn fixed.Vec) fixed.Vec { return spawn.Facing(-1) })
+		stage.Mode.Has(sim.Respawns) && unpaired(stage.Spawns, func(spawn fixed.Vec) fixed.Vec { return spawn.Facing(-1) })
 }
 
 func unpaired[T comparable](things []T, mirror func(T) T) bool {
@@ -163,7 +163,7 @@ func (a *auditor) stuck(s *sim.State) string {
 		if now != h.pose || f.Action.Free() || f.Health == 0 || s.Phase != sim.Fight {
 			h.frozen = 0
 		}
-		if h.pose = now; f.Combo == 0 || s.Mode != sim.ModeDuel || s.Phase != sim.Fight {
+		if h.pose = now; f.Combo == 0 || s.Mode.Info().MaxPlayers > 2 || s.Phase != sim.Fight {
 			h.helpless = 0
 		}
 		switch {

@@ -69,7 +69,7 @@ func (c *Coverage) see(s *sim.State, events []sim.Event) {
 		}
 	}
 	if s.Phase == sim.Over {
-		teams := s.Arena.Gear[0].Team != 0
+		teams := s.Team(0) != 0
 		count(!teams, &c.crowds[s.Players][0])
 		count(teams, &c.crowds[s.Players][1])
 		count(s.Winners == 0, &c.results[0])
@@ -161,7 +161,7 @@ func groups(rules *sim.Rules, mode sim.Mode, workers team) []Group {
 		}
 	}
 	for kind := range sim.EventKindCount {
-		if kind >= sim.EventDrop && mode != sim.ModeArena {
+		if !kind.HappensIn(mode) {
 			continue
 		}
 		group := &events
@@ -176,7 +176,7 @@ func groups(rules *sim.Rules, mode sim.Mode, workers team) []Group {
 		contacts.note(kind.String(), reached(func(c *Coverage) int64 { return c.contacts[kind] }))
 	}
 	for ending := sim.Undecided + 1; ending < sim.EndingCount; ending++ {
-		if ending != sim.DoubleKO || mode == sim.ModeDuel { // In the arena both come back.
+		if ending != sim.DoubleKO || !mode.Has(sim.Respawns) { // or else both come back
 			endings.note(ending.String(), reached(func(c *Coverage) int64 { return c.endings[ending] }))
 		}
 	}
@@ -184,14 +184,17 @@ func groups(rules *sim.Rules, mode sim.Mode, workers team) []Group {
 		endings.note(name, reached(func(c *Coverage) int64 { return c.results[i] }))
 	}
 	all := []Group{states, made, landed, contacts, events, endings}
-	if mode == sim.ModeArena {
-		all = append(all, workers.arenaGroups()...)
+	if mode.Has(sim.Weapons) {
+		all = append(all, workers.weaponGroups()...)
+	}
+	if mode.Info().MaxPlayers > 2 {
+		all = append(all, workers.lineUps(mode))
 	}
 	return all
 }
 
-func (t team) arenaGroups() []Group {
-	pickups, weapons, crowds := newGroup("pickups"), newGroup("weapons"), newGroup("line-ups")
+func (t team) weaponGroups() []Group {
+	pickups, weapons := newGroup("pickups"), newGroup("weapons")
 	for item := sim.NoItem + 1; item < sim.ItemCount; item++ {
 		pickups.note(item.String(), t.reached(func(c *Coverage) int64 { return c.pickups[item] }))
 		if item.IsWeapon() {
@@ -202,11 +205,16 @@ func (t team) arenaGroups() []Group {
 	for state := range sim.WeaponStateCount {
 		weapons.note(state.String(), t.reached(func(c *Coverage) int64 { return c.holds[state] }))
 	}
-	for players := 2; players <= sim.MaxPlayers; players++ {
+	return []Group{pickups, weapons}
+}
+
+func (t team) lineUps(mode sim.Mode) Group {
+	crowds := newGroup("line-ups")
+	for players := 2; players <= int(mode.Info().MaxPlayers); players++ {
 		crowds.note(fmt.Sprint(players, "-alone"), t.reached(func(c *Coverage) int64 { return c.crowds[players][0] }))
-		if players > 2 {
+		if players > 2 && mode.Has(sim.Teams) {
 			crowds.note(fmt.Sprint(players, "-in-teams"), t.reached(func(c *Coverage) int64 { return c.crowds[players][1] }))
 		}
 	}
-	return []Group{pickups, weapons, crowds}
+	return crowds
 }

@@ -15,11 +15,13 @@ func (t *target) Deal(random *rand.Rand) Setup {
 		RoundsToWin: uint8(1 + random.IntN(3)), RoundSeconds: pick[uint16](random, 1, 3, 8, 15, 15, 30, 30, 60, 0),
 	}}
 	stage, players := &t.stock.Stages[setup.Match.Stage], 2
-	if t.mode == sim.ModeArena {
-		players += random.IntN(len(stage.Spawns) - 1)
+	if most := int(t.mode.Info().MaxPlayers); most > 2 {
+		players += random.IntN(min(len(stage.Spawns), most) - 1)
+	}
+	if t.mode.Has(sim.Respawns) {
 		setup.Match.RoundsToWin += uint8(random.IntN(3))
 	}
-	twins, teams := random.IntN(4) == 0, players > 2 && random.IntN(2) == 0
+	twins, teams := random.IntN(4) == 0, players > 2 && t.mode.Has(sim.Teams) && random.IntN(2) == 0
 	for slot := range players {
 		player := sim.Player{Character: uint8(random.IntN(len(t.stock.Characters)))}
 		if twins && slot == 1 {
@@ -45,7 +47,7 @@ func (t *target) Deal(random *rand.Rand) Setup {
 		}
 		setup.Openings = append(setup.Openings, opening)
 	}
-	if t.mode == sim.ModeDuel { // At close range, and half the time in a corner.
+	if !t.mode.Has(sim.Platforming) { // At close range, and half the time in a corner.
 		wall := int((stage.HalfWidth - t.stock.Tuning.WallGap).Int())
 		reach := min(20+random.IntN(150), wall)
 		centre := pick(random, 0, 0, wall-reach, reach-wall)
@@ -59,7 +61,7 @@ func (t *target) opening(random *rand.Rand, character *sim.Character) Opening {
 		Health: int16(pick(random, 0, 0, 1, 1+random.IntN(int(character.Health)))),
 		Meter:  pick[int16](random, 0, sim.MeterBar, sim.MaxMeter),
 	}
-	if t.mode == sim.ModeArena {
+	if t.mode.Has(sim.Weapons) {
 		opening.Weapon, opening.Shield = sim.Item(random.IntN(int(sim.Mines)+1)), random.IntN(4) == 0
 	}
 	return opening

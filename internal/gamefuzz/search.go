@@ -48,7 +48,7 @@ func Search(ctx context.Context, options Options) (Result, error) {
 	faults := newGroup("faults")
 	for kind := range fuzzer.KindCount {
 		// A cut needs a third peer to forward, and a corrupt state a referee to repair it.
-		meshOfThree := options.Mode == sim.ModeArena && !options.Refereed
+		meshOfThree := options.Mode.Info().MaxPlayers > 2 && !options.Refereed
 		if (kind != fuzzer.Cut || meshOfThree) && (kind != fuzzer.Corrupt || options.Refereed) {
 			faults.note(kind.String(), result.Faults[kind] > 0)
 		}

@@ -151,7 +151,7 @@ func (s *Setup) start() (*sim.State, error) {
 		if opening.Meter != 0 {
 			f.Meter = opening.Meter
 		}
-		if gear := &state.Arena.Gear[slot]; state.Mode == sim.ModeArena {
+		if gear := &state.Arena.Gear[slot]; state.Mode.Has(sim.Weapons) {
 			if opening.Weapon.IsWeapon() {
 				gear.Weapon, gear.WeaponState, gear.Ammo = opening.Weapon, sim.Ready, s.Rules.Arena.Weapon(opening.Weapon).Ammo
 			}
@@ -174,8 +174,8 @@ func (t *target) Simpler(setup Setup) (simpler []fuzzer.Simpler[Setup]) {
 		hurry.Rules = brisk
 		simpler = append(simpler, fuzzer.Simpler[Setup]{Setup: hurry, Sooner: int(setup.Rules.Tuning.Intro - brisk.Tuning.Intro)})
 	}
-	duel := setup.Rules.Stages[setup.Match.Stage].Mode == sim.ModeDuel
-	if duel && len(setup.Match.Players) == 2 && setup.State == nil && (len(setup.Openings) < 2 || setup.Openings[0].X != -toeToToe) {
+	flat := !setup.Rules.Stages[setup.Match.Stage].Mode.Has(sim.Platforming)
+	if flat && len(setup.Match.Players) == 2 && setup.State == nil && (len(setup.Openings) < 2 || setup.Openings[0].X != -toeToToe) {
 		near := setup
 		near.Openings = append(slices.Clone(setup.Openings), make([]Opening, 2-len(setup.Openings))...)
 		near.Openings[0].X, near.Openings[1].X = -toeToToe, toeToToe

@@ -39,7 +39,7 @@ func (v *View) announcement(buffer []byte) announcement {
 		return announcement{append(buffer, "FIGHT!"...), paint.Coral, 116, age - call, fightFrames, false}
 	case s.Phase == sim.Intro:
 		text := strconv.AppendInt(append(buffer, "ROUND "...), int64(s.Round), 10)
-		if v.arena() {
+		if v.has(sim.Respawns) {
 			text = strconv.AppendInt(append(buffer, "FIRST TO "...), int64(s.RoundsToWin), 10)
 		} else if cue.FinalRound(s) {
 			text = append(buffer, "FINAL ROUND"...)
@@ -78,9 +78,9 @@ func (v *View) announcement(buffer []byte) announcement {
 			continue
 		}
 		text := appendName(buffer, v.character(slot).Name)
-		if team := s.Arena.Gear[slot].Team; v.arena() && team != 0 {
+		if team := s.Team(slot); team != 0 {
 			text = strconv.AppendInt(append(buffer, "TEAM "...), int64(team), 10)
-		} else if v.arena() {
+		} else if v.crowded() {
 			text = v.label(buffer, slot)
 		}
 		a.text, a.colour = append(text, " WINS"...), v.colour(slot)
@@ -95,7 +95,7 @@ func (v *View) decided() bool {
 			return true
 		}
 	}
-	return v.state.Phase == sim.Over || v.arena()
+	return v.state.Phase == sim.Over || v.has(sim.Respawns)
 }
 
 func (v *View) drawAnnouncement(b *ui.Batch) {

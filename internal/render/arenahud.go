@@ -146,7 +146,7 @@ func (v *View) drawClock(b *ui.Batch) {
 // suddenDeath returns the frames since it began, or -1 if that is not yet confirmed.
 func (v *View) suddenDeath() float64 {
 	age := int(v.rules.Arena.SuddenDeath) - int(v.state.Timer)
-	if !v.arena() || v.state.Arena.SuddenDeath == 0 || int(v.state.Frame)-age > v.moment.Confirmed {
+	if !v.has(sim.Respawns) || v.state.Arena.SuddenDeath == 0 || int(v.state.Frame)-age > v.moment.Confirmed {
 		return -1
 	}
 	return float64(age) + v.fraction

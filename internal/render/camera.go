@@ -76,7 +76,7 @@ func (v *View) follow(elapsed float64, cut bool) {
 	goal, hurry := v.duelShot(lo, hi, half)
 	roof := 0.0
 	switch {
-	case v.arena():
+	case v.has(sim.Platforming):
 		half += endRoom
 		goal, hurry, roof = v.arenaShot(lo, hi, half), false, 40
 	case v.settled(): // a KO in the corner is worth a look past the stage's end
@@ -93,7 +93,7 @@ func (v *View) follow(elapsed float64, cut bool) {
 	if goal.Zoom > cam.Zoom && !hurry {
 		rate = 0.035
 	}
-	if v.arena() {
+	if v.has(sim.Platforming) {
 		elapsed *= 0.4 // four people jumping would make it seasick
 	}
 	cam.Zoom += (goal.Zoom - cam.Zoom) * approach(rate, elapsed)
@@ -145,7 +145,7 @@ func (v *View) shake() (x, y float64) {
 		x += across * left * left * math.Cos(e.age*2.1) * float64(e.Facing)
 		y += down * left * left * math.Sin(e.age*2.7+1)
 	}
-	if v.arena() { // where there is always something to shake it
+	if v.has(sim.Weapons) { // where there is always something to shake it
 		x, y = x/3, y/3
 	}
 	return max(-scenery.Margin, min(x, scenery.Margin)), max(-scenery.Margin, min(y, scenery.Margin))

@@ -154,7 +154,7 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 			p.rewind(at, point(e.End))
 		case sim.EventKO:
 			b.Push(ui.At(0, 100))
-			if v.arena() {
+			if v.has(sim.Respawns) {
 				b.Push(ui.At(0, 0).Scale(0.6, 0.6))
 			}
 			p.ring(420, 1, 26, paint.Cream)
@@ -285,7 +285,7 @@ func (p pen) rewind(from, to paint.Pt) {
 // flash returns how much the screen is whitened, for a moment at a KO.
 func (v *View) flash() float64 {
 	for i := range v.effects.live() {
-		if e := &v.effects.list[i]; e.Kind == sim.EventKO && e.age < 8 && v.mayFlash() && !v.arena() {
+		if e := &v.effects.list[i]; e.Kind == sim.EventKO && e.age < 8 && v.mayFlash() && !v.has(sim.Respawns) {
 			return 0.75 * (1 - e.age/8)
 		}
 	}

@@ -95,7 +95,7 @@ func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 	mark := v.colour(slot).Mix(ink.Colour, 0.25).Fade(0.2 + 2*ink.Dots)
 	// Close behind its fighter it would only blur their outline.
 	ink.Dots *= 0.55 + 0.45*unit(pos.Sub(a.pos).Len()/60)
-	if v.arena() {
+	if v.crowded() {
 		ink.Colour = ink.Colour.Mix(v.colour(slot), 0.5).Fade(0.7)
 	}
 	back := -float64(f.Facing)
@@ -160,7 +160,7 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 // wash returns what is printed over a fighter; nothing, if it has no Dots.
 func (v *View) wash(slot int) ui.Tint {
 	wash := ui.Tint{Flat: 1}
-	if guard := v.state.Arena.Gear[slot].Guard; v.arena() && guard > 0 {
+	if guard := v.state.Arena.Gear[slot].Guard; v.has(sim.Respawns) && guard > 0 {
 		wash.Colour, wash.Dots = paint.White, 0.2+0.3*unit(float64(guard)/40)
 	}
 	for i := range v.effects.live() {

@@ -63,7 +63,7 @@ func (a *Art) Fighter(b *ui.Batch, c *sim.Character, palette int, f sim.Fighter,
 func (a *Art) Stage(b *ui.Batch, stage *sim.Stage, seconds float64) {
 	if set := a.draw(subject{kind: ofStage, look: stage.Look}, nil).set; set != nil {
 		cam := overview(stage)
-		if stage.Mode == sim.ModeDuel {
+		if !stage.Mode.Has(sim.Platforming) {
 			cam.X = 140 * math.Sin(seconds*0.15)
 		}
 		drawStage(b, set, stage, cam, seconds)

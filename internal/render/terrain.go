@@ -10,7 +10,7 @@ import (
 
 // drawStage covers the screen with a stage and all that can be stood on.
 func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Camera, seconds float64) {
-	if stage.Mode == sim.ModeArena {
+	if stage.Mode.Has(sim.Platforming) {
 		set.Distance(b, cam, seconds)
 	} else {
 		set.Draw(b, cam, seconds)
@@ -19,7 +19,7 @@ func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Came
 	for _, ledge := range stage.Platforms {
 		set.Ledge(b, cam, float(ledge.Left), float(ledge.Right), float(ledge.Top))
 	}
-	if stage.Mode != sim.ModeArena {
+	if !stage.Mode.Has(sim.Platforming) {
 		return
 	}
 	for _, wall := range stage.Walls {
@@ -36,7 +36,7 @@ func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Came
 
 // overview returns the camera that shows a stage in a menu: for an arena, all of it.
 func overview(stage *sim.Stage) scenery.Camera {
-	if stage.Mode != sim.ModeArena {
+	if !stage.Mode.Has(sim.Platforming) {
 		return scenery.Camera{Zoom: 1.15, Floor: scenery.FloorLine}
 	}
 	return scenery.Camera{Zoom: min(ui.Width/(2*float(stage.HalfWidth)+2*endRoom), 490/(float(stage.Height)+endRoom)), Floor: 505}

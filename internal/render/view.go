@@ -117,7 +117,7 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 	v.drawSpotlight(b)
 	shaken := b.Push(cam.World())
 	v.drawFighters(b)
-	if v.arena() {
+	if v.has(sim.Weapons) {
 		v.drawGear(b, fx)
 		v.drawPickups(b, fx)
 	}
@@ -134,7 +134,7 @@ func (v *View) Draw(b *ui.Batch, f *Frame) {
 		b.Fill(ui.Screen, paint.Cream.Fade(flash))
 	}
 	if !v.HideHUD {
-		if v.arena() {
+		if v.has(sim.Respawns | sim.Weapons) {
 			v.drawArenaHUD(b, fx)
 		} else {
 			v.drawHUD(b)
@@ -212,6 +212,13 @@ func (v *View) phaseAge() float64 { return max(0, float64(v.state.PhaseFrame)+v.
 func (v *View) settled() bool {
 	return v.state.Phase >= sim.Outro && cue.Settled(v.state, v.moment.Confirmed)
 }
+
+// has reports whether the match's mode has any of the features.
+func (v *View) has(features sim.Feature) bool { return v.state.Mode.Has(features) }
+
+// crowded reports whether the mode is for more than two, who are then told apart
+// by number and colour.
+func (v *View) crowded() bool { return v.state.Mode.Info().MaxPlayers > 2 }
 
 func (v *View) character(slot int) *sim.Character {
 	return &v.rules.Characters[v.state.Fighters[slot].Character]

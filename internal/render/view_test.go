@@ -34,11 +34,7 @@ type stand struct {
 
 func newStand(t *testing.T, rules *sim.Rules, stage uint8, cast ...uint8) *stand {
 	t.Helper()
-	setup := sim.Duel(0, 0)
-	if rules.Stages[stage].Mode == sim.ModeArena {
-		setup = sim.Brawl(stage)
-	}
-	setup.Stage, setup.Players = stage, nil
+	setup := rules.Stages[stage].Mode.Setup(stage)
 	for _, c := range cast {
 		setup.Players = append(setup.Players, sim.Player{Character: c})
 	}

@@ -9,16 +9,14 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-func (v *View) arena() bool { return v.state.Mode == sim.ModeArena }
-
 // gone reports whether a slot's player has left an arena, which plays on without them.
 func (v *View) gone(slot int) bool {
-	return v.arena() && v.state.Fighters[slot].Control.Held&sim.Gone != 0
+	return v.has(sim.Respawns) && v.state.Fighters[slot].Control.Held&sim.Gone != 0
 }
 
 // colour returns a slot's colour, which in a team is the team's.
 func (v *View) colour(slot int) paint.Colour {
-	if team := v.state.Arena.Gear[slot].Team; v.arena() && team != 0 {
+	if team := v.state.Team(slot); team != 0 {
 		return paint.Player(int(team) - 1)
 	}
 	return paint.Player(slot)
@@ -28,7 +26,7 @@ func (v *View) colour(slot int) paint.Colour {
 // are pointing one at all, rather than having none or being busy.
 func (v *View) aim(slot int) (angle float64, pointing bool) {
 	f, gear := &v.state.Fighters[slot], &v.state.Arena.Gear[slot]
-	if !v.arena() || gear.Weapon == sim.NoItem || f.Action > sim.DashBack {
+	if !v.has(sim.Weapons) || gear.Weapon == sim.NoItem || f.Action > sim.DashBack {
 		return 0, false
 	}
 	if gear.WeaponState == sim.Aiming || gear.WeaponState == sim.Firing || gear.WeaponState == sim.Reloading && v.reloaded(gear) < 0.25 {

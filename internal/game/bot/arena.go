@@ -5,7 +5,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-// errand is what the bot is about in the arena when it is not in a fist fight.
+// errand is what the bot is about, among platforms, when it is not in a fist fight.
 type errand struct {
 	pickup   sim.Handle
 	patience int       // frames until it thinks again about what to go for
@@ -16,9 +16,9 @@ type errand struct {
 
 func (b *Bot) gear() *sim.Gear { return &b.state.Arena.Gear[b.slot] }
 
-func (b *Bot) armed() bool { return b.state.Mode == sim.ModeArena && b.gear().Weapon != sim.NoItem }
+func (b *Bot) armed() bool { return b.state.Mode.Has(sim.Weapons) && b.gear().Weapon != sim.NoItem }
 
-// roam plays the arena's part of the game: shooting, fetching and getting about.
+// roam plays what Platforming and Weapons add: shooting, fetching and getting about.
 // It reports false when the bot should fight as it would in a duel.
 func (b *Bot) roam() bool {
 	b.errand.trigger--

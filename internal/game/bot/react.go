@@ -7,7 +7,7 @@ import (
 
 // think changes the plan if the situation calls for it.
 func (b *Bot) think() {
-	if b.plan.committed() || b.state.Mode == sim.ModeArena && b.roam() {
+	if b.plan.committed() || b.state.Mode.Has(sim.Platforming) && b.roam() {
 		return
 	}
 	switch b.me.Action {

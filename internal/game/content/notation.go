@@ -14,7 +14,7 @@ import (
 const (
 	maxInputs = 4 // for one move
 
-	// buttonLetters is in the order of the buttons' bits, from sim.Light.
+	// buttonLetters are the buttons that a move can take: all but Backstep.
 	buttonLetters = "LHST"
 
 	crouching = 1<<1 | 1<<2 | 1<<3
@@ -25,7 +25,7 @@ var (
 	motions = []sim.Motion{sim.Motion236, sim.Motion214, sim.Motion623, sim.Motion63214, sim.Motion236236}
 	// motionButtons finish a motion that is written without a button.
 	motionButtons = []sim.Input{sim.Light, sim.Heavy, sim.Special}
-	inputPattern  = regexp.MustCompile(`^(J\.?)?([0-9]*)([LHST]*)$`)
+	inputPattern  = regexp.MustCompile(`^(J\.?)?([0-9]*)([` + buttonLetters + `]*)$`)
 )
 
 // input is one command, and where the file asks for it.
@@ -62,7 +62,7 @@ func readInput(v tomlfile.Value) []input {
 	}
 	in := input{air: match[1] != "", source: v}
 	for _, letter := range match[3] {
-		button := sim.Light << strings.IndexRune(buttonLetters, letter)
+		button := sim.ButtonFor(letter)
 		if in.Buttons&button != 0 {
 			v.Failf("%.40q has the button %c twice", text, letter)
 		}
@@ -148,10 +148,5 @@ func notation(c sim.Command, air bool) string {
 	} else if bits.OnesCount16(uint16(c.Buttons)) == 1 {
 		text = cmp.Or(text, "5")
 	}
-	for i, letter := range buttonLetters {
-		if c.Buttons&(sim.Light<<i) != 0 {
-			text += string(letter)
-		}
-	}
-	return text
+	return text + (c.Buttons &^ sim.Backstep).Letters()
 }

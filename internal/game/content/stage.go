@@ -1,7 +1,9 @@
 package content
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/look"
@@ -39,16 +41,21 @@ func compileStage(root tomlfile.Value) *sim.Stage {
 	}
 
 	if mode := root.Get("mode"); mode.Exists() {
-		stage.Mode = sim.Mode(mode.Choice(sim.ModeDuel.String(), sim.ModeArena.String()))
+		stage.Mode = sim.Mode(mode.Choice(sim.ModesWith(0).Names()...))
 	}
-	if stage.Mode == sim.ModeArena {
-		readArena(root, stage)
+	if stage.Mode.Has(sim.Platforming) {
+		readWalls(root, stage)
 	} else {
-		forbid(root, `only a stage with mode = "arena" has this`, "height", "walls", "pads")
+		forbid(root, onlyWith(sim.Platforming), "height", "walls")
+	}
+	if stage.Mode.Has(sim.Weapons) {
+		readPads(root, stage)
+	} else {
+		forbid(root, onlyWith(sim.Weapons), "pads")
 	}
 
 	spawns := root.Get("spawns")
-	if !spawns.Exists() && stage.Mode == sim.ModeDuel {
+	if !spawns.Exists() && stage.Mode.Info().MaxPlayers == 2 {
 		stage.Spawns = usualSpawns()
 		return stage
 	}
@@ -61,8 +68,13 @@ func compileStage(root tomlfile.Value) *sim.Stage {
 	return stage
 }
 
-// readArena reads what only an arena has.
-func readArena(root tomlfile.Value, stage *sim.Stage) {
+// onlyWith says which modes have a key that belongs to a feature.
+func onlyWith(feature sim.Feature) string {
+	return fmt.Sprintf(`only a stage with mode = "%s" has this`, strings.Join(sim.ModesWith(feature).Names(), `" or "`))
+}
+
+// readWalls reads the ceiling and the solid blocks.
+func readWalls(root tomlfile.Value, stage *sim.Stage) {
 	stage.Height = units.readOr(root.Get("height"), 900, 400, maxReach)
 	for _, v := range atMost(maxPlatforms, "walls", root.Get("walls").Items()) {
 		wall := readBox(v)
@@ -71,6 +83,9 @@ func readArena(root tomlfile.Value, stage *sim.Stage) {
 		}
 		stage.Walls = append(stage.Walls, wall)
 	}
+}
+
+func readPads(root tomlfile.Value, stage *sim.Stage) {
 	for _, v := range atMost(maxPlatforms, "pads", root.Get("pads").Items()) {
 		pad := readPoint(v)
 		if pad.X < 0 || pad.X > stage.HalfWidth {

@@ -2,17 +2,6 @@ package sim
 
 import "github.com/backstep-game/backstep/internal/game/fixed"
 
-// Mode is the kind of match. A stage is made for one of them.
-type Mode uint8
-
-// The modes.
-const (
-	ModeDuel  Mode = iota // rounds on a flat stage
-	ModeArena             // KOs, respawns and weapons
-)
-
-func (m Mode) String() string { return word(uint8(m), "duel arena") }
-
 // Item is a kind of pickup, and for a weapon also the kind of shot that it makes.
 type Item uint8
 
@@ -38,7 +27,7 @@ func (i Item) String() string {
 // IsWeapon reports whether the item is held and fired.
 func (i Item) IsWeapon() bool { return Railgun <= i && i <= Mines }
 
-// ArenaRules holds the figures that only the arena uses.
+// ArenaRules holds the figures of the features that the arena has and a duel lacks.
 type ArenaRules struct {
 	// Engage is how near, across and up, an opponent has to be for a fighter to
 	// face them as in a duel. Otherwise a fighter faces the stick, and runs.
@@ -116,8 +105,8 @@ func DefaultArena() ArenaRules {
 	}
 }
 
-// Arena is the part of a State that only the arena uses. In a duel it is not
-// part of the state, and a snapshot does not pay for it.
+// Arena is the part of a State that a mode's features use. In a mode with none it
+// is not part of the state, and a snapshot does not pay for it.
 type Arena struct {
 	NextPickup  uint16 // frames until then
 	Dropped     uint16 // counts the pickups made
@@ -126,7 +115,7 @@ type Arena struct {
 	Gear        [MaxPlayers]Gear
 }
 
-// Gear is the arena's part of a fighter. Their KOs are Fighter.Marks.
+// Gear is each fighter's share of Arena. Their KOs are Fighter.Marks.
 type Gear struct {
 	Shield      uint16 // frames left
 	Team        uint8  // 0 for none

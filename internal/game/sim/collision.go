@@ -17,12 +17,12 @@ func (t *step) gatherShots(found *contacts) {
 		live += int(t.Live[slot])
 		t.aim(slot)
 	}
-	if t.Mode == ModeArena && live > fewShots {
+	if t.has(Weapons) && live > fewShots {
 		t.clashSwarm()
 	} else {
 		t.clashPairs()
 	}
-	if t.Mode == ModeArena {
+	if t.has(Weapons) {
 		t.reflectShots()
 		t.gatherBlasts(found)
 	}
@@ -32,7 +32,7 @@ func (t *step) gatherShots(found *contacts) {
 		}
 		t.sweepPool(slot)
 	}
-	if t.Mode == ModeArena {
+	if t.has(Weapons) {
 		t.adoptReflected()
 	}
 }

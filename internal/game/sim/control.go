@@ -18,8 +18,11 @@ func (t *step) readInputs(inputs []Input) {
 		}
 		// Time stands still for a player's hands while it does for their fighter.
 		running := f.Hitstop == 0 && t.Freeze == 0
-		if t.Mode == ModeArena {
-			in = t.readArenaInput(slot, in, running)
+		if t.has(Weapons) {
+			in = t.readTrigger(slot, in, running)
+		}
+		if t.has(Platforming) {
+			t.readAirJump(slot, in, running)
 		}
 		if running {
 			f.Control.age(in, t.tuning)
@@ -28,21 +31,28 @@ func (t *step) readInputs(inputs []Input) {
 	}
 }
 
-// readArenaInput notes the presses that only the arena has, which wait as long as
-// any other, and returns what is left of the input for the fighter.
-func (t *step) readArenaInput(slot int, in Input, running bool) Input {
+// readTrigger notes a press that is for the weapon, which waits as long as any
+// other, and returns what is left of the input for the fighter.
+func (t *step) readTrigger(slot int, in Input, running bool) Input {
 	gear := &t.Arena.Gear[slot]
 	if running {
-		gear.JumpAsked, gear.FireAsked = max(gear.JumpAsked, 1)-1, max(gear.FireAsked, 1)-1
+		gear.FireAsked = max(gear.FireAsked, 1) - 1
 	}
 	if in&Special != 0 && gear.WeaponState != Unarmed {
 		gear.FireAsked = t.tuning.Buffer
 	}
-	in = t.takeTrigger(slot, in)
+	return t.takeTrigger(slot, in)
+}
+
+// readAirJump notes a press of up, which waits likewise to be a second jump.
+func (t *step) readAirJump(slot int, in Input, running bool) {
+	gear := &t.Arena.Gear[slot]
+	if running {
+		gear.JumpAsked = max(gear.JumpAsked, 1) - 1
+	}
 	if in&^t.Fighters[slot].Control.Held&Up != 0 {
 		gear.JumpAsked = t.tuning.Buffer
 	}
-	return in
 }
 
 // Heading is the way that counts as forward for what is pressed now: the way

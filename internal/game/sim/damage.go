@@ -174,7 +174,7 @@ func (t *step) suffer(slot int, out *outcome) {
 		out.hit, out.lift = true, max(out.lift, t.tuning.KOLaunch.Y)
 		out.fling.add(t.tuning.KOLaunch.X * out.from.net())
 		t.emit(t.eventOf(EventKO, slot))
-		if t.Mode == ModeArena {
+		if t.has(Respawns) {
 			t.knockOut(slot, out.by)
 		}
 	}

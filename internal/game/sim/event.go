@@ -1,6 +1,10 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import (
+	"strconv"
+
+	"github.com/backstep-game/backstep/internal/game/fixed"
+)
 
 // Event is something that happened in a step, for sounds, particles and
 // statistics. Kind, Slot, Target, Instance and Part together name it, and stay
@@ -31,47 +35,96 @@ type EventKind uint8
 
 // The kinds of event.
 const (
-	EventSwing    EventKind = iota // a move's first active frame, whether or not it connects
-	EventHit                       // a strike, shot or beam
-	EventBlock                     // likewise
-	EventArmour                    // likewise
-	EventTrade                     // two fighters hit each other; each also has an EventHit
-	EventGrab                      // a throw took hold
-	EventSlam                      // and did its damage
-	EventBreak                     // or was broken; there is one for each fighter
-	EventFire                      // a shot left
-	EventClash                     // two shots met; there is one for each
-	EventFizzle                    // a shot ran out
-	EventBeam                      // each active frame of one
-	EventSuper                     // the flash began
-	EventJump                      // left the ground; Part is 1 for the arena's second jump
-	EventLand                      // on their feet
-	EventFall                      // on their back
-	EventDash                      // either way
-	EventBackstep                  // from Pos to End
-	EventKO                        // Slot was knocked out
-	EventFight                     // the round began
-	EventRoundEnd                  // State.Ending says how
-
-	// The rest happen only in the arena.
-
-	EventDrop        // a pickup appeared
-	EventPickup      // and was taken
-	EventShoot       // a weapon began to fire
-	EventRail        // the railgun's ray, from Pos to End
-	EventGraze       // a pellet hit
-	EventRicochet    // a shot bounced off the stage
-	EventBlast       // an explosive went off
-	EventReflect     // a shot or a ray met a shield
-	EventRespawn     // Slot came back
-	EventSuddenDeath // it began
+	EventSwing       EventKind = iota // a move's first active frame, whether or not it connects
+	EventHit                          // a strike, shot or beam
+	EventBlock                        // likewise
+	EventArmour                       // likewise
+	EventTrade                        // two fighters hit each other; each also has an EventHit
+	EventGrab                         // a throw took hold
+	EventSlam                         // and did its damage
+	EventBreak                        // or was broken; there is one for each fighter
+	EventFire                         // a shot left
+	EventClash                        // two shots met; there is one for each
+	EventFizzle                       // a shot ran out
+	EventBeam                         // each active frame of one
+	EventSuper                        // the flash began
+	EventJump                         // left the ground; Part is 1 for a second jump
+	EventLand                         // on their feet
+	EventFall                         // on their back
+	EventDash                         // either way
+	EventBackstep                     // from Pos to End
+	EventKO                           // Slot was knocked out
+	EventFight                        // the round began
+	EventRoundEnd                     // State.Ending says how
+	EventDrop                         // a pickup appeared
+	EventPickup                       // and was taken
+	EventShoot                        // a weapon began to fire
+	EventRail                         // the railgun's ray, from Pos to End
+	EventGraze                        // a pellet hit
+	EventRicochet                     // a shot bounced off the stage
+	EventBlast                        // an explosive went off
+	EventReflect                      // a shot or a ray met a shield
+	EventRespawn                      // Slot came back
+	EventSuddenDeath                  // it began
 
 	// EventKindCount is the number of kinds of event.
 	EventKindCount
 )
 
 func (k EventKind) String() string {
-	return word(uint8(k), "swing hit block armour trade grab slam break fire clash fizzle beam super "+
-		"jump land fall dash backstep ko fight round-end "+
-		"drop pickup shoot rail graze ricochet blast reflect respawn sudden-death")
+	if name, _ := k.row(); name != "" {
+		return name
+	}
+	return strconv.Itoa(int(k))
+}
+
+// HappensIn reports whether a match of the mode can have this kind of event.
+func (k EventKind) HappensIn(mode Mode) bool {
+	_, needs := k.row()
+	return mode.HasAll(needs)
+}
+
+// row is the table of events: each one's name, and what a mode needs to have it.
+func (k EventKind) row() (name string, needs Feature) {
+	const nothing = 0
+	rows := [EventKindCount]struct {
+		name  string
+		needs Feature
+	}{
+		EventSwing:       {"swing", nothing},
+		EventHit:         {"hit", nothing},
+		EventBlock:       {"block", nothing},
+		EventArmour:      {"armour", nothing},
+		EventTrade:       {"trade", nothing},
+		EventGrab:        {"grab", nothing},
+		EventSlam:        {"slam", nothing},
+		EventBreak:       {"break", nothing},
+		EventFire:        {"fire", nothing},
+		EventClash:       {"clash", nothing},
+		EventFizzle:      {"fizzle", nothing},
+		EventBeam:        {"beam", nothing},
+		EventSuper:       {"super", nothing},
+		EventJump:        {"jump", nothing},
+		EventLand:        {"land", nothing},
+		EventFall:        {"fall", nothing},
+		EventDash:        {"dash", nothing},
+		EventBackstep:    {"backstep", nothing},
+		EventKO:          {"ko", nothing},
+		EventFight:       {"fight", nothing},
+		EventRoundEnd:    {"round-end", nothing},
+		EventDrop:        {"drop", Weapons},
+		EventPickup:      {"pickup", Weapons},
+		EventShoot:       {"shoot", Weapons},
+		EventRail:        {"rail", Weapons},
+		EventGraze:       {"graze", Weapons},
+		EventRicochet:    {"ricochet", Weapons},
+		EventBlast:       {"blast", Weapons},
+		EventReflect:     {"reflect", Weapons},
+		EventRespawn:     {"respawn", Respawns},
+		EventSuddenDeath: {"sudden-death", Respawns},
+	}
+	if k >= EventKindCount {
+		return "", nothing
+	}
+	return rows[k].name, rows[k].needs
 }

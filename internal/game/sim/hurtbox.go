@@ -31,7 +31,7 @@ func (f *Fighter) immunity(character *Character) (to Threat) {
 func (t *step) exposed(target int, threat Threat, pastLimit bool) bool {
 	f := &t.Fighters[target]
 	return f.tangible() && f.immunity(t.characters[target])&threat == 0 &&
-		(t.Mode != ModeArena || t.Arena.Gear[target].Guard == 0) &&
+		(!t.has(Respawns) || t.Arena.Gear[target].Guard == 0) &&
 		(pastLimit || f.Juggles < t.tuning.JuggleLimit)
 }
 

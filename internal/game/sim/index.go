@@ -11,7 +11,7 @@ const (
 	idCount        = firstFighterID + MaxPlayers
 )
 
-// index is the arena's broad phase. Fighters and explosives, which are few and
+// index is the broad phase of a mode with Weapons. Fighters and explosives, which are few and
 // slow, are in a quadtree that serves blasts, homing and rays. Clashes among
 // swarms of fast shots go through a grid. An item's layer is its owner's slot.
 type index struct {

@@ -3,17 +3,19 @@ package sim
 // Input is what one player holds during one frame. Zero is neutral.
 type Input uint16
 
-// The directions, which are the screen's, and the buttons.
+// The directions, which are the screen's, and the buttons. Their bits are stored
+// and sent, and do not run on: 9 to 12 are the tilt, and only 13 and 14 are free.
+// So never reach one by shifting another: go through AllButtons.
 const (
-	Up Input = 1 << iota
-	Down
-	Left
-	Right
-	Light
-	Heavy
-	Special
-	Throw
-	Backstep
+	Up       Input = 1 << 0
+	Down     Input = 1 << 1
+	Left     Input = 1 << 2
+	Right    Input = 1 << 3
+	Light    Input = 1 << 4
+	Heavy    Input = 1 << 5
+	Special  Input = 1 << 6
+	Throw    Input = 1 << 7
+	Backstep Input = 1 << 8
 
 	// Gone says that this player has left the match.
 	Gone Input = 1 << 15
@@ -22,6 +24,27 @@ const (
 	Directions = Up | Down | Left | Right
 	Buttons    = Light | Heavy | Special | Throw | Backstep
 )
+
+// Button is a button's bit of an Input, and its letter in numpad notation.
+type Button struct {
+	Input  Input
+	Letter byte
+}
+
+// AllButtons returns the buttons, in the order in which they are written.
+func AllButtons() [5]Button {
+	return [...]Button{{Light, 'L'}, {Heavy, 'H'}, {Special, 'S'}, {Throw, 'T'}, {Backstep, 'B'}}
+}
+
+// ButtonFor returns the button that a letter stands for, or 0.
+func ButtonFor(letter rune) Input {
+	for _, button := range AllButtons() {
+		if rune(button.Letter) == letter {
+			return button.Input
+		}
+	}
+	return 0
+}
 
 // FullTilt is a stick pushed all the way, or a key.
 const FullTilt = 4
@@ -37,7 +60,7 @@ const (
 )
 
 // Stick returns the directions for a stick whose axes each run from -FullTilt
-// to FullTilt, with y upward. A duel ignores how far it is tilted.
+// to FullTilt, with y upward. Only an Analog mode reads how far.
 func Stick(x, y int) Input {
 	return axis(x, Left, Right, tiltXShift) | axis(y, Down, Up, tiltYShift)
 }
@@ -101,10 +124,15 @@ func (in Input) String() string {
 	if in&Gone != 0 {
 		return "gone"
 	}
-	text := []byte{'0' + in.Numpad(1)}
-	for i, letter := range []byte("LHSTB") {
-		if in&(Light<<i) != 0 {
-			text = append(text, letter)
+	return string('0'+rune(in.Numpad(1))) + in.Letters()
+}
+
+// Letters writes the buttons that are held, such as "LS".
+func (in Input) Letters() string {
+	var text []byte
+	for _, button := range AllButtons() {
+		if in&button.Input != 0 {
+			text = append(text, button.Letter)
 		}
 	}
 	return string(text)

@@ -2,12 +2,12 @@ package sim
 
 import "github.com/backstep-game/backstep/internal/game/fixed"
 
-// The ways of moving that only the arena has.
+// The ways of moving that a mode with Platforming has.
 
 // pace scales a walking speed by the stick's tilt, and up to a run when no
 // opponent is near.
 func (t *step) pace(slot int, speed fixed.Num) fixed.Num {
-	if t.Mode != ModeArena {
+	if !t.has(Platforming) {
 		return speed
 	}
 	tilt, _ := t.Fighters[slot].Control.Held.Tilt()
@@ -20,7 +20,7 @@ func (t *step) pace(slot int, speed fixed.Num) fixed.Num {
 
 func (t *step) jumpSpeed(slot int) fixed.Num {
 	speed := t.characters[slot].Jump.Y
-	if t.Mode == ModeArena {
+	if t.has(Platforming) {
 		speed = min(speed.Scale(int64(t.rules.Arena.JumpPercent), 100), maxSpeed)
 	}
 	return speed
@@ -48,7 +48,7 @@ func (t *step) steerInAir(slot int) {
 // down is tapped twice.
 func (t *step) tryDrop(slot int) bool {
 	f := &t.Fighters[slot]
-	if t.Mode != ModeArena || !f.Control.tappedDownTwice(t.tuning) {
+	if !t.has(Platforming) || !f.Control.tappedDownTwice(t.tuning) {
 		return false
 	}
 	if _, solid := t.stage.Ground(f.Pos); solid {

@@ -49,7 +49,7 @@ func brawl(t testing.TB, rules *sim.Rules, seed uint64, visit func(s *sim.State,
 				inputs[slot] = sim.Input(random.Uint32()) &^ sim.Gone &^ (sim.Input(random.Uint32()) & sim.Buttons)
 			}
 		}
-		if s.Mode == sim.ModeArena {
+		if s.Mode.Has(sim.Weapons) {
 			stock(rules, s, random)
 			if seed%4 == 0 && s.Frame > 700 {
 				inputs[0] = sim.Gone
@@ -60,6 +60,11 @@ func brawl(t testing.TB, rules *sim.Rules, seed uint64, visit func(s *sim.State,
 		}
 		visit(s, inputs)
 		sim.Step(rules, s, inputs, &scratch)
+		for _, e := range scratch.Events() {
+			if !e.Kind.HappensIn(s.Mode) {
+				t.Fatalf("the %v has had the event %v, which the table of events says that it cannot", s.Mode, e.Kind)
+			}
+		}
 	}
 }
 

@@ -65,7 +65,7 @@ func (t *step) separate(left, right int, shift *[MaxPlayers]fixed.Num) {
 
 func (t *step) findSides() {
 	for slot := range t.Slots() {
-		if t.Mode == ModeArena {
+		if t.has(Platforming) {
 			t.chooseSide(slot)
 		} else {
 			t.faceNearest(slot, t.foes[slot])

@@ -32,8 +32,9 @@ func (t *step) score() {
 			t.emit(Event{Kind: EventFight, Instance: uint16(t.Round)})
 		}
 	case Fight:
-		if t.Timer = max(t.Timer, 1) - 1; t.Mode == ModeArena {
-			t.judgeArena()
+		t.Timer = max(t.Timer, 1) - 1
+		if t.has(Respawns) {
+			t.judgeKOs()
 		} else {
 			t.judgeRound()
 		}
@@ -66,7 +67,7 @@ func (t *step) forfeit() bool {
 }
 
 // judgeRound ends the round on a KO, even one on its last frame, or else when
-// time is up. Both fighters take a drawn round.
+// time is up. Both sides take a drawn round.
 func (t *step) judgeRound() {
 	var standing Slots
 	for slot := range t.Slots() {
@@ -77,10 +78,10 @@ func (t *step) judgeRound() {
 	switch {
 	case standing == 0:
 		t.endRound(DoubleKO, 1<<t.Players-1)
-	case standing.count() == 1:
-		t.endRound(KO, standing)
+	case t.oneSide(standing):
+		t.endRound(KO, t.withTeamMates(standing))
 	case t.Timer == 0 && t.RoundFrames > 0:
-		if leaders := t.healthiest(); leaders.count() == 1 {
+		if leaders := t.withTeamMates(t.healthiest()); t.oneSide(leaders) {
 			t.endRound(TimeOut, leaders)
 		} else {
 			t.endRound(TimeOutDraw, leaders)
@@ -108,7 +109,7 @@ func (t *step) endRound(ending Ending, scorers Slots) {
 	t.Phase, t.PhaseFrame, t.Ending, t.Scorers = Outro, 0, ending, scorers
 	t.emit(Event{Kind: EventRoundEnd, Instance: uint16(t.Round)})
 	for slot := range t.Slots() {
-		if scorers.Has(slot) && t.Mode == ModeDuel {
+		if scorers.Has(slot) && !t.has(Respawns) {
 			t.Fighters[slot].Marks++
 		}
 		for i := range t.Entities(slot) {
@@ -118,9 +119,9 @@ func (t *step) endRound(ending Ending, scorers Slots) {
 	}
 }
 
-// champions returns those who have taken enough rounds. An arena has only one.
+// champions returns those who have taken enough rounds. With Respawns there is only one.
 func (t *step) champions() (champions Slots) {
-	if t.Mode == ModeArena {
+	if t.has(Respawns) {
 		return t.Scorers
 	}
 	for slot := range t.Slots() {

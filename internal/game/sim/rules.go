@@ -246,9 +246,9 @@ type Stage struct {
 	Platforms []Platform  `json:"platforms,omitempty"`
 
 	Mode   Mode        `json:"mode,omitzero"`
-	Height fixed.Num   `json:"height,omitzero"` // of an arena's ceiling
-	Walls  []fixed.Box `json:"walls,omitempty"` // an arena's solid blocks
-	// Pads are where an arena's pickups appear, each standing for itself and its
+	Height fixed.Num   `json:"height,omitzero"` // of the ceiling, with Platforming
+	Walls  []fixed.Box `json:"walls,omitempty"` // solid blocks, likewise
+	// Pads are where pickups appear, each standing for itself and its
 	// mirror image.
 	Pads []fixed.Vec `json:"pads,omitempty"`
 }

@@ -79,8 +79,8 @@ func script(text string, facing int8) (inputs []sim.Input) {
 	for _, word := range strings.Fields(text) {
 		word, times, repeats := strings.Cut(word, "*")
 		for _, c := range word {
-			if button := strings.IndexRune("LHSTB", c); button >= 0 {
-				inputs[len(inputs)-1] |= sim.Light << button
+			if button := sim.ButtonFor(c); button != 0 {
+				inputs[len(inputs)-1] |= button
 			} else {
 				inputs = append(inputs, sim.FromNumpad(uint8(c-'0'), facing))
 			}

@@ -12,7 +12,7 @@ type Setup struct {
 	Seed    uint32   `json:"seed"`
 	Stage   uint8    `json:"stage"` // index in Rules.Stages, which decides the Mode
 	Players []Player `json:"players"`
-	// RoundsToWin is 2 for best of three. In the arena it is the KOs that win.
+	// RoundsToWin is 2 for best of three. With Respawns it is the KOs that win.
 	RoundsToWin uint8 `json:"rounds_to_win"`
 	// RoundSeconds is a round's length, or 0 for no limit.
 	RoundSeconds uint16 `json:"round_seconds"`
@@ -21,7 +21,7 @@ type Setup struct {
 // Player is the choice made for one slot.
 type Player struct {
 	Character uint8 `json:"character"` // index in Rules.Characters
-	// Team is, in the arena, a number that team-mates share, or 0 to fight alone.
+	// Team is, in a mode with Teams, a number that team-mates share, or 0 to fight alone.
 	Team uint8 `json:"team,omitzero"`
 }
 
@@ -30,16 +30,15 @@ const (
 	maxRoundSeconds = 999
 )
 
-// Duel returns the usual set-up for two characters: best of three on the first
-// stage, with rounds of 60 seconds.
+// Duel returns the usual duel of two characters, on the first stage.
 func Duel(first, second uint8) Setup {
-	return Setup{Players: []Player{{Character: first}, {Character: second}}, RoundsToWin: 2, RoundSeconds: 60}
+	return ModeDuel.Setup(0, Player{Character: first}, Player{Character: second})
 }
 
 // Brawl returns the usual set-up for an arena stage: first to 5 KOs, or the most
 // after three minutes.
 func Brawl(stage uint8, players ...Player) Setup {
-	return Setup{Stage: stage, Players: players, RoundsToWin: 5, RoundSeconds: 180}
+	return ModeArena.Setup(stage, players...)
 }
 
 // StagesFor returns the indexes of the stages of a mode.
@@ -70,14 +69,14 @@ func NewState(rules *Rules, setup Setup) (*State, error) {
 	for slot, player := range setup.Players {
 		f := &s.Fighters[slot]
 		f.Character = player.Character
-		if s.Mode == ModeArena {
+		if s.Mode.Has(Teams) {
 			s.Arena.Gear[slot].Team = player.Team
 		}
 	}
 	if s.Foes(0) == 0 {
 		return nil, errors.New("match set-up: everyone is on the same team")
 	}
-	if s.Mode == ModeArena {
+	if s.Mode.Has(Weapons) {
 		s.Arena.Hand = int8(scramble(setup.Seed)&2) - 1
 	}
 	s.beginRound(rules)

@@ -14,7 +14,7 @@ type reflection struct {
 	facing int8 // that fighter's
 }
 
-func (t *step) shielded(slot int) bool { return t.Mode == ModeArena && t.Arena.Gear[slot].Shield > 0 }
+func (t *step) shielded(slot int) bool { return t.has(Weapons) && t.Arena.Gear[slot].Shield > 0 }
 
 // reflectShots turns back each shot that met a shield. One that met a shield and
 // another fighter at the same instant is simply stopped.

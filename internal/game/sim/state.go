@@ -51,7 +51,7 @@ type Match struct {
 	Mode        Mode // the stage's
 	Players     uint8
 	Stage       uint8 // index in Rules.Stages
-	RoundsToWin uint8 // marks that win the match; in the arena, KOs
+	RoundsToWin uint8 // marks that win the match; with Respawns, KOs
 	Round       uint8 // from 1
 
 	Phase   Phase
@@ -87,7 +87,7 @@ type Fighter struct {
 	Fired       uint16 // counts the entities made
 
 	Character uint8 // index in Rules.Characters
-	Marks     uint8 // rounds taken; in the arena, KOs
+	Marks     uint8 // rounds taken; with Respawns, KOs
 	Action    Action
 	Stance    Stance
 	Move      uint8 // index in Character.Moves, in Attack and Throwing
@@ -139,7 +139,7 @@ func (f *Fighter) trail(i int) fixed.Vec {
 // CopyTo makes dst a snapshot of s.
 func (s *State) CopyTo(dst *State) {
 	dst.Match = s.Match
-	if s.Mode == ModeArena || s.Players != 2 {
+	if s.Mode.Has(keepsGear) || s.Players != 2 {
 		s.copyCrowd(dst)
 		return
 	}
@@ -168,7 +168,7 @@ func (s *State) Equal(other *State) bool {
 	if s.Match != other.Match {
 		return false
 	}
-	if s.Mode == ModeArena && (s.Arena != other.Arena || !slices.Equal(s.Entities(World), other.Entities(World))) {
+	if s.Mode.Has(keepsGear) && (s.Arena != other.Arena || !slices.Equal(s.Entities(World), other.Entities(World))) {
 		return false
 	}
 	for slot := range s.Slots() {

@@ -12,7 +12,7 @@ package sim
 import "github.com/backstep-game/backstep/internal/game/fixed"
 
 // Scratch is a step's working space. The zero value is ready, and what it holds
-// beforehand never affects a step. The first step of an arena makes its spatial
+// beforehand never affects a step. The first step with Weapons makes its spatial
 // index, which is the only time that a step allocates.
 type Scratch struct {
 	events     [maxEvents]Event
@@ -35,11 +35,12 @@ type step struct {
 	stage   *Stage
 	scratch *Scratch
 
+	features   Feature // the mode's
 	characters [MaxPlayers]*Character
 	from       [MaxPlayers]fixed.Vec // where each fighter was before moving
 	stopped    Slots                 // fighters whose action did not advance
 	foes       [MaxPlayers]Slots
-	trigger    [MaxPlayers]Input // in the arena, the inputs as the weapons see them
+	trigger    [MaxPlayers]Input // the inputs as the weapons see them
 	firing     Slots             // whose weapons fire on this frame
 }
 
@@ -47,11 +48,14 @@ type step struct {
 // rules and the state must be valid, as NewState's are and Step's stay.
 func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
 	t := step{State: s, rules: rules, tuning: &rules.Tuning, stage: &rules.Stages[s.Stage], scratch: scratch}
+	t.features = s.Mode.Info().Has
 	for slot := range s.Slots() {
-		t.characters[slot], t.foes[slot] = &rules.Characters[s.Fighters[slot].Character], s.Foes(slot)
+		t.characters[slot], t.foes[slot] = &rules.Characters[s.Fighters[slot].Character], s.others(slot)
+		if t.has(Teams) {
+			t.foes[slot] = s.Foes(slot)
+		}
 	}
-	arena := s.Mode == ModeArena
-	if arena && scratch.index == nil {
+	if t.has(Weapons) && scratch.index == nil {
 		scratch.index = newIndex()
 	}
 	scratch.eventCount = 0
@@ -64,11 +68,11 @@ func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
 	}
 	t.advanceFighters()
 	t.breakThrows()
-	if arena {
+	if t.has(Weapons) {
 		t.advanceWeapons()
 	}
 	t.moveFighters()
-	if arena {
+	if t.has(Weapons) {
 		t.fireWeapons()
 		t.steerMissiles()
 	}
@@ -78,12 +82,35 @@ func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
 	t.gatherContacts(&found)
 	t.resolveContacts(&found)
 
-	if arena {
-		t.runArena()
+	if t.has(keepsGear) {
+		t.runGear()
 	}
 	t.recordTrails()
 	t.score()
 }
+
+// runGear is the end of a frame in a mode that has any feature.
+func (t *step) runGear() {
+	if t.has(Respawns) {
+		t.removeLeavers()
+	}
+	if t.Phase != Fight {
+		return
+	}
+	for slot := range t.Slots() {
+		gear := &t.Arena.Gear[slot]
+		gear.Shield, gear.Guard = max(gear.Shield, 1)-1, max(gear.Guard, 1)-1
+	}
+	if t.has(Weapons) {
+		t.runPickups()
+	}
+	if t.has(Respawns) {
+		t.respawnFighters()
+	}
+}
+
+// has reports whether the match's mode has any of the features.
+func (t *step) has(features Feature) bool { return t.features&features != 0 }
 
 // move returns the move that a fighter in Attack or Throwing is making.
 func (t *step) move(slot int) *Move { return &t.characters[slot].Moves[t.Fighters[slot].Move] }

@@ -4,7 +4,7 @@ package sim
 // state with mirrored inputs gives the mirror of stepping this one, until a new
 // round puts each slot back on its own side.
 func (s *State) Mirror() {
-	if s.Mode == ModeArena {
+	if s.Mode.Has(Weapons) {
 		s.Arena.Hand = -s.Arena.Hand
 		for slot := range s.Slots() {
 			s.Arena.Gear[slot].AimX = -s.Arena.Gear[slot].AimX

@@ -55,7 +55,7 @@ func (t *step) across(from fixed.Vec, distance fixed.Num) fixed.Num {
 
 // headroom returns how high a fighter can rise from a point.
 func (stage *Stage) headroom(from fixed.Vec) fixed.Num {
-	if stage.Mode != ModeArena {
+	if !stage.Mode.Has(Platforming) {
 		return ceiling
 	}
 	y := stage.Height - frameHeight
@@ -140,7 +140,7 @@ func (tr *trace) against(solid fixed.Box) {
 	}
 }
 
-// walls traces an arena's walls, and its floor, ceiling and ends.
+// walls traces a stage's walls, and its floor, ceiling and ends.
 func (tr *trace) walls(stage *Stage) {
 	for _, wall := range stage.Walls {
 		if tr.bounds.Touches(wall) {
@@ -163,9 +163,9 @@ func (tr *trace) result() (fixed.Vec, geom.Faces) {
 }
 
 // untilWall returns as much of a point's path as comes before a wall, and the
-// faces struck if any. A duel's stage has no walls for shots.
+// faces struck if any. Without Platforming, nothing stops a shot.
 func (stage *Stage) untilWall(from, path fixed.Vec) (fixed.Vec, geom.Faces) {
-	if stage.Mode != ModeArena {
+	if !stage.Mode.Has(Platforming) {
 		return path, geom.Faces{}
 	}
 	tr := newTrace(from, path)

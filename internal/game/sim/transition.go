@@ -95,7 +95,7 @@ func (t *step) act(slot int) {
 	switch {
 	case f.Stance == Airborne:
 		f.keep(Jump)
-		if t.Mode == ModeArena {
+		if t.has(Platforming) {
 			t.steerInAir(slot)
 		}
 	case t.celebrates(slot):
@@ -106,7 +106,7 @@ func (t *step) act(slot int) {
 		f.enter(JumpSquat, t.tuning.JumpSquat)
 		f.Instance++
 		f.Vel.X = t.characters[slot].Jump.X * fixed.Num(held.across())
-		if t.Mode == ModeArena {
+		if t.has(Platforming) {
 			t.Arena.Gear[slot].JumpAsked = 0
 		}
 	case t.tryDrop(slot):
@@ -207,7 +207,7 @@ func (t *step) startMove(slot int, index uint8, move *Move) {
 	f.Instance++
 	f.Move, f.Stance, f.Absorbed, f.Landed = index, move.Stance, 0, [MaxPlayers]uint8{}
 	f.Meter -= move.Cost
-	if t.Mode == ModeArena {
+	if t.has(Respawns) {
 		t.Arena.Gear[slot].Guard = 0
 	}
 	if move.Freeze > 0 {

@@ -23,10 +23,11 @@ func (a *ArenaRules) validate(v *verdict) {
 	}
 }
 
-func (stage *Stage) validateArena(v *verdict) {
-	v.require(stage.Mode <= ModeArena, "unknown mode")
-	if stage.Mode != ModeArena {
-		v.require(len(stage.Walls) == 0 && len(stage.Pads) == 0, "only an arena has walls and pads")
+func (stage *Stage) validateTerrain(v *verdict) {
+	v.require(stage.Mode < ModeCount, "unknown mode")
+	v.require(len(stage.Pads) == 0 || stage.Mode.Has(Weapons), "its mode has no pads")
+	if !stage.Mode.Has(Platforming) {
+		v.require(len(stage.Walls) == 0, "its mode has no walls")
 		return
 	}
 	within(v, "the height", stage.Height, frameHeight, ceiling)
@@ -43,7 +44,7 @@ func (stage *Stage) validateArena(v *verdict) {
 }
 
 func (s *State) validateArena(v *verdict, rules *Rules) {
-	v.require(s.Arena.Hand == 1 || s.Arena.Hand == -1, "the next pickup is on neither side")
+	v.require(!s.Mode.Has(Weapons) || s.Arena.Hand == 1 || s.Arena.Hand == -1, "the next pickup is on neither side")
 	for _, e := range s.Entities(World) {
 		v.require(e.Item != NoItem && e.Item < ItemCount && e.Hits > 0, "a pickup is no item")
 		v.vec("a pickup's position", e.Pos, maxLength)
@@ -51,6 +52,7 @@ func (s *State) validateArena(v *verdict, rules *Rules) {
 	for slot := range s.Slots() {
 		gear := &s.Arena.Gear[slot]
 		v.require(gear.WeaponState < WeaponStateCount && gear.Weapon.IsWeapon() == (gear.WeaponState != Unarmed), "a weapon and its state disagree")
+		v.require(gear.WeaponState == Unarmed || s.Mode.Has(Weapons), "a fighter has a weapon in a mode with none")
 		v.require(gear.WeaponState < Firing || gear.WeaponTime > 0, "a weapon is stuck")
 		v.require(gear.WeaponState != Ready && gear.WeaponState != Aiming || gear.Ammo > 0, "a weapon is ready with nothing in it")
 		v.require(rules.Stages[s.Stage].fits(s.Fighters[slot].Pos), "a fighter is inside a wall")

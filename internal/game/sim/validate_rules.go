@@ -31,7 +31,7 @@ func (r *Rules) Validate() error {
 	within(&v, "the number of fighters", len(r.Characters), 1, maxChoices)
 	within(&v, "the number of stages", len(r.Stages), 1, maxChoices)
 	r.Tuning.validate(&v)
-	if slices.ContainsFunc(r.Stages, func(s Stage) bool { return s.Mode == ModeArena }) {
+	if slices.ContainsFunc(r.Stages, func(s Stage) bool { return s.Mode.Has(keepsGear) }) {
 		r.Arena.validate(&v)
 	}
 	if v.err != nil {
@@ -217,7 +217,7 @@ func (stage *Stage) validate(v *verdict, tuning *Tuning) {
 		// A Backstep returns to whole units, and must not end up beneath the ledge that it left.
 		v.require(platform.Top%fixed.One == 0, "a platform's height must be a whole number")
 	}
-	stage.validateArena(v)
+	stage.validateTerrain(v)
 	for i, spawn := range stage.Spawns {
 		v.require(!slices.Contains(stage.Spawns[:i], spawn), "two spawns are in the same place")
 		within(v, "a spawn's x", spawn.X, tuning.WallGap-stage.HalfWidth, stage.HalfWidth-tuning.WallGap)

@@ -22,9 +22,10 @@ func (s *State) Validate(rules *Rules) error {
 		return v.err
 	}
 	within(&v, "mode", s.Mode, rules.Stages[s.Stage].Mode, rules.Stages[s.Stage].Mode)
-	if s.Mode == ModeArena {
+	if s.Mode.Has(keepsGear) {
 		s.validateArena(&v, rules)
-	} else {
+	}
+	if !s.Mode.Has(Respawns) { // whose sudden death has a length of its own
 		within(&v, "timer", s.Timer, 0, s.RoundFrames)
 	}
 	within(&v, "players", int(s.Players), 2, len(rules.Stages[s.Stage].Spawns))
@@ -46,7 +47,7 @@ func (s *State) checkCounts() error {
 	var v verdict
 	within(&v, "players", s.Players, 2, MaxPlayers)
 	for slot, live := range s.Live {
-		v.require(live <= PoolSize && (live == 0 || slot < int(s.Players) || slot == World && s.Mode == ModeArena), "a pool holds more entities than it can")
+		v.require(live <= PoolSize && (live == 0 || slot < int(s.Players) || slot == World && s.Mode.Has(Weapons)), "a pool holds more entities than it can")
 	}
 	return v.err
 }
@@ -57,7 +58,7 @@ func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
 	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
 	within(v, "health", f.Health, 0, character.Health)
 	within(v, "meter", f.Meter, 0, MaxMeter)
-	v.require(s.Mode == ModeArena || f.Marks <= s.RoundsToWin, "has more marks than win the match")
+	v.require(s.Mode.Has(Respawns) || f.Marks <= s.RoundsToWin, "has more marks than win the match")
 	within(v, "pos.x", f.Pos.X, -wall, wall)
 	within(v, "pos.y", f.Pos.Y, 0, ceiling)
 	for i := range f.TrailX {
@@ -107,7 +108,7 @@ func (s *State) validateEntities(v *verdict, rules *Rules, slot int) {
 			v.require(int(e.Maker) < len(rules.Characters) && int(e.Shot) < len(rules.Characters[e.Maker].Shots), "an entity is nobody's shot")
 		} else {
 			stage := &rules.Stages[s.Stage]
-			v.require(s.Mode == ModeArena && e.Item.IsWeapon(), "an entity is no weapon's shot")
+			v.require(s.Mode.Has(Weapons) && e.Item.IsWeapon(), "an entity is no weapon's shot")
 			v.require(e.Pos.X.Abs() <= stage.HalfWidth && 0 <= e.Pos.Y && e.Pos.Y <= stage.Height, "a shot has left the arena")
 		}
 		v.require(e.Hits > 0, "a spent entity is still in the pool")

@@ -36,7 +36,7 @@ func (s *State) walk(w *walker) {
 			s.Pools[slot][i].walk(w)
 		}
 	}
-	if s.Mode != ModeArena {
+	if !s.Mode.Has(keepsGear) {
 		return
 	}
 	w.enter(World, -1)

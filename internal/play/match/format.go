@@ -17,7 +17,7 @@ type Format struct {
 	Bots []CPU `json:"bots,omitzero"`
 	// Teams is, by slot, a number that team-mates share, or 0 to fight alone.
 	Teams []uint8 `json:"teams,omitzero"`
-	// KOs win an arena match and Seconds limit it. Zero is the usual figure.
+	// KOs win a match that has respawns, and Seconds limit it. Zero is the usual figure.
 	KOs     uint8  `json:"kos,omitzero"`
 	Seconds uint16 `json:"seconds,omitzero"`
 }
@@ -30,12 +30,10 @@ type CPU struct {
 
 // Setup returns the match of some people's fighters on a stage, with a seed of 0.
 func (f *Format) Setup(stage uint8, fighters []uint8) sim.Setup {
-	setup := sim.Duel(0, 0)
-	if f.Mode == sim.ModeArena {
-		setup = sim.Brawl(stage)
+	setup := f.Mode.Setup(stage)
+	if f.Mode.Has(sim.Respawns) {
 		setup.RoundsToWin, setup.RoundSeconds = cmp.Or(f.KOs, setup.RoundsToWin), cmp.Or(f.Seconds, setup.RoundSeconds)
 	}
-	setup.Stage, setup.Players = stage, nil
 	for _, fighter := range fighters {
 		setup.Players = append(setup.Players, sim.Player{Character: fighter})
 	}
@@ -52,17 +50,8 @@ func (f *Format) Setup(stage uint8, fighters []uint8) sim.Setup {
 // why there is none.
 func (f *Format) Stages(rules *sim.Rules, people int) ([]uint8, error) {
 	slots := people + len(f.Bots)
-	switch {
-	case f.Mode == sim.ModeDuel && slots != 2:
-		return nil, fmt.Errorf("a duel is for 2 players, not %d: more can play in the arena", slots)
-	case f.Mode == sim.ModeDuel && (len(f.Teams) > 0 || f.KOs != 0 || f.Seconds != 0):
-		return nil, errors.New("teams, KOs and a time limit are for the arena, not a duel")
-	case slots < 2 || slots > sim.MaxPlayers:
-		return nil, fmt.Errorf("the arena is for 2 to %d players, not %d", sim.MaxPlayers, slots)
-	case len(f.Teams) != 0 && len(f.Teams) != slots:
-		return nil, fmt.Errorf("there are %d players, and teams for %d", slots, len(f.Teams))
-	case slices.ContainsFunc(f.Bots, func(c CPU) bool { return c.Level > bot.Hard }):
-		return nil, errors.New("a bot has a level that does not exist")
+	if err := f.check(slots); err != nil {
+		return nil, err
 	}
 	stages := slices.DeleteFunc(rules.StagesFor(f.Mode), func(stage uint8) bool { return len(rules.Stages[stage].Spawns) < slots })
 	if len(stages) == 0 {
@@ -72,4 +61,38 @@ func (f *Format) Stages(rules *sim.Rules, people int) ([]uint8, error) {
 		return nil, err
 	}
 	return stages, nil
+}
+
+// check says what the format asks for that its mode does not have.
+func (f *Format) check(slots int) error {
+	most := int(f.Mode.Info().MaxPlayers)
+	switch {
+	case f.Mode >= sim.ModeCount:
+		return fmt.Errorf("mode %v is not %v", f.Mode, sim.ModesWith(0))
+	case slots < 2 || slots > most:
+		return wrongPlayers(f.Mode, slots)
+	case len(f.Teams) > 0 && !f.Mode.Has(sim.Teams):
+		return fmt.Errorf("teams are for the %v, not the %v", sim.ModesWith(sim.Teams), f.Mode)
+	case (f.KOs != 0 || f.Seconds != 0) && !f.Mode.Has(sim.Respawns):
+		return fmt.Errorf("KOs and a time limit are for the %v, not the %v", sim.ModesWith(sim.Respawns), f.Mode)
+	case len(f.Teams) != 0 && len(f.Teams) != slots:
+		return fmt.Errorf("there are %d players, and teams for %d", slots, len(f.Teams))
+	case slices.ContainsFunc(f.Bots, func(c CPU) bool { return c.Level > bot.Hard }):
+		return errors.New("a bot has a level that does not exist")
+	}
+	return nil
+}
+
+// wrongPlayers says how many a mode is for, and where that many could play.
+func wrongPlayers(mode sim.Mode, slots int) error {
+	allowed := "2"
+	if most := mode.Info().MaxPlayers; most > 2 {
+		allowed = fmt.Sprint("2 to ", most)
+	}
+	refusal := fmt.Sprintf("the %v is for %s players, not %d", mode, allowed, slots)
+	roomy := slices.DeleteFunc(sim.ModesWith(0), func(other sim.Mode) bool { return int(other.Info().MaxPlayers) < slots })
+	if slots < 2 || len(roomy) == 0 {
+		return errors.New(refusal)
+	}
+	return fmt.Errorf("%s: more can play in the %v", refusal, roomy)
 }

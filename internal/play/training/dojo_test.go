@@ -274,6 +274,6 @@ func TestATickAllocatesNothing(t *testing.T) {
 
 func (s *scene) mash(frames int) {
 	for frame := range frames {
-		s.Tick(sim.Right | sim.Light<<(frame/9%7)&sim.Buttons)
+		s.Tick(sim.Right | sim.ButtonFor(rune("LHSTB--"[frame/9%7])))
 	}
 }

@@ -48,11 +48,7 @@ func melee(kind sim.EventKind, item sim.Item) func(*bout) bool {
 
 func (s *studio) newBout(sc scene, seed uint64) (*bout, error) {
 	stage := uint8(slices.IndexFunc(s.rules.Stages, func(st sim.Stage) bool { return st.ID == sc.stage }))
-	setup := sim.Duel(0, 0)
-	if s.rules.Stages[stage].Mode == sim.ModeArena {
-		setup = sim.Brawl(stage)
-	}
-	setup.Stage, setup.Players = stage, nil
+	setup := s.rules.Stages[stage].Mode.Setup(stage)
 	m := &bout{rules: s.rules, previous: new(sim.State)}
 	for slot, id := range sc.cast {
 		character := slices.IndexFunc(s.rules.Characters, func(c sim.Character) bool { return c.ID == id })

@@ -57,7 +57,7 @@ func (s *studio) subject(name string) (step func(), draw func(*ui.Batch), err er
 			continue
 		}
 		sc := scene{name: name, stage: name, cast: []string{"rook", "brick"}, when: func(m *bout) bool { return m.state.Phase == sim.Fight }, after: 60}
-		if stage.Mode == sim.ModeArena {
+		if stage.Mode.Has(sim.Weapons) {
 			sc.cast, sc.when, sc.after = everyone, melee(sim.EventShoot, sim.Scatter), 0
 		}
 		m, err := s.find(sc)

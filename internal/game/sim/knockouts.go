@@ -6,35 +6,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/fixed"
 )
 
-// Foes returns the slots that a slot fights: all but itself and its team.
-func (s *State) Foes(slot int) Slots {
-	foes := Slots(1<<s.Players-1) &^ (1 << slot)
-	if s.Mode == ModeArena && s.Arena.Gear[slot].Team != 0 {
-		for other := range s.Slots() {
-			if s.Arena.Gear[other].Team == s.Arena.Gear[slot].Team {
-				foes &^= 1 << other
-			}
-		}
-	}
-	return foes
-}
-
-// Score returns the rounds that a slot has taken, or in the arena the KOs of its team.
-func (s *State) Score(slot int) (score int) {
-	foes := s.Foes(slot)
-	for other := range s.Slots() {
-		if !foes.Has(other) {
-			score += int(s.Fighters[other].Marks)
-		}
-	}
-	if s.Mode == ModeArena {
-		score = max(score-int(s.Arena.Gear[slot].Shared), 0)
-	}
-	return score
-}
-
-// oneSide reports whether the slots are someone, and none of them fight each other.
-func (t *step) oneSide(slots Slots) bool { return slots != 0 && t.foes[slots.first()]&slots == 0 }
+// The scoring of a mode that has Respawns.
 
 // knockOut gives a mark to everyone who had a hand in the last blow, and one KO
 // to each of their teams.
@@ -53,20 +25,6 @@ func (t *step) knockOut(slot int, by Slots) {
 
 // tally adds to a count, which stops at its largest value.
 func tally(count *uint8, more int) { *count = uint8(min(int(*count)+more, math.MaxUint8)) }
-
-// runArena is the end of an arena's frame.
-func (t *step) runArena() {
-	t.removeLeavers()
-	if t.Phase != Fight {
-		return
-	}
-	for slot := range t.Slots() {
-		gear := &t.Arena.Gear[slot]
-		gear.Shield, gear.Guard = max(gear.Shield, 1)-1, max(gear.Guard, 1)-1
-	}
-	t.runPickups()
-	t.respawnFighters()
-}
 
 // removeLeavers knocks out, to nobody's credit, the fighters of players who left.
 func (t *step) removeLeavers() {
@@ -92,10 +50,10 @@ func (t *step) removeLeavers() {
 	}
 }
 
-// judgeArena ends the match when one side has the KOs, or leads when time is up.
+// judgeKOs ends the match when one side has the KOs, or leads when time is up.
 // If sides are level then, it is sudden death: everyone is on their last point
 // of health, and the first side to lead wins.
-func (t *step) judgeArena() {
+func (t *step) judgeKOs() {
 	var leaders Slots
 	top := 0
 	for slot := range t.Slots() {
