@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/fuzz/internal/casefile"
 )
 
 // everyFault is a case of version 1, as Encode lays it out. It must always read.
@@ -38,8 +38,8 @@ const everyFault = `{"fuzz_case":1,
  "game":{"players":3,"seed":9}}
 `
 
-func decode(text string) (*fuzzer.Case[setup], error) {
-	return fuzzer.Decode[setup](strings.NewReader(text))
+func decode(text string) (*casefile.Case[setup], error) {
+	return casefile.Decode[setup](strings.NewReader(text))
 }
 
 func TestACaseOfVersionOnePlaysEveryFault(t *testing.T) {
@@ -53,20 +53,20 @@ func TestACaseOfVersionOnePlaysEveryFault(t *testing.T) {
 	game := sound
 	game.Over = nil
 	target, _ := adapt(game)
-	failure, tally, err := fuzzer.Play(target, c)
+	failure, tally, err := play(target.game(), c)
 	if failure != nil || err != nil || tally.Frames != 150 || tally.Rollbacks == 0 || tally.StalledTicks == 0 {
 		t.Fatalf("got %+v, %+v, %v", failure, tally, err)
 	}
 	for _, f := range c.Faults {
-		if tally.Faults[f.Kind] != 1 {
+		if tally.faults[f.Kind] != 1 {
 			t.Errorf("the %v never came", f.Kind)
 		}
 		without := *c
-		without.Faults = slices.DeleteFunc(slices.Clone(c.Faults), func(other fuzzer.Fault) bool { return other == f })
-		_, calmer, _ := fuzzer.Play(target, &without)
-		calmer.Faults, calmer.Packets = tally.Faults, tally.Packets
+		without.Faults = slices.DeleteFunc(slices.Clone(c.Faults), func(other casefile.Fault) bool { return other == f })
+		_, calmer, _ := play(target.game(), &without)
+		calmer.faults, calmer.Packets = tally.faults, tally.Packets
 		// A spectator must not touch the match. The rest do, but for two that are too mild to.
-		if mild := f.Kind == fuzzer.Duplicate || f.Kind == fuzzer.InOrder; !mild && (calmer == tally) != (f.Kind == fuzzer.Watch) {
+		if mild := f.Kind == casefile.Duplicate || f.Kind == casefile.InOrder; !mild && (calmer == tally) != (f.Kind == casefile.Watch) {
 			t.Errorf("with the %v: %+v; without: %+v", f.Kind, tally, calmer)
 		}
 	}
@@ -149,7 +149,7 @@ func FuzzCase(f *testing.F) {
 		if twice, _ := again.Encode(); !bytes.Equal(encoded, twice) {
 			t.Errorf("%s\nbecame\n%s", encoded, twice)
 		}
-		if c.Frames > 300 || slices.ContainsFunc(c.Faults, func(f fuzzer.Fault) bool { return f.For > 10_000 }) {
+		if c.Frames > 300 || slices.ContainsFunc(c.Faults, func(f casefile.Fault) bool { return f.For > 10_000 }) {
 			return // It would only be slow.
 		}
 		if failure, _ := Repro(sound, encoded); failure != nil && failure.Check == "panic" {

@@ -5,21 +5,19 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-
-	"github.com/backstep-game/backstep/internal/fuzzer"
 )
 
 const maxFields = 50
 
 // diff names the fields, exported or not, in which two states differ.
-func diff[S any](a, b *S) []fuzzer.Field {
+func diff[S any](a, b *S) []Field {
 	d := differ{followed: map[uintptr]bool{}}
 	d.compare("", reflect.ValueOf(a), reflect.ValueOf(b))
 	return d.fields
 }
 
 type differ struct {
-	fields   []fuzzer.Field
+	fields   []Field
 	followed map[uintptr]bool // a state may point back into itself
 }
 
@@ -51,7 +49,7 @@ func (d *differ) compare(name string, a, b reflect.Value) {
 
 func (d *differ) note(name string, a, b reflect.Value) {
 	if textA, textB := text(a), text(b); textA != textB {
-		d.fields = append(d.fields, fuzzer.Field{Name: cmp.Or(strings.TrimPrefix(name, "."), "state"), A: textA, B: textB})
+		d.fields = append(d.fields, Field{Name: cmp.Or(strings.TrimPrefix(name, "."), "state"), Offline: textA, Other: textB})
 	}
 }
 

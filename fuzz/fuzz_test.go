@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/fuzzer"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -143,7 +142,7 @@ func TestDiffNamesFieldsAndEndsOnACycle(t *testing.T) {
 	}
 	a, b := &node{shots: []int{1, 2}, owner: map[string]int{"x": 1}}, &node{shots: []int{3}}
 	a.next, b.next = a, b
-	want := []fuzzer.Field{{Name: "shots.len", A: "2", B: "1"}, {Name: "shots[0]", A: "1", B: "3"}, {Name: "owner", A: "map[x:1]", B: "map[]"}}
+	want := []Field{{Name: "shots.len", Offline: "2", Other: "1"}, {Name: "shots[0]", Offline: "1", Other: "3"}, {Name: "owner", Offline: "map[x:1]", Other: "map[]"}}
 	if got := diff(a, b); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}

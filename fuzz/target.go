@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/fuzz/internal/casefile"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -16,7 +16,7 @@ type setup struct {
 	Seed    uint64 `json:"seed"`
 }
 
-// adapter is a Target as the engine wants it. It holds nothing that changes.
+// adapter is a Target with its defaults filled in. It holds nothing that changes.
 type adapter[S any, I rollback.Input] struct{ Target[S, I] }
 
 func adapt[S any, I rollback.Input](target Target[S, I]) (adapter[S, I], error) {
@@ -33,10 +33,10 @@ func adapt[S any, I rollback.Input](target Target[S, I]) (adapter[S, I], error) 
 	switch {
 	case t.NewGame == nil || t.NewState == nil:
 		return t, errors.New("fuzz: the target needs NewGame and NewState")
-	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > fuzzer.MaxPeers:
-		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, fuzzer.MaxPeers)
-	case t.MaxFrames < 1 || t.MaxFrames > fuzzer.MaxFrames:
-		return t, fmt.Errorf("fuzz: MaxFrames is %d, want 1 to %d", t.MaxFrames, fuzzer.MaxFrames)
+	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > casefile.MaxPeers:
+		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, casefile.MaxPeers)
+	case t.MaxFrames < 1 || t.MaxFrames > casefile.MaxFrames:
+		return t, fmt.Errorf("fuzz: MaxFrames is %d, want 1 to %d", t.MaxFrames, casefile.MaxFrames)
 	}
 	return t, nil
 }
@@ -51,24 +51,22 @@ func mash[S any, I rollback.Input](random *rand.Rand, _ *S, _ int, last I) I {
 	return last
 }
 
-func (t adapter[S, I]) Deal(random *rand.Rand) setup {
+func (t adapter[S, I]) game() Game[setup, S, I] { return Game[setup, S, I]{Deal: t.deal, Open: t.open} }
+
+func (t adapter[S, I]) deal(random *rand.Rand) setup {
 	return setup{t.MinPlayers + random.IntN(t.MaxPlayers-t.MinPlayers+1), uint64(random.Uint32())}
 }
 
-func (adapter[S, I]) Simpler(setup) []fuzzer.Simpler[setup] { return nil }
-
-func (adapter[S, I]) StartFrom(s setup, _ *S) (setup, bool) { return s, false }
-
-func (t adapter[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
+func (t adapter[S, I]) open(s setup) (*Match[S, I], error) {
 	if s.Players < t.MinPlayers || s.Players > t.MaxPlayers {
 		return nil, fmt.Errorf("the case has %d players, and the game is for %d to %d", s.Players, t.MinPlayers, t.MaxPlayers)
 	}
-	match := &fuzzer.Match[S, I]{
-		Start: t.NewState(s.Players, s.Seed), Players: s.Players, Left: t.DroppedInput, Frames: t.MaxFrames,
-		Boot: func(fuzzer.Machine) rollback.Game[S, I] { return t.NewGame() },
-		Over: t.Over,
-		Diff: diff[S],
-		Cast: func(random *rand.Rand) func(*S, []I) {
+	match := &Match[S, I]{
+		Start: t.NewState(s.Players, s.Seed), Players: s.Players, DroppedInput: t.DroppedInput, MaxFrames: t.MaxFrames,
+		NewGame: func(Machine) rollback.Game[S, I] { return t.NewGame() },
+		Over:    t.Over,
+		Diff:    diff[S],
+		NewPlayers: func(random *rand.Rand) func(*S, []I) {
 			return func(state *S, inputs []I) {
 				for slot, last := range inputs {
 					inputs[slot] = t.NextInput(random, state, slot, last)
@@ -77,16 +75,14 @@ func (t adapter[S, I]) Open(s setup) (*fuzzer.Match[S, I], error) {
 		},
 	}
 	if t.Invariant != nil {
-		match.Audit = func(rollback.Game[S, I], *S) fuzzer.Auditor[S, I] { return t }
+		match.NewChecks = func(rollback.Game[S, I], *S) (_, _ func(*S, []I) *Failure) { return t.invariants, nil }
 	}
 	return match, nil
 }
 
-func (t adapter[S, I]) Invariants(state *S, _ []I) *fuzzer.Failure {
+func (t adapter[S, I]) invariants(state *S, _ []I) *Failure {
 	if err := t.Invariant(state); err != nil {
-		return &fuzzer.Failure{Check: fuzzer.Invariant, Summary: err.Error()}
+		return &Failure{Check: checkInvariant, Summary: err.Error()}
 	}
 	return nil
 }
-
-func (adapter[S, I]) Symmetry(*S, []I) *fuzzer.Failure { return nil }

@@ -17,11 +17,11 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/backstep-game/backstep/internal/fuzzer"
+	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/matchfuzz"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/gamefuzz"
 )
 
 type fuzzCommand struct {
@@ -44,24 +44,34 @@ type fuzzSearchCommand struct {
 
 // fuzzResult is the JSON of both commands.
 type fuzzResult struct {
-	Seed     uint64           `json:"seed"`
-	Runs     int64            `json:"runs"`
-	Frames   int64            `json:"frames"`
-	Failures []fuzzFailure    `json:"failures"`
-	Coverage []gamefuzz.Group `json:"coverage,omitempty"`
+	Seed     uint64            `json:"seed"`
+	Runs     int64             `json:"runs"`
+	Frames   int64             `json:"frames"`
+	Failures []fuzzFailure     `json:"failures"`
+	Coverage []matchfuzz.Group `json:"coverage,omitempty"`
 }
 
 type fuzzFailure struct {
-	File    string         `json:"file"`
-	Frame   int            `json:"frame"`
-	Frames  int            `json:"frames"`
-	Check   fuzzer.Check   `json:"check"`
-	Summary string         `json:"summary"`
-	Fields  []fuzzer.Field `json:"fields"`
+	File    string      `json:"file"`
+	Frame   int         `json:"frame"`
+	Frames  int         `json:"frames"`
+	Check   string      `json:"check"`
+	Summary string      `json:"summary"`
+	Fields  []fuzzField `json:"fields"`
 }
 
-func newFuzzFailure(file string, c *gamefuzz.Case, f *fuzzer.Failure) fuzzFailure {
-	return fuzzFailure{file, f.Frame, c.Frames, f.Check, f.Summary, append([]fuzzer.Field{}, f.Fields...)}
+type fuzzField struct {
+	Name string `json:"field"`
+	A    string `json:"a"`
+	B    string `json:"b"`
+}
+
+func newFuzzFailure(file string, f *fuzz.Failure) fuzzFailure {
+	fields := []fuzzField{}
+	for _, field := range f.Fields {
+		fields = append(fields, fuzzField{field.Name, field.Offline, field.Other})
+	}
+	return fuzzFailure{file, f.Frame, f.CaseFrames, f.Check, f.Summary, fields}
 }
 
 // Run ends with its summary after Ctrl-C too.
@@ -76,30 +86,30 @@ func (c *fuzzSearchCommand) Run(ctx context.Context, env *Env) error {
 	// Little outlives a match, so by default the collector would run for every few.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	began := time.Now()
-	finish := showFuzzProgress(env, &options.Options)
-	found, err := gamefuzz.Search(ctx, options)
+	finish := showFuzzProgress(env, &options)
+	found, err := matchfuzz.Search(ctx, options)
 	if finish(); err != nil {
 		return err
 	}
 	result := fuzzResult{options.Seed, found.Runs, found.Frames, []fuzzFailure{}, found.Coverage}
-	if found.Finding == nil {
+	if found.Failure == nil {
 		return cmp.Or(printResult(env, result, describeSearch(options, found, time.Since(began))), ctx.Err())
 	}
 
-	finding := found.Finding
-	dealt, shrunk := finding.Dealt, finding.Case.Size()
-	text := gamefuzz.Explain(finding.Case, finding.Failure) + "\n" +
-		fmt.Sprintf("Found in run %d of seed %d, and shrunk: frames %d to %d, presses %d to %d, faults %d to %d.\n",
-			finding.Case.Run, options.Seed, dealt.Frames, shrunk.Frames, dealt.Presses, shrunk.Presses, dealt.Faults, shrunk.Faults)
-	file, errSave := saveCase(c.Out, finding.Case)
+	saved, err := fuzz.ReadCase[matchfuzz.Setup](bytes.NewReader(found.Failure.Case))
+	if err != nil {
+		return err
+	}
+	text := matchfuzz.Explain(saved, found.Failure) + "\n" + found.Failure.Origin + "\n"
+	file, errSave := saveCase(c.Out, cmp.Or(saved.Setup().Plant, found.Failure.Check), options.Seed, found.Failure.Case)
 	if errSave == nil {
 		text += "Run it again with: " + report.Bold.Paint("backstep fuzz repro "+file) + "\n"
 	}
-	result.Failures = append(result.Failures, newFuzzFailure(file, finding.Case, finding.Failure))
+	result.Failures = append(result.Failures, newFuzzFailure(file, found.Failure))
 	return cmp.Or(printResult(env, result, text), errSave, error(exitStatus(statusDifferent)))
 }
 
-func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
+func (c *fuzzSearchCommand) options() (options matchfuzz.Options, err error) {
 	// A long search must not end with nowhere to put what it found.
 	if info, err := os.Stat(c.Out); err == nil && !info.IsDir() {
 		return options, fmt.Errorf("--out: %s is a file, not a folder", c.Out)
@@ -121,7 +131,7 @@ func (c *fuzzSearchCommand) options() (options gamefuzz.Options, err error) {
 func listPlants(env *Env) error {
 	var names []string
 	var text string
-	for _, plant := range gamefuzz.Plants() {
+	for _, plant := range matchfuzz.Plants() {
 		names, text = append(names, plant.Name), text+plant.Name+"\n"
 	}
 	return printResult(env, names, text)
@@ -129,7 +139,7 @@ func listPlants(env *Env) error {
 
 // showFuzzProgress draws a bar if standard error is a terminal, and returns a
 // function that clears it.
-func showFuzzProgress(env *Env, options *fuzzer.Options) (finish func()) {
+func showFuzzProgress(env *Env, options *matchfuzz.Options) (finish func()) {
 	const whole = 1000
 	file, ok := env.Stderr.(*os.File)
 	bar := progressbar.NewOptions(whole,
@@ -137,7 +147,13 @@ func showFuzzProgress(env *Env, options *fuzzer.Options) (finish func()) {
 		progressbar.OptionSetWidth(24), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
 	)
 	began := time.Now()
-	options.Progress = func(t fuzzer.Tally) {
+	finish = func() { _ = bar.Finish() }
+	options.Progress = func(t fuzz.Result) {
+		if f := t.Failure; f != nil {
+			finish()
+			fmt.Fprintf(env.Stderr, "Seed %d failed the %s check at frame %d. Shrinking...\n", options.Seed, f.Check, f.Frame)
+			return
+		}
 		var done float64
 		if options.Runs > 0 {
 			done = float64(t.Runs) / float64(options.Runs)
@@ -148,17 +164,12 @@ func showFuzzProgress(env *Env, options *fuzzer.Options) (finish func()) {
 		bar.Describe(fmt.Sprintf("seed %d: %d matches, %s of play", options.Seed, t.Runs, playTime(t.Frames)))
 		_ = bar.Set(min(int(done*whole), whole-1)) // The search matters more than its bar.
 	}
-	finish = func() { _ = bar.Finish() }
-	options.Shrinking = func(f *fuzzer.Failure) {
-		finish()
-		fmt.Fprintf(env.Stderr, "Seed %d failed the %s check at frame %d. Shrinking...\n", options.Seed, f.Check, f.Frame)
-	}
 	return finish
 }
 
 func playTime(frames int64) time.Duration { return time.Duration(frames/sim.FrameRate) * time.Second }
 
-func describeSearch(options gamefuzz.Options, found gamefuzz.Result, took time.Duration) string {
+func describeSearch(options matchfuzz.Options, found matchfuzz.Result, took time.Duration) string {
 	headline := report.Good.Paint("No failures")
 	if options.Plant != "" {
 		headline = report.Yellow.Paint("The plant was not caught")
@@ -172,18 +183,14 @@ func describeSearch(options gamefuzz.Options, found gamefuzz.Result, took time.D
 			took.Round(100*time.Millisecond), float64(found.Frames)/sim.FrameRate/took.Seconds(), options.Workers)},
 		{"rollbacks", fmt.Sprintf("%d, of up to %d frames; %d frames stepped again", found.Rollbacks, found.MaxRollback, found.Resimulated)},
 		{"network", network},
-	}) + gamefuzz.DescribeCoverage(found.Coverage)
+	}) + matchfuzz.DescribeCoverage(found.Coverage)
 }
 
 // saveCase names the file by what is in it, so that it replaces no other case.
-func saveCase(folder string, c *gamefuzz.Case) (string, error) {
-	data, err := c.Encode()
-	if err != nil {
-		return "", err
-	}
-	file := filepath.Join(folder, fmt.Sprintf("%s-%08x.json", cmp.Or(c.Setup.Plant, string(c.Found.Check)), crc32.ChecksumIEEE(data)))
+func saveCase(folder, name string, seed uint64, data []byte) (string, error) {
+	file := filepath.Join(folder, fmt.Sprintf("%s-%08x.json", name, crc32.ChecksumIEEE(data)))
 	if err := cmp.Or(os.MkdirAll(folder, 0o777), os.WriteFile(file, data, 0o666)); err != nil {
-		return "", fmt.Errorf("saving the failure (--seed %d finds it again): %w", c.Seed, err)
+		return "", fmt.Errorf("saving the failure (--seed %d finds it again): %w", seed, err)
 	}
 	return file, nil
 }
@@ -200,13 +207,10 @@ func (c *fuzzReproCommand) Run(env *Env) error {
 		return err
 	}
 	defer in.Close() //nolint:errcheck // It was only read.
-	var (
-		failure *fuzzer.Failure
-		tally   fuzzer.Tally
-	)
-	saved, err := fuzzer.Decode[gamefuzz.Setup](in)
+	var played fuzz.Result
+	saved, err := fuzz.ReadCase[matchfuzz.Setup](in)
 	if err == nil {
-		failure, tally, err = gamefuzz.Play(saved)
+		played, err = matchfuzz.Play(saved)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
@@ -217,21 +221,23 @@ func (c *fuzzReproCommand) Run(env *Env) error {
 		}
 	}
 
-	result := fuzzResult{Seed: saved.Seed, Runs: tally.Runs, Frames: tally.Frames, Failures: []fuzzFailure{}}
-	was := report.Safe(fmt.Sprintf("When it was saved, it failed the %.20s check at frame %d.", saved.Found.Check, saved.Found.Frame)) + "\n"
+	failure := played.Failure
+	seed, check, frame := saved.Found()
+	result := fuzzResult{Seed: seed, Runs: played.Runs, Frames: played.Frames, Failures: []fuzzFailure{}}
+	was := report.Safe(fmt.Sprintf("When it was saved, it failed the %.20s check at frame %d.", check, frame)) + "\n"
 	if failure == nil {
-		return printResult(env, result, fmt.Sprintf("%s through all %d frames.\n%s", report.Good.Paint("Every check holds"), tally.Frames, was))
+		return printResult(env, result, fmt.Sprintf("%s through all %d frames.\n%s", report.Good.Paint("Every check holds"), played.Frames, was))
 	}
-	if failure.Verdict() == saved.Found {
+	if failure.Check == check && failure.Frame == frame {
 		was = "This is the failure that was saved.\n"
 	}
-	result.Failures = append(result.Failures, newFuzzFailure(c.File, saved, failure))
-	return cmp.Or(printResult(env, result, gamefuzz.Explain(saved, failure)+"\n"+was), error(exitStatus(statusDifferent)))
+	result.Failures = append(result.Failures, newFuzzFailure(c.File, failure))
+	return cmp.Or(printResult(env, result, matchfuzz.Explain(saved, failure)+"\n"+was), error(exitStatus(statusDifferent)))
 }
 
-func recordCase(file string, c *gamefuzz.Case) error {
+func recordCase(file string, c *matchfuzz.Case) error {
 	var recording bytes.Buffer
-	if err := gamefuzz.Record(&recording, c); err != nil {
+	if err := matchfuzz.Record(&recording, c); err != nil {
 		return err
 	}
 	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

@@ -1,0 +1,66 @@
+package fuzz
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/backstep-game/backstep/fuzz/internal/casefile"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// Case is a saved match: a set-up of type G, with its sessions, inputs and faults.
+type Case[G any] struct{ stored *casefile.Case[G] }
+
+// ReadCase reads a [Failure.Case], or refuses one that is damaged or too new.
+func ReadCase[G any](in io.Reader) (*Case[G], error) {
+	stored, err := casefile.Decode[G](in)
+	if err != nil {
+		return nil, err
+	}
+	return &Case[G]{stored}, nil
+}
+
+// Setup returns the game's part, which may be changed before the case is played.
+func (c *Case[G]) Setup() *G { return &c.stored.Setup }
+
+// Found returns the seed of the search that saved the case, and how it failed then.
+func (c *Case[G]) Found() (seed uint64, check string, frame int) {
+	return c.stored.Seed, c.stored.Found.Check, c.stored.Found.Frame
+}
+
+// Inputs returns what the players press on each frame from 1, by slot.
+func (c *Case[G]) Inputs() [][]uint64 { return c.stored.Inputs(c.stored.Frames) }
+
+// Describe words the case for people: each peer's session, and for each fault when
+// it happens, to whom, and what it is.
+func (c *Case[G]) Describe() (sessions []string, faults [][3]string) {
+	for _, p := range c.stored.Peers {
+		session := fmt.Sprintf("delay %d, window %d", p.Delay, p.Window)
+		if c.stored.Refereed {
+			session += ", refereed"
+		}
+		if p.Sparse {
+			session += ", sparse saving"
+		}
+		if p.RunAhead > 0 {
+			session += fmt.Sprintf(", run-ahead %d", p.RunAhead)
+		}
+		sessions = append(sessions, session)
+	}
+	for _, f := range c.stored.Faults {
+		when, who, what := f.Describe()
+		faults = append(faults, [3]string{when, who, what})
+	}
+	return sessions, faults
+}
+
+// Play runs every check on a case, on the caller's goroutine. The error is for a
+// case that is not this game's.
+func Play[G, S any, I rollback.Input](game Game[G, S, I], c *Case[G]) (Result, error) {
+	failure, result, err := play(game, c.stored)
+	if failure == nil {
+		return result, err
+	}
+	result.Failure = failure
+	return result, attachCase(failure, c.stored)
+}

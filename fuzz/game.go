@@ -1,0 +1,83 @@
+package fuzz
+
+import (
+	"iter"
+	"math/rand/v2"
+	"time"
+
+	"github.com/backstep-game/backstep/fuzz/internal/casefile"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// Game is a [Target] in full, for [Search] and [Play]: it deals its own set-ups,
+// of type G, and brings its own checks. One goroutine uses it, for one match at a
+// time. Only Deal and Open must be set.
+//
+// G is saved in each case by encoding/json. If it has a method
+// CheckVersion(setup []byte) error, [ReadCase] first calls that on the zero value,
+// so that a set-up from a later release of the game can be refused by name.
+type Game[G, S any, I rollback.Input] struct {
+	// Deal picks a set-up.
+	Deal func(random *rand.Rand) G
+	// Open readies a match, or refuses a set-up that came from a file.
+	Open func(setup G) (*Match[S, I], error)
+	// Simpler yields plainer set-ups for the shrinker to try, each with how many
+	// frames sooner the play starts under it.
+	Simpler func(setup G) iter.Seq2[G, int]
+	// StartFrom returns a set-up whose frame 0 is the state, if there is one. It
+	// may change the state.
+	StartFrom func(setup G, state *S) (G, bool)
+}
+
+// Match is one set-up, ready to play. The fields from Same on may be nil.
+type Match[S any, I rollback.Input] struct {
+	// Start is frame 0, for 2 to 4 Players.
+	Start   *S
+	Players int
+	// MaxFrames, DroppedInput and Over are as in [Target], and have no defaults.
+	MaxFrames    int
+	DroppedInput I
+	Over         func(*S) bool
+	// NewGame starts the game on one machine. Two machines share nothing.
+	NewGame func(Machine) rollback.Game[S, I]
+	// NewPlayers returns what fills in the inputs that follow a state. It is given
+	// those of the frame before.
+	NewPlayers func(random *rand.Rand) func(state *S, inputs []I)
+	// Diff names the fields in which two states differ.
+	Diff func(offline, other *S) []Field
+
+	// Same compares two states more cheaply than their checksums do.
+	Same func(a, b *S) bool
+	// NewChecks starts the game's own checks on an offline run, which game is
+	// playing and has brought to the state. Each that is not nil is shown every
+	// later frame, with its inputs. A failure of invariants ends the run. A game
+	// that is not deterministic fails symmetry too, so that counts only if all else
+	// passes.
+	NewChecks func(game rollback.Game[S, I], state *S) (invariants, symmetry func(*S, []I) *Failure)
+	// NewRecorder starts a recording of one machine's confirmed frames, which
+	// verify checks at the end.
+	NewRecorder func() (add func(rollback.Confirmed[S, I]), verify func() *Failure)
+	// Corrupt changes a state a little, and leaves it fit to step. If it is set,
+	// NewGame must return a [rollback.RefereedGame], and a case can have a referee.
+	Corrupt func(*S)
+	// Delivers is asked of each packet that reaches a machine, and may change it.
+	// The ends are slots, or higher numbers for the referee and spectators.
+	Delivers func(now time.Duration, from, to int, packet []byte) bool
+}
+
+// Machine is where a copy of the game runs.
+type Machine struct {
+	// ID is a peer's slot. The offline runs, the spectators and the referee have
+	// higher numbers.
+	ID int
+	// Clock is the machine's virtual time, which moves as the case is played.
+	Clock *time.Duration
+}
+
+// The machines that are not peers.
+const (
+	offline = casefile.MaxPeers + iota
+	resimulating
+	watching
+	refereeing
+)

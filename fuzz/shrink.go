@@ -1,0 +1,263 @@
+package fuzz
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"github.com/backstep-game/backstep/fuzz/internal/casefile"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+const (
+	// shrinkBudget bounds a shrink in frames tried, and not in time, so that one
+	// failure always shrinks to the same case.
+	shrinkBudget = 400_000
+	// trialCost is what starting a trial costs, in frames.
+	trialCost = 60
+	// A case longer than brief is worth starting from a saved state, though that
+	// hides how the match got there.
+	brief = 120
+)
+
+type shrinker[G, S any, I rollback.Input] struct {
+	ctx  context.Context
+	game Game[G, S, I]
+	*Failure
+	Case   *casefile.Case[G]
+	budget int
+}
+
+// shrink returns the smallest case that it finds to break the same check, and how that fails.
+func shrink[G, S any, I rollback.Input](ctx context.Context, game Game[G, S, I], c *casefile.Case[G], failure *Failure) (*casefile.Case[G], *Failure) {
+	s := &shrinker[G, S, I]{ctx, game, failure, c, shrinkBudget}
+	s.simplify()
+	if s.Case.Frames > brief {
+		s.budget = shrinkBudget
+		s.startLater()
+	}
+	s.releaseButtons()
+	s.Case.Found = casefile.Verdict{Check: s.Check, Frame: s.Frame}
+	return s.Case, s.Failure
+}
+
+func (s *shrinker[G, S, I]) simplify() {
+	for before := (casefile.Size{}); before != s.Case.Size(); {
+		before = s.Case.Size()
+		s.endSooner()
+		s.dropFaults()
+		s.faultsFirst()
+		s.plainSessions()
+		s.plainSetup()
+		s.cutFrames()
+		s.plainFaults()
+		s.releaseInputs()
+	}
+}
+
+// startLater has the case begin from its own state, shortly before the failure.
+func (s *shrinker[G, S, I]) startLater() {
+	if s.game.StartFrom == nil {
+		return
+	}
+	for keep := brief / 4; keep < s.Frame; keep *= 2 {
+		skipped := s.Frame - keep
+		setup, ok := s.setupAt(skipped)
+		later := func(c *casefile.Case[G]) {
+			c.Setup = setup
+			c.Cut(0, skipped)
+		}
+		// Stalls put frames and faults out of step, so the faults may no longer bite.
+		if ok && (s.try(later) || s.try(func(c *casefile.Case[G]) { later(c); c.Lag(60) }) || s.try(func(c *casefile.Case[G]) { later(c); c.Lag(300) })) {
+			s.simplify()
+			return
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) setupAt(frame int) (setup G, ok bool) {
+	match, err := s.game.Open(s.Case.Setup)
+	if err != nil {
+		return setup, false
+	}
+	t := &trial[G, S, I]{Case: s.Case, match: match}
+	t.guard(func() { setup, ok = s.game.StartFrom(s.Case.Setup, t.stateAt(frame, departures{})) })
+	return setup, ok
+}
+
+// try keeps a change if the case still breaks the same check.
+func (s *shrinker[G, S, I]) try(change func(c *casefile.Case[G])) bool {
+	if s.budget <= 0 || s.ctx.Err() != nil {
+		return false
+	}
+	c := s.Case.Clone()
+	if change(c); c.Validate() != nil {
+		return false
+	}
+	s.budget -= trialCost + c.Frames
+	failure, _, err := play(s.game, c)
+	if err != nil || failure == nil || !explains(failure.Check, s.Check) {
+		return false
+	}
+	s.Case, s.Failure = c, failure
+	return true
+}
+
+// explains reports whether a smaller case's check stands for the larger one's. A
+// game that differs from itself on one machine also fails the checks that follow.
+func explains(smaller, larger string) bool {
+	return smaller == larger || smaller == checkResimulate && (larger == checkPeers || larger == checkSpectator || larger == checkSymmetry)
+}
+
+// endSooner ends the match at the failure, or as soon after as it still shows:
+// a wrong guess may need later frames to be rolled back.
+func (s *shrinker[G, S, I]) endSooner() {
+	for _, margin := range []int{0, 1, 4, 16, 64} {
+		if last := s.Frame + margin; last >= s.Case.Frames || s.try(func(c *casefile.Case[G]) { c.Cut(last, c.Frames) }) {
+			return
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) dropFaults() {
+	for size := len(s.Case.Faults); size > 0; size /= 2 {
+		for at := 0; at+size <= len(s.Case.Faults); {
+			if !s.try(func(c *casefile.Case[G]) { c.Faults = slices.Delete(c.Faults, at, at+size) }) {
+				at += size
+			}
+		}
+	}
+}
+
+// faultsFirst tries a brief match with every fault at its start, which is all
+// that a bug of the network needs.
+func (s *shrinker[G, S, I]) faultsFirst() {
+	for _, at := range []int{0, 500} {
+		if s.Case.Frames > brief && s.try(func(c *casefile.Case[G]) {
+			c.Cut(brief, c.Frames)
+			for i := range c.Faults {
+				c.Faults[i].At = min(c.Faults[i].At, at)
+			}
+		}) {
+			s.endSooner()
+		}
+	}
+}
+
+// plainFaults makes each fault a commoner kind, start at once, last throughout and do less.
+func (s *shrinker[G, S, I]) plainFaults() {
+	for i := range s.Case.Faults {
+		for _, plainer := range []func(*casefile.Fault){
+			func(f *casefile.Fault) {
+				switch f.Kind {
+				case casefile.Crash:
+					f.Kind = casefile.Hitch
+				case casefile.Burst, casefile.Backlog:
+					f.Kind, f.Amount = casefile.Outage, 0
+				}
+			},
+			func(f *casefile.Fault) { f.At, f.For = 0, 0 },
+			func(f *casefile.Fault) { f.At = 0 },
+			func(f *casefile.Fault) { f.At /= 2 },
+			func(f *casefile.Fault) { f.For /= 2 },
+			func(f *casefile.Fault) { f.Amount /= 2 },
+			func(f *casefile.Fault) { f.Both = false },
+		} {
+			for {
+				f := s.Case.Faults[i]
+				if plainer(&f); f == s.Case.Faults[i] || !s.try(func(c *casefile.Case[G]) { c.Faults[i] = f }) {
+					break
+				}
+			}
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) plainSessions() {
+	for depth := 1; depth < s.Case.Depth; depth *= 2 {
+		s.try(func(c *casefile.Case[G]) { c.Depth = depth })
+	}
+	for slot, p := range s.Case.Peers {
+		if p.Sparse || p.RunAhead > 0 {
+			s.try(func(c *casefile.Case[G]) { c.Peers[slot].Sparse, c.Peers[slot].RunAhead = false, 0 })
+		}
+		if p.Window != usualWindow {
+			s.try(func(c *casefile.Case[G]) { c.Peers[slot].Window = usualWindow })
+		}
+		if p.Delay > 0 {
+			s.try(func(c *casefile.Case[G]) {
+				clear(c.Peers[slot].Inputs[:min(p.Delay, len(p.Inputs))])
+				c.Peers[slot].Delay = 0
+			})
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) plainSetup() {
+	for s.game.Simpler != nil && s.trySimplerSetup() {
+		s.endSooner()
+	}
+}
+
+func (s *shrinker[G, S, I]) trySimplerSetup() bool {
+	for setup, sooner := range s.game.Simpler(s.Case.Setup) {
+		if s.try(func(c *casefile.Case[G]) {
+			c.Setup = setup
+			c.Cut(0, min(sooner, c.Frames-1))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutFrames tries the longest cuts first, and those from the start before the
+// rest, since what led up to a failure is seldom needed.
+func (s *shrinker[G, S, I]) cutFrames() {
+	for keep := 1; keep < s.Case.Frames; keep += 1 + keep/4 {
+		if s.try(func(c *casefile.Case[G]) { c.Cut(0, c.Frames-keep) }) {
+			s.endSooner()
+		}
+	}
+	// Fine cuts in a long case would spend the budget on little.
+	for size := s.Case.Frames / 2; size > s.Case.Frames/64; size /= 2 {
+		for at := 0; at+size <= s.Case.Frames; {
+			if s.try(func(c *casefile.Case[G]) { c.Cut(at, at+size) }) {
+				s.endSooner()
+			} else {
+				at += size
+			}
+		}
+	}
+}
+
+func (s *shrinker[G, S, I]) releaseInputs() {
+	for size := s.Case.Frames; size > s.Case.Frames/64; size /= 2 {
+		for slot := range s.Case.Peers {
+			for at := 0; at < len(s.Case.Peers[slot].Inputs); at += size {
+				track := s.Case.Peers[slot].Inputs
+				if end := min(at+size, len(track)); slices.Max(track[at:end]) != 0 {
+					s.try(func(c *casefile.Case[G]) { clear(c.Peers[slot].Inputs[at:end]) })
+				}
+			}
+		}
+	}
+}
+
+// releaseButtons lets go of one bit at a time, in each input that is left. The
+// high bits go first, since games keep what matters least there.
+func (s *shrinker[G, S, I]) releaseButtons() {
+	for slot, p := range s.Case.Peers {
+		for from, to := range p.Inputs.Runs {
+			for held := p.Inputs[from]; held != 0; {
+				bit := uint64(1) << (bits.Len64(held) - 1)
+				held &^= bit
+				s.try(func(c *casefile.Case[G]) {
+					for i := from; i < to; i++ {
+						c.Peers[slot].Inputs[i] &^= bit
+					}
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package matchfuzz
+
+import (
+	"cmp"
+	"flag"
+	"path/filepath"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+var keep = flag.String("keep", "", "a folder in which to leave the live match's desync reports")
+
+// live puts a plant in a real match, where a step is not told why it is made.
+func live(bug func(*machine, *step)) func(*sim.Rules, *sim.State, []sim.Input, *sim.Scratch) {
+	var (
+		w      world
+		newest uint32
+	)
+	m := &machine{bug: bug}
+	return func(rules *sim.Rules, s *sim.State, inputs []sim.Input, _ *sim.Scratch) {
+		pass := rollback.PassRollback
+		if s.Frame >= newest {
+			pass, newest = rollback.PassFirst, s.Frame+1
+		}
+		m.rules = rules
+		s.CopyTo(&w.State)
+		m.Step(&w, inputs, int(s.Frame)+1, pass)
+		w.CopyTo(s)
+	}
+}
+
+// This is the match that docs/desyncs.md follows.
+func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
+	folder := cmp.Or(*keep, t.TempDir())
+	synctest.Test(t, func(t *testing.T) {
+		defer time.Sleep(time.Minute)
+		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 90 * time.Millisecond, Loss: 0.03}
+		options := func(name string, seed uint64) match.Options {
+			return match.Options{
+				Rules: builtin, Name: name, Delay: new(1), Bot: &match.Bot{Seed: seed, Level: bot.Normal},
+				Recordings: match.RecordIn(filepath.Join(folder, name)),
+			}
+		}
+		sound, faulty := options("host", 1), options("guest", 2)
+		faulty.Step = live(droppedCorrection)
+
+		host := match.Host(internet.Machine(virtualnet.Public, line).Context(t.Context()), sound, match.Room{})
+		for host.Phase() != match.Waiting && host.Phase() != match.Ended {
+			time.Sleep(match.Frame)
+			host.Poll(time.Now())
+		}
+		guest := match.Join(internet.Machine(virtualnet.Public, line).Context(t.Context()), faulty, host.Invite())
+		var playing sync.WaitGroup
+		playing.Go(func() { _ = guest.RunOne(t.Context()) })
+		err := host.RunOne(t.Context())
+		playing.Wait()
+		if host.Match() == nil || host.Match().Result().Desync == nil {
+			t.Fatalf("there was no desync: %v", err)
+		}
+
+		desync := host.Match().Result().Desync
+		for file, wrong := range map[string]bool{"player1.bsr": false, "player2.bsr": true} {
+			r, err := replay.Open(filepath.Join(desync.Folder, file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if d := r.Verify(); (d != nil) != wrong || wrong && (d.Frame != desync.Frame || len(d.Fields) == 0) {
+				t.Errorf("%s verifies as %+v, and the desync was at frame %d", file, d, desync.Frame)
+			}
+		}
+	})
+}

@@ -1,0 +1,120 @@
+package matchfuzz
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/backstep-game/backstep/fuzz"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/game/sim"
+)
+
+// Explain gives the account of a case's failure, in colour.
+func Explain(c *Case, f *fuzz.Failure) string {
+	text := fmt.Sprintf("%s at %s:\n%s.\n", report.Bad.Paint("The "+f.Check+" check fails"), report.Moment(f.Frame), report.Safe(f.Summary))
+	for line := range strings.Lines(f.Detail) {
+		text += report.Safe(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")) + "\n"
+	}
+
+	// With this cause, a failure that compares no states is not said to lack them.
+	d := &replay.Difference{Frame: f.Frame, FieldsFrame: f.Frame, Cause: replay.CauseInput}
+	for _, field := range f.Fields {
+		d.Fields = append(d.Fields, sim.Difference{Field: field.Name, A: field.Offline, B: field.Other})
+	}
+	d.InputsA = gameInputs(f.Inputs)
+	d.InputsB = d.InputsA
+	sessions, faults := c.Describe()
+	text += report.Details(d, f.Sides[0], f.Sides[1]) + "\n" + describePeers(c.Setup(), sessions) + "\n" + describeFaults(faults)
+	if hint := hints[f.Check]; hint != "" {
+		text += "\n" + hint + "\n"
+	}
+	return text
+}
+
+var hints = map[string]string{
+	"resimulate": "Look for state that the snapshot misses or shares, and for a map, a clock or\na random source in the step.",
+	"peers":      "Rolling back on the right inputs is harmless, so look for what a wrong guess\nleaves behind, or for arithmetic that differs between machines.",
+	"symmetry":   "Look for a tie that goes to the first slot, or for rounding with >>.",
+}
+
+func describePeers(setup *Setup, sessions []string) string {
+	stage := &setup.Rules.Stages[setup.Match.Stage]
+	rows := [][]string{{report.Bold.Paint("stage"), report.Safe(stage.ID)}}
+	if len(setup.State) > 0 {
+		rows[0] = append(rows[0], "from a saved state, part of the way through a match")
+	}
+	for slot, session := range sessions {
+		fighter := setup.Rules.Characters[setup.Match.Players[slot].Character].ID
+		if team := setup.Match.Players[slot].Team; team != 0 {
+			session += fmt.Sprintf("; team %d", team)
+		}
+		if slot < len(setup.Openings) {
+			session += setup.Openings[slot].describe()
+		}
+		rows = append(rows, []string{fmt.Sprintf("player %d", slot+1), report.Safe(fighter), session})
+	}
+	return report.Table("  ", rows)
+}
+
+func (o Opening) describe() string {
+	var parts []string
+	for i, value := range [...]int16{o.X, o.Health, o.Meter} {
+		if value != 0 {
+			parts = append(parts, fmt.Sprint([...]string{"x ", "health ", "meter "}[i], value))
+		}
+	}
+	if o.Weapon != sim.NoItem {
+		parts = append(parts, o.Weapon.String())
+	}
+	if o.Shield {
+		parts = append(parts, "a shield")
+	}
+	if parts == nil {
+		return ""
+	}
+	return "; starts with " + strings.Join(parts, ", ")
+}
+
+func describeFaults(faults [][3]string) string {
+	if len(faults) == 0 {
+		return "  " + report.Bold.Paint("faults") + "  none: the network is perfect\n"
+	}
+	rows := [][]string{{report.Bold.Paint("faults")}}
+	for _, f := range faults {
+		rows = append(rows, f[:])
+	}
+	return report.Table("  ", rows)
+}
+
+// DescribeCoverage says how much of each group was reached, and names the rest.
+func DescribeCoverage(groups []Group) string {
+	var rows [][]string
+	var missed string
+	for _, g := range groups {
+		style := report.Green
+		if len(g.Missed) > 0 {
+			style = report.Yellow
+			missed += "  " + g.Name + ": " + report.Safe(strings.Join(g.Missed, ", ")) + "\n"
+		}
+		rows = append(rows, []string{
+			g.Name, style.Paint(fmt.Sprintf("%d of %d", len(g.Reached), len(g.Reached)+len(g.Missed))), report.Faint.Paint(sample(g.Reached)),
+		})
+	}
+	text := report.Bold.Paint("Reached") + "\n" + report.Table("  ", rows)
+	if missed == "" {
+		return text + report.Bold.Paint("Never reached") + ": nothing\n"
+	}
+	return text + report.Bold.Paint("Never reached") + "\n" + missed
+}
+
+// sample lists as many names as fit on a line.
+func sample(names []string) string {
+	const width = 72
+	for n := range names {
+		if len(strings.Join(names[:n+1], " ")) > width {
+			return strings.Join(names[:n], " ") + " ..."
+		}
+	}
+	return strings.Join(names, " ")
+}
