@@ -57,6 +57,36 @@ func TestImportsPointOneWay(t *testing.T) {
 	}
 }
 
+// A group of screens stands on the shell, and on those named here. Only package
+// app knows them all.
+func TestGroupsOfScreensKnowLittleOfEachOther(t *testing.T) {
+	const app = "./internal/app/"
+	uses := map[string][]string{
+		"shell":        {},
+		"settingsmenu": {"shell"},
+		"fight":        {"shell", "settingsmenu"},
+		"title":        {"shell", "settingsmenu", "fight"},
+		"replays":      {"shell", "settingsmenu", "fight"},
+		"selection":    {"shell", "settingsmenu", "fight"},
+		"online":       {"shell", "settingsmenu", "fight", "selection"},
+		"local":        {"shell", "settingsmenu", "fight", "selection"},
+		"arena":        {"shell", "settingsmenu", "fight", "selection", "local"},
+		"learn":        {"shell", "settingsmenu", "fight", "selection", "local"},
+	}
+	all := dependencies(t)
+	for group, allowed := range uses {
+		imports, ok := all[app+group]
+		if !ok {
+			t.Errorf("there is no package %s", app+group)
+		}
+		for other := range uses {
+			if slices.Contains(imports, app+other) && !slices.Contains(allowed, other) {
+				t.Errorf("%s must not depend on %s", app+group, app+other)
+			}
+		}
+	}
+}
+
 // Everything else can be run and tested with no display.
 func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
 	allowed := []string{

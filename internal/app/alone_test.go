@@ -3,14 +3,17 @@ package app
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/learn"
+	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/training"
@@ -21,12 +24,11 @@ import (
 
 func (p *player) goAlone(entry string) {
 	p.Helper()
-	p.pick(&at[*title](p).menu, "Learn and train")
-	p.pick(&at[*dialog](p).menu, entry)
+	p.pick("Learn and train", entry)
 }
 
 func (p *player) progress() settings.Progress {
-	store, err := settings.OpenProgress(p.app.configFolder)
+	store, err := settings.OpenProgress(p.home)
 	if err != nil {
 		p.Fatal(err)
 	}
@@ -39,7 +41,7 @@ func (p *player) allocatesNothing(what string) {
 		for frame := range 200 {
 			p.holdKeys(sim.Right | sim.Light<<(frame/9%7)&sim.Buttons)
 			p.frame()
-			p.app.paint(nil)
+			p.shell.Paint(nil)
 		}
 	}
 	// In a window, the graphics driver's goroutines allocate.
@@ -54,15 +56,16 @@ func (p *player) allocatesNothing(what string) {
 // TestTourTutorial follows the prompts, with a key of the player's own and then with a pad.
 func TestTourTutorial(t *testing.T) {
 	p := sit(t, launch.Request{})
-	p.app.settings.Value.Bindings.BindKey(0, input.Light, input.KeyTab) // which would otherwise skip
+	p.shell.Settings.Bindings.BindKey(0, input.Light, input.KeyTab) // which would otherwise skip
 	p.plugIn(0)
 	p.goAlone("Tutorial")
 	p.enter(1)
-	screen, hold := at[*tutorialScreen](p), p.holdKeys
-	course, seen := screen.course, map[string]bool{}
+	screen, hold := at[*learn.Tutorial](p), p.holdKeys
+	course, seen := screen.Course, map[string]bool{}
 	var newcomer pupil.Pupil
+	var praised int // frames
 	var shown *tutorial.Goal
-	for frames, since := 0, 0; p.app.top() == screen; frames, since = frames+1, since+1 {
+	for frames, since := 0, 0; p.shell.Top() == screen; frames, since = frames+1, since+1 {
 		goal, _ := course.Goal()
 		lesson := course.Lessons[course.Lesson()].Title
 		if frames > 180*sim.FrameRate {
@@ -71,11 +74,14 @@ func TestTourTutorial(t *testing.T) {
 		if goal != shown {
 			shown, since = goal, 0
 		}
+		if praised++; !course.Praising() {
+			praised = 0
+		}
 		name := ""
 		switch {
 		case course.Now() && lesson == "Throw":
 			name = "tutorial-now"
-		case course.Praising() && lesson == "Attack" && p.app.seconds > screen.since+0.3:
+		case course.Praising() && lesson == "Attack" && praised > 18:
 			name = "tutorial-praise"
 		case since == 160 && (goal.Ask == "Block low" || lesson == "Combo" || lesson == "The Backstep"):
 			name = "tutorial-" + strings.ToLower(strings.TrimPrefix(lesson, "The "))
@@ -97,20 +103,19 @@ func TestTourTutorial(t *testing.T) {
 	if course.Skipped() != 0 || !p.progress().TutorialDone || len(seen) != 5 {
 		t.Errorf("%d lessons were skipped, the progress is %+v, and %v were seen", course.Skipped(), p.progress(), seen)
 	}
-	p.pick(&at[*ending](p).menu, "Title screen")
-	at[*title](p)
+	p.pick("Title screen")
+	at[*title.Screen](p)
 }
 
 func TestTutorialIsSkippedByKeyPadOrMouse(t *testing.T) {
 	p := sit(t, launch.Request{})
 	p.goAlone("Tutorial")
 	p.enter(1)
-	course := at[*tutorialScreen](p).course
+	course := at[*learn.Tutorial](p).Course
 	p.tap(input.KeyTab)
 	p.plugIn(0)
 	p.push(input.PadBack)
-	p.paint()
-	p.click(p.app.hints[0].box)
+	p.click("Skip lesson")
 	if course.Lesson() != 3 {
 		t.Errorf("three skips led to lesson %d", course.Lesson())
 	}
@@ -119,12 +124,14 @@ func TestTutorialIsSkippedByKeyPadOrMouse(t *testing.T) {
 
 func TestPromptsNameTheButtonsOfATouchScreenWhileItIsUsed(t *testing.T) {
 	p := sit(t, versusCPU(0))
+	p.tap(input.KeyEscape)
+	p.pick("Move list")
 	for _, touching := range []bool{false, true, false} {
 		p.reading.Touch.InUse = touching
 		p.frame()
 		// The key L is Special, and the button L is Light.
-		if caps := at[*fight](p).controls.legendOf(0).caps; (caps[input.Light] == "L") != touching || (caps[input.Right] == "→") != touching {
-			t.Errorf("with touching %v the prompts are %v", touching, caps)
+		if p.shows("→ Move L Light") != touching || p.shows("D Move J Light") == touching {
+			t.Errorf("with touching %v the screen says %q", touching, p.text())
 		}
 	}
 }
@@ -133,8 +140,8 @@ func TestTourTraining(t *testing.T) {
 	p := sit(t, launch.Request{})
 	p.goAlone("Training")
 	p.enter(3)
-	screen := at[*trainingScreen](p)
-	d := screen.dojo
+	screen := at[*learn.Training](p)
+	d := screen.Dojo
 	p.holdKeys(sim.Right)
 	p.wait(100)
 	p.holdKeys(0)
@@ -154,16 +161,15 @@ func TestTourTraining(t *testing.T) {
 	}
 
 	p.tap(input.KeyEscape)
-	m := at[*trainingMenu](p)
-	p.pick(&m.menu, "Blocks")
+	p.pick("Blocks")
 	p.look("training-dummy")
-	p.click(m.tab(slices.Index(trainingPages[:], "Show")))
-	p.click(m.menu.Rect(1))
+	p.click("Show")
+	p.click("Boxes")
 	p.look("training-show")
 	p.tap(input.KeyEscape)
 	p.look("training-step")
-	if d.Options().Dummy.Block != training.BlockAll || !screen.view.Boxes {
-		t.Errorf("the options are %+v", screen.trainingPrefs)
+	if d.Options().Dummy.Block != training.BlockAll || !screen.View.Boxes {
+		t.Errorf("the options are %+v", d.Options())
 	}
 	p.tap(input.KeyP, input.KeyDigit3, input.KeyW)
 	p.wait(80)
@@ -175,8 +181,7 @@ func TestTourTraining(t *testing.T) {
 
 	p.plugIn(0)
 	p.push(input.PadStart, input.PadRight)
-	m = at[*trainingMenu](p)
-	p.pick(&m.menu, "Link")
+	p.pick("Link")
 	p.push(input.PadLeft, input.PadLeft, input.PadLeft)
 	p.look("training-lag")
 	p.push(input.PadB)
@@ -188,34 +193,34 @@ func TestTourTraining(t *testing.T) {
 	p.allocatesNothing("training")
 
 	p.tap(input.KeyEscape, input.KeyPageDown)
-	m = at[*trainingMenu](p)
-	p.pick(&m.menu, "Your fighter")
+	p.pick("Your fighter")
 	if p.paint(); d.State().Fighters[training.You].Character != 1 {
 		t.Error("the fighter did not change")
 	}
-	p.pick(&m.menu, "Leave training")
-	at[*title](p)
+	p.pick("Leave training")
+	at[*title.Screen](p)
 }
 
 func TestTourTrainingWithABadFile(t *testing.T) {
 	dir := t.TempDir()
 	p := sit(t, launch.Request{Content: dir})
-	p.app.train(sim.Duel(0, 1))
-	screen, path := at[*trainingScreen](p), filepath.Join(dir, "mine.toml")
+	p.goAlone("Training")
+	p.enter(3)
+	screen, path := at[*learn.Training](p), filepath.Join(dir, "mine.toml")
 	await := func(what string, so func() bool) {
 		p.until(what, func() bool { time.Sleep(5 * time.Millisecond); return so() })
 	}
 	if err := os.WriteFile(path, []byte("health = = 3\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	await("the error", func() bool { return strings.Contains(screen.problem, "mine.toml:1") })
-	if p.look("training-bad-file"); screen.dojo.Rules() != builtin {
+	await("the error", func() bool { return p.shows("Not reloaded") && p.shows("mine.toml:1") })
+	if p.look("training-bad-file"); screen.Dojo.Rules() != builtin {
 		t.Error("the old rules did not stay")
 	}
 	if _, err := content.Export(dir); err != nil || os.Remove(path) != nil {
 		t.Fatal("mending the folder:", err)
 	}
-	await("the reload", func() bool { return screen.problem == "" && screen.dojo.Rules() != builtin })
+	await("the reload", func() bool { return !p.shows("Not reloaded") && screen.Dojo.Rules() != builtin })
 }
 
 // TestTourArcade loses once, climbs to the top, and takes over the last fight's replay.
@@ -223,7 +228,7 @@ func TestTourArcade(t *testing.T) {
 	p := sit(t, launch.Request{})
 	p.goAlone("Arcade")
 	p.enter(3) // Easy, Rook, Fight
-	reach[*results](p)
+	reach[*fight.Results](p)
 	if saved := p.progress().Ladders["easy"]; saved.Continues != 1 || saved.Rung != 0 {
 		t.Fatalf("after standing still the progress is %+v", saved)
 	}
@@ -233,37 +238,37 @@ func TestTourArcade(t *testing.T) {
 		if fights > 20 {
 			t.Fatalf("the climb is stuck at %+v", p.progress())
 		}
-		if l, ok := p.app.top().(*ladderScreen); ok {
-			if beaten := l.run.Beaten; beaten == 2 {
-				p.pick(&l.menu, "Title screen")
+		if p.shows("Start over") {
+			if p.shows("Fight 3 of") {
+				p.pick("Title screen")
 				p.goAlone("Arcade")
 				p.look("arcade")
 				p.enter(1)
 				p.wait(60)
-				if p.look("ladder"); at[*ladderScreen](p).run.Beaten != beaten {
+				if p.look("ladder"); !p.shows("Fight 3 of") {
 					t.Error("the climb did not go on where it was left")
 				}
 			}
 			p.enter(1)
 		}
-		m := at[*fight](p).match
+		m := at[*fight.Screen](p).Match
 		p.spar(m, 0, 1<<20, p.holdKeys)
 		recording = m.Result().Recording
 		p.enter(1)
 	}
 	p.wait(90)
 	p.look("ending")
-	p.pick(&at[*ending](p).menu, "Title screen")
+	p.pick("Title screen")
 
-	p.app.watchOrComplain(recording)
-	w := at[*watch](p)
+	replays.Watch(p.shell, recording)
+	w := at[*replays.Player](p)
 	p.load()
 	p.tap(input.KeyPageDown)
 	p.look("takeover-replay")
 	p.tap(input.KeyT, input.KeyArrowDown, input.KeyArrowRight, input.KeyArrowUp)
 	p.look("takeover-offer")
 	p.enter(1)
-	take := at[*takeover](p)
+	take := at[*replays.Takeover](p)
 	p.look("takeover")
 	p.allocatesNothing("a takeover")
 	p.holdKeys(sim.Down)
@@ -271,42 +276,42 @@ func TestTourArcade(t *testing.T) {
 		t.Errorf("the second player holds %v", take.State().Fighters[1].Control.Held)
 	}
 	p.holdKeys(0)
-	if p.tap(input.KeyR); !take.State().Equal(w.cursor.State()) || take.Tries() != 2 {
-		t.Errorf("try %d is at frame %d, and the replay at %d", take.Tries(), take.State().Frame, w.cursor.Frame())
+	if p.tap(input.KeyR); !take.State().Equal(w.Cursor.State()) || take.Tries() != 2 {
+		t.Errorf("try %d is at frame %d, and the replay at %d", take.Tries(), take.State().Frame, w.Cursor.Frame())
 	}
 	p.tap(input.KeyEscape)
-	p.pick(&at[pauseMenu](p).menu, "Back to the replay")
-	at[*watch](p)
+	p.pick("Back to the replay")
+	at[*replays.Player](p)
 }
 
 func TestUnreadableProgressIsReportedAndKept(t *testing.T) {
 	const broken = "tutorial_dun = true\n"
 	p := sit(t, launch.Request{})
-	path := filepath.Join(p.app.configFolder, "progress.toml")
+	path := filepath.Join(p.home, "progress.toml")
 	if err := os.WriteFile(path, []byte(broken), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	p.goAlone("Arcade")
 	p.enter(3)
-	at[*fight](p)
-	if kept, _ := os.ReadFile(path); string(kept) != broken || !strings.Contains(p.app.toast.text, "progress.toml:1") {
-		t.Errorf("the file holds %q, and the game says %q", kept, p.app.toast.text)
+	at[*fight.Screen](p)
+	if kept, _ := os.ReadFile(path); string(kept) != broken || !p.shows("progress.toml:1") {
+		t.Errorf("the file holds %q, and the game says %q", kept, p.text())
 	}
 }
 
 func TestTrainingLeavesTheScreenBeneathAsItWas(t *testing.T) {
 	p := sit(t, versusCPU(0))
-	beneath := at[*fight](p)
+	beneath := at[*fight.Screen](p)
 	p.wait(20)
-	checksum := beneath.match.State().Checksum()
-	p.app.train(sim.Duel(2, 3))
+	checksum := beneath.Match.State().Checksum()
+	p.game.online.Train()
+	dojo := at[*learn.Training](p).Dojo
 	p.allocatesNothing("training over a match")
 	p.tap(input.KeyEscape)
-	m := at[*trainingMenu](p)
-	if beneath.match.State().Checksum() != checksum || m.dojo.State().Frame == 0 {
+	if beneath.Match.State().Checksum() != checksum || dojo.State().Frame == 0 {
 		t.Error("the wrong fight went on")
 	}
-	if p.pick(&m.menu, "Leave training"); at[*fight](p) != beneath {
+	if p.pick("Leave training"); at[*fight.Screen](p) != beneath {
 		t.Error("leaving did not return to it")
 	}
 }

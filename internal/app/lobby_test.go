@@ -6,12 +6,17 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/learn"
+	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -41,203 +46,193 @@ func (two pair) serve() string {
 }
 
 // toLobby goes from the title screen to a server's lobby, naming it on the way.
-func (p *player) toLobby(server string) *lobby {
-	p.pick(&at[*title](p).menu, "Lobby")
-	l := at[*lobby](p)
+func (p *player) toLobby(server string) {
+	p.pick("Lobby")
 	p.enter(1)
 	p.write(server)
 	p.enter(1)
-	p.until("the server's answer", func() bool { return l.listed })
-	return l
+	p.until("the server's answer", func() bool { return !p.shows("Asking the server") })
 }
 
 func TestTourLobby(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, guest, server := two.host, two.guest, two.serve()
-		ours, theirs := host.toLobby(server), guest.toLobby("http://"+server+"/r/SOMEROOM")
-		if saved, err := settings.Read(guest.app.settings.Path); err != nil || saved.Server != "http://"+server {
+		host.toLobby(server)
+		guest.toLobby("http://" + server + "/r/SOMEROOM")
+		if saved, err := settings.Read(filepath.Join(guest.home, "settings.toml")); err != nil || saved.Server != "http://"+server {
 			guest.Errorf("the remembered server is %q, %v", saved.Server, err)
 		}
-		host.pick(&ours.menu, "Open a duel")
+		host.pick("Open a duel")
 		host.inviteOnceOpen()
-		if host.wait(2 * listSeconds * sim.FrameRate); len(theirs.rooms) != 0 || theirs.problem != nil {
-			host.Errorf("with one private room the list is %+v, %v", theirs.rooms, theirs.problem)
-		}
+		host.wait(10 * sim.FrameRate) // the list is asked for twice
+		guest.sees("has no public rooms")
 		host.tap(input.KeyEscape)
-		host.set(&ours.menu, "List my room", "On")
-		host.set(&ours.menu, "Referee", "On")
+		host.set("List my room", "On")
+		host.set("Referee", "On")
 		host.look("lobby")
-		host.pick(&ours.menu, "Open a duel")
-		guest.pick(&theirs.menu, "Public rooms")
-		list := at[*roomList](guest)
-		guest.until("a room", func() bool { return len(list.shown) > 0 })
+		host.pick("Open a duel")
+		guest.pick("Public rooms")
+		guest.await("Join or watch")
 		guest.look("rooms")
 		host.look("host-public")
-		if item := list.menu.Focused(); item.Label != "Ann" || item.Value() != "1 of 2  ·  refereed" {
-			guest.Errorf("the room is listed as %q, %q", item.Label, item.Value())
-		}
+		guest.sees("1 of 2  ·  refereed Ann")
 		guest.enter(2)
-		reach[*selectScreen](host)
-		reach[*selectScreen](guest)
+		reach[*selection.Screen](host)
+		reach[*selection.Screen](guest)
 		m, _ := two.begin()
 
 		watcher := two.add(launch.Request{}, nil)
-		watcher.pick(&watcher.toLobby(server).menu, "Public rooms")
+		watcher.toLobby(server)
+		watcher.pick("Public rooms")
 		watcher.enter(1)
-		watcher.pick(&at[*dialog](watcher).menu, "Watch")
-		reach[*fight](watcher)
+		watcher.pick("Watch")
+		reach[*fight.Screen](watcher)
 
-		view := at[*fight](host).view
+		view := at[*fight.Screen](host).View
 		host.tap(input.KeyF3, input.KeyF5, input.KeyF6)
 		host.spar(m, 0, 150, host.holdKeys)
 		host.look("ghosts")
-		if m.Stats().Route != "referee" || view.frame.Ghosts == nil || view.frame.Ghosts.Frame >= view.frame.Current.Frame || !view.NoSmoothing {
-			host.Errorf("by route %q the view has ghosts %v", m.Stats().Route, view.frame.Ghosts != nil)
+		if m.Stats().Route != "referee" || view.Frame.Ghosts == nil || view.Frame.Ghosts.Frame >= view.Frame.Current.Frame || !view.NoSmoothing {
+			host.Errorf("by route %q the view has ghosts %v", m.Stats().Route, view.Frame.Ghosts != nil)
 		}
 		host.tap(input.KeyEscape)
-		host.pick(&at[pauseMenu](host).menu, "Netcode view")
-		host.set(&at[*dialog](host).menu, "Prediction", "Off")
+		host.pick("Netcode view")
+		host.set("Prediction", "Off")
 		host.tap(input.KeyEscape, input.KeyEscape)
-		if host.paint(); view.frame.Current.Frame != m.Confirmed().Frame || m.State().Frame == m.Confirmed().Frame {
-			host.Errorf("with no prediction frame %d is drawn, and %d is settled", view.frame.Current.Frame, m.Confirmed().Frame)
+		if host.paint(); view.Frame.Current.Frame != m.Confirmed().Frame || m.State().Frame == m.Confirmed().Frame {
+			host.Errorf("with no prediction frame %d is drawn, and %d is settled", view.Frame.Current.Frame, m.Confirmed().Frame)
 		}
 		host.spar(m, 0, 1<<20, host.holdKeys)
 		for _, p := range []*player{host, guest, watcher} {
-			if r := reach[*results](p); r.winner != 0 || r.fight.match.Checksum() != m.Checksum() {
-				p.Errorf("the result is %+v", r.fight.match.Result())
+			p.seesWinner(0)
+			if p.match().Checksum() != m.Checksum() {
+				p.Errorf("the result is %+v", p.match().Result())
 			}
 		}
 		guest.wait(40)
-		guest.pick(&at[*results](guest).menu, "Copy replay link")
+		guest.pick("Copy replay link")
 		if link := <-guest.copied; link != "http://"+server+"/?replay=kept.bsr" {
 			guest.Errorf("the link is %q", link)
 		}
-		guest.until("a word about it", func() bool { return guest.app.toast.text == "Link copied" })
+		guest.await("Link copied")
 		guest.look("results-link")
 	})
 }
 
 func TestTourRefereeRepairsAGame(t *testing.T) {
-	online(t, launch.Request{}, planted, func(two pair) {
+	connect(t, launch.Request{}, planted, func(two pair) {
 		host, guest := two.host, two.guest
-		host.app.host(match.Room{Server: two.serve(), Referee: true})
+		host.game.online.Host(match.Room{Server: two.serve(), Referee: true})
 		two.meet()
 		_, wrong := two.begin()
-		guest.until("the repair", func() bool { return strings.Contains(guest.app.toast.text, "referee corrected") })
-		at[*fight](guest)
+		guest.await("referee corrected")
+		at[*fight.Screen](guest)
 		guest.look("repaired")
 		guest.tap(input.KeyF2)
 		guest.look("repair-report")
-		repairs := at[*logView](guest).app.log.Text()
+		guest.sees("Console")
+		repairs := guest.shell.Console.Text()
 		if want := report.Plain(wrong.Repairs()[0].Report); !strings.Contains(want, "fighter[1].meter") || !strings.Contains(repairs, want) {
 			guest.Errorf("the console has\n%s\nwant\n%s", repairs, want)
 		}
-		if text := host.app.log.Text(); strings.Contains(text, "fighter[1].meter") {
+		if text := host.shell.Console.Text(); strings.Contains(text, "fighter[1].meter") {
 			host.Errorf("the game that was right has\n%s", text)
 		}
 	})
 }
 
 func TestTourHostingOffersTheRememberedServer(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, server := two.host, two.serve()
 		host.toLobby(server)
 		host.tap(input.KeyEscape)
 		for _, mode := range []string{"Host online", "Arena"} {
 			for _, place := range []string{"On the server", "On this machine"} {
-				host.pick(&at[*title](host).menu, mode)
-				if plan, ok := host.app.top().(*arenaScreen); ok {
-					host.set(&plan.menu, "Player 2", "Friend online")
-					host.pick(&plan.menu, "Start")
+				host.pick(mode)
+				if mode == "Arena" {
+					host.set("Player 2", "Friend online")
+					host.pick("Start")
 				}
 				host.look("host-where")
-				host.pick(&at[*dialog](host).menu, place)
-				invite, party := host.inviteOnceOpen(), at[*room](host).party
-				if strings.Contains(invite, server) != (place == "On the server") || (party.Slots() == sim.MaxPlayers) != (mode == "Arena") {
-					host.Errorf("%s, %s: the invite is %s, for %d fighters", mode, place, invite, party.Slots())
+				host.pick(place)
+				invite := host.inviteOnceOpen()
+				two.add(launch.Request{Screen: launch.Join, Invite: invite}, nil)
+				reach[*selection.Screen](host)
+				if strings.Contains(invite, server) != (place == "On the server") || (strings.Count(host.text(), "CPU") == 2) != (mode == "Arena") {
+					host.Errorf("%s, %s: the invite is %s, and the screen says %q", mode, place, invite, host.text())
 				}
-				host.app.toTitle()
+				host.shell.ToTitle()
 			}
 		}
 	})
 }
 
 func TestTourQuickMatch(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, guest, server := two.host, two.guest, two.serve()
 		host.toLobby(server)
 		host.enter(1)
 		host.wait(200)
 		host.look("quick-match")
-		if at[*trainingScreen](host); host.app.badge == "" {
+		if at[*learn.Training](host); !host.shows("Looking for an opponent…") {
 			host.Error("nothing says that the search goes on")
 		}
 		guest.toLobby(server)
 		guest.enter(1)
-		reach[*selectScreen](host)
-		reach[*selectScreen](guest)
+		reach[*selection.Screen](host)
+		reach[*selection.Screen](guest)
 		two.begin()
 	})
 }
 
 func TestLobbyNeedsAServerAndSaysWhatIsWrongWithOne(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host := two.host
-		host.pick(&at[*title](host).menu, "Lobby")
-		host.pick(&at[*lobby](host).menu, "Quick match")
-		if news := at[*lobby](host).news(); !strings.Contains(news, "no server") {
-			host.Errorf("the lobby says %q", news)
-		}
-		if l := two.guest.toLobby("not a server"); l.problem == nil || !strings.Contains(l.news(), "not a server") {
-			host.Errorf("the lobby says %q", l.news())
+		host.pick("Lobby", "Quick match")
+		host.sees("The game comes with no server")
+		two.guest.toLobby("not a server")
+		if two.guest.find(`Status (.*not a server)`) == "" {
+			host.Errorf("the lobby says %q", two.guest.text())
 		}
 	})
 }
 
 func TestTourCodes(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		// Behind NATs, only STUN lets the two find each other.
 		stun := two.serve()
 		var ends [2]*player
 		for i := range ends {
 			p := two.add(launch.Request{}, two.internet.Machine(virtualnet.PortRestricted, virtualnet.Line{}))
-			ends[i], p.app.stunServer = p, stun
-			if servers := p.app.codeOptions().ICEServers; len(servers) != 0 {
-				p.Errorf("without opting in, the game would ask %v", servers)
-			}
-			p.pick(&at[*title](p).menu, "Lobby")
-			p.pick(&at[*lobby](p).menu, "Play with no server")
-			p.set(&at[*dialog](p).menu, "Public STUN", "On")
+			ends[i], p.game.online.STUNServer = p, stun
+			p.pick("Lobby", "Play with no server")
+			p.set("Public STUN", "On")
 		}
 		host, guest := ends[0], ends[1]
 		send := func(from, to *player) {
-			from.inviteOnceOpen()
+			from.await("Waiting for your friend")
 			from.tap(input.KeyC)
 			code := <-from.copied
-			to.copied <- code[:60] + "\r\n  " + code[60:]
-			to.reading.Held[input.KeyControlLeft] = true
-			to.tap(input.KeyV)
-			to.reading.Held[input.KeyControlLeft] = false
+			to.paste(code[:60]+"\r\n  "+code[60:], input.KeyControlLeft)
 			to.enter(1)
 		}
 		host.look("codes")
-		host.pick(&at[*dialog](host).menu, "Make an offer")
-		guest.pick(&at[*dialog](guest).menu, "Answer an offer")
+		host.pick("Make an offer")
+		guest.pick("Answer an offer")
 		send(host, guest)
 		host.look("offer")
 
-		room := at[*room](host)
-		guest.inviteOnceOpen()
-		host.pick(&room.menu, "Paste the reply")
+		guest.await("Waiting for your friend")
+		host.pick("Paste the reply")
 		host.write("hello")
-		if host.enter(1); !strings.Contains(at[*entry](host).problem, "REPLY1") {
-			host.Errorf("the problem is %q", at[*entry](host).problem)
-		}
+		host.enter(1)
+		at[*shell.Entry](host)
+		host.sees("REPLY1")
 		send(guest, host)
-		reach[*selectScreen](host)
-		reach[*selectScreen](guest)
-		if m, _ := (pair{host: host, guest: guest}).begin(); room.party.Phase() != match.Playing || m.Stats().Route != "direct" {
-			host.Errorf("the party is %v, by route %q", room.party.Phase(), m.Stats().Route)
+		reach[*selection.Screen](host)
+		reach[*selection.Screen](guest)
+		if m, _ := (pair{host: host, guest: guest}).begin(); m.Over() || m.Stats().Route != "direct" {
+			host.Errorf("the match is over: %v, by route %q", m.Over(), m.Stats().Route)
 		}
 	})
 }

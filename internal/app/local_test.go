@@ -10,9 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
-	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -33,7 +34,7 @@ func versusCPU(frames int) launch.Request {
 func playAt(t *testing.T, hz float64, frames int, beforeFrame func(p *player, m *match.Match, since time.Duration)) *replay.Replay {
 	t.Helper()
 	p := sit(t, versusCPU(frames))
-	m, start := at[*fight](p).match, p.app.now
+	m, start := at[*fight.Screen](p).Match, p.shell.Now
 	since := time.Duration(0)
 	for drawn := 1.0; p.running; drawn++ {
 		since = time.Duration(drawn/hz*float64(time.Second)) + time.Microsecond
@@ -99,7 +100,7 @@ func TestNoPressIsLostOrDoubledAtAnyRate(t *testing.T) {
 		recording := playAt(t, hz, 1200, func(p *player, _ *match.Match, now time.Duration) {
 			p.reading = input.Reading{}
 			for _, press := range presses {
-				key := p.app.settings.Value.Bindings.Keys[0][press.action][0]
+				key := p.shell.Settings.Bindings.Keys[0][press.action][0]
 				p.reading.Struck[key] = p.reading.Struck[key] || last < press.down && press.down <= now
 				p.reading.Held[key] = p.reading.Held[key] || press.down <= now && now < press.up
 			}
@@ -131,7 +132,7 @@ func TestMatchAllocatesNothingAFrame(t *testing.T) {
 func countAllocations(t *testing.T, request launch.Request) {
 	p := sit(t, request)
 	p.plugIn(0)
-	m := at[*fight](p).match
+	m := at[*fight.Screen](p).Match
 	p.sharpen() // colours for a third fighter of a kind
 	frames := 0
 	play := func() {
@@ -139,7 +140,7 @@ func countAllocations(t *testing.T, request launch.Request) {
 			frames++
 			p.holdKeys(sim.Right | sim.Light<<(frames/9%7)&sim.Buttons)
 			p.frame()
-			p.app.paint(nil)
+			p.shell.Paint(nil)
 		}
 	}
 	if allocs := alloctest.Count(play); allocs != 0 || m.Over() || m.State().Frame < 1200 {
@@ -154,7 +155,7 @@ func TestLosingTheFocusOrAPadPauses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := sit(t, versusCPU(0))
-			m := at[*fight](p).match
+			m := at[*fight.Screen](p).Match
 			p.plugIn(0)
 			if name == "pad" {
 				p.holdPad(sim.Left)
@@ -167,7 +168,7 @@ func TestLosingTheFocusOrAPadPauses(t *testing.T) {
 			}
 			lose(p)
 			p.frame()
-			at[pauseMenu](p)
+			at[fight.PauseMenu](p)
 			p.reading.Unfocused = false
 			if p.enter(1); held() != 0 {
 				t.Errorf("the fighter still holds %v", held())
@@ -182,9 +183,7 @@ func TestUnknownPadIsBoundInTurn(t *testing.T) {
 	pad := &p.reading.Pads[0]
 	*pad = input.PadReading{Plugged: true}
 	pad.Axes[2] = -1
-	p.pick(&at[*title](p).menu, "Settings")
-	p.pick(&at[*settingsScreen](p).menu, "Gamepads")
-	p.pick(&at[*bindingsScreen](p).menu, "Set all in turn")
+	p.pick("Settings", "Gamepads", "Set all in turn")
 	p.push(12, 14, 15, 13)
 	for _, pull := range []float64{1, -1} {
 		pad.Axes[2] = pull
@@ -192,26 +191,26 @@ func TestUnknownPadIsBoundInTurn(t *testing.T) {
 	}
 	p.push(0, 1, 2, 3)
 	p.push(1, 1) // is still Back
-	at[*title](p)
-	p.app.playCPU(0)
-	p.push(0, 0, 0)
-	m := at[*fight](p).match
+	at[*title.Screen](p)
+	p.push(14, 14) // down to Play the CPU
+	p.push(0, 0, 0, 0, 0)
+	m := at[*fight.Screen](p).Match
 	pad.Buttons, pad.Axes[2] = 1<<15|1<<3, 1
 	if p.wait(3); m.State().Fighters[0].Control.Held != sim.Left|sim.Light|sim.Backstep {
-		t.Errorf("the fighter holds %v, with bindings %v", m.State().Fighters[0].Control.Held, p.app.settings.Value.Bindings.Pad)
+		t.Errorf("the fighter holds %v, with bindings %v", m.State().Fighters[0].Control.Held, p.shell.Settings.Bindings.Pad)
 	}
 	p.push(9)
-	at[pauseMenu](p)
+	at[fight.PauseMenu](p)
 }
 
 func TestTourTwoPlayers(t *testing.T) {
 	p := sit(t, launch.Request{})
-	p.pick(&at[*title](p).menu, "Two players")
+	p.pick("Two players")
 	p.tap(input.KeyA, input.KeyArrowRight, input.KeyComma)
 	p.wait(30)
 	p.look("select-two")
 	p.tap(input.KeyJ, input.KeyEnter)
-	m := at[*fight](p).match
+	m := at[*fight.Screen](p).Match
 	if got := m.Setup().Players; got[0].Character != 3 || got[1].Character != 2 {
 		t.Errorf("they picked %v", got)
 	}
@@ -226,33 +225,25 @@ func TestTourTwoPlayers(t *testing.T) {
 func TestEnterAloneStartsEachLocalMode(t *testing.T) {
 	for entry, presses := range map[string]int{"Play the CPU": 4, "Two players": 3} {
 		p := sit(t, launch.Request{})
-		p.pick(&at[*title](p).menu, entry)
+		p.pick(entry)
 		p.enter(presses)
-		at[*fight](p)
+		at[*fight.Screen](p)
 	}
 }
 
 func TestMouseAloneStartsAndLeavesAMatch(t *testing.T) {
 	p := sit(t, launch.Request{})
-	clickItem := func(m *menu.Menu, label string) {
-		p.click(m.Rect(slices.IndexFunc(m.Items, func(item menu.Item) bool { return item.Label == label })))
-	}
-	clickItem(&at[*title](p).menu, "Play the CPU")
-	clickItem(&at[*dialog](p).menu, "Hard")
-	for _, choice := range []struct {
-		strip        strip
-		index, count int
-	}{{rosterStrip, 3, 4}, {rosterStrip, 2, 4}, {stageStrip, 2, 3}} {
-		box, _ := choice.strip.tile(choice.index, 0, choice.count)
-		p.click(box)
-	}
-	if got := at[*fight](p).match.Setup(); got.Players[0].Character != 3 || got.Players[1].Character != 2 || got.Stage != 2 {
+	p.click("Play the CPU")
+	p.click("Hard")
+	p.clickAt(630, 446) // the fourth fighter's tile,
+	p.clickAt(530, 446) // the third's,
+	p.clickAt(666, 441) // and the third stage's
+	if got := at[*fight.Screen](p).Match.Setup(); got.Players[0].Character != 3 || got.Players[1].Character != 2 || got.Stage != 2 {
 		t.Errorf("the clicks chose %+v", got)
 	}
-	p.paint()
-	p.click(p.app.hints[0].box)
-	clickItem(&at[pauseMenu](p).menu, "Title screen")
-	at[*title](p)
+	p.click("Menu")
+	p.click("Title screen")
+	at[*title.Screen](p)
 }
 
 func TestTourUnreadableFiles(t *testing.T) {
@@ -266,25 +257,21 @@ func TestTourUnreadableFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := sitAt(t.Context(), t, home, launch.Request{})
-	if text := at[*dialog](p).text; !strings.Contains(text, "settings.toml:1") {
-		t.Errorf("the game says %q", text)
-	}
+	p.sees("Settings not read", "settings.toml:1")
 	p.look("unreadable")
 	p.tap(input.KeyEnter, input.KeyF11)
-	if kept, _ := os.ReadFile(path); string(kept) != broken || !strings.Contains(p.app.toast.text, "Not saved") {
-		t.Errorf("the file holds %q, and the game says %q", kept, p.app.toast.text)
+	if kept, _ := os.ReadFile(path); string(kept) != broken || !p.shows("Not saved") {
+		t.Errorf("the file holds %q, and the game says %q", kept, p.text())
 	}
-	p.pick(&at[*title](p).menu, "Replays")
+	p.pick("Replays")
 	p.enter(1)
-	if text := at[*dialog](p).text; !strings.Contains(text, "notes.bsr") {
-		t.Errorf("the game says %q", text)
-	}
+	p.sees("Cannot watch " + filepath.Join(home, "replays", "notes.bsr"))
 }
 
 func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
 	rules := *builtin
 	rules.Stages = slices.DeleteFunc(slices.Clone(rules.Stages), func(s sim.Stage) bool { return s.Mode == sim.ModeDuel })
-	_, err := newApp(t.Context(), launch.Request{Options: match.Options{Rules: &rules}}, machine{}, time.Now())
+	_, err := newGame(t.Context(), launch.Request{Options: match.Options{Rules: &rules}}, machine{}, time.Now())
 	if err == nil || !strings.Contains(err.Error(), "no duel stage") {
 		t.Errorf("the error is %v", err)
 	}

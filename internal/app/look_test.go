@@ -1,15 +1,20 @@
 package app
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"image/png"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
@@ -26,7 +31,7 @@ func onDisplay(draw func(screen *ebiten.Image)) {
 	display <- nil
 }
 
-func (p *player) paint() { onDisplay(p.app.paint) }
+func (p *player) paint() { onDisplay(p.shell.Paint) }
 
 // look draws the screen and checks that there is a picture on it, and in any
 // parts that are given. If BACKSTEP_SHOTS names a folder, a real window's picture
@@ -34,10 +39,12 @@ func (p *player) paint() { onDisplay(p.app.paint) }
 func (p *player) look(name string, parts ...ui.Rect) {
 	p.Helper()
 	p.load()
-	p.app.shownAt = -1 // past the wipe
+	now := p.shell.Seconds
+	p.shell.Seconds += 0.25 // past the wipe
+	defer func() { p.shell.Seconds = now }()
 	var picture *image.RGBA
 	onDisplay(func(screen *ebiten.Image) {
-		if p.app.paint(screen); screen != nil {
+		if p.shell.Paint(screen); screen != nil {
 			picture = image.NewRGBA(screen.Bounds())
 			screen.ReadPixels(picture.Pix)
 			// OpenGL gives a window's rows from the bottom up.
@@ -46,7 +53,7 @@ func (p *player) look(name string, parts ...ui.Rect) {
 			picture.Pix = slices.Concat(rows...)
 		}
 	})
-	if drawn := p.app.debug.drawn; drawn.Triangles == 0 || drawn.Calls > 20 {
+	if drawn := p.shell.Debug.Drawn; drawn.Triangles == 0 || drawn.Calls > 20 {
 		p.Errorf("%s took %d draw calls for %d triangles", name, drawn.Calls, drawn.Triangles)
 	}
 	if picture == nil {
@@ -72,4 +79,70 @@ func (p *player) look(name string, parts ...ui.Rect) {
 			p.Fatal("saving the picture:", err)
 		}
 	}
+}
+
+// read returns the words on the screen, in the order that they are drawn.
+func (p *player) read() []ui.Words {
+	p.batch.Transcript = []ui.Words{}
+	p.shell.Paint(nil)
+	words := p.batch.Transcript
+	p.batch.Transcript = nil
+	return words
+}
+
+// text returns them as one line.
+func (p *player) text() string {
+	var all []string
+	for _, words := range p.read() {
+		all = append(all, words.Text)
+	}
+	return strings.Join(all, " ")
+}
+
+// shows ignores spaces, since a line may be broken anywhere.
+func (p *player) shows(text string) bool {
+	return strings.Contains(strings.ReplaceAll(p.text(), " ", ""), strings.ReplaceAll(text, " ", ""))
+}
+
+// find returns the group of a pattern on the screen, or "".
+func (p *player) find(pattern string) string {
+	if groups := regexp.MustCompile(pattern).FindStringSubmatch(p.text()); groups != nil {
+		return groups[1]
+	}
+	return ""
+}
+
+// sees fails the test unless each text is on the screen.
+func (p *player) sees(texts ...string) {
+	p.Helper()
+	for _, text := range texts {
+		if !p.shows(text) {
+			p.Fatalf("there is no %q in %q\n%s", text, p.text(), p.shell.Console.Text())
+		}
+	}
+}
+
+// await waits for a text to be on the screen. Drawing is slow, so it only glances.
+func (p *player) await(text string) {
+	p.Helper()
+	frames := -1
+	p.until(strconv.Quote(text), func() bool {
+		frames++
+		return frames%10 == 0 && p.shows(text)
+	})
+}
+
+// seesWinner waits for the results, which must name a slot's fighter.
+func (p *player) seesWinner(slot int) {
+	p.Helper()
+	reach[*fight.Results](p)
+	m := p.match()
+	name := cmp.Or(m.Names()[slot], fight.PlayerLabel(slot))
+	p.sees(builtin.Characters[m.Setup().Players[slot].Character].Name + " wins " + name)
+}
+
+// countdown returns the seconds that a silent peer is shown to have left, or 0.
+func (p *player) countdown() int {
+	seconds, _ := strconv.Atoi(p.find(`to reconnect (\d+)`))
+	return seconds
 }

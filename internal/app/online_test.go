@@ -7,8 +7,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/selection"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
@@ -23,7 +27,7 @@ type pair struct {
 	add func(launch.Request, *virtualnet.Machine) *player
 }
 
-func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(pair)) {
+func connect(t *testing.T, hostRequest, guestRequest launch.Request, script func(pair)) {
 	sit(t, launch.Request{}) // the art is painted in real time
 	synctest.Test(t, func(t *testing.T) {
 		t.Cleanup(func() { time.Sleep(time.Minute) })
@@ -50,53 +54,59 @@ func online(t *testing.T, hostRequest, guestRequest launch.Request, script func(
 	})
 }
 
+// inviteOnceOpen waits for the screen to show an invite, and returns it.
 func (p *player) inviteOnceOpen() string {
-	room := reach[*room](p)
-	p.until("the invite", func() bool { return room.phase == match.Waiting })
-	return room.party.Invite()
+	p.Helper()
+	p.await("Invite http://")
+	return p.find(`Invite (http://\S+)`)
+}
+
+// paste puts text on the clipboard, and presses a Ctrl key and V.
+func (p *player) paste(text string, control input.Key) {
+	p.copied <- text
+	p.reading.Held[control] = true
+	p.tap(input.KeyV)
+	p.reading.Held[control] = false
 }
 
 // meet takes both from the title screen to the select screen, with the invite copied and pasted.
-func (two pair) meet() {
+func (two pair) meet() string {
 	host, guest := two.host, two.guest
-	if title, ok := host.app.top().(*title); ok {
-		host.pick(&title.menu, "Host online")
+	if _, ok := host.shell.Top().(*title.Screen); ok {
+		host.pick("Host online")
 	}
-	room := at[*room](host)
-	host.until("the invite", func() bool { return room.phase == match.Waiting })
+	invite := host.inviteOnceOpen()
 	host.tap(input.KeyC)
 	host.look("host")
-	guest.pick(&at[*title](guest).menu, "Join online")
-	guest.copied <- " " + <-host.copied + "\r\n"
-	guest.reading.Held[input.KeyControlRight] = true
-	guest.tap(input.KeyV)
-	guest.reading.Held[input.KeyControlRight] = false
+	guest.pick("Join online")
+	guest.paste(" "+<-host.copied+"\r\n", input.KeyControlRight)
 	guest.look("join")
 	guest.enter(1)
-	reach[*selectScreen](host)
-	reach[*selectScreen](guest)
+	reach[*selection.Screen](host)
+	reach[*selection.Screen](guest)
+	return invite
 }
 
 func (two pair) begin() (host, guest *match.Match) {
 	two.guest.enter(1)
 	two.host.enter(2)
-	return reach[*fight](two.host).match, reach[*fight](two.guest).match
+	return reach[*fight.Screen](two.host).Match, reach[*fight.Screen](two.guest).Match
 }
 
 func TestTourOnline(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, guest := two.host, two.guest
 		two.meet()
 		guest.tap(input.KeyA)
 		host.tap(input.KeyD, input.KeyEnter, input.KeyA)
 		host.wait(30)
-		if seen := at[*selectScreen](guest); seen.sides[0].fighter != 1 || seen.stage != 2 || seen.sides[0].label != "Ann" {
-			guest.Errorf("the guest sees %+v on stage %d", seen.sides[0], seen.stage)
+		if fighter, stage, _ := at[*selection.Screen](guest).Choice(0); fighter != 1 || stage != 2 || !guest.shows("Ann "+builtin.Characters[1].Name) {
+			guest.Errorf("the guest sees fighter %d on stage %d: %q", fighter, stage, guest.text())
 		}
 		guest.look("select-online")
 		host.enter(1)
 		guest.enter(1)
-		m, theirs := reach[*fight](host).match, reach[*fight](guest).match
+		m, theirs := reach[*fight.Screen](host).Match, reach[*fight.Screen](guest).Match
 		if setup := theirs.Setup(); setup.Players[0].Character != 1 || setup.Players[1].Character != 3 || setup.Stage != 2 {
 			host.Errorf("the set-up is %+v", setup)
 		}
@@ -111,31 +121,31 @@ func TestTourOnline(t *testing.T) {
 		guest.reading.Unfocused = false
 		guest.tap(input.KeyEscape)
 		host.spar(m, 0, 1<<20, host.holdKeys)
-		if reach[*results](host).winner != 0 || reach[*results](guest).winner != 0 || m.Checksum() != theirs.Checksum() || theirs.Result().Rollbacks == 0 {
+		host.seesWinner(0)
+		guest.seesWinner(0)
+		if m.Checksum() != theirs.Checksum() || theirs.Result().Rollbacks == 0 {
 			host.Fatalf("the results are %+v and %+v", m.Result(), theirs.Result())
 		}
 
 		guest.enter(1)
 		host.wait(30)
 		host.look("results-online")
-		if news := at[*results](host).fight.room.rematchNews(); news != "Bo wants a rematch!" {
-			host.Errorf("the host reads %q", news)
-		}
+		host.sees("Bo wants a rematch!")
 		host.enter(1)
-		if reach[*fight](host).match == m || reach[*fight](guest).match == theirs {
+		if reach[*fight.Screen](host).Match == m || reach[*fight.Screen](guest).Match == theirs {
 			host.Error("the rematch is no new match")
 		}
 
 		guest.tap(input.KeyEscape)
-		guest.pick(&at[pauseMenu](guest).menu, "Leave")
-		guest.pick(&at[*dialog](guest).menu, "Leave")
-		at[*title](guest)
-		if text := reach[*dialog](host).text; !strings.HasSuffix(text, " left.") || !strings.Contains(text, "Bo") {
-			host.Errorf("the host is told %q", text)
+		guest.pick("Leave", "Leave")
+		at[*title.Screen](guest)
+		reach[*shell.Dialog](host)
+		if host.find(`Disconnected (.*Bo.* left\.)`) == "" {
+			host.Errorf("the host is told %q", host.text())
 		}
 		host.look("left")
 		host.enter(1)
-		at[*title](host)
+		at[*title.Screen](host)
 	})
 }
 
@@ -147,13 +157,13 @@ var planted = launch.Request{Options: match.Options{Step: func(rules *sim.Rules,
 }}}
 
 func TestTourDesyncOpensTheConsole(t *testing.T) {
-	online(t, launch.Request{Screen: launch.Host}, planted, func(two pair) {
+	connect(t, launch.Request{Screen: launch.Host}, planted, func(two pair) {
 		two.meet()
 		two.begin()
 		for _, p := range []*player{two.host, two.guest} {
-			reach[*logView](p)
+			p.await("Console")
 			for _, want := range []string{"Connected to", "frame 200", "fighter[1].meter"} {
-				if text := p.app.log.Text(); !strings.Contains(text, want) {
+				if text := p.shell.Console.Text(); !strings.Contains(text, want) {
 					p.Errorf("the console lacks %q:\n%s", want, text)
 				}
 			}
@@ -163,14 +173,14 @@ func TestTourDesyncOpensTheConsole(t *testing.T) {
 		host.enter(1)
 		host.wait(30)
 		host.look("desync")
-		if desync, ok := errors.AsType[*match.Desync](host.app.shutDown()); !ok || desync.Frame != 200 {
-			host.Errorf("the command line is told %v", host.app.verdict)
+		if desync, ok := errors.AsType[*match.Desync](host.game.shutDown()); !ok || desync.Frame != 200 {
+			host.Errorf("the command line is told %v", host.game.verdict)
 		}
 	})
 }
 
 func TestTourSilentPeerIsCountedDown(t *testing.T) {
-	online(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
 		two.meet()
 		host := two.host
 		m, _ := two.begin()
@@ -179,76 +189,73 @@ func TestTourSilentPeerIsCountedDown(t *testing.T) {
 		defer two.guestMachine.SetDown(false)
 		host.wait(4 * sim.FrameRate)
 		host.look("countdown")
-		if left := at[*fight](host).countdown(); left != 11 && left != 12 {
+		if left := host.countdown(); left != 11 && left != 12 {
 			host.Errorf("after 4 s of silence the countdown is at %d", left)
 		}
-		if text := reach[*dialog](host).text; !m.Over() || !strings.Contains(text, "Bo") {
+		reach[*shell.Dialog](host)
+		if text := host.text(); !m.Over() || host.find(`Disconnected (.*Bo)`) == "" {
 			host.Errorf("the host is told %q", text)
 		}
-		if _, ok := errors.AsType[*match.NetworkError](host.app.verdict); !ok {
-			host.Errorf("the command line is told %v", host.app.verdict)
+		if _, ok := errors.AsType[*match.NetworkError](host.game.verdict); !ok {
+			host.Errorf("the command line is told %v", host.game.verdict)
 		}
 	})
 }
 
 func TestBadInvitesAreExplainedAndKept(t *testing.T) {
-	online(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
-		guest, room := two.guest, at[*room](two.host)
-		guest.until("the invite", func() bool { return room.phase == match.Waiting })
-		guest.pick(&at[*title](guest).menu, "Join online")
-		field := at[*entry](guest)
+	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
+		guest, invite := two.guest, two.host.inviteOnceOpen()
+		guest.pick("Join online")
 		guest.reading.Struck[input.KeyK] = true // Heavy, which is Back elsewhere
 		guest.write("k")
-		if guest.enter(1); !strings.Contains(at[*entry](guest).problem, "not an invite") {
-			guest.Errorf("the problem is %q", field.problem)
-		}
+		guest.enter(1)
+		at[*shell.Entry](guest)
+		guest.sees("not an invite")
 		guest.tap(input.KeyBackspace)
 		// A pad's keyboard has only capitals.
-		guest.write(strings.ToUpper(room.party.Invite()) + "X")
+		guest.write(strings.ToUpper(invite) + "X")
 		guest.enter(1)
-		if text := reach[*dialog](guest).text; !strings.Contains(text, "no room with that code") {
-			guest.Errorf("the guest is told %q", text)
-		}
+		reach[*shell.Dialog](guest)
+		guest.sees("no room with that code")
 		guest.tap(input.KeyEnter, input.KeyBackspace, input.KeyEnter)
-		reach[*selectScreen](guest)
+		reach[*selection.Screen](guest)
 	})
 }
 
 func TestCopyingDoesNotCloseTheRoomOfOneWhoseHeavyIsC(t *testing.T) {
-	online(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
 		host := two.host
-		host.app.settings.Value.Bindings.BindKey(0, input.Heavy, input.KeyC)
+		host.shell.Settings.Bindings.BindKey(0, input.Heavy, input.KeyC)
 		invite := host.inviteOnceOpen()
 		host.tap(input.KeyC)
-		if at[*room](host); <-host.copied != invite {
+		if host.sees("Waiting for a challenger"); <-host.copied != invite {
 			host.Error("something else was copied")
 		}
 	})
 }
 
 func TestHostingAgainAtOnce(t *testing.T) {
-	online(t, launch.Request{}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host := two.host
 		two.meet()
 		host.tap(input.KeyEscape)
-		host.pick(&at[*dialog](host).menu, "Leave")
+		host.pick("Leave")
 		host.enter(1)
-		reach[*dialog](two.guest)
-		again := reach[*room](host)
-		host.until("the new room", func() bool { return again.phase == match.Waiting })
+		reach[*shell.Dialog](two.guest)
+		host.inviteOnceOpen()
 		two.guest.tap(input.KeyEnter, input.KeyEnter)
-		reach[*selectScreen](host)
+		reach[*selection.Screen](host)
 	})
 }
 
 func TestBotWithAFrameLimitNeedsNobody(t *testing.T) {
-	online(t, launch.Request{Screen: launch.Host, Options: match.Options{Bot: &match.Bot{Seed: 1}, Frames: 120}}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{Screen: launch.Host, Options: match.Options{Bot: &match.Bot{Seed: 1}, Frames: 120}}, launch.Request{}, func(two pair) {
 		two.meet()
 		two.guest.enter(1)
-		m := reach[*fight](two.guest).match
+		m := reach[*fight.Screen](two.guest).Match
 		two.host.until("the window to close", func() bool { return !two.host.running })
-		if reach[*results](two.guest); m.Result().Frames != 120 || two.host.app.verdict != nil {
-			two.host.Errorf("it ended at frame %d with %v", m.Result().Frames, two.host.app.verdict)
+		if reach[*fight.Results](two.guest); m.Result().Frames != 120 || two.host.game.verdict != nil {
+			two.host.Errorf("it ended at frame %d with %v", m.Result().Frames, two.host.game.verdict)
 		}
 	})
 }

@@ -2,10 +2,8 @@ package app
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall/js"
@@ -14,8 +12,10 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/app/input"
-	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -50,27 +50,12 @@ type webPage struct {
 func (w *window) onPlatform() ebiten.Game {
 	page := js.Global().Get("backstep")
 	p := &webPage{window: w, js: page, touch: page.Get("touch"), events: page.Get("events")}
-	open := w.open
-	w.amend, w.open = p.amend, func() (*App, error) {
-		a, err := open()
-		if err == nil {
-			fitToBrowser(a)
-		}
-		return a, err
-	}
+	w.amend = p.amend
 	page.Call("started", js.FuncOf(func(js.Value, []js.Value) any {
 		go p.beat()
 		return nil
 	}))
 	return p
-}
-
-func fitToBrowser(a *App) {
-	// Only a key or a tap can fill the screen, and only the player can close a tab.
-	a.settings.Value.Fullscreen, a.saved.Fullscreen = false, false
-	if t, ok := find[*title](a); ok {
-		t.menu.Items = slices.DeleteFunc(t.menu.Items, func(item menu.Item) bool { return item.Label == "Quit" })
-	}
 }
 
 func (p *webPage) Update() error {
@@ -80,10 +65,9 @@ func (p *webPage) Update() error {
 		return err
 	}
 	if full := ebiten.IsFullscreen(); full != p.full {
-		p.full, p.fullscreen, p.app.settings.Value.Fullscreen = full, full, full
+		p.full, p.fullscreen, p.game.shell.Settings.Fullscreen = full, full, full
 	}
-	paint.Hurry = p.app.loading
-	p.followInvite()
+	paint.Hurry = p.game.shell.Loading
 	p.report()
 	return nil
 }
@@ -109,20 +93,20 @@ func (p *webPage) beat() {
 		return
 	}
 	defer p.busy.Unlock()
-	a := p.app
-	if a == nil || len(a.stack) == 0 {
+	if p.game == nil || p.game.shell.Top() == nil {
 		return
 	}
-	idle := input.Reading{Unfocused: true, Mouse: input.Mouse{X: a.devices.Mouse.X, Y: a.devices.Mouse.Y}}
+	sh := p.game.shell
+	idle := input.Reading{Unfocused: true, Mouse: input.Mouse{X: sh.Devices.Mouse.X, Y: sh.Devices.Mouse.Y}}
 	for i, pad := range p.reading.Pads {
 		idle.Pads[i] = input.PadReading{Plugged: pad.Plugged, Standard: pad.Standard, ID: pad.ID}
 	}
 	// Art is painted only for frames that are drawn, and nobody should wait for it.
-	a.loading, paint.Hurry = false, false
-	a.tick(time.Now(), &idle)
+	sh.Loading, paint.Hurry = false, false
+	sh.Tick(time.Now(), &idle)
 	// The effects stay, to say that a rival has come.
-	v := a.settings.Value.Volume
-	a.mixer.SetVolume(float64(v.Master)/settings.MaxVolume, 0, float64(v.Effects)/settings.MaxVolume)
+	v := sh.Settings.Volume
+	sh.Mixer.SetVolume(float64(v.Master)/settings.MaxVolume, 0, float64(v.Effects)/settings.MaxVolume)
 	p.report()
 }
 
@@ -136,7 +120,7 @@ func (p *webPage) amend(r *input.Reading) {
 	if p.finger = p.finger || r.Touch.InUse; p.finger {
 		p.readFingers(r)
 	}
-	if p.events.Length() > 0 && !p.app.loading {
+	if p.events.Length() > 0 && !p.game.shell.Loading {
 		event := p.events.Call("shift")
 		p.act(r, event.Get("kind").String(), event.Get("text").String())
 	}
@@ -157,26 +141,21 @@ func (p *webPage) readFingers(r *input.Reading) {
 }
 
 func (p *webPage) act(r *input.Reading, kind, text string) {
-	a := p.app
+	sh := p.game.shell
 	switch kind {
 	case "back":
 		r.Struck[input.KeyEscape] = true
 	case "warning":
-		a.warn(errors.New(text))
+		sh.Warn(errors.New(text))
 	case "typed":
-		if e, ok := a.top().(*entry); ok {
-			typed := menu.Field{Limit: e.field.Limit}
-			if !typed.Insert(text) {
-				e.problem = fmt.Sprintf("That is longer than %d characters.", typed.Limit)
-				return
-			}
-			e.field, e.row, r.Struck[input.KeyEnter] = typed, 0, true
+		if e, ok := sh.Top().(*shell.Entry); ok && e.Replace(text) {
+			r.Struck[input.KeyEnter] = true
 		}
 	case "opened":
 		if p.screen == "title" || p.screen == "replays" {
-			a.watchOrComplain(text)
+			replays.Watch(sh, text)
 		} else {
-			a.mention("Open replays from the title screen")
+			sh.Mention("Open replays from the title screen")
 		}
 	case "save":
 		p.saveReplay()
@@ -185,22 +164,19 @@ func (p *webPage) act(r *input.Reading, kind, text string) {
 
 // saveReplay downloads the recording that is showing, or that has the focus.
 func (p *webPage) saveReplay() {
-	a, path := p.app, ""
-	switch top := a.top().(type) {
-	case *watch:
-		path = top.path
-	case *replayBrowser:
-		if len(top.files) == 0 {
-			a.mention("There is no replay to save yet")
-			return
-		}
-		path = top.files[top.menu.At].path
-	default:
+	sh := p.game.shell
+	top, ok := sh.Top().(interface{ Path() string })
+	if !ok {
+		return
+	}
+	path := top.Path()
+	if path == "" {
+		sh.Mention("There is no replay to save yet")
 		return
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		a.warn(err)
+		sh.Warn(err)
 		return
 	}
 	bytes := js.Global().Get("Uint8Array").New(len(data))
@@ -208,49 +184,49 @@ func (p *webPage) saveReplay() {
 	p.js.Call("saveFile", filepath.Base(path), bytes)
 }
 
-// followInvite goes to the page of an invite to another server, which would not
+// openElsewhere goes to the page of an invite to another server, which would not
 // let this one's page connect.
-func (p *webPage) followInvite() {
-	r, ok := p.app.top().(*room)
-	if !ok || r.requested || r.way == bySavedSeat || r.invite == "" || strings.HasPrefix(r.invite, p.app.request.Room.Server+"/r/") {
-		return
+func openElsewhere(text string, _ bool) bool {
+	invite, err := rooms.ParseInvite(text)
+	if err != nil || strings.HasPrefix(text, js.Global().Get("backstep").Get("request").Get("server").String()+"/r/") {
+		return false
 	}
-	if invite, err := rooms.ParseInvite(r.invite); err == nil {
-		p.app.leave(r)
-		js.Global().Get("location").Call("assign", invite.String())
-	}
+	js.Global().Get("location").Call("assign", invite.String())
+	return true
 }
 
 // report tells the page what kind of screen is showing, for it to lay the right
 // controls over.
 func (p *webPage) report() {
-	a, screen := p.app, "menu"
-	switch top := a.top().(type) {
-	case *title:
+	sh, screen := p.game.shell, "menu"
+	switch top := sh.Top().(type) {
+	case *title.Screen:
 		screen = "title"
-	case *replayBrowser:
+	case *replays.List:
 		screen = "replays"
-	case *watch:
+	case *replays.Player:
 		screen = "watch"
-	case *entry:
+	case *shell.Entry:
 		screen = "entry"
 		unit := p.picture.W / ui.Width
-		box := entryField.Inset(-8)
-		p.js.Call("placeField", p.picture.X+box.X*unit, p.picture.Y+box.Y*unit, box.W*unit, box.H*unit, top.ask, top.field.Text)
+		box := shell.EntryField.Inset(-8)
+		p.js.Call("placeField", p.picture.X+box.X*unit, p.picture.Y+box.Y*unit, box.W*unit, box.H*unit, top.Question, top.Field.Text)
 	}
-	if a.loading {
+	if sh.Loading {
 		screen = "loading"
-	} else if a.steering {
+	} else if sh.Steering {
 		screen = "fight"
 	}
-	if screen != p.screen || a.focus != p.focus {
-		p.screen, p.focus = screen, a.focus
-		p.js.Call("show", screen, a.focus)
+	if screen != p.screen || sh.Focus != p.focus {
+		p.screen, p.focus = screen, sh.Focus
+		p.js.Call("show", screen, sh.Focus)
 	}
 }
 
 // servesBrowsers is so of whatever served this page.
 const servesBrowsers = true
 
+const inBrowser = true
+
 // whereReplaysAre names no folder, since a page's folders are made up.
-func (*App) whereReplaysAre() string { return "Kept in this browser" }
+func whereReplaysAre(string) string { return "Kept in this browser" }

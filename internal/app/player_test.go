@@ -9,9 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
-	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/content"
@@ -29,7 +30,10 @@ var (
 // player sits at a game and works its devices, one drawn frame at a time.
 type player struct {
 	*testing.T
-	app     *App
+	game    *game
+	shell   *shell.Shell
+	batch   *ui.Batch
+	home    string // its folder of settings
 	reading input.Reading
 	running bool
 	copied  chan string // the clipboard
@@ -45,41 +49,42 @@ func sit(t *testing.T, request launch.Request) *player {
 
 func sitAt(ctx context.Context, t *testing.T, home string, request launch.Request) *player {
 	t.Helper()
-	p := &player{T: t, running: true, copied: make(chan string, 1)}
-	replays := filepath.Join(home, "replays")
-	request.Options.Rules, request.Options.Recordings = builtin, match.RecordIn(replays)
+	p := &player{T: t, home: home, batch: ui.NewBatch(), running: true, copied: make(chan string, 1)}
+	folder := filepath.Join(home, "replays")
+	request.Options.Rules, request.Options.Recordings = builtin, match.RecordIn(folder)
 	var err error
-	p.app, err = newApp(ctx, request, machine{
-		configFolder: home, replayFolder: replays, stunServer: "stun.invalid:3478", art: sharedArt, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
-		clipboard: clipboard{
-			read:  func() (string, error) { return <-p.copied, nil },
-			write: func(text string) error { p.copied <- text; return nil },
+	p.game, err = newGame(ctx, request, machine{
+		configFolder: home, replayFolder: folder, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
+		clipboard: shell.Clipboard{
+			Read:  func() (string, error) { return <-p.copied, nil },
+			Write: func(text string) error { p.copied <- text; return nil },
 		},
 	}, time.Now())
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = p.app.shutDown() })
-	p.frame = func() { p.tick(p.app.now.Add(match.Frame + time.Nanosecond)) }
+	p.shell = p.game.shell
+	t.Cleanup(func() { _ = p.game.shutDown() })
+	p.frame = func() { p.tick(p.shell.Now.Add(match.Frame + time.Nanosecond)) }
 	p.load()
 	return p
 }
 
 func (p *player) tick(now time.Time) {
-	p.running = p.running && p.app.tick(now, &p.reading)
+	p.running = p.running && p.shell.Tick(now, &p.reading)
 	p.reading.Struck, p.reading.Text, p.reading.Mouse.Click = input.Keys{}, nil, false
 }
 
 // load draws until the loading screen has gone.
 func (p *player) load() {
-	for p.paint(); p.app.loading; p.paint() {
+	for p.paint(); p.shell.Loading; p.paint() {
 		time.Sleep(5 * time.Millisecond)
 	}
 }
 
 // sharpen draws until nothing on the screen is still being painted in the background.
 func (p *player) sharpen() {
-	for p.paint(); !p.app.art.Sharp(); p.paint() {
+	for p.paint(); !p.shell.Art.Sharp(); p.paint() {
 		time.Sleep(5 * time.Millisecond)
 	}
 }
@@ -95,7 +100,7 @@ func (p *player) until(what string, so func() bool) {
 	p.Helper()
 	for frames := 0; !so(); frames++ {
 		if frames > 10*60*sim.FrameRate {
-			p.Fatalf("waited in vain for %s, at %T\n%s", what, p.app.top(), p.app.log.Text())
+			p.Fatalf("waited in vain for %s, at %q\n%s", what, p.text(), p.shell.Console.Text())
 		}
 		p.frame()
 	}
@@ -131,34 +136,73 @@ func (p *player) push(buttons ...input.Control) {
 	}
 }
 
-func (p *player) click(r ui.Rect) {
+func (p *player) clickAt(x, y float64) {
 	p.paint()
-	x, y := r.Centre()
-	p.reading.Mouse = input.Mouse{X: x * p.app.batch.Scale(), Y: y * p.app.batch.Scale(), Click: true}
+	p.reading.Mouse = input.Mouse{X: x * p.batch.Scale(), Y: y * p.batch.Scale(), Click: true}
 	p.wait(2)
 }
 
-// pick moves down a menu to an item and takes it, by the pad if that is in use.
-func (p *player) pick(m *menu.Menu, label string) {
+// click clicks on the uppermost text that is just this.
+func (p *player) click(text string) {
 	p.Helper()
-	down, accept := func() { p.tap(input.KeyArrowDown) }, func() { p.enter(1) }
-	if p.app.devices.PadInUse {
-		down, accept = func() { p.push(input.PadDown) }, func() { p.push(input.PadA) }
-	}
-	for range m.Items {
-		if m.Focused().Label == label {
-			accept()
+	for _, words := range slices.Backward(p.read()) {
+		if words.Text == text {
+			p.clickAt(words.At.X, words.At.Y)
 			return
 		}
-		down()
 	}
-	p.Fatalf("there is no %q at %T", label, p.app.top())
+	p.Fatalf("there is no %q in %q", text, p.text())
+}
+
+// moveTo moves down the menu to an item, by the pad if that is in use.
+func (p *player) moveTo(label string) {
+	p.Helper()
+	if p.shell.Focus == "" {
+		p.frame()
+	}
+	for range 20 {
+		switch {
+		case p.shell.Focus == label:
+			return
+		case p.shell.Devices.PadInUse:
+			p.push(input.PadDown)
+		default:
+			p.tap(input.KeyArrowDown)
+		}
+	}
+	p.Fatalf("there is no %q to choose in %q", label, p.text())
+}
+
+// pick takes an item from each of a run of menus.
+func (p *player) pick(labels ...string) {
+	p.Helper()
+	for _, label := range labels {
+		p.moveTo(label)
+		if p.shell.Devices.PadInUse {
+			p.push(input.PadA)
+		} else {
+			p.enter(1)
+		}
+	}
+}
+
+// set moves to a choice and steps it to a value.
+func (p *player) set(label, value string) {
+	p.Helper()
+	p.moveTo(label)
+	for range 40 {
+		if p.shows(label + " " + value + " ◀") {
+			return
+		}
+		p.tap(input.KeyArrowRight)
+	}
+	p.Fatalf("%q cannot be set to %q in %q", label, value, p.text())
 }
 
 // holdKeys holds the first player's keys for an input, and no others.
 func (p *player) holdKeys(in sim.Input) {
 	for action := range input.ActionCount {
-		key, down := p.app.settings.Value.Bindings.Keys[0][action][0], in&action.Input() != 0
+		key, down := p.shell.Settings.Bindings.Keys[0][action][0], in&action.Input() != 0
 		p.reading.Struck[key], p.reading.Held[key] = down && !p.reading.Held[key], down
 	}
 }
@@ -168,7 +212,7 @@ func (p *player) holdPad(in sim.Input) {
 	p.reading.Pads[0].Buttons = 0
 	for action := range input.ActionCount {
 		if in&action.Input() != 0 {
-			p.reading.Pads[0].Buttons |= 1 << p.app.settings.Value.Bindings.Pad[action][0]
+			p.reading.Pads[0].Buttons |= 1 << p.shell.Settings.Bindings.Pad[action][0]
 		}
 	}
 }
@@ -186,22 +230,32 @@ func (p *player) spar(m *match.Match, slot, frames int, hold func(sim.Input)) (h
 	return held
 }
 
-// at returns the top screen, which must be an S.
-func at[S screen](p *player) S {
+// match returns the one that is on the screen, or beneath its menus or results.
+func (p *player) match() *match.Match {
 	p.Helper()
-	s, ok := p.app.top().(S)
+	f, ok := shell.Find[*fight.Screen](p.shell)
 	if !ok {
-		p.Fatalf("the screen is %T, want %T\n%s", p.app.top(), s, p.app.log.Text())
+		p.Fatalf("there is no match in %q", p.text())
+	}
+	return f.Match
+}
+
+// at returns the top screen, which must be an S.
+func at[S shell.Screen](p *player) S {
+	p.Helper()
+	s, ok := p.shell.Top().(S)
+	if !ok {
+		p.Fatalf("the screen is %T, want %T: %q\n%s", p.shell.Top(), s, p.text(), p.shell.Console.Text())
 	}
 	return s
 }
 
 // reach waits for the top screen to be an S.
-func reach[S screen](p *player) S {
+func reach[S shell.Screen](p *player) S {
 	p.Helper()
 	var s S
 	p.until(fmt.Sprintf("%T", s), func() bool {
-		_, ok := p.app.top().(S)
+		_, ok := p.shell.Top().(S)
 		return ok
 	})
 	return at[S](p)

@@ -1,12 +1,18 @@
 package app
 
 import (
+	"math/bits"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
@@ -21,18 +27,16 @@ func TestTourAlone(t *testing.T) {
 	rebind(p)
 	recording := fightTheCPU(p)
 	watchReplay(p, recording)
-	p.pick(&at[*title](p).menu, "Quit")
+	p.pick("Quit")
 	if p.running {
 		t.Error("Quit did not")
 	}
 }
 
 func rebind(p *player) {
-	p.pick(&at[*title](p).menu, "Settings")
+	p.pick("Settings")
 	p.look("settings")
-	options := &at[*settingsScreen](p).menu
-	p.pick(options, "Player 1's keys")
-	p.pick(&at[*bindingsScreen](p).menu, "Light")
+	p.pick("Player 1's keys", "Light")
 	p.look("bind")
 	p.tap(input.KeyEnter, input.KeySpace) // Enter is refused
 	p.look("bindings")
@@ -40,17 +44,16 @@ func rebind(p *player) {
 
 	p.plugIn(0)
 	p.push(input.PadDown)
-	p.pick(options, "Gamepads")
-	p.pick(&at[*bindingsScreen](p).menu, "Heavy")
+	p.pick("Gamepads", "Heavy")
 	p.push(input.PadRT, input.PadB)
-	p.pick(options, "Name")
+	p.pick("Name")
 	p.push(input.PadDown, input.PadDown, input.PadA, input.PadDown, input.PadA, input.PadA, input.PadX)
 	p.look("name")
 	p.push(input.PadStart)
-	p.pick(options, "Reduce shake")
+	p.pick("Reduce shake")
 	p.push(input.PadB)
 
-	saved, err := settings.Read(p.app.settings.Path)
+	saved, err := settings.Read(filepath.Join(p.home, "settings.toml"))
 	light, heavy := saved.Bindings.Keys[0][input.Light], saved.Bindings.Pad[input.Heavy]
 	if err != nil || !slices.Equal(light, []input.Key{input.KeySpace}) || heavy[0] != input.PadRT || saved.Name != "AO" || !saved.ReduceShake {
 		p.Fatalf("the file has %+v, %v", saved, err)
@@ -60,20 +63,20 @@ func rebind(p *player) {
 // fightTheCPU plays a match by keys and then by pad, with the bindings as they now are.
 func fightTheCPU(p *player) *replay.Replay {
 	p.tap(input.KeyArrowUp)
-	p.pick(&at[*title](p).menu, "Play the CPU")
+	p.pick("Play the CPU")
 	p.look("level")
-	p.pick(&at[*dialog](p).menu, "Easy")
+	p.pick("Easy")
 	p.wait(30)
 	p.look("select")
 	p.enter(1)
 	p.tap(input.KeyD, input.KeyEnter, input.KeyD)
 	p.wait(30)
 	p.sharpen()
-	thumbnail, _ := stageStrip.tile(0, 1, 3)
+	thumbnail := ui.Rect{X: 210, Y: 394, W: 168, H: 94}
 	p.look("stage", thumbnail)
 	p.enter(1)
 
-	m := at[*fight](p).match
+	m := at[*fight.Screen](p).Match
 	if setup := m.Setup(); setup.Players[0].Character != 0 || setup.Players[1].Character != 2 || setup.Stage != 1 {
 		p.Fatalf("the set-up is %+v", setup)
 	}
@@ -85,10 +88,10 @@ func fightTheCPU(p *player) *replay.Replay {
 	p.push(input.PadStart)
 	paused := m.State().Frame
 	p.look("pause")
-	p.pick(&at[pauseMenu](p).menu, "Move list")
+	p.pick("Move list")
 	p.look("moves")
 	p.push(input.PadB)
-	p.pick(&at[pauseMenu](p).menu, "Debug overlay")
+	p.pick("Debug overlay")
 	if m.State().Frame != paused {
 		p.Error("the match went on while paused")
 	}
@@ -100,8 +103,10 @@ func fightTheCPU(p *player) *replay.Replay {
 
 	p.wait(40)
 	p.look("results")
-	if r := at[*results](p); r.winner < 0 && m.Result().Winner != nil || r.winner >= 0 && m.Confirmed().Winners != 1<<r.winner {
-		p.Errorf("the result is %q", r.headline)
+	if winners := m.Confirmed().Winners; winners == 0 {
+		p.sees("Draw")
+	} else {
+		p.seesWinner(bits.TrailingZeros8(uint8(winners)))
 	}
 	recording, err := replay.Open(m.Result().Recording)
 	if err != nil {
@@ -119,34 +124,34 @@ func fightTheCPU(p *player) *replay.Replay {
 	}
 
 	p.push(input.PadA)
-	if again := at[*fight](p).match; again == m || !slices.Equal(again.Setup().Players, m.Setup().Players) {
+	if again := at[*fight.Screen](p).Match; again == m || !slices.Equal(again.Setup().Players, m.Setup().Players) {
 		p.Errorf("the rematch has %+v", again.Setup())
 	}
 	p.tap(input.KeyEscape)
-	p.pick(&at[pauseMenu](p).menu, "Title screen")
+	p.pick("Title screen")
 	return recording
 }
 
 func watchReplay(p *player, recording *replay.Replay) {
-	p.pick(&at[*title](p).menu, "Replays")
-	browser := at[*replayBrowser](p)
-	if len(browser.files) != 2 {
-		p.Fatalf("%d replays are listed", len(browser.files))
+	p.pick("Replays")
+	rows := slices.DeleteFunc(p.read(), func(words ui.Words) bool { return !strings.Contains(words.Text, "  vs  ") })
+	if len(rows) != 2 {
+		p.Fatalf("%d replays are listed", len(rows))
 	}
 	// The other is the rematch, which was hardly begun.
 	longer := 0
-	if browser.files[1].Size() > browser.files[0].Size() {
+	if p.shows("Unfinished") {
 		longer = 1
 		p.tap(input.KeyArrowDown)
 	}
 	p.look("replays")
-	p.click(browser.menu.Rect(longer))
-	w := at[*watch](p)
+	p.clickAt(rows[longer].At.X, rows[longer].At.Y)
+	w := at[*replays.Player](p)
 	p.load()
 	wantFrame := func(after string, want int) {
 		p.Helper()
-		if p.wait(3); w.cursor.Frame() != want || w.cursor.State().Checksum() != recording.Checksum(want) {
-			p.Fatalf("after %s the replay is at frame %d, want %d", after, w.cursor.Frame(), want)
+		if p.wait(3); w.Cursor.Frame() != want || w.Cursor.State().Checksum() != recording.Checksum(want) {
+			p.Fatalf("after %s the replay is at frame %d, want %d", after, w.Cursor.Frame(), want)
 		}
 	}
 	p.tap(input.KeySpace, input.KeyHome, input.KeyPageDown, input.KeyPageDown, input.KeyArrowLeft)
@@ -154,14 +159,14 @@ func watchReplay(p *player, recording *replay.Replay) {
 	p.push(input.PadRight, input.PadRight, input.PadLB, input.PadX, input.PadY)
 	wantFrame("stepping", 301)
 	p.look("watch")
-	p.click(timeline)
+	p.clickAt(385, 494) // the middle of the timeline
 	wantFrame("a click", recording.Last()/2)
 	p.tap(input.KeyArrowUp, input.KeyEnter)
-	from := w.cursor.Frame()
-	if p.wait(100); w.cursor.Frame() < from+199 || w.cursor.Frame() > from+201 { // a step may be owed either way
-		p.Errorf("100 frames at double speed played %d", w.cursor.Frame()-from)
+	from := w.Cursor.Frame()
+	if p.wait(100); w.Cursor.Frame() < from+199 || w.Cursor.Frame() > from+201 { // a step may be owed either way
+		p.Errorf("100 frames at double speed played %d", w.Cursor.Frame()-from)
 	}
-	p.until("the end", func() bool { return w.paused })
+	p.await("■")
 	wantFrame("playing", recording.Last())
 	p.tap(input.KeyEscape, input.KeyEscape)
 }

@@ -16,7 +16,9 @@ import (
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/online"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/render"
@@ -27,11 +29,11 @@ func Run(ctx context.Context, request launch.Request) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	opened := false
-	w := &window{open: func() (*App, error) {
+	w := &window{open: func() (*game, error) {
 		opened = true
-		return newApp(ctx, request, machine{
-			configFolder: settings.Folder(), replayFolder: match.DataDir(), stunServer: publicSTUN,
-			clipboard: systemClipboard(), mixer: audio.Open(), art: render.NewArt(), seed: rand.Uint32,
+		return newGame(ctx, request, machine{
+			configFolder: settings.Folder(), replayFolder: match.DataDir(), stunServer: online.PublicSTUN,
+			clipboard: shell.SystemClipboard(), mixer: audio.Open(), art: render.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
 		}, time.Now())
 	}}
 	// With no display Ebitengine would take over Linux's framebuffer, where it reads no keys.
@@ -42,11 +44,11 @@ func Run(ctx context.Context, request launch.Request) error {
 	if !opened {
 		return noWindow(err)
 	}
-	if w.app == nil {
+	if w.game == nil {
 		return err
 	}
-	defer w.app.mixer.Close()
-	return cmp.Or(err, w.app.shutDown())
+	defer w.game.shell.Mixer.Close()
+	return cmp.Or(err, w.game.shutDown())
 }
 
 var errNoDisplay = errors.New("DISPLAY is not set")
@@ -75,7 +77,7 @@ func noWindow(err error) error {
 	return fmt.Errorf("cannot open a window (%s): %s", cause, remedy)
 }
 
-func runWindow(game ebiten.Game) error {
+func runWindow(w ebiten.Game) error {
 	ebiten.SetWindowTitle("Backstep")
 	ebiten.SetWindowSize(ui.Width, ui.Height)
 	ebiten.SetWindowSizeLimits(ui.Width/2, ui.Height/2, -1, -1) // any smaller cannot be read
@@ -84,15 +86,15 @@ func runWindow(game ebiten.Game) error {
 	ebiten.SetRunnableOnUnfocused(true)
 	// One update for each drawn frame; the screens decide when to step.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return ebiten.RunGameWithOptions(ui.Direct(game), &ebiten.RunGameOptions{X11ClassName: "Backstep", X11InstanceName: "backstep"})
+	return ebiten.RunGameWithOptions(ui.Direct(w), &ebiten.RunGameOptions{X11ClassName: "Backstep", X11InstanceName: "backstep"})
 }
 
-// window is the App as an ebiten.Game.
+// window is the game as an ebiten.Game.
 type window struct {
 	// open is put off until there is a window, so that with no display no room
 	// is opened and no recording begun.
-	open                     func() (*App, error)
-	app                      *App
+	open                     func() (*game, error)
+	game                     *game
 	reading                  input.Reading
 	fullscreen, cursorHidden bool
 	// amend adds what a web page knows to each reading.
@@ -103,23 +105,23 @@ type window struct {
 const cursorSeconds = 3
 
 func (w *window) Update() (err error) {
-	if w.app == nil {
-		if w.app, err = w.open(); err != nil {
+	if w.game == nil {
+		if w.game, err = w.open(); err != nil {
 			return err
 		}
 	}
-	poll(&w.reading)
+	shell.Poll(&w.reading)
 	if w.amend != nil {
 		w.amend(&w.reading)
 	}
-	if !w.app.tick(time.Now(), &w.reading) {
+	if !w.game.shell.Tick(time.Now(), &w.reading) {
 		return ebiten.Termination
 	}
-	if want := w.app.settings.Value.Fullscreen; want != w.fullscreen {
+	if want := w.game.shell.Settings.Fullscreen; want != w.fullscreen {
 		w.fullscreen = want
 		ebiten.SetFullscreen(want)
 	}
-	if idle := w.app.seconds-w.app.pointedAt > cursorSeconds; idle != w.cursorHidden {
+	if idle := w.game.shell.MouseIdle() > cursorSeconds; idle != w.cursorHidden {
 		mode := ebiten.CursorModeVisible
 		if w.cursorHidden = idle; idle {
 			mode = ebiten.CursorModeHidden
@@ -130,8 +132,8 @@ func (w *window) Update() (err error) {
 }
 
 func (w *window) Draw(screen *ebiten.Image) {
-	if w.app != nil {
-		w.app.paint(screen)
+	if w.game != nil {
+		w.game.shell.Paint(screen)
 	}
 }
 

@@ -14,4 +14,9 @@ func (w *window) onPlatform() ebiten.Game { return w }
 // servesBrowsers says that an invite to this game can be opened as a page.
 var servesBrowsers = web.Built
 
-func (a *App) whereReplaysAre() string { return a.replayFolder }
+const inBrowser = false
+
+func whereReplaysAre(folder string) string { return folder }
+
+// openElsewhere is never needed: a desktop can reach any server.
+func openElsewhere(string, bool) bool { return false }

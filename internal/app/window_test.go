@@ -16,6 +16,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -47,7 +48,7 @@ var windowOpened bool
 
 func (testWindow) Update() error {
 	windowOpened = true
-	poll(&polled)
+	shell.Poll(&polled)
 	return nil
 }
 
@@ -125,8 +126,8 @@ func pressRealKey(t *testing.T) {
 		}
 		p.frame()
 	}
-	if entry := at[*title](p).menu.At; struck != 1 || entry != 1 || p.reading.Held != (input.Keys{}) {
-		t.Errorf("the key was struck %d times, and the menu is at %d", struck, entry)
+	if entry := p.shell.Focus; struck != 1 || entry != "Host online" || p.reading.Held != (input.Keys{}) {
+		t.Errorf("the key was struck %d times, and the menu is at %q", struck, entry)
 	}
 }
 
@@ -194,8 +195,8 @@ func TestPlaysWithNoSoundDevice(t *testing.T) {
 
 func TestNoClipboardProgramSaysWhatToInstall(t *testing.T) {
 	inChild(t, func() []string { return []string{"PATH=" + t.TempDir()} }, func() {
-		_, paste := systemClipboard().read()
-		for _, err := range []error{paste, systemClipboard().write("text")} {
+		_, paste := shell.SystemClipboard().Read()
+		for _, err := range []error{paste, shell.SystemClipboard().Write("text")} {
 			if !strings.Contains(fmt.Sprint(err), "apt install xclip") {
 				t.Errorf("the error is %v", err)
 			}
@@ -208,7 +209,7 @@ func TestAnEmptyClipboardIsNoError(t *testing.T) {
 		t.Skip("this test needs xclip (Debian's xclip)")
 	}
 	inChild(t, func() []string { return []string{"DISPLAY=" + startXvfb(t)} }, func() {
-		if text, err := systemClipboard().read(); text != "" || err != nil {
+		if text, err := shell.SystemClipboard().Read(); text != "" || err != nil {
 			t.Errorf("it holds %q, %v", text, err)
 		}
 	})

@@ -13,6 +13,9 @@ import (
 type Batch struct {
 	// Opacity multiplies all that is drawn. Begin sets it to 1.
 	Opacity float64
+	// Transcript, unless it is nil, is added to by each text that is drawn, and
+	// emptied by Begin. It is how a test reads the screen.
+	Transcript []Words
 
 	dst       *ebiten.Image
 	bounds    image.Rectangle // the part of it that Clip has left
@@ -24,6 +27,12 @@ type Batch struct {
 	vertices  []ebiten.Vertex
 	indices   []uint32
 	options   ebiten.DrawTrianglesShaderOptions
+}
+
+// Words is a text that was drawn, and the pixel at its middle.
+type Words struct {
+	Text string
+	At   paint.Pt
 }
 
 // Stats counts what a batch has drawn since Begin.
@@ -41,7 +50,7 @@ func NewBatch() *Batch {
 // frame is counted and thrown away, which needs no display.
 func (b *Batch) Begin(dst *ebiten.Image) {
 	b.dst, b.runs, b.vertices, b.indices = dst, b.runs[:0], b.vertices[:0], b.indices[:0]
-	b.unclipped = -1
+	b.unclipped, b.Transcript = -1, b.Transcript[:0]
 	b.Unclip()
 	b.screen = At(float64(b.bounds.Min.X), float64(b.bounds.Min.Y)).Scale(float64(b.bounds.Dx())/Width, float64(b.bounds.Dy())/Height)
 	b.view, b.Opacity = b.screen, 1

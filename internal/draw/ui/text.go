@@ -125,6 +125,10 @@ func (b *Batch) Text(text string, x, y float64, s Style) float64 {
 	if s.Lower == (paint.Colour{}) {
 		s.Lower = s.Colour
 	}
+	if b.Transcript != nil && text != "" {
+		middle := b.view.Move(x+width*(1-float64(s.Align))/2, y)
+		b.Transcript = append(b.Transcript, Words{strings.Clone(text), pt(middle.X, middle.Y)})
+	}
 	m := b.view.Move(x-width*float64(s.Align)/2, y).Scale(unit, unit)
 	if s.Face == Display {
 		m = m.Mul(Affine{A: 1, B: -Lean, D: 1})

@@ -1,0 +1,179 @@
+// Package fight holds the screens of a match: the fight itself, its pause menu,
+// the move list and the results. Its View and Controls also serve every other
+// screen on which people fight. It knows nothing of rooms; see Owner.
+package fight
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/app/frameloop"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/render"
+)
+
+// Owner is what started a match: this machine alone, or an online room. It
+// supplies all that differs between them.
+type Owner interface {
+	// GoesOnUnseen reports whether the match is stepped in this frame even if
+	// a menu or the loading screen covers it.
+	GoesOnUnseen() bool
+	// PauseMenu returns that menu's title and its last items.
+	PauseMenu() (title string, items []menu.Item)
+	// DrawOver adds to the picture of a match under way.
+	DrawOver(b *ui.Batch)
+	// Ended is called once. It returns the menu of the results, or nil if the
+	// owner shows something else in their place.
+	Ended() []menu.Item
+	// News is a line on the results, and Withdraw is Back there.
+	News() string
+	Withdraw()
+}
+
+// People says who is at this machine.
+type People struct {
+	Seats []input.Seat
+	Slots []int // of the seats
+	// Watching says that they are spectators, and Rejoined that they have come
+	// back to a match under way.
+	Watching, Rejoined bool
+}
+
+// Screen shows a match and steps it.
+type Screen struct {
+	Match    *match.Match
+	View     *View
+	shell    *shell.Shell
+	owner    Owner
+	people   People
+	controls *Controls
+	clock    frameloop.Accumulator
+	ended    bool
+	repairs  int // that the console has
+}
+
+// New returns the screen of a match, which it closes when it is closed.
+func New(sh *shell.Shell, m *match.Match, owner Owner, people People) *Screen {
+	f := &Screen{Match: m, View: Follow(sh, m), shell: sh, owner: owner, people: people, controls: NewControls(sh, people.Seats...)}
+	for i := range f.controls.people {
+		f.controls.people[i].Analog = m.State().Mode == sim.ModeArena
+	}
+	return f
+}
+
+// Run steps the match. A menu pauses a local one; online, it goes on beneath.
+func (f *Screen) Run() {
+	sh, m := f.shell, f.Match
+	fighting := sh.Active(f)
+	f.controls.Listen(fighting)
+	deepest := 0
+	if fighting || f.owner.GoesOnUnseen() {
+		for range f.clock.Advance(sh.Elapsed, m.Pace()) {
+			if m.Tick(sh.Now, f.controls.Peek()) {
+				f.controls.Consume()
+			}
+			f.View.Settle(m.Confirmed())
+			deepest = max(deepest, m.Stats().Depth)
+		}
+	}
+	sh.Debug.Latest = shell.DebugReading{
+		InMatch: true, Rollback: deepest, Ping: m.Stats().RTT, Frame: m.Confirmed().Frame, Checksum: m.Checksum(), Online: m.Stats().Online,
+	}
+	for ; f.repairs < len(m.Repairs()); f.repairs++ {
+		sh.Console.Show(m.Repairs()[f.repairs].Report)
+		sh.Mention("The referee corrected your game; the console (F2) has the report")
+	}
+	if m.Over() && !f.ended {
+		f.end()
+	}
+}
+
+// end shows how the match ended.
+func (f *Screen) end() {
+	sh, result := f.shell, f.Match.Result()
+	f.ended = true
+	if result.RecordingErr != nil {
+		sh.Warn(fmt.Errorf("the match was not recorded: %w", result.RecordingErr))
+	}
+	choices := f.owner.Ended()
+	if choices == nil {
+		return
+	}
+	sh.PopTo(f)
+	sh.Push(newResults(f, choices))
+	if result.Desync != nil {
+		sh.Console.Show(result.Desync.Report)
+		sh.OpenConsole()
+	}
+}
+
+func (f *Screen) Update() {
+	if f.shell.Said.Has(input.Pause) || !f.Match.Stats().Online && f.controls.Interrupted() {
+		f.pause()
+	}
+}
+
+func (f *Screen) pause() {
+	slot := 0
+	if len(f.people.Slots) > 0 {
+		slot = f.people.Slots[0]
+	}
+	moves := func() { f.controls.OpenMoves(f.Match.Rules(), int(f.Match.Setup().Players[slot].Character)) }
+	title, items := f.owner.PauseMenu()
+	Pause(f.shell, title, moves, items...)
+}
+
+// Scene does not keep a player who has come back waiting for art that the match does not need.
+func (f *Screen) Scene() shell.Scene {
+	scene := f.View.Scene()
+	if f.people.Rejoined {
+		scene.Urgent = f.Match.State()
+	}
+	return scene
+}
+
+func (f *Screen) Close() {
+	f.Match.Close()
+	f.shell.Mixer.Hush()
+}
+
+func (f *Screen) Draw(b *ui.Batch) {
+	blend := f.clock.Blend()
+	if f.ended {
+		blend = 1
+	}
+	stats := f.Match.Stats()
+	if stats.Online && !f.people.Watching {
+		f.View.Frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.shell.Debug.DeepestLately()}
+	}
+	f.View.HideHUD = f.ended
+	previous, current := f.Match.Previous(), f.Match.State()
+	f.View.NoSmoothing, f.View.Frame.Ghosts = false, nil
+	if d := &f.shell.Debug; d.Shown && stats.Online {
+		f.View.NoSmoothing = !d.Smoothing || !d.Prediction
+		if d.Ghosts {
+			f.View.Frame.Ghosts = f.Match.Confirmed()
+		}
+		if !d.Prediction {
+			previous, current = nil, f.Match.Confirmed()
+		}
+	}
+	f.View.Draw(b, previous, current, blend)
+	if f.ended {
+		return
+	}
+	if state := f.Match.State(); state.Mode == sim.ModeArena {
+		f.controls.drawArenaKeys(b, state, f.people.Slots)
+	} else {
+		f.controls.DrawKeys(b)
+	}
+	if !stats.Online { // where the line about the link goes
+		f.controls.drawMenuHint(b)
+	}
+	f.owner.DrawOver(b)
+}

@@ -1,0 +1,118 @@
+// Package local starts matches that are played on this machine alone, and
+// supplies their menus. It opens no room.
+package local
+
+import (
+	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/selection"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+)
+
+// Screens starts matches on this machine.
+type Screens struct {
+	Shell   *shell.Shell
+	Select  *selection.Screens
+	Options func() match.Options
+	Seed    func() uint32
+	// Watch plays a recording, and Verdict is told how a match ended, for the command line.
+	Watch   func(path string)
+	Verdict func(error)
+}
+
+// LevelNames are how well the CPU plays.
+var LevelNames = [...]string{bot.Easy: "Easy", bot.Normal: "Normal", bot.Hard: "Hard"}
+
+// Plan is a match to be played.
+type Plan struct {
+	Setup sim.Setup
+	Bots  []*match.Bot // by slot; nil where a person plays
+	Seats []input.Seat // of the people, in the order of their slots
+	// Choices, if set, gives the results screen's menu in place of the usual
+	// one. It is called once, as the match ends; again plays it once more.
+	Choices func(final *sim.State, again func()) []menu.Item
+}
+
+// PlayCPU asks for a level and the fighters, and starts a duel.
+func (g *Screens) PlayCPU() { g.askLevel(g.playCPU) }
+
+// askLevel has the player choose how well the CPU plays.
+func (g *Screens) askLevel(then func(bot.Level)) {
+	sh := g.Shell
+	item := func(level bot.Level, help string) menu.Item {
+		return menu.Item{Label: LevelNames[level], Help: help, Do: sh.Instead(func() { then(level) })}
+	}
+	d := sh.NewDialog("CPU level", "",
+		item(bot.Easy, "For learning the buttons."),
+		item(bot.Normal, "A fair fight."),
+		item(bot.Hard, "It punishes mistakes."))
+	d.Menu.At = 1
+	sh.Push(d)
+}
+
+func (g *Screens) playCPU(level bot.Level) {
+	g.Shell.Push(g.Select.Duel("Versus CPU", func(setup sim.Setup) {
+		g.Start(Plan{Setup: setup, Bots: []*match.Bot{nil, {Seed: uint64(g.Seed()), Level: level}}, Seats: []input.Seat{input.Alone}})
+	}, selection.Side{Label: "You"}, selection.Side{Label: "CPU"}))
+}
+
+// PlayShared starts a duel between two people.
+func (g *Screens) PlayShared() {
+	seats := input.Shared()
+	g.Shell.Push(g.Select.Duel("Two players", func(setup sim.Setup) {
+		g.Start(Plan{Setup: setup, Seats: seats[:]})
+	}, selection.Side{Label: "Player 1", Own: input.Navigator{Seat: seats[0]}}, selection.Side{Label: "Player 2", Own: input.Navigator{Seat: seats[1]}}))
+}
+
+// PlayRequested starts the match that the command line asked for.
+func (g *Screens) PlayRequested(setup sim.Setup, players []launch.Player) error {
+	b, pads := Plan{Setup: setup}, 0
+	for _, player := range players {
+		b.Bots = append(b.Bots, player.Bot)
+		switch {
+		case player.Bot != nil:
+		case player.Device == launch.Pad:
+			b.Seats = append(b.Seats, input.FirstPad<<pads)
+			pads++
+		case player.Device == launch.Keys2:
+			b.Seats = append(b.Seats, input.SecondKeys)
+		default:
+			b.Seats = append(b.Seats, input.FirstKeys)
+		}
+	}
+	if len(b.Seats) == 1 {
+		b.Seats[0] = input.Alone
+		g.Shell.Devices.PadInUse = pads > 0
+	}
+	return g.start(b)
+}
+
+// Start puts a local match on the stack, or says why it cannot be played.
+func (g *Screens) Start(b Plan) {
+	if err := g.start(b); err != nil {
+		g.Shell.Complain("Cannot start", err)
+	}
+}
+
+func (g *Screens) start(b Plan) error {
+	m, err := match.NewLocal(g.Options(), b.Setup, b.Bots)
+	if err != nil {
+		return err
+	}
+	people := fight.People{Seats: b.Seats}
+	for slot := range b.Setup.Players {
+		if slot >= len(b.Bots) || b.Bots[slot] == nil {
+			people.Slots = append(people.Slots, slot)
+		}
+	}
+	o := &owner{screens: g, plan: b}
+	o.screen = fight.New(g.Shell, m, o, people)
+	g.Verdict(nil)
+	g.Shell.Push(o.screen)
+	return nil
+}

@@ -1,0 +1,170 @@
+package online
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/play/match"
+)
+
+// listSeconds is how often the list of rooms is asked for while it shows.
+const listSeconds = 5
+
+// lobby is the way to a server's rooms, and to playing with no server at all.
+type lobby struct {
+	screens *Screens
+	shell   *shell.Shell
+	menu    menu.Menu
+	// A new room is private and peer to peer until these are switched on.
+	public, referee bool
+
+	rooms   []match.Listing
+	problem error // of the last request for them
+	listed  bool  // there has been an answer from this server
+	nextAt  float64
+	cancel  context.CancelFunc // of the request under way, or nil
+}
+
+// server returns the web page's or the command line's server, or else the
+// remembered one. There is no default.
+func (g *Screens) server() string { return cmp.Or(g.Here.Server, g.Shell.Settings.Server) }
+
+// OpenLobby shows the way to a server.
+func (g *Screens) OpenLobby() {
+	l := &lobby{screens: g, shell: g.Shell, menu: menu.Menu{Box: ui.Rect{X: 76, Y: 112, W: 440, H: 35}, Gap: 11, Lean: 0.1}}
+	none := func() bool { return g.server() == "" }
+	switched := func(item menu.Item) menu.Item {
+		item.Disabled = none
+		return item
+	}
+	l.menu.Items = []menu.Item{
+		{Label: "Quick match", Disabled: none, Do: g.quickMatch, Help: "A duel with the next player who asks for one. You can train while you wait."},
+		{Label: "Public rooms", Disabled: none, Do: func() { g.Shell.Push(newRoomList(l)) }, Help: "Join a room that has a free seat, or watch any of them."},
+		{Label: "Open a duel", Disabled: none, Do: func() { g.hostSoon(l.where()) }, Help: "A room on the server, with an invite to send. Nobody has to forward a port."},
+		{Label: "Open an arena", Disabled: none, Do: func() { g.Arena(l.where()) }, Help: "The same, for two to four players."},
+		switched(menu.Toggle("List my room", "On, anyone on the server can see your name, and join or watch. Off, only those with the invite can.", &l.public)),
+		switched(menu.Toggle("Referee", "The server runs the match, so one bad connection stalls nobody else, and players do not learn each other's addresses. Off is quicker between friends.", &l.referee)),
+		{
+			Label: "Server", Value: func() string { return cmp.Or(g.server(), "none yet") }, Do: l.askServer,
+			Disabled: func() bool { return g.Here.Server != "" },
+			Help:     "The address of a machine that runs \"backstep serve\". The game remembers it.",
+		},
+		{Label: "Play with no server", Do: g.openCodes, Help: "Two people swap a pair of codes through any chat."},
+	}
+	if none() {
+		l.menu.At = slices.IndexFunc(l.menu.Items, func(item menu.Item) bool { return item.Label == "Server" })
+	}
+	g.Shell.Push(l)
+}
+
+func (l *lobby) where() match.Room {
+	return match.Room{Server: l.screens.server(), Public: l.public, Referee: l.referee}
+}
+
+func (l *lobby) askServer() {
+	sh := l.shell
+	e := &shell.Entry{Title: "Server", Question: "Type or paste a server's address, or any invite from it.", Blank: "http://HOST:PORT", Field: menu.Field{Limit: settings.MaxServer}}
+	e.Field.Insert(sh.Settings.Server)
+	e.Verbs = []shell.Verb{{Label: "Keep", Do: func(server string) error {
+		if invite, err := rooms.ParseInvite(server); err == nil {
+			server = invite.Server
+		}
+		sh.Settings.Server = server
+		sh.SaveSettings()
+		l.Close()
+		if l.rooms, l.problem, l.listed, l.nextAt = nil, nil, false, 0; server != "" {
+			l.menu.At = 0
+		}
+		sh.Pop()
+		return nil
+	}}}
+	sh.Ask(e)
+}
+
+// Run keeps the list fresh, but only while somebody is looking at it.
+func (l *lobby) Run() {
+	sh := l.shell
+	if l.cancel != nil || sh.Seconds < l.nextAt || l.screens.server() == "" || !l.showing() {
+		return
+	}
+	ctx, cancel := context.WithCancel(sh.Context())
+	l.cancel = cancel
+	options, server := l.screens.Options(), l.screens.server()
+	sh.InBackground(func() func() {
+		rooms, err := match.List(ctx, options, server)
+		return func() {
+			if ctx.Err() == nil {
+				l.Close()
+				l.rooms, l.problem, l.listed, l.nextAt = rooms, err, true, sh.Seconds+listSeconds
+			}
+		}
+	})
+}
+
+func (l *lobby) showing() bool {
+	switch l.shell.Top().(type) {
+	case *lobby, *roomList:
+		return true
+	}
+	return false
+}
+
+func (l *lobby) Close() {
+	if l.cancel != nil {
+		l.cancel()
+		l.cancel = nil
+	}
+}
+
+func (l *lobby) Update() {
+	if !l.shell.WentBack() {
+		l.shell.Work(&l.menu)
+	}
+}
+
+// news says how the server is.
+func (l *lobby) news() string {
+	switch {
+	case l.screens.server() == "":
+		return "The game comes with no server. Name one, or play with none."
+	case l.problem != nil:
+		return shell.Sentence(l.problem)
+	case !l.listed:
+		return "Asking the server…"
+	case len(l.rooms) == 0:
+		return "The server is up, and has no public rooms."
+	case len(l.rooms) == 1:
+		return "The server is up, and has 1 public room."
+	}
+	return fmt.Sprintf("The server is up, and has %d public rooms.", len(l.rooms))
+}
+
+func (l *lobby) Draw(b *ui.Batch) {
+	sh, item := l.shell, l.menu.Focused()
+	b.Backdrop(sh.Seconds)
+	b.Heading("Lobby")
+	l.menu.Draw(b)
+	b.Panel(ui.Rect{X: 570, Y: 118, W: 360, H: 170}, item.Label, paint.Violet)
+	b.Paragraph(item.Help, ui.Rect{X: 592, Y: 146, W: 316, H: 130}, ui.Style{Size: 17})
+	accent := paint.Teal
+	if l.problem != nil {
+		accent = paint.Coral
+	}
+	b.Panel(ui.Rect{X: 570, Y: 322, W: 360, H: 150}, "Status", accent)
+	b.Paragraph(l.news(), ui.Rect{X: 592, Y: 350, W: 316, H: 116}, ui.Style{Size: 17})
+	sh.Footer(b).Add(shell.UpKey, "").Add(shell.DownKey, "Move").Use(item).Add(shell.BackKey, "Back")
+}
+
+// quickMatch joins the server's queue, and trains in the meantime.
+func (g *Screens) quickMatch() {
+	g.enterBy(byQueue, match.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()), "")
+	g.Train()
+}

@@ -1,0 +1,171 @@
+// Package online holds the screens of online play: the invite, the lobby, codes
+// and the room. It shows what a party reports, and holds no rule of the network.
+package online
+
+import (
+	"slices"
+
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/selection"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/netp2p"
+)
+
+// Screens opens rooms and finds them.
+type Screens struct {
+	Shell   *shell.Shell
+	Select  *selection.Screens
+	Options func() match.Options
+	// Here is where the command line, or the web page, said that rooms go.
+	Here match.Room
+	// STUNServer is asked only by those who opt in.
+	STUNServer string
+	// ServesBrowsers says that an invite to this game can be opened as a page.
+	ServesBrowsers bool
+	// Elsewhere reports whether it has sent the player to another program or
+	// page to use an invite, as a browser must for another server's.
+	Elsewhere func(invite string, watch bool) bool
+	// Train opens training, and Arena the set-up of an arena room.
+	Train func()
+	Arena func(where match.Room)
+	// Verdict is told how a room ended, for the command line.
+	Verdict func(error)
+
+	useSTUN  bool
+	goodbyes []<-chan struct{} // of parties that are hanging up
+}
+
+// HostRequested opens the room that the command line asked for.
+func (g *Screens) HostRequested() { g.host(g.Here).requested = true }
+
+// JoinRequested joins the room that it asked for.
+func (g *Screens) JoinRequested(invite string) {
+	g.joinHere(invite, g.Options().Spectate).requested = true
+}
+
+// AwaitGoodbyes returns once every room that was left has hung up.
+func (g *Screens) AwaitGoodbyes() {
+	for _, goodbye := range g.goodbyes {
+		<-goodbye
+	}
+}
+
+// maxInvite is the longest invite or code that can be typed or pasted, in characters.
+const maxInvite = 1000
+
+func (g *Screens) onlineOptions() match.Options {
+	options := g.Options()
+	options.Fighter, options.Stage = g.Select.Picks.Players[0].Character, g.Select.Picks.Stage
+	return options
+}
+
+// HostDuel opens a room for two, wherever the command line said that rooms go.
+func (g *Screens) HostDuel() {
+	where := g.Here
+	where.Seats, where.Format = 0, match.Format{}
+	g.Host(where)
+}
+
+// Host opens a room. If it would be on this machine and the player has named
+// a server, it first offers that, since either may be the one that works.
+func (g *Screens) Host(here match.Room) {
+	sh := g.Shell
+	if here.Server != "" || g.server() == "" {
+		g.hostSoon(here)
+		return
+	}
+	there := match.Room{Server: g.server(), Code: here.Code, Seats: here.Seats, Format: here.Format}
+	sh.Push(sh.NewDialog("Open the room", "Your server is "+there.Server,
+		menu.Item{Label: "On the server", Help: "Nobody has to forward a port.", Do: sh.Instead(func() { g.hostSoon(there) })},
+		menu.Item{Label: "On this machine", Help: "For your own network, or with a port forwarded.", Do: sh.Instead(func() { g.hostSoon(here) })}))
+}
+
+// hostSoon opens a room once the last one, which may still be saying goodbye, has
+// let go of the port.
+func (g *Screens) hostSoon(where match.Room) {
+	sh := g.Shell
+	g.goodbyes = slices.DeleteFunc(g.goodbyes, func(goodbye <-chan struct{}) bool {
+		select {
+		case <-goodbye:
+			return true
+		default:
+			return false
+		}
+	})
+	if len(g.goodbyes) == 0 || where.Server != "" {
+		g.host(where)
+		return
+	}
+	wait, goodbye := sh.NewDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}}), g.goodbyes[0]
+	sh.Push(wait)
+	sh.InBackground(func() func() {
+		<-goodbye
+		return func() {
+			if shown, _ := shell.Find[*shell.Dialog](g.Shell); shown == wait {
+				sh.Leave(wait)
+				g.hostSoon(where)
+			}
+		}
+	})
+}
+
+func (g *Screens) host(where match.Room) *room {
+	r := g.enterBy(byInvite, match.Host(g.Shell.Context(), g.onlineOptions(), where), "")
+	r.where = where
+	return r
+}
+
+func (g *Screens) join(invite string, spectate bool) {
+	if !g.Elsewhere(invite, spectate) {
+		g.joinHere(invite, spectate)
+	}
+}
+
+func (g *Screens) joinHere(invite string, spectate bool) *room {
+	options := g.onlineOptions()
+	options.Spectate = spectate
+	return g.enterBy(byInvite, match.Join(g.Shell.Context(), options, invite), invite)
+}
+
+// AskInvite asks for a room to join or watch.
+func (g *Screens) AskInvite() {
+	join := func(spectate bool) func(string) error {
+		return func(text string) error {
+			if netp2p.IsOffer(text) && !spectate {
+				return g.answerOffer(text)
+			}
+			invite, err := rooms.ParseInvite(text)
+			if err == nil {
+				g.join(invite.String(), spectate)
+			}
+			return err
+		}
+	}
+	g.Shell.Ask(&shell.Entry{
+		Title: "Join", Question: "Type or paste the invite that your friend sent you.", Blank: "http://HOST:PORT/r/CODE",
+		Field: menu.Field{Limit: maxInvite}, Verbs: []shell.Verb{{Label: "Join", Do: join(false)}, {Label: "Watch", Do: join(true)}},
+	})
+}
+
+// OfferRejoin asks whether to take back a seat, if a crash has just left one.
+func (g *Screens) OfferRejoin() {
+	sh := g.Shell
+	seat, err := match.FindSeat(g.Options().SeatDir)
+	if err != nil {
+		sh.Warn(err)
+	}
+	if seat == nil {
+		return
+	}
+	rejoin := func() {
+		sh.Pop()
+		if seat.Room != nil {
+			seat.Room.Web = g.Here.Web
+		}
+		g.enterBy(bySavedSeat, match.Rejoin(sh.Context(), g.onlineOptions(), seat), seat.Invite)
+	}
+	sh.Push(sh.NewDialog("Your seat is waiting", "The game stopped while you were online. The others wait for a few seconds more.",
+		menu.Item{Label: "Rejoin the match", Do: rejoin}, menu.Item{Label: "Give it up", Do: sh.Pop}))
+}

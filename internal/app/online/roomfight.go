@@ -1,0 +1,154 @@
+package online
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/play/match"
+)
+
+// noticeSilence is how long a peer is silent before the countdown shows.
+const noticeSilence = 750 * time.Millisecond
+
+// rejoinHold is how long a player who has come back keeps the others waiting
+// while the art loads. It runs from the player's hello, as does their countdown
+// of 5 seconds or more.
+const rejoinHold = 3 * time.Second
+
+// fightOwner is the fight.Owner of a room's match.
+type fightOwner struct {
+	room  *room
+	match *match.Match
+}
+
+func (r *room) newFight() *fight.Screen {
+	slot := r.party.Slot()
+	people := fight.People{Watching: r.party.Spectating(), Rejoined: r.way == bySavedSeat}
+	if slot >= 0 && r.screens.Options().Bot == nil {
+		people.Seats, people.Slots = []input.Seat{input.Alone}, []int{slot}
+	}
+	f := fight.New(r.screens.Shell, r.match, fightOwner{r, r.match}, people)
+	if slot >= 0 {
+		f.View.Frame.Names[slot] = r.name(slot)
+	}
+	return f
+}
+
+func (o fightOwner) GoesOnUnseen() bool { return !o.waitsForArt() }
+
+// waitsForArt reports whether an online match is held behind the loading screen.
+// One that has yet to start always is. One under way can be held only by a peer
+// whose inputs it needs, and not for so long that the seat is lost.
+func (o fightOwner) waitsForArt() bool {
+	sh, r := o.room.shell, o.room
+	rejoining := r.way == bySavedSeat && !r.party.Refereed() && sh.Now.Sub(r.party.GreetedAt()) < rejoinHold
+	return sh.Loading && (o.match.State().Frame == 0 || rejoining)
+}
+
+func (o fightOwner) PauseMenu() (string, []menu.Item) {
+	return "The match goes on", []menu.Item{
+		{Label: "Netcode view", Help: "Switch prediction and smoothing off, or show ghosts.", Do: o.room.shell.OpenNetcodeView},
+		{Label: "Leave", Do: o.room.askToLeave},
+	}
+}
+
+// Ended leaves a match that a peer cut short for the room to explain.
+func (o fightOwner) Ended() []menu.Item {
+	r, err := o.room, o.match.Err()
+	limited := r.screens.Options().Frames > 0
+	if r.requested || limited {
+		r.screens.Verdict(err)
+	}
+	switch {
+	case limited:
+		r.shell.Quit()
+		return nil
+	case err != nil && o.match.Result().Desync == nil && r.party.Phase() == match.Ended:
+		return nil
+	}
+	return r.resultChoices()
+}
+
+func (r *room) resultChoices() []menu.Item {
+	alone := func() bool { return r.party.Phase() == match.Ended }
+	leave := menu.Item{Label: "Leave", Do: r.shell.ToTitle}
+	if r.party.Spectating() {
+		return []menu.Item{{Label: "Keep watching", Disabled: alone, Do: func() {}}, leave}
+	}
+	return []menu.Item{
+		{Label: "Rematch", Disabled: alone, Do: func() { r.party.SetReady(true) }},
+		{Label: "Change fighters", Disabled: alone, Do: r.party.BackToSelect},
+		leave,
+	}
+}
+
+func (o fightOwner) Withdraw() { o.room.party.SetReady(false) }
+
+func (o fightOwner) News() string { return o.room.rematchNews() }
+
+func (r *room) rematchNews() string {
+	switch {
+	case r.party.Phase() == match.Ended && r.party.Err() != nil:
+		return shell.Sentence(r.party.Err())
+	case r.party.Spectating():
+		return "Waiting for the next match…"
+	}
+	keen := -1
+	for slot := range r.party.Seats() {
+		switch seat := r.party.Seat(slot); {
+		case slot == r.party.Slot():
+		case seat.Selecting:
+			return r.name(slot) + " is changing fighters"
+		case seat.Ready:
+			keen = slot
+		}
+	}
+	switch ready := r.count(func(seat match.Seat) bool { return seat.Ready }); {
+	case ready > 1:
+		return fmt.Sprintf("%d of %d want a rematch", ready, r.party.Seats())
+	case keen >= 0:
+		return r.name(keen) + " wants a rematch!"
+	case ready == 1:
+		return "Waiting for an answer…"
+	}
+	return ""
+}
+
+func (o fightOwner) DrawOver(b *ui.Batch) {
+	o.room.drawAudience(b, 506)
+	if o.countdown() > 0 {
+		stats := o.match.Stats()
+		o.drawCountdown(b, &stats)
+	}
+}
+
+// countdown returns the seconds that a silent peer has left, or 0 if none is silent.
+func (o fightOwner) countdown() int {
+	stats := o.match.Stats()
+	if stats.Silent < noticeSilence {
+		return 0
+	}
+	return int(math.Ceil(stats.Remaining.Seconds()))
+}
+
+// drawCountdown explains a match that has stopped for a silent peer.
+func (o fightOwner) drawCountdown(b *ui.Batch, stats *match.Stats) {
+	b.Dim(0.45)
+	b.Panel(ui.Rect{X: 280, Y: 170, W: 400, H: 180}, "Connection trouble", paint.Gold)
+	centred := ui.Style{Size: 17, Align: ui.Centre, Fit: 360}
+	who := "the referee"
+	if !o.room.party.Refereed() {
+		who = cmp.Or(o.match.Names()[stats.SilentSlot], fight.PlayerLabel(stats.SilentSlot))
+	}
+	b.Text("Waiting for "+who+" to reconnect", ui.Width/2, 206, centred)
+	b.Number(o.countdown(), ui.Width/2, 260, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
+	b.Bar(ui.Rect{X: 320, Y: 316, W: 320, H: 8}, stats.Remaining.Seconds()/(stats.Remaining+stats.Silent).Seconds(), paint.Coral)
+}

@@ -1,0 +1,193 @@
+package online
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/play/match"
+)
+
+// The room's own page is the wait for the others.
+
+func (r *room) hosting() bool { return r.invite == "" }
+
+// shares reports whether this side has something for the player to send.
+func (r *room) shares() bool { return r.way == byCode || r.way == byInvite && r.hosting() }
+
+// noun is what that is.
+func (r *room) noun() string {
+	switch {
+	case r.way != byCode:
+		return "Invite"
+	case r.hosting():
+		return "Offer code"
+	}
+	return "Reply code"
+}
+
+// waitItems is the menu. The router is offered only where it would help.
+func (r *room) waitItems() []menu.Item {
+	unopened := func() bool { return r.party.Invite() == "" }
+	items := []menu.Item{{Label: "Copy the " + strings.ToLower(r.noun()), Do: r.copyInvite, Disabled: unopened}}
+	cancel := menu.Item{Label: "Cancel", Do: r.shell.Pop}
+	switch {
+	case r.way == byQueue:
+		return []menu.Item{{Label: "Train while you wait", Do: r.screens.Train}, cancel}
+	case r.way == byCode && r.hosting():
+		return append(items, menu.Item{Label: "Paste the reply", Do: r.askReply, Disabled: func() bool { return unopened() || r.replied }}, cancel)
+	case r.way == byCode:
+		return append(items, cancel)
+	case !r.hosting():
+		return nil
+	}
+	if r.phase != match.Connecting && r.party.LocalOnly() && r.where.Server == "" && r.port != match.PortOpen {
+		items = append(items, menu.Item{
+			Label: "Open my router's port", Help: "Asks your router, by UPnP, to let friends in until the room closes.", Do: r.party.OpenPort,
+			Disabled: func() bool { return r.port == match.PortOpening },
+		})
+	}
+	return append(items, menu.Item{Label: "Close the room", Do: r.shell.Pop})
+}
+
+func (r *room) copyInvite() {
+	if invite := r.party.Invite(); invite != "" {
+		r.shell.CopyText(r.noun(), invite)
+	}
+}
+
+func (r *room) Update() {
+	// Copying comes first, or a player whose Heavy is C would close the room.
+	if sh := r.shell; r.shares() && sh.Pressed(shell.CopyKey) {
+		r.copyInvite()
+	} else if !sh.WentBack() {
+		sh.Work(&r.menu)
+	}
+}
+
+// advice says who can use the invite, and what to do if that is not enough.
+func (r *room) advice() string {
+	port, refusal := r.party.Port()
+	switch {
+	case r.way == byQueue:
+		return "The server pairs you with the next player who has the same version and fighters."
+	case r.way == bySavedSeat:
+		return "The match goes on from where it stopped, if the others are still there."
+	case r.way == byCode && r.hosting():
+		return "Send this to your friend, and paste the reply code that they send back. It is good for ten minutes."
+	case r.way == byCode:
+		return "Send this back to your friend. The game goes on when they have pasted it."
+	case r.where.Public && r.phase != match.Connecting:
+		return r.howToJoin() + "\nThe room is also in the server's list, for anyone to join or watch."
+	case !r.hosting() && r.phase == match.Connecting:
+		return "The host must have their room open. Across the internet, their router must forward the invite's port."
+	case r.party.Spectating():
+		return "You are in. The fight shows here as soon as the players begin."
+	case !r.hosting():
+		return "You are in. Everyone picks a fighter once all the players are connected."
+	case r.phase == match.Connecting:
+		return ""
+	case port == match.PortOpening:
+		return "Asking your router…"
+	case port == match.PortOpen:
+		return "Your router opened the port, so friends can join from the internet.\nThe invite has changed: copy it again."
+	case port == match.PortRefused:
+		return shell.Sentence(refusal)
+	case r.party.LocalOnly() && r.where.Server == "":
+		return r.howToJoin() + "\nIt works only on your own network, unless your router forwards its port to this machine."
+	}
+	return r.howToJoin()
+}
+
+func (r *room) howToJoin() string {
+	if r.screens.ServesBrowsers {
+		return "Your friend opens this in a browser, or pastes it into Join online."
+	}
+	return "Your friend picks Join online and pastes this."
+}
+
+func (r *room) status() string {
+	switch missing := r.party.Seats() - r.count(func(seat match.Seat) bool { return seat.Taken }); {
+	case r.way == bySavedSeat:
+		return "Finding the others"
+	case r.phase == match.Connecting && r.way == byQueue:
+		return "Looking for an opponent"
+	case r.phase == match.Connecting && r.way == byCode:
+		return "Making a code"
+	case r.phase == match.Waiting && r.way == byCode && !r.replied:
+		return "Waiting for your friend"
+	case r.phase == match.Connecting && r.hosting():
+		return "Opening a room"
+	case r.phase == match.Connecting:
+		return "Finding the room"
+	case r.party.Spectating():
+		return "Waiting for a match to watch"
+	case r.phase != match.Waiting:
+		return "Shaking hands"
+	case r.party.Seats() > 2 && missing > 0:
+		return fmt.Sprintf("Waiting for %d more", missing)
+	case r.hosting() && r.way == byInvite:
+		return "Waiting for a challenger"
+	}
+	return "Connecting"
+}
+
+func (r *room) Draw(b *ui.Batch) {
+	sh, heading, tab, text := r.shell, "Join", r.noun(), r.invite
+	switch {
+	case r.way == byQueue:
+		heading, tab, text = "Quick match", "Server", r.screens.server()
+	case r.way == byCode:
+		heading, text = "No server", r.party.Invite()
+	case r.way == bySavedSeat:
+		heading = "Rejoin"
+	case r.hosting():
+		heading, text = "Host", r.party.Invite()
+	case r.party.Spectating():
+		heading = "Watch"
+	}
+	b.Backdrop(sh.Seconds)
+	b.Heading(heading)
+	b.Panel(ui.Rect{X: 100, Y: 112, W: 760, H: 150}, tab, paint.Gold)
+	b.Fill(ui.Rect{X: 124, Y: 138, W: 712, H: 52}, paint.Ink)
+	if r.way == byCode {
+		b.Paragraph(text, ui.Rect{X: 134, Y: 140, W: 692, H: 50}, ui.Style{Face: ui.Mono, Size: 12, Colour: paint.Gold})
+	} else {
+		b.Text(text, ui.Width/2, 164, ui.Style{Face: ui.Mono, Size: 28, Align: ui.Centre, Colour: paint.Gold, Fit: 690})
+	}
+	b.Paragraph(r.advice(), ui.Rect{X: 126, Y: 204, W: 708, H: 48}, ui.Style{Size: 16})
+
+	width := b.Text(r.status(), ui.Width/2-24, 300, ui.Style{Face: ui.Display, Size: 34, Align: ui.Centre})
+	for i := range 3 {
+		hop := 7 * max(0, math.Sin(sh.Seconds*6-float64(i)*0.9))
+		b.Oval(ui.Width/2-8+width/2+17*float64(i), 308-hop, 5, 5, paint.Gold)
+	}
+	if notice := r.party.Notice(); notice != nil {
+		b.Text(shell.Sentence(notice), ui.Width/2, 339, ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Coral.Light(), Outline: true, Fit: 900})
+	}
+	r.drawAudience(b, 44)
+	r.menu.Draw(b)
+	switch hints := sh.Footer(b); {
+	case r.shares():
+		hints.Add(shell.AcceptKey, "Choose").Add(shell.CopyKey, "Copy").Add(shell.BackKey, "Cancel").Help(r.menu.Focused().Help)
+	case len(r.menu.Items) > 0:
+		hints.Add(shell.AcceptKey, "Choose").Add(shell.BackKey, "Cancel")
+	default:
+		hints.Add(shell.BackKey, "Cancel")
+	}
+}
+
+// drawAudience tells a spectator that they are one, and a host how many there are.
+func (r *room) drawAudience(b *ui.Batch, y float64) {
+	style := ui.Style{Face: ui.Bold, Size: 15, Colour: paint.Gold, Outline: true, Align: ui.Centre}
+	if watchers := r.party.Watchers(); watchers > 0 {
+		b.Bytes(append(strconv.AppendInt(r.text[:0], int64(watchers), 10), " watching"...), ui.Width/2, y, style)
+	} else if r.party.Spectating() && r.match != nil {
+		b.Text("Watching", ui.Width/2, y, style)
+	}
+}

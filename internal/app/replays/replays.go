@@ -1,0 +1,187 @@
+// Package replays lists recordings, plays them, and lets the player take one
+// over. It never writes a file.
+package replays
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+)
+
+// Screens opens the list of recordings.
+type Screens struct {
+	Shell *shell.Shell
+	Rules *sim.Rules // for the portraits
+	// Folder holds the recordings, and Where is what the player is told of it.
+	Folder, Where string
+}
+
+const replayRows = 10
+
+// List lists the recordings in the user's folder, newest first. It
+// reads a file only when its row comes near the view, so any number open at once.
+type List struct {
+	shell *shell.Shell
+	rules *sim.Rules
+	where string
+	files []replayFile
+	menu  menu.Menu
+}
+
+type replayFile struct {
+	fs.FileInfo
+	path    string
+	listed  bool
+	summary *replaySummary // once it has had the focus
+}
+
+type replaySummary struct {
+	fighters []int // in the game's own rules, or -1
+	text     string
+}
+
+// Open shows the list.
+func (g *Screens) Open() {
+	entries, err := os.ReadDir(g.Folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		g.Shell.Complain("Cannot list replays", err)
+		return
+	}
+	s := &List{shell: g.Shell, rules: g.Rules, where: g.Where, menu: menu.Menu{Box: ui.Rect{X: 70, Y: 112, W: 500, H: 30}, Gap: 8, Lean: 0.08, Rows: replayRows}}
+	for _, entry := range entries {
+		path := filepath.Join(g.Folder, entry.Name())
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), match.Extension) {
+			s.files = append(s.files, replayFile{FileInfo: info, path: path})
+		}
+	}
+	slices.SortFunc(s.files, func(x, y replayFile) int { return y.ModTime().Compare(x.ModTime()) })
+	for _, file := range s.files {
+		when := file.ModTime().Format("2 Jan 2006  15:04")
+		s.menu.Items = append(s.menu.Items, menu.Item{
+			Label: report.Safe(file.Name()), Value: func() string { return when }, Do: func() { Watch(g.Shell, file.path) },
+		})
+	}
+	s.readNearby()
+	g.Shell.Push(s)
+}
+
+func (s *List) Update() {
+	if !s.shell.WentBack() {
+		s.shell.Work(&s.menu)
+		s.readNearby()
+	}
+}
+
+// Path returns the recording that has the focus, if there is one.
+func (s *List) Path() string {
+	if len(s.files) == 0 {
+		return ""
+	}
+	return s.files[s.menu.At].path
+}
+
+func (s *List) readNearby() {
+	for i := max(s.menu.At-replayRows, 0); i < min(s.menu.At+replayRows, len(s.files)); i++ {
+		file := &s.files[i]
+		if !file.listed {
+			file.listed = true
+			s.menu.Items[i].Label = cmp.Or(billing(file.path), s.menu.Items[i].Label)
+		}
+		if i == s.menu.At && file.summary == nil {
+			file.summary = s.summarise(file.path)
+		}
+	}
+}
+
+// billing says who fought in a recording, or nothing if it cannot be read.
+func billing(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	header, err := replay.ReadHeader(file)
+	if err != nil {
+		return ""
+	}
+	var names []string
+	for slot := range header.Setup.Players {
+		names = append(names, playerName(&header, slot))
+	}
+	if stage := &header.Rules.Stages[header.Setup.Stage]; stage.Mode == sim.ModeArena {
+		return fmt.Sprintf("Arena for %d, %s", len(names), report.Safe(stage.Name))
+	}
+	return strings.Join(names, "  vs  ")
+}
+
+func playerName(h *replay.Header, slot int) string {
+	name := h.Rules.Characters[h.Setup.Players[slot].Character].Name
+	if h.Names[slot] != "" {
+		name += " (" + h.Names[slot] + ")"
+	}
+	return report.Safe(name)
+}
+
+func (s *List) summarise(path string) *replaySummary {
+	r, err := replay.Open(path)
+	if err != nil {
+		return &replaySummary{text: shell.Sentence(err)}
+	}
+	cursor := r.Cursor()
+	cursor.Seek(r.Last())
+	final, summary := cursor.State(), &replaySummary{}
+	outcome := "Unfinished"
+	if final.Phase == sim.Over {
+		outcome = "A draw"
+	}
+	for _, f := range final.Slots() {
+		summary.fighters = append(summary.fighters, slices.IndexFunc(s.rules.Characters, func(c sim.Character) bool {
+			return c.ID == r.Rules.Characters[f.Character].ID
+		}))
+	}
+	if first := fight.Standings(final)[0]; final.Winners.Has(first) {
+		outcome = cmp.Or(fight.WinningSide(final, first), playerName(&r.Header, first)) + " won"
+	}
+	summary.text = fmt.Sprintf("%s, %s\n%s\n%s long\n%s", outcome, fight.Score(final),
+		report.Safe(r.Rules.Stages[final.Stage].Name), report.Clock(r.Last()-r.First()), report.Safe(filepath.Base(path)))
+	return summary
+}
+
+func (s *List) Draw(b *ui.Batch) {
+	sh := s.shell
+	b.Backdrop(sh.Seconds)
+	b.Heading("Replays")
+	if len(s.files) == 0 {
+		b.Text("No replays yet", ui.Width/2, 240, ui.Style{Face: ui.Display, Size: 44, Align: ui.Centre})
+		b.Text("Every match that you play is recorded here.", ui.Width/2, 290, ui.Style{Size: 18, Align: ui.Centre, Outline: true})
+		sh.Footer(b).Add(shell.BackKey, "Back").Help(s.where)
+		return
+	}
+	s.menu.Draw(b)
+	summary := s.files[s.menu.At].summary
+	b.Panel(ui.Rect{X: 610, Y: 112, W: 320, H: 310}, "", paint.Violet)
+	textY := 134.0
+	for slot, fighter := range summary.fighters {
+		pitch := 280 / float64(len(summary.fighters))
+		if textY = 286; fighter >= 0 {
+			sh.Art.Portrait(b, &s.rules.Characters[fighter], 0, ui.Rect{X: 636 + pitch*float64(slot), Y: 199 - pitch*0.43, W: pitch * 0.86, H: pitch * 0.86}, ui.Lean/2, paint.Player(slot))
+		}
+	}
+	b.Paragraph(summary.text, ui.Rect{X: 634, Y: textY, W: 272, H: 410 - textY}, ui.Style{Size: 17})
+	sh.Footer(b).Add(shell.AcceptKey, "Watch").Add(shell.BackKey, "Back").Help(s.where)
+}

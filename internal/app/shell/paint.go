@@ -1,0 +1,60 @@
+package shell
+
+import (
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+)
+
+// Paint draws the frame. With no image it goes through the motions.
+func (sh *Shell) Paint(dst *ebiten.Image) {
+	if len(sh.layers) == 0 {
+		return
+	}
+	b, page := sh.batch, sh.page()
+	b.Begin(dst)
+	scene := Scene{Rules: sh.rules}
+	if v := sh.layers[page].viewer; v != nil {
+		scene = v.Scene()
+	}
+	sh.Art.Want(scene.Rules, b.Scale())
+	sh.hints = sh.hints[:0]
+	sh.Loading = sh.Art.Progress() < 1 && (scene.Urgent == nil || !sh.Art.CanShow(scene.Rules, scene.Urgent))
+	if sh.Loading {
+		b.Loading(sh.Art.Progress(), sh.Seconds)
+		sh.shown = nil
+		if sh.asking() {
+			sh.Top().Draw(b)
+		}
+	} else {
+		sh.paintScreens(b, page)
+	}
+	drawBadge(b, sh.Badge, sh.Seconds)
+	sh.toast.Draw(b, sh.Seconds)
+	sh.Debug.Draw(b)
+	sh.Debug.Drawn = b.End()
+}
+
+func (sh *Shell) paintScreens(b *ui.Batch, page int) {
+	// Of a pile of cards only the top one shows.
+	base := sh.layers[page].page
+	base.Draw(b)
+	if base != sh.Top() {
+		sh.Top().Draw(b)
+	}
+	if sh.shown != base {
+		sh.shown, sh.shownAt = base, sh.Seconds
+	}
+	// A wipe uncovers each new page. Input never waits for it.
+	const wipeSeconds, overhang = 0.22, 160
+	if done := (sh.Seconds - sh.shownAt) / wipeSeconds; done < 1 {
+		edge := -overhang + (ui.Width+2*overhang)*done*(2-done)
+		for i, colour := range [...]paint.Colour{paint.Violet, paint.Coral, paint.Ink} {
+			b.Slab(ui.Rect{X: edge + 30*float64(i), W: ui.Width + 2*overhang, H: ui.Height}, ui.Lean, colour)
+		}
+	}
+}
+
+// Wipe uncovers the present page again, as if it were new.
+func (sh *Shell) Wipe() { sh.shown = nil }

@@ -1,0 +1,153 @@
+// Package shell is what every screen of the game stands on: the stack of
+// screens, the frame's input and time, sound, toasts, dialogs and the console.
+// It knows no particular screen, no match and no room.
+//
+// Only Poll and the drawing need a display. All else is a function of the
+// readings and the times that Tick is given, which is how the game is tested.
+package shell
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/console"
+	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/render"
+)
+
+// Config is what a Shell is made of.
+type Config struct {
+	Settings  *settings.Store[settings.Settings]
+	Clipboard Clipboard
+	Mixer     *audio.Mixer // nil is silent
+	Art       *render.Art
+	Batch     *ui.Batch
+	// Rules are those whose art is kept ready while no screen shows a fight.
+	Rules *sim.Rules
+}
+
+// Shell is what every screen needs.
+type Shell struct {
+	Stack
+	Frame
+	Settings *settings.Settings // in use; see SaveSettings
+	Mixer    *audio.Mixer
+	Art      *render.Art
+	Console  console.Console
+	Debug    DebugOverlay
+	// Loading says that the last frame drawn was the loading screen.
+	Loading bool
+
+	// These are cleared before each frame, for the screens to set again.
+	Badge    string // what a screen beneath is doing
+	Steering bool   // a person has a fighter in hand, for the touch controls
+	Focus    string // the menu item that has it, for a web page's screen reader
+
+	ctx       context.Context
+	rules     *sim.Rules
+	store     *settings.Store[settings.Settings]
+	saved     settings.Settings
+	clipboard Clipboard
+	finished  chan func() // from InBackground
+	shown     Screen      // the page that was last drawn
+	shownAt   float64     // and since when
+	toast     toast
+	muted     bool // and the log says why
+}
+
+// New returns a shell with no screens. It closes them all when ctx ends.
+func New(ctx context.Context, c Config, now time.Time) *Shell {
+	sh := &Shell{
+		Frame:    Frame{Now: now, batch: c.Batch, bindings: &c.Settings.Value.Bindings, navigator: input.Navigator{Seat: input.Alone}},
+		Settings: &c.Settings.Value, Mixer: c.Mixer, Art: c.Art, Debug: DebugOverlay{Prediction: true, Smoothing: true}, Loading: true,
+		ctx: ctx, rules: c.Rules, store: c.Settings, saved: c.Settings.Value, clipboard: c.Clipboard, finished: make(chan func()),
+	}
+	// A direction that is still held from the last screen must not scroll the next.
+	sh.onPush = sh.StopRepeating
+	return sh
+}
+
+// Context ends when the window closes.
+func (sh *Shell) Context() context.Context { return sh.ctx }
+
+// Active reports whether the player can see a screen and is working it.
+func (sh *Shell) Active(s Screen) bool { return sh.Top() == s && !sh.Loading }
+
+// Tick is one drawn frame's update. It reports whether the game goes on.
+func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
+	sh.Frame.advance(now, reading, sh.topLayer().isTypist)
+	sh.listen()
+	select {
+	case then := <-sh.finished:
+		then()
+	case <-sh.ctx.Done():
+		sh.Quit()
+	default:
+	}
+
+	sh.Badge = ""
+	sh.Debug.Latest, sh.Steering, sh.Focus = DebugReading{}, false, ""
+	for i := 0; i < len(sh.layers); i++ { //nolint:intrange // A screen may change the stack as it runs.
+		if r := sh.layers[i].runner; r != nil {
+			r.Run()
+		}
+	}
+	if top := sh.Top(); top != nil && (!sh.Loading || sh.asking()) {
+		top.Update()
+	}
+	sh.Debug.record(sh.Elapsed)
+	sh.mix()
+	return len(sh.layers) > 0
+}
+
+// InBackground runs slow work off the frame loop, and then the function that it
+// returns on it.
+func (sh *Shell) InBackground(work func() (then func())) {
+	go func() {
+		then := work()
+		select {
+		case sh.finished <- then:
+		case <-sh.ctx.Done():
+		}
+	}()
+}
+
+// listen acts on the keys that work on every screen.
+func (sh *Shell) listen() {
+	d := &sh.Devices
+	for i := range d.Pads {
+		switch pad := &d.Pads[i]; {
+		case pad.Left:
+			sh.Mention("Gamepad unplugged")
+		case pad.Arrived && !pad.Standard:
+			sh.Mention("This gamepad's layout is unknown: check its buttons in Settings")
+		case pad.Arrived:
+			sh.Mention("Gamepad connected")
+		}
+	}
+	sh.Debug.listen(&d.Struck)
+	switch {
+	case d.Struck[input.KeyF2]:
+		sh.toggleConsole()
+	case d.Struck[input.KeyF11], d.Struck[input.KeyEnter] && d.Holding(input.KeyAltLeft):
+		sh.Settings.Fullscreen = !sh.Settings.Fullscreen
+		sh.SaveSettings()
+	}
+}
+
+// SaveSettings writes the file only if something has changed, so that looking at
+// the settings does not reformat what a player typed there.
+func (sh *Shell) SaveSettings() {
+	if reflect.DeepEqual(*sh.Settings, sh.saved) {
+		return
+	}
+	sh.saved = *sh.Settings
+	if err := sh.store.Save(); err != nil {
+		sh.Warn(err)
+	}
+}

@@ -1,0 +1,68 @@
+package shell
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/backstep-game/backstep/internal/draw/paint"
+	"github.com/backstep-game/backstep/internal/draw/ui"
+)
+
+// toast is a passing remark, which stops nothing.
+type toast struct {
+	text  string
+	until float64
+}
+
+// Mention shows a remark for as long as it takes to read.
+func (sh *Shell) Mention(text string) {
+	sh.toast = toast{text, sh.Seconds + 2 + float64(len(text))/25}
+}
+
+// Warn is mention for something that went wrong, which is also logged.
+func (sh *Shell) Warn(err error) {
+	sh.Mention(Sentence(err))
+	sh.Logf("%v", err)
+}
+
+func (t *toast) Draw(b *ui.Batch, seconds float64) {
+	if seconds >= t.until {
+		return
+	}
+	style := ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Ink, Fit: ui.Width - 80}
+	width := style.Width(t.text) + 36
+	box := ui.Rect{X: ui.Width - 14 - width, Y: FooterY - 54, W: width, H: 28}
+	b.Opacity = math.Min(1, (t.until-seconds)*4)
+	b.Slab(box.Inset(-3), ui.Lean, paint.Ink)
+	b.Slab(box, ui.Lean, paint.Gold)
+	b.Text(t.text, box.X+width/2, box.Y+box.H/2, style)
+	b.Opacity = 1
+}
+
+func drawBadge(b *ui.Batch, text string, seconds float64) {
+	if text == "" {
+		return
+	}
+	style := ui.Style{Face: ui.Bold, Size: 15, Align: ui.Centre, Colour: paint.Ink}
+	width := style.Width(text) + 28
+	box := ui.Rect{X: (ui.Width - width) / 2, Y: 2, W: width, H: 20}
+	b.Slab(box.Inset(-2), ui.Lean, paint.Ink)
+	b.Slab(box, ui.Lean, paint.Teal.Mix(paint.Cream, 0.25+0.25*math.Sin(3*seconds)))
+	b.Text(text, ui.Width/2, 12, style)
+}
+
+// Sentence dresses an error for the screen.
+func Sentence(err error) string {
+	text := err.Error()
+	// A path or an address must keep its case.
+	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, `./\`) {
+		first, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	if !strings.HasSuffix(text, "?") {
+		text = strings.TrimSuffix(text, ".") + "."
+	}
+	return text
+}
