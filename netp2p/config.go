@@ -34,6 +34,7 @@ type Config struct {
 	RelayOnly bool
 	// Log gets a line for each step of connecting, and pion's notes at debug level.
 	// It names addresses, but no token or credential. By default nothing is logged.
+	// The room never waits for it: lines that it is too slow for are dropped.
 	Log *slog.Logger
 
 	// Spectate has Join take one of the room's 32 spectators' seats. A spectator
@@ -73,9 +74,10 @@ type Config struct {
 
 func (c Config) timeout() time.Duration { return cmp.Or(c.Timeout, 15*time.Second) }
 
-func (c Config) options() rooms.Options {
+func (r *Room) options() rooms.Options {
+	c := r.config
 	return rooms.Options{
-		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: c.Log,
+		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: r.log,
 		Refereed: c.Refereed, Public: c.Public, Title: c.Title, HostName: c.HostName, Rules: c.Rules,
 	}
 }

@@ -17,12 +17,13 @@ import (
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/netp2p/internal/portmap"
+	"github.com/backstep-game/backstep/signaling"
 )
 
 // embedded is the server inside a host's own process, and the ICE that shares
 // its port.
 type embedded struct {
-	server *rooms.Server // nil for a referee, who does not own it
+	server *signaling.Server // nil for a referee, who does not own it
 	mux    *ice.UDPMuxDefault
 
 	// opening is held while the router is asked, which takes seconds.
@@ -41,17 +42,17 @@ func (r *Room) embed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	server, err := rooms.Listen(ctx, cmp.Or(c.Listen, ":7777"), rooms.ServerOptions{
+	server, err := signaling.Listen(ctx, cmp.Or(c.Listen, ":7777"), signaling.Config{
 		Embedded: true, PublicIP: c.PublicIP, Web: c.Web, Log: c.Log,
 	})
 	if err != nil {
 		return err
 	}
-	if r.client, err = server.Host(ctx, c.options()); err != nil {
+	connect := func() (rooms.Conn, error) { return server.Connect() }
+	if r.client, err = rooms.HostInProcess(ctx, server.URL(), connect, r.options()); err != nil {
 		_ = server.Close()
 		return err
 	}
-	r.invite = rooms.Invite{Server: server.URL(), Code: r.client.Invite().Code}
 	r.embedded = &embedded{server: server, mux: newMux(server, udp, r.log)}
 	if c.PublicIP != "" {
 		r.embedded.public.Store(new(strings.TrimPrefix(server.URL(), "http://")))
@@ -59,9 +60,9 @@ func (r *Room) embed(ctx context.Context) error {
 	return nil
 }
 
-func newMux(server *rooms.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
+func newMux(server *signaling.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
 	return ice.NewUDPMuxDefault(ice.UDPMuxParams{
-		UDPConn: newBundler(server.ICEConn()), Net: udp, Logger: sockets.PionLog(log).NewLogger("mux"),
+		UDPConn: newBundler(server.PacketConn()), Net: udp, Logger: sockets.PionLog(log).NewLogger("mux"),
 	})
 }
 

@@ -28,7 +28,7 @@ const (
 	minCongestionWindow = maxPacketBacklog + 2*windowBytes
 )
 
-// newAPI is called for each wire, so that it sees the interfaces as they are now.
+// newAPI is called for each connection, so that it sees the interfaces as they are now.
 func (r *Room) newAPI() (*webrtc.API, error) {
 	udp, err := r.stack.UDP()
 	if err != nil {
@@ -48,7 +48,7 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 	s.SetPrflxAcceptanceMinWait(100 * time.Millisecond)
 	s.SetRelayAcceptanceMinWait(1200 * time.Millisecond)
 	s.SetSTUNGatherTimeout(2 * time.Second)
-	// The keeper decides when to give up, so ICE must not do so first.
+	// The connector decides when to give up, so ICE must not do so first.
 	s.SetICEMaxBindingRequests(50)
 	s.SetICETimeouts(connectWait, r.config.timeout(), 2*time.Second)
 	if r.byOffer {

@@ -13,17 +13,24 @@ var (
 	ErrListen = neterror.ErrListen
 	// ErrUnreachable means that the room's server does not answer, or is stopping.
 	ErrUnreachable = neterror.ErrUnreachable
+	// ErrServerStopping means that the room's server said that it is stopping. It is
+	// also an ErrUnreachable.
+	ErrServerStopping = neterror.ErrServerStopping
 	// ErrMismatch means that the other side has another Config.Game, or speaks
 	// another version of this package's protocol.
 	ErrMismatch = neterror.ErrMismatch
 	// ErrNoRoom means that the server has no room with the invite's code.
 	ErrNoRoom = neterror.ErrNoRoom
+	// ErrHostGone means that the room's host has left, or lost its connection and is
+	// not back yet. From Join it is also an ErrNoRoom, and from Accept an ErrLeft.
+	ErrHostGone = neterror.ErrHostGone
 	// ErrRoomFull means that the room has no free seat, or is locked.
 	ErrRoomFull = neterror.ErrRoomFull
 	// ErrSeatLost means that the seat is no longer held, and its token is no good.
 	ErrSeatLost = neterror.ErrSeatLost
 
-	// ErrNoRoute means that a peer was seated, but no link to it could be made.
+	// ErrNoRoute means that a peer was seated and answered, but no link to it could
+	// be made.
 	ErrNoRoute = neterror.ErrNoRoute
 	// ErrLeft means that the peer closed the link or the room.
 	ErrLeft = neterror.ErrLeft

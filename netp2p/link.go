@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
@@ -37,15 +38,16 @@ type Packet struct {
 // address: packets sent meanwhile are lost, and reliable messages still arrive
 // once and in order. Its methods are safe for concurrent use.
 type Link struct {
-	peer rooms.Peer
-	news chan rooms.Event
-	done chan struct{}
-	// unwanted is closed by Close, even if the link had already ended.
-	unwanted chan struct{}
-	dismiss  sync.Once
+	peer   rooms.Peer
+	events chan rooms.Event
+	done   chan struct{}
+	// closeCalled is closed by Close, even if the link had already ended.
+	closeCalled chan struct{}
+	closeOnce   sync.Once
+	signalled   atomic.Bool // the peer has said something through the server
 
 	mu          sync.Mutex
-	wire        *wire // nil until the link opens
+	conn        *connection // nil until the link opens
 	err         error
 	closing     bool
 	relayedHere bool
@@ -60,8 +62,8 @@ type Link struct {
 
 func newLink(peer rooms.Peer) *Link {
 	return &Link{
-		peer: peer, news: make(chan rooms.Event, 2*maxCandidates), heardAt: time.Now(),
-		done: make(chan struct{}), unwanted: make(chan struct{}),
+		peer: peer, events: make(chan rooms.Event, 2*maxCandidates+16), heardAt: time.Now(),
+		done: make(chan struct{}), closeCalled: make(chan struct{}),
 	}
 }
 
@@ -108,11 +110,11 @@ func (l *Link) Send(packet []byte) error {
 
 func (l *Link) sendFramed(framed []byte) error {
 	l.mu.Lock()
-	w, err := l.wire, l.err
+	conn, err := l.conn, l.err
 	l.sentAt = time.Now()
 	l.mu.Unlock()
 	if err == nil {
-		w.sendPacket(framed)
+		conn.sendPacket(framed)
 	}
 	return err
 }
@@ -144,7 +146,7 @@ func (l *Link) SendReliable(message []byte) error {
 		return ErrClosed
 	}
 	err := l.stream.queue(message)
-	l.stream.flush(l.wire.sendFrame)
+	l.stream.flush(l.conn.sendFrame)
 	return err
 }
 
@@ -183,9 +185,9 @@ func (l *Link) Err() error {
 // the peer's seat. Room.Close closes every link, so this is for dropping one peer.
 func (l *Link) Close() error {
 	l.mu.Lock()
-	if l.wire != nil && l.err == nil && !l.closing {
+	if l.conn != nil && l.err == nil && !l.closing {
 		l.stream.queueGoodbye()
-		l.stream.flush(l.wire.sendFrame)
+		l.stream.flush(l.conn.sendFrame)
 	}
 	l.closing = true
 	l.mu.Unlock()
@@ -193,7 +195,7 @@ func (l *Link) Close() error {
 	defer cancel()
 	_ = l.await(ctx, func() bool { return len(l.stream.unacked) == 0 || time.Since(l.heardAt) > redialAfter })
 	l.end(ErrClosed)
-	l.dismiss.Do(func() { close(l.unwanted) })
+	l.closeOnce.Do(func() { close(l.closeCalled) })
 	return nil
 }
 
@@ -255,23 +257,38 @@ func (l *Link) ended() bool { return l.reason() != nil }
 func (l *Link) hasOpened() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.wire != nil
+	return l.conn != nil
 }
 
-// use moves the link onto a wire that has just opened.
-func (l *Link) use(w *wire) {
+// tell passes an event to the link's connector. A peer that floods loses its own
+// signals, and leaves space for news of it or of the server.
+func (l *Link) tell(e rooms.Event) {
+	if e.Kind == rooms.PeerSignal {
+		l.signalled.Store(true)
+		if len(l.events) >= 2*maxCandidates {
+			return
+		}
+	}
+	select {
+	case l.events <- e:
+	default:
+	}
+}
+
+// use moves the link onto a connection that has just opened.
+func (l *Link) use(conn *connection) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.wire, l.relayedHere, l.heardAt = w, w.relayed, time.Now()
-	w.sendFrame(l.stream.ack())
+	l.conn, l.relayedHere, l.heardAt = conn, conn.relayed, time.Now()
+	conn.sendFrame(l.stream.ack())
 	l.stream.rewind()
-	l.stream.flush(w.sendFrame)
+	l.stream.flush(conn.sendFrame)
 }
 
 // heartbeat keeps an idle link audible.
 func (l *Link) heartbeat() {
 	l.mu.Lock()
-	idle := l.wire != nil && time.Since(l.sentAt) >= heartbeatAfter
+	idle := l.conn != nil && time.Since(l.sentAt) >= heartbeatAfter
 	l.mu.Unlock()
 	if idle {
 		_ = l.sendFramed(append([]byte{heartbeatMark}, make([]byte, minPacketBytes-1)...))
@@ -293,7 +310,7 @@ func (l *Link) onPacket(framed []byte) {
 	}
 }
 
-func (l *Link) onFrame(from *wire, frame []byte) {
+func (l *Link) onFrame(from *connection, frame []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.heardAt = time.Now()
@@ -305,8 +322,8 @@ func (l *Link) onFrame(from *wire, frame []byte) {
 		return
 	}
 	err := l.stream.receive(frame, from.sendFrame)
-	if l.wire != nil {
-		l.stream.flush(l.wire.sendFrame)
+	if l.conn != nil {
+		l.stream.flush(l.conn.sendFrame)
 	}
 	if err != nil {
 		l.endLocked(err)

@@ -36,17 +36,3 @@ func List(ctx context.Context, c Config) ([]Listing, error) {
 	}
 	return listings, err
 }
-
-// QuickMatch waits, for as long as ctx lasts, until c.Server pairs this player
-// with another who has the same Game and Rules. It returns a private room for the
-// two, which lasts until Close. Either may turn out to be its host.
-func QuickMatch(ctx context.Context, c Config) (*Room, error) {
-	r, err := newRoom(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	if r.client, err = rooms.QuickMatch(ctx, c.Server, c.options()); err != nil {
-		return nil, err
-	}
-	return r.start(), nil
-}

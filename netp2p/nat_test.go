@@ -138,9 +138,9 @@ func TestADirectLinkGivesItsRelayBack(t *testing.T) {
 		h := host(t, in.Machine(virtualnet.PortRestricted, clean).Context(t.Context()), netp2p.Config{Server: server.URL()})
 		g := join(t, in.Machine(virtualnet.PortRestricted, clean).Context(t.Context()), h.Invite(), netp2p.Config{})
 		a, b := accept(t, h), accept(t, g)
-		before := rooms.Behind(server).Stats().Relays
-		if time.Sleep(35 * time.Second); before != 2 || rooms.Behind(server).Stats().Relays != 0 {
-			t.Errorf("%d allocations, and later %d", before, rooms.Behind(server).Stats().Relays)
+		before := server.Stats().Relays
+		if time.Sleep(35 * time.Second); before != 2 || server.Stats().Relays != 0 {
+			t.Errorf("%d allocations, and later %d", before, server.Stats().Relays)
 		}
 		// The clients try to refresh what is gone after five minutes.
 		time.Sleep(5 * time.Minute)

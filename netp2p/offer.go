@@ -110,7 +110,7 @@ func openByOffer(ctx context.Context, c Config, p *pasted, theirs *pastecode.Cod
 	return r, nil
 }
 
-// pasted stands in for the server: it turns a keeper's signals into our code,
+// pasted stands in for the server: it turns a connector's signals into our code,
 // and the other side's code into signals.
 type pasted struct {
 	seat     int
@@ -190,5 +190,5 @@ func (*pasted) Public() bool                  { return false }
 func (*pasted) Title() string                 { return "" }
 func (*pasted) ICEServers() []rooms.ICEServer { return nil }
 func (*pasted) Lock(bool)                     {}
-func (*pasted) Release(rooms.Peer)            {}
+func (*pasted) Release(rooms.Peer, bool)      {}
 func (*pasted) Probe()                        {}

@@ -36,13 +36,13 @@ func TestARefereedRoomIsAStar(t *testing.T) {
 		opened, done := refereeing(t, server, 1)
 		wantErr(t, netp2p.Referee(server, netp2p.RefereeConfig{}, func(*netp2p.Room) {}), netp2p.ErrBadConfig)
 		h := host(t, home.Context(t.Context()), c)
-		_, err = netp2p.Host(home.Context(t.Context()), c)
-		wantErr(t, err, neterror.ErrLimit)
 
 		members := []*netp2p.Room{h}
 		for _, c := range []netp2p.Config{{}, {RelayOnly: true}, {Spectate: true}} {
 			members = append(members, join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), h.Invite(), c))
 		}
+		_, err = netp2p.Host(home.Context(t.Context()), c)
+		wantErr(t, err, neterror.ErrLimit)
 		referee := <-opened
 		if got := referee.Title(); got != "Finals" || !referee.Public() || referee.Players() != 3 || referee.Seat() != rooms.RefereeSeat {
 			t.Errorf("the referee has seat %d of a room for %d, listed as %s", referee.Seat(), referee.Players(), got)

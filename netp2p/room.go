@@ -3,13 +3,12 @@ package netp2p
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/logqueue"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 )
@@ -20,12 +19,8 @@ const (
 	maxArrivals  = 2 * (rooms.MaxPlayers + rooms.MaxSpectators)
 )
 
-var errHostLeft = neterror.New(ErrLeft, nil, "the host closed the room")
-
-var errRefereeLeft = neterror.New(ErrLeft, nil, "the server closed the room")
-
-// introducer is how a room meets its peers: a rooms.Client, or two pasted codes.
-type introducer interface {
+// signaler is how a room meets its peers: a rooms.Client, or two pasted codes.
+type signaler interface {
 	Invite() rooms.Invite
 	Seat() int
 	Players() int
@@ -38,7 +33,7 @@ type introducer interface {
 	Err() error
 	Signal(to rooms.Peer, data json.RawMessage) error
 	Lock(locked bool)
-	Release(rooms.Peer)
+	Release(p rooms.Peer, keepToken bool)
 	Probe()
 	Close() error
 }
@@ -47,9 +42,10 @@ type introducer interface {
 // methods are safe for concurrent use.
 type Room struct {
 	config   Config
-	log      *slog.Logger
+	log      *slog.Logger // never waits
+	logQueue *logqueue.Queue
 	stack    sockets.Stack
-	client   introducer
+	client   signaler
 	servers  []rooms.ICEServer
 	embedded *embedded // nil unless this process runs the server
 	byOffer  bool
@@ -57,14 +53,15 @@ type Room struct {
 	running  sync.WaitGroup
 	gone     chan struct{} // closed when Close has finished
 
-	mu       sync.Mutex
-	invite   rooms.Invite
-	links    map[int]*Link // the latest for each seat, even if it has ended
-	arrivals []arrival
-	changed  chan struct{} // closed and replaced to wake Accept
-	err      error
-	locked   bool
-	closed   bool
+	mu        sync.Mutex
+	invite    rooms.Invite
+	links     map[int]*Link // the latest for each seat, even if it has ended
+	arrivals  []arrival
+	changed   chan struct{} // closed and replaced to wake Accept
+	err       error
+	serverErr error // why the server was lost, until it is back
+	locked    bool
+	closed    bool
 }
 
 // arrival is a link that opened, or why one did not.
@@ -87,7 +84,7 @@ func Host(ctx context.Context, c Config) (*Room, error) {
 	case c.Listen != "" || c.PublicIP != "":
 		err = badConfig("a room is on a server or on this machine's own address, not both")
 	default:
-		r.client, err = rooms.Host(ctx, c.Server, c.options())
+		r.client, err = rooms.Host(ctx, c.Server, r.options())
 	}
 	if err != nil {
 		return nil, err
@@ -96,13 +93,14 @@ func Host(ctx context.Context, c Config) (*Room, error) {
 }
 
 // Join takes a seat in the room of an invite, however untidily it was pasted.
-// The seat lasts until Close; ctx bounds only the joining.
+// The seat lasts until Close; ctx bounds only the joining. While the host is away,
+// it fails with ErrHostGone unless c.Token takes a seat back.
 func Join(ctx context.Context, invite string, c Config) (*Room, error) {
 	r, err := newRoom(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	if r.client, err = rooms.Join(ctx, invite, c.options()); err != nil {
+	if r.client, err = rooms.Join(ctx, invite, r.options()); err != nil {
 		return nil, err
 	}
 	return r.start(), nil
@@ -110,16 +108,15 @@ func Join(ctx context.Context, invite string, c Config) (*Room, error) {
 
 func newRoom(ctx context.Context, c Config) (*Room, error) {
 	servers, err := c.check()
+	log, logQueue := logqueue.New(c.Log)
 	return &Room{
-		config: c, log: sockets.Logger(c.Log), stack: sockets.From(ctx), servers: servers,
+		config: c, log: log, logQueue: logQueue, stack: sockets.From(ctx), servers: servers,
 		links: map[int]*Link{}, changed: make(chan struct{}), gone: make(chan struct{}),
 	}, err
 }
 
 func (r *Room) start() *Room {
-	if r.invite.Code == "" {
-		r.invite = r.client.Invite()
-	}
+	r.invite = r.client.Invite()
 	r.log.Info("seated", "seat", r.Seat(), "players", r.Players())
 	r.running.Go(r.run)
 	return r
@@ -164,16 +161,16 @@ func (r *Room) Public() bool { return r.client.Public() }
 // Title returns the host's Config.Title, as List shows it.
 func (r *Room) Title() string { return r.client.Title() }
 
-// hub returns the seat that runs the room, and what to say when it has left.
-func (r *Room) hub() (seat int, left error) {
+// hub returns the seat that runs the room.
+func (r *Room) hub() int {
 	if r.Refereed() {
-		return rooms.RefereeSeat, errRefereeLeft
+		return rooms.RefereeSeat
 	}
-	return rooms.HostSeat, errHostLeft
+	return rooms.HostSeat
 }
 
-// Token returns the secret to save for Config.Token. It is empty in a room with
-// no server.
+// Token returns the secret to save for Config.Token. It is good from the moment
+// that the room is returned, and empty in a room with no server.
 func (r *Room) Token() string { return r.client.Token() }
 
 // SetLocked, called by the host or the referee, keeps new players out of free
@@ -196,6 +193,8 @@ func (r *Room) SetLocked(locked bool) {
 //
 // ErrNoRoute is about one peer, and a host may go on accepting. After any other
 // error but ctx's no more links will come, though those that are open live on.
+// A guest who goes away before its link has opened is never reported. If the host
+// does, the error is ErrHostGone.
 func (r *Room) Accept(ctx context.Context) (*Link, error) {
 	for {
 		a, changed := r.next()
@@ -255,6 +254,7 @@ func (r *Room) Close() error {
 		r.log.Warn("a connection is still closing")
 	}
 	r.embedded.close()
+	r.logQueue.Flush()
 	return nil
 }
 
@@ -284,141 +284,5 @@ func (r *Room) fail(err error) {
 	if r.err == nil {
 		r.err = err
 		r.wake()
-	}
-}
-
-// run follows the server until the seat is gone.
-func (r *Room) run() {
-	var serverOverdue, guestsOverdue <-chan time.Time
-	if hub, _ := r.hub(); r.config.Token != "" && r.Seat() == hub {
-		guestsOverdue = time.After(max(r.config.timeout(), connectWait))
-	}
-	for {
-		select {
-		case e, ok := <-r.client.Events():
-			switch {
-			case !ok:
-				r.unseated(r.client.Err())
-				return
-			case e.Kind == rooms.ServerLost:
-				serverOverdue = time.After(r.config.timeout())
-			case e.Kind == rooms.ServerBack:
-				serverOverdue = nil
-			default:
-				r.hear(e)
-			}
-		case <-serverOverdue:
-			// A match needs no server, and will want it back for a reconnect.
-			if serverOverdue = time.After(time.Second); len(r.liveLinks()) == 0 {
-				r.fail(neterror.New(ErrUnreachable, nil, "the connection to the room was lost"))
-				_ = r.client.Close()
-			}
-		case <-guestsOverdue:
-			for seat := rooms.HostSeat + 1; seat < r.Players(); seat++ {
-				r.client.Release(rooms.Peer{Seat: seat})
-			}
-		}
-	}
-}
-
-func (r *Room) liveLinks() (live []*Link) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, l := range r.links {
-		if !l.ended() {
-			live = append(live, l)
-		}
-	}
-	return live
-}
-
-func (r *Room) unseated(err error) {
-	opening := false
-	for _, l := range r.liveLinks() {
-		switch {
-		case errors.Is(err, neterror.ErrSeatTaken):
-			l.end(err)
-		case !l.hasOpened():
-			// The host gave up on reaching us just before we would have.
-			opening = true
-			l.end(ErrNoRoute)
-		}
-	}
-	if opening {
-		r.arrive(arrival{err: ErrNoRoute})
-	}
-	r.fail(err)
-}
-
-// hear passes an event to its peer's link, which it makes if the peer is new.
-func (r *Room) hear(e rooms.Event) {
-	r.mu.Lock()
-	l := r.links[e.Peer.Seat]
-	if e.Kind == rooms.PeerPresent && !r.closed && (l == nil || l.peer.Instance != e.Peer.Instance) {
-		if l != nil && e.Peer.Rejoined {
-			l.end(ErrRestarted)
-		} else if l != nil {
-			l.end(ErrLeft)
-		}
-		l = newLink(e.Peer)
-		r.links[e.Peer.Seat] = l
-		r.running.Go(func() { r.keep(l) })
-	}
-	r.mu.Unlock()
-	if l == nil || l.peer.Instance != e.Peer.Instance {
-		return
-	}
-	if hub, left := r.hub(); e.Kind == rooms.PeerLeft && !l.hasOpened() && !l.ended() && l.Seat() == hub {
-		l.end(left)
-		r.fail(left)
-	}
-	select {
-	case l.news <- e:
-	default: // A peer that floods loses its own signals.
-	}
-}
-
-// keep owns a link from its first signal to its end.
-func (r *Room) keep(l *Link) {
-	k := keeper{room: r, link: l, log: r.log.With("peer", l.Seat()), happenings: make(chan happening)}
-	err := k.run()
-	k.log.Info("link ended", "why", err)
-	var closing sync.WaitGroup
-	closing.Go(k.tearDown)
-	defer closing.Wait()
-	hub, left := r.hub()
-	if r.Seat() == rooms.HostSeat && !r.Refereed() && r.Players() > 2 && !l.Spectator() && errors.Is(err, ErrLost) {
-		r.holdSeat(l)
-	}
-	r.mu.Lock()
-	// A host that leaves lets the others keep their seats, and play on.
-	if r.Seat() == hub && !r.closed && !errors.Is(err, ErrRestarted) {
-		r.client.Release(l.peer)
-	}
-	r.mu.Unlock()
-	if l.Seat() == hub && errors.Is(err, ErrLeft) {
-		r.fail(left)
-	}
-	if r.byOffer {
-		r.fail(neterror.New(ErrClosed, nil, "the codes have been used, so start again with new ones"))
-	}
-}
-
-// holdSeat waits for as long as the peer of a lost link may be playing through
-// the others. With no seat its links to them could not redial, and would take a
-// second's silence for its leaving.
-func (r *Room) holdSeat(l *Link) {
-	for {
-		r.mu.Lock()
-		held, changed := r.locked && !r.closed && r.links[l.Seat()] == l, r.changed
-		r.mu.Unlock()
-		if !held {
-			return
-		}
-		select {
-		case <-changed:
-		case <-l.unwanted:
-			return
-		}
 	}
 }

@@ -44,14 +44,14 @@ func routeFrame(relayed bool) []byte {
 	return newFrame(kindRoute, 0, nil)
 }
 
-// stream carries reliable messages across a link's successive wires. A wire is
+// stream carries reliable messages across a link's successive wires. A connection is
 // reliable only while it lasts, so frames are kept until the peer acknowledges
 // them, and sent again on the next. It does no I/O and has no lock of its own.
 type stream struct {
 	unacked     [][]byte
 	acked       uint32 // the number of unacked[0]
 	queuedBytes int
-	sent        int // how many of unacked are on the current wire
+	sent        int // how many of unacked are on the current connection
 	sentBytes   int
 
 	wanted      uint32
@@ -89,7 +89,7 @@ func (s *stream) flush(send func([]byte)) {
 	}
 }
 
-// rewind prepares for a new wire.
+// rewind prepares for a new connection.
 func (s *stream) rewind() { s.sent, s.sentBytes = 0, 0 }
 
 func (s *stream) ack() []byte { return newFrame(kindAck, s.wanted, nil) }
@@ -104,7 +104,7 @@ func (s *stream) receive(frame []byte, reply func([]byte)) error {
 		return nil
 	}
 	if number != s.wanted {
-		// A repeat: its acknowledgement was lost with the last wire.
+		// A repeat: its acknowledgement was lost with the last connection.
 		if s.wanted-number <= maxQueuedFrames+MaxMessage/framePayload+1 {
 			reply(s.ack())
 		}

@@ -7,5 +7,7 @@
 // netp2p.Referee has it referee matches. A game whose players host for each other
 // does not need this package, since netp2p.Host has a server inside.
 //
+// Several servers act as one when they share a [Bus].
+//
 // A browser cannot listen, so under wasm this package is empty.
 package signaling

@@ -25,7 +25,7 @@ var (
 
 	// ErrHostGone is also an ErrNoRoom when it is the answer to an invite, and an
 	// ErrLeft when it ends a room that had been joined.
-	ErrHostGone       = errors.New("the host has left that room, so ask for a new invite or host a game yourself")
+	ErrHostGone       = errors.New("the host has gone, so ask for a new invite, or try this one again when they are back")
 	ErrServerStopping = New(ErrUnreachable, nil, "the server is stopping, so try again in a moment")
 
 	// A link ended, or a send failed.

@@ -1,7 +1,7 @@
 package rooms
 
 import (
-	"crypto/rand"
+	"io"
 	"net"
 	"net/netip"
 	"net/url"
@@ -69,7 +69,7 @@ func ParseInvite(text string) (Invite, error) {
 
 // wasCut tells an invite that a space or a line break cut from one among other
 // words, given the matches with the spaces and without. A cut one lacks its
-// start or its code, or its pieces add up to a code like those of newCode.
+// start or its code, or its pieces add up to a code like those of NewCode.
 func wasCut(found, whole []string) bool {
 	if found == nil || len(found[2]) < 4 {
 		return true
@@ -109,7 +109,7 @@ func parseServer(text string) (string, bool) {
 // this machine or its network. It asks nobody, so false does not promise that
 // a router or firewall lets guests in.
 func (i Invite) LocalOnly() bool {
-	host, _, _ := net.SplitHostPort(i.address())
+	host, _, _ := net.SplitHostPort(i.Address())
 	if ip, err := netip.ParseAddr(host); err == nil {
 		return !sockets.Public(ip)
 	}
@@ -122,8 +122,8 @@ func (i Invite) LocalOnly() bool {
 	return !strings.Contains(host, ".")
 }
 
-// address returns the server's HOST:PORT.
-func (i Invite) address() string {
+// Address returns the server's HOST:PORT.
+func (i Invite) Address() string {
 	u, err := url.Parse(i.Server)
 	switch {
 	case err != nil:
@@ -136,9 +136,13 @@ func (i Invite) address() string {
 	return net.JoinHostPort(u.Hostname(), "80")
 }
 
-func newCode() string {
+// ValidCode reports whether a room can have this code.
+func ValidCode(code string) bool { return codePattern.MatchString(code) }
+
+// NewCode draws a code from a source that never fails.
+func NewCode(random io.Reader) string {
 	code := make([]byte, codeLength)
-	_, _ = rand.Read(code)
+	_, _ = io.ReadFull(random, code)
 	for i, b := range code {
 		code[i] = codeAlphabet[int(b)%len(codeAlphabet)]
 	}

@@ -3,19 +3,18 @@ package rooms
 import (
 	"cmp"
 	"context"
-	"errors"
+	"crypto/rand"
 	"slices"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
 
 const (
-	maxTextRunes = 40
-	maxListings  = 100
-	// requeueWait is how long QuickMatch goes on when the server has gone away.
-	requeueWait = 30 * time.Second
+	// MaxTextRunes is the length of a room's title and of its host's name.
+	MaxTextRunes = 40
+	// MaxListings is the length of the public list.
+	MaxListings = 100
 )
 
 // Listing is a public room. Its texts are one line with no control characters,
@@ -45,67 +44,43 @@ func List(ctx context.Context, server, game string) ([]Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, answer, err := door{server: url}.knock(ctx, message{Type: typeList, Version: protocolVersion, Game: game}, dialWait)
+	conn, answer, err := dialer{server: url}.connect(ctx, Message{Type: TypeList, Version: Version, Game: game}, dialWait)
 	if err != nil {
 		return nil, err
 	}
-	p.close()
+	_ = conn.Close()
 	rooms := slices.DeleteFunc(answer.Rooms, func(l Listing) bool {
 		// Rules are compared, so they cannot be mended.
 		return !codePattern.MatchString(l.Code) || !plaintext.Fits(l.Rules, maxNameBytes)
 	})
 	for i := range rooms {
 		l := &rooms[i]
-		l.Invite, l.Title, l.HostName = Invite{Server: url, Code: l.Code}.String(), plaintext.Clean(l.Title, maxTextRunes), plaintext.Clean(l.HostName, maxTextRunes)
+		l.Invite, l.Title, l.HostName = Invite{Server: url, Code: l.Code}.String(), plaintext.Clean(l.Title, MaxTextRunes), plaintext.Clean(l.HostName, MaxTextRunes)
 	}
-	return best(rooms), nil
+	return Best(rooms), nil
 }
 
-// QuickMatch waits for another player with the same Game and Rules, and returns
-// a seat in a private room for the two. Whoever waited longer is its host. It
-// waits until ctx ends, and rides out a restart of the server.
-func QuickMatch(ctx context.Context, server string, o Options) (*Client, error) {
+// Queue asks once for another player with the same Game and Rules, and returns a
+// seat in a private room for the two. Whoever waited longer is its host, and
+// waits for a PeerPresent. A queue keeps no place for a client that has lost the
+// server, so after any other event first, the caller closes it and asks again.
+func Queue(ctx context.Context, server string, o Options) (*Client, error) {
 	url, err := serverURL(server)
 	if err != nil {
 		return nil, err
 	}
-	o.Token = ""
-	for queuedAt := (time.Time{}); ; {
-		c, err := start(ctx, url, "", message{Type: typeQuick, Players: 2}, o)
-		if err == nil {
-			if c.waitForPeer(ctx) {
-				return c, nil
-			}
-			_ = c.Close()
-			queuedAt = time.Now()
-		} else if !errors.Is(err, neterror.ErrUnreachable) || time.Since(queuedAt) > requeueWait {
-			return nil, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(redialPause):
-		}
+	hello, err := o.QuickHello(rand.Text())
+	if err != nil {
+		return nil, err
 	}
+	return dialer{server: url}.start(ctx, hello, o.Log)
 }
 
-func (c *Client) waitForPeer(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-c.done:
-		return false
-	case <-c.met:
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return len(c.peers) > 0
-}
-
-func best(rooms []Listing) []Listing {
+// Best sorts rooms as List does, and returns the first MaxListings.
+func Best(rooms []Listing) []Listing {
 	rank := map[bool]int{true: 0, false: 1}
 	slices.SortFunc(rooms, func(a, b Listing) int {
 		return cmp.Or(rank[a.Open]-rank[b.Open], b.OpenedAt.Compare(a.OpenedAt), cmp.Compare(a.Code, b.Code))
 	})
-	return rooms[:min(len(rooms), maxListings)]
+	return rooms[:min(len(rooms), MaxListings)]
 }

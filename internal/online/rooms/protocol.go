@@ -1,15 +1,13 @@
-// Package rooms introduces peers to each other. A Server keeps rooms over
-// WebSocket and answers STUN and TURN; a Client holds a seat in one room and
-// trades opaque signals with its peers. Package signaling is the public face of
-// the server, and netp2p that of the client.
+// Package rooms is the protocol by which peers meet on a room server, and its
+// client. A Session makes the client's decisions with no I/O, and a Client gives
+// it a connection and a clock. Package registry, below this one, has the server's
+// rules, and package signaling gives those their sockets.
 //
-// It knows nothing of any game and makes no WebRTC connection. The server's files
-// are not built for wasm, so that a browser does not download them.
+// It knows nothing of any game and makes no WebRTC connection.
 package rooms
 
 import (
 	"encoding/json"
-	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 )
@@ -25,17 +23,21 @@ const (
 )
 
 const (
-	seatCount       = RefereeSeat + 1
-	protocolVersion = 1
-	// The subprotocol carries no version, so that a mismatch can be told from a
-	// server that is not ours.
-	subprotocol     = "backstep"
-	socketPath      = "/ws"
-	maxMessageBytes = 16 << 10
-	maxNameBytes    = 64
-	pingEvery       = 15 * time.Second
-	writeWait       = 10 * time.Second
-	maxOutboxBytes  = 1 << 20
+	// SeatCount is one more than the highest seat.
+	SeatCount = RefereeSeat + 1
+	// Version is the protocol's.
+	Version = 1
+	// Subprotocol is the WebSocket's. It carries no version, so that a mismatch
+	// can be told from a server that is not ours.
+	Subprotocol = "backstep"
+	// SocketPath is where the WebSocket is, under a server's URL.
+	SocketPath = "/ws"
+	// RefusalHeader names the Refusal in an HTTP answer that opens no WebSocket.
+	RefusalHeader = "Backstep-Refusal"
+	// MaxMessageBytes is the most that a client may send at once.
+	MaxMessageBytes = 16 << 10
+
+	maxNameBytes = 64
 )
 
 // Peer is a member of the room with whom this client should link. The server
@@ -52,6 +54,9 @@ type Peer struct {
 	// Address is set for a peer that runs in the server's process: the server's
 	// HOST:PORT, at which that peer also takes ICE traffic.
 	Address string `json:"address,omitempty"`
+	// New says that one of the two has only now come into the room, so they have
+	// no match to go back to.
+	New bool `json:"new,omitempty"`
 }
 
 // ICEServer is a STUN or TURN server, such as "turn:example.org:3478".
@@ -61,30 +66,35 @@ type ICEServer struct {
 	Password string `json:"password,omitempty"`
 }
 
-// Both sides ignore types and fields that they do not know, so either can grow
-// without a new protocol version.
-type messageType string
+// Type says what a Message is. Both sides ignore types and fields that they do
+// not know, so either can grow without a new protocol version.
+type Type string
 
+// The types, with who sends each.
 const (
-	typeHost    messageType = "host"    // client: open a room, or take it back
-	typeJoin    messageType = "join"    // client: take a seat, or take it back
-	typeQuick   messageType = "quick"   // client: join whoever waits, or wait
-	typeList    messageType = "list"    // client: ask for the public rooms
-	typeRooms   messageType = "rooms"   // server, before it hangs up
-	typeLock    messageType = "lock"    // host: stop or resume seating new players
-	typeRelease messageType = "release" // host: free a seat
-	typeLeave   messageType = "leave"   // client: give up the seat
-	typePing    messageType = "ping"    // client
-	typeSignal  messageType = "signal"  // both
-	typeWelcome messageType = "welcome" // server
-	typeRefuse  messageType = "refuse"  // server, before it hangs up
-	typePeer    messageType = "peer"    // server: a peer has come, or come back
-	typeLeft    messageType = "left"    // server: a peer's seat is free
-	typePong    messageType = "pong"    // server, with fresh relay credentials
+	TypeHost    Type = "host"    // client: open a room, or take it back
+	TypeJoin    Type = "join"    // client: take a seat, or take it back
+	TypeQuick   Type = "quick"   // client: join whoever waits, or wait
+	TypeList    Type = "list"    // client: ask for the public rooms
+	TypeRooms   Type = "rooms"   // server, before it hangs up
+	TypeLock    Type = "lock"    // host: stop or resume seating new players
+	TypeRelease Type = "release" // host: free a seat
+	TypeLeave   Type = "leave"   // client: give up the seat
+	TypePing    Type = "ping"    // client
+	TypeSignal  Type = "signal"  // both
+	TypeWelcome Type = "welcome" // server
+	TypeRefuse  Type = "refuse"  // server, before it hangs up
+	TypePeer    Type = "peer"    // server: a peer has come, or come back
+	TypeLeft    Type = "left"    // server: a peer's seat is free
+	TypePong    Type = "pong"    // server, with fresh relay credentials
+	TypeAway    Type = "away"    // server: a peer's connection dropped, and its seat is held
+	TypeCheck   Type = "check"   // server: is the client still there?
+	TypeAck     Type = "ack"     // client: it has read its first welcome, or a check
 )
 
-type message struct {
-	Type       messageType     `json:"type"`
+// Message is everything that a client and a server say to each other.
+type Message struct {
+	Type       Type            `json:"type"`
 	Version    int             `json:"version,omitempty"`
 	Game       string          `json:"game,omitempty"`
 	Code       string          `json:"code,omitempty"`
@@ -105,13 +115,20 @@ type message struct {
 	ICEServers []ICEServer     `json:"ice_servers,omitempty"`
 	Peer       Peer            `json:"peer,omitzero"`
 	Data       json.RawMessage `json:"data,omitempty"`
-	Refusal    refusal         `json:"refusal,omitempty"`
+	Refusal    Refusal         `json:"refusal,omitempty"`
+	// Cause is more exact than a refuse's Refusal, which is one that every release
+	// knows. On a left, it says why the referee closed the room.
+	Cause Refusal `json:"cause,omitempty"`
+	// Acks, in a first message, says that the client sends TypeAck.
+	Acks bool `json:"acks,omitempty"`
+	// KeepToken, on a release, lets the token have the seat back while it is free.
+	KeepToken bool `json:"keep_token,omitempty"`
 }
 
-// decode's errors wrap a refusal, for a server to send, and read as a sentence
-// for a client to show.
-func decode(data []byte) (message, error) {
-	var m message
+// Decode reads a message. Its errors wrap a Refusal, for a server to send, and
+// read as a sentence for a client to show.
+func Decode(data []byte) (Message, error) {
+	var m Message
 	err := json.Unmarshal(data, &m)
 	if err != nil {
 		// A later version may give any other field a new shape.
@@ -119,24 +136,26 @@ func decode(data []byte) (message, error) {
 		_ = json.Unmarshal(data, &head)
 		m.Version = head.Version
 	}
-	if m.Version > protocolVersion {
-		return message{}, neterror.New(refuseVersion, nil,
-			"the server speaks version %d of the room protocol and this game version %d, so update your game", m.Version, protocolVersion)
+	if m.Version > Version {
+		return Message{}, neterror.New(RefuseVersion, nil,
+			"the server speaks version %d of the room protocol and this game version %d, so update your game", m.Version, Version)
 	}
 	if err != nil || m.Type == "" ||
-		!validSeat(m.Seat) || !validSeat(m.Peer.Seat) || len(m.Held) > seatCount ||
+		!validSeat(m.Seat) || !validSeat(m.Peer.Seat) || len(m.Held) > SeatCount ||
 		max(len(m.Game), len(m.Rules), len(m.Instance), len(m.Peer.Instance)) > maxNameBytes {
-		return message{}, refuseMalformed
+		return Message{}, RefuseMalformed
 	}
 	return m, nil
 }
 
-func (m message) encode() []byte {
+// Encode writes a message.
+func (m Message) Encode() []byte {
 	// Only Data could fail, and it is checked wherever it enters.
 	data, _ := json.Marshal(m)
 	return data
 }
 
-func validSeat(seat int) bool { return seat >= 0 && seat < seatCount }
+func validSeat(seat int) bool { return seat >= 0 && seat < SeatCount }
 
-func validPlayers(n int) bool { return n >= 2 && n <= MaxPlayers }
+// ValidPlayers reports whether a room can have n players.
+func ValidPlayers(n int) bool { return n >= 2 && n <= MaxPlayers }

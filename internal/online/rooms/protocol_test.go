@@ -24,30 +24,47 @@ func TestTheNamesOnTheWire(t *testing.T) {
 		`"players":2,"seated":1,"spectators":3,"open":true,"refereed":true,"opened_at":"1970-01-01T00:00:00Z"}],` +
 		`"token":"k","instance":"i","redial":true,"held":[1],"locked":true,"seat":1,` +
 		`"ice_servers":[{"url":"u","username":"a","password":"b"}],` +
-		`"peer":{"seat":36,"instance":"j","rejoined":true,"awaits_offer":true,"address":"h:1"},"data":{},"refusal":"no-room"}`
-	m := message{
-		typeHost, protocolVersion, "g", "CODE", 2, true, true, true, "t", "n", "r",
+		`"peer":{"seat":36,"instance":"j","rejoined":true,"awaits_offer":true,"address":"h:1","new":true},"data":{},` +
+		`"refusal":"no-room","cause":"host-gone","acks":true,"keep_token":true}`
+	m := Message{
+		TypeHost, Version, "g", "CODE", 2, true, true, true, "t", "n", "r",
 		[]Listing{{"", "CODE", "t", "n", "g", "r", 2, 1, 3, true, true, time.Unix(0, 0).UTC()}},
-		"k", "i", true, []int{1}, true, 1, []ICEServer{{"u", "a", "b"}}, Peer{RefereeSeat, "j", true, true, "h:1"}, []byte("{}"), refuseNoRoom,
+		"k", "i", true, []int{1}, true, 1, []ICEServer{{"u", "a", "b"}}, Peer{RefereeSeat, "j", true, true, "h:1", true}, []byte("{}"),
+		RefuseNoRoom, RefuseHostGone, true, true,
 	}
-	if read, err := decode([]byte(want)); string(m.encode()) != want || !reflect.DeepEqual(read, m) {
-		t.Errorf("wrote %s, and read %+v, %v", m.encode(), read, err)
+	if read, err := Decode([]byte(want)); string(m.Encode()) != want || !reflect.DeepEqual(read, m) {
+		t.Errorf("wrote %s, and read %+v, %v", m.Encode(), read, err)
 	}
 
-	types := []messageType{
-		typeHost, typeJoin, typeQuick, typeList, typeRooms, typeLock, typeRelease, typeLeave, typePing, typeSignal,
-		typeWelcome, typeRefuse, typePeer, typeLeft, typePong,
+	types := []Type{
+		TypeHost, TypeJoin, TypeQuick, TypeList, TypeRooms, TypeLock, TypeRelease, TypeLeave, TypePing, TypeSignal,
+		TypeWelcome, TypeRefuse, TypePeer, TypeLeft, TypePong, TypeAway, TypeCheck, TypeAck,
 	}
-	if got := fmt.Sprint(types); got != "[host join quick list rooms lock release leave ping signal welcome refuse peer left pong]" {
+	if got := fmt.Sprint(types); got != "[host join quick list rooms lock release leave ping signal welcome refuse peer left pong away check ack]" {
 		t.Errorf("the types are %s", got)
 	}
-	unknown := refusal("from-a-later-release").Error()
+	unknown := Refusal("from-a-later-release").Error()
 	for name := range strings.FieldsSeq(`malformed other-version other-game no-room room-full code-in-use seat-lost seat-taken
 		seat-released too-many-guesses too-many-connections too-many-rooms server-full private-server no-referee referee-full
-		stopping cut-off requeue too-fast too-large idle`) {
-		if refusal(name).Error() == unknown {
+		stopping cut-off requeue too-fast too-large idle host-gone referee-share referee-waiting`) {
+		if Refusal(name).Error() == unknown {
 			t.Errorf("the refusal %s is not known", name)
 		}
+	}
+}
+
+func TestALaterRefusalIsAlsoOneThatEveryReleaseKnows(t *testing.T) {
+	for why, want := range map[Refusal]string{
+		RefuseHostGone:       `{"type":"refuse","version":1,"refusal":"no-room","cause":"host-gone"}`,
+		RefuseRefereeShare:   `{"type":"refuse","version":1,"refusal":"referee-full","cause":"referee-share"}`,
+		RefuseRefereeWaiting: `{"type":"refuse","version":1,"refusal":"referee-full","cause":"referee-waiting"}`,
+	} {
+		if m := why.Message(); string(m.Encode()) != want || m.Why() != why || !errors.Is(why, m.Refusal.Unwrap()) {
+			t.Errorf("%s is sent as %s", string(why), m.Encode())
+		}
+	}
+	if why := (Message{Refusal: RefuseFull, Cause: "from-a-later-release"}).Why(); why != RefuseFull {
+		t.Errorf("an unknown cause is read as %s", string(why))
 	}
 }
 
@@ -69,11 +86,15 @@ func TestSomethingElseAtTheAddress(t *testing.T) {
 	}{
 		"a web site":      {http.NotFound, neterror.ErrNotBackstep, "not a Backstep server"},
 		"a chat":          {socket("chat", "hi"), neterror.ErrNotBackstep, "not a Backstep server"},
-		"a later welcome": {socket(subprotocol, `{"type":"welcome","version":2}`), neterror.ErrMismatch, later},
-		"a later refusal": {socket(subprotocol, `{"type":"refuse","version":2,"refusal":"other-version"}`), neterror.ErrMismatch, later},
-		"a later shape":   {socket(subprotocol, `{"rooms":[{"opened_at":"noon"}],"type":7,"version":2}`), neterror.ErrMismatch, later},
-		"a new refusal":   {socket(subprotocol, `{"type":"refuse","version":1,"refusal":"\u001b[2J"}`), neterror.ErrMismatch, "newer release"},
+		"a later welcome": {socket(Subprotocol, `{"type":"welcome","version":2}`), neterror.ErrMismatch, later},
+		"a later refusal": {socket(Subprotocol, `{"type":"refuse","version":2,"refusal":"other-version"}`), neterror.ErrMismatch, later},
+		"a later shape":   {socket(Subprotocol, `{"rooms":[{"opened_at":"noon"}],"type":7,"version":2}`), neterror.ErrMismatch, later},
+		"a new refusal":   {socket(Subprotocol, `{"type":"refuse","version":1,"refusal":"\u001b[2J"}`), neterror.ErrMismatch, "newer release"},
 		"a lone proxy":    {func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }, neterror.ErrUnreachable, "is down"},
+		"a stopping server": {func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set(RefusalHeader, "stopping")
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}, neterror.ErrServerStopping, "is stopping"},
 		"not HTTP": {func(w http.ResponseWriter, _ *http.Request) {
 			conn, _, _ := http.NewResponseController(w).Hijack()
 			fmt.Fprint(conn, "SSH-2.0-\x1b\r\n")

@@ -18,7 +18,6 @@ import (
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
@@ -128,7 +127,7 @@ func TestARefereedDuelFromSelectToRematch(t *testing.T) {
 		<-host.Close()
 		s.wantFailure(guest, time.Second, "Ana left")
 		s.wantFailure(watcher, time.Second, "the referee left")
-		s.until("the room to close", 5*time.Second, func() bool { return rooms.Behind(c).Stats().RefereedRooms == 0 })
+		s.until("the room to close", 5*time.Second, func() bool { return c.Stats().RefereedRooms == 0 })
 	})
 }
 

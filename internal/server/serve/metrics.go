@@ -10,10 +10,10 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/signaling"
 )
 
-func metrics(started *atomic.Pointer[rooms.Server], bus *natsBus) http.Handler {
+func metrics(started *atomic.Pointer[signaling.Server], bus *natsBus) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {
@@ -28,6 +28,7 @@ func metrics(started *atomic.Pointer[rooms.Server], bus *natsBus) http.Handler {
 		gauge("rooms", "Rooms that live on this server.", st.Rooms)
 		gauge("public_rooms", "Rooms on this server that are in the public list.", st.PublicRooms)
 		gauge("refereed_rooms", "Rooms that this server referees.", st.RefereedRooms)
+		gauge("refereed_matches", "Refereed rooms that are full or locked.", st.RefereedMatches)
 		gauge("waiting_players", "Players who wait for a quick match.", st.Waiting)
 		gauge("connections", "WebSockets, and tunnels from other servers.", st.Connections)
 		gauge("relay_allocations", "TURN allocations.", st.Relays)

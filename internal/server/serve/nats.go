@@ -15,7 +15,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/neterror"
 )
 
-// natsBus is a rooms.Bus on core NATS. Each room is a subscription, so they
+// natsBus is a signaling.Bus on core NATS. Each room is a subscription, so they
 // share one channel and one goroutine.
 type natsBus struct {
 	conn     *nats.Conn

@@ -18,7 +18,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
@@ -193,12 +192,12 @@ func TestWaitingHostsGetTheirRoomsBackWhenAServerDies(t *testing.T) {
 	}
 	target.Store(heir.URL())
 	kill()
-	eventually(t, "the rooms are back", func() bool { return rooms.Behind(heir).Stats().PublicRooms == 3 })
+	eventually(t, "the rooms are back", func() bool { return heir.Stats().PublicRooms == 3 })
 
 	// A graceful stop moves them again.
 	target.Store(other.URL())
 	must(t, heir.Stop(t.Context()))
-	eventually(t, "the rooms have moved", func() bool { return rooms.Behind(other).Stats().PublicRooms == 3 })
+	eventually(t, "the rooms have moved", func() bool { return other.Stats().PublicRooms == 3 })
 	for code, room := range hosts {
 		meet(t, room, front+code)
 	}

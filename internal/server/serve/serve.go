@@ -18,7 +18,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/signaling"
 )
@@ -27,7 +26,7 @@ import (
 type Config struct {
 	Listen string
 	// Options is passed on. Its Web serves all but /healthz and /metrics, and
-	// Start fills in Proxies and TLS from the fields below.
+	// Start fills in Proxies, TLS and Bus from the fields below.
 	Options signaling.Config
 	// NATS is one URL, or several with commas between.
 	NATS              string
@@ -59,10 +58,10 @@ func Start(ctx context.Context, c Config) (*Server, error) {
 		if s.bus, err = connectNATS(c.NATS, o.Log); err != nil {
 			return nil, err
 		}
-		ctx = rooms.WithBus(ctx, s.bus)
+		o.Bus = s.bus
 	}
 	// Requests can come before Listen has returned.
-	var started atomic.Pointer[rooms.Server]
+	var started atomic.Pointer[signaling.Server]
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", s.health)
 	mux.Handle("GET /metrics", metrics(&started, s.bus))
@@ -74,7 +73,7 @@ func Start(ctx context.Context, c Config) (*Server, error) {
 		s.bus.close()
 		return nil, err
 	}
-	started.Store(rooms.Behind(s))
+	started.Store(s.Server)
 	return s, nil
 }
 

@@ -1,6 +1,6 @@
 //go:build !js
 
-package rooms
+package signaling
 
 import (
 	"errors"
@@ -12,45 +12,37 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 func madeUpHostToken(code string) string {
-	return token{code: code, key: strings.Repeat("A", 26)}.String()
+	return rooms.Token{Code: code, Key: strings.Repeat("A", 26)}.String()
 }
 
 func TestChoosingCodesIsLimited(t *testing.T) {
-	for _, choose := range []func(code string) Options{
-		func(code string) Options { return Options{Code: code} },
-		func(code string) Options { return Options{Token: madeUpHostToken(code)} },
+	for _, choose := range []func(code string) rooms.Options{
+		func(code string) rooms.Options { return rooms.Options{Code: code} },
+		func(code string) rooms.Options { return rooms.Options{Token: madeUpHostToken(code)} },
 	} {
-		onStage(t, ServerOptions{Limits: Limits{RoomsPerAddress: 2}}, func(s *stage) {
+		onStage(t, Config{Limits: Limits{RoomsPerAddress: 2}}, func(s *stage) {
 			url, ctx := s.server.URL(), s.address()
-			s.keep(Host(s.address(), url, Options{Code: "USED"}))
+			s.keep(rooms.Host(s.address(), url, rooms.Options{Code: "USED"}))
 			for i := range 4 {
-				_ = s.keep(Host(ctx, url, choose(fmt.Sprint("FREE", i)))).Close()
+				_ = s.keep(rooms.Host(ctx, url, choose(fmt.Sprint("FREE", i)))).Close()
 			}
-			s.refused(refuseGuesses)(Host(ctx, url, choose("FREE")))
-			s.refused(refuseGuesses)(Host(ctx, url, choose("USED")))
-			s.keep(Host(ctx, url, Options{}))
-			s.keep(Join(ctx, url+"/r/USED", Options{}))
+			s.refused(rooms.RefuseGuesses)(rooms.Host(ctx, url, choose("FREE")))
+			s.refused(rooms.RefuseGuesses)(rooms.Host(ctx, url, choose("USED")))
+			s.keep(rooms.Host(ctx, url, rooms.Options{}))
+			s.keep(rooms.Join(ctx, url+"/r/USED", rooms.Options{}))
 			time.Sleep(30 * time.Second)
-			s.keep(Host(ctx, url, choose("FREE")))
+			s.keep(rooms.Host(ctx, url, choose("FREE")))
 		})
 	}
 }
 
-func TestALockedRoomDoesNotShutTheQueue(t *testing.T) {
-	s := bareServer()
-	waiter, _ := enter(t, s, message{Type: typeQuick, Instance: "first"})
-	s.handle(waiter, message{Type: typeLock, Locked: true})
-	if second, _ := enter(t, s, message{Type: typeQuick, Instance: "second"}); second.room != waiter.room {
-		t.Error("the two were not paired")
-	}
-}
-
 func TestConnectionsForPagesAreLimited(t *testing.T) {
-	onStage(t, ServerOptions{Limits: Limits{ConnectionsPerAddress: 1}}, func(s *stage) {
+	onStage(t, Config{Limits: Limits{ConnectionsPerAddress: 1}}, func(s *stage) {
 		ctx := s.address()
 		dial := func() net.Conn {
 			conn, err := sockets.From(ctx).Dial(ctx, "tcp", strings.TrimPrefix(s.server.URL(), "http://"))
@@ -75,22 +67,22 @@ func TestConnectionsForPagesAreLimited(t *testing.T) {
 			dial()
 		}
 		wantClosed(dial(), time.Second)
-		s.keep(Host(s.address(), s.server.URL(), Options{}))
-		wantClosed(unfinished, 2*helloWait)
+		s.keep(rooms.Host(s.address(), s.server.URL(), rooms.Options{}))
+		wantClosed(unfinished, 20*time.Second)
 		time.Sleep(time.Second)
-		s.keep(Host(ctx, s.server.URL(), Options{}))
+		s.keep(rooms.Host(ctx, s.server.URL(), rooms.Options{}))
 	})
 }
 
 func TestAnAddressOutOfGuessesLearnsNothingOfOtherServers(t *testing.T) {
 	onCluster(t, func(a, b *stage, _ *memoryBus) {
-		a.keep(Host(a.address(), a.server.URL(), Options{Code: "USED"}))
+		a.keep(rooms.Host(a.address(), a.server.URL(), rooms.Options{Code: "USED"}))
 		ctx, url := b.address(), b.server.URL()
 		for range 10 {
-			b.refused(neterror.ErrNoRoom)(Join(ctx, url+"/r/FREE", Options{}))
+			b.refused(neterror.ErrNoRoom)(rooms.Join(ctx, url+"/r/FREE", rooms.Options{}))
 		}
 		for _, code := range []string{"FREE", "USED"} {
-			b.refused(refuseGuesses)(Host(ctx, url, Options{Token: madeUpHostToken(code)}))
+			b.refused(rooms.RefuseGuesses)(rooms.Host(ctx, url, rooms.Options{Token: madeUpHostToken(code)}))
 		}
 	})
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func dialOptions(context.Context) *websocket.DialOptions {
-	return &websocket.DialOptions{Subprotocols: []string{subprotocol}}
+	return &websocket.DialOptions{Subprotocols: []string{Subprotocol}}
 }
 
 // hangUp does not wait: a browser cannot skip the closing handshake, which on

@@ -20,7 +20,7 @@ func dialOptions(ctx context.Context) *websocket.DialOptions {
 	// No proxy from the environment: it would be asked for hosts on the LAN,
 	// and where one is needed, UDP does not get out either.
 	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true, TLSHandshakeTimeout: dialWait}
-	return &websocket.DialOptions{Subprotocols: []string{subprotocol}, HTTPClient: &http.Client{Transport: transport}}
+	return &websocket.DialOptions{Subprotocols: []string{Subprotocol}, HTTPClient: &http.Client{Transport: transport}}
 }
 
 func hangUp(ws *websocket.Conn) { _ = ws.CloseNow() }

@@ -99,8 +99,8 @@ func (s *Server) Allocations() int {
 // Rest returns what comes to the port that is not STUN or TURN.
 func (s *Server) Rest() net.PacketConn { return s.rest }
 
-// LocalIP returns the address at which this machine reaches the server.
-func (s *Server) LocalIP() netip.Addr {
+// localIP returns the address at which this machine reaches the server.
+func (s *Server) localIP() netip.Addr {
 	if s.bound.Addr().IsUnspecified() {
 		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	}

@@ -88,7 +88,7 @@ func (p *port) WriteTo(b []byte, addr net.Addr) (int, error) {
 	s := p.server
 	if to := sockets.AddrPort(addr); to.Addr() == s.config.PublicIP {
 		if s.owns(to.Port()) {
-			addr = net.UDPAddrFromAddrPort(netip.AddrPortFrom(s.LocalIP(), to.Port()))
+			addr = net.UDPAddrFromAddrPort(netip.AddrPortFrom(s.localIP(), to.Port()))
 		} else if !s.config.AllowPrivate {
 			return len(b), nil
 		}
@@ -107,7 +107,7 @@ func (p *port) ReadFrom(b []byte) (int, net.Addr, error) {
 		if err != nil {
 			return n, addr, err
 		}
-		if from := sockets.AddrPort(addr); from.Addr() == p.server.LocalIP() && p.server.owns(from.Port()) {
+		if from := sockets.AddrPort(addr); from.Addr() == p.server.localIP() && p.server.owns(from.Port()) {
 			addr = p.server.publicAddr(from.Port())
 		}
 		if p.quota.AllowN(time.Now(), n) {

@@ -1,0 +1,96 @@
+package rooms
+
+import (
+	"errors"
+	"time"
+)
+
+const (
+	// OpenWait is how long a link has to open.
+	OpenWait = 15 * time.Second
+	// awayWait lets a peer who only lost its connection to the server redial.
+	awayWait = 1500 * time.Millisecond
+	// A peer who is still trying signals at least every 8 s.
+	quietAfter = 10 * time.Second
+)
+
+// Outcome is what has become of a link that is not open yet.
+type Outcome int
+
+const (
+	// StillOpening says to go on trying.
+	StillOpening Outcome = iota
+	// PeerGone says that the peer left, lost the server or stopped answering.
+	PeerGone
+	// ServerGone says that this side lost the server, through which links are made.
+	ServerGone
+	// NoRoute says that both sides tried all along, and nothing got through.
+	NoRoute
+)
+
+// Opening decides when to give up on a link that has not opened, and what to
+// blame. It has no I/O or clock.
+type Opening struct {
+	peer       Peer
+	patience   time.Duration
+	began      time.Time
+	giveUpAt   time.Time
+	heardAt    time.Time
+	awayAt     time.Time // zero while the peer is connected
+	left       bool
+	serverLost bool
+}
+
+// NewOpening starts at a peer's first PeerPresent. A peer who is away, and with
+// whom a match may be under way, is waited for as long as the links' time-out.
+func NewOpening(now time.Time, peer Peer, timeout time.Duration) *Opening {
+	return &Opening{peer: peer, patience: max(OpenWait, timeout), began: now, giveUpAt: now.Add(OpenWait)}
+}
+
+// Hear takes each event that is about the peer or the server.
+func (o *Opening) Hear(now time.Time, e Event) {
+	switch e.Kind {
+	case PeerSignal:
+		o.heardAt = now
+	case PeerLeft:
+		o.left = true
+	case PeerAway:
+		o.awayAt = now
+	case PeerPresent:
+		// A peer who is back gets the whole time again, though not for ever.
+		if !o.awayAt.IsZero() && now.Sub(o.began) < o.patience {
+			o.giveUpAt = now.Add(OpenWait)
+		}
+		o.awayAt = time.Time{}
+	case ServerBack:
+		o.serverLost = false
+	case ServerLost:
+		o.serverLost = true
+		// A host who runs the server hangs up with it. Silence may be our own line's.
+		if o.peer.Seat == HostSeat && o.peer.Address != "" && !errors.Is(e.Err, ErrNoPong) {
+			o.awayAt = now
+		}
+	}
+}
+
+// isNewcomer reports whether nothing is lost by giving up on the peer soon. A host
+// who is starting again must find its referee still waiting.
+func (o *Opening) isNewcomer() bool {
+	return o.peer.New && (o.peer.Seat != HostSeat || o.peer.AwaitsOffer)
+}
+
+// Outcome returns how things stand.
+func (o *Opening) Outcome(now time.Time) Outcome {
+	away := !o.awayAt.IsZero()
+	switch {
+	case o.left, away && o.isNewcomer() && now.Sub(o.awayAt) >= awayWait, away && now.Sub(o.began) >= o.patience:
+		return PeerGone
+	case away, now.Before(o.giveUpAt):
+		return StillOpening
+	case o.serverLost:
+		return ServerGone
+	case now.Sub(o.heardAt) > quietAfter:
+		return PeerGone
+	}
+	return NoRoute
+}

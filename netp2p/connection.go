@@ -1,0 +1,129 @@
+package netp2p
+
+import (
+	"regexp"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
+)
+
+// maxFrameBacklog is far above the stream's window. Only a peer that asks for
+// acknowledgements and never takes them gets there.
+const maxFrameBacklog = 1 << 20
+
+// A connection is one of WebRTC's. A link gets a new one when it goes silent,
+// which covers more than an ICE restart would and works alike in every browser.
+type connection struct {
+	attempt       int
+	began         time.Time
+	pc            *webrtc.PeerConnection
+	packets       *webrtc.DataChannel
+	frames        *webrtc.DataChannel
+	answered      bool
+	opened, heard bool
+	relayed       bool
+	candidates    int
+}
+
+// progress is what pion's callbacks tell the connector.
+type progress struct {
+	conn      *connection
+	candidate string
+	gathered  bool
+	opened    bool
+	heard     bool // the first message came
+}
+
+// A relay candidate names the address that it was allocated from.
+var relatedAddress = regexp.MustCompile(`raddr \S+ rport \d+`)
+
+func (c *connector) newConnection(attempt int) (*connection, error) {
+	api, err := c.room.newAPI()
+	if err != nil {
+		return nil, err
+	}
+	conn := &connection{attempt: attempt, began: time.Now()}
+	if conn.pc, err = api.NewPeerConnection(c.configuration()); err != nil {
+		return nil, err
+	}
+	// Both sides declare the channels, which saves a round trip. A packet
+	// lifetime would not do: pion resends a whole outage's packets after it.
+	conn.packets, err = conn.pc.CreateDataChannel("packets", &webrtc.DataChannelInit{
+		Negotiated: new(true), ID: new(uint16(0)), Ordered: new(false), MaxRetransmits: new(uint16(0)),
+	})
+	if err == nil {
+		conn.frames, err = conn.pc.CreateDataChannel("frames", &webrtc.DataChannelInit{Negotiated: new(true), ID: new(uint16(1))})
+	}
+	if err != nil {
+		c.discard(conn)
+		return nil, err
+	}
+	tell := func(p progress) {
+		select {
+		case c.progress <- p:
+		case <-c.link.done:
+		}
+	}
+	var open atomic.Int32
+	onOpen := func() {
+		if open.Add(1) == 2 {
+			tell(progress{conn: conn, opened: true})
+		}
+	}
+	conn.packets.OnOpen(onOpen)
+	conn.frames.OnOpen(onOpen)
+	onHeard := sync.OnceFunc(func() { go tell(progress{conn: conn, heard: true}) })
+	conn.packets.OnMessage(func(m webrtc.DataChannelMessage) { c.link.onPacket(m.Data); onHeard() })
+	conn.frames.OnMessage(func(m webrtc.DataChannelMessage) { c.link.onFrame(conn, m.Data); onHeard() })
+	conn.pc.OnICECandidate(func(found *webrtc.ICECandidate) {
+		if found != nil {
+			tell(progress{conn: conn, candidate: relatedAddress.ReplaceAllString(found.ToJSON().Candidate, "raddr 0.0.0.0 rport 0")})
+		} else {
+			tell(progress{conn: conn, gathered: true})
+		}
+	})
+	return conn, nil
+}
+
+func (c *connector) configuration() webrtc.Configuration {
+	r := c.room
+	var config webrtc.Configuration
+	if r.config.RelayOnly {
+		config.ICETransportPolicy = webrtc.ICETransportPolicyRelay
+	}
+	servers := r.servers
+	// A player who runs the server is reached at the server's own port, so its
+	// STUN and TURN would find no other way there.
+	if r.config.RelayOnly || r.embedded == nil && c.link.peer.Address == "" {
+		servers = append(r.client.ICEServers(), servers...)
+	}
+	for _, s := range servers {
+		server := webrtc.ICEServer{URLs: []string{s.URL}}
+		if isRelay(s) {
+			server.Username, server.Credential = s.Username, s.Password
+		}
+		config.ICEServers = append(config.ICEServers, server)
+	}
+	return config
+}
+
+// sendPacket drops the packet if it would have to queue, and so arrive stale.
+// Failures here and in sendFrame show as silence, which the connector handles.
+func (conn *connection) sendPacket(framed []byte) {
+	if conn.packets.BufferedAmount() <= maxPacketBacklog {
+		_ = conn.packets.Send(framed)
+	}
+}
+
+func (conn *connection) sendFrame(frame []byte) {
+	if conn.frames.BufferedAmount() <= maxFrameBacklog {
+		_ = conn.frames.Send(frame)
+	}
+}
+
+func (conn *connection) foundPath() bool {
+	state := conn.pc.ICEConnectionState()
+	return state == webrtc.ICEConnectionStateConnected || state == webrtc.ICEConnectionStateCompleted
+}
