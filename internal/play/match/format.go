@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -72,9 +73,9 @@ func (f *Format) check(slots int) error {
 	case slots < 2 || slots > most:
 		return wrongPlayers(f.Mode, slots)
 	case len(f.Teams) > 0 && !f.Mode.Has(sim.Teams):
-		return fmt.Errorf("teams are for the %v, not the %v", sim.ModesWith(sim.Teams), f.Mode)
+		return fmt.Errorf("teams are for the %v, not %s", sim.ModesWith(sim.Teams), oneOf(f.Mode))
 	case (f.KOs != 0 || f.Seconds != 0) && !f.Mode.Has(sim.Respawns):
-		return fmt.Errorf("KOs and a time limit are for the %v, not the %v", sim.ModesWith(sim.Respawns), f.Mode)
+		return fmt.Errorf("KOs and a time limit are for the %v, not %s", sim.ModesWith(sim.Respawns), oneOf(f.Mode))
 	case len(f.Teams) != 0 && len(f.Teams) != slots:
 		return fmt.Errorf("there are %d players, and teams for %d", slots, len(f.Teams))
 	case slices.ContainsFunc(f.Bots, func(c CPU) bool { return c.Level > bot.Hard }):
@@ -89,10 +90,19 @@ func wrongPlayers(mode sim.Mode, slots int) error {
 	if most := mode.Info().MaxPlayers; most > 2 {
 		allowed = fmt.Sprint("2 to ", most)
 	}
-	refusal := fmt.Sprintf("the %v is for %s players, not %d", mode, allowed, slots)
+	refusal := fmt.Sprintf("%s is for %s players, not %d", oneOf(mode), allowed, slots)
 	roomy := slices.DeleteFunc(sim.ModesWith(0), func(other sim.Mode) bool { return int(other.Info().MaxPlayers) < slots })
 	if slots < 2 || len(roomy) == 0 {
 		return errors.New(refusal)
 	}
 	return fmt.Errorf("%s: more can play in the %v", refusal, roomy)
+}
+
+// oneOf names a match of a mode: "a duel", "an arena".
+func oneOf(mode sim.Mode) string {
+	name := mode.String()
+	if strings.ContainsAny(name[:1], "aeiou") {
+		return "an " + name
+	}
+	return "a " + name
 }
