@@ -28,6 +28,7 @@ func (p *player) goAlone(entry string) {
 }
 
 func (p *player) progress() settings.Progress {
+	p.shell.AwaitDisk(time.Minute)
 	store, err := settings.OpenProgress(p.home)
 	if err != nil {
 		p.Fatal(err)
@@ -261,6 +262,7 @@ func TestTourArcade(t *testing.T) {
 	p.pick("Title screen")
 
 	replays.Watch(p.shell, recording)
+	p.frame()
 	w := at[*replays.Player](p)
 	p.load()
 	p.tap(input.KeyPageDown)

@@ -134,10 +134,16 @@ func withSettings(options match.Options, s *settings.Settings) match.Options {
 	return options
 }
 
+// diskPatience is how long a closing window waits for its last saves.
+const diskPatience = 5 * time.Second
+
 // shutDown closes every screen, so that recordings are complete and peers hear
 // a goodbye, and returns the verdict.
 func (g *game) shutDown() error {
 	g.shell.Quit()
 	g.online.AwaitGoodbyes()
+	if !g.shell.AwaitDisk(diskPatience) {
+		return cmp.Or(g.verdict, errors.New("the disk does not answer, so the last settings or progress may not be saved"))
+	}
 	return g.verdict
 }

@@ -62,6 +62,6 @@ func TestTourArena(t *testing.T) {
 	p.look("arena-watch")
 	p.tap(input.KeyEscape)
 	p.pick("Title screen", "Replays")
+	p.await("Arena for 4")
 	p.look("arena-replays")
-	p.sees("Arena for 4")
 }

@@ -186,12 +186,16 @@ func (p *webPage) saveReplay() {
 
 // openElsewhere goes to the page of an invite to another server, which would not
 // let this one's page connect.
-func openElsewhere(text string, _ bool) bool {
+func openElsewhere(text string, watch bool) bool {
 	invite, err := rooms.ParseInvite(text)
 	if err != nil || strings.HasPrefix(text, js.Global().Get("backstep").Get("request").Get("server").String()+"/r/") {
 		return false
 	}
-	js.Global().Get("location").Call("assign", invite.String())
+	address := invite.String()
+	if watch {
+		address += "?spectate"
+	}
+	js.Global().Get("location").Call("assign", address)
 	return true
 }
 

@@ -30,13 +30,14 @@ var (
 // player sits at a game and works its devices, one drawn frame at a time.
 type player struct {
 	*testing.T
-	game    *game
-	shell   *shell.Shell
-	batch   *ui.Batch
-	home    string // its folder of settings
-	reading input.Reading
-	running bool
-	copied  chan string // the clipboard
+	game       *game
+	shell      *shell.Shell
+	batch      *ui.Batch
+	home       string // its folder of settings
+	reading    input.Reading
+	running    bool
+	diskFrozen bool
+	copied     chan string // the clipboard
 	// frame passes a drawn frame's time, for this player and any others.
 	frame func()
 }
@@ -71,6 +72,9 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 }
 
 func (p *player) tick(now time.Time) {
+	if !p.diskFrozen {
+		p.shell.AwaitDisk(time.Minute) // A disk is quicker than a frame, but these frames take no time.
+	}
 	p.running = p.running && p.shell.Tick(now, &p.reading)
 	p.reading.Struck, p.reading.Text, p.reading.Mouse.Click = input.Keys{}, nil, false
 }

@@ -134,6 +134,7 @@ func fightTheCPU(p *player) *replay.Replay {
 
 func watchReplay(p *player, recording *replay.Replay) {
 	p.pick("Replays")
+	p.await(" long")
 	rows := slices.DeleteFunc(p.read(), func(words ui.Words) bool { return !strings.Contains(words.Text, "  vs  ") })
 	if len(rows) != 2 {
 		p.Fatalf("%d replays are listed", len(rows))

@@ -18,18 +18,26 @@ import (
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
-// openArcade asks for a level, and says how far the player has got at each.
 func (g *Screens) openArcade() {
+	g.Shell.Load(func() func() {
+		store, err := settings.OpenProgress(g.ConfigFolder)
+		return func() {
+			if err != nil {
+				g.Shell.Warn(err)
+			}
+			g.offerLadders(&store.Value)
+		}
+	})
+}
+
+// offerLadders asks for a level, and says how far the player has got at each.
+func (g *Screens) offerLadders(progress *settings.Progress) {
 	sh := g.Shell
-	store, err := settings.OpenProgress(g.ConfigFolder)
-	if err != nil {
-		sh.Warn(err)
-	}
 	var items []menu.Item
 	focus := bot.Easy
 	for level := range bot.Hard + 1 {
-		run, underWay := ladder.Resume(g.Rules, &store.Value, level)
-		cleared := g.clearedBy(&store.Value, level)
+		run, underWay := ladder.Resume(g.Rules, progress, level)
+		cleared := g.clearedBy(progress, level)
 		status, help := "", "Beat the whole cast, and then yourself."
 		if len(cleared) > 0 {
 			status, help = strings.Repeat("★", min(len(cleared), ladder.MaxRungs)), "Cleared by "+strings.Join(cleared, ", ")+"."
@@ -104,7 +112,7 @@ func losses(run *ladder.Run) string {
 func (l *ladderScreen) fight() {
 	g := l.screens
 	setup, level := l.run.Next(g.Seed())
-	g.noteProgress(l.run.Note)
+	g.noteRun(*l.run)
 	g.Local.Start(local.Plan{Setup: setup, Bots: []*match.Bot{nil, {Seed: uint64(g.Seed()), Level: level}}, Seats: []input.Seat{input.Alone}, Choices: l.record})
 }
 
@@ -112,7 +120,7 @@ func (l *ladderScreen) fight() {
 func (l *ladderScreen) record(final *sim.State, again func()) []menu.Item {
 	g, run := l.screens, l.run
 	won := run.Score(final)
-	g.noteProgress(run.Note)
+	g.noteRun(*run)
 	toLadder := func() {
 		g.Shell.Leave(l)
 		g.showLadder(run)

@@ -9,6 +9,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/ladder"
 )
 
 // Screens opens the tutorial, the ladder and training.
@@ -32,19 +33,27 @@ func (g *Screens) Open() {
 		menu.Item{Label: "Tutorial", Help: "New here? Learn the whole game in two minutes.", Do: sh.Instead(g.chooseTutorial)},
 		menu.Item{Label: "Arcade", Help: "Climb a ladder of CPU opponents. Your place is saved.", Do: sh.Instead(g.openArcade)},
 		menu.Item{Label: "Training", Help: "A dummy, frame data, and lag to try rollback on.", Do: sh.Instead(g.chooseTraining)})
-	// A file that cannot be read is reported where it matters.
-	if progress, _ := settings.OpenProgress(g.ConfigFolder); progress.Value.TutorialDone {
-		d.Menu.At = 1
-	}
 	sh.Push(d)
+	sh.OnDisk(func() func() {
+		progress, _ := settings.OpenProgress(g.ConfigFolder) // An error is reported where it matters.
+		return func() {
+			if progress.Value.TutorialDone && d.Menu.At == 0 {
+				d.Menu.At = 1
+			}
+		}
+	})
 }
 
 // noteProgress reads the file afresh for each change, so that two windows do
-// not undo each other's. One that cannot be read is reported and kept.
+// not undo each other's. One that cannot be read is reported and kept. change
+// runs off the frame loop.
 func (g *Screens) noteProgress(change func(*settings.Progress)) {
-	store, _ := settings.OpenProgress(g.ConfigFolder) // Save gives the same error
-	change(&store.Value)
-	if err := store.Save(); err != nil {
-		g.Shell.Warn(err)
-	}
+	g.Shell.Save(func() error {
+		store, _ := settings.OpenProgress(g.ConfigFolder) // Save gives the same error
+		change(&store.Value)
+		return store.Save()
+	})
 }
+
+// noteRun saves a climb as it is now.
+func (g *Screens) noteRun(run ladder.Run) { g.noteProgress(run.Note) }

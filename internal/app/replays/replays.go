@@ -36,11 +36,12 @@ const replayRows = 10
 // List lists the recordings in the user's folder, newest first. It
 // reads a file only when its row comes near the view, so any number open at once.
 type List struct {
-	shell *shell.Shell
-	rules *sim.Rules
-	where string
-	files []replayFile
-	menu  menu.Menu
+	shell       *shell.Shell
+	rules       *sim.Rules
+	where       string
+	files       []replayFile
+	menu        menu.Menu
+	summarising bool // one file at a time, so that scrolling queues up no work
 }
 
 type replayFile struct {
@@ -57,19 +58,35 @@ type replaySummary struct {
 
 // Open shows the list.
 func (g *Screens) Open() {
-	entries, err := os.ReadDir(g.Folder)
+	g.Shell.Load(func() func() {
+		files, err := listFolder(g.Folder)
+		if err != nil {
+			return func() { g.Shell.Complain("Cannot list replays", err) }
+		}
+		return func() { g.show(files) }
+	})
+}
+
+func listFolder(folder string) (files []replayFile, err error) {
+	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		g.Shell.Complain("Cannot list replays", err)
-		return
+		return nil, err
 	}
-	s := &List{shell: g.Shell, rules: g.Rules, where: g.Where, menu: menu.Menu{Box: ui.Rect{X: 70, Y: 112, W: 500, H: 30}, Gap: 8, Lean: 0.08, Rows: replayRows}}
 	for _, entry := range entries {
-		path := filepath.Join(g.Folder, entry.Name())
+		path := filepath.Join(folder, entry.Name())
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), match.Extension) {
-			s.files = append(s.files, replayFile{FileInfo: info, path: path})
+			files = append(files, replayFile{FileInfo: info, path: path})
 		}
 	}
-	slices.SortFunc(s.files, func(x, y replayFile) int { return y.ModTime().Compare(x.ModTime()) })
+	slices.SortFunc(files, func(x, y replayFile) int { return y.ModTime().Compare(x.ModTime()) })
+	return files, nil
+}
+
+func (g *Screens) show(files []replayFile) {
+	s := &List{
+		shell: g.Shell, rules: g.Rules, where: g.Where, files: files,
+		menu: menu.Menu{Box: ui.Rect{X: 70, Y: 112, W: 500, H: 30}, Gap: 8, Lean: 0.08, Rows: replayRows},
+	}
 	for _, file := range s.files {
 		when := file.ModTime().Format("2 Jan 2006  15:04")
 		s.menu.Items = append(s.menu.Items, menu.Item{
@@ -97,15 +114,23 @@ func (s *List) Path() string {
 
 func (s *List) readNearby() {
 	for i := max(s.menu.At-replayRows, 0); i < min(s.menu.At+replayRows, len(s.files)); i++ {
-		file := &s.files[i]
-		if !file.listed {
+		if file, item := &s.files[i], &s.menu.Items[i]; !file.listed {
 			file.listed = true
-			s.menu.Items[i].Label = cmp.Or(billing(file.path), s.menu.Items[i].Label)
-		}
-		if i == s.menu.At && file.summary == nil {
-			file.summary = s.summarise(file.path)
+			s.shell.OnDisk(func() func() {
+				label := billing(file.path)
+				return func() { item.Label = cmp.Or(label, item.Label) }
+			})
 		}
 	}
+	if len(s.files) == 0 || s.summarising || s.files[s.menu.At].summary != nil {
+		return
+	}
+	file := &s.files[s.menu.At]
+	s.summarising = true
+	s.shell.OnDisk(func() func() {
+		summary := s.summarise(file.path)
+		return func() { file.summary, s.summarising = summary, false }
+	})
 }
 
 // billing says who fought in a recording, or nothing if it cannot be read.
@@ -173,7 +198,7 @@ func (s *List) Draw(b *ui.Batch) {
 		return
 	}
 	s.menu.Draw(b)
-	summary := s.files[s.menu.At].summary
+	summary := cmp.Or(s.files[s.menu.At].summary, &replaySummary{})
 	b.Panel(ui.Rect{X: 610, Y: 112, W: 320, H: 310}, "", paint.Violet)
 	textY := 134.0
 	for slot, fighter := range summary.fighters {

@@ -44,12 +44,18 @@ type Player struct {
 	text                  []byte
 }
 
-// WatchFile plays a recording, if it can be read.
+// WatchFile plays a recording, if it can be read. It waits for the disk, so it is
+// only for the opening screen.
 func WatchFile(sh *shell.Shell, path string) error {
 	r, err := replay.Open(path)
 	if err != nil {
 		return err
 	}
+	play(sh, path, r)
+	return nil
+}
+
+func play(sh *shell.Shell, path string, r *replay.Replay) {
 	w := &Player{shell: sh, path: path, replay: r, Cursor: r.Cursor(), speed: normalSpeed}
 	w.view = fight.NewView(sh, r.Rules, w.Cursor.State().Stage)
 	for slot, name := range r.Names {
@@ -60,7 +66,6 @@ func WatchFile(sh *shell.Shell, path string) error {
 		sh.Mention("This recording was cut off; it plays to its last whole frame")
 	}
 	sh.Push(w)
-	return nil
 }
 
 // Path returns the recording's file.
@@ -68,9 +73,13 @@ func (w *Player) Path() string { return w.path }
 
 // Watch plays a recording, or says why it cannot.
 func Watch(sh *shell.Shell, path string) {
-	if err := WatchFile(sh, path); err != nil {
-		sh.Complain("Cannot watch", err)
-	}
+	sh.Load(func() func() {
+		r, err := replay.Open(path)
+		if err != nil {
+			return func() { sh.Complain("Cannot watch", err) }
+		}
+		return func() { play(sh, path, r) }
+	})
 }
 
 func (w *Player) Scene() shell.Scene { return w.view.Scene() }

@@ -103,5 +103,9 @@ func (d *Dialog) Draw(b *ui.Batch) {
 	text.H = d.Menu.Box.Y - text.Y - 12
 	b.Paragraph(d.text, text, DialogText)
 	d.Menu.Draw(b)
+	if len(d.Menu.Items) == 0 {
+		d.shell.Footer(b).Add(BackKey, "Cancel")
+		return
+	}
 	d.shell.Footer(b).Use(d.Menu.Focused()).Add(BackKey, "Back").Help(d.Menu.Focused().Help)
 }

@@ -8,7 +8,6 @@ package shell
 
 import (
 	"context"
-	"reflect"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
@@ -50,10 +49,11 @@ type Shell struct {
 
 	ctx       context.Context
 	rules     *sim.Rules
-	store     *settings.Store[settings.Settings]
+	store     *settings.Store[settings.Settings] // belongs to the work of OnDisk
 	saved     settings.Settings
 	clipboard Clipboard
 	finished  chan func() // from InBackground
+	diskJobs  []*diskJob  // in order
 	shown     Screen      // the page that was last drawn
 	shownAt   float64     // and since when
 	toast     toast
@@ -62,10 +62,11 @@ type Shell struct {
 
 // New returns a shell with no screens. It closes them all when ctx ends.
 func New(ctx context.Context, c Config, now time.Time) *Shell {
+	inUse := c.Settings.Value
 	sh := &Shell{
-		Frame:    Frame{Now: now, batch: c.Batch, bindings: &c.Settings.Value.Bindings, navigator: input.Navigator{Seat: input.Alone}},
-		Settings: &c.Settings.Value, Mixer: c.Mixer, Art: c.Art, Debug: DebugOverlay{Prediction: true, Smoothing: true}, Loading: true,
-		ctx: ctx, rules: c.Rules, store: c.Settings, saved: c.Settings.Value, clipboard: c.Clipboard, finished: make(chan func()),
+		Frame:    Frame{Now: now, batch: c.Batch, bindings: &inUse.Bindings, navigator: input.Navigator{Seat: input.Alone}},
+		Settings: &inUse, Mixer: c.Mixer, Art: c.Art, Debug: DebugOverlay{Prediction: true, Smoothing: true}, Loading: true,
+		ctx: ctx, rules: c.Rules, store: c.Settings, saved: inUse, clipboard: c.Clipboard, finished: make(chan func()),
 	}
 	// A direction that is still held from the last screen must not scroll the next.
 	sh.onPush = sh.StopRepeating
@@ -89,6 +90,7 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 		sh.Quit()
 	default:
 	}
+	sh.finishDiskJobs()
 
 	sh.Badge = ""
 	sh.Debug.Latest, sh.Steering, sh.Focus = DebugReading{}, false, ""
@@ -103,18 +105,6 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 	sh.Debug.record(sh.Elapsed)
 	sh.mix()
 	return len(sh.layers) > 0
-}
-
-// InBackground runs slow work off the frame loop, and then the function that it
-// returns on it.
-func (sh *Shell) InBackground(work func() (then func())) {
-	go func() {
-		then := work()
-		select {
-		case sh.finished <- then:
-		case <-sh.ctx.Done():
-		}
-	}()
 }
 
 // listen acts on the keys that work on every screen.
@@ -137,17 +127,5 @@ func (sh *Shell) listen() {
 	case d.Struck[input.KeyF11], d.Struck[input.KeyEnter] && d.Holding(input.KeyAltLeft):
 		sh.Settings.Fullscreen = !sh.Settings.Fullscreen
 		sh.SaveSettings()
-	}
-}
-
-// SaveSettings writes the file only if something has changed, so that looking at
-// the settings does not reformat what a player typed there.
-func (sh *Shell) SaveSettings() {
-	if reflect.DeepEqual(*sh.Settings, sh.saved) {
-		return
-	}
-	sh.saved = *sh.Settings
-	if err := sh.store.Save(); err != nil {
-		sh.Warn(err)
 	}
 }

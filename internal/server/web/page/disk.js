@@ -35,7 +35,9 @@ export class Disk {
     for (const store of Object.values(stores)) {
       for (const [path, { data, modified }] of store.files) this.add(path, data, modified);
     }
+    // A tab that is already hidden gets only the second as it is reloaded or closed.
     document.addEventListener("visibilitychange", () => this.#store());
+    addEventListener("pagehide", () => this.#store());
   }
 
   // add puts a file in memory only.
