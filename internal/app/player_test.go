@@ -57,8 +57,15 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 	p.game, err = newGame(ctx, request, machine{
 		configFolder: home, replayFolder: folder, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
 		clipboard: shell.Clipboard{
-			Read:  func() (string, error) { return <-p.copied, nil },
-			Write: func(text string) error { p.copied <- text; return nil },
+			Read: func() (string, error) { return <-p.copied, nil },
+			Write: func(text string) error {
+				select {
+				case <-p.copied: // what was there is replaced
+				default:
+				}
+				p.copied <- text
+				return nil
+			},
 		},
 	}, time.Now())
 	if err != nil {

@@ -33,8 +33,10 @@ type Screens struct {
 	// Verdict is told how a room ended, for the command line.
 	Verdict func(error)
 
-	useSTUN  bool
-	goodbyes []<-chan struct{} // of parties that are hanging up
+	// lastInvite is the last that was followed, until it has led to a match.
+	lastInvite string
+	useSTUN    bool
+	goodbyes   []<-chan struct{} // of parties that are hanging up
 }
 
 // HostRequested opens the room that the command line asked for.
@@ -57,6 +59,7 @@ const maxInvite = 1000
 
 func (g *Screens) onlineOptions() match.Options {
 	options := g.Options()
+	options.Spectate = false // The address or the flag asked that of one room only.
 	options.Fighter, options.Stage = g.Select.Picks.Players[0].Character, g.Select.Picks.Stage
 	return options
 }
@@ -125,7 +128,7 @@ func (g *Screens) join(invite string, spectate bool) {
 
 func (g *Screens) joinHere(invite string, spectate bool) *room {
 	options := g.onlineOptions()
-	options.Spectate = spectate
+	options.Spectate, g.lastInvite = spectate, invite
 	return g.enterBy(byInvite, match.Join(g.Shell.Context(), options, invite), invite)
 }
 
@@ -143,10 +146,12 @@ func (g *Screens) AskInvite() {
 			return err
 		}
 	}
-	g.Shell.Ask(&shell.Entry{
+	e := &shell.Entry{
 		Title: "Join", Question: "Type or paste the invite that your friend sent you.", Blank: "http://HOST:PORT/r/CODE",
 		Field: menu.Field{Limit: maxInvite}, Verbs: []shell.Verb{{Label: "Join", Do: join(false)}, {Label: "Watch", Do: join(true)}},
-	})
+	}
+	e.Field.Insert(g.lastInvite)
+	g.Shell.Ask(e)
 }
 
 // OfferRejoin asks whether to take back a seat, if a crash has just left one.

@@ -36,6 +36,7 @@ type room struct {
 	// requested says that the command line opened it, and wants to know how it ended.
 	requested bool
 
+	since  float64
 	phase  match.Phase
 	port   match.PortState
 	match  *match.Match
@@ -45,7 +46,7 @@ type room struct {
 }
 
 func (g *Screens) enterBy(way way, party *match.Party, invite string) *room {
-	r := &room{screens: g, shell: g.Shell, party: party, way: way, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
+	r := &room{screens: g, shell: g.Shell, since: g.Shell.Seconds, party: party, way: way, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
 	r.menu.Items = r.waitItems()
 	g.Verdict(nil)
 	g.Shell.Push(r)
@@ -83,7 +84,7 @@ func (r *room) Run() {
 	}
 	switch m := r.party.Match(); {
 	case m != r.match && r.phase != match.Ended:
-		r.match = m
+		r.match, r.screens.lastInvite = m, ""
 		sh.PopTo(r)
 		sh.Push(r.newFight())
 	case r.phase == was:

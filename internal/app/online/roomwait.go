@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
@@ -61,11 +63,22 @@ func (r *room) copyInvite() {
 	}
 }
 
+// Update gives up the wait only when that is plainly meant. Cancel never starts
+// with the focus, a nudged mouse does not give it that, and the second half of a
+// double click does not reach it.
 func (r *room) Update() {
-	// Copying comes first, or a player whose Heavy is C would close the room.
-	if sh := r.shell; r.shares() && sh.Pressed(shell.CopyKey) {
+	sh := r.shell
+	sh.Pointer.Moved = false
+	if sh.Seconds < r.since+fight.SettleSeconds {
+		sh.Pointer = menu.Pointer{}
+	}
+	switch {
+	case r.shares() && sh.Pressed(shell.CopyKey):
 		r.copyInvite()
-	} else if !sh.WentBack() {
+	case sh.Cancelled():
+		sh.Mixer.Play(audio.Back)
+		sh.Pop()
+	default:
 		sh.Work(&r.menu)
 	}
 }

@@ -51,6 +51,12 @@ func (f *Frame) SaidBy(seat *input.Navigator) input.Command {
 	return seat.Commands(&f.Devices, f.bindings, f.Elapsed, false)
 }
 
+// Cancelled is Back without the fighter's Heavy key or the right mouse button,
+// which a player who is waiting may be pressing idly.
+func (f *Frame) Cancelled() bool {
+	return f.Clicked == BackKey || f.Devices.Struck[input.KeyEscape] || f.Said.Has(input.Back) && f.Devices.PadInUse
+}
+
 // StopRepeating keeps a direction that is held from counting again.
 func (f *Frame) StopRepeating() { f.navigator.Release() }
 

@@ -3,6 +3,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -129,4 +130,24 @@ func TestReloadTakesTheSeatBack(t *testing.T) {
 		t.Fatal("the match was over before the reload")
 	}
 	agree(t, frames, native, b.console)
+}
+
+func TestWatchWithAnInviteToAnotherServer(t *testing.T) {
+	b := newTab(t)
+	native, invite := hostBot(t, "--frames", "300")
+	b.open(serve(t) + "/")
+	b.reach("title")
+	b.pick("Join online")
+	b.reach("entry")
+	eval[bool](b, fmt.Sprintf(`(() => {
+		const clipboardData = new DataTransfer();
+		clipboardData.setData("text/plain", %q);
+		return document.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
+	})()`, invite))
+	b.pressWithControl("KeyV")
+	b.press("ArrowUp", "ArrowLeft", "Enter") // Watch
+	b.console.await(t, `Watching the room`)
+	// Had the browser taken the seat, there would be none for this.
+	start(t, "join", invite, "--headless", "--bot", "2")
+	agree(t, 300, native, b.console)
 }
