@@ -13,8 +13,9 @@ import (
 // acknowledgements and never takes them gets there.
 const maxFrameBacklog = 1 << 20
 
-// A connection is one of WebRTC's. A link gets a new one when it goes silent,
-// which covers more than an ICE restart would and works alike in every browser.
+// A connection is one WebRTC peer connection. A link gets a new one when it goes
+// silent, which covers more than an ICE restart would and works alike in every
+// browser.
 type connection struct {
 	attempt       int
 	began         time.Time

@@ -55,9 +55,9 @@ type connector struct {
 	peerAsked     bool // next is being built because the peer cannot hear us
 	departed      bool
 	retriedAt     time.Time
-	// One of these two ends a link that has not opened. Codes have no server to
-	// say what became of the peer, and so only a time.
-	opening  *rooms.Opening
+	opening       *rooms.Opening
+	// Pasted codes have no server to say what became of the peer, so in place of
+	// opening they have only a time, and what to say then.
 	giveUpAt time.Time
 	failure  error
 }
@@ -262,8 +262,8 @@ func (c *connector) advance(p progress) {
 		conn.opened, conn.relayed = true, c.room.config.RelayOnly || webrtc.UsesRelay(conn.pc)
 		conn.sendFrame(routeFrame(conn.relayed))
 	}
-	// The peer's end may open a second after ours. Until it is heard, an old connection
-	// that has healed is the better one.
+	// The peer's end may open a second after ours. Until it is heard, an old
+	// connection that has healed is the better one.
 	conn.heard = conn.heard || p.heard
 	if conn.opened && (conn.heard || c.current == nil) {
 		c.promote()

@@ -116,7 +116,7 @@ func (r *Room) hearOfServer(e rooms.Event) {
 func (r *Room) hearOfPeer(e rooms.Event) {
 	r.mu.Lock()
 	l := r.links[e.Peer.Seat]
-	if e.Kind == rooms.PeerPresent && !r.closed && (l == nil || l.peer.Instance != e.Peer.Instance) {
+	if e.Kind == rooms.PeerPresent && !r.closed && (l == nil || l.peer.Instance != e.Peer.Instance || r.mayTryAgain(l)) {
 		if l != nil && e.Peer.Rejoined {
 			l.end(ErrRestarted)
 		} else if l != nil {
@@ -142,17 +142,31 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 	l.tell(e)
 }
 
+// mayTryAgain reports whether two guests gave up their link only because one was
+// away from the server. Unlike the hub, neither has freed the other's seat.
+func (r *Room) mayTryAgain(l *Link) bool {
+	return r.Seat() != r.hub() && l.Seat() != r.hub() && l.ended() && !l.hasOpened() && !errors.Is(l.reason(), ErrNoRoute)
+}
+
 // failOpening ends a link that never opened, and tells Accept if that concerns it.
 func (r *Room) failOpening(l *Link, why error) {
+	if l.ended() {
+		return
+	}
+	noRoute := errors.Is(why, ErrNoRoute)
+	// A spectator who cannot get through is no reason for the players to stop.
+	if noRoute && !l.Spectator() {
+		r.arrive(arrival{err: why})
+	}
+	r.mu.Lock()
+	locked := r.locked
+	r.mu.Unlock()
 	switch {
-	case l.ended():
-	case errors.Is(why, ErrNoRoute):
-		// A spectator who cannot get through is no reason for the players to stop.
-		if !l.Spectator() {
-			r.arrive(arrival{err: why})
-		}
-	case l.Seat() == r.hub():
+	case l.Seat() == r.hub() && !noRoute:
 		r.fail(why)
+	case r.Seat() == rooms.RefereeSeat && l.Seat() == rooms.HostSeat && !locked:
+		// Nobody else may take that seat, so the room would wait for ever.
+		r.fail(errHostGone)
 	}
 	l.end(why)
 }

@@ -37,9 +37,9 @@ type RefereeConfig struct {
 //
 // For each such room, run is called on a goroutine of its own. It accepts a link
 // to every player, the host among them, and to every spectator. They all use the
-// server's one UDP port. Accept fails for good when the last player has gone or
-// the server closes, and run should then return, which closes the room. Closing
-// the server does not wait for that.
+// server's one UDP port. Accept fails for good when the last player has gone, the
+// host's link does not open in an unlocked room, or the server closes. Then run
+// should return, which closes the room. Closing the server does not wait for that.
 //
 // A panic in run closes that room alone. It is logged with its stack, to c.Log or
 // else to slog's default logger.

@@ -3,6 +3,8 @@
 package netp2p_test
 
 import (
+	"log/slog"
+	"strings"
 	"testing"
 	"time"
 
@@ -92,18 +94,47 @@ func TestARefereedRoomIsNotRestored(t *testing.T) {
 	})
 }
 
-func TestQuickMatchLinksTwoPlayers(t *testing.T) {
+// lines is a log that a test can wait for.
+type lines chan string
+
+func (l lines) Write(line []byte) (int, error) { l <- string(line); return len(line), nil }
+
+func TestAPanicEndsOneRefereedRoomAndFreesItsPlace(t *testing.T) {
 	scene(t, func(t *testing.T, in *virtualnet.Internet) {
-		c, opened := netp2p.Config{Server: serve(t, in.Machine(virtualnet.Public, clean)).URL()}, make(chan *netp2p.Room)
-		for range 2 {
-			ctx := in.Machine(virtualnet.PortRestricted, clean).Context(patient(t))
-			go func() { room, _ := netp2p.QuickMatch(ctx, c); opened <- room }()
+		server, log := serve(t, in.Machine(virtualnet.Public, clean)), make(lines, 8)
+		c := netp2p.RefereeConfig{MaxRooms: 1, Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelError}))}
+		wantErr(t, netp2p.Referee(server, c, func(r *netp2p.Room) {
+			for link, err := r.Accept(t.Context()); err == nil; link, err = r.Accept(t.Context()) {
+				if link.Seat() == 1 && r.Title() == "doomed" {
+					r.SetLocked(true)
+					panic("a bug in the game")
+				}
+			}
+		}), nil)
+		ctx := in.Machine(virtualnet.Public, clean).Context(t.Context())
+		bystander := host(t, ctx, netp2p.Config{Server: server.URL(), Refereed: true})
+		doomed := host(t, ctx, netp2p.Config{Server: server.URL(), Refereed: true, Title: "doomed"})
+		link := accept(t, doomed)
+		join(t, ctx, doomed.Invite(), netp2p.Config{})
+		wantEnd(t, link, netp2p.ErrLeft)
+		if line := <-log; !strings.Contains(line, "a bug in the game") || !strings.Contains(line, "referee_test.go") {
+			t.Errorf("the log has %s", line)
 		}
-		a, b := <-opened, <-opened
-		if a == nil || b == nil {
-			t.Fatal("they were not paired")
-		}
-		talk(t, accept(t, a), accept(t, b))
-		_, _ = a.Close(), b.Close()
+		time.Sleep(5 * time.Second)
+		accept(t, join(t, ctx, bystander.Invite(), netp2p.Config{}))
+	})
+}
+
+func TestIdleRefereedRoomsLeaveARefereeForOthers(t *testing.T) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, clean))
+		refereeing(t, server, 2)
+		c, greedy := netp2p.Config{Server: server.URL(), Refereed: true}, in.Machine(virtualnet.Public, clean).Context(t.Context())
+		first, second := host(t, greedy, c), host(t, greedy, c)
+		join(t, greedy, first.Invite(), netp2p.Config{})
+		_, err := netp2p.Join(greedy, second.Invite(), netp2p.Config{})
+		wantErr(t, err, neterror.ErrLimit)
+		other := in.Machine(virtualnet.Public, clean).Context(t.Context())
+		accept(t, join(t, other, host(t, other, c).Invite(), netp2p.Config{}))
 	})
 }

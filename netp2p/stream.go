@@ -44,7 +44,7 @@ func routeFrame(relayed bool) []byte {
 	return newFrame(kindRoute, 0, nil)
 }
 
-// stream carries reliable messages across a link's successive wires. A connection is
+// stream carries reliable messages across a link's successive connections. Each is
 // reliable only while it lasts, so frames are kept until the peer acknowledges
 // them, and sent again on the next. It does no I/O and has no lock of its own.
 type stream struct {

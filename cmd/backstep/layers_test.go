@@ -33,17 +33,19 @@ func dependencies(t *testing.T) map[string][]string {
 func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
-		"./rollback":            {""}, // the standard library only
-		"./fuzz":                {"./internal/game/sim", "./netp2p", ebitengine},
-		"./signaling":           {"./internal/game/sim", "./rollback", "./netp2p", ebitengine},
-		"./netp2p":              {"./internal/game/sim", "./rollback", ebitengine},
-		"./sim":                 {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
-		"./replay":              {"./rollback", "./netp2p", "./signaling", ebitengine},
-		"./internal/game/sim":   {"./internal/game/replay", "./internal/game/content"},
-		"./internal/render":     {"./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
-		"./internal/game/bot":   {"./rollback", "./internal/play/match", ebitengine},
-		"./internal/play/match": {"./internal/cli", ebitengine},
-		"./internal/cli":        {ebitengine},
+		"./rollback":                       {""}, // the standard library only
+		"./fuzz":                           {"./internal/game/sim", "./netp2p", ebitengine},
+		"./signaling":                      {"./internal/game/sim", "./rollback", "./netp2p", ebitengine},
+		"./internal/online/rooms":          {"./internal/online/rooms/registry", "./internal/game", "./signaling", "./netp2p"},
+		"./internal/online/rooms/registry": {"./internal/game", "./signaling", "./netp2p"},
+		"./netp2p":                         {"./internal/game/sim", "./rollback", ebitengine},
+		"./sim":                            {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
+		"./replay":                         {"./rollback", "./netp2p", "./signaling", ebitengine},
+		"./internal/game/sim":              {"./internal/game/replay", "./internal/game/content"},
+		"./internal/render":                {"./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
+		"./internal/game/bot":              {"./rollback", "./internal/play/match", ebitengine},
+		"./internal/play/match":            {"./internal/cli", ebitengine},
+		"./internal/cli":                   {ebitengine},
 	} {
 		imports, ok := all[pkg]
 		if !ok {
@@ -83,6 +85,21 @@ func TestGroupsOfScreensKnowLittleOfEachOther(t *testing.T) {
 			if slices.Contains(imports, app+other) && !slices.Contains(allowed, other) {
 				t.Errorf("%s must not depend on %s", app+group, app+other)
 			}
+		}
+	}
+}
+
+// A browser cannot listen, so its players should not download a server.
+func TestTheBrowserGameHasNoServerInIt(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", module+"cmd/backstep-wasm")
+	list.Env = append(list.Environ(), "GOOS=js", "GOARCH=wasm")
+	out, err := list.Output()
+	if err != nil || !strings.Contains(string(out), module+"netp2p") {
+		t.Fatalf("the browser game's packages do not include netp2p: %v", err)
+	}
+	for _, server := range []string{module + "signaling", module + "internal/online/rooms/registry", module + "internal/server/serve", "pion/turn"} {
+		if strings.Contains(string(out), server) {
+			t.Errorf("the browser game links %s", server)
 		}
 	}
 }

@@ -21,6 +21,8 @@ const (
 	probeWait  = 1500 * time.Millisecond
 	redialWait = 4 * time.Second
 	leaveWait  = time.Second
+	// lastWordsWait is for reading what the server said before a write failed.
+	lastWordsWait = 250 * time.Millisecond
 )
 
 // ErrNoPong is a ServerLost's Err when nobody hung up, and a ping went unanswered.
@@ -212,7 +214,14 @@ func (c *Client) use(ctx context.Context, conn Conn) error {
 	defer func() { _ = conn.Close() }()
 	defer cancel(nil)
 	out, heard := c.out, make(chan struct{}, 1)
-	running.Go(func() { out.Drain(ctx, conn); cancel(nil) })
+	running.Go(func() {
+		out.Drain(ctx, conn)
+		select {
+		case <-ctx.Done():
+		case <-time.After(lastWordsWait):
+			cancel(nil)
+		}
+	})
 	running.Go(func() { c.keepAlive(ctx, heard); cancel(ErrNoPong) })
 	for {
 		m, err := ReadMessage(ctx, conn)

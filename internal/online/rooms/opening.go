@@ -73,17 +73,11 @@ func (o *Opening) Hear(now time.Time, e Event) {
 	}
 }
 
-// isNewcomer reports whether nothing is lost by giving up on the peer soon. A host
-// who is starting again must find its referee still waiting.
-func (o *Opening) isNewcomer() bool {
-	return o.peer.New && (o.peer.Seat != HostSeat || o.peer.AwaitsOffer)
-}
-
 // Outcome returns how things stand.
 func (o *Opening) Outcome(now time.Time) Outcome {
 	away := !o.awayAt.IsZero()
 	switch {
-	case o.left, away && o.isNewcomer() && now.Sub(o.awayAt) >= awayWait, away && now.Sub(o.began) >= o.patience:
+	case o.left, away && o.peer.New && now.Sub(o.awayAt) >= awayWait, away && now.Sub(o.began) >= o.patience:
 		return PeerGone
 	case away, now.Before(o.giveUpAt):
 		return StillOpening

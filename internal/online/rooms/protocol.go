@@ -54,8 +54,8 @@ type Peer struct {
 	// Address is set for a peer that runs in the server's process: the server's
 	// HOST:PORT, at which that peer also takes ICE traffic.
 	Address string `json:"address,omitempty"`
-	// New says that one of the two has only now come into the room, so they have
-	// no match to go back to.
+	// New says that this is the link between the hub and a guest who has only now
+	// come into the room, so that giving it up loses no match and no room.
 	New bool `json:"new,omitempty"`
 }
 

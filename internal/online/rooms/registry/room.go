@@ -148,10 +148,11 @@ func (r *Registry) sit(c *conn, rm *room, n int) {
 	}
 }
 
-// introduce tells c who has seat n.
+// introduce tells c who has seat n. With isNew, one of the two has just come in.
 func (r *Registry) introduce(c *conn, n int, isNew bool) {
 	rm, st := c.room, c.room.seats[n]
-	p := rooms.Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, New: isNew, AwaitsOffer: n == rm.hub || c.seat != rm.hub && c.seat > n}
+	p := rooms.Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, AwaitsOffer: n == rm.hub || c.seat != rm.hub && c.seat > n}
+	p.New = isNew && (n == rm.hub || c.seat == rm.hub && n != rooms.HostSeat)
 	if st.inProcess {
 		p.Address = c.UDPAddress
 	}
