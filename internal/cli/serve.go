@@ -27,7 +27,7 @@ type serveCommand struct {
 	TURNSecret     string        `name:"turn-secret" placeholder:"SECRET" env:"BACKSTEP_TURN_SECRET" and:"turn" help:"Their static-auth-secret."`
 	RelayToPrivate bool          `help:"Let the relay send to private, loopback and link-local addresses."`
 	MaxRooms       int           `default:"10000" placeholder:"N" help:"The most rooms at once (default 10000)."`
-	PerAddress     int           `default:"64" placeholder:"N" help:"The most connections, and relays, for one address (default 64). It may open a quarter as many rooms."`
+	PerAddress     int           `default:"64" placeholder:"N" help:"The most connections, and relays, for one address (default 64). It may open a quarter as many rooms, and have N/256 of --max-refereed."`
 	Grace          time.Duration `default:"30s" placeholder:"TIME" help:"How long a stop waits for relayed and refereed matches (default 30s)."`
 	LogLevel       slog.Level    `default:"info" placeholder:"LEVEL" help:"debug, info (the default), warn or error. With --json the log is JSON too."`
 	Referee        refereeFlags  `embed:"" group:"Refereed matches:"`

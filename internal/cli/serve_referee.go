@@ -17,7 +17,7 @@ import (
 
 // refereeFlags are the part of serve that is about refereed matches.
 type refereeFlags struct {
-	MaxRefereed int    `default:"32" placeholder:"N" help:"The most refereed rooms at once (default 32). With 0 the server referees none."`
+	MaxRefereed int    `default:"32" placeholder:"N" help:"The most refereed matches at once (default 32), not counting rooms that wait for players. With 0 the server referees none."`
 	Data        string `placeholder:"DIR" help:"Keep each refereed match's replay and result here, and list the public ones at /matches."`
 	DataLimit   int    `default:"1024" placeholder:"MIB" help:"The most that they may take, in MiB (default 1024). The oldest make way."`
 	Content     string `placeholder:"DIR" help:"Also referee by the fighter and stage files in this folder. Players need the same."`
