@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/text/tomlfile"
@@ -39,11 +40,21 @@ type onlineFlags struct {
 	RelayOnly bool          `group:"The connection:" help:"Play only through a TURN server, which hides your address from the others."`
 }
 
+// loadForPlay loads a content folder, and does now what would hold up the first
+// match: for the largest, packing the rules takes seconds.
+func loadForPlay(dir string) (*sim.Rules, error) {
+	rules, err := content.Load(dir)
+	if err != nil || dir == "" {
+		return rules, err
+	}
+	return rules, replay.Prepare(rules)
+}
+
 // request checks the flags, before anything is opened, and returns what they ask for.
 func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
 	request := launch.Request{Screen: screen, Content: f.Content}
 	var err error
-	if request.Options.Rules, err = content.Load(f.Content); err != nil {
+	if request.Options.Rules, err = loadForPlay(f.Content); err != nil {
 		return request, err
 	}
 	request.Options.SeatDir = match.SeatDir()

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net/http"
 
-	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/server/archive"
 	"github.com/backstep-game/backstep/internal/server/web"
@@ -33,7 +32,7 @@ type refereeing struct {
 // prepare does all that can fail before the server listens.
 func (f *refereeFlags) prepare(log *slog.Logger) (r refereeing, err error) {
 	r.rooms = f.MaxRefereed
-	rules, err := content.Load(f.Content)
+	rules, err := loadForPlay(f.Content)
 	if err != nil {
 		return r, err
 	}

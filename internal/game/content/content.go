@@ -19,7 +19,7 @@ import (
 const formatVersion = 1
 
 // maxFiles bounds a content folder, and with it the size of a ruleset, which
-// every replay carries.
+// every replay carries. largest_test.go holds this package's limits to a replay's.
 const maxFiles = 32
 
 //go:embed builtin/*.toml

@@ -1,12 +1,7 @@
 package replay
 
 import (
-	"bytes"
-	"compress/zlib"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -86,80 +81,4 @@ func checkVersion(what string, have, newest int) error {
 		return fmt.Errorf("%w: there is no %s version %d", ErrDamaged, what, have)
 	}
 	return newer.Check(what, have, newest)
-}
-
-// checkRulesSize bounds what decoding can allocate. Bytes alone would not: "{},"
-// becomes a struct a hundred times its size.
-func checkRulesSize(text []byte) error {
-	if len(text) > maxRulesBytes {
-		return fmt.Errorf("%w: a ruleset is at most %d MiB of JSON", ErrTooLarge, maxRulesBytes>>20)
-	}
-	if bytes.Count(text, []byte{','}) > maxRulesValues {
-		return fmt.Errorf("%w: a ruleset has at most %d values", ErrTooLarge, maxRulesValues)
-	}
-	return nil
-}
-
-func packRules(rules *sim.Rules) ([]byte, error) {
-	if rules == nil {
-		return nil, errors.New("the header has no rules")
-	}
-	if err := rules.Validate(); err != nil {
-		return nil, fmt.Errorf("the ruleset: %w", err)
-	}
-	text, err := json.Marshal(rules)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkRulesSize(text); err != nil {
-		return nil, err
-	}
-	return deflate(text), nil
-}
-
-func unpackRules(packed []byte) (*sim.Rules, error) {
-	text, err := inflate("the ruleset", packed, maxRulesBytes)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkRulesSize(text); err != nil {
-		return nil, err
-	}
-	rules := new(sim.Rules)
-	strict := json.NewDecoder(bytes.NewReader(text))
-	// A rule that this release does not know would be played wrongly, not ignored.
-	strict.DisallowUnknownFields()
-	if err := strict.Decode(rules); err != nil {
-		if json.Unmarshal(text, new(sim.Rules)) == nil {
-			return nil, fmt.Errorf("%w: its ruleset has a rule that this release lacks (%w)", ErrNewer, err)
-		}
-		return nil, fmt.Errorf("%w: the ruleset: %w", ErrDamaged, err)
-	}
-	if err := rules.Validate(); err != nil {
-		return nil, fmt.Errorf("%w: the ruleset: %w", ErrDamaged, err)
-	}
-	return rules, nil
-}
-
-func deflate(data []byte) []byte {
-	var packed bytes.Buffer
-	w := zlib.NewWriter(&packed)
-	_, _ = w.Write(data) // A Buffer does not fail.
-	_ = w.Close()
-	return packed.Bytes()
-}
-
-func inflate(what string, packed []byte, limit int) ([]byte, error) {
-	z, err := zlib.NewReader(bytes.NewReader(packed))
-	var data []byte
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(z, int64(limit)+1))
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %s does not unpack: %w", ErrDamaged, what, err)
-	}
-	if len(data) > limit {
-		return nil, fmt.Errorf("%w: %s unpacks to more than %d MiB", ErrTooLarge, what, limit>>20)
-	}
-	return data, nil
 }

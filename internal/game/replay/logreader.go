@@ -204,8 +204,8 @@ func (d *logReader) packed(key, value string) error {
 	if d.packing != "" && d.packing != key {
 		return d.unfinished()
 	}
-	if packing.DecodedLen(len(d.pending)+len(value)) > maxRulesBytes {
-		return fmt.Errorf("%w: %q is over %d MiB", ErrTooLarge, key, maxRulesBytes>>20)
+	if packing.DecodedLen(len(d.pending)+len(value)) > MaxPackedRules {
+		return fmt.Errorf("%w: %q is over %d MiB", ErrTooLarge, key, MaxPackedRules>>20)
 	}
 	value, last := strings.CutSuffix(value, ".")
 	d.packing, d.pending = key, append(d.pending, strings.ToUpper(value)...)

@@ -126,7 +126,7 @@ func (d *recordReader) headerRecords() (*Replay, error) {
 		return nil, err
 	}
 
-	if data, err = d.sized(kindRules, "the ruleset", maxRulesBytes); err != nil {
+	if data, err = d.sized(kindRules, "the ruleset", MaxPackedRules); err != nil {
 		return nil, err
 	}
 	rules, err := d.reader.unpack(data)

@@ -119,6 +119,8 @@ func forge(version uint16, summary string, rules []byte, rest func(w *Writer)) [
 	return w.buffer
 }
 
+func listOf(n int, item string) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
+
 var duelSummary = fmt.Sprintf(`{"sim":%d,"setup":{"players":[{},{}],"rounds_to_win":2}}`, sim.Version)
 
 func TestNewerAndOversizedFilesAreRefusedBeforeAllocating(t *testing.T) {
@@ -141,9 +143,12 @@ func TestNewerAndOversizedFilesAreRefusedBeforeAllocating(t *testing.T) {
 		{ErrNewer, `"parry"`, forge(1, duelSummary, deflate(slices.Concat([]byte(`{"parry":1,`), text[1:])), nil)},
 		{ErrNewer, "format version is 99", []byte(strings.Replace(log, "log 1", "log 99\n# rules: new!", 1))},
 		{ErrNewer, "sim version is 99", []byte("# " + logTitle + " 1\n# wind: 3\n# sim: 99\n# setup: []\n")},
-		{ErrTooLarge, "unpacks to more than 4 MiB", forge(1, duelSummary, bomb, nil)},
+		{ErrTooLarge, "unpacks to more than 16 MiB", forge(1, duelSummary, bomb, nil)},
 		{ErrTooLarge, "unpacks to more than 1 MiB", bombLog.Bytes()},
 		{ErrTooLarge, "values", forge(1, duelSummary, deflate([]byte(`{"characters":[`+strings.Repeat("{},", 1<<20)+`{}]}`)), nil)},
+		{ErrTooLarge, "512 in one list", forge(1, duelSummary, deflate([]byte(`{"characters":[`+strings.Repeat("null,", 900_000)+`{}]}`)), nil)},
+		{ErrTooLarge, "512 in one list", forge(1, duelSummary, deflate([]byte(`{"x\"":"[\\","characters":[`+strings.Repeat("{},", 900_000)+`{}]}`)), nil)},
+		{ErrTooLarge, "1000000 values", forge(1, duelSummary, deflate([]byte(listOf(200, listOf(200, listOf(30, "{}"))))), nil)},
 		{ErrTooLarge, "4000000000 bytes", forge(1, duelSummary, rules, func(w *Writer) {
 			from := len(w.buffer)
 			w.buffer = le.AppendUint32(append(w.buffer, kindKeyframe), 4e9)

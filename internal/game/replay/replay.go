@@ -28,8 +28,6 @@ const MaxFrames = 6 * 60 * 60 * sim.FrameRate
 const (
 	maxFileBytes   = 256 << 20
 	maxHeaderBytes = 16 << 10
-	maxRulesBytes  = 4 << 20
-	maxRulesValues = 300_000
 	maxStateBytes  = 1 << 20
 	maxStatesBytes = 64 << 20
 	maxLineBytes   = 64 << 10

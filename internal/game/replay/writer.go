@@ -24,9 +24,6 @@ type Writer struct {
 	out io.Writer
 	err error
 
-	rules  *sim.Rules
-	packed []byte
-
 	players      int
 	first, frame int
 	checksum     uint64 // of frame
@@ -37,7 +34,8 @@ type Writer struct {
 	buffer, state []byte
 }
 
-// NewWriter writes the header to out.
+// NewWriter writes the header to out. That is slow only for the first recording
+// by a ruleset: see Prepare.
 func NewWriter(out io.Writer, h Header) (*Writer, error) {
 	w := new(Writer)
 	if err := w.Reset(out, h); err != nil {
@@ -46,11 +44,10 @@ func NewWriter(out io.Writer, h Header) (*Writer, error) {
 	return w, nil
 }
 
-// Reset begins another recording, and works on a zero Writer too. If h.Rules is
-// the pointer that it was last time, the ruleset is not checked and packed
-// again, which is most of the cost of a short recording.
+// Reset begins another recording, and works on a zero Writer too. It keeps the
+// Writer's buffers.
 func (w *Writer) Reset(out io.Writer, h Header) error {
-	*w = Writer{out: out, rules: w.rules, packed: w.packed, buffer: w.buffer[:0], state: w.state}
+	*w = Writer{out: out, buffer: w.buffer[:0], state: w.state}
 	if err := w.header(h); err != nil {
 		w.err = fmt.Errorf("starting a recording: %w", err)
 	}
@@ -58,12 +55,9 @@ func (w *Writer) Reset(out io.Writer, h Header) error {
 }
 
 func (w *Writer) header(h Header) error {
-	if h.Rules == nil || h.Rules != w.rules {
-		packed, err := packRules(h.Rules)
-		if err != nil {
-			return err
-		}
-		w.rules, w.packed = h.Rules, packed
+	packed, err := packRules(h.Rules)
+	if err != nil {
+		return err
 	}
 	origin, err := h.origin()
 	if err != nil {
@@ -86,7 +80,7 @@ func (w *Writer) header(h Header) error {
 	w.buffer = le.AppendUint16(append(w.buffer, magic...), formatVersion)
 	w.seal(0)
 	w.sized(kindHeader, sum)
-	w.sized(kindRules, w.packed)
+	w.sized(kindRules, packed)
 	if h.Start != nil {
 		return w.store(kindStart, h.Start)
 	}

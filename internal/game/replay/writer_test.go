@@ -120,6 +120,19 @@ func TestResetWritesWhatANewWriterWould(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFirstRecordingByARulesetPacksIt(t *testing.T) {
+	rules := content.Builtin()
+	first, err := packRules(rules)
+	check(t, err)
+	allocs := testing.AllocsPerRun(3, func() {
+		_, err := NewWriter(io.Discard, Header{Rules: rules, Setup: sim.Duel(0, 0)})
+		check(t, err)
+	})
+	if again, _ := packRules(rules); &again[0] != &first[0] || allocs > 30 {
+		t.Errorf("it was packed again, or starting a recording took %v allocations", allocs)
+	}
+}
+
 func TestMisuseIsRefusedAndSpoilsNothing(t *testing.T) {
 	tk := script{frames: 1}.play(t)
 	var file bytes.Buffer

@@ -18,10 +18,10 @@ func (t *step) readInputs(inputs []Input) {
 		}
 		// Time stands still for a player's hands while it does for their fighter.
 		running := f.Hitstop == 0 && t.Freeze == 0
-		if t.has(Weapons) {
-			in = t.readTrigger(slot, in, running)
-		}
 		if t.has(Platforming) {
+			if t.has(Weapons) {
+				in = t.readTrigger(slot, in, running)
+			}
 			t.readAirJump(slot, in, running)
 		}
 		if running {

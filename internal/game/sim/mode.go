@@ -23,7 +23,7 @@ const (
 // recordings hold only the mode's number. A mode that does not exist has nothing.
 //
 // It is a switch, and ModeInfo has four small fields, so that the compiler turns
-// Has into a test of the mode's number: a snapshot asks on every frame.
+// Has into a test of the mode's number: a step and a checksum ask on every frame.
 func (m Mode) Info() ModeInfo {
 	switch m {
 	case ModeDuel:

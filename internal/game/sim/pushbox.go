@@ -79,8 +79,11 @@ func (t *step) faceNearest(slot int, among Slots) {
 	f := &t.Fighters[slot]
 	nearest, sides := fixed.Num(math.MaxInt32), fixed.Num(0)
 	for other := range t.Slots() {
+		if !among.Has(other) {
+			continue
+		}
 		gap := t.Fighters[other].Pos.X - f.Pos.X
-		if !among.Has(other) || gap.Abs() > nearest {
+		if gap.Abs() > nearest {
 			continue
 		}
 		if gap.Abs() < nearest {

@@ -139,7 +139,8 @@ func (f *Fighter) trail(i int) fixed.Vec {
 // CopyTo makes dst a snapshot of s.
 func (s *State) CopyTo(dst *State) {
 	dst.Match = s.Match
-	if s.Mode.Has(keepsGear) || s.Players != 2 {
+	// copyCrowd is right for any mode. The rest is a short cut for the commonest.
+	if s.Mode != ModeDuel || s.Players != 2 {
 		s.copyCrowd(dst)
 		return
 	}
