@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/backstep-game/backstep/internal/game/replay"
@@ -139,13 +140,10 @@ func TestWatchWithAnInviteToAnotherServer(t *testing.T) {
 	b.reach("title")
 	b.pick("Join online")
 	b.reach("entry")
-	eval[bool](b, fmt.Sprintf(`(() => {
-		const clipboardData = new DataTransfer();
-		clipboardData.setData("text/plain", %q);
-		return document.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
-	})()`, invite))
+	eval[string](b, fmt.Sprintf(`backstep.copy(%q)`, invite))
 	b.pressWithControl("KeyV")
-	b.press("ArrowUp", "ArrowLeft", "Enter") // Watch
+	b.press("ArrowUp", "ArrowLeft")
+	b.key(input.DispatchKeyEventTypeRawKeyDown, "Enter", 0) // Watch, which leaves this page
 	b.console.await(t, `Watching the room`)
 	// Had the browser taken the seat, there would be none for this.
 	start(t, "join", invite, "--headless", "--bot", "2")
