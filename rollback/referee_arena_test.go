@@ -57,7 +57,7 @@ type brawl struct {
 
 func newBrawl(t testing.TB, links []lossylink.Link, seed uint64, stage func(*sim.State)) *brawl {
 	rules, players := content.Builtin(), len(links)
-	setup := sim.Brawl(rules.StagesFor(sim.ModeArena)[0], []sim.Player{{}, {Character: 1}, {Character: 2}, {Character: 3}}[:players]...)
+	setup := sim.ModeArena.Setup(rules.StagesFor(sim.ModeArena)[0], []sim.Player{{}, {Character: 1}, {Character: 2}, {Character: 3}}[:players]...)
 	first, err := sim.NewState(rules, setup)
 	if err != nil {
 		t.Fatal(err)

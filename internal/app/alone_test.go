@@ -40,7 +40,7 @@ func (p *player) allocatesNothing(what string) {
 	p.Helper()
 	play := func() {
 		for frame := range 200 {
-			p.holdKeys(sim.Right | sim.Light<<(frame/9%7)&sim.Buttons)
+			p.holdKeys(sim.Right | sim.ButtonFor(rune("LHSTB--"[frame/9%7])))
 			p.frame()
 			p.shell.Paint(nil)
 		}

@@ -57,7 +57,7 @@ func TestSameInputsGiveSameChecksumsAtAnyRate(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	script := make([]sim.Input, frames/hold)
 	for i := range script {
-		script[i] = sim.FromNumpad(uint8(1+random.IntN(9)), 1) | sim.Light<<random.IntN(8)&sim.Buttons
+		script[i] = sim.FromNumpad(uint8(1+random.IntN(9)), 1) | sim.ButtonFor(rune("LHSTB---"[random.IntN(8)]))
 	}
 	request := versusCPU(frames)
 	request.Options.Rules = builtin
@@ -123,7 +123,7 @@ func TestNoPressIsLostOrDoubledAtAnyRate(t *testing.T) {
 
 func TestMatchAllocatesNothingAFrame(t *testing.T) {
 	arena := versusCPU(0)
-	arena.Setup = sim.Brawl(builtin.StagesFor(sim.ModeArena)[0], make([]sim.Player, sim.MaxPlayers)...)
+	arena.Setup = sim.ModeArena.Setup(builtin.StagesFor(sim.ModeArena)[0], make([]sim.Player, sim.MaxPlayers)...)
 	arena.Players = append(arena.Players, arena.Players[1], arena.Players[1])
 	t.Run("duel", func(t *testing.T) { countAllocations(t, versusCPU(0)) })
 	t.Run("arena", func(t *testing.T) { countAllocations(t, arena) })
@@ -138,7 +138,7 @@ func countAllocations(t *testing.T, request launch.Request) {
 	play := func() {
 		for range 600 {
 			frames++
-			p.holdKeys(sim.Right | sim.Light<<(frames/9%7)&sim.Buttons)
+			p.holdKeys(sim.Right | sim.ButtonFor(rune("LHSTB--"[frames/9%7])))
 			p.frame()
 			p.shell.Paint(nil)
 		}

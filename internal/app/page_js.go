@@ -128,7 +128,7 @@ func (p *webPage) amend(r *input.Reading) {
 
 func (p *webPage) readFingers(r *input.Reading) {
 	t := p.touch
-	buttons := func(name string) sim.Input { return sim.Input(t.Get(name).Int()) * sim.Light }
+	buttons := func(name string) sim.Input { return input.TouchButtons(t.Get(name).Int()) }
 	r.Touch.X, r.Touch.Y = t.Get("stickX").Float(), t.Get("stickY").Float()
 	r.Touch.Held, r.Touch.Struck = buttons("held"), buttons("struck")
 	r.Mouse = input.Mouse{

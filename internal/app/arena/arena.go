@@ -1,5 +1,6 @@
-// Package arena is the screen that sets up an arena match. It hands the match
-// on, to be played on this machine or in a room.
+// Package arena is the screen that sets up a match of the arena, or of any other
+// mode for more than two. It hands the match on, to be played on this machine or
+// in a room.
 package arena
 
 import (
@@ -64,26 +65,39 @@ var (
 )
 
 // plan is what the arena screen sets. It lasts until the window closes.
-// All but players are indexes in the tables above.
+// holders, lineUp, kos and minutes are indexes in the tables above.
 type plan struct {
+	mode                 sim.Mode
+	title                string // the mode's
 	players              int
 	holders              [sim.MaxPlayers]int
 	lineUp, kos, minutes int
 	picks                sim.Setup
 }
 
-// newPlan returns one person against three CPUs, by sim.Brawl's rules.
+// modes returns those that this screen offers.
+func modes() sim.Modes {
+	return slices.DeleteFunc(sim.ModesWith(0), func(mode sim.Mode) bool { return mode.Info().MaxPlayers <= 2 })
+}
+
+// newPlan returns one person against CPUs, in the first mode.
 func newPlan(rules *sim.Rules) plan {
-	usual := sim.Brawl(0, make([]sim.Player, sim.MaxPlayers)...)
-	for slot := range usual.Players {
-		usual.Players[slot].Character = uint8(slot % len(rules.Characters))
-	}
 	person := slices.IndexFunc(holders[:], func(h holder) bool { return h.device != 0 })
 	cpu := slices.IndexFunc(holders[:], func(h holder) bool { return h.cpu && h.level == bot.Normal })
-	return plan{
-		players: sim.MaxPlayers, holders: [...]int{person, cpu, cpu, cpu}, picks: usual,
-		kos: slices.Index(arenaKOs[:], usual.RoundsToWin), minutes: slices.Index(arenaMinutes[:], usual.RoundSeconds/60),
+	p := plan{holders: [...]int{person, cpu, cpu, cpu}}
+	for slot := range sim.MaxPlayers {
+		p.picks.Players = append(p.picks.Players, sim.Player{Character: uint8(slot % len(rules.Characters))})
 	}
+	p.setMode(modes()[0])
+	return p
+}
+
+// setMode changes to a mode's usual match, with as many players as it takes.
+func (p *plan) setMode(mode sim.Mode) {
+	info := mode.Info()
+	p.mode, p.title, p.players, p.lineUp = mode, mode.Title(), int(info.MaxPlayers), 0
+	p.kos = max(slices.Index(arenaKOs[:], info.Usual.ToWin), 0)
+	p.minutes = max(slices.Index(arenaMinutes[:], info.Usual.Seconds/60), 0)
 }
 
 func (p *plan) holder(slot int) holder { return holders[p.holders[slot]] }
@@ -152,12 +166,19 @@ func (g *Screens) Open(where match.Room, online bool) {
 		p.holders[1] = slices.IndexFunc(holders[:], holder.friend)
 	}
 	step := func(at *int, count int) func(int) { return func(by int) { *at = menu.Wrap(*at+by, count) } }
+	lacks := func(feature sim.Feature) func() bool { return func() bool { return !p.mode.Has(feature) } }
 	items := []menu.Item{
 		{Label: "Start", Do: func() { g.start(where) }, Disabled: func() bool { return p.problem() != nil }},
 		{
 			Label: "Players", Value: func() string { return strconv.Itoa(p.players) },
-			Step: func(by int) { p.players = 2 + menu.Wrap(p.players-2+by, sim.MaxPlayers-1) },
+			Step: func(by int) { p.players = 2 + menu.Wrap(p.players-2+by, int(p.mode.Info().MaxPlayers)-1) },
 		},
+	}
+	if all := modes(); len(all) > 1 {
+		items = slices.Insert(items, 1, menu.Item{
+			Label: "Mode", Value: func() string { return p.title },
+			Step: func(by int) { p.setMode(all[menu.Wrap(slices.Index(all, p.mode)+by, len(all))]) },
+		})
 	}
 	for slot := range sim.MaxPlayers {
 		items = append(items, menu.Item{
@@ -167,22 +188,34 @@ func (g *Screens) Open(where match.Room, online bool) {
 		})
 	}
 	items = append(items,
-		menu.Item{Label: "Teams", Help: "Team-mates share a score.", Value: p.teamsName, Step: step(&p.lineUp, len(lineUps))},
-		menu.Item{Label: "KOs to win", Value: func() string { return strconv.Itoa(int(arenaKOs[p.kos])) }, Step: step(&p.kos, len(arenaKOs))},
+		menu.Item{Label: "Teams", Help: "Team-mates share a score.", Value: p.teamsName, Step: step(&p.lineUp, len(lineUps)), Disabled: lacks(sim.Teams)},
 		menu.Item{
-			Label: "Time", Help: "When it runs out, the most KOs wins.", Step: step(&p.minutes, len(arenaMinutes)),
+			Label: "KOs to win", Step: step(&p.kos, len(arenaKOs)), Disabled: lacks(sim.Respawns),
+			Value: func() string { return strconv.Itoa(int(arenaKOs[p.kos])) },
+		},
+		menu.Item{
+			Label: "Time", Help: "When it runs out, the most KOs wins.", Step: step(&p.minutes, len(arenaMinutes)), Disabled: lacks(sim.Respawns),
 			Value: func() string { return fmt.Sprintf("%d:00", arenaMinutes[p.minutes]) },
 		})
-	g.Shell.Push(&setupScreen{g.Shell, p, menu.Menu{Items: items, Box: ui.Rect{X: 76, Y: 104, W: 470, H: 32}, Gap: 9, Lean: 0.1}})
+	const gap, room = 9, 369
+	box := ui.Rect{X: 76, Y: 104, W: 470, H: room/float64(len(items)) - gap}
+	g.Shell.Push(&setupScreen{g.Shell, p, menu.Menu{Items: items, Box: box, Gap: gap, Lean: 0.1}})
 }
 
 func (g *Screens) start(where match.Room) {
 	p := g.plan
-	p.picks.RoundsToWin, p.picks.RoundSeconds = arenaKOs[p.kos], 60*arenaMinutes[p.minutes]
+	format := match.Format{Mode: p.mode}
+	if p.mode.Has(sim.Teams) {
+		format.Teams = slices.Clone(lineUps[p.lineUp][:p.players])
+	}
+	if p.mode.Has(sim.Respawns) {
+		format.KOs, format.Seconds = arenaKOs[p.kos], 60*arenaMinutes[p.minutes]
+	}
+	goal := format.Setup(0, nil)
+	p.picks.RoundsToWin, p.picks.RoundSeconds = goal.RoundsToWin, goal.RoundSeconds
 	for slot, team := range lineUps[p.lineUp] {
 		p.picks.Players[slot].Team = team
 	}
-	format := match.Format{Mode: sim.ModeArena, Teams: slices.Clone(lineUps[p.lineUp][:p.players]), KOs: p.picks.RoundsToWin, Seconds: p.picks.RoundSeconds}
 	for slot := range p.players {
 		if h := p.holder(slot); h.cpu {
 			format.Bots = append(format.Bots, match.CPU{Level: h.level, Fighter: p.picks.Players[slot].Character})
@@ -213,7 +246,7 @@ func (g *Screens) start(where match.Room) {
 		}
 		b.Bots = append(b.Bots, cpu)
 	}
-	g.Shell.Push(g.Select.Local("Arena", stages, &p.picks, func(setup sim.Setup) {
+	g.Shell.Push(g.Select.Local(p.title, stages, &p.picks, func(setup sim.Setup) {
 		b.Setup = setup
 		g.Local.Start(b)
 	}, sides))
@@ -225,21 +258,31 @@ func (s *setupScreen) Update() {
 	}
 }
 
+// tips say how a mode plays, by what it has.
+var tips = [...]struct {
+	needs, unless sim.Feature
+	title, text   string
+}{
+	{sim.Respawns, 0, "Score KOs", "The fallen get up again. All of your fighter's moves work."},
+	{0, sim.Respawns, "Take rounds", "The last side standing takes the round."},
+	{sim.Platforming, 0, "Get around", "Up in the air is a second jump. Down, down drops through a platform."},
+	{sim.Weapons, 0, "Grab weapons", "Walk over one. Hold Special to aim, and let go to fire."},
+	{sim.Weapons, 0, "Stay alive", "A shield sends shots back, and a medkit heals."},
+}
+
 func (s *setupScreen) Draw(b *ui.Batch) {
 	sh := s.shell
 	b.Backdrop(sh.Seconds)
-	b.Heading("Arena")
+	b.Heading(s.plan.title)
 	s.menu.Draw(b)
 	b.Panel(ui.Rect{X: 590, Y: 112, W: 340, H: 356}, "How it plays", paint.Violet)
 	y := 142.0
-	for _, tip := range [...][2]string{
-		{"Score KOs", "The fallen get up again. All of your fighter's moves work."},
-		{"Get around", "Up in the air is a second jump. Down, down drops through a platform."},
-		{"Grab weapons", "Walk over one. Hold Special to aim, and let go to fire."},
-		{"Stay alive", "A shield sends shots back, and a medkit heals."},
-	} {
-		b.Text(tip[0], 612, y+8, ui.Style{Face: ui.Display, Size: 22, Colour: paint.Gold})
-		b.Paragraph(tip[1], ui.Rect{X: 612, Y: y + 24, W: 300}, ui.Style{Size: 15})
+	for _, tip := range tips {
+		if !s.plan.mode.HasAll(tip.needs) || s.plan.mode.Has(tip.unless) {
+			continue
+		}
+		b.Text(tip.title, 612, y+8, ui.Style{Face: ui.Display, Size: 22, Colour: paint.Gold})
+		b.Paragraph(tip.text, ui.Rect{X: 612, Y: y + 24, W: 300}, ui.Style{Size: 15})
 		y += 78
 	}
 	if err := s.plan.problem(); err != nil {

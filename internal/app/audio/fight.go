@@ -19,9 +19,9 @@ type fight struct {
 	tracker cue.Tracker
 	events  [64]sim.Event
 	// centre is where the listener stands, and ending how the round went.
-	centre float32
-	ending sim.Ending
-	arena  bool
+	centre   float32
+	ending   sim.Ending
+	respawns bool // so that a KO need not end the round
 	// played is the frame on which each of the arena's effects last began.
 	played [synth.EffectCount]int
 	// Each pulse of a beam is an event on each of its frames, and one sound: this cue's.
@@ -41,7 +41,7 @@ func (m *Mixer) Step(s *sim.State, events []sim.Event) {
 		events = f.events[:n+1]
 	}
 	f.tracker.Step(int(s.Frame), events)
-	f.centre, f.ending, f.arena = 0, s.Ending, s.Mode == sim.ModeArena
+	f.centre, f.ending, f.respawns = 0, s.Ending, s.Mode.Has(sim.Respawns)
 	for slot := range s.Slots() {
 		f.centre += float32(s.Fighters[slot].Pos.X.Int()) / float32(s.Players)
 	}
@@ -140,7 +140,7 @@ func (m *Mixer) sound(c *cue.Cue) {
 		m.duck = 1
 		m.announce(synth.SuddenDeath, c)
 	case sim.EventKO:
-		if m.fight.arena {
+		if m.fight.respawns {
 			m.onStage(synth.Down, c)
 			return
 		}
@@ -151,7 +151,7 @@ func (m *Mixer) sound(c *cue.Cue) {
 	case sim.EventRoundEnd:
 		if m.fight.ending == sim.TimeOut || m.fight.ending == sim.TimeOutDraw {
 			m.announce(synth.TimeUp, c)
-		} else if m.fight.arena && m.fight.ending == sim.KO {
+		} else if m.fight.respawns && m.fight.ending == sim.KO {
 			m.duck = 1
 			m.announce(synth.KO, c)
 		}

@@ -211,7 +211,7 @@ func TestSoundUnderRollback(t *testing.T) {
 	t.Run("arena", func(t *testing.T) {
 		stages := rules.StagesFor(sim.ModeArena)
 		checkSoundOnEveryLink(t, rules, func(match int) sim.Setup {
-			setup := sim.Brawl(stages[match%len(stages)])
+			setup := sim.ModeArena.Setup(stages[match%len(stages)])
 			for slot := range 3 {
 				setup.Players = append(setup.Players, sim.Player{Character: fighter(match + slot)})
 			}

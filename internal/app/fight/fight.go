@@ -61,7 +61,7 @@ type Screen struct {
 func New(sh *shell.Shell, m *match.Match, owner Owner, people People) *Screen {
 	f := &Screen{Match: m, View: Follow(sh, m), shell: sh, owner: owner, people: people, controls: NewControls(sh, people.Seats...)}
 	for i := range f.controls.people {
-		f.controls.people[i].Analog = m.State().Mode == sim.ModeArena
+		f.controls.people[i].Analog = m.State().Mode.Has(sim.Analog)
 	}
 	return f
 }
@@ -167,8 +167,8 @@ func (f *Screen) Draw(b *ui.Batch) {
 	if f.ended {
 		return
 	}
-	if state := f.Match.State(); state.Mode == sim.ModeArena {
-		f.controls.drawArenaKeys(b, state, f.people.Slots)
+	if state := f.Match.State(); state.Mode.Info().MaxPlayers > 2 {
+		f.controls.drawKeysAndTips(b, state, f.people.Slots)
 	} else {
 		f.controls.DrawKeys(b)
 	}

@@ -6,6 +6,9 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
+// buttonLetters has a letter for each of sim.AllButtons. It is kept, since making it allocates.
+var buttonLetters = sim.Buttons.Letters()
+
 // DrawInputHistory lists a slot's latest inputs down its side of the screen,
 // newest first, each with how long it was held. The directions are the screen's.
 // input is asked for no more than the latest frames.
@@ -26,9 +29,9 @@ func DrawInputHistory(b *ui.Batch, slot, frames int, input func(ago int) sim.Inp
 		b.Number(held, x+28, y, ui.Style{Face: ui.Mono, Size: 12, Align: ui.Right})
 		b.Text(ui.Arrow(in.Numpad(1)), x+44, y, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Centre})
 		at := x + 56
-		for i := range len(ButtonLetters) {
-			if in&(sim.Light<<i) != 0 {
-				at += b.Notation(ButtonLetters[i:i+1], at, y, 15)
+		for i, button := range sim.AllButtons() {
+			if in&button.Input != 0 {
+				at += b.Notation(buttonLetters[i:i+1], at, y, 15)
 			}
 		}
 	}

@@ -50,9 +50,6 @@ func NewLegend(sh *shell.Shell, seat input.Seat, pad bool) Legend {
 	return l
 }
 
-// ButtonLetters are the buttons in the notation of move lists.
-const ButtonLetters = "LHSTB"
-
 // Draw lays out the keys for sim.Directions, sim.Buttons or both along a line,
 // and returns its width. With no batch it only measures.
 func (l *Legend) Draw(b *ui.Batch, part sim.Input, x, y float64) float64 {
@@ -77,10 +74,10 @@ func (l *Legend) Draw(b *ui.Batch, part sim.Input, x, y float64) float64 {
 		}
 		word("Move", paint.Cream)
 	}
-	for i, letter := range ButtonLetters {
-		if action := input.Light + input.Action(i); part&action.Input() != 0 {
+	for action := input.Light; action < input.ActionCount; action++ {
+		if part&action.Input() != 0 {
 			key(l.Caps[action])
-			word(action.String(), ui.ButtonColour(letter).Mix(paint.Cream, 0.3))
+			word(action.String(), ui.ButtonColour(action.Letter()).Mix(paint.Cream, 0.3))
 		}
 	}
 	return at - x
@@ -125,10 +122,10 @@ func (c *Controls) drawMenuHint(b *ui.Batch) {
 	}
 }
 
-// drawArenaKeys is drawKeys for the arena, where there is less room: everyone's
-// keys show for the first seconds, and then one tip at a time. slots are the
-// people's.
-func (c *Controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
+// drawKeysAndTips is DrawKeys for a mode of more than two, where there is less
+// room: everyone's keys show for the first seconds, and then one tip at a time.
+// slots are the people's.
+func (c *Controls) drawKeysAndTips(b *ui.Batch, state *sim.State, slots []int) {
 	const keySeconds, tipSeconds, tipTurns, top, pitch = 8, 5, 6, 84, 26
 	if c.hidesKeys() || len(slots) == 0 {
 		return
@@ -140,7 +137,7 @@ func (c *Controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
 			width := l.Draw(nil, sim.Directions|sim.Buttons, 0, 0)
 			plate := ui.Rect{X: (ui.Width-width)/2 - 18, Y: y - 12, W: width + 26, H: 24}
 			b.Slab(plate, ui.Lean, paint.Ink.Fade(0.72))
-			b.Slab(ui.Rect{X: plate.X, Y: plate.Y, W: 8, H: plate.H}, ui.Lean, SideColour(slot, state.Arena.Gear[slot].Team))
+			b.Slab(ui.Rect{X: plate.X, Y: plate.Y, W: 8, H: plate.H}, ui.Lean, SideColour(slot, state.Team(slot)))
 			l.Draw(b, sim.Directions|sim.Buttons, (ui.Width-width)/2, y)
 		}
 	}
@@ -151,12 +148,13 @@ func (c *Controls) drawArenaKeys(b *ui.Batch, state *sim.State, slots []int) {
 		b.Hint(key, does, (ui.Width-width)/2, tipY)
 	}
 	for person, slot := range slots {
-		if state.Arena.Gear[slot].WeaponState != sim.Unarmed {
+		if state.Mode.Has(sim.Weapons) && state.Arena.Gear[slot].WeaponState != sim.Unarmed {
 			tip(person, input.Special, "Hold to aim, let go to fire")
 			return
 		}
 	}
 	switch turn := seconds / tipSeconds; {
+	case !state.Mode.Has(sim.Platforming):
 	case turn >= tipTurns, seconds < 2: // the opening banner is there
 	case turn%2 == 0:
 		tip(turn/2%len(slots), input.Up, "again in the air for a second jump")

@@ -58,7 +58,7 @@ func (l *moveList) show(character int) {
 	})
 	for _, move := range moves {
 		for i, command := range move.Inputs {
-			if !strings.ContainsAny(command, ButtonLetters) {
+			if !strings.ContainsAny(command, buttonLetters) {
 				move.Inputs[i] += "S" // or Light or Heavy, as the note below says
 			}
 		}

@@ -29,7 +29,7 @@ type Results struct {
 	since            float64
 	winner           int // a slot, or -1
 	headline, detail string
-	standings        []int // in the arena
+	standings        []int // in a mode of more than two
 	// Only Enter gets through while the screen settles.
 	enter input.Navigator
 }
@@ -42,7 +42,7 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 	}
 	result, final := f.Match.Result(), f.Match.Confirmed()
 	r.detail = Score(final)
-	if final.Mode == sim.ModeArena {
+	if final.Mode.Info().MaxPlayers > 2 {
 		r.standings = Standings(final)
 		r.menu.Box, r.menu.Gap = ui.Rect{X: 590, Y: 338, W: 290, H: 31}, 9
 	}

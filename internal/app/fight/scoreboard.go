@@ -18,7 +18,7 @@ func Standings(final *sim.State) []int {
 	won := func(slot int) int { return int(final.Winners >> slot & 1) }
 	slices.SortStableFunc(slots, func(x, y int) int {
 		return cmp.Or(won(y)-won(x), final.Score(y)-final.Score(x),
-			cmp.Compare(final.Arena.Gear[x].Team, final.Arena.Gear[y].Team),
+			cmp.Compare(final.Team(x), final.Team(y)),
 			cmp.Compare(final.Fighters[y].Marks, final.Fighters[x].Marks),
 			cmp.Compare(final.Arena.Gear[x].Falls, final.Arena.Gear[y].Falls))
 	})
@@ -50,17 +50,22 @@ func WinningSide(final *sim.State, winner int) string {
 	if final.Winners == 1<<winner {
 		return ""
 	}
-	return TeamName(final.Arena.Gear[winner].Team)
+	return TeamName(final.Team(winner))
 }
 
-// drawScoreboard lists an arena's players from y down.
+// drawScoreboard lists the players from y down.
 func (r *Results) drawScoreboard(b *ui.Batch, y float64) {
 	const left, width, pitch, kosX, fallsX = 520, 410, 33, 820, 886
 	m := r.fight.Match
 	final := m.Confirmed()
 	head := ui.Style{Face: ui.Bold, Size: 13, Align: ui.Centre, Outline: true}
-	b.Text("KOs", kosX, y, head)
-	b.Text("Falls", fallsX, y, head)
+	byKOs := final.Mode.Has(sim.Respawns)
+	if byKOs {
+		b.Text("KOs", kosX, y, head)
+		b.Text("Falls", fallsX, y, head)
+	} else {
+		b.Text("Rounds", kosX, y, head)
+	}
 	for place, slot := range r.standings {
 		row := ui.Rect{X: left, Y: y + 12 + pitch*float64(place), W: width, H: pitch - 5}
 		_, middle := row.Centre()
@@ -69,17 +74,19 @@ func (r *Results) drawScoreboard(b *ui.Batch, y float64) {
 			style.Colour = paint.Gold
 		}
 		b.Slab(row, ui.Lean, paint.Ink.Fade(0.85))
-		r.shell.Art.Portrait(b, &m.Rules().Characters[f.Character], render.Palette(final, slot), ui.Rect{X: left, Y: row.Y, W: 36, H: row.H}, ui.Lean, SideColour(slot, gear.Team))
+		r.shell.Art.Portrait(b, &m.Rules().Characters[f.Character], render.Palette(final, slot), ui.Rect{X: left, Y: row.Y, W: 36, H: row.H}, ui.Lean, SideColour(slot, final.Team(slot)))
 		b.Text(r.name(slot), left+48, middle, style)
 		note := ui.Style{Size: 14, Colour: paint.Mist, Align: ui.Right}
 		if f.Control.Held&sim.Gone != 0 {
 			b.Text("left", kosX-34, middle, note)
-		} else if gear.Team != 0 {
-			b.Text(TeamName(gear.Team), kosX-34, middle, note)
+		} else if final.Team(slot) != 0 {
+			b.Text(TeamName(final.Team(slot)), kosX-34, middle, note)
 		}
 		style.Align = ui.Centre
 		b.Number(int(f.Marks), kosX, middle, style)
-		b.Number(int(gear.Falls), fallsX, middle, style)
+		if byKOs {
+			b.Number(int(gear.Falls), fallsX, middle, style)
+		}
 	}
 }
 

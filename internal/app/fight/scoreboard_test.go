@@ -10,7 +10,7 @@ import (
 
 func TestStandings(t *testing.T) {
 	builtin := content.Builtin()
-	final, err := sim.NewState(builtin, sim.Brawl(builtin.StagesFor(sim.ModeArena)[0], sim.Player{Team: 1}, sim.Player{}, sim.Player{Team: 1}, sim.Player{}))
+	final, err := sim.NewState(builtin, sim.ModeArena.Setup(builtin.StagesFor(sim.ModeArena)[0], sim.Player{Team: 1}, sim.Player{}, sim.Player{Team: 1}, sim.Player{}))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 // Action is something that a fighter can be told to do.
 type Action uint8
 
-// The actions, in the order of sim.Input's bits.
+// The actions: the directions, and from Light on the buttons.
 const (
 	Up Action = iota
 	Down
@@ -25,12 +25,30 @@ const (
 	ActionCount
 )
 
-var actionNames = [ActionCount]string{"Up", "Down", "Left", "Right", "Light", "Heavy", "Special", "Throw", "Backstep"}
+// actions is the table of actions. Their bits do not run on, so none is worked out.
+var actions = [ActionCount]struct {
+	name  string
+	input sim.Input
+}{
+	Up: {"Up", sim.Up}, Down: {"Down", sim.Down}, Left: {"Left", sim.Left}, Right: {"Right", sim.Right},
+	Light: {"Light", sim.Light}, Heavy: {"Heavy", sim.Heavy}, Special: {"Special", sim.Special},
+	Throw: {"Throw", sim.Throw}, Backstep: {"Backstep", sim.Backstep},
+}
 
-func (a Action) String() string { return actionNames[a] }
+func (a Action) String() string { return actions[a].name }
 
 // Input returns the action's bit.
-func (a Action) Input() sim.Input { return 1 << a }
+func (a Action) Input() sim.Input { return actions[a].input }
+
+// Letter returns a button's letter in numpad notation, and 0 for a direction.
+func (a Action) Letter() rune {
+	for _, button := range sim.AllButtons() {
+		if button.Input == a.Input() {
+			return rune(button.Letter)
+		}
+	}
+	return 0
+}
 
 // Map lists, for each action, the keys or pad controls that do it.
 type Map[C comparable] [ActionCount][]C

@@ -56,6 +56,22 @@ func TestActionsAreInputBits(t *testing.T) {
 	}
 }
 
+func TestEachButtonOfTheGameIsOneActionAndOneTouchButton(t *testing.T) {
+	buttons := sim.AllButtons()
+	if int(ActionCount-Light) != len(buttons) {
+		t.Fatalf("there are %d buttons, and actions for %d", len(buttons), ActionCount-Light)
+	}
+	for n, button := range buttons {
+		action := Light + Action(n)
+		if action.Input() != button.Input || action.Letter() != rune(button.Letter) || TouchButtons(1<<n) != button.Input {
+			t.Errorf("button %c is %016b, but %016b by key and %016b by touch", button.Letter, button.Input, action.Input(), TouchButtons(1<<n))
+		}
+	}
+	if in := TouchButtons(-1); in != sim.Buttons {
+		t.Errorf("every touch button at once is %016b", in)
+	}
+}
+
 func TestTapBetweenStepsIsSeenOnce(t *testing.T) {
 	d := newDesk()
 	d.tap(KeyJ)

@@ -34,3 +34,14 @@ func (t *Touch) update(r *TouchReading) {
 		}
 	}
 }
+
+// TouchButtons returns the input for a set of the page's buttons, in which bit n
+// stands for the nth of sim.AllButtons.
+func TouchButtons(set int) (in sim.Input) {
+	for n, button := range sim.AllButtons() {
+		if set>>n&1 != 0 {
+			in |= button.Input
+		}
+	}
+	return in
+}

@@ -226,8 +226,8 @@ func milliseconds(d time.Duration) int { return int(d / time.Millisecond) }
 func (g *Screens) WarmUp() {
 	setup := g.Select.Picks
 	setup.Players = slices.Clone(setup.Players)
-	if g.Rules.Stages[setup.Stage].Mode != sim.ModeDuel {
-		setup.Stage = g.Rules.StagesFor(sim.ModeDuel)[0]
+	if g.Rules.Stages[setup.Stage].Mode != training.Mode {
+		setup.Stage = g.Rules.StagesFor(training.Mode)[0]
 	}
 	g.train(setup)
 }

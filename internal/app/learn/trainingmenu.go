@@ -173,7 +173,7 @@ func (m *trainingMenu) gameItems() []menu.Item {
 			recast()
 		}}
 	}
-	stages := rules.StagesFor(sim.ModeDuel)
+	stages := rules.StagesFor(training.Mode)
 	return []menu.Item{
 		fighter("Your fighter", &setup.Players[training.You].Character),
 		fighter("Dummy's fighter", &setup.Players[training.Other].Character),

@@ -220,7 +220,7 @@ func (t *Tutorial) drawPresses(b *ui.Batch, x, y float64) float64 {
 				b.KeyCap(label, at, y-lift, height)
 			}
 			if at += width + 7; action >= input.Light {
-				word(action.String(), ui.ButtonColour(rune(fight.ButtonLetters[action-input.Light])).Mix(paint.Cream, 0.3))
+				word(action.String(), ui.ButtonColour(action.Letter()).Mix(paint.Cream, 0.3))
 			}
 			if press &^= action.Input(); press != 0 {
 				word("+", paint.Cream)

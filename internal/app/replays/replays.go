@@ -148,8 +148,8 @@ func billing(path string) string {
 	for slot := range header.Setup.Players {
 		names = append(names, playerName(&header, slot))
 	}
-	if stage := &header.Rules.Stages[header.Setup.Stage]; stage.Mode == sim.ModeArena {
-		return fmt.Sprintf("Arena for %d, %s", len(names), report.Safe(stage.Name))
+	if stage := &header.Rules.Stages[header.Setup.Stage]; stage.Mode.Info().MaxPlayers > 2 {
+		return fmt.Sprintf("%s for %d, %s", stage.Mode.Title(), len(names), report.Safe(stage.Name))
 	}
 	return strings.Join(names, "  vs  ")
 }

@@ -34,7 +34,7 @@ type Takeover struct {
 func (w *Player) offerTakeover() {
 	sh, state := w.shell, w.Cursor.State()
 	switch {
-	case w.replay.Rules.Stages[state.Stage].Mode != sim.ModeDuel:
+	case state.Mode != training.Mode:
 		sh.Mention("Only a duel can be taken over")
 		return
 	case state.Phase == sim.Over:

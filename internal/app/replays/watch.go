@@ -12,6 +12,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/training"
 )
 
 const (
@@ -175,7 +176,7 @@ func (w *Player) Draw(b *ui.Batch) {
 	}
 	hints := w.shell.Footer(b).Add(shell.AcceptKey, does).Add(shell.LeftKey, "").Add(shell.RightKey, "Frame").Add(shell.PageUpKey, "").Add(shell.PageDownKey, "5 s").
 		Add(shell.UpKey, "").Add(shell.DownKey, "Speed").Add(inputsKey, "Inputs").Add(boxesKey, "Boxes")
-	if state.Mode == sim.ModeDuel {
+	if state.Mode == training.Mode {
 		hints = hints.Add(takeOverKey, "Take over")
 	}
 	hints.Add(shell.BackKey, "Back")

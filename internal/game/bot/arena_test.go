@@ -11,7 +11,7 @@ import (
 
 func brawl(t *testing.T, rules *sim.Rules, stage uint8, characters ...uint8) *sim.State {
 	t.Helper()
-	setup := sim.Brawl(stage)
+	setup := sim.ModeArena.Setup(stage)
 	for _, character := range characters {
 		setup.Players = append(setup.Players, sim.Player{Character: character})
 	}

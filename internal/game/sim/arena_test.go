@@ -22,7 +22,7 @@ func inYard(t testing.TB, ax, bx int32, teams ...uint8) *scene {
 	for slot, team := range teams {
 		players[slot].Team = team
 	}
-	sc := staged(t, sim.Brawl(yard, players...), ax, bx)
+	sc := staged(t, sim.ModeArena.Setup(yard, players...), ax, bx)
 	sc.Arena.NextPickup = 60000
 	return sc
 }
@@ -129,7 +129,7 @@ func TestTeamMatesCannotHurtEachOtherAndShareAScore(t *testing.T) {
 	sc.until(func() bool { return sc.Phase == sim.Over })
 	is(t, "winners", sc.Winners, 0b0011)
 
-	_, err := sim.NewState(sc.rules, sim.Brawl(yard, sim.Player{Team: 1}, sim.Player{Team: 1}))
+	_, err := sim.NewState(sc.rules, sim.ModeArena.Setup(yard, sim.Player{Team: 1}, sim.Player{Team: 1}))
 	is(t, "one team alone is refused", err != nil, true)
 }
 

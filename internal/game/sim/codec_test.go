@@ -42,7 +42,7 @@ func flip(leaf reflect.Value, bit int) {
 }
 
 func TestEveryFieldIsInTheChecksum(t *testing.T) {
-	s := newState(t, sparRules(t), sim.Brawl(yard, make([]sim.Player, sim.MaxPlayers)...))
+	s := newState(t, sparRules(t), sim.ModeArena.Setup(yard, make([]sim.Player, sim.MaxPlayers)...))
 	for slot := range s.Live {
 		s.Live[slot] = sim.PoolSize
 	}

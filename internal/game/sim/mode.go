@@ -85,6 +85,12 @@ func (m Mode) String() string {
 	return m.Info().Name
 }
 
+// Title returns the name as a heading has it.
+func (m Mode) Title() string {
+	name := m.String()
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
 // Setup returns the mode's usual set-up for some players on one of its stages.
 func (m Mode) Setup(stage uint8, players ...Player) Setup {
 	usual := m.Info().Usual

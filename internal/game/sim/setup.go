@@ -35,12 +35,6 @@ func Duel(first, second uint8) Setup {
 	return ModeDuel.Setup(0, Player{Character: first}, Player{Character: second})
 }
 
-// Brawl returns the usual set-up for an arena stage: first to 5 KOs, or the most
-// after three minutes.
-func Brawl(stage uint8, players ...Player) Setup {
-	return ModeArena.Setup(stage, players...)
-}
-
 // StagesFor returns the indexes of the stages of a mode.
 func (r *Rules) StagesFor(mode Mode) (stages []uint8) {
 	for i := range r.Stages {

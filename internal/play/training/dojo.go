@@ -109,7 +109,7 @@ func (d *Dojo) Reload(rules *sim.Rules) error {
 		id := old.Characters[player.Character].ID
 		setup.Players[i].Character = uint8(max(slices.IndexFunc(rules.Characters, func(c sim.Character) bool { return c.ID == id }), 0))
 	}
-	stages := rules.StagesFor(sim.ModeDuel)
+	stages := rules.StagesFor(Mode)
 	if len(stages) == 0 {
 		return ErrNoStage
 	}

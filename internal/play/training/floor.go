@@ -9,12 +9,15 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
+// Mode is the one that training, the tutorial and taking over a replay are for.
+const Mode = sim.ModeDuel
+
 // ErrNoStage is rules whose every stage has been made an arena.
 var ErrNoStage = errors.New("there is no stage for a duel")
 
 // Opening returns a fight with no clock that is already under way.
 func Opening(rules *sim.Rules, setup sim.Setup) (*sim.State, error) {
-	if len(setup.Players) != 2 || !slices.Contains(rules.StagesFor(sim.ModeDuel), setup.Stage) {
+	if len(setup.Players) != 2 || !slices.Contains(rules.StagesFor(Mode), setup.Stage) {
 		return nil, errors.New("practice needs two fighters and a duel stage")
 	}
 	setup.RoundSeconds = 0

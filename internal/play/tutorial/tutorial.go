@@ -43,7 +43,7 @@ type Tutorial struct {
 
 // New starts the lessons for a fighter, with the rules' first fighter as coach.
 func New(rules *sim.Rules, fighter uint8) (*Tutorial, error) {
-	setup, stages := sim.Duel(fighter, 0), rules.StagesFor(sim.ModeDuel)
+	setup, stages := sim.Duel(fighter, 0), rules.StagesFor(training.Mode)
 	if len(stages) == 0 {
 		return nil, training.ErrNoStage
 	}
