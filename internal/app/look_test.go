@@ -84,7 +84,7 @@ func (p *player) look(name string, parts ...ui.Rect) {
 // read returns the words on the screen, in the order that they are drawn.
 func (p *player) read() []ui.Words {
 	p.batch.Transcript = []ui.Words{}
-	p.shell.Paint(nil)
+	onDisplay(func(*ebiten.Image) { p.shell.Paint(nil) })
 	words := p.batch.Transcript
 	p.batch.Transcript = nil
 	return words
