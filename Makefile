@@ -96,8 +96,8 @@ balance:
 # Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
 screenshots:
 	go run ./internal/tools/screenshots -out docs/img
-	go run ./internal/figure/sheet moves docs/img/moves.png
-	go run ./internal/figure/sheet cast docs/img/cast.png --scale 0.9
+	go run ./render/internal/sheet moves docs/img/moves.png
+	go run ./render/internal/sheet cast docs/img/cast.png --scale 0.9
 
 # Redraws the chart in docs/performance.md.
 chart:

@@ -25,14 +25,14 @@ func (s *State) Step(inputs ...Input) {
 		p.Scratch = new(sim.Scratch)
 	}
 	sim.Step(p.Rules, &p.State, opaque.Inputs(make([]sim.Input, 0, sim.MaxPlayers), inputs), p.Scratch)
-	p.Stepped = true
+	p.Events = p.Scratch.Events()
 }
 
 // CopyTo makes dst a snapshot of s, without allocating. The same inputs lead from
 // both to the same frames.
 func (s *State) CopyTo(dst *State) {
 	from, to := s.open(), dst.open()
-	to.Rules, to.Setup, to.Stepped = from.Rules, from.Setup, false
+	to.Rules, to.Setup, to.Events = from.Rules, from.Setup, nil
 	from.State.CopyTo(&to.State)
 }
 

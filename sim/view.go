@@ -61,10 +61,8 @@ type Event struct {
 // Events returns what happened in the step that led to this frame. A copy has none
 // until it is stepped.
 func (s *State) Events() (events []Event) {
-	if p := s.open(); p.Stepped {
-		for _, e := range p.Scratch.Events() {
-			events = append(events, Event{e.Kind.String(), int(e.Slot), int(e.Target), int(e.Damage), units(e.Pos.X), units(e.Pos.Y)})
-		}
+	for _, e := range s.open().Events {
+		events = append(events, Event{e.Kind.String(), int(e.Slot), int(e.Target), int(e.Damage), units(e.Pos.X), units(e.Pos.Y)})
 	}
 	return events
 }

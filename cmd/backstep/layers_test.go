@@ -42,7 +42,10 @@ func TestImportsPointOneWay(t *testing.T) {
 		"./sim":                            {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
 		"./replay":                         {"./rollback", "./netp2p", "./signaling", ebitengine},
 		"./internal/game/sim":              {"./internal/game/replay", "./internal/game/content"},
-		"./internal/render":                {"./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
+		"./render":                         {"./rollback", "./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
+		"./render/internal/figure":         {ebitengine},
+		"./internal/draw/paint":            {"./internal/game", ebitengine},
+		"./internal/draw/ui":               {"./render", "./internal/game"},
 		"./internal/game/bot":              {"./rollback", "./internal/play/match", ebitengine},
 		"./internal/play/match":            {"./internal/cli", ebitengine},
 		"./internal/cli":                   {ebitengine},
@@ -107,8 +110,8 @@ func TestTheBrowserGameHasNoServerInIt(t *testing.T) {
 // Everything else can be run and tested with no display.
 func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
 	allowed := []string{
-		"./cmd/", "./internal/render", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/app/menu",
-		"./internal/app/console", "./internal/scenery", "./internal/tools/screenshots",
+		"./cmd/", "./examples/draw", "./render", "./internal/draw/gameart", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/app/menu",
+		"./internal/app/console", "./internal/tools/screenshots",
 	}
 	for pkg, imports := range dependencies(t) {
 		if slices.Contains(imports, ebitengine) && !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(pkg, prefix) }) {

@@ -25,7 +25,6 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/render"
 )
 
 // machine is what the game uses of the computer, besides the window.
@@ -33,7 +32,7 @@ type machine struct {
 	configFolder, replayFolder string
 	clipboard                  shell.Clipboard
 	mixer                      *audio.Mixer // nil is silent
-	art                        *render.Art
+	art                        *shell.Art
 	batch                      *ui.Batch
 	stunServer                 string // for those who opt in
 	seed                       func() uint32

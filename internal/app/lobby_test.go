@@ -92,15 +92,15 @@ func TestTourLobby(t *testing.T) {
 		host.tap(input.KeyF3, input.KeyF5, input.KeyF6)
 		host.spar(m, 0, 150, host.holdKeys)
 		host.look("ghosts")
-		if m.Stats().Route != "referee" || view.Frame.Ghosts == nil || view.Frame.Ghosts.Frame >= view.Frame.Current.Frame || !view.NoSmoothing {
+		if m.Stats().Route != "referee" || view.Frame.Ghosts == nil || view.Frame.Ghosts.Frame() >= view.Frame.Current.Frame() || !view.NoSmoothing {
 			host.Errorf("by route %q the view has ghosts %v", m.Stats().Route, view.Frame.Ghosts != nil)
 		}
 		host.tap(input.KeyEscape)
 		host.pick("Netcode view")
 		host.set("Prediction", "Off")
 		host.tap(input.KeyEscape, input.KeyEscape)
-		if host.paint(); view.Frame.Current.Frame != m.Confirmed().Frame || m.State().Frame == m.Confirmed().Frame {
-			host.Errorf("with no prediction frame %d is drawn, and %d is settled", view.Frame.Current.Frame, m.Confirmed().Frame)
+		if host.paint(); view.Frame.Current.Frame() != int(m.Confirmed().Frame) || m.State().Frame == m.Confirmed().Frame {
+			host.Errorf("with no prediction frame %d is drawn, and %d is settled", view.Frame.Current.Frame(), m.Confirmed().Frame)
 		}
 		host.spar(m, 0, 1<<20, host.holdKeys)
 		for _, p := range []*player{host, guest, watcher} {

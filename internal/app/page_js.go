@@ -16,7 +16,6 @@ import (
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/app/title"
-	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/rooms"
@@ -67,7 +66,7 @@ func (p *webPage) Update() error {
 	if full := ebiten.IsFullscreen(); full != p.full {
 		p.full, p.fullscreen, p.game.shell.Settings.Fullscreen = full, full, full
 	}
-	paint.Hurry = p.game.shell.Loading
+	p.game.shell.Art.Hurry(p.game.shell.Loading)
 	p.report()
 	return nil
 }
@@ -102,7 +101,8 @@ func (p *webPage) beat() {
 		idle.Pads[i] = input.PadReading{Plugged: pad.Plugged, Standard: pad.Standard, ID: pad.ID}
 	}
 	// Art is painted only for frames that are drawn, and nobody should wait for it.
-	sh.Loading, paint.Hurry = false, false
+	sh.Loading = false
+	sh.Art.Hurry(false)
 	sh.Tick(time.Now(), &idle)
 	// The effects stay, to say that a rival has come.
 	v := sh.Settings.Volume

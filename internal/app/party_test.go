@@ -18,9 +18,9 @@ import (
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/render"
 	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
+	"github.com/backstep-game/backstep/render"
 )
 
 func TestTourOnlineArena(t *testing.T) {
@@ -186,7 +186,7 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 					other.Error("a long load is waited for until the seat is lost")
 				}
 				if who == "guest" && display == nil { // a real window draws outside virtual time
-					again.shell.Art = render.NewArt()
+					again.shell.Art = shell.NewArt()
 					if again.load(); again.shell.Art.Progress() == 1 {
 						again.Error("the match was not shown until all other art was painted")
 					}

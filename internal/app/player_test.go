@@ -18,13 +18,12 @@ import (
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/render"
 )
 
 // Painting the art is most of a test's time, so the tests share it.
 var (
 	builtin   = content.Builtin()
-	sharedArt = render.NewArt()
+	sharedArt = shell.NewArt()
 )
 
 // player sits at a game and works its devices, one drawn frame at a time.

@@ -21,7 +21,6 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/render"
 )
 
 // Run is a launch.Window. It must be called on the main goroutine, once.
@@ -33,7 +32,7 @@ func Run(ctx context.Context, request launch.Request) error {
 		opened = true
 		return newGame(ctx, request, machine{
 			configFolder: settings.Folder(), replayFolder: match.DataDir(), stunServer: online.PublicSTUN,
-			clipboard: shell.SystemClipboard(), mixer: audio.Open(), art: render.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
+			clipboard: shell.SystemClipboard(), mixer: audio.Open(), art: shell.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
 		}, time.Now())
 	}}
 	// With no display Ebitengine would take over Linux's framebuffer, where it reads no keys.

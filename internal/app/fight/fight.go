@@ -14,7 +14,7 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/render"
 )
 
 // Owner is what started a match: this machine alone, or an online room. It
@@ -153,11 +153,11 @@ func (f *Screen) Draw(b *ui.Batch) {
 	}
 	f.View.HideHUD = f.ended
 	previous, current := f.Match.Previous(), f.Match.State()
-	f.View.NoSmoothing, f.View.Frame.Ghosts = false, nil
+	f.View.NoSmoothing, f.View.Ghosts = false, nil
 	if d := &f.shell.Debug; d.Shown && stats.Online {
 		f.View.NoSmoothing = !d.Smoothing || !d.Prediction
 		if d.Ghosts {
-			f.View.Frame.Ghosts = f.Match.Confirmed()
+			f.View.Ghosts = f.Match.Confirmed()
 		}
 		if !d.Prediction {
 			previous, current = nil, f.Match.Confirmed()

@@ -10,10 +10,10 @@ import (
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/render"
 )
 
 // SettleSeconds is how long the results ignore a fighter's buttons, which may
@@ -74,7 +74,7 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 }
 
 func (r *Results) name(slot int) string {
-	return cmp.Or(r.fight.View.Frame.Names[slot], PlayerLabel(slot))
+	return cmp.Or(r.fight.View.Names[slot], PlayerLabel(slot))
 }
 
 func (r *Results) Update() {
@@ -102,7 +102,7 @@ func (r *Results) drawFighters(b *ui.Batch) {
 	sh, m := r.shell, r.fight.Match
 	draw := func(slot int, pose sim.Fighter, x, zoom float64) {
 		character := &m.Rules().Characters[m.Confirmed().Fighters[slot].Character]
-		sh.Art.Fighter(b, character, render.Palette(m.Confirmed(), slot), pose, x, 484, zoom, sh.Seconds)
+		sh.Art.Fighter(b, character, gameart.Palette(m.Confirmed(), slot), pose, x, 484, zoom, sh.Seconds)
 	}
 	if winners := bits.OnesCount8(uint8(m.Confirmed().Winners)); r.winner >= 0 && winners == 1 {
 		draw(r.winner, Cheer(sh.Seconds-r.since), 240, 1.8)

@@ -2,11 +2,12 @@ package fight
 
 import (
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/render"
 )
 
 // View is the picture and the sound of a fight, with the player's settings
@@ -16,21 +17,28 @@ type View struct {
 	*render.View
 	shell *shell.Shell
 	Rules *sim.Rules
-	// Frame's Names and Net may be set before Draw.
-	Frame  render.Frame
+	// Frame's Net may be set before Draw.
+	Frame render.Frame
+	// Ghosts, if set, is drawn as the Frame's.
+	Ghosts                    *sim.State
+	confirmed                 int // the last frame that no rollback can change
+	current, previous, ghosts gameart.Snapshot
+
 	scene  look.Scene // which chooses the music
 	Silent bool
 }
 
-// NewView makes the view of a fight on a stage.
+// NewView makes the view of a fight on a stage. Its Names has one for each slot.
 func NewView(sh *shell.Shell, rules *sim.Rules, stage uint8) *View {
-	return &View{View: render.NewView(sh.Art, rules), shell: sh, Rules: rules, scene: look.DecodeStage(rules.Stages[stage].Look).Scene}
+	v := &View{View: render.NewView(sh.Art.Public), shell: sh, Rules: rules, scene: look.DecodeStage(rules.Stages[stage].Look).Scene}
+	v.Names = make([]string, sim.MaxPlayers)
+	return v
 }
 
 // Follow makes the view of a match, and has the match tell it of each step.
 func Follow(sh *shell.Shell, m *match.Match) *View {
 	v := NewView(sh, m.Rules(), m.Setup().Stage)
-	copy(v.Frame.Names[:], m.Names())
+	copy(v.Names, m.Names())
 	m.OnStep = v.Step
 	return v
 }
@@ -40,7 +48,7 @@ func (v *View) Scene() shell.Scene { return shell.Scene{Rules: v.Rules, Music: s
 
 // Step shows and sounds what happened in a step.
 func (v *View) Step(state *sim.State, events []sim.Event) {
-	v.View.Step(state, events)
+	v.View.Step(v.current.Of(v.Rules, state, events))
 	if !v.Silent {
 		v.shell.Mixer.Step(state, events)
 	}
@@ -48,21 +56,23 @@ func (v *View) Step(state *sim.State, events []sim.Event) {
 
 // Settle takes the newest state that no rollback can change.
 func (v *View) Settle(confirmed *sim.State) {
-	v.Frame.Confirmed = int(confirmed.Frame)
+	v.confirmed = int(confirmed.Frame)
 	if !v.Silent {
-		v.shell.Mixer.Follow(v.Frame.Confirmed)
+		v.shell.Mixer.Follow(v.confirmed)
 	}
 }
 
 // Jump is for a state that was not stepped to, as after a seek.
 func (v *View) Jump(state *sim.State) {
-	v.Frame.Confirmed = int(state.Frame)
+	v.confirmed = int(state.Frame)
 	v.shell.Mixer.Hush()
 }
 
 func (v *View) Draw(b *ui.Batch, previous, current *sim.State, blend float64) {
 	s := v.shell.Settings
 	v.ReduceShake, v.ReduceFlashing = s.ReduceShake, s.ReduceFlashing
-	v.Frame.Previous, v.Frame.Current, v.Frame.Fraction = previous, current, blend
-	v.View.Draw(b, &v.Frame)
+	f := &v.Frame
+	f.Previous, f.Current, f.Ghosts = v.previous.Of(v.Rules, previous, nil), v.current.Of(v.Rules, current, nil), v.ghosts.Of(v.Rules, v.Ghosts, nil)
+	f.Fraction, f.Predicted = blend, int(current.Frame)-v.confirmed
+	v.View.Draw(b.Target(), *f)
 }

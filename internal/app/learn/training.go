@@ -85,7 +85,7 @@ func (g *Screens) train(setup sim.Setup) {
 // recast follows a change of rules, fighters or stage.
 func (t *Training) recast() {
 	t.View = fight.NewView(t.shell, t.Dojo.Rules(), t.Dojo.Setup().Stage)
-	t.View.Frame.Names[training.Other] = "Dummy"
+	t.View.Names[training.Other] = "Dummy"
 	t.Dojo.OnStep = t.View.Step
 	t.jumped()
 }

@@ -48,7 +48,7 @@ func (g *Screens) chooseTutorial() {
 			return
 		}
 		t := &Tutorial{screens: g, shell: g.Shell, Course: course, view: fight.NewView(g.Shell, g.Rules, course.State().Stage), controls: fight.NewControls(g.Shell, input.Alone)}
-		t.view.Frame.Names[training.You], t.view.Frame.Names[training.Other] = "You", "Coach"
+		t.view.Names[training.You], t.view.Names[training.Other] = "You", "Coach"
 		course.OnStep = t.view.Step
 		t.notice()
 		g.Shell.Push(t)

@@ -37,7 +37,7 @@ func (r *room) newFight() *fight.Screen {
 	}
 	f := fight.New(r.screens.Shell, r.match, fightOwner{r, r.match}, people)
 	if slot >= 0 {
-		f.View.Frame.Names[slot] = r.name(slot)
+		f.View.Names[slot] = r.name(slot)
 	}
 	return f
 }

@@ -72,12 +72,12 @@ func (t *Takeover) retry() {
 }
 
 func (t *Takeover) began() {
-	t.slot, t.view.Frame.Names = t.Slot, t.watch.view.Frame.Names
+	t.slot, t.view.Names = t.Slot, slices.Clone(t.watch.view.Names)
 	for slot := range t.State().Slots() {
 		if slot == t.Slot {
-			t.view.Frame.Names[slot] = "You"
+			t.view.Names[slot] = "You"
 		} else if t.Rival != training.Recorded {
-			t.view.Frame.Names[slot] = "CPU"
+			t.view.Names[slot] = "CPU"
 		}
 	}
 	t.view.Jump(t.State())

@@ -60,7 +60,7 @@ func play(sh *shell.Shell, path string, r *replay.Replay) {
 	w := &Player{shell: sh, path: path, replay: r, Cursor: r.Cursor(), speed: normalSpeed}
 	w.view = fight.NewView(sh, r.Rules, w.Cursor.State().Stage)
 	for slot, name := range r.Names {
-		w.view.Frame.Names[slot] = report.Safe(name)
+		w.view.Names[slot] = report.Safe(name)
 	}
 	w.seek(r.First())
 	if !r.Complete {

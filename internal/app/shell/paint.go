@@ -3,9 +3,23 @@ package shell
 import (
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/render"
 )
+
+// Art is the window's sprite sheets: as menus draw from them, and as a render.View takes them.
+type Art struct {
+	gameart.Sheets
+	Public *render.Art
+}
+
+// NewArt returns an Art with nothing painted yet.
+func NewArt() *Art {
+	public := render.NewArt()
+	return &Art{gameart.Open((*gameart.Art)(public)), public}
+}
 
 // Paint draws the frame. With no image it goes through the motions.
 func (sh *Shell) Paint(dst *ebiten.Image) {
@@ -18,6 +32,7 @@ func (sh *Shell) Paint(dst *ebiten.Image) {
 	if v := sh.layers[page].viewer; v != nil {
 		scene = v.Scene()
 	}
+	sh.Art.DrawInto(b)
 	sh.Art.Want(scene.Rules, b.Scale())
 	sh.hints = sh.hints[:0]
 	sh.Loading = sh.Art.Progress() < 1 && (scene.Urgent == nil || !sh.Art.CanShow(scene.Rules, scene.Urgent))

@@ -16,7 +16,6 @@ import (
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/render"
 )
 
 // Config is what a Shell is made of.
@@ -24,7 +23,7 @@ type Config struct {
 	Settings  *settings.Store[settings.Settings]
 	Clipboard Clipboard
 	Mixer     *audio.Mixer // nil is silent
-	Art       *render.Art
+	Art       *Art
 	Batch     *ui.Batch
 	// Rules are those whose art is kept ready while no screen shows a fight.
 	Rules *sim.Rules
@@ -36,7 +35,7 @@ type Shell struct {
 	Frame
 	Settings *settings.Settings // in use; see SaveSettings
 	Mixer    *audio.Mixer
-	Art      *render.Art
+	Art      *Art
 	Console  console.Console
 	Debug    DebugOverlay
 	// Loading says that the last frame drawn was the loading screen.

@@ -1,7 +1,5 @@
 package paint
 
-import "math"
-
 // Colour is a colour whose channels are not multiplied by its opacity. It is a
 // Brush that paints flat, and a color.Color.
 type Colour struct{ R, G, B, A uint8 }
@@ -33,18 +31,18 @@ func (c Colour) RGBA() (r, g, b, a uint32) {
 	return uint32(c.R) * a / 255, uint32(c.G) * a / 255, uint32(c.B) * a / 255, a
 }
 
-// At implements Brush.
+// At makes a colour a brush, for painting.
 func (c Colour) At(_, _, _ float64) Colour { return c }
 
 // Fade returns c with its opacity multiplied by a number from 0 to 1.
 func (c Colour) Fade(opacity float64) Colour {
-	c.A = uint8(float64(c.A)*unit(opacity) + 0.5)
+	c.A = uint8(float64(c.A)*Clamp(opacity) + 0.5)
 	return c
 }
 
 // Mix returns the colour that lies the fraction t of the way from c to d.
 func (c Colour) Mix(d Colour, t float64) Colour {
-	t = unit(t)
+	t = Clamp(t)
 	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (float64(b)-float64(a))*t + 0.5) }
 	return Colour{mix(c.R, d.R), mix(c.G, d.G), mix(c.B, d.B), mix(c.A, d.A)}
 }
@@ -57,8 +55,8 @@ func (c Colour) Shadow() Colour {
 // Light returns c's rim light.
 func (c Colour) Light() Colour { return c.Mix(Colour{255, 248, 228, c.A}, 0.45) }
 
-// unit clamps to the range 0 to 1, and makes NaN 0.
-func unit(t float64) float64 {
+// Clamp keeps to the range 0 to 1, and makes NaN 0.
+func Clamp(t float64) float64 {
 	if t > 1 {
 		return 1
 	}
@@ -66,71 +64,4 @@ func unit(t float64) float64 {
 		return t
 	}
 	return 0
-}
-
-// Brush gives the colour of each point that is painted.
-type Brush interface {
-	// At returns the colour at a point, where a pixel is that many units wide.
-	At(x, y, pixel float64) Colour
-}
-
-// Linear is a gradient through evenly spaced colours.
-type Linear struct {
-	From, To Pt
-	Colours  []Colour
-}
-
-// Vertical returns a gradient from one height to another.
-func Vertical(from, to float64, colours ...Colour) Linear {
-	return Linear{Pt{0, from}, Pt{0, to}, colours}
-}
-
-// At implements Brush.
-func (g Linear) At(x, y, _ float64) Colour {
-	d := g.To.Sub(g.From)
-	return along(g.Colours, ((x-g.From.X)*d.X+(y-g.From.Y)*d.Y)/(d.X*d.X+d.Y*d.Y))
-}
-
-// Radial is a gradient through evenly spaced colours, from a centre outward.
-type Radial struct {
-	Centre  Pt
-	Radius  float64
-	Colours []Colour
-}
-
-// Glow returns a light that fades to nothing at its radius.
-func Glow(x, y, radius float64, c Colour) Radial {
-	return Radial{Pt{x, y}, radius, []Colour{c, c.Fade(0.5), c.Fade(0.16), c.Fade(0)}}
-}
-
-// At implements Brush.
-func (g Radial) At(x, y, _ float64) Colour {
-	return along(g.Colours, Pt{x, y}.Sub(g.Centre).Len()/g.Radius)
-}
-
-func along(colours []Colour, t float64) Colour {
-	t = unit(t) * float64(len(colours)-1)
-	i := int(t)
-	return colours[i].Mix(colours[min(i+1, len(colours)-1)], t-float64(i))
-}
-
-// Halftone prints another brush as solid dots on a diagonal grid, Pitch apart.
-// The more opaque that brush is, the bigger the dot.
-type Halftone struct {
-	Tone  Brush
-	Pitch float64
-}
-
-// At implements Brush.
-func (h Halftone) At(x, y, pixel float64) Colour {
-	c := h.Tone.At(x, y, pixel)
-	if c.A == 0 {
-		return c
-	}
-	cell := math.Sqrt2 / 2 / h.Pitch
-	u, v := (x+y)*cell, (x-y)*cell
-	distance := Pt{u - math.Floor(u+0.5), v - math.Floor(v+0.5)}.Len() * h.Pitch
-	radius := float64(c.A) / 255 * (0.71*h.Pitch + pixel)
-	c.A = uint8(255 * unit((radius-distance)/pixel+0.5) * unit(2*radius/pixel))
-	return c
 }

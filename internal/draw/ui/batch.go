@@ -72,6 +72,9 @@ func (b *Batch) End() Stats {
 	return Stats{Calls: len(b.runs), Triangles: len(b.indices) / 3}
 }
 
+// Target returns the image that the frame was begun on.
+func (b *Batch) Target() *ebiten.Image { return b.dst }
+
 // Scale returns the pixels to a unit of the virtual screen in the last frame begun.
 func (b *Batch) Scale() float64 { return b.screen.A }
 
@@ -134,7 +137,7 @@ type Tint struct {
 // Plain leaves a sprite as it was painted.
 var Plain = Tint{Colour: paint.White}
 
-// Sprite draws a sprite, with m applied to the units of the canvas that it was painted on.
+// Sprite draws a sprite, with m applied to the units of the picture that it was painted on.
 func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
 	m = b.view.Mul(m).Mul(s.toUnits)
 	c := b.colour(t.Colour)
@@ -150,7 +153,7 @@ func (b *Batch) Sprite(s *Sprite, m Affine, t Tint) {
 	}
 }
 
-// piece draws the part of a piece between two points of its canvas.
+// piece draws the part of a piece between two points of its picture.
 func (b *Batch) piece(p *piece, m *Affine, lo, hi paint.Pt, c rgba, h how) {
 	if b.page = p.page; p.page != nil {
 		h.kind = kindPicture

@@ -157,9 +157,9 @@ func chains(text string) (shape paint.Path) {
 
 // distances returns a shape's field in the alpha channel: a half on its edge,
 // and nothing at spread outside it.
-func distances(shape paint.Path, solid bool, texels float64) *paint.Canvas {
+func distances(shape paint.Path, solid bool, texels float64) *paint.Picture {
 	lo, hi := shape.Bounds()
-	c := paint.New(lo.X-spread, lo.Y-spread, hi.X+spread, hi.Y+spread, texels)
+	c := paint.NewPicture(lo.X-spread, lo.Y-spread, hi.X+spread, hi.Y+spread, texels)
 	size := c.Image.Rect.Size()
 	for i := range size.X * size.Y {
 		pixel := image.Pt(i%size.X, i/size.X)

@@ -17,13 +17,13 @@ const maxPage = 4096
 // Sprite is a picture on a sheet. The zero Sprite draws nothing.
 type Sprite struct {
 	pieces  []piece
-	toUnits Affine // from the canvas's pixels
+	toUnits Affine // from the picture's pixels
 	footing footing
 }
 
 // piece is a rectangle of a sprite.
 type piece struct {
-	area  image.Rectangle // on the canvas
+	area  image.Rectangle // on the picture
 	page  *page           // nil if it is all one colour
 	src   paint.Pt        // its corner on the page
 	solid rgba
@@ -58,13 +58,13 @@ type unpacked struct {
 	shelf int // the height by which it is sorted
 }
 
-// Add puts a whole canvas on the sheet.
-func (s *Sheet) Add(c *paint.Canvas) *Sprite { return s.Tile(c, maxPage-4) }
+// Add puts a whole picture on the sheet.
+func (s *Sheet) Add(c *paint.Picture) *Sprite { return s.Tile(c, maxPage-4) }
 
-// Tile puts a canvas on the sheet in squares of a side in pixels. Clear squares
+// Tile puts a picture on the sheet in squares of a side in pixels. Clear squares
 // are left out, and those of one colour are drawn without a texture, which is
 // most of what makes scenery cheap on software GL.
-func (s *Sheet) Tile(c *paint.Canvas, side int) *Sprite {
+func (s *Sheet) Tile(c *paint.Picture, side int) *Sprite {
 	unit := c.Unit(paint.Pt{})
 	sprite := &Sprite{toUnits: Affine{A: 1 / c.Scale, D: c.Unit(pt(0, 1)).Y - unit.Y, X: unit.X, Y: unit.Y}}
 	// The extra pixel lets the picture's edge fade out under filtering.

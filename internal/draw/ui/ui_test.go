@@ -145,9 +145,21 @@ func TestOnlyAnUnstretchedPictureIsDrawnInPlace(t *testing.T) {
 	}
 }
 
+// colourIn gives each pixel of a picture the colour of the point at its middle.
+func colourIn(c *paint.Picture, at func(paint.Pt) paint.Colour) {
+	for y := range c.Image.Rect.Dy() {
+		for x := range c.Image.Rect.Dx() {
+			c.Image.Set(x, y, at(c.Unit(pt(float64(x)+0.5, float64(y)+0.5))))
+		}
+	}
+}
+
 func TestTilesHoldThePictureAndSkipWhatIsClear(t *testing.T) {
-	c := paint.New(0, 0, 200, 200, 1)
-	c.Inked(paint.Circle(90, 110, 70), 3, paint.Gold)
+	c := paint.NewPicture(0, 0, 200, 200, 1)
+	colourIn(c, func(p paint.Pt) paint.Colour { // a gold disc with a soft ink edge
+		radius := p.Sub(pt(90, 110)).Len()
+		return paint.Gold.Mix(paint.Ink, radius-70).Fade(74 - radius)
+	})
 	var sheet Sheet
 	sprite := sheet.Tile(c, 12)
 	sheet.Pack()
@@ -177,10 +189,17 @@ func TestTilesHoldThePictureAndSkipWhatIsClear(t *testing.T) {
 }
 
 func TestACoverHidesOnlyWhatIsOpaque(t *testing.T) {
-	near, far := paint.New(0, 300, Width, 500, 1), paint.New(0, 0, Width, Height, 1)
-	near.Fill(paint.Join(paint.Rect(0, 420, Width, 90), paint.Rect(200, 310, 300, 190)), paint.Ink)
-	near.Fill(paint.Rect(600, 310, 300, 110), paint.Ink.Fade(0.9))
-	far.Fill(paint.Rect(0, 0, Width, Height), paint.Vertical(0, Height, paint.Gold, paint.Teal))
+	near, far := paint.NewPicture(0, 300, Width, 500, 1), paint.NewPicture(0, 0, Width, Height, 1)
+	colourIn(near, func(p paint.Pt) paint.Colour {
+		switch {
+		case p.Y > 420, p.Y > 310 && p.X > 200 && p.X < 500:
+			return paint.Ink
+		case p.Y > 310 && p.X > 600 && p.X < 900:
+			return paint.Ink.Fade(0.9)
+		}
+		return paint.Colour{}
+	})
+	colourIn(far, func(p paint.Pt) paint.Colour { return paint.Gold.Mix(paint.Teal, p.Y/Height) })
 	var sheet Sheet
 	front, back := sheet.Tile(near, 12), sheet.Tile(far, 12)
 	sheet.Pack()

@@ -1,5 +1,5 @@
-// Package opaque lets the public packages sim and replay hand each other a
-// match without showing its insides to other programs, which would then depend
+// Package opaque lets the public packages sim, replay and render hand each other
+// a match without showing its insides to other programs, which would then depend
 // on every field. It holds data and no rules.
 package opaque
 
@@ -14,7 +14,7 @@ type Parts struct {
 	Setup   *sim.Setup
 	State   sim.State
 	Scratch *sim.Scratch // made by the first step, so that a snapshot has none
-	Stepped bool         // Scratch holds this frame's events
+	Events  []sim.Event  // of the step that led to this frame; a copy has none
 }
 
 // Open returns the parts of a state.

@@ -5,10 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/render"
 )
 
 // bout is a match between bots.
@@ -20,6 +21,7 @@ type bout struct {
 	lately          []uint32     // the frame of each event that may still be showing
 	view            *render.View // nil while only searching
 	frame           render.Frame
+	shown           [2]gameart.Snapshot // previous and state, for frame
 	studio          *studio
 }
 
@@ -73,14 +75,14 @@ func (m *bout) step() {
 		m.lately = append(m.lately, m.state.Frame)
 	}
 	if m.view != nil {
-		m.view.Step(m.state, m.scratch.Events())
+		m.view.Step(m.shown[1].Of(m.rules, m.state, m.scratch.Events()))
 	}
 }
 
 func (m *bout) draw(b *ui.Batch) {
 	f := &m.frame
-	f.Previous, f.Current, f.Fraction, f.Confirmed = m.previous, m.state, 1, int(m.state.Frame)
-	m.view.Draw(b, f)
+	f.Previous, f.Current, f.Fraction = m.shown[0].Of(m.rules, m.previous, nil), m.shown[1].Of(m.rules, m.state, nil), 1
+	m.view.Draw(b.Target(), *f)
 }
 
 // advance plays on unseen, though the camera and the sparks keep up.
@@ -137,7 +139,7 @@ func (s *studio) find(sc scene) (*bout, error) {
 	for frame += sc.after; int(m.state.Frame) < frame-leadIn; {
 		m.step()
 	}
-	m.view, m.studio = render.NewView(s.art, s.rules), s
+	m.view, m.studio = render.NewView(s.art), s
 	m.advance(frame - int(m.state.Frame))
 	return m, nil
 }

@@ -22,10 +22,11 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/render"
 )
 
 func main() {
@@ -35,6 +36,8 @@ func main() {
 	subjects := flag.String("subjects", "empty,menu,rooftop,harbour,shrine,skyline", "what -play draws: a `list` of empty, menu and stages")
 	flag.Parse()
 	s := &studio{out: *out, rules: content.Builtin(), art: render.NewArt(), batch: ui.NewBatch(), scale: 1}
+	s.sheets = gameart.Open((*gameart.Art)(s.art))
+	s.sheets.DrawInto(s.batch)
 	job := s.readme
 	if *review {
 		job = s.review
@@ -49,11 +52,12 @@ func main() {
 // studio is an ebiten.Game that runs one job as a coroutine, so that the job
 // reads as a script and still lets Ebitengine finish its frames.
 type studio struct {
-	out   string
-	rules *sim.Rules
-	art   *render.Art
-	batch *ui.Batch
-	scale float64 // of the last picture
+	out    string
+	rules  *sim.Rules
+	art    *render.Art
+	sheets gameart.Sheets // art's
+	batch  *ui.Batch
+	scale  float64 // of the last picture
 
 	screen  *ebiten.Image
 	resume  func() (struct{}, bool)
@@ -116,11 +120,11 @@ func (s *studio) shoot(width int, draw func(*ui.Batch)) *image.RGBA {
 // paint waits until the art that a drawing needs is sharp on the film.
 func (s *studio) paint(film *ebiten.Image, draw func(*ui.Batch)) {
 	s.scale = float64(film.Bounds().Dx()) / ui.Width
-	for sharp := false; !sharp; sharp = s.art.Sharp() {
+	for sharp := false; !sharp; sharp = s.sheets.Sharp() {
 		time.Sleep(2 * time.Millisecond)
 		s.batch.Rehearse(s.scale)
 		draw(s.batch)
-		s.art.Want(s.rules, s.scale)
+		s.sheets.Want(s.rules, s.scale)
 	}
 }
 

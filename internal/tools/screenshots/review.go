@@ -4,11 +4,12 @@ import (
 	"math"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/render"
+	"github.com/backstep-game/backstep/render"
 )
 
 // review takes a picture of each effect and announcement, and of the menu kit.
@@ -80,7 +81,11 @@ func (s *studio) rarities() error {
 	}{
 		{"wipe", wiping, func(m *bout) { m.advance(5) }},
 		{"calm", knockout, func(m *bout) { m.view.ReduceFlashing = true; m.advance(12) }},
-		{"ghosts", wiping, func(m *bout) { m.advance(200); m.frame.Ghosts = new(*m.state); m.advance(9) }},
+		{"ghosts", wiping, func(m *bout) {
+			m.advance(200)
+			m.frame.Ghosts = new(gameart.Snapshot).Of(m.rules, m.state, nil)
+			m.advance(9)
+		}},
 		{"teams", arena, func(m *bout) {
 			for slot := range m.state.Slots() {
 				m.state.Arena.Gear[slot].Team = uint8(1 + slot%2)
@@ -100,7 +105,7 @@ func (s *studio) rarities() error {
 		if err != nil {
 			return err
 		}
-		m.frame.Names = [...]string{"Жанна Щербак", "Οδυσσέας", "Łucja", "a name that is much too long"}
+		m.view.Names = []string{"Жанна Щербак", "Οδυσσέας", "Łucja", "a name that is much too long"}
 		m.frame.Net = render.Net{Ping: 112 * time.Millisecond, Delay: 2, Rollback: 4}
 		shot.change(m)
 		if err := s.save(shot.name, s.shoot(960, m.draw)); err != nil {
@@ -142,8 +147,8 @@ func (s *studio) kit(b *ui.Batch) {
 			ui.Rect{X: 385, Y: y, W: 530}, ui.Style{Face: face, Size: 16})
 	}
 	for i := range s.rules.Characters {
-		s.art.Portrait(b, &s.rules.Characters[i], 0, ui.Rect{X: 45 + 74*float64(i), Y: 424, W: 64, H: 64}, ui.Lean, paint.Player(i))
+		s.sheets.Portrait(b, &s.rules.Characters[i], 0, ui.Rect{X: 45 + 74*float64(i), Y: 424, W: 64, H: 64}, ui.Lean, paint.Player(i))
 	}
-	s.art.Thumbnail(b, &s.rules.Stages[s.rules.StagesFor(sim.ModeArena)[0]], ui.Rect{X: 680, Y: 350, W: 240, H: 135}, 0)
-	s.art.Fighter(b, &s.rules.Characters[0], 1, sim.Fighter{}, 500, 495, 0.85, 0)
+	s.sheets.Thumbnail(b, &s.rules.Stages[s.rules.StagesFor(sim.ModeArena)[0]], ui.Rect{X: 680, Y: 350, W: 240, H: 135}, 0)
+	s.sheets.Fighter(b, &s.rules.Characters[0], 1, sim.Fighter{}, 500, 495, 0.85, 0)
 }
