@@ -48,7 +48,7 @@ type fuzzResult struct {
 	Runs     int64             `json:"runs"`
 	Frames   int64             `json:"frames"`
 	Failures []fuzzFailure     `json:"failures"`
-	Coverage []matchfuzz.Group `json:"coverage,omitempty"`
+	Coverage []report.Group `json:"coverage,omitempty"`
 }
 
 type fuzzFailure struct {
@@ -183,7 +183,7 @@ func describeSearch(options matchfuzz.Options, found matchfuzz.Result, took time
 			took.Round(100*time.Millisecond), float64(found.Frames)/sim.FrameRate/took.Seconds(), options.Workers)},
 		{"rollbacks", fmt.Sprintf("%d, of up to %d frames; %d frames stepped again", found.Rollbacks, found.MaxRollback, found.Resimulated)},
 		{"network", network},
-	}) + matchfuzz.DescribeCoverage(found.Coverage)
+	}) + report.Coverage(found.Coverage)
 }
 
 // saveCase names the file by what is in it, so that it replaces no other case.

@@ -13,7 +13,7 @@ import (
 // A saved case must read in every later release. So no key, kind of fault, check
 // or limit changes its meaning or goes, and one that is added comes with a new
 // version, which is how an older release knows to refuse it by name.
-var format = jsonfile.Format{Name: "fuzz case", VersionKey: "fuzz_case", Version: 1, MaxBytes: 8 << 20, MaxCommas: 310_000}
+var format = jsonfile.Format{Name: "fuzz case", VersionKey: "fuzz_case", Version: 1, MaxBytes: 24 << 20, MaxCommas: 1_010_000}
 
 // file is a Case as it is stored. docs/fuzz-cases.md describes it.
 type file[G any] struct {

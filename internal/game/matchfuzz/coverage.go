@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
@@ -119,23 +120,6 @@ func count(happened bool, counter *int64) {
 	}
 }
 
-// Group is some things of one sort that the runs could reach.
-type Group struct {
-	Name    string   `json:"name"`
-	Reached []string `json:"reached"`
-	Missed  []string `json:"missed"`
-}
-
-func newGroup(name string) Group { return Group{name, []string{}, []string{}} }
-
-func (g *Group) note(name string, reached bool) {
-	if reached {
-		g.Reached = append(g.Reached, name)
-	} else {
-		g.Missed = append(g.Missed, name)
-	}
-}
-
 // workerCoverage is the coverage of some workers, who all had the same rules.
 type workerCoverage []*Coverage
 
@@ -144,19 +128,19 @@ func (t workerCoverage) reached(counter func(*Coverage) int64) bool {
 }
 
 // groups lists all that a mode has to reach.
-func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []Group {
+func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []report.Group {
 	reached := workers.reached
-	states, events, contacts := newGroup("fighter states"), newGroup("events"), newGroup("contacts")
-	made, landed, endings := newGroup("moves made"), newGroup("moves landed"), newGroup("endings")
+	states, events, contacts := report.NewGroup("fighter states"), report.NewGroup("events"), report.NewGroup("contacts")
+	made, landed, endings := report.NewGroup("moves made"), report.NewGroup("moves landed"), report.NewGroup("endings")
 	for action := range sim.ActionCount {
-		states.note(action.String(), reached(func(c *Coverage) int64 { return c.actions[action] }))
+		states.Note(action.String(), reached(func(c *Coverage) int64 { return c.actions[action] }))
 	}
 	for i := range rules.Characters {
 		for j, move := range rules.Characters[i].Moves {
 			name := rules.Characters[i].ID + "/" + move.ID
-			made.note(name, reached(func(c *Coverage) int64 { return c.moves[i][j].made }))
+			made.Note(name, reached(func(c *Coverage) int64 { return c.moves[i][j].made }))
 			if len(move.Hits) > 0 {
-				landed.note(name, reached(func(c *Coverage) int64 { return c.moves[i][j].landed }))
+				landed.Note(name, reached(func(c *Coverage) int64 { return c.moves[i][j].landed }))
 			}
 		}
 	}
@@ -170,20 +154,20 @@ func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []Group {
 			sim.EventClash, sim.EventGraze, sim.EventRicochet, sim.EventBlast, sim.EventReflect:
 			group = &contacts
 		}
-		group.note(kind.String(), reached(func(c *Coverage) int64 { return c.events[kind] }))
+		group.Note(kind.String(), reached(func(c *Coverage) int64 { return c.events[kind] }))
 	}
 	for kind := range contactCount {
-		contacts.note(kind.String(), reached(func(c *Coverage) int64 { return c.contacts[kind] }))
+		contacts.Note(kind.String(), reached(func(c *Coverage) int64 { return c.contacts[kind] }))
 	}
 	for ending := sim.Undecided + 1; ending < sim.EndingCount; ending++ {
 		if ending != sim.DoubleKO || !mode.Has(sim.Respawns) { // or else both come back
-			endings.note(ending.String(), reached(func(c *Coverage) int64 { return c.endings[ending] }))
+			endings.Note(ending.String(), reached(func(c *Coverage) int64 { return c.endings[ending] }))
 		}
 	}
 	for i, name := range []string{"match-drawn", "match-won"} {
-		endings.note(name, reached(func(c *Coverage) int64 { return c.results[i] }))
+		endings.Note(name, reached(func(c *Coverage) int64 { return c.results[i] }))
 	}
-	all := []Group{states, made, landed, contacts, events, endings}
+	all := []report.Group{states, made, landed, contacts, events, endings}
 	if mode.Has(sim.Weapons) {
 		all = append(all, workers.weaponGroups()...)
 	}
@@ -193,27 +177,27 @@ func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []Group {
 	return all
 }
 
-func (t workerCoverage) weaponGroups() []Group {
-	pickups, weapons := newGroup("pickups"), newGroup("weapons")
+func (t workerCoverage) weaponGroups() []report.Group {
+	pickups, weapons := report.NewGroup("pickups"), report.NewGroup("weapons")
 	for item := sim.NoItem + 1; item < sim.ItemCount; item++ {
-		pickups.note(item.String(), t.reached(func(c *Coverage) int64 { return c.pickups[item] }))
+		pickups.Note(item.String(), t.reached(func(c *Coverage) int64 { return c.pickups[item] }))
 		if item.IsWeapon() {
-			weapons.note(item.String()+"/fired", t.reached(func(c *Coverage) int64 { return c.weapons[item].made }))
-			weapons.note(item.String()+"/landed", t.reached(func(c *Coverage) int64 { return c.weapons[item].landed }))
+			weapons.Note(item.String()+"/fired", t.reached(func(c *Coverage) int64 { return c.weapons[item].made }))
+			weapons.Note(item.String()+"/landed", t.reached(func(c *Coverage) int64 { return c.weapons[item].landed }))
 		}
 	}
 	for state := range sim.WeaponStateCount {
-		weapons.note(state.String(), t.reached(func(c *Coverage) int64 { return c.holds[state] }))
+		weapons.Note(state.String(), t.reached(func(c *Coverage) int64 { return c.holds[state] }))
 	}
-	return []Group{pickups, weapons}
+	return []report.Group{pickups, weapons}
 }
 
-func (t workerCoverage) lineUps(mode sim.Mode) Group {
-	crowds := newGroup("line-ups")
+func (t workerCoverage) lineUps(mode sim.Mode) report.Group {
+	crowds := report.NewGroup("line-ups")
 	for players := 2; players <= int(mode.Info().MaxPlayers); players++ {
-		crowds.note(fmt.Sprint(players, "-alone"), t.reached(func(c *Coverage) int64 { return c.crowds[players][0] }))
+		crowds.Note(fmt.Sprint(players, "-alone"), t.reached(func(c *Coverage) int64 { return c.crowds[players][0] }))
 		if players > 2 && mode.Has(sim.Teams) {
-			crowds.note(fmt.Sprint(players, "-in-teams"), t.reached(func(c *Coverage) int64 { return c.crowds[players][1] }))
+			crowds.Note(fmt.Sprint(players, "-in-teams"), t.reached(func(c *Coverage) int64 { return c.crowds[players][1] }))
 		}
 	}
 	return crowds

@@ -110,9 +110,10 @@ func FuzzSetup(f *testing.F) {
 	})
 }
 
-func TestACaseOfNewerRulesOrAnotherGameIsRefusedByName(t *testing.T) {
+func TestACaseOfNewerOrHugeRulesOrAnotherGameIsRefusedByName(t *testing.T) {
 	for game, words := range map[string]string{
-		fmt.Sprintf(`{"rules":{"tides":3,"version":%d}}`, sim.Version+1): fmt.Sprintf("its sim version is %d, and this release reads up to %d", sim.Version+1, sim.Version),
+		fmt.Sprintf(`{"rules":{"tides":3,"version":%d}}`, sim.Version+1):      fmt.Sprintf("its sim version is %d, and this release reads up to %d", sim.Version+1, sim.Version),
+		`{"rules":{"characters":[` + strings.Repeat("{},", 500_000) + `{}]}}`: "in one list",
 		`{"players":2,"seed":1}`: "is for fuzz.Repro",
 	} {
 		text := `{"fuzz_case":1,"faults":[{"kind":"hail"}],"game":` + game + "}"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
@@ -23,7 +24,7 @@ type Options struct {
 // Result is what a search did.
 type Result struct {
 	fuzz.Result
-	Coverage []Group
+	Coverage []report.Group
 }
 
 // Search fuzzes the game until a check fails or the options say to stop.
@@ -46,12 +47,12 @@ func Search(ctx context.Context, options Options) (Result, error) {
 		return t.game()
 	}, options.Options, options.Progress)
 
-	faults := newGroup("faults")
+	faults := report.NewGroup("faults")
 	for kind, count := range result.Faults() {
 		// A cut needs a third peer to forward, and a corrupt state a referee to repair it.
 		meshOfThree := options.Mode.Info().MaxPlayers > 2 && !options.Refereed
 		if (kind != "cut" || meshOfThree) && (kind != "corrupt" || options.Refereed) {
-			faults.note(kind, count > 0)
+			faults.Note(kind, count > 0)
 		}
 	}
 	result.Coverage = append(groups(options.Rules, options.Mode, workers), faults)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
@@ -44,7 +45,7 @@ func TestASeededRunOfArenasFindsNothingAndUsesEveryItem(t *testing.T) {
 	result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 40}, Mode: sim.ModeArena})
 	wantSound(t, result)
 	for _, name := range []string{"pickups", "weapons"} {
-		group := result.Coverage[slices.IndexFunc(result.Coverage, func(g Group) bool { return g.Name == name })]
+		group := result.Coverage[slices.IndexFunc(result.Coverage, func(g report.Group) bool { return g.Name == name })]
 		if len(group.Missed) > 0 {
 			t.Errorf("%s: never reached %v", name, group.Missed)
 		}

@@ -5,6 +5,7 @@
 package matchfuzz
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/text/newer"
 	"github.com/backstep-game/backstep/rollback"
@@ -31,7 +33,7 @@ type Setup struct {
 	Rules *sim.Rules `json:"rules"`
 }
 
-// CheckVersion refuses, for [fuzz.ReadCase], a set-up whose ruleset is too new.
+// CheckVersion refuses, for [fuzz.ReadCase], a set-up whose ruleset is too new or too large.
 func (Setup) CheckVersion(setup []byte) error {
 	var outline struct{ Rules *struct{ Version int } }
 	if json.Unmarshal(setup, &outline) == nil && outline.Rules == nil {
@@ -39,7 +41,9 @@ func (Setup) CheckVersion(setup []byte) error {
 	} else if outline.Rules == nil {
 		return nil // Decoding it will say what is wrong.
 	}
-	return newer.Check("sim", outline.Rules.Version, sim.Version)
+	var stored struct{ Rules json.RawMessage }
+	_ = json.Unmarshal(setup, &stored) // It has just been read.
+	return cmp.Or(newer.Check("sim", outline.Rules.Version, sim.Version), replay.CheckRulesSize(stored.Rules))
 }
 
 // Opening is how a fighter starts. Zero leaves a field as the rules have it.

@@ -86,35 +86,3 @@ func describeFaults(faults [][3]string) string {
 	}
 	return report.Table("  ", rows)
 }
-
-// DescribeCoverage says how much of each group was reached, and names the rest.
-func DescribeCoverage(groups []Group) string {
-	var rows [][]string
-	var missed string
-	for _, g := range groups {
-		style := report.Green
-		if len(g.Missed) > 0 {
-			style = report.Yellow
-			missed += "  " + g.Name + ": " + report.Safe(strings.Join(g.Missed, ", ")) + "\n"
-		}
-		rows = append(rows, []string{
-			g.Name, style.Paint(fmt.Sprintf("%d of %d", len(g.Reached), len(g.Reached)+len(g.Missed))), report.Faint.Paint(sample(g.Reached)),
-		})
-	}
-	text := report.Bold.Paint("Reached") + "\n" + report.Table("  ", rows)
-	if missed == "" {
-		return text + report.Bold.Paint("Never reached") + ": nothing\n"
-	}
-	return text + report.Bold.Paint("Never reached") + "\n" + missed
-}
-
-// sample lists as many names as fit on a line.
-func sample(names []string) string {
-	const width = 72
-	for n := range names {
-		if len(strings.Join(names[:n+1], " ")) > width {
-			return strings.Join(names[:n], " ") + " ..."
-		}
-	}
-	return strings.Join(names, " ")
-}
