@@ -65,7 +65,7 @@ lab: build
 # Rematches over real pion on a bad link, watching memory and goroutines.
 SOAKTIME := 20m
 soak:
-	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/play/match -args -time $(SOAKTIME)
+	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/online/netplay -args -time $(SOAKTIME)
 
 # Fills a server with 500 and then 5,000 waiting rooms, on loopback.
 load:

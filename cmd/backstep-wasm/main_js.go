@@ -13,7 +13,10 @@ import (
 	"github.com/backstep-game/backstep/internal/app"
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 )
 
 func main() {
@@ -32,11 +35,13 @@ func request(asked js.Value) launch.Request {
 	r := launch.Request{
 		Invite: asked.Get("invite").String(),
 		File:   asked.Get("file").String(),
-		Room:   match.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
-		Options: match.Options{
-			Rules: content.Builtin(), Recordings: match.RecordIn(match.DataDir()), Frames: asked.Get("frames").Int(),
-			Timeout: time.Duration(asked.Get("timeout").Int()) * time.Second,
-			SeatDir: match.SeatDir(), Spectate: asked.Get("spectate").Bool(), Progress: os.Stderr, OnResult: printResult,
+		Room:   netplay.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
+		Options: netplay.Options{
+			Options:  match.Options{Rules: content.Builtin(), Recordings: recorder.In(recorder.DataDir()), Frames: asked.Get("frames").Int(), OnResult: printResult},
+			Timeout:  time.Duration(asked.Get("timeout").Int()) * time.Second,
+			SeatDir:  runner.SeatDir(),
+			Spectate: asked.Get("spectate").Bool(),
+			Progress: os.Stderr,
 		},
 	}
 	switch {

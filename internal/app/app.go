@@ -24,6 +24,7 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -58,13 +59,13 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	sh := shell.New(ctx, shell.Config{Settings: store, Clipboard: m.clipboard, Mixer: m.mixer, Art: m.art, Batch: m.batch, Rules: rules}, now)
 	g := &game{shell: sh}
 	verdict := func(err error) { g.verdict = err }
-	options := func() match.Options { return withSettings(request.Options, sh.Settings) }
+	options := func() netplay.Options { return withSettings(request.Options, sh.Settings) }
 
 	selects := &selection.Screens{Shell: sh, Rules: rules, Seed: m.seed, Picks: sim.Duel(first, uint8((int(first)+1)%len(rules.Characters)))}
 	selects.Picks.Stage = request.Options.Stage
 	recordings := &replays.Screens{Shell: sh, Rules: rules, Folder: m.replayFolder, Where: whereReplaysAre(m.replayFolder)}
 	here := &local.Screens{
-		Shell: sh, Select: selects, Options: options, Seed: m.seed, Verdict: verdict,
+		Shell: sh, Select: selects, Options: func() match.Options { return options().Options }, Seed: m.seed, Verdict: verdict,
 		Watch: func(path string) { replays.Watch(sh, path) },
 	}
 	learning := &learn.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here, ConfigFolder: m.configFolder, Content: request.Content}
@@ -72,9 +73,9 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	g.online = &online.Screens{
 		Shell: sh, Select: selects, Options: options, Here: request.Room, STUNServer: m.stunServer, Verdict: verdict,
 		ServesBrowsers: servesBrowsers, Elsewhere: openElsewhere,
-		Train: learning.WarmUp, Arena: func(where match.Room) { arenas.Open(where, true) },
+		Train: learning.WarmUp, Arena: func(where netplay.Room) { arenas.Open(where, true) },
 	}
-	arenas.Host = g.online.Host
+	arenas.Host, sh.EachFrame = g.online.Host, g.online.Run
 
 	items := []menu.Item{
 		{Label: "Play the CPU", Help: "Best of three, at any of three levels.", Do: here.PlayCPU},
@@ -123,7 +124,7 @@ func reportSettings(sh *shell.Shell, err error, opening launch.Screen) {
 }
 
 // withSettings fills in what the command line's options left open.
-func withSettings(options match.Options, s *settings.Settings) match.Options {
+func withSettings(options netplay.Options, s *settings.Settings) netplay.Options {
 	options.Name = cmp.Or(options.Name, s.Name)
 	if options.Delay == nil && s.Delay != settings.AutoDelay {
 		options.Delay = new(s.Delay)

@@ -19,6 +19,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
@@ -39,7 +40,7 @@ func (two pair) serve() string {
 		file, err := os.CreateTemp(folder, "")
 		return "kept.bsr", file, err
 	}
-	if err := netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: 4}, match.NewReferee(match.Options{Rules: builtin}, archive, log).Run); err != nil {
+	if err := netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: 4}, netplay.NewReferee(netplay.Options{Options: match.Options{Rules: builtin}}, archive, log).Run); err != nil {
 		two.host.Fatal(err)
 	}
 	return machine.IP().String() + ":7777"
@@ -122,7 +123,7 @@ func TestTourLobby(t *testing.T) {
 func TestTourRefereeRepairsAGame(t *testing.T) {
 	connect(t, launch.Request{}, planted, func(two pair) {
 		host, guest := two.host, two.guest
-		host.game.online.Host(match.Room{Server: two.serve(), Referee: true})
+		host.game.online.Host(netplay.Room{Server: two.serve(), Referee: true})
 		two.meet()
 		_, wrong := two.begin()
 		guest.await("referee corrected")

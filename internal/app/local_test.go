@@ -16,6 +16,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
@@ -25,7 +26,7 @@ var refreshRates = []float64{30, 59.94, 60, 144, 240}
 // versusCPU is what "local --player keys --player bot:1" asks for.
 func versusCPU(frames int) launch.Request {
 	return launch.Request{
-		Screen: launch.Local, Setup: sim.Duel(0, 1), Options: match.Options{Frames: frames},
+		Screen: launch.Local, Setup: sim.Duel(0, 1), Options: netplay.Options{Options: match.Options{Frames: frames}},
 		Players: []launch.Player{{Device: launch.Keys}, {Bot: &match.Bot{Seed: 1}}},
 	}
 }
@@ -61,7 +62,7 @@ func TestSameInputsGiveSameChecksumsAtAnyRate(t *testing.T) {
 	}
 	request := versusCPU(frames)
 	request.Options.Rules = builtin
-	straight, err := match.NewLocal(request.Options, request.Setup, []*match.Bot{nil, request.Players[1].Bot})
+	straight, err := match.NewLocal(request.Options.Options, request.Setup, []*match.Bot{nil, request.Players[1].Bot})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -271,7 +272,7 @@ func TestTourUnreadableFiles(t *testing.T) {
 func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
 	rules := *builtin
 	rules.Stages = slices.DeleteFunc(slices.Clone(rules.Stages), func(s sim.Stage) bool { return s.Mode == sim.ModeDuel })
-	_, err := newGame(t.Context(), launch.Request{Options: match.Options{Rules: &rules}}, machine{}, time.Now())
+	_, err := newGame(t.Context(), launch.Request{Options: netplay.Options{Options: match.Options{Rules: &rules}}}, machine{}, time.Now())
 	if err == nil || !strings.Contains(err.Error(), "no duel stage") {
 		t.Errorf("the error is %v", err)
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
@@ -150,11 +152,11 @@ func TestTourOnline(t *testing.T) {
 }
 
 // planted is a game that goes wrong at frame 200.
-var planted = launch.Request{Options: match.Options{Step: func(rules *sim.Rules, s *sim.State, inputs []sim.Input, scratch *sim.Scratch) {
+var planted = launch.Request{Options: netplay.Options{Options: match.Options{Step: func(rules *sim.Rules, s *sim.State, inputs []sim.Input, scratch *sim.Scratch) {
 	if sim.Step(rules, s, inputs, scratch); s.Frame == 200 {
 		s.Fighters[1].Meter++
 	}
-}}}
+}}}}
 
 func TestTourDesyncOpensTheConsole(t *testing.T) {
 	connect(t, launch.Request{Screen: launch.Host}, planted, func(two pair) {
@@ -196,7 +198,7 @@ func TestTourSilentPeerIsCountedDown(t *testing.T) {
 		if text := host.text(); !m.Over() || host.find(`Disconnected (.*Bo)`) == "" {
 			host.Errorf("the host is told %q", text)
 		}
-		if _, ok := errors.AsType[*match.NetworkError](host.game.verdict); !ok {
+		if _, ok := errors.AsType[*failure.Failure](host.game.verdict); !ok {
 			host.Errorf("the command line is told %v", host.game.verdict)
 		}
 	})
@@ -249,7 +251,7 @@ func TestHostingAgainAtOnce(t *testing.T) {
 }
 
 func TestBotWithAFrameLimitNeedsNobody(t *testing.T) {
-	connect(t, launch.Request{Screen: launch.Host, Options: match.Options{Bot: &match.Bot{Seed: 1}, Frames: 120}}, launch.Request{}, func(two pair) {
+	connect(t, launch.Request{Screen: launch.Host, Options: netplay.Options{Options: match.Options{Frames: 120}, Bot: &match.Bot{Seed: 1}}}, launch.Request{}, func(two pair) {
 		two.meet()
 		two.guest.enter(1)
 		m := reach[*fight.Screen](two.guest).Match

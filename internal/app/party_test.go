@@ -17,7 +17,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/render"
@@ -127,7 +127,7 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 	for _, who := range []string{"guest", "host", "host-on-a-server"} {
 		t.Run(who, func(t *testing.T) {
 			seats, left := t.TempDir(), t.TempDir()
-			hostRequest, guestRequest := launch.Request{Options: match.Options{SeatDir: seats}}, launch.Request{}
+			hostRequest, guestRequest := launch.Request{Options: netplay.Options{SeatDir: seats}}, launch.Request{}
 			if who == "guest" {
 				hostRequest, guestRequest = guestRequest, hostRequest
 			}
@@ -160,7 +160,7 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 					other.Error("there is no countdown")
 				}
 
-				again := two.add(launch.Request{Options: match.Options{SeatDir: left}}, machine)
+				again := two.add(launch.Request{Options: netplay.Options{SeatDir: left}}, machine)
 				again.look("rejoin")
 				again.shell.Loading = true // as on a slow machine
 				again.pick("Rejoin the match")
@@ -234,7 +234,7 @@ func TestOnlineSettingsReachTheRoom(t *testing.T) {
 func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
 	var router mockrouter.Router
 	router.Off.Store(true)
-	p := sitAt(router.Start(t), t, t.TempDir(), launch.Request{Screen: launch.Host, Room: match.Room{Listen: "127.0.0.1:0"}})
+	p := sitAt(router.Start(t), t, t.TempDir(), launch.Request{Screen: launch.Host, Room: netplay.Room{Listen: "127.0.0.1:0"}})
 	p.frame = func() {
 		time.Sleep(time.Millisecond)
 		p.tick(time.Now())

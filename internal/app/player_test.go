@@ -18,6 +18,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 )
 
 // Painting the art is most of a test's time, so the tests share it.
@@ -51,7 +52,7 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 	t.Helper()
 	p := &player{T: t, home: home, batch: ui.NewBatch(), running: true, copied: make(chan string, 1)}
 	folder := filepath.Join(home, "replays")
-	request.Options.Rules, request.Options.Recordings = builtin, match.RecordIn(folder)
+	request.Options.Rules, request.Options.Recordings = builtin, recorder.In(folder)
 	var err error
 	p.game, err = newGame(ctx, request, machine{
 		configFolder: home, replayFolder: folder, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,

@@ -11,7 +11,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
@@ -70,7 +70,7 @@ func TestAnInviteThatWasFollowedIsKeptAfterACancel(t *testing.T) {
 func TestWatchingOneRoomDoesNotMakeASpectatorInTheNext(t *testing.T) {
 	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
 		server := two.serve()
-		watcher := two.add(launch.Request{Screen: launch.Join, Invite: two.host.inviteOnceOpen(), Options: match.Options{Spectate: true}}, nil)
+		watcher := two.add(launch.Request{Screen: launch.Join, Invite: two.host.inviteOnceOpen(), Options: netplay.Options{Spectate: true}}, nil)
 		watcher.await("Waiting for a match to watch")
 		watcher.tap(input.KeyEscape)
 		for _, p := range []*player{watcher, two.guest} {
@@ -83,8 +83,8 @@ func TestWatchingOneRoomDoesNotMakeASpectatorInTheNext(t *testing.T) {
 
 func TestWatchTakesNoSeatOnAnotherServer(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
-		two.host.game.online.Host(match.Room{Server: two.serve()})
-		watcher := two.add(launch.Request{Room: match.Room{Server: two.serve()}}, nil)
+		two.host.game.online.Host(netplay.Room{Server: two.serve()})
+		watcher := two.add(launch.Request{Room: netplay.Room{Server: two.serve()}}, nil)
 		watcher.pick("Join online")
 		watcher.write(two.host.inviteOnceOpen())
 		watcher.click("Watch")

@@ -20,7 +20,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 )
 
 // Run is a launch.Window. It must be called on the main goroutine, once.
@@ -31,7 +31,7 @@ func Run(ctx context.Context, request launch.Request) error {
 	w := &window{open: func() (*game, error) {
 		opened = true
 		return newGame(ctx, request, machine{
-			configFolder: settings.Folder(), replayFolder: match.DataDir(), stunServer: online.PublicSTUN,
+			configFolder: settings.Folder(), replayFolder: recorder.DataDir(), stunServer: online.PublicSTUN,
 			clipboard: shell.SystemClipboard(), mixer: audio.Open(), art: shell.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
 		}, time.Now())
 	}}

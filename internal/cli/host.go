@@ -7,6 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -37,7 +38,7 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 		return errors.New("--referee, --public and --title need --server URL")
 	}
 	rules, room := request.Options.Rules, &request.Room
-	*room = match.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}
+	*room = netplay.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}
 	room.Referee, room.Public, room.Title = c.Referee, c.Public, c.Title
 	var bots []match.CPU
 	for slot := room.Seats; slot < c.Players; slot++ {
@@ -47,6 +48,6 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 		return err
 	}
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
-		return match.Host(ctx, r.Options, r.Room).RunOne(ctx)
+		return netplay.Host(ctx, r.Options, r.Room).RunOne(ctx)
 	})
 }

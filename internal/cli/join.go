@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
-	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 type joinCommand struct {
@@ -29,6 +29,6 @@ func (c *joinCommand) Run(ctx context.Context, env *Env) error {
 	}
 	request.Invite, request.Options.Spectate = invite.String(), c.Spectate
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
-		return match.Join(ctx, r.Options, r.Invite).RunOne(ctx)
+		return netplay.Join(ctx, r.Options, r.Invite).RunOne(ctx)
 	})
 }

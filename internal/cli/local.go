@@ -39,7 +39,7 @@ func (c *localCommand) Run(ctx context.Context, env *Env) error {
 		for _, player := range r.Players {
 			bots = append(bots, player.Bot)
 		}
-		m, err := match.NewLocal(r.Options, r.Setup, bots)
+		m, err := match.NewLocal(r.Options.Options, r.Setup, bots)
 		if err != nil {
 			return err
 		}

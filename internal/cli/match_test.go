@@ -18,7 +18,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
@@ -97,7 +97,7 @@ func hostAndJoin(t *testing.T, hostFlags, joinFlags string, interruptAfter time.
 		time.Sleep(time.Second)
 		guest = runLine(b.Context(t.Context()), func(ctx context.Context, r launch.Request) error {
 			r.Options.Step = step
-			return match.Join(ctx, r.Options, r.Invite).RunOne(ctx)
+			return netplay.Join(ctx, r.Options, r.Invite).RunOne(ctx)
 		}, fmt.Sprintf("join http://%s:7777/r/%s --bot 2 --json", a.IP(), joinFlags))
 		running.Wait()
 	})

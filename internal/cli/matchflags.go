@@ -10,7 +10,9 @@ import (
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 	"github.com/backstep-game/backstep/internal/text/tomlfile"
 )
 
@@ -57,11 +59,11 @@ func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
 	if request.Options.Rules, err = loadForPlay(f.Content); err != nil {
 		return request, err
 	}
-	request.Options.SeatDir = match.SeatDir()
+	request.Options.SeatDir = runner.SeatDir()
 	if f.Record == "" {
-		request.Options.Recordings = match.RecordIn(match.DataDir())
+		request.Options.Recordings = recorder.In(recorder.DataDir())
 	} else {
-		request.Options.Recordings, err = match.RecordTo(f.Record)
+		request.Options.Recordings, err = recorder.To(f.Record)
 	}
 	return request, err
 }

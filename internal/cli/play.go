@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/server/web"
@@ -24,34 +26,50 @@ func (c *playCommand) Run(ctx context.Context, env *Env) error {
 	return c.Game.play(ctx, env, request, env.open)
 }
 
+// terminalWait is how long a command that has ended waits for its last progress
+// to be read, and an interrupted one for its results.
+const terminalWait = 2 * time.Second
+
 // play runs the window, or a headless stand-in for it, and prints the result of
-// each match as it ends.
+// each match as it ends. A match never waits for the terminal.
 func (f *gameFlags) play(ctx context.Context, env *Env, request launch.Request, run launch.Window) error {
-	var unwritten error
-	request.Options.Progress, request.Room.Web = env.Stderr, web.Handler()
+	progress, results := background.NewTerminal(nil, env.Stderr), background.NewTerminal(nil, env.Stdout)
+	request.Options.Progress, request.Room.Web = progress, web.Handler()
 	if !web.Built {
 		request.Room.Note = web.Missing
 	}
+	var unprinted, unrecorded error
 	request.Options.OnResult = func(result match.Result) {
-		if result.Desync != nil {
-			_ = report.Print(env.Stderr, result.Desync.Report)
+		progress.Add(func() { printReports(env, &result) })
+		results.Add(func() { unprinted = errors.Join(unprinted, printResult(env, result, describeResult(&result))) })
+		if len(result.Parts) > 0 {
+			fmt.Fprintf(progress, "Recorded in %s\n", report.Safe(strings.Join(result.Parts, ", ")))
 		}
-		for _, repair := range result.Repairs {
-			_ = report.Print(env.Stderr, repair.Report)
-		}
-		unwritten = errors.Join(unwritten, printResult(env, result, describeResult(&result)))
-		switch {
-		case result.RecordingErr == nil && result.Recording == "":
-		case result.RecordingErr == nil:
-			fmt.Fprintf(env.Stderr, "Recorded in %s\n", report.Safe(result.Recording))
-		case f.Record != "":
-			unwritten = errors.Join(unwritten, result.RecordingErr)
-		default:
+		if result.RecordingErr != nil && f.Record != "" {
+			unrecorded = errors.Join(unrecorded, result.RecordingErr)
+		} else if result.RecordingErr != nil {
 			// Nobody asked for this recording, so losing it is no failure.
-			fmt.Fprintf(env.Stderr, "Not recorded: %v\n", result.RecordingErr)
+			fmt.Fprintf(progress, "Not recorded in full: %v\n", result.RecordingErr)
 		}
 	}
-	return errors.Join(run(ctx, request), unwritten)
+	err := errors.Join(run(ctx, request), unrecorded)
+	results.Flush(ctx)
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), terminalWait)
+	defer cancel()
+	if results.Flush(last) {
+		err = errors.Join(err, unprinted)
+	}
+	progress.Flush(last)
+	return err
+}
+
+func printReports(env *Env, result *match.Result) {
+	if result.Desync != nil {
+		_ = report.Print(env.Stderr, result.Desync.Report)
+	}
+	for _, repair := range result.Repairs {
+		_ = report.Print(env.Stderr, repair.Report)
+	}
 }
 
 func describeResult(r *match.Result) string {

@@ -8,7 +8,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/logqueue"
 	"github.com/backstep-game/backstep/internal/server/serve"
 	"github.com/backstep-game/backstep/internal/server/web"
 	"github.com/backstep-game/backstep/netp2p"
@@ -44,6 +45,8 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 	if env.json {
 		log = slog.New(slog.NewJSONHandler(env.Stderr, format))
 	}
+	log, backlog := logqueue.New(log)
+	defer backlog.Flush()
 	referee, err := c.Referee.prepare(log)
 	if err != nil {
 		return err
@@ -59,7 +62,7 @@ func (c *serveCommand) Run(ctx context.Context, env *Env) error {
 		},
 	})
 	if errors.Is(err, netp2p.ErrListen) || errors.Is(err, netp2p.ErrUnreachable) {
-		return &match.NetworkError{Cause: err}
+		return failure.Of(err)
 	} else if err != nil {
 		return err
 	}

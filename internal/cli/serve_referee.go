@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/server/archive"
 	"github.com/backstep-game/backstep/internal/server/web"
@@ -25,7 +26,7 @@ type refereeFlags struct {
 // refereeing is what a server needs to referee.
 type refereeing struct {
 	rooms   int
-	referee *match.Referee
+	referee *netplay.Referee
 	archive *archive.Archive // nil without --data
 }
 
@@ -36,14 +37,14 @@ func (f *refereeFlags) prepare(log *slog.Logger) (r refereeing, err error) {
 	if err != nil {
 		return r, err
 	}
-	var record match.Archive
+	var record netplay.Archive
 	if f.Data != "" {
 		if r.archive, err = archive.Open(f.Data, int64(f.DataLimit)<<20); err != nil {
 			return r, err
 		}
 		record = r.archive.Record
 	}
-	r.referee = match.NewReferee(match.Options{Rules: rules}, record, log)
+	r.referee = netplay.NewReferee(netplay.Options{Options: match.Options{Rules: rules}}, record, log)
 	return r, nil
 }
 

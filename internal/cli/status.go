@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -35,7 +36,10 @@ func (env *Env) fail(err error) int {
 	if _, ok := errors.AsType[*match.Desync](err); ok {
 		return statusDifferent
 	}
-	if _, ok := errors.AsType[*match.NetworkError](err); ok {
+	if why, ok := errors.AsType[*failure.Failure](err); ok && why.Cause != failure.BadInput {
+		if advice := why.Advice(); advice != "" {
+			fmt.Fprintln(env.Stderr, advice)
+		}
 		return statusNetwork
 	}
 	return statusBadInput

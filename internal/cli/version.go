@@ -8,7 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 )
 
 // versionFlag answers before the rest of the line is checked, as --help does.
@@ -22,7 +22,7 @@ type versionResult struct {
 }
 
 func (versionFlag) BeforeReset(ctx *kong.Context, env *Env) error {
-	v := versionResult{Version: "(devel)", Sim: sim.Version, Online: match.OnlineVersion()}
+	v := versionResult{Version: "(devel)", Sim: sim.Version, Online: netplay.OnlineVersion()}
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
 		v.Version = build.Main.Version
 	}

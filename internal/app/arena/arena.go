@@ -20,6 +20,7 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -31,7 +32,7 @@ type Screens struct {
 	Select *selection.Screens
 	Local  *local.Screens
 	// Host opens a room, for a plan with friends in it.
-	Host func(match.Room)
+	Host func(netplay.Room)
 
 	plan *plan // nil before the first visit
 }
@@ -157,7 +158,7 @@ type setupScreen struct {
 }
 
 // Open shows the set-up. It is told where a room would be opened, and whether one is the point.
-func (g *Screens) Open(where match.Room, online bool) {
+func (g *Screens) Open(where netplay.Room, online bool) {
 	if g.plan == nil {
 		g.plan = new(newPlan(g.Rules))
 	}
@@ -202,7 +203,7 @@ func (g *Screens) Open(where match.Room, online bool) {
 	g.Shell.Push(&setupScreen{g.Shell, p, menu.Menu{Items: items, Box: box, Gap: gap, Lean: 0.1}})
 }
 
-func (g *Screens) start(where match.Room) {
+func (g *Screens) start(where netplay.Room) {
 	p := g.plan
 	format := match.Format{Mode: p.mode}
 	if p.mode.Has(sim.Teams) {

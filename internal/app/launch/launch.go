@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -31,15 +32,15 @@ const (
 type Request struct {
 	Screen Screen
 	// Options is for every match that the window plays. Its Rules are always set.
-	Options match.Options
+	Options netplay.Options
 	// Content is the folder that the rules were loaded from, if any.
 	Content string
 
-	Room    match.Room // for Host
-	Invite  string     // for Join
-	Players []Player   // for Local, by slot
-	Setup   sim.Setup  // for Local
-	File    string     // for Replay
+	Room    netplay.Room // for Host
+	Invite  string       // for Join
+	Players []Player     // for Local, by slot
+	Setup   sim.Setup    // for Local
+	File    string       // for Replay
 }
 
 // Player is who holds a seat in a local match: a bot if Bot is set, and

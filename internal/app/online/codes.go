@@ -6,7 +6,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -20,12 +20,12 @@ func (g *Screens) openCodes() {
 	text := "One of you makes an offer code, and the other answers it with a reply code. Codes hold your addresses.\n\n" +
 		"Unless you share a network, you both need STUN, which asks " + g.STUNServer + " for your public address."
 	sh.Push(sh.NewDialog("No server", text,
-		menu.Item{Label: "Make an offer", Do: func() { g.enterBy(byCode, match.HostByCode(sh.Context(), g.codeOptions()), "") }},
+		menu.Item{Label: "Make an offer", Do: func() { g.enterBy(byCode, netplay.HostByCode(sh.Context(), g.codeOptions()), "") }},
 		menu.Item{Label: "Answer an offer", Do: func() { g.askCode("Paste the offer code that your friend sent you.", "OFFER1-…", g.answerOffer) }},
 		menu.Toggle("Public STUN", "", &g.useSTUN)))
 }
 
-func (g *Screens) codeOptions() match.Options {
+func (g *Screens) codeOptions() netplay.Options {
 	options := g.onlineOptions()
 	if g.useSTUN {
 		options.ICEServers = append(slices.Clip(options.ICEServers), "stun:"+g.STUNServer)
@@ -41,7 +41,7 @@ func (g *Screens) answerOffer(offer string) error {
 	if !netp2p.IsOffer(offer) {
 		return errors.New("that is not an offer code, which starts with OFFER1")
 	}
-	g.enterBy(byCode, match.JoinByCode(g.Shell.Context(), g.codeOptions(), offer), offer)
+	g.enterBy(byCode, netplay.JoinByCode(g.Shell.Context(), g.codeOptions(), offer), offer)
 	return nil
 }
 

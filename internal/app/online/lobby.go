@@ -11,8 +11,8 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
-	"github.com/backstep-game/backstep/internal/play/match"
 )
 
 // listSeconds is how often the list of rooms is asked for while it shows.
@@ -26,7 +26,7 @@ type lobby struct {
 	// A new room is private and peer to peer until these are switched on.
 	public, referee bool
 
-	rooms   []match.Listing
+	rooms   []netplay.Listing
 	problem error // of the last request for them
 	listed  bool  // there has been an answer from this server
 	nextAt  float64
@@ -65,8 +65,8 @@ func (g *Screens) OpenLobby() {
 	g.Shell.Push(l)
 }
 
-func (l *lobby) where() match.Room {
-	return match.Room{Server: l.screens.server(), Public: l.public, Referee: l.referee}
+func (l *lobby) where() netplay.Room {
+	return netplay.Room{Server: l.screens.server(), Public: l.public, Referee: l.referee}
 }
 
 func (l *lobby) askServer() {
@@ -99,7 +99,7 @@ func (l *lobby) Run() {
 	l.cancel = cancel
 	options, server := l.screens.Options(), l.screens.server()
 	sh.InBackground(func() func() {
-		rooms, err := match.List(ctx, options, server)
+		rooms, err := netplay.List(ctx, options, server)
 		return func() {
 			if ctx.Err() == nil {
 				l.Close()
@@ -165,6 +165,6 @@ func (l *lobby) Draw(b *ui.Batch) {
 
 // quickMatch joins the server's queue, and trains in the meantime.
 func (g *Screens) quickMatch() {
-	g.enterBy(byQueue, match.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()), "")
+	g.enterBy(byQueue, netplay.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()), "")
 	g.Train()
 }

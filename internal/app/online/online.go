@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/netp2p"
@@ -17,9 +18,9 @@ import (
 type Screens struct {
 	Shell   *shell.Shell
 	Select  *selection.Screens
-	Options func() match.Options
+	Options func() netplay.Options
 	// Here is where the command line, or the web page, said that rooms go.
-	Here match.Room
+	Here netplay.Room
 	// STUNServer is asked only by those who opt in.
 	STUNServer string
 	// ServesBrowsers says that an invite to this game can be opened as a page.
@@ -29,14 +30,15 @@ type Screens struct {
 	Elsewhere func(invite string, watch bool) bool
 	// Train opens training, and Arena the set-up of an arena room.
 	Train func()
-	Arena func(where match.Room)
+	Arena func(where netplay.Room)
 	// Verdict is told how a room ended, for the command line.
 	Verdict func(error)
 
 	// lastInvite is the last that was followed, until it has led to a match.
-	lastInvite string
-	useSTUN    bool
-	goodbyes   []<-chan struct{} // of parties that are hanging up
+	lastInvite    string
+	useSTUN       bool
+	afterGoodbyes func()
+	leaving       []*netplay.Party // that are hanging up
 }
 
 // HostRequested opens the room that the command line asked for.
@@ -49,15 +51,27 @@ func (g *Screens) JoinRequested(invite string) {
 
 // AwaitGoodbyes returns once every room that was left has hung up.
 func (g *Screens) AwaitGoodbyes() {
-	for _, goodbye := range g.goodbyes {
-		<-goodbye
+	for _, left := range g.leaving {
+		left.CloseAndWait()
+	}
+}
+
+// Run goes on with the goodbyes of the rooms that were left. Call it on every frame.
+func (g *Screens) Run() {
+	g.leaving = slices.DeleteFunc(g.leaving, func(left *netplay.Party) bool {
+		left.Poll(g.Shell.Now)
+		return left.Closed()
+	})
+	if then := g.afterGoodbyes; then != nil && len(g.leaving) == 0 {
+		g.afterGoodbyes = nil
+		then()
 	}
 }
 
 // maxInvite is the longest invite or code that can be typed or pasted, in characters.
 const maxInvite = 1000
 
-func (g *Screens) onlineOptions() match.Options {
+func (g *Screens) onlineOptions() netplay.Options {
 	options := g.Options()
 	options.Spectate = false // The address or the flag asked that of one room only.
 	options.Fighter, options.Stage = g.Select.Picks.Players[0].Character, g.Select.Picks.Stage
@@ -73,13 +87,13 @@ func (g *Screens) HostDuel() {
 
 // Host opens a room. If it would be on this machine and the player has named
 // a server, it first offers that, since either may be the one that works.
-func (g *Screens) Host(here match.Room) {
+func (g *Screens) Host(here netplay.Room) {
 	sh := g.Shell
 	if here.Server != "" || g.server() == "" {
 		g.hostSoon(here)
 		return
 	}
-	there := match.Room{Server: g.server(), Code: here.Code, Seats: here.Seats, Format: here.Format}
+	there := netplay.Room{Server: g.server(), Code: here.Code, Seats: here.Seats, Format: here.Format}
 	sh.Push(sh.NewDialog("Open the room", "Your server is "+there.Server,
 		menu.Item{Label: "On the server", Help: "Nobody has to forward a port.", Do: sh.Instead(func() { g.hostSoon(there) })},
 		menu.Item{Label: "On this machine", Help: "For your own network, or with a port forwarded.", Do: sh.Instead(func() { g.hostSoon(here) })}))
@@ -87,35 +101,24 @@ func (g *Screens) Host(here match.Room) {
 
 // hostSoon opens a room once the last one, which may still be saying goodbye, has
 // let go of the port.
-func (g *Screens) hostSoon(where match.Room) {
+func (g *Screens) hostSoon(where netplay.Room) {
 	sh := g.Shell
-	g.goodbyes = slices.DeleteFunc(g.goodbyes, func(goodbye <-chan struct{}) bool {
-		select {
-		case <-goodbye:
-			return true
-		default:
-			return false
-		}
-	})
-	if len(g.goodbyes) == 0 || where.Server != "" {
+	if len(g.leaving) == 0 || where.Server != "" {
 		g.host(where)
 		return
 	}
-	wait, goodbye := sh.NewDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}}), g.goodbyes[0]
+	wait := sh.NewDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}})
 	sh.Push(wait)
-	sh.InBackground(func() func() {
-		<-goodbye
-		return func() {
-			if shown, _ := shell.Find[*shell.Dialog](g.Shell); shown == wait {
-				sh.Leave(wait)
-				g.hostSoon(where)
-			}
+	g.afterGoodbyes = func() {
+		if shown, _ := shell.Find[*shell.Dialog](sh); shown == wait {
+			sh.Leave(wait)
+			g.host(where)
 		}
-	})
+	}
 }
 
-func (g *Screens) host(where match.Room) *room {
-	r := g.enterBy(byInvite, match.Host(g.Shell.Context(), g.onlineOptions(), where), "")
+func (g *Screens) host(where netplay.Room) *room {
+	r := g.enterBy(byInvite, netplay.Host(g.Shell.Context(), g.onlineOptions(), where), "")
 	r.where = where
 	return r
 }
@@ -129,7 +132,7 @@ func (g *Screens) join(invite string, spectate bool) {
 func (g *Screens) joinHere(invite string, spectate bool) *room {
 	options := g.onlineOptions()
 	options.Spectate, g.lastInvite = spectate, invite
-	return g.enterBy(byInvite, match.Join(g.Shell.Context(), options, invite), invite)
+	return g.enterBy(byInvite, netplay.Join(g.Shell.Context(), options, invite), invite)
 }
 
 // AskInvite asks for a room to join or watch.
@@ -157,7 +160,7 @@ func (g *Screens) AskInvite() {
 // OfferRejoin asks whether to take back a seat, if a crash has just left one.
 func (g *Screens) OfferRejoin() {
 	sh := g.Shell
-	seat, err := match.FindSeat(g.Options().SeatDir)
+	seat, err := netplay.FindSeat(g.Options().SeatDir)
 	if err != nil {
 		sh.Warn(err)
 	}
@@ -169,7 +172,7 @@ func (g *Screens) OfferRejoin() {
 		if seat.Room != nil {
 			seat.Room.Web = g.Here.Web
 		}
-		g.enterBy(bySavedSeat, match.Rejoin(sh.Context(), g.onlineOptions(), seat), seat.Invite)
+		g.enterBy(bySavedSeat, netplay.Rejoin(sh.Context(), g.onlineOptions(), seat), seat.Invite)
 	}
 	sh.Push(sh.NewDialog("Your seat is waiting", "The game stopped while you were online. The others wait for a few seconds more.",
 		menu.Item{Label: "Rejoin the match", Do: rejoin}, menu.Item{Label: "Give it up", Do: sh.Pop}))

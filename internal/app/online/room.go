@@ -2,6 +2,7 @@ package online
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/fight"
@@ -9,6 +10,9 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -27,25 +31,24 @@ const (
 type room struct {
 	screens *Screens
 	shell   *shell.Shell
-	party   *match.Party
+	party   *netplay.Party
 	way     way
-	where   match.Room // a host's
-	replied bool       // a host by code has the reply
+	where   netplay.Room // a host's
+	replied bool         // a host by code has the reply
 	// invite is the invite or offer that was joined or rejoined. A new room has none.
 	invite string
 	// requested says that the command line opened it, and wants to know how it ended.
 	requested bool
 
-	since  float64
-	phase  match.Phase
-	port   match.PortState
-	match  *match.Match
-	logged match.Line
-	menu   menu.Menu
-	text   [32]byte
+	since float64
+	phase party.Phase
+	port  runner.PortState
+	match *match.Match
+	menu  menu.Menu
+	text  [32]byte
 }
 
-func (g *Screens) enterBy(way way, party *match.Party, invite string) *room {
+func (g *Screens) enterBy(way way, party *netplay.Party, invite string) *room {
 	r := &room{screens: g, shell: g.Shell, since: g.Shell.Seconds, party: party, way: way, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
 	r.menu.Items = r.waitItems()
 	g.Verdict(nil)
@@ -65,7 +68,8 @@ func (r *room) askToLeave() {
 }
 
 func (r *room) Close() {
-	r.screens.goodbyes = append(r.screens.goodbyes, r.party.Close())
+	r.party.Close()
+	r.screens.leaving = append(r.screens.leaving, r.party)
 	r.copyLog()
 }
 
@@ -76,25 +80,27 @@ func (r *room) Run() {
 	was, portWas := r.phase, r.port
 	r.phase = r.party.Phase()
 	r.port, _ = r.party.Port()
-	if was == match.Connecting && r.phase != was || r.port == match.PortOpen && r.port != portWas {
+	if was == party.Connecting && r.phase != was || r.port == runner.PortOpen && r.port != portWas {
 		r.menu.Items, r.menu.At = r.waitItems(), 0
 	}
-	if r.way == byQueue && r.phase < match.Selecting && sh.Top() != r {
+	if r.way == byQueue && r.phase < party.Selecting && sh.Top() != r {
 		sh.Badge = "Looking for an opponent…"
 	}
 	switch m := r.party.Match(); {
-	case m != r.match && r.phase != match.Ended:
+	case m != r.match && r.phase != party.Ended:
 		r.match, r.screens.lastInvite = m, ""
 		sh.PopTo(r)
 		sh.Push(r.newFight())
 	case r.phase == was:
-	case r.phase == match.Selecting:
+	case r.phase < party.Selecting && was >= party.Selecting:
+		sh.PopTo(r)
+	case r.phase == party.Selecting:
 		sh.PopTo(r)
 		sh.Push(r.newSelect())
 		sh.Mixer.Play(audio.Ready)
-	case r.phase == match.Ended && !r.showingResult():
+	case r.phase == party.Ended && !r.showingResult():
 		r.fail(r.party.Err())
-	case r.phase == match.Ended && r.unattended():
+	case r.phase == party.Ended && r.unattended():
 		r.screens.Verdict(r.match.Err())
 		sh.Quit()
 	}
@@ -137,14 +143,13 @@ func (r *room) fail(err error) {
 
 // copyLog brings the console up to date with the network log.
 func (r *room) copyLog() {
-	lines := r.party.Log().Lines()
-	fresh := len(lines)
-	for fresh > 0 && lines[fresh-1] != r.logged {
-		fresh--
-	}
-	for _, line := range lines[fresh:] {
-		r.shell.Logf("%s", line.Text)
-		r.logged = line
+	for _, notice := range r.party.Notices() {
+		switch notice.Kind {
+		case party.Progress, party.Detail:
+			r.shell.Logf("%s", notice.Text)
+		case party.Warning, party.NotRecorded:
+			r.shell.Warn(errors.New(notice.Text))
+		}
 	}
 }
 
@@ -163,7 +168,7 @@ func (r *room) name(slot int) string {
 }
 
 // count returns how many of the people's seats are some way.
-func (r *room) count(is func(match.Seat) bool) (n int) {
+func (r *room) count(is func(netplay.Seat) bool) (n int) {
 	for slot := range min(r.party.Seats(), sim.MaxPlayers) {
 		if is(r.party.Seat(slot)) {
 			n++

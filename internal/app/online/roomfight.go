@@ -12,6 +12,8 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -71,14 +73,14 @@ func (o fightOwner) Ended() []menu.Item {
 	case limited:
 		r.shell.Quit()
 		return nil
-	case err != nil && o.match.Result().Desync == nil && r.party.Phase() == match.Ended:
+	case err != nil && o.match.Result().Desync == nil && r.party.Phase() == party.Ended:
 		return nil
 	}
 	return r.resultChoices()
 }
 
 func (r *room) resultChoices() []menu.Item {
-	alone := func() bool { return r.party.Phase() == match.Ended }
+	alone := func() bool { return r.party.Phase() == party.Ended }
 	leave := menu.Item{Label: "Leave", Do: r.shell.ToTitle}
 	if r.party.Spectating() {
 		return []menu.Item{{Label: "Keep watching", Disabled: alone, Do: func() {}}, leave}
@@ -96,7 +98,7 @@ func (o fightOwner) News() string { return o.room.rematchNews() }
 
 func (r *room) rematchNews() string {
 	switch {
-	case r.party.Phase() == match.Ended && r.party.Err() != nil:
+	case r.party.Phase() == party.Ended && r.party.Err() != nil:
 		return shell.Sentence(r.party.Err())
 	case r.party.Spectating():
 		return "Waiting for the next match…"
@@ -111,7 +113,7 @@ func (r *room) rematchNews() string {
 			keen = slot
 		}
 	}
-	switch ready := r.count(func(seat match.Seat) bool { return seat.Ready }); {
+	switch ready := r.count(func(seat netplay.Seat) bool { return seat.Ready }); {
 	case ready > 1:
 		return fmt.Sprintf("%d of %d want a rematch", ready, r.party.Seats())
 	case keen >= 0:

@@ -8,13 +8,13 @@ import (
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
 )
 
 // roomList shows a lobby's public rooms.
 type roomList struct {
 	lobby *lobby
-	shown []match.Listing
+	shown []netplay.Listing
 	menu  menu.Menu
 }
 
@@ -34,7 +34,7 @@ func (s *roomList) refresh() {
 		focused = s.shown[s.menu.At].Invite
 	}
 	s.shown, s.menu.Items = s.lobby.rooms, nil
-	s.menu.At = max(slices.IndexFunc(s.shown, func(room match.Listing) bool { return room.Invite == focused }), 0)
+	s.menu.At = max(slices.IndexFunc(s.shown, func(room netplay.Listing) bool { return room.Invite == focused }), 0)
 	for _, room := range s.shown {
 		facts := roomFacts(&room)
 		s.menu.Items = append(s.menu.Items, menu.Item{
@@ -44,14 +44,14 @@ func (s *roomList) refresh() {
 	}
 }
 
-func roomName(room *match.Listing) string {
+func roomName(room *netplay.Listing) string {
 	if room.Title != "" && room.HostName != "" {
 		return room.Title + "  ·  " + room.HostName
 	}
 	return cmp.Or(room.Title, room.HostName, "Room "+room.Code)
 }
 
-func roomFacts(room *match.Listing) string {
+func roomFacts(room *netplay.Listing) string {
 	if !room.Compatible {
 		return "another version, or other fighters"
 	}
@@ -68,7 +68,7 @@ func roomFacts(room *match.Listing) string {
 	return facts
 }
 
-func (s *roomList) offer(room *match.Listing) {
+func (s *roomList) offer(room *netplay.Listing) {
 	sh := s.lobby.shell
 	way := func(label string, spectate bool) menu.Item {
 		return menu.Item{Label: label, Do: sh.Instead(func() { s.lobby.screens.join(room.Invite, spectate) })}

@@ -12,7 +12,9 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/runner"
 )
 
 // The room's own page is the wait for the others.
@@ -48,10 +50,10 @@ func (r *room) waitItems() []menu.Item {
 	case !r.hosting():
 		return nil
 	}
-	if r.phase != match.Connecting && r.party.LocalOnly() && r.where.Server == "" && r.port != match.PortOpen {
+	if r.phase != party.Connecting && r.party.LocalOnly() && r.where.Server == "" && r.port != runner.PortOpen {
 		items = append(items, menu.Item{
 			Label: "Open my router's port", Help: "Asks your router, by UPnP, to let friends in until the room closes.", Do: r.party.OpenPort,
-			Disabled: func() bool { return r.port == match.PortOpening },
+			Disabled: func() bool { return r.port == runner.PortOpening },
 		})
 	}
 	return append(items, menu.Item{Label: "Close the room", Do: r.shell.Pop})
@@ -95,21 +97,21 @@ func (r *room) advice() string {
 		return "Send this to your friend, and paste the reply code that they send back. It is good for ten minutes."
 	case r.way == byCode:
 		return "Send this back to your friend. The game goes on when they have pasted it."
-	case r.where.Public && r.phase != match.Connecting:
+	case r.where.Public && r.phase != party.Connecting:
 		return r.howToJoin() + "\nThe room is also in the server's list, for anyone to join or watch."
-	case !r.hosting() && r.phase == match.Connecting:
+	case !r.hosting() && r.phase == party.Connecting:
 		return "The host must have their room open. Across the internet, their router must forward the invite's port."
 	case r.party.Spectating():
 		return "You are in. The fight shows here as soon as the players begin."
 	case !r.hosting():
 		return "You are in. Everyone picks a fighter once all the players are connected."
-	case r.phase == match.Connecting:
+	case r.phase == party.Connecting:
 		return ""
-	case port == match.PortOpening:
+	case port == runner.PortOpening:
 		return "Asking your router…"
-	case port == match.PortOpen:
+	case port == runner.PortOpen:
 		return "Your router opened the port, so friends can join from the internet.\nThe invite has changed: copy it again."
-	case port == match.PortRefused:
+	case port == runner.PortRefused:
 		return shell.Sentence(refusal)
 	case r.party.LocalOnly() && r.where.Server == "":
 		return r.howToJoin() + "\nIt works only on your own network, unless your router forwards its port to this machine."
@@ -125,22 +127,22 @@ func (r *room) howToJoin() string {
 }
 
 func (r *room) status() string {
-	switch missing := r.party.Seats() - r.count(func(seat match.Seat) bool { return seat.Taken }); {
+	switch missing := r.party.Seats() - r.count(func(seat netplay.Seat) bool { return seat.Taken }); {
 	case r.way == bySavedSeat:
 		return "Finding the others"
-	case r.phase == match.Connecting && r.way == byQueue:
+	case r.phase == party.Connecting && r.way == byQueue:
 		return "Looking for an opponent"
-	case r.phase == match.Connecting && r.way == byCode:
+	case r.phase == party.Connecting && r.way == byCode:
 		return "Making a code"
-	case r.phase == match.Waiting && r.way == byCode && !r.replied:
+	case r.phase == party.Waiting && r.way == byCode && !r.replied:
 		return "Waiting for your friend"
-	case r.phase == match.Connecting && r.hosting():
+	case r.phase == party.Connecting && r.hosting():
 		return "Opening a room"
-	case r.phase == match.Connecting:
+	case r.phase == party.Connecting:
 		return "Finding the room"
 	case r.party.Spectating():
 		return "Waiting for a match to watch"
-	case r.phase != match.Waiting:
+	case r.phase != party.Waiting:
 		return "Shaking hands"
 	case r.party.Seats() > 2 && missing > 0:
 		return fmt.Sprintf("Waiting for %d more", missing)
@@ -180,7 +182,7 @@ func (r *room) Draw(b *ui.Batch) {
 		hop := 7 * max(0, math.Sin(sh.Seconds*6-float64(i)*0.9))
 		b.Oval(ui.Width/2-8+width/2+17*float64(i), 308-hop, 5, 5, paint.Gold)
 	}
-	if notice := r.party.Notice(); notice != nil {
+	if notice := r.party.News(); notice != nil {
 		b.Text(shell.Sentence(notice), ui.Width/2, 339, ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Coral.Light(), Outline: true, Fit: 900})
 	}
 	r.drawAudience(b, 44)

@@ -20,7 +20,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 )
 
 // Screens opens the list of recordings.
@@ -74,7 +74,7 @@ func listFolder(folder string) (files []replayFile, err error) {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), match.Extension) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), recorder.Extension) {
 			files = append(files, replayFile{FileInfo: info, path: path})
 		}
 	}

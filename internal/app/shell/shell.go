@@ -31,6 +31,9 @@ type Config struct {
 
 // Shell is what every screen needs.
 type Shell struct {
+	// EachFrame, if set, is work that goes on whatever the screens.
+	EachFrame func()
+
 	Stack
 	Frame
 	Settings *settings.Settings // in use; see SaveSettings
@@ -90,6 +93,9 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 	default:
 	}
 	sh.finishDiskJobs()
+	if sh.EachFrame != nil {
+		sh.EachFrame()
+	}
 
 	sh.Badge = ""
 	sh.Debug.Latest, sh.Steering, sh.Focus = DebugReading{}, false, ""

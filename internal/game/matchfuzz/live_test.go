@@ -12,7 +12,10 @@ import (
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
+	recordings "github.com/backstep-game/backstep/internal/play/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -44,21 +47,23 @@ func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		defer time.Sleep(time.Minute)
 		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 90 * time.Millisecond, Loss: 0.03}
-		options := func(name string, seed uint64) match.Options {
-			return match.Options{
-				Rules: builtin, Name: name, Delay: new(1), Bot: &match.Bot{Seed: seed, Level: bot.Normal},
-				Recordings: match.RecordIn(filepath.Join(folder, name)),
+		options := func(name string, seed uint64) netplay.Options {
+			return netplay.Options{
+				Options: match.Options{Rules: builtin, Recordings: recordings.In(filepath.Join(folder, name))},
+				Name:    name,
+				Delay:   new(1),
+				Bot:     &match.Bot{Seed: seed, Level: bot.Normal},
 			}
 		}
 		sound, faulty := options("host", 1), options("guest", 2)
 		faulty.Step = live(droppedCorrection)
 
-		host := match.Host(internet.Machine(virtualnet.Public, line).Context(t.Context()), sound, match.Room{})
-		for host.Phase() != match.Waiting && host.Phase() != match.Ended {
+		host := netplay.Host(internet.Machine(virtualnet.Public, line).Context(t.Context()), sound, netplay.Room{})
+		for host.Phase() != party.Waiting && host.Phase() != party.Ended {
 			time.Sleep(match.Frame)
 			host.Poll(time.Now())
 		}
-		guest := match.Join(internet.Machine(virtualnet.Public, line).Context(t.Context()), faulty, host.Invite())
+		guest := netplay.Join(internet.Machine(virtualnet.Public, line).Context(t.Context()), faulty, host.Invite())
 		var playing sync.WaitGroup
 		playing.Go(func() { _ = guest.RunOne(t.Context()) })
 		err := host.RunOne(t.Context())

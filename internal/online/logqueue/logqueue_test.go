@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/backstep-game/backstep/internal/background"
 )
 
 type pausedTerminal struct {
@@ -24,7 +26,7 @@ func TestLinesPastTheQueueAreDroppedAndCounted(t *testing.T) {
 		log, queue := New(slog.New(slog.NewTextHandler(terminal, nil)))
 		log.Info("first")
 		synctest.Wait()
-		for i := range maxLines + 7 {
+		for i := range background.MaxJobs + 7 {
 			log.With("room", 1).Info("later", "number", i)
 			log.Debug("not wanted, so not counted")
 		}
@@ -36,7 +38,7 @@ func TestLinesPastTheQueueAreDroppedAndCounted(t *testing.T) {
 		close(terminal.resumed)
 		queue.Flush()
 		lines := strings.Split(strings.TrimSpace(terminal.text.String()), "\n")
-		if len(lines) != maxLines+2 || !strings.HasSuffix(lines[maxLines], "room=1 number=4095") || !strings.HasSuffix(lines[maxLines+1], "dropped=7") {
+		if len(lines) != background.MaxJobs+2 || !strings.HasSuffix(lines[background.MaxJobs], "room=1 number=4095") || !strings.HasSuffix(lines[background.MaxJobs+1], "dropped=7") {
 			t.Errorf("%d lines, ending in %q", len(lines), lines[len(lines)-2:])
 		}
 	})

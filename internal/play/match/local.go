@@ -1,19 +1,19 @@
 package match
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-const botName = "CPU"
-
 // couch drives a match on one machine, where every frame is confirmed at once.
 type couch struct {
-	match           *Match
+	engine          *Engine
 	previous, state sim.State
 	// queue is a ring of the inputs that wait out the delay, and this frame's.
 	queue [][sim.MaxPlayers]sim.Input
@@ -33,55 +33,59 @@ func NewLocal(options Options, setup sim.Setup, bots []*Bot) (*Match, error) {
 	if options.LocalDelay < 0 || options.LocalDelay > MaxDelay {
 		return nil, fmt.Errorf("the input delay must be 0 to %d frames, not %d", MaxDelay, options.LocalDelay)
 	}
-	m := &Match{options: &options, setup: setup, names: make([]string, players), limit: options.Frames, local: 1<<players - 1}
+	c := &couch{previous: *start, state: *start, queue: make([][sim.MaxPlayers]sim.Input, options.LocalDelay+1)}
+	names := make([]string, players)
+	c.engine = NewEngine(&options, setup, names, 1<<players-1, c)
 	for slot, seat := range bots {
 		if seat != nil {
-			m.bots[slot] = bot.New(options.Rules, slot, seat.Seed, seat.Level)
-			m.names[slot] = botName
+			c.engine.Bots[slot], names[slot] = bot.New(options.Rules, slot, seat.Seed, seat.Level), BotName
 		}
 	}
-	m.driver = &couch{match: m, previous: *start, state: *start, queue: make([][sim.MaxPlayers]sim.Input, options.LocalDelay+1)}
-	if err := m.record(start); err != nil {
-		return nil, err
-	}
-	m.file("")
-	return m, nil
+	c.engine.Record(time.Now(), start, recorder.Config{})
+	c.engine.Recorder.Open()
+	return c.engine.Match, nil
 }
 
-func (c *couch) tick(_ time.Time, people []sim.Input) bool {
-	m, frame := c.match, int(c.state.Frame)
+// RunFlatOut plays a local match between bots to its end, or until ctx ends.
+func (m *Match) RunFlatOut(ctx context.Context) error {
+	defer m.Close()
+	for !m.Over() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		m.Tick(time.Time{}, nil)
+	}
+	return nil
+}
+
+func (c *couch) Tick(_ time.Time, people []sim.Input) bool {
+	e, frame := c.engine, int(c.state.Frame)
 	pressed := &c.queue[frame%len(c.queue)]
 	for slot := range c.state.Slots() {
-		pressed[slot], people = m.input(slot, &c.state, people)
+		pressed[slot], people = e.Input(slot, &c.state, people)
 	}
 	inputs := c.queue[(frame+1)%len(c.queue)][:c.state.Players]
 	c.state.CopyTo(&c.previous)
-	m.step(&c.state, inputs)
-	if m.confirm(&c.state, inputs, c.state.Checksum()) {
-		m.finish(nil, nil)
+	e.Step(&c.state, inputs)
+	if e.Confirm(&c.state, inputs, c.state.Checksum()) || int(c.state.Frame) == e.Match.options.Frames {
+		c.Quit()
 	}
 	return true
 }
 
-// input returns a local slot's input: its bot's, or else the first of people's.
-// Opposite directions cancel here, so that they do so alike online and off.
-func (m *Match) input(slot int, state *sim.State, people []sim.Input) (in sim.Input, rest []sim.Input) {
-	if m.bots[slot] != nil {
-		in = m.bots[slot].Input(state)
-	} else if len(people) > 0 {
-		in, people = people[0], people[1:]
-	}
-	return in.Clean() &^ sim.Gone, people
-}
-
-func (c *couch) states() (previous, current, confirmed *sim.State) {
+func (c *couch) States() (previous, current, confirmed *sim.State) {
 	return &c.previous, &c.state, &c.state
 }
 
-func (c *couch) pace() float64 { return 1 }
+func (c *couch) Pace() float64 { return 1 }
 
-func (c *couch) stats() Stats {
-	return Stats{Stats: rollback.Stats{Ticks: int(c.state.Frame), Delay: len(c.queue) - 1}, Route: routeDirect}
+func (c *couch) Stats() Stats {
+	return Stats{Stats: rollback.Stats{Ticks: int(c.state.Frame), Delay: len(c.queue) - 1}, Route: RouteDirect}
 }
 
-func (c *couch) quit() { c.match.finish(nil, nil) }
+// Quit waits for the file, since the next screen offers to play it and no peer is waiting.
+func (c *couch) Quit() {
+	c.engine.Finish(nil, nil)
+	c.engine.Recorder.Wait()
+	c.engine.Report()
+}

@@ -1,6 +1,6 @@
 //go:build !js
 
-package match
+package match_test
 
 import (
 	"errors"
@@ -14,16 +14,32 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/play/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
+	"github.com/backstep-game/backstep/internal/testkit/matchtest"
 )
 
-var twoBots = []*Bot{{Seed: 1, Level: bot.Hard}, {Seed: 2, Level: bot.Easy}}
+var builtin = content.Builtin()
 
-func newLocal(t *testing.T, options Options, bots ...*Bot) *Match {
+// pipeStore records into a pipe, which a test can block or break.
+type pipeStore struct {
+	recorder.Store
+	pipe *io.PipeWriter
+}
+
+func (s pipeStore) Create(recorder.Wanted) (string, io.WriteCloser, error) {
+	return "pipe", s.pipe, nil
+}
+
+var twoBots = []*match.Bot{{Seed: 1, Level: bot.Hard}, {Seed: 2, Level: bot.Easy}}
+
+func newLocal(t *testing.T, options match.Options, bots ...*match.Bot) *match.Match {
 	t.Helper()
 	options.Rules = builtin
-	m, err := NewLocal(options, sim.Duel(0, 1), bots)
+	m, err := match.NewLocal(options, sim.Duel(0, 1), bots)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,7 +47,7 @@ func newLocal(t *testing.T, options Options, bots ...*Bot) *Match {
 	return m
 }
 
-func playLocal(t *testing.T, options Options) Result {
+func playLocal(t *testing.T, options match.Options) match.Result {
 	t.Helper()
 	m := newLocal(t, options, twoBots...)
 	if err := m.RunFlatOut(t.Context()); err != nil {
@@ -41,24 +57,24 @@ func playLocal(t *testing.T, options Options) Result {
 }
 
 func TestLocalBotsPlayTheSameMatchIntoSeparateFiles(t *testing.T) {
-	options := Options{Recordings: RecordIn(filepath.Join(t.TempDir(), "new", "folder"))}
+	options := match.Options{Recordings: recorder.In(filepath.Join(t.TempDir(), "new", "folder"))}
 	a, b := playLocal(t, options), playLocal(t, options)
 	if a.Winner == nil || !a.Decided || a.Checksum != b.Checksum || a.Ticks != a.Frames || a.Recording == b.Recording {
 		t.Errorf("got %+v and %+v", a, b)
 	}
-	wantRecorded(t, a)
-	wantRecorded(t, b)
+	matchtest.WantRecorded(t, a)
+	matchtest.WantRecorded(t, b)
 }
 
 func TestPeopleTakeTheSlotsThatBotsLeave(t *testing.T) {
 	for _, delay := range []int{0, 3} {
-		m := newLocal(t, Options{Frames: 10, LocalDelay: delay, Recordings: RecordIn(t.TempDir())}, twoBots[0], nil)
+		m := newLocal(t, match.Options{Frames: 10, LocalDelay: delay, Recordings: recorder.In(t.TempDir())}, twoBots[0], nil)
 		for input := sim.Heavy | sim.Left | sim.Right; m.Tick(time.Time{}, []sim.Input{input}); input = 0 {
 			if !m.Over() && m.Previous().Frame+1 != m.State().Frame {
 				t.Fatalf("frame %d follows %d", m.State().Frame, m.Previous().Frame)
 			}
 		}
-		r := wantRecorded(t, m.Result())
+		r := matchtest.WantRecorded(t, m.Result())
 		for frame := 1; frame <= 10; frame++ {
 			if got := r.Inputs(frame)[1]; got&^sim.Heavy != 0 || (got == sim.Heavy) != (frame == 1+delay) {
 				t.Errorf("with a delay of %d, frame %d has %v", delay, frame, got)
@@ -68,7 +84,7 @@ func TestPeopleTakeTheSlotsThatBotsLeave(t *testing.T) {
 }
 
 func TestALocalTickDoesNotAllocate(t *testing.T) {
-	m := newLocal(t, Options{Recordings: RecordIn(t.TempDir())}, twoBots[0])
+	m := newLocal(t, match.Options{Recordings: recorder.In(t.TempDir())}, twoBots[0])
 	people := []sim.Input{sim.Left}
 	allocations := alloctest.Count(func() {
 		for range 400 {
@@ -90,11 +106,11 @@ func TestRecordToChecksWithoutTouching(t *testing.T) {
 		}
 	}
 	for _, bad := range []string{dir, filepath.Join(dir, "missing", "a.bsr"), filepath.Join(old, "a.bsr")} {
-		if _, err := RecordTo(bad); err == nil {
+		if _, err := recorder.To(bad); err == nil {
 			t.Errorf("%s was accepted", bad)
 		}
 	}
-	if _, err := RecordTo(fresh); err != nil {
+	if _, err := recorder.To(fresh); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(fresh); err == nil {
@@ -105,21 +121,21 @@ func TestRecordToChecksWithoutTouching(t *testing.T) {
 			t.Errorf("%s was overwritten", name)
 		}
 	}
-	recordings, err := RecordTo(old)
+	recordings, err := recorder.To(old)
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantKept(old)
-	first, second := playLocal(t, Options{Frames: 5, Recordings: recordings}), playLocal(t, Options{Frames: 9, Recordings: recordings})
+	first, second := playLocal(t, match.Options{Frames: 5, Recordings: recordings}), playLocal(t, match.Options{Frames: 9, Recordings: recordings})
 	if first.Recording != old || second.Recording != filepath.Join(dir, "old-3.bsr") {
 		t.Errorf("they went to %s and %s", first.Recording, second.Recording)
 	}
-	wantRecorded(t, first)
+	matchtest.WantRecorded(t, first)
 	wantKept(numbered)
 }
 
 func TestAMatchGoesOnWhenItCannotBeRecorded(t *testing.T) {
-	if r := playLocal(t, Options{Frames: 50, Recordings: RecordIn(filepath.Join(os.DevNull, "x"))}); r.Frames != 50 || r.RecordingErr == nil {
+	if r := playLocal(t, match.Options{Frames: 50, Recordings: recorder.In(filepath.Join(os.DevNull, "x"))}); r.Frames != 50 || r.RecordingErr == nil {
 		t.Errorf("with no folder: %+v", r)
 	}
 	for words, fail := range map[string]func(*io.PipeReader){
@@ -128,12 +144,9 @@ func TestAMatchGoesOnWhenItCannotBeRecorded(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			drain, disk := io.Pipe()
-			recordings := RecordIn(t.TempDir())
-			recordings.disk = func(file io.WriteCloser) io.WriteCloser {
-				t.Cleanup(func() { _, _ = file.Close(), drain.Close() })
-				return disk
-			}
-			m, began := newLocal(t, Options{Frames: 50, Recordings: recordings}, twoBots...), time.Now()
+			defer drain.Close() //nolint:errcheck // It cannot fail.
+			recordings := pipeStore{recorder.In(t.TempDir()), disk}
+			m, began := newLocal(t, match.Options{Frames: 50, Recordings: recordings}, twoBots...), time.Now()
 			fail(drain)
 			for range 49 {
 				m.Tick(began, nil)

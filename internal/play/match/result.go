@@ -26,7 +26,9 @@ type Result struct {
 
 	// Decided means that the match reached its own end, in a win or a draw.
 	Decided bool `json:"-"`
-	// Recording is the match's file, if it has one.
+	// Parts are the match's files. It has several only if it had to skip ahead.
+	Parts []string `json:"-"`
+	// Recording is the last of them, if there is any.
 	Recording string `json:"-"`
 	// RecordingErr says why it has none, or only part of one.
 	RecordingErr error `json:"-"`
@@ -49,9 +51,3 @@ func (d *Desync) Error() string {
 	}
 	return fmt.Sprintf("the games went out of sync at frame %d; the report is in %s", d.Frame, d.Folder)
 }
-
-// NetworkError is one sentence on how the network or a peer failed us, or refused.
-type NetworkError struct{ Cause error }
-
-func (e *NetworkError) Error() string { return e.Cause.Error() }
-func (e *NetworkError) Unwrap() error { return e.Cause }

@@ -1,0 +1,214 @@
+package netplay
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// carried is what one seat puts into a frame: its own input and, above that, a
+// bot's. With two people or more there is at most one bot for each, so without a
+// referee seat n plays the nth bot, rollback need know nothing of bots, and one
+// leaves with whoever carried it.
+type carried uint32
+
+func carry(own, bot sim.Input) carried { return carried(own) | carried(bot)<<16 }
+
+// fight is one online match: a party.Match to the party, and a match.Driver to the screens.
+type fight struct {
+	*match.Engine
+	game     *game
+	start    *protocol.Start
+	role     party.Role
+	seat     int
+	refereed bool
+	live     party.Live[sim.State]
+	endedAt  time.Time
+	past     []byte // a peer's confirmed frames
+
+	people     []sim.Input // of the tick under way
+	own, cargo sim.Input   // our input, and that of the bot that we carry
+	inputs     [sim.MaxPlayers]sim.Input
+	stepped    bool // in the last tick
+	depth      int  // frames that the last tick stepped again
+}
+
+func newFight(g *game, start *protocol.Start, role party.Role, seat int, setup sim.Setup, cpus []match.CPU) *fight {
+	o, seats := g.options, len(start.Seats)
+	f := &fight{game: g, start: start, role: role, seat: seat}
+	var names []string
+	for _, person := range start.Seats {
+		names = append(names, person.Name)
+	}
+	for range cpus {
+		names = append(names, match.BotName)
+	}
+	var local sim.Slots
+	if seat != protocol.NoSeat {
+		local = 1 << seat
+	}
+	f.Engine = match.NewEngine(&o.Options, setup, names, local, f)
+	if o.Bot != nil && local != 0 {
+		f.Bots[seat] = bot.New(o.Rules, seat, o.Bot.Seed+uint64(start.Number-1), o.Bot.Level)
+	}
+	for i, cpu := range cpus {
+		if slot := seats + i; role == party.Referee || role == party.Peer && i == seat {
+			f.Bots[slot] = bot.New(o.Rules, slot, uint64(setup.Seed)+uint64(slot), cpu.Level)
+		}
+	}
+	return f
+}
+
+func (f *fight) opening(first *sim.State) party.Opening[sim.State, carried] {
+	opening := party.Opening[sim.State, carried]{
+		State: first, DroppedInput: carried(sim.Gone),
+		// One frame of Gone would take a fighter out of harm's way.
+		CleanInput: func(in carried) carried { return carried(sim.Input(in).Clean() &^ sim.Gone) },
+	}
+	if f.role == party.Peer {
+		opening.DroppedInput = carry(sim.Gone, sim.Gone)
+	}
+	for _, player := range f.Bots[len(f.start.Seats):first.Players] {
+		opening.Bots = append(opening.Bots, func(s *sim.State) carried { return carried(player.Input(s)) })
+	}
+	return opening
+}
+
+// unpack returns the inputs by slot, until the next call.
+func (f *fight) unpack(seats []carried) []sim.Input {
+	inputs := f.inputs[:len(f.Match.Setup().Players)]
+	for slot := range inputs {
+		if slot < len(seats) {
+			inputs[slot] = sim.Input(seats[slot])
+		} else {
+			inputs[slot] = sim.Input(seats[slot-len(seats)] >> 16)
+		}
+	}
+	return inputs
+}
+
+func (f *fight) Step(state *sim.State, seats []carried, _ int, pass rollback.Pass) {
+	if pass == rollback.PassRollback {
+		f.depth++
+	} else {
+		f.stepped = true
+	}
+	f.Engine.Step(state, f.unpack(seats))
+}
+
+func (*fight) Copy(dst, src *sim.State)         { src.CopyTo(dst) }
+func (*fight) Checksum(state *sim.State) uint64 { return state.Checksum() }
+func (*fight) Resting(state *sim.State) bool    { return state.Phase == sim.Outro }
+
+func (*fight) Encode(dst []byte, state *sim.State) []byte {
+	dst, _ = state.AppendBinary(dst) // it cannot fail
+	return dst
+}
+
+func (f *fight) Decode(state *sim.State, data []byte) error {
+	if err := cmp.Or(state.UnmarshalBinary(data), state.Validate(f.Match.Rules())); err != nil {
+		return err
+	}
+	if setup := f.Match.Setup(); int(state.Players) != len(setup.Players) || state.Stage != setup.Stage || state.Frame > replay.MaxFrames {
+		return errors.New("the state is of another match")
+	}
+	return nil
+}
+
+func (f *fight) Begin(live party.Live[sim.State], first *sim.State) {
+	g := f.game
+	f.live, g.latest, g.unreported = live, f, append(g.unreported, f)
+	config := g.owner.began(f)
+	if f.role == party.Peer { // The others may need them.
+		config.InMemory, f.past = true, make([]byte, 0, pastBytes)
+	}
+	f.Record(g.now, first, config)
+	if f.role != party.Client { // One that has come back may begin with a skip.
+		f.Recorder.Open()
+	}
+}
+
+// Input asks a bot once for each frame, however long its answer has to wait.
+func (f *fight) Input(state *sim.State, again bool) carried {
+	if !again || f.Bots[f.seat] == nil {
+		f.own, _ = f.Engine.Input(f.seat, state, f.people)
+	}
+	if slot := len(f.start.Seats) + f.seat; !again && slot < len(f.Bots) {
+		f.cargo, _ = f.Engine.Input(slot, state, nil)
+	}
+	return carry(f.own, f.cargo)
+}
+
+func (f *fight) Confirm(frame rollback.Confirmed[sim.State, carried]) bool {
+	if f.role == party.Peer {
+		f.past = appendFrame(f.past, frame)
+	}
+	return f.Engine.Confirm(frame.State, f.unpack(frame.Inputs), frame.Checksum)
+}
+
+func (f *fight) Skip(to rollback.Resync[sim.State]) {
+	if to.Repair {
+		f.noteRepair(to)
+	} else if f.role == party.Client {
+		f.game.owner.logf("Caught up with the referee at frame %d", to.Frame)
+	}
+	f.Engine.Skip(to.State)
+}
+
+func (f *fight) Seal(disputed []*sim.State) []byte {
+	f.Recorder.Seal(disputed)
+	return f.Recorder.Bytes()
+}
+
+func (f *fight) End(outcome party.Outcome) {
+	f.endedAt = f.game.now
+	switch {
+	case outcome.Desync != nil:
+		desync := f.explainDesync(outcome.Desync)
+		f.Finish(desync, desync)
+	case outcome.Failure != nil:
+		f.Finish(nil, outcome.Failure)
+	default:
+		f.Finish(nil, nil)
+	}
+}
+
+// The rest is for the screens.
+
+func (f *fight) Tick(now time.Time, people []sim.Input) (consumed bool) {
+	f.stepped, f.depth, f.people = false, 0, people
+	return f.game.owner.tick(now)
+}
+
+func (f *fight) States() (previous, current, confirmed *sim.State) {
+	_, confirmed = f.live.Checkpoint()
+	if !f.stepped {
+		return f.live.State(), f.live.State(), confirmed
+	}
+	return f.live.PreviousState(), f.live.State(), confirmed
+}
+
+func (f *fight) Pace() float64 { return f.live.Pace() }
+func (f *fight) Quit()         { f.game.owner.quit() }
+
+func (f *fight) Stats() match.Stats {
+	s := f.live.Stats()
+	stats := match.Stats{
+		Stats: s.Stats, Online: true, Route: match.RouteDirect, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter,
+		Silent: s.Silence.Silent, Remaining: s.Silence.Remaining, SilentSlot: max(s.Silence.Seat, 0),
+	}
+	if f.refereed {
+		stats.Route = match.RouteReferee
+	} else if s.Relayed {
+		stats.Route = match.RouteRelay
+	}
+	return stats
+}

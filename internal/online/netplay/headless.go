@@ -1,0 +1,62 @@
+package netplay
+
+import (
+	"context"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/play/match"
+)
+
+// This file is the loops that run in real time, where there is no window to do it.
+
+// maxCatchUp is the most lost time that is made up for by ticking faster.
+const maxCatchUp = 250 * time.Millisecond
+
+// metronome sleeps from tick to tick, without drifting.
+type metronome struct{ next time.Time }
+
+func (m *metronome) sleep(tickedAt time.Time, interval time.Duration) {
+	m.next = m.next.Add(interval)
+	if tickedAt.Sub(m.next) > maxCatchUp {
+		m.next = tickedAt
+	}
+	time.Sleep(time.Until(m.next))
+}
+
+// RunOne plays or watches one match with no screen, and leaves. Without
+// Options.Bot the local fighter stands still.
+func (p *Party) RunOne(ctx context.Context) error {
+	defer p.CloseAndWait()
+	for clock := (metronome{time.Now()}); ; {
+		now, interval := time.Now(), match.Frame/4
+		if m := p.Match(); m == nil {
+			// Short sleeps keep our own wait out of the handshake's round trips.
+			p.party().SetUnattended()
+			p.SetReady(true)
+			p.Poll(now)
+		} else {
+			m.Tick(now, nil)
+			interval = time.Duration(float64(match.Frame) / m.Pace())
+		}
+		p.Notices()
+		switch m := p.Match(); {
+		case m != nil && m.Over():
+			return m.Err()
+		case p.Phase() == party.Ended:
+			return p.Err()
+		case ctx.Err() != nil:
+			return ctx.Err()
+		}
+		clock.sleep(now, interval)
+	}
+}
+
+// CloseAndWait is Close for a program that is about to exit. It returns when the
+// party is Closed, which takes a few seconds at most.
+func (p *Party) CloseAndWait() {
+	p.Close()
+	for p.Poll(time.Now()); !p.Closed(); p.Poll(time.Now()) {
+		time.Sleep(match.Frame / 4)
+	}
+}

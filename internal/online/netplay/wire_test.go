@@ -1,0 +1,133 @@
+//go:build !js
+
+package netplay
+
+import (
+	"errors"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/online/runner"
+	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
+)
+
+func TestDatagramsASecond(t *testing.T) {
+	play(t, lineOf(t, "continent"), func(s *scene) {
+		host, _ := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+		s.reachFrame(120, host)
+		const seconds = 10
+		before := []int{s.players[0].machine.Sent().Datagrams, s.players[1].machine.Sent().Datagrams}
+		s.wait(seconds * time.Second)
+		for i, p := range s.players {
+			rate := (p.machine.Sent().Datagrams - before[i]) / seconds
+			if t.Logf("%d datagrams a second", rate); rate < 60 || rate > 120 {
+				t.Error("want 60 to 120")
+			}
+		}
+	})
+}
+
+func TestPlayResumesSoonAfterABlackout(t *testing.T) {
+	play(t, lineOf(t, "continent"), func(s *scene) {
+		host, guest := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+		for i := range 6 {
+			s.reachFrame(uint32(100*(i+1)), host)
+			dark := s.players[i%2].machine
+			dark.SetDown(true)
+			s.wait(3 * time.Second)
+			a, b := host.Match().State().Frame, guest.Match().State().Frame
+			dark.SetDown(false)
+			began := time.Now()
+			s.until("play", 5*time.Second, func() bool { return host.Match().State().Frame > a && guest.Match().State().Frame > b })
+			took := time.Since(began) - match.Frame // until sleeps once more after the tick
+			if t.Logf("both stepped again after %v", took.Round(time.Millisecond)); took > 150*time.Millisecond {
+				t.Error("want 150 ms at most")
+			}
+		}
+	})
+}
+
+func TestBurstsOfLoss(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		host, guest := s.duel(robot(t, 1, 900), robot(t, 2, 0))
+		for _, p := range s.players {
+			p.machine.SetLine(virtualnet.Line{Delay: 45 * time.Millisecond, Loss: 0.1, Burst: 6})
+		}
+		s.until("the end", time.Minute, func() bool { return len(host.results)*len(guest.results) > 0 })
+		r := wantAgreed(t, host, guest)
+		if t.Logf("%d of %d ticks stalled", r.StalledTicks, r.Ticks); r.Frames != 900 || r.MaxRollback > 8 || r.StalledTicks > r.Ticks/4 {
+			t.Errorf("got %+v", r)
+		}
+	})
+}
+
+func TestTheDelayIsPickedAgainBetweenRounds(t *testing.T) {
+	play(t, lan, func(s *scene) {
+		a, b := robot(t, 1, 0), robot(t, 2, 0)
+		a.Rules = edited(func(r *sim.Rules) { r.Characters[0].Health = 100 })
+		b.Rules, b.Delay = a.Rules, new(1)
+		host, guest := s.duel(a, b)
+		s.reachFrame(10, host)
+		guest.machine.SetLine(virtualnet.Line{Delay: 150 * time.Millisecond})
+		m := host.Match()
+		s.until("a round's end", time.Minute, func() bool {
+			if now := m.Confirmed(); now.Round == 1 && now.Phase < sim.Outro && m.Stats().Delay != 0 {
+				t.Fatalf("the delay became %d during the round", m.Stats().Delay)
+			}
+			return m.Confirmed().Round == 2
+		})
+		if h, g := m.Stats().Delay, guest.Match().Stats().Delay; h != 3 || g != 1 {
+			t.Errorf("the delays are %d and %d, want 3 and the 1 that was asked for", h, g)
+		}
+	})
+}
+
+func TestAFloodOfMessagesGrowsNothing(t *testing.T) {
+	play(t, lan, func(s *scene) {
+		host, guest := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+		s.reachFrame(10, host)
+		flood := func() (heap int64) {
+			for range 90 {
+				for range 8 {
+					guest.say(t, 0, protocol.Encode(&protocol.Ping{}))
+					guest.say(t, 0, protocol.Encode(&protocol.Selection{After: 1}))
+					guest.say(t, 0, protocol.Encode(&protocol.Evidence{Piece: protocol.Piece{Match: 9, Data: make([]byte, 4<<10)}}))
+				}
+				s.tick()
+			}
+			var stats runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&stats)
+			return int64(stats.HeapAlloc)
+		}
+		before := flood()
+		if grown := flood() - before; grown > 1<<20 || host.Phase() != party.Playing || host.Match().Confirmed().Frame < 170 {
+			t.Errorf("4 MB of messages grew the heap by %d bytes, and left the host %v at frame %d", grown, host.Phase(), host.Match().Confirmed().Frame)
+		}
+	})
+}
+
+func TestARouterThatRefusesLeavesTheRoomOpen(t *testing.T) {
+	// Not in virtual time: the router is asked over a real socket, on loopback.
+	var router mockrouter.Router
+	router.Off.Store(true)
+	host := Host(router.Start(t), Options{Options: match.Options{Rules: builtin}}, Room{Listen: "127.0.0.1:0", OpenPort: true})
+	defer host.CloseAndWait()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline) && host.Phase() != party.Ended; time.Sleep(match.Frame) {
+		host.Poll(time.Now())
+		if state, err := host.Port(); state == runner.PortRefused {
+			if !errors.Is(err, neterror.ErrNoGateway) || host.Phase() != party.Waiting || !host.LocalOnly() {
+				t.Errorf("the host is %v after %v", host.Phase(), err)
+			}
+			return
+		}
+	}
+	t.Fatalf("no answer; the host is %v with %v", host.Phase(), host.Err())
+}

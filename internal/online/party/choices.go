@@ -1,0 +1,133 @@
+package party
+
+import (
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+)
+
+// This file is what a player does between matches, and which screen follows.
+
+// SetPick changes ours, while Selecting and not ready.
+func (p *Party) SetPick(pick uint64) {
+	if p.phase == Selecting && !p.selection.Ready && p.rules.CheckPick(pick) == nil {
+		p.selection.Pick = pick
+	}
+}
+
+// SetReady settles our pick while Selecting, or asks for a rematch once Finished;
+// or it takes that back. The match starts when all are ready.
+func (p *Party) SetReady(ready bool) {
+	if p.role&asPlayer != 0 && (p.phase == Selecting || p.phase == Finished) {
+		p.selection.Ready = ready
+	}
+}
+
+// BackToSelect leaves the result for the select screen or, if a seat has fallen
+// empty, for the wait. The others follow once they are done with the result.
+func (p *Party) BackToSelect() {
+	if p.role&asPlayer != 0 && p.phase == Finished {
+		p.selection.Selecting, p.selection.Ready = true, false
+		p.choosePhase()
+	}
+}
+
+// SetUnattended is Config.Unattended, for a party that is already made.
+func (p *Party) SetUnattended() { p.config.Unattended = true }
+
+// refreshSelection fills in what the player does not choose.
+func (p *Party) refreshSelection() {
+	p.selection.After, p.selection.Linked = p.roster.Matches, [protocol.MaxSeats]protocol.Run{}
+	for m := range p.roster.players {
+		if c := p.conns.to(m.Person); c != nil && c.state == ready {
+			p.selection.Linked[m.Seat] = c.person.Run
+		}
+	}
+}
+
+// playerWent decides whether the room waits for another.
+func (p *Party) playerWent(why *failure.Failure, wasFull bool) {
+	cannotPlay := why.Cause == failure.Version || why.Cause == failure.Content || why.Cause == failure.NoRoute
+	alone := p.roster.countPlayers() <= 1 && (wasFull || !p.refereed())
+	if p.config.Private || p.config.Unattended && p.self.Place == hostPlace && (alone || cannotPlay && p.match == nil) {
+		p.EndAfterMatch(why)
+	}
+	p.tell(why)
+}
+
+// choosePhase works out where we are from all else.
+func (p *Party) choosePhase() {
+	switch {
+	case p.match != nil:
+		p.setPhase(Playing)
+	case p.last != nil && !p.selection.Selecting && !p.doneWithResult():
+		p.setPhase(Finished)
+	case p.canSelect():
+		p.toSelect()
+	default:
+		p.selection.Selecting, p.selection.Ready = true, false
+		p.setPhase(p.waitingPhase())
+	}
+}
+
+// doneWithResult reports whether the rematch that we could ask for is off.
+func (p *Party) doneWithResult() bool {
+	switch {
+	case p.role&asPlayer == 0:
+		return false
+	case !p.roster.Full:
+		return p.selection.Ready
+	case !p.roster.seatsOf(p.last):
+		return true
+	}
+	for m := range p.roster.players {
+		if p.selection.Ready && m.Place != p.self.Place && m.Selection.Selecting && m.Selection.After == p.roster.Matches {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Party) canSelect() bool {
+	us := p.roster.find(p.self)
+	if us == nil || us.Seat == protocol.NoSeat || us.Run != p.self.Run || !p.roster.Full || p.comeback.pending() {
+		return false
+	}
+	if p.roster.Playing && (p.last == nil || p.last.Number != p.roster.Matches) {
+		return false
+	}
+	hub := p.conns.at(p.room.Hub)
+	return p.phase >= Selecting || hub == nil || hub.state == ready
+}
+
+func (p *Party) toSelect() {
+	if p.phase == Selecting {
+		return
+	}
+	if p.phase < Selecting {
+		for c := range p.conns.all {
+			if rtt, _ := c.roundTrip(); c.state == ready && c.role != asSpectator {
+				p.progressf("Connected to %s: %s, round trip %d ms", p.who(c), map[bool]string{false: "direct", true: "relay"}[c.relayed], rtt.Milliseconds())
+			}
+		}
+	}
+	if p.news != nil && p.news.Cause != failure.MatchOver {
+		p.news = nil
+	}
+	p.selection.Selecting, p.selection.Ready = true, false
+	p.setPhase(Selecting)
+}
+
+func (p *Party) waitingPhase() Phase {
+	if p.role == asSpectator || p.roster.Playing && !p.comeback.pending() {
+		return Waiting
+	}
+	for c := range p.conns.all {
+		if c.is(greeting|measuring) && c.role != asSpectator && p.roster.countPlayers() >= p.room.Seats-1 {
+			return Greeting
+		}
+	}
+	if hub := p.conns.at(p.room.Hub); hub != nil && hub.is(greeting|measuring) || p.roster.countPlayers() == p.room.Seats {
+		return Greeting
+	}
+	return Waiting
+}

@@ -1,0 +1,230 @@
+package party
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+)
+
+// A game that crashed comes back on new links, and says hello as the same member
+// in a new run. A referee just sends it the Start again. Without one, each other
+// player sends a Resume and, during a match, its past. The game plays the
+// shortest of those from frame 0, which gives it a state that it need not trust
+// anyone for, and a recording of the whole match.
+//
+// If another game is down too, it waits until that one is back or the others say
+// that it is gone. Two that come back together need nothing from each other.
+
+// comebackSlack is time to connect, on top of what the others would wait.
+const comebackSlack = 3 * time.Second
+
+// Before is what a game remembers from before it crashed.
+type Before struct {
+	Pick    uint64
+	Playing bool // a match was under way
+	Alone   bool // nobody else was there to wait for us
+	Private bool // as in Config
+	Timeout time.Duration
+}
+
+// comeback is our own way back into the room.
+type comeback struct {
+	possible bool // we crashed, and have begun no match since
+	playing  bool
+	// The countdown. It is zero once we know where the room is.
+	since, until time.Time
+	timeout      time.Duration
+}
+
+func (b *comeback) pending() bool { return !b.until.IsZero() }
+
+// awaitsMatch reports whether another player has told us of a match to go back into.
+func (b *comeback) awaitsMatch(p *Party) bool { return b.possible && p.latestResume() != nil }
+
+// briefing is what another player has told us since we came back.
+type briefing struct {
+	resume *protocol.Resume
+	past   protocol.Transfer
+}
+
+func (b *briefing) briefed() bool { return b.resume != nil }
+
+// past is the part of a match that was played before this game started again.
+type past struct {
+	recording []byte
+	present   [protocol.MaxSeats]bool
+	left      []int
+}
+
+// ComeBack says, while Connecting, that we will enter with the token of a game that crashed.
+func (p *Party) ComeBack(now time.Time, before Before) {
+	p.now, p.config.Private = now, before.Private
+	if p.rules.CheckPick(before.Pick) == nil {
+		p.selection.Pick = before.Pick
+	}
+	p.comeback = comeback{possible: true, playing: before.Playing, since: now, timeout: before.Timeout}
+	if !before.Alone {
+		p.extendComeback()
+	}
+}
+
+// StartAfresh says that the token was no good, so we will enter as a newcomer.
+func (p *Party) StartAfresh() {
+	p.finishComeback()
+	p.comeback.possible = false
+}
+
+func (p *Party) extendComeback() { p.comeback.until = p.now.Add(p.comeback.timeout + comebackSlack) }
+
+// finishComeback says that there is no match to go back into.
+func (p *Party) finishComeback() {
+	if p.comeback.playing {
+		p.tell(MatchOver())
+	}
+	p.comeback.playing, p.comeback.until = false, time.Time{}
+}
+
+// MatchOver is the failure of a player who has come back too late.
+func MatchOver() *failure.Failure {
+	return failure.New(failure.MatchOver, "", "the match ended before you were back")
+}
+
+// checkComeback goes back into a match if it can, and gives up at the end of the countdown.
+func (p *Party) checkComeback() {
+	if p.comeback.awaitsMatch(p) {
+		p.tryToResume()
+	}
+	if p.phase == Ended || !p.comeback.pending() || p.now.Before(p.comeback.until) {
+		return
+	}
+	why := failure.New(failure.Lost, "", "nobody was found in the room any more")
+	if p.comeback.playing {
+		why = MatchOver()
+	}
+	if resume := p.latestResume(); resume != nil {
+		p.giveUpOn(resume.Match)
+	}
+	// A host keeps its room for whoever is in it, or has the invite and no match to finish.
+	switch hosting, company := p.role&asHub != 0, p.roster.countPlayers() > 1; {
+	case hosting && company, !hosting && p.roster.Format != nil:
+		p.finishComeback()
+	case hosting && !p.comeback.playing && !p.config.Private && !p.config.Unattended:
+		p.finishComeback()
+		p.tell(why)
+	default:
+		p.End(why)
+	}
+}
+
+// briefIfNoMatch tells a player who has come back what we know, unless a match will.
+func (p *Party) briefIfNoMatch(c *conn) {
+	if !c.rejoined || c.role&p.role&asPlayer == 0 || p.roster.Format == nil && p.match == nil || p.comeback.pending() {
+		return
+	}
+	if p.match == nil || !p.match.awaits(c) {
+		c.send(p.now, &protocol.Resume{Roster: p.roster.Roster})
+	}
+}
+
+func (p *Party) hearResume(c *conn, resume *protocol.Resume) error {
+	if !p.comeback.possible {
+		// We took our place back long ago, and the sender has only just.
+		return nil
+	}
+	c.briefing = briefing{resume: resume}
+	if h, ok := p.side.(*hub); ok {
+		h.recover(&resume.Roster)
+	}
+	switch {
+	case resume.Match != nil:
+		// Their countdown for any other who is down may have only just begun.
+		p.comeback.playing, p.comeback.timeout = true, max(p.comeback.timeout, c.timeout)
+		p.extendComeback()
+	case p.role&asHub != 0 && !p.comeback.awaitsMatch(p) && (p.room.Seats == 2 || !p.comeback.playing):
+		p.finishComeback()
+	}
+	return nil
+}
+
+func (p *Party) hearPast(c *conn, piece *protocol.Past) error {
+	if c.resume == nil || c.resume.Match == nil {
+		return nil // We have given up on that match.
+	}
+	return c.past.Add(&piece.Piece)
+}
+
+func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
+	if p.match != nil {
+		return p.match.hear(c, gone)
+	}
+	if r := c.resume; r != nil && r.Match != nil && r.Match.Number == gone.Match {
+		r.Present[gone.Seat] = false
+	}
+	return nil
+}
+
+// latestResume returns one of the newest match that we have been told of, or nil.
+func (p *Party) latestResume() (latest *protocol.Resume) {
+	for _, c := range p.conns.list {
+		if r := c.resume; r != nil && r.Match != nil && c.is(greeted) && (latest == nil || r.Match.Number > latest.Match.Number) {
+			latest = r
+		}
+	}
+	return latest
+}
+
+// tryToResume goes back into the match once everyone in it has been heard.
+func (p *Party) tryToResume() {
+	latest := p.latestResume()
+	start, found := latest.Match, past{present: latest.Present}
+	for _, c := range p.conns.list {
+		if r := c.resume; r != nil && r.Match != nil && r.Match.Number == start.Number {
+			for seat := range found.present {
+				found.present[seat] = found.present[seat] && r.Present[seat]
+			}
+		}
+	}
+	ours, complete := seatOf(start, p.self), true
+	tooLate := ours == protocol.NoSeat || !found.present[ours]
+	for seat, person := range start.Seats {
+		switch c := p.conns.to(person); {
+		case seat == ours || !found.present[seat]:
+		case c == nil || c.state != ready:
+			complete = false
+		case c.resume != nil && c.resume.Match == nil && c.resume.Roster.Matches >= start.Number:
+			tooLate = true // It has ended for them.
+		case c.resume != nil && c.resume.Match != nil && c.past.Whole:
+			if found.recording == nil || len(c.past.Data) < len(found.recording) {
+				found.recording, found.left = c.past.Data, c.resume.Left
+			}
+		case c.hello.Playing || c.person.Run == person.Run:
+			complete = false // Only one who crashed too has nothing to send.
+		}
+	}
+	switch {
+	case tooLate || complete && found.recording == nil:
+		p.giveUpOn(start)
+		if p.roster.Format != nil {
+			p.finishComeback()
+		}
+	case complete:
+		if err := p.begin(start, &found); err != nil {
+			p.End(failure.Of(fmt.Errorf("the match cannot go on: %w", err)))
+		}
+	}
+}
+
+// giveUpOn tells the players of a match not to wait for us.
+func (p *Party) giveUpOn(start *protocol.Start) {
+	ours := seatOf(start, p.self)
+	for _, c := range p.conns.list {
+		if c.resume != nil {
+			c.resume.Match, c.past = nil, protocol.Transfer{}
+		}
+		if c.is(greeted) && c.plays() && ours != protocol.NoSeat {
+			c.send(p.now, &protocol.Gone{Match: start.Number, Seat: ours})
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package party
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/desync"
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// This file is all that a party knows of a game. Its content, format and set-up
+// are the game's own JSON, and a pick is its own 64 bits. All of them may come
+// from a stranger.
+
+// Rules is a game between matches.
+type Rules interface {
+	// Differences says how another game's content differs from Config.Content, or is empty.
+	Differences(content json.RawMessage) string
+	// CheckFormat says why a room with this many seats cannot play a format.
+	CheckFormat(format json.RawMessage, seats int) error
+	CheckPick(pick uint64) error
+	// Setup returns the match of a checked format, and of checked picks by seat.
+	Setup(format json.RawMessage, picks []uint64, seed uint32) json.RawMessage
+}
+
+// Game is a game with states S and inputs I.
+type Game[S any, I rollback.Input] interface {
+	Rules
+	// NewMatch says why a match cannot be played, or prepares it. Nothing may come of
+	// that before its Begin. Our seat is protocol.NoSeat unless we play.
+	NewMatch(start *protocol.Start, role Role, seat int) (Match[S, I], Opening[S, I], error)
+}
+
+// Role is this machine's part in a match.
+type Role uint8
+
+// The roles.
+const (
+	Peer      Role = iota // plays, linked to every other player
+	Client                // plays, under a referee
+	Referee               // runs the match for its clients
+	Spectator             // watches
+)
+
+// Opening is what rollback needs to start a match.
+type Opening[S any, I rollback.Input] struct {
+	State *S
+	// Bots play the slots that follow the seats, when there is a referee.
+	Bots         []func(*S) I
+	DroppedInput I
+	CleanInput   func(I) I
+}
+
+// Match is the game's side of one match.
+type Match[S any, I rollback.Input] interface {
+	rollback.RefereedGame[S, I]
+
+	// Begin is called once, with the first state that this machine has.
+	Begin(live Live[S], first *S)
+	// Input returns this machine's. If again is set, the last one was not taken.
+	Input(state *S, again bool) I
+	// Confirm takes a frame that can no longer change, and reports whether it is the last.
+	Confirm(rollback.Confirmed[S, I]) (last bool)
+	// Resting reports whether nobody would feel a change of input delay now.
+	Resting(*S) bool
+	// Skip says that the match goes on from another's state, and frames were missed.
+	Skip(rollback.Resync[S])
+	// End is the last call.
+	End(Outcome)
+
+	// Past returns a peer's confirmed frames, for another peer's Replay.
+	Past() []byte
+	// Replay plays a Past of this match from its start, and gives each frame to each.
+	// It fails if that comes out differently here. It may precede Begin.
+	Replay(past []byte, each func(rollback.Confirmed[S, I])) error
+	// Seal completes the recording after a desync, with some recent states, and returns it.
+	Seal(disputed []*S) (recording []byte)
+}
+
+// Live is a match as it stands. States are valid until the party's next Update or Tick.
+type Live[S any] interface {
+	State() *S
+	PreviousState() *S
+	Checkpoint() (rollback.Checkpoint, *S)
+	Pace() float64
+	Stats() Stats
+}
+
+// Stats is how a match's connection is doing. With several peers, each figure is
+// the worst of theirs.
+type Stats struct {
+	rollback.Stats
+	Ahead       int // frames that rest on guesses
+	RTT, Jitter time.Duration
+	Relayed     bool
+	Silence     Countdown // of whoever the match would wait for
+}
+
+// Outcome is how a match ended. With neither field it ran its course, or we left it.
+type Outcome struct {
+	Desync  *desync.Evidence
+	Failure *failure.Failure // what cut it short
+}

@@ -1,0 +1,313 @@
+package party
+
+import (
+	"errors"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+)
+
+const (
+	// rosterEvery spaces out the rosters that nobody is waiting for, so that no
+	// number of spectators or of picks in mid-match makes the hub flood the rest.
+	rosterEvery = 500 * time.Millisecond
+	// linkWait is longer than a link takes to open, or to fail.
+	linkWait = 20 * time.Second
+	// maxIdle is how long a referee keeps a room that has no match.
+	maxIdle = 15 * time.Minute
+)
+
+// hub is the side of the party that owns the roster: the host's, or a referee's.
+type hub struct {
+	party    *Party
+	audience audience
+	// revision counts the roster's changes. Those up to urgent go out at once.
+	revision, urgent int
+	locked           bool
+	closed           bool // no more links will come
+
+	idleSince     time.Time
+	unlinkedSince time.Time // zero unless all are here, and two have no link
+}
+
+func newHub(p *Party) *hub {
+	h := &hub{party: p, audience: audience{party: p}, revision: 1, urgent: 1, idleSince: p.now}
+	if p.role&asPlayer != 0 {
+		p.roster.Format = p.config.Format
+		p.roster.add(p.self, true)
+	}
+	return h
+}
+
+func (h *hub) changed(urgent bool) {
+	h.revision++
+	if urgent {
+		h.urgent = h.revision
+	}
+}
+
+func (h *hub) met(c *conn) error {
+	p := h.party
+	if c.person.Place == hostPlace && p.roster.Format == nil {
+		if err := p.rules.CheckFormat(c.hello.Format, p.room.Seats); err != nil {
+			return unplayable(err)
+		}
+		p.roster.Format = c.hello.Format
+	}
+	h.changed(c.plays())
+	if m := p.roster.find(c.person); m != nil {
+		m.Person, m.Selection.Ready = c.person, false
+		return nil
+	}
+	p.roster.add(c.person, c.plays()).Selection = protocol.Selection{After: p.roster.Matches, Selecting: c.plays()}
+	if c.plays() {
+		p.notify(Notice{Kind: PlayerCame, Text: p.who(c)})
+	} else {
+		p.detailf("A spectator came")
+	}
+	return nil
+}
+
+func (h *hub) lost(c *conn, why *failure.Failure) {
+	p := h.party
+	member, wasFull := c.known && p.roster.find(c.person) != nil, p.roster.Full
+	if member {
+		p.roster.remove(c.person.Place)
+		h.changed(c.plays())
+	}
+	switch {
+	case !c.plays() && member:
+		p.detailf("A spectator left")
+		return
+	case !c.plays():
+		p.detailf("Turned away: %v", why)
+		return
+	case member:
+		p.roster.Full = false
+		for other := range p.conns.all {
+			if other.is(greeted) {
+				other.send(p.now, &protocol.Departure{Person: c.person, Cause: why.Cause})
+			}
+		}
+	}
+	if h.closed || c.person.Place == hostPlace && member {
+		p.EndAfterMatch(why)
+	}
+	p.playerWent(why, wasFull)
+	if c.person.Place == hostPlace {
+		p.EndAfterMatch(hostGone())
+	}
+}
+
+func (h *hub) unlinked(why *failure.Failure) {
+	switch p := h.party; {
+	case p.role == asHub && why.Cause == failure.NoRoute:
+	case p.role == asHub: // The last player has gone, or the server has.
+		p.End(why)
+	case why.Cause != failure.NoRoute:
+		h.closed = true
+		if !p.roster.Full || why.Cause == failure.SeatTaken {
+			p.EndAfterMatch(why)
+		}
+	case p.roster.Full, p.match != nil, p.comeback.pending():
+		// A player who cannot be reached may have crashed, and has a countdown.
+	default:
+		p.playerWent(why, false)
+	}
+}
+
+func (h *hub) hear(from *conn, message protocol.Message) error {
+	p := h.party
+	selection, ok := message.(*protocol.Selection)
+	member := p.roster.find(from.person)
+	if !ok || member == nil {
+		return errOutOfTurn
+	}
+	if err := p.rules.CheckPick(selection.Pick); err != nil {
+		return err
+	}
+	// One from before the latest match crossed with its start, which settled it.
+	if selection.After >= p.roster.Matches && *selection != member.Selection {
+		member.Selection = *selection
+		h.changed(false)
+	}
+	return nil
+}
+
+// recover takes what a guest remembers, after the host's own game has started again.
+func (h *hub) recover(theirs *protocol.Roster) {
+	p := h.party
+	p.roster.Matches = max(p.roster.Matches, theirs.Matches)
+	for _, m := range theirs.Members {
+		plays := m.Seat != protocol.NoSeat && p.roleAt(m.Place, false) == asPlayer
+		if plays && p.roster.at(m.Place) == nil && p.rules.CheckPick(m.Selection.Pick) == nil && p.expect(m.Person) {
+			m.Selection.Ready = false
+			p.roster.add(m.Person, true).Selection = m.Selection
+		}
+	}
+	p.roster.Full = p.roster.Full || theirs.Full && p.roster.countPlayers() == p.room.Seats
+	h.changed(true)
+}
+
+func (h *hub) matchEnding() {
+	h.audience.finish()
+	h.idleSince = h.party.now
+}
+
+func (h *hub) update() {
+	p := h.party
+	h.updateMembers()
+	if p.match == nil && !p.comeback.awaitsMatch(p) {
+		h.gather()
+	}
+	if playing := p.match != nil || p.comeback.pending() && p.comeback.playing; playing != p.roster.Playing {
+		p.roster.Playing = playing
+		h.changed(true)
+	}
+	if locked := p.roster.Full || p.match != nil; locked != h.locked {
+		h.locked = locked
+		p.conns.add(Output{Kind: map[bool]OutputKind{true: Lock, false: Unlock}[locked]})
+	}
+	h.sendRosters()
+	h.audience.update()
+}
+
+// updateMembers copies our own selection, and each player's silence, into the roster.
+func (h *hub) updateMembers() {
+	p := h.party
+	for m := range p.roster.players {
+		c := p.conns.to(m.Person)
+		if c == nil {
+			p.refreshSelection()
+			if m.Selection != p.selection {
+				m.Selection = p.selection
+				h.changed(false)
+			}
+			continue
+		}
+		var since time.Time
+		m.Silent, m.Timeout = 0, 0
+		if p.away(c) {
+			since, m.Silent, m.Timeout = c.heardAt, max(c.silence(p.now), 1), c.timeout
+		}
+		if !since.Equal(c.silentSince) {
+			c.silentSince = since
+			h.changed(true)
+		}
+	}
+}
+
+// allHere reports whether every seat has a player who is measured and answering.
+func (h *hub) allHere() bool {
+	p := h.party
+	for m := range p.roster.players {
+		if c := p.conns.to(m.Person); c != nil && (c.state != ready || m.Silent > 0) {
+			return false
+		}
+	}
+	return p.roster.countPlayers() == p.room.Seats
+}
+
+// gather fills the room, and starts a match when everyone is ready.
+func (h *hub) gather() {
+	p := h.party
+	if p.role == asHub {
+		h.closeIfUnused()
+	}
+	if !h.allHere() {
+		h.unlinkedSince = time.Time{}
+		return
+	}
+	if later := p.roster.unlinked(); later != nil && !p.refereed() {
+		h.awaitLink(later)
+		return
+	}
+	h.unlinkedSince = time.Time{}
+	if !p.roster.Full {
+		p.roster.Full = true
+		h.changed(true)
+	}
+	p.finishComeback()
+	if p.ending == nil && p.roster.everyoneReady() {
+		h.startMatch()
+	}
+}
+
+// closeIfUnused keeps a room from holding a referee for nothing.
+func (h *hub) closeIfUnused() {
+	switch p, idle := h.party, h.party.now.Sub(h.idleSince); {
+	case idle > maxIdle:
+		p.EndAfterMatch(roomIdle())
+	case p.roster.Format == nil && idle > linkWait+p.config.Timeout:
+		p.EndAfterMatch(hostGone())
+	}
+}
+
+// awaitLink turns a guest away if their link to another does not come.
+func (h *hub) awaitLink(later *protocol.Member) {
+	p := h.party
+	if h.unlinkedSince.IsZero() {
+		h.unlinkedSince = p.now
+	}
+	if c := p.conns.to(later.Person); c != nil && p.now.Sub(h.unlinkedSince) > linkWait {
+		p.dismiss(c, departed(p.who(c), failure.NoRoute))
+	}
+}
+
+func (h *hub) startMatch() {
+	p := h.party
+	start := &protocol.Start{Number: p.roster.Matches + 1, Format: p.roster.Format, Limit: p.config.Frames}
+	var picks []uint64
+	for seat := range p.room.Seats {
+		m := p.roster.inSeat(seat)
+		start.Seats, picks = append(start.Seats, m.Person), append(picks, m.Selection.Pick)
+		m.Selection.After, m.Selection.Ready, m.Selection.Selecting = start.Number, false, false
+		c := p.conns.to(m.Person)
+		if c == nil {
+			continue
+		}
+		if frames := c.hello.Frames; frames > 0 && (start.Limit == 0 || frames < start.Limit) {
+			start.Limit = frames
+		}
+		if !p.refereed() {
+			start.Delay = max(start.Delay, c.delay())
+		}
+	}
+	start.Setup = p.rules.Setup(start.Format, picks, p.config.Random.Uint32())
+	if err := p.begin(start, nil); err != nil {
+		p.EndAfterMatch(failure.Of(errors.Join(errors.New("the match could not start"), err)))
+		return
+	}
+	for _, person := range start.Seats {
+		if c := p.conns.to(person); c != nil {
+			c.send(p.now, start)
+		}
+	}
+}
+
+func (h *hub) sendRosters() {
+	p := h.party
+	if p.roster.Format == nil {
+		return
+	}
+	for c := range p.conns.all {
+		// A host that has come back hears what a guest remembers before it tells them anything.
+		if c.revision == h.revision || !c.is(greeted) || c.state == measuring && p.comeback.pending() {
+			continue
+		}
+		awaited := c.revision < h.urgent || c.plays() && p.match == nil
+		if awaited || p.now.Sub(c.rosterAt) >= rosterEvery {
+			c.revision, c.rosterAt = h.revision, p.now
+			c.send(p.now, &p.roster.Roster)
+		}
+	}
+}
+
+// SetReplay tells a referee's room where its server keeps the latest match.
+func (p *Party) SetReplay(path string) {
+	if h, ok := p.side.(*hub); ok && path != p.roster.Replay {
+		p.roster.Replay = path
+		h.changed(true)
+	}
+}

@@ -1,0 +1,310 @@
+package party
+
+import (
+	"errors"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/desync"
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// mesh drives a match in which every player is linked to every other.
+type mesh[S any, I rollback.Input] struct {
+	base[S, I]
+	*rollback.Session[S, I]
+	peers   [protocol.MaxSeats]peer // by seat
+	epoch   uint16
+	history *desync.History[S]
+	dispute *dispute[S] // nil unless there has been a desync
+
+	readyAt  time.Time // our first tick
+	running  bool      // the first frame is due
+	polledAt time.Time // the session's last tick or poll
+	endingAt time.Time // when the last frame was confirmed
+}
+
+// peer is another seat of a mesh.
+type peer struct {
+	in       bool         // it is still in the match
+	run      protocol.Run // that has it now
+	heard    bool         // a packet of that run has come
+	returned bool         // and that is not the run that began the match
+	relayed  bool
+	refused  bool // the log has said that it sent a bad packet
+}
+
+func newMesh[S any, I rollback.Input](b base[S, I], past *past) (driver, error) {
+	p := b.party
+	m := &mesh[S, I]{base: b, epoch: b.start.Epoch(), history: desync.NewHistory(b.game.Copy)}
+	config := rollback.SessionConfig[S, I]{
+		Players: len(b.start.Seats), Local: b.seat, Delay: b.start.Delay, DroppedInput: b.opening.DroppedInput,
+		FrameTime: p.config.FrameTime, Timeout: p.config.Timeout, OnConfirm: m.confirmed,
+	}
+	for seat, person := range b.start.Seats {
+		if seat == b.seat || past != nil && !past.present[seat] || !p.expect(person) {
+			continue
+		}
+		// The host has not measured the links between its guests.
+		config.Delay = max(config.Delay, m.connOf(seat).delay())
+		m.peers[seat] = peer{in: true, run: person.Run, relayed: m.connOf(seat).relayed}
+	}
+	config.Delay = m.delay(config.Delay)
+	state := b.opening.State
+	if past != nil {
+		var err error
+		if state, config.Start, err = m.checkPast(past); err != nil {
+			return nil, err
+		}
+		m.epoch, m.running, config.Resume = p.self.Run.Epoch(), true, true
+	}
+	config.Epoch = m.epoch
+	var err error
+	if m.Session, err = rollback.NewSession(b.game, state, config); err != nil {
+		return nil, err
+	}
+	b.game.Begin(m, b.opening.State)
+	if b.start.Limit > 0 {
+		m.EndAt(b.start.Limit)
+	}
+	for seat := range b.start.Seats {
+		if !m.peers[seat].in {
+			m.Drop(seat)
+		}
+	}
+	if past == nil {
+		p.progressf("Match %d begins, with an input delay of %d", b.start.Number, config.Delay)
+	} else {
+		m.rejoin(past)
+	}
+	return m, nil
+}
+
+// others yields each other seat that is still in the match, with its connection.
+func (m *mesh[S, I]) others(yield func(int, *conn) bool) {
+	for seat := range m.start.Seats {
+		if !m.peers[seat].in {
+			continue
+		}
+		if c := m.connOf(seat); c != nil && !yield(seat, c) {
+			return
+		}
+	}
+}
+
+func (m *mesh[S, I]) countOthers() (n int) {
+	for range m.others {
+		n++
+	}
+	return n
+}
+
+// seatIn returns the seat of a connection's player, if they are still in the match.
+func (m *mesh[S, I]) seatIn(c *conn) (seat int, in bool) {
+	seat = seatOf(m.start, c.person)
+	return seat, seat != protocol.NoSeat && m.peers[seat].in
+}
+
+func (m *mesh[S, I]) confirmed(frame rollback.Confirmed[S, I]) {
+	m.history.Add(frame.Frame, frame.State, frame.Checksum)
+	if m.game.Confirm(frame) || frame.Frame == m.start.Limit {
+		m.EndAt(frame.Frame)
+		m.endingAt = m.party.now
+	}
+	m.pickDelayAgain(frame.State, m, m.SetDelay)
+}
+
+// patience bounds how long a player who is not silent can hold the match up. It
+// leaves time for one who crashed to start again and load.
+func (m *mesh[S, I]) patience() time.Duration { return 2 * m.party.config.Timeout }
+
+func (m *mesh[S, I]) receive(from *conn, packet []byte, waited time.Duration) {
+	seat, in := m.seatIn(from)
+	if !in {
+		return
+	}
+	switch peer, err := &m.peers[seat], m.Receive(m.clock()-waited, seat, packet); {
+	case err == nil:
+		peer.heard, from.heardAt = true, m.party.now
+	case errors.Is(err, rollback.ErrInvalidPacket) && !peer.refused:
+		peer.refused = true
+		m.party.progressf("Ignoring bad packets from %s", m.party.who(from))
+	}
+}
+
+func (m *mesh[S, I]) send(packets []rollback.Packet) {
+	m.polledAt = m.party.now
+	for _, packet := range packets {
+		if c := m.connOf(packet.To); c != nil {
+			c.sendPacket(m.party.now, packet.Data)
+		}
+	}
+}
+
+func (m *mesh[S, I]) tick() (taken bool) {
+	status := m.Status()
+	if m.dispute != nil || status == rollback.StatusEnding || status.Stopped() {
+		return false
+	}
+	if m.readyAt.IsZero() {
+		m.readyAt = m.party.now
+	}
+	m.running = m.running || m.due()
+	if m.running && status == rollback.StatusPlaying {
+		var packets []rollback.Packet
+		packets, taken = m.Tick(m.clock(), m.game.Input(m.State(), m.held))
+		m.held = !taken
+		m.send(packets)
+	} else {
+		m.send(m.Poll(m.clock()))
+	}
+	if m.Session.Stats().Waiting > m.patience() {
+		m.giveUpWaiting()
+	}
+	return taken
+}
+
+// due starts the players together, whenever each got the host's word and had its
+// screen ready. Each sends packets from its first tick, and starts when the last
+// of those first packets should have arrived.
+func (m *mesh[S, I]) due() bool {
+	for seat, c := range m.others {
+		if rtt, _ := c.roundTrip(); !m.peers[seat].heard || m.party.now.Sub(m.readyAt) < rtt/2 {
+			return false
+		}
+	}
+	return true
+}
+
+// giveUpWaiting deals with a player who holds the match up. Silence would have
+// been noticed by now.
+func (m *mesh[S, I]) giveUpWaiting() {
+	p, alone := m.party, m.countOthers() == 1
+	for seat, c := range m.others {
+		if alone || !m.peers[seat].heard {
+			p.dismiss(c, departed(p.who(c), failure.Stalled))
+			return
+		}
+	}
+	if m.Session.Stats().Waiting > m.patience()+comebackSlack {
+		p.End(departed("one of the other players", failure.Stalled))
+	}
+}
+
+// update also keeps the others informed after the last frame, when a screen may no longer tick.
+func (m *mesh[S, I]) update() {
+	p := m.party
+	if m.dispute == nil && m.Status() == rollback.StatusEnding && p.now.Sub(m.polledAt) >= p.config.FrameTime {
+		m.send(m.Poll(m.clock()))
+	}
+	switch status := m.Status(); {
+	case m.dispute != nil || status == rollback.StatusDesynced:
+		m.settleDispute()
+	case status == rollback.StatusDropped:
+		p.End(failure.New(failure.Dropped, "", "the other players lost touch with you, and went on"))
+	case status == rollback.StatusDone, status == rollback.StatusEnding && p.now.Sub(m.endingAt) > m.patience():
+		m.stop(nil)
+	default:
+		for seat, c := range m.others {
+			m.follow(seat, c)
+		}
+	}
+}
+
+// follow keeps a connection in step with what the session knows of its seat.
+func (m *mesh[S, I]) follow(seat int, c *conn) {
+	peer, link := &m.peers[seat], m.PeerStats(seat)
+	peer.relayed = c.relayed
+	switch {
+	case link.Dropped:
+		// Another player has given up on them. Our own link, or the hub, will say why.
+		m.drop(seat)
+		c.byPackets = false
+	case c.is(greeted) && c.person.Run != peer.run:
+		m.readmit(seat, c)
+	case !m.readyAt.IsZero() && c.is(greeted|forwarded) && (peer.heard || !peer.returned):
+		c.byPackets = true
+		// The session also hears of them through the others.
+		if aliveAt := m.polledAt.Add(-link.SilentFor); aliveAt.After(c.heardAt) {
+			c.heardAt = aliveAt
+		}
+	}
+}
+
+func (m *mesh[S, I]) canForward(c *conn) bool {
+	_, in := m.seatIn(c)
+	return in && m.dispute == nil && m.countOthers() > 1
+}
+
+func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
+	seat, in := m.seatIn(c)
+	if !in {
+		return
+	}
+	m.drop(seat)
+	if m.countOthers() == 0 {
+		m.stop(why)
+	}
+}
+
+// drop goes on without a seat.
+func (m *mesh[S, I]) drop(seat int) {
+	m.peers[seat].in = false
+	m.Drop(seat)
+	for _, c := range m.others {
+		c.send(m.party.now, &protocol.Gone{Match: m.start.Number, Seat: seat})
+	}
+}
+
+func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
+	seat, in := m.seatIn(from)
+	if !in {
+		return nil
+	}
+	gone, ok := message.(*protocol.Gone)
+	if !ok {
+		return m.hearEvidence(seat, from, message)
+	}
+	// Of anyone else's going, the session hears for itself.
+	if gone.Match == m.start.Number && gone.Seat == seat {
+		from.byPackets = false
+		m.lose(from, failure.New(failure.Lost, m.party.who(from), "%s came back too late", m.party.who(from)))
+	}
+	return nil
+}
+
+func (m *mesh[S, I]) stop(why *failure.Failure) {
+	var outcome Outcome
+	switch status := m.Status(); {
+	case m.dispute != nil || status == rollback.StatusDesynced:
+		outcome.Desync = m.evidence()
+	case status != rollback.StatusEnding && status != rollback.StatusDone:
+		outcome.Failure = why
+	}
+	m.end(outcome, m.ConfirmedFrame())
+}
+
+// Stats makes the mesh a Live.
+func (m *mesh[S, I]) Stats() Stats {
+	s := Stats{Stats: m.Session.Stats(), Ahead: m.Frame() - m.ConfirmedFrame()}
+	s.Silence.Remaining = m.party.config.Timeout
+	for seat := range m.start.Seats {
+		link, c := m.PeerStats(seat), m.connOf(seat)
+		if c != nil && link.RTT == 0 {
+			link.RTT, link.Jitter = c.roundTrip()
+		}
+		if m.peers[seat].in || m.countOthers() == 0 {
+			s.RTT, s.Jitter, s.Relayed = max(s.RTT, link.RTT), max(s.Jitter, link.Jitter), s.Relayed || m.peers[seat].relayed
+		}
+		if !m.peers[seat].in || c == nil {
+			continue
+		}
+		if countdown := m.party.countdownOf(c); countdown.Silent > s.Silence.Silent {
+			s.Silence = countdown
+		}
+	}
+	return s
+}
+
+func (m *mesh[S, I]) feed() feed { return liveFeed[S]{m.Session, m.game.Encode, m.epoch} }

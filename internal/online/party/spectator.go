@@ -1,0 +1,120 @@
+package party
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/backstep-game/backstep/internal/online/desync"
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/rollback"
+)
+
+// watchBuffer is how many frames a spectator keeps in hand: enough for a lost
+// piece of the feed to be sent again on most links.
+const watchBuffer = 18
+
+// spectator drives a match that is only watched.
+type spectator[S any, I rollback.Input] struct {
+	base[S, I]
+	*rollback.Spectator[S, I]
+	hub    *conn
+	counts rollback.Stats
+}
+
+func cutShort() *failure.Failure {
+	return failure.New(failure.CutShort, "", "the players' match was cut short")
+}
+
+func newSpectator[S any, I rollback.Input](b base[S, I], view *protocol.View) (driver, error) {
+	s := &spectator[S, I]{base: b, hub: b.party.conns.at(b.party.room.Hub)}
+	if err := s.startFrom(view); err != nil {
+		return nil, err
+	}
+	b.game.Begin(s, s.State())
+	return s, nil
+}
+
+func (s *spectator[S, I]) startFrom(view *protocol.View) error {
+	state, players := new(S), len(s.start.Seats)
+	if err := s.game.Decode(state, view.State); err != nil {
+		return err
+	}
+	if s.party.refereed() {
+		players = s.slots()
+	}
+	next, err := rollback.NewSpectator(s.game, state, rollback.SpectatorConfig[S, I]{
+		Players: players, Epoch: view.Epoch, Buffer: watchBuffer, Start: rollback.Checkpoint{Frame: view.Frame, Chain: view.Chain},
+		OnConfirm: func(frame rollback.Confirmed[S, I]) { s.game.Confirm(frame) },
+	})
+	if err == nil {
+		s.Spectator = next
+		s.party.progressf("Watching match %d from frame %d", s.start.Number, view.Frame)
+	}
+	return err
+}
+
+func (s *spectator[S, I]) hear(_ *conn, message protocol.Message) error {
+	switch m := message.(type) {
+	case *protocol.Feed:
+		if s.Receive(m.Data) != nil {
+			return errors.New("frames that do not follow on")
+		}
+		return nil
+	case *protocol.View:
+		// The match skips ahead, or back, to where the hub has it now.
+		if err := s.startFrom(m); err != nil {
+			return unplayable(err)
+		}
+		s.game.Skip(rollback.Resync[S]{Frame: m.Frame, State: s.State()})
+		return nil
+	}
+	return errOutOfTurn
+}
+
+func (s *spectator[S, I]) tick() bool {
+	s.counts.Ticks++
+	stalled := s.Tick() == 0
+	if stalled {
+		s.counts.StalledTicks++
+	}
+	// The hub sends the last of the feed before it says that the match is over.
+	if s.Status() != rollback.StatusPlaying || stalled && !s.party.roster.Playing {
+		s.stop(cmp.Or(s.party.ending, cutShort()))
+	}
+	return true
+}
+
+func (*spectator[S, I]) update() {}
+
+func (s *spectator[S, I]) lose(_ *conn, why *failure.Failure) { s.stop(why) }
+
+// stop plays at once what has come. The reason counts only if the end has not.
+func (s *spectator[S, I]) stop(why *failure.Failure) {
+	for s.Tick() > 0 {
+	}
+	var outcome Outcome
+	if noticed, ok := s.Desync(); ok {
+		outcome.Desync = &desync.Evidence{Frame: noticed.DiffersAt}
+	} else if s.Status() != rollback.StatusDone {
+		outcome.Failure = why
+	}
+	s.end(outcome, s.Frame())
+}
+
+// These make the spectator a Live. All that it has is confirmed.
+
+func (s *spectator[S, I]) Checkpoint() (rollback.Checkpoint, *S) {
+	return rollback.Checkpoint{Frame: s.Frame()}, s.State()
+}
+
+func (*spectator[S, I]) Pace() float64 { return 1 }
+
+func (s *spectator[S, I]) Stats() Stats {
+	stats := Stats{Stats: s.counts, Relayed: s.hub.relayed, Silence: s.party.countdownOf(s.hub)}
+	// A referee waits for no player, so neither does its audience.
+	if countdown, ok := s.party.Countdown(); ok && !s.party.refereed() {
+		stats.Silence = countdown
+	}
+	return stats
+}

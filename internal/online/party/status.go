@@ -1,0 +1,178 @@
+package party
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
+)
+
+// This file is what a screen can ask. None of it changes the party, or allocates.
+
+const (
+	// A silence is worth a countdown after this long in a match, where packets come
+	// on every frame, and after this long between matches, where a ping may take a second.
+	awayInMatch = 750 * time.Millisecond
+	awayBetween = 2 * time.Second
+)
+
+// Phase returns where the party is.
+func (p *Party) Phase() Phase { return p.phase }
+
+// Failure returns why the party Ended, or nil if we left.
+func (p *Party) Failure() *failure.Failure { return p.failure }
+
+// News returns the latest News, until the room is full again.
+func (p *Party) News() *failure.Failure { return p.news }
+
+// Format returns what the room plays, or nil until the hub has said.
+func (p *Party) Format() json.RawMessage { return p.roster.Format }
+
+// Members returns who is in the room. It must not be changed.
+func (p *Party) Members() []protocol.Member { return p.roster.Members }
+
+// Full reports whether every seat has a player.
+func (p *Party) Full() bool { return p.roster.Full }
+
+// Matches returns how many matches the room has begun.
+func (p *Party) Matches() int { return p.roster.Matches }
+
+// Replay returns what a referee gave to SetReplay, for that latest match.
+func (p *Party) Replay() string { return p.roster.Replay }
+
+// Self returns who we are, once past Connecting.
+func (p *Party) Self() protocol.Person { return p.self }
+
+// Pick returns ours.
+func (p *Party) Pick() uint64 { return p.selection.Pick }
+
+// Seat returns ours in the next match, or protocol.NoSeat.
+func (p *Party) Seat() int {
+	switch us := p.roster.find(p.self); {
+	case us != nil:
+		return us.Seat
+	case p.role&asPlayer != 0:
+		return p.self.Place
+	}
+	return protocol.NoSeat
+}
+
+// Player is whoever has a seat in the next match.
+type Player struct {
+	Name string
+	Pick uint64
+	// Ready means that they have settled on Pick or, after a match, want a rematch.
+	Ready     bool
+	Selecting bool
+	// RTT is from us to them or, if we have no link to them, to the hub.
+	RTT time.Duration
+}
+
+// Player returns who has a seat, if anybody does.
+func (p *Party) Player(seat int) (Player, bool) {
+	if seat == p.Seat() {
+		return Player{Name: p.config.Name, Pick: p.selection.Pick, Ready: p.selection.Ready, Selecting: p.selection.Selecting}, true
+	}
+	m := p.roster.inSeat(seat)
+	if m == nil {
+		return Player{}, false
+	}
+	player := Player{Name: m.Name, Pick: m.Selection.Pick, Ready: p.roster.wants(m), Selecting: m.Selection.Selecting}
+	if c := p.conns.to(m.Person); c != nil {
+		player.RTT, _ = c.roundTrip()
+	} else if hub := p.conns.at(p.room.Hub); hub != nil {
+		player.RTT, _ = hub.roundTrip()
+	}
+	return player, true
+}
+
+// Countdown is a wait for someone that will be given up.
+type Countdown struct {
+	// Seat is theirs, or protocol.NoSeat for a referee, or for all the others at once.
+	Seat              int
+	Silent, Remaining time.Duration
+}
+
+// Countdown returns the wait that ends soonest, if there is one to show. At its
+// end the party has gone on without whoever it was, or has Ended. It starts again
+// only if there is a sign of them.
+func (p *Party) Countdown() (soonest Countdown, found bool) {
+	if p.phase == Ended {
+		return Countdown{}, false
+	}
+	if back := &p.comeback; back.pending() {
+		return Countdown{protocol.NoSeat, p.now.Sub(back.since), max(back.until.Sub(p.now), 0)}, true
+	}
+	consider := func(next Countdown) {
+		if !found || next.Remaining < soonest.Remaining {
+			soonest, found = next, true
+		}
+	}
+	for _, c := range p.conns.list {
+		if c.known && c.role != asSpectator && p.away(c) {
+			consider(p.countdownOf(c))
+		}
+	}
+	// What a hub said of the others is stale if it has fallen silent itself.
+	for m := range p.roster.players {
+		if !found && m.Silent > 0 && m.Place != p.self.Place && p.conns.at(m.Place) == nil && p.conns.at(p.room.Hub) != nil {
+			silent := m.Silent + p.now.Sub(p.rosterAt)
+			soonest, found = Countdown{m.Seat, silent, max(m.Timeout-silent, 0)}, true
+		}
+	}
+	return soonest, found
+}
+
+func (p *Party) countdownOf(c *conn) Countdown {
+	silent := c.silence(p.now)
+	countdown := Countdown{protocol.NoSeat, silent, max(c.timeout-silent, 0)}
+	if m := p.roster.find(c.person); m != nil {
+		countdown.Seat = m.Seat
+	} else if c.plays() {
+		countdown.Seat = c.person.Place
+	}
+	return countdown
+}
+
+func (p *Party) awayAfter() time.Duration {
+	if p.match != nil {
+		return awayInMatch
+	}
+	return awayBetween
+}
+
+// away reports whether a connection's countdown is worth showing.
+func (p *Party) away(c *conn) bool {
+	return c.is(restarting|greeting) || c.silence(p.now) >= min(p.awayAfter(), c.timeout/2)
+}
+
+// Timeout returns how long the others would wait for us.
+func (p *Party) Timeout() time.Duration {
+	if hub := p.conns.at(p.room.Hub); hub != nil {
+		return hub.timeout
+	}
+	longest := time.Duration(0)
+	for _, c := range p.conns.list {
+		if c.plays() {
+			longest = max(longest, c.timeout)
+		}
+	}
+	if longest == 0 {
+		return p.config.Timeout
+	}
+	return longest
+}
+
+// ComingBack reports whether we have yet to learn where the room is, after a crash.
+func (p *Party) ComingBack() bool { return p.comeback.pending() }
+
+// Alone reports whether no other player knows that we are here.
+func (p *Party) Alone() bool {
+	for _, c := range p.conns.list {
+		if c.role != asSpectator {
+			return false
+		}
+	}
+	return true
+}
