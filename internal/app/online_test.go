@@ -141,12 +141,10 @@ func TestTourOnline(t *testing.T) {
 		guest.tap(input.KeyEscape)
 		guest.pick("Leave", "Leave")
 		at[*title.Screen](guest)
-		reach[*shell.Dialog](host)
-		if host.find(`Disconnected (.*Bo.* left\.)`) == "" {
-			host.Errorf("the host is told %q", host.text())
-		}
+		host.until("the news", func() bool { return host.find(`(Bo left\.)`) != "" })
 		host.look("left")
-		host.enter(1)
+		host.wait(sim.FrameRate)
+		host.pick("Leave")
 		at[*title.Screen](host)
 	})
 }
@@ -194,8 +192,9 @@ func TestTourSilentPeerIsCountedDown(t *testing.T) {
 		if left := host.countdown(); left != 11 && left != 12 {
 			host.Errorf("after 4 s of silence the countdown is at %d", left)
 		}
-		reach[*shell.Dialog](host)
-		if text := host.text(); !m.Over() || host.find(`Disconnected (.*Bo)`) == "" {
+		host.until("the end", m.Over)
+		host.wait(sim.FrameRate)
+		if text := host.text(); host.find(`(connection to Bo was lost)`) == "" {
 			host.Errorf("the host is told %q", text)
 		}
 		if _, ok := errors.AsType[*failure.Failure](host.game.verdict); !ok {

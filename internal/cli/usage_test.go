@@ -66,7 +66,7 @@ func TestBadUsageIsRefusedBeforeAnythingOpens(t *testing.T) {
 
 func TestHelpAndVersionAnswerWhateverElseIsMissing(t *testing.T) {
 	for line, words := range map[string]string{
-		"--version": "backstep ", "join --version": "online 1.", "--version --json": `"sim":`, "--json --version": `"sim":`,
+		"--version": "backstep ", "join --version": "online 2.", "--version --json": `"sim":`, "--json --version": `"sim":`,
 		"--help": "Exit status", "help": "Commands:", "help join": "--fighter", "replay diff -h": "<a> <b>", "fuzz --help": "Plant a known bug",
 	} {
 		if o := runLine(t.Context(), nil, line); o.status != statusFine || !strings.Contains(o.stdout, words) || o.stderr != "" {

@@ -100,6 +100,8 @@ func (r *room) rematchNews() string {
 	switch {
 	case r.party.Phase() == party.Ended && r.party.Err() != nil:
 		return shell.Sentence(r.party.Err())
+	case r.party.News() != nil:
+		return shell.Sentence(r.party.News())
 	case r.party.Spectating():
 		return "Waiting for the next match…"
 	}

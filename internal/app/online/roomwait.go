@@ -200,7 +200,7 @@ func (r *room) Draw(b *ui.Batch) {
 // drawAudience tells a spectator that they are one, and a host how many there are.
 func (r *room) drawAudience(b *ui.Batch, y float64) {
 	style := ui.Style{Face: ui.Bold, Size: 15, Colour: paint.Gold, Outline: true, Align: ui.Centre}
-	if watchers := r.party.Watchers(); watchers > 0 {
+	if watchers := r.party.Watchers(); watchers > 0 && !r.party.Spectating() {
 		b.Bytes(append(strconv.AppendInt(r.text[:0], int64(watchers), 10), " watching"...), ui.Width/2, y, style)
 	} else if r.party.Spectating() && r.match != nil {
 		b.Text("Watching", ui.Width/2, y, style)

@@ -102,7 +102,8 @@ func (p *Party) hearHello(c *conn, hello *protocol.Hello) error {
 	}
 	c.person, c.hello, c.heardAt, c.timeout = person, *hello, p.now, p.config.Timeout
 	c.hello.Content = nil
-	if hello.Timeout > 0 {
+	// Once the hub has given up on us there is nothing left to wait for.
+	if c.role&asHub != 0 && hello.Timeout > 0 {
 		c.timeout = min(c.timeout, hello.Timeout)
 	}
 	c.state = measuring

@@ -1,6 +1,7 @@
 package party
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -150,18 +151,9 @@ func (p *Party) away(c *conn) bool {
 // Timeout returns how long the others would wait for us.
 func (p *Party) Timeout() time.Duration {
 	if hub := p.conns.at(p.room.Hub); hub != nil {
-		return hub.timeout
+		return cmp.Or(hub.hello.Timeout, p.config.Timeout)
 	}
-	longest := time.Duration(0)
-	for _, c := range p.conns.list {
-		if c.plays() {
-			longest = max(longest, c.timeout)
-		}
-	}
-	if longest == 0 {
-		return p.config.Timeout
-	}
-	return longest
+	return p.config.Timeout // No guest waits longer than its host would.
 }
 
 // ComingBack reports whether we have yet to learn where the room is, after a crash.

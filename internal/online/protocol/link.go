@@ -49,7 +49,7 @@ type Hello struct {
 	Name     string          `json:"name"`
 	Format   json.RawMessage `json:"format,omitzero"` // what the room plays; only the host's counts
 	Frames   int             `json:"frames,omitzero"` // where this game wants each match to end
-	// Timeout is how long the sender waits out a silence. A link has the shorter of its two.
+	// Timeout is how long the sender waits out a silence. Nobody waits longer for a hub than it would.
 	Timeout time.Duration `json:"timeout"`
 	// Playing says that the sender is in a match, and will send a Resume to a player of it.
 	Playing bool `json:"playing,omitzero"`
