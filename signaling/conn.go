@@ -57,23 +57,25 @@ func (s *Server) receive(c client, m rooms.Message) {
 	s.step(func(now time.Time) { s.registry.Receive(now, c.id, m) })
 }
 
-// serve runs a remote client until either side hangs up. It calls open only if
-// there is space, and open returns nil if it fails.
+// serve starts to serve a remote client, until either side hangs up. It calls open
+// only if there is space, and open returns nil if it fails.
 func (s *Server) serve(from registry.Client, tunnelled bool, open func() rooms.Conn) error {
 	c, err := s.connect(from)
 	if err != nil {
 		return err
 	}
-	defer s.running.Done()
 	c.tunnelled = tunnelled
 	conn := open()
-	if conn == nil {
+	// Returning frees the HTTP request and its deep stack, which a waiting room
+	// would otherwise hold.
+	go func() {
+		defer s.running.Done()
+		if conn != nil {
+			defer func() { _ = conn.Close() }()
+			s.exchange(c, conn)
+		}
 		s.disconnect(c)
-		return nil
-	}
-	s.exchange(c, conn)
-	s.disconnect(c)
-	_ = conn.Close()
+	}()
 	return nil
 }
 
@@ -99,30 +101,46 @@ func (s *Server) exchange(c client, conn rooms.Conn) {
 	<-written
 }
 
-// read passes a client's messages to the registry, and to its room's server if
-// that is another. It returns why it stopped.
+// read passes a client's messages on, and returns why it stopped. A message is
+// large, and is decoded only in the functions below so that the stack of a client
+// who is waiting stays small.
 func (s *Server) read(ctx context.Context, c client, conn rooms.Conn) error {
-	hello, err := rooms.ReadMessage(ctx, conn)
-	if err != nil {
-		return err
-	}
-	home, err := s.cluster.forward(ctx, c, hello)
-	if err != nil {
-		return err
-	}
-	if home == nil {
-		s.receive(c, hello)
-	} else {
+	home, err := s.readHello(ctx, c, conn)
+	if home != nil {
 		defer func() { _ = home.Close() }()
 	}
-	for {
-		m, err := rooms.ReadMessage(ctx, conn)
-		if err != nil {
-			return err
-		}
-		s.receive(c, m)
-		if home != nil && !c.outbox.Closed() {
-			home.post(envelope{Data: m.Encode()})
+	for err == nil {
+		var data []byte
+		data, err = conn.Read(ctx)
+		if err == nil {
+			err = s.pass(c, home, data)
 		}
 	}
+	return err
+}
+
+// readHello returns a tunnel if the client's room is on another server.
+func (s *Server) readHello(ctx context.Context, c client, conn rooms.Conn) (*tunnel, error) {
+	hello, err := rooms.ReadMessage(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	home, err := s.cluster.forward(ctx, c, hello)
+	if home == nil && err == nil {
+		s.receive(c, hello)
+	}
+	return home, err
+}
+
+// pass gives a message to the registry, and then to the tunnel if there is one.
+func (s *Server) pass(c client, home *tunnel, data []byte) error {
+	m, err := rooms.Decode(data)
+	if err != nil {
+		return err
+	}
+	s.receive(c, m)
+	if home != nil && !c.outbox.Closed() {
+		home.post(envelope{Data: m.Encode()})
+	}
+	return nil
 }

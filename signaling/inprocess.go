@@ -41,11 +41,7 @@ func (c *Conn) Read(ctx context.Context) ([]byte, error) { return c.client.outbo
 // Write has the server act on a message. It never waits, and fails only if the
 // message is malformed.
 func (c *Conn) Write(_ context.Context, message []byte) error {
-	m, err := rooms.Decode(message)
-	if err == nil {
-		c.server.receive(c.client, m)
-	}
-	return err
+	return c.server.pass(c.client, nil, message)
 }
 
 // Close hangs up. It can be called more than once.

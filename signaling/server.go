@@ -167,7 +167,12 @@ func (s *Server) Close() error {
 		time.Sleep(5 * time.Millisecond)
 	}
 	// Under the lock, so that no connection is added to s.running after this.
-	s.step(func(time.Time) { s.stop() })
+	s.step(func(time.Time) {
+		s.stop()
+		for _, outbox := range s.outboxes {
+			outbox.Close()
+		}
+	})
 	err := errors.Join(s.web.Close(), s.relay.Close())
 	ended := make(chan struct{})
 	go func() { s.running.Wait(); close(ended) }()

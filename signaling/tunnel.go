@@ -44,12 +44,10 @@ func (c *cluster) dial(home string, from client, hello rooms.Message) *tunnel {
 
 func (c *cluster) accept(first envelope) {
 	s, t := c.server, c.open(first.Tunnel, first.From, rooms.NewOutbox())
-	go func() {
-		err := s.serve(registry.Client{Address: first.Client, UDPAddress: s.public.String()}, true, func() rooms.Conn { return t })
-		if err != nil {
-			_ = t.Close()
-		}
-	}()
+	err := s.serve(registry.Client{Address: first.Client, UDPAddress: s.public.String()}, true, func() rooms.Conn { return t })
+	if err != nil {
+		_ = t.Close()
+	}
 }
 
 func (c *cluster) open(id, other string, inbox *rooms.Outbox) *tunnel {

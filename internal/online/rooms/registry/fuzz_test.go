@@ -86,9 +86,9 @@ var lines = []string{
 	`{"type":"lock","locked":true}`, `{"type":"lock"}`, `{"type":"ack"}`, `{"type":"ping"}`, `{"type":"leave"}`, ``, ``,
 }
 
-func randomScript(seed uint64) (script []byte) {
+func randomScript(seed uint64, length int) (script []byte) {
 	random := rand.New(rand.NewPCG(seed, 0))
-	for range 120 {
+	for range length {
 		script = fmt.Appendf(script, "%d%s\n", random.IntN(7), lines[random.IntN(len(lines))])
 	}
 	return script
@@ -96,13 +96,15 @@ func randomScript(seed uint64) (script []byte) {
 
 func TestTheSameCallsGiveTheSameOutputAndLeaveNothing(t *testing.T) {
 	for seed := range uint64(100) {
-		if script := randomScript(seed); !reflect.DeepEqual(play(t, script), play(t, script)) {
+		if script := randomScript(seed, 120); !reflect.DeepEqual(play(t, script), play(t, script)) {
 			t.Fatalf("seed %d played two ways", seed)
 		}
 	}
 }
 
 func FuzzMessages(f *testing.F) {
-	f.Add(randomScript(0))
+	for seed := range uint64(8) {
+		f.Add(randomScript(seed, 12))
+	}
 	f.Fuzz(func(t *testing.T, script []byte) { play(t, script) })
 }
