@@ -142,7 +142,7 @@ func TestTourTraining(t *testing.T) {
 	p.goAlone("Training")
 	p.enter(3)
 	screen := at[*learn.Training](p)
-	d := screen.Dojo
+	d := screen.Practice
 	p.holdKeys(sim.Right)
 	p.wait(100)
 	p.holdKeys(0)
@@ -215,13 +215,13 @@ func TestTourTrainingWithABadFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	await("the error", func() bool { return p.shows("Not reloaded") && p.shows("mine.toml:1") })
-	if p.look("training-bad-file"); screen.Dojo.Rules() != builtin {
+	if p.look("training-bad-file"); screen.Practice.Rules() != builtin {
 		t.Error("the old rules did not stay")
 	}
 	if _, err := content.Export(dir); err != nil || os.Remove(path) != nil {
 		t.Fatal("mending the folder:", err)
 	}
-	await("the reload", func() bool { return !p.shows("Not reloaded") && screen.Dojo.Rules() != builtin })
+	await("the reload", func() bool { return !p.shows("Not reloaded") && screen.Practice.Rules() != builtin })
 }
 
 // TestTourArcade loses once, climbs to the top, and takes over the last fight's replay.
@@ -307,10 +307,10 @@ func TestTrainingLeavesTheScreenBeneathAsItWas(t *testing.T) {
 	p.wait(20)
 	checksum := beneath.Match.State().Checksum()
 	p.game.online.Train()
-	dojo := at[*learn.Training](p).Dojo
+	practice := at[*learn.Training](p).Practice
 	p.allocatesNothing("training over a match")
 	p.tap(input.KeyEscape)
-	if beneath.Match.State().Checksum() != checksum || dojo.State().Frame == 0 {
+	if beneath.Match.State().Checksum() != checksum || practice.State().Frame == 0 {
 		t.Error("the wrong fight went on")
 	}
 	if p.pick("Leave training"); at[*fight.Screen](p) != beneath {

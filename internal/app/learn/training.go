@@ -41,7 +41,7 @@ var trainingSpeeds = [...]float64{1, 0.5, 0.25}
 type Training struct {
 	*trainingPrefs
 	shell    *shell.Shell
-	Dojo     *training.Dojo
+	Practice *training.Practice
 	View     *fight.View
 	controls *fight.Controls
 	clock    frameloop.Accumulator
@@ -67,12 +67,12 @@ func (g *Screens) train(setup sim.Setup) {
 		g.training = &trainingPrefs{options: training.DefaultOptions(), inputs: true, meter: true, damage: true, smoothing: true}
 	}
 	g.training.options.Dummy.Reversal = 0 // it was another fighter's
-	dojo, err := training.New(g.Rules, setup, g.training.options)
+	practice, err := training.New(g.Rules, setup, g.training.options)
 	if err != nil {
 		sh.Complain("Cannot train", err)
 		return
 	}
-	t := &Training{trainingPrefs: g.training, shell: sh, Dojo: dojo, controls: fight.NewControls(sh, input.Alone), stopWatching: func() {}}
+	t := &Training{trainingPrefs: g.training, shell: sh, Practice: practice, controls: fight.NewControls(sh, input.Alone), stopWatching: func() {}}
 	if dir := g.Content; dir != "" {
 		var ctx context.Context
 		ctx, t.stopWatching = context.WithCancel(sh.Context())
@@ -84,16 +84,16 @@ func (g *Screens) train(setup sim.Setup) {
 
 // recast follows a change of rules, fighters or stage.
 func (t *Training) recast() {
-	t.View = fight.NewView(t.shell, t.Dojo.Rules(), t.Dojo.Setup().Stage)
+	t.View = fight.NewView(t.shell, t.Practice.Rules(), t.Practice.Setup().Stage)
 	t.View.Names[training.Other] = "Dummy"
-	t.Dojo.OnStep = t.View.Step
+	t.Practice.OnStep = t.View.Step
 	t.jumped()
 }
 
 // jumped follows a state that was not stepped to.
 func (t *Training) jumped() {
-	t.options = t.Dojo.Options()
-	t.View.Jump(t.Dojo.State())
+	t.options = t.Practice.Options()
+	t.View.Jump(t.Practice.State())
 }
 
 func (t *Training) Scene() shell.Scene { return t.View.Scene() }
@@ -120,25 +120,25 @@ func (t *Training) Run() {
 			t.step()
 		}
 	}
-	confirmed := t.Dojo.Confirmed()
+	confirmed := t.Practice.Confirmed()
 	sh.Debug.Latest = shell.DebugReading{
-		InMatch: true, Rollback: t.Dojo.Net().Depth, Ping: 2 * t.options.Lag.Line().Latency,
+		InMatch: true, Rollback: t.Practice.Net().Depth, Ping: 2 * t.options.Lag.Line().Latency,
 		Frame: confirmed.Frame, Checksum: confirmed.Checksum(),
 	}
 }
 
 func (t *Training) step() {
-	if t.Dojo.Tick(t.controls.Peek()[0]) {
+	if t.Practice.Tick(t.controls.Peek()[0]) {
 		t.controls.Consume()
 	}
-	t.options = t.Dojo.Options() // a full tape starts to play
-	t.View.Settle(t.Dojo.Confirmed())
+	t.options = t.Practice.Options() // a full tape starts to play
+	t.View.Settle(t.Practice.Confirmed())
 }
 
 // reload takes up edited content, or keeps the rules that it has and says why.
 func (t *Training) reload(edit training.Edit) {
 	if edit.Err == nil {
-		edit.Err = t.Dojo.Reload(edit.Rules)
+		edit.Err = t.Practice.Reload(edit.Rules)
 	}
 	if edit.Err != nil {
 		t.problem = report.Safe(edit.Err.Error())
@@ -157,7 +157,7 @@ func (t *Training) Update() {
 	case t.shell.Said.Has(input.Pause) || c.Interrupted():
 		t.stopRecording()
 		t.openMenu()
-	case t.Dojo.Tapes.Recording() && (c.Pressed(recordKey) || c.Pressed(fight.ResetKey)):
+	case t.Practice.Tapes.Recording() && (c.Pressed(recordKey) || c.Pressed(fight.ResetKey)):
 		t.stopRecording()
 	case c.Pressed(recordKey):
 		t.record()
@@ -191,33 +191,33 @@ func (t *Training) resetToward(held sim.Input) {
 	case held&sim.Down != 0:
 		t.options.Place = training.Middle
 	}
-	t.Dojo.Apply(t.options)
-	t.Dojo.Reset()
+	t.Practice.Apply(t.options)
+	t.Practice.Reset()
 	t.jumped()
 }
 
 func (t *Training) save() {
-	t.Dojo.Save()
+	t.Practice.Save()
 	t.shell.Mention("Moment saved")
 }
 
 func (t *Training) restore() {
-	if !t.Dojo.HasSaved() {
+	if !t.Practice.HasSaved() {
 		t.shell.Mention("Save a moment first")
 		return
 	}
-	t.Dojo.Restore()
+	t.Practice.Restore()
 	t.jumped()
 }
 
 func (t *Training) record() {
 	t.frozen = false
-	t.Dojo.Record()
+	t.Practice.Record()
 }
 
 func (t *Training) stopRecording() {
-	t.Dojo.StopRecording()
-	t.options = t.Dojo.Options()
+	t.Practice.StopRecording()
+	t.options = t.Practice.Options()
 }
 
 func milliseconds(d time.Duration) int { return int(d / time.Millisecond) }

@@ -26,7 +26,7 @@ var (
 )
 
 func (t *Training) Draw(b *ui.Batch) {
-	d, blend := t.Dojo, t.clock.Blend()
+	d, blend := t.Practice, t.clock.Blend()
 	if t.frozen || t.shell.Top() != t || d.Net().Stalled {
 		blend = 1
 	}
@@ -56,7 +56,7 @@ func (t *Training) Draw(b *ui.Batch) {
 }
 
 func (t *Training) drawHints(b *ui.Batch) {
-	c, tapes := t.controls, &t.Dojo.Tapes
+	c, tapes := t.controls, &t.Practice.Tapes
 	switch {
 	case tapes.Recording():
 		stop := recordKey
@@ -85,7 +85,7 @@ func (t *Training) drawHints(b *ui.Batch) {
 // frames above the dummy's, each run ending in its length.
 func (t *Training) drawMeter(b *ui.Batch) {
 	const pitch, left, top, height = 6.0, (ui.Width - 6.0*training.MeterFrames) / 2, 503.0, 15.0
-	m := &t.Dojo.Meter
+	m := &t.Practice.Meter
 	b.Fill(ui.Rect{X: left - 7, Y: top - 23, W: pitch*training.MeterFrames + 13, H: ui.Height - top + 23}, paint.Ink.Fade(0.94))
 	for slot := range 2 {
 		y := top + float64(slot)*(height+3)
@@ -161,7 +161,7 @@ func (r *readout) line(name string, figure int, unit string) {
 
 // drawDamage returns where the next card goes.
 func (t *Training) drawDamage(b *ui.Batch, y float64) float64 {
-	d, title, colour := &t.Dojo.Damage, "Damage", paint.Gold
+	d, title, colour := &t.Practice.Damage, "Damage", paint.Gold
 	switch last := &d.Last; {
 	case last.Kind == sim.EventBlock:
 		title, colour = [...]string{sim.Mid: "Blocked", sim.Low: "Blocked low", sim.Overhead: "Blocked high"}[last.Guard], paint.Lime
@@ -179,7 +179,7 @@ func (t *Training) drawDamage(b *ui.Batch, y float64) float64 {
 }
 
 func (t *Training) drawLag(b *ui.Batch, y float64) {
-	lag, net, title := t.options.Lag, t.Dojo.Net(), "Rollback"
+	lag, net, title := t.options.Lag, t.Practice.Net(), "Rollback"
 	if lag.DelayOnly {
 		title = "Delay only"
 	}

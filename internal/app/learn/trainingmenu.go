@@ -27,10 +27,10 @@ var (
 type trainingMenu struct {
 	shell.Overlay
 	*trainingPrefs
-	shell *shell.Shell
-	owner *Training
-	dojo  *training.Dojo
-	menu  menu.Menu
+	shell    *shell.Shell
+	owner    *Training
+	practice *training.Practice
+	menu     menu.Menu
 }
 
 func onlyIf(item menu.Item, so func() bool) menu.Item {
@@ -40,7 +40,7 @@ func onlyIf(item menu.Item, so func() bool) menu.Item {
 
 func (t *Training) openMenu() {
 	t.shell.Mixer.Play(audio.Back)
-	m := &trainingMenu{trainingPrefs: t.trainingPrefs, shell: t.shell, owner: t, dojo: t.Dojo}
+	m := &trainingMenu{trainingPrefs: t.trainingPrefs, shell: t.shell, owner: t, practice: t.Practice}
 	m.turn(t.page)
 	t.shell.Push(m)
 }
@@ -62,7 +62,7 @@ func (m *trainingMenu) dummyItems() []menu.Item {
 		menu.Choose("The dummy", "What it does when left alone. The CPU takes no other orders.", &o.Conduct, training.ConductNames),
 		onlyIf(menu.Choose("Blocks", "After first hit shows whether a combo is a true one.", &o.Block, training.BlockNames), obeys),
 		onlyIf(menu.Choose("Breaks throws", "A command throw cannot be broken.", &o.Break, training.BreakNames), obeys),
-		onlyIf(menu.Choose("Reversal", "What it does on the first frame that it can.", &o.Reversal, m.dojo.Reversals()), obeys),
+		onlyIf(menu.Choose("Reversal", "What it does on the first frame that it can.", &o.Reversal, m.practice.Reversals()), obeys),
 		onlyIf(menu.Choose("Reverses", "When it makes that reversal.", &o.Occasion, training.OccasionNames), func() bool { return obeys() && o.Reversal != 0 }),
 		{Label: "Resume", Do: m.shell.Pop},
 		{Label: "Leave training", Do: func() { m.shell.Leave(m.owner) }},
@@ -70,7 +70,7 @@ func (m *trainingMenu) dummyItems() []menu.Item {
 }
 
 func (m *trainingMenu) tapeItems() []menu.Item {
-	o, tapes := &m.options.Dummy, &m.dojo.Tapes
+	o, tapes := &m.options.Dummy, &m.practice.Tapes
 	var names []string
 	recorded := false
 	for tape := range training.TapeCount {
@@ -100,7 +100,7 @@ func (m *trainingMenu) drillItems() []menu.Item {
 		{Label: "Step one frame", Do: m.shell.Instead(m.owner.stepOnce)},
 		{Label: "Reset the fighters", Do: m.shell.Instead(func() { m.owner.resetToward(0) })},
 		{Label: "Save this moment", Help: "Even in the middle of a combo.", Do: m.shell.Instead(m.owner.save)},
-		onlyIf(menu.Item{Label: "Restore it", Do: m.shell.Instead(m.owner.restore)}, m.dojo.HasSaved),
+		onlyIf(menu.Item{Label: "Restore it", Do: m.shell.Instead(m.owner.restore)}, m.practice.HasSaved),
 	}
 }
 
@@ -160,9 +160,9 @@ func (m *trainingMenu) lagItems() []menu.Item {
 }
 
 func (m *trainingMenu) gameItems() []menu.Item {
-	sh, rules, setup := m.shell, m.dojo.Rules(), m.dojo.Setup()
+	sh, rules, setup := m.shell, m.practice.Rules(), m.practice.Setup()
 	recast := func() {
-		if err := m.dojo.Recast(rules, setup); err != nil {
+		if err := m.practice.Recast(rules, setup); err != nil {
 			sh.Warn(err)
 		}
 		m.owner.recast()
@@ -223,8 +223,8 @@ func (m *trainingMenu) Update() {
 		return
 	}
 	sh.Work(&m.menu)
-	if m.options != m.dojo.Options() {
-		m.dojo.Apply(m.options)
+	if m.options != m.practice.Options() {
+		m.practice.Apply(m.options)
 		m.owner.jumped()
 	}
 }

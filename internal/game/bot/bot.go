@@ -51,24 +51,24 @@ type Bot struct {
 	slot   int
 	skill  skill
 	random rand.PCG
-	books  []book // by character
+	known  []knowledge // by character
 
 	view
 	seen    sighting
 	plan    plan
 	decided uint32 // the situation that the last one-off choice was made for
 	last    sim.Input
-	errand  errand
+	roaming roaming
 }
 
 // view is this frame as the bot looks at it.
 type view struct {
-	state    *sim.State
-	me, foe  *sim.Fighter
-	foeSlot  int
-	book     *book
-	foeBook  *book
-	distance fixed.Num // between the fighters' centres
+	state        *sim.State
+	me, foe      *sim.Fighter
+	foeSlot      int
+	knowledge    *knowledge
+	foeKnowledge *knowledge
+	distance     fixed.Num // between the fighters' centres
 }
 
 // sighting is how long the opponent has been doing what they are doing, which
@@ -82,10 +82,10 @@ type sighting struct {
 
 // New returns a bot for a slot.
 func New(rules *sim.Rules, slot int, seed uint64, level Level) *Bot {
-	b := &Bot{rules: rules, slot: slot, skill: level.skill(), books: make([]book, len(rules.Characters))}
+	b := &Bot{rules: rules, slot: slot, skill: level.skill(), known: make([]knowledge, len(rules.Characters))}
 	b.random.Seed(seed, 0x6261636b73746570)
-	for i := range b.books {
-		b.books[i] = study(&rules.Characters[i])
+	for i := range b.known {
+		b.known[i] = study(&rules.Characters[i])
 	}
 	return b
 }
@@ -111,7 +111,7 @@ func (b *Bot) Input(s *sim.State) sim.Input {
 
 func (b *Bot) look(s *sim.State) {
 	me := &s.Fighters[b.slot]
-	b.view = view{state: s, me: me, book: &b.books[me.Character]}
+	b.view = view{state: s, me: me, knowledge: &b.known[me.Character]}
 	foes, nearest := s.Foes(b.slot), int64(math.MaxInt64)
 	for slot := range s.Slots() {
 		other := &s.Fighters[slot]
@@ -120,7 +120,7 @@ func (b *Bot) look(s *sim.State) {
 			gap = math.MaxInt64 - 1
 		}
 		if foes.Has(slot) && gap < nearest {
-			b.foe, b.foeSlot, b.foeBook, nearest = other, slot, &b.books[other.Character], gap
+			b.foe, b.foeSlot, b.foeKnowledge, nearest = other, slot, &b.known[other.Character], gap
 		}
 	}
 	b.distance = (b.foe.Pos.X - me.Pos.X).Abs()

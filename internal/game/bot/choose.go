@@ -10,8 +10,8 @@ import (
 func (b *Bot) choose(weigh func(*entry) int) bool {
 	var chosen *entry
 	total := 0
-	for i := range b.book.entries {
-		move := &b.book.entries[i]
+	for i := range b.knowledge.entries {
+		move := &b.knowledge.entries[i]
 		if move.buttons == 0 || move.buttons&sim.Special != 0 && b.armed() || !b.state.CanStart(b.rules, b.slot, move.Move) {
 			continue
 		}
@@ -40,26 +40,26 @@ func (b *Bot) reaches(move *entry) bool {
 		return false
 	}
 	frames := int64(move.startup())
-	body := &b.foeBook.Bodies[b.foe.Stance]
+	body := &b.foeKnowledge.Bodies[b.foe.Stance]
 	target := body.Hurtbox
 	if move.throw {
 		target = body.Pushbox
 	}
-	at := drift(b.foe, b.foeBook, frames)
+	at := drift(b.foe, b.foeKnowledge, frames)
 	at.X += b.foe.Slide
-	from := drift(b.me, b.book, frames)
+	from := drift(b.me, b.knowledge, frames)
 	from.X += b.me.Slide
 	return move.area.At(from, b.me.Heading()).Touches(target.At(at, b.foe.Facing))
 }
 
 // drift returns where a fighter will be in some frames if they are in the air.
-func drift(f *sim.Fighter, book *book, frames int64) fixed.Vec {
+func drift(f *sim.Fighter, knowledge *knowledge, frames int64) fixed.Vec {
 	if f.Stance != sim.Airborne {
 		return f.Pos
 	}
 	frames = min(frames, 30)
 	at := f.Pos.Add(f.Vel.Scale(frames, 1))
-	at.Y = max(at.Y-book.Gravity.Scale(frames*(frames-1), 2), 0)
+	at.Y = max(at.Y-knowledge.Gravity.Scale(frames*(frames-1), 2), 0)
 	return at
 }
 
@@ -68,7 +68,7 @@ func (b *Bot) foeMove() *entry {
 	if b.foe.Action != sim.Attack || b.seen.action < b.skill.reaction {
 		return nil
 	}
-	return &b.foeBook.entries[b.foe.Move]
+	return &b.foeKnowledge.entries[b.foe.Move]
 }
 
 // opening returns for how many more frames the opponent is known to be helpless.

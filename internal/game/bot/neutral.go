@@ -47,7 +47,7 @@ func (b *Bot) neutral() {
 
 func (b *Bot) odds() (o odds) {
 	down := b.foe.Action == sim.Knockdown || b.foe.Action == sim.Juggled || b.foe.Action == sim.Wakeup && b.foe.Frame+6 < uint16(b.foe.Stun)
-	reach := b.book.poke + b.foeBook.Bodies[sim.Standing].Hurtbox.Max.X
+	reach := b.knowledge.poke + b.foeKnowledge.Bodies[sim.Standing].Hurtbox.Max.X
 	switch {
 	case down && b.distance < reach*3/4:
 		return odds{guard: 1}
@@ -63,13 +63,13 @@ func (b *Bot) odds() (o odds) {
 		o = odds{advance: 40, dash: 22, jumpForward: 6, guard: 3, strike: 2, shoot: 22}
 	}
 	o[guard] = o[guard] * b.skill.guard / 70
-	if b.book.zoning > 1 {
+	if b.knowledge.zoning > 1 {
 		o[retreat], o[backDash], o[dash], o[advance], o[jumpForward] = 2*o[retreat], 2*o[backDash], o[dash]/4, o[advance]/3, o[jumpForward]/2
 		if b.distance > reach*3/2 { // any nearer, and a jump over the shot is a free combo
 			o[shoot] *= 4
 		}
 	}
-	if b.book.grabs {
+	if b.knowledge.grabs {
 		o[throw], o[retreat] = 2*o[throw], o[retreat]/2
 	}
 	if b.trapAhead() {

@@ -30,7 +30,7 @@ func (b *Bot) think() {
 
 // followUp decides, once a move has touched or missed, what to cancel it into.
 func (b *Bot) followUp() {
-	move := &b.book.entries[b.me.Move]
+	move := &b.knowledge.entries[b.me.Move]
 	touched := b.me.Landed[b.foeSlot] != 0
 	if !touched && b.me.Frame <= move.active.To || !b.once() {
 		return
@@ -70,7 +70,7 @@ func (b *Bot) defend() {
 		}
 		return
 	}
-	near := b.distance < b.book.poke
+	near := b.distance < b.knowledge.poke
 	switch {
 	case b.chance(b.skill.punish) && b.punish(b.opening()-wait):
 	case near && b.chance(12) && b.choose(func(move *entry) int { return weigh(move.reversal && b.reaches(move), 1) }):
@@ -111,7 +111,7 @@ func (b *Bot) react() bool {
 	}
 	if b.foe.Action == sim.Juggled {
 		return luck < b.skill.confirm && b.foe.Juggles < b.rules.Tuning.JuggleLimit && b.choose(func(move *entry) int {
-			inAir := drift(b.foe, b.foeBook, int64(move.startup())).Y > 0
+			inAir := drift(b.foe, b.foeKnowledge, int64(move.startup())).Y > 0
 			return weigh(inAir && !move.throw && b.reaches(move), greed(move))
 		})
 	}

@@ -83,13 +83,13 @@ func (b *Bot) ledgeToward(stage *sim.Stage, goal fixed.Vec) fixed.Vec {
 // unstick makes a move at random when the bot has long got nowhere, which is what
 // saves it from a stage that its rules of thumb do not fit.
 func (b *Bot) unstick() bool {
-	if b.me.Pos.Sub(b.errand.place).LenSq() > int64(climb)*int64(climb) {
-		b.errand.place, b.errand.stuck = b.me.Pos, 0
+	if b.me.Pos.Sub(b.roaming.place).LenSq() > int64(climb)*int64(climb) {
+		b.roaming.place, b.roaming.stuck = b.me.Pos, 0
 	}
-	if b.errand.stuck++; b.errand.stuck < 70 {
+	if b.roaming.stuck++; b.roaming.stuck < 70 {
 		return false
 	}
-	b.errand.stuck = 0
+	b.roaming.stuck = 0
 	b.push(sim.FromNumpad([...]uint8{4, 6, 7, 9}[b.roll(4)], 1), 20+b.roll(30))
 	return true
 }

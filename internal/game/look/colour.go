@@ -26,7 +26,7 @@ func (c Colour) parse() (color.RGBA, bool) {
 	return color.RGBA{R: b[0], G: b[1], B: b[2], A: 255}, true
 }
 
-func (r *review) colour(key string, c *Colour, fallback Colour) {
+func (r *checker) colour(key string, c *Colour, fallback Colour) {
 	typed := *c
 	*c = tidy(typed)
 	if _, ok := c.parse(); ok {

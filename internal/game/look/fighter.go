@@ -161,7 +161,7 @@ func DecodeFighter(text string) Fighter {
 
 // settle replaces the slices rather than write to them, as a caller shares them.
 func (f *Fighter) settle() error {
-	var r review
+	var r checker
 	r.blurb(&f.Blurb)
 	choose(&r, "build", &f.Build, AllBuilds)
 	choose(&r, "stance", &f.Stance, AllStances)
@@ -182,7 +182,7 @@ func (f *Fighter) settle() error {
 	return r.fault
 }
 
-func (r *review) blurb(blurb *string) {
+func (r *checker) blurb(blurb *string) {
 	*blurb = strings.TrimSpace(*blurb)
 	switch n := utf8.RuneCountInString(*blurb); {
 	case n > MaxBlurb:
@@ -195,7 +195,7 @@ func (r *review) blurb(blurb *string) {
 	*blurb = ""
 }
 
-func (r *review) extras(typed []Extra) []Extra {
+func (r *checker) extras(typed []Extra) []Extra {
 	var extras []Extra
 	for _, extra := range typed {
 		switch word := tidy(extra); {
@@ -208,7 +208,7 @@ func (r *review) extras(typed []Extra) []Extra {
 	return extras
 }
 
-func (r *review) percent(key string, size *int) {
+func (r *checker) percent(key string, size *int) {
 	if *size == 0 {
 		*size = 100
 	}
@@ -219,7 +219,7 @@ func (r *review) percent(key string, size *int) {
 }
 
 // palettes fills the first palette's gaps with defaults, and the second's from the first.
-func (r *review) palettes(typed []Palette) []Palette {
+func (r *checker) palettes(typed []Palette) []Palette {
 	if len(typed) > MaxPalettes {
 		r.fail("palettes", "there are %d; the most is %d", len(typed), MaxPalettes)
 	}

@@ -23,19 +23,19 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Key + ": " + e.Problem }
 
-// review walks a look's keys. It puts each in its usual form, gives a default
+// checker walks a look's keys. It puts each in its usual form, gives a default
 // to any that is missing or wrong, and remembers the first fault. Checking,
 // encoding and decoding share it, so they cannot disagree.
-type review struct{ fault error }
+type checker struct{ fault error }
 
-func (r *review) fail(key, format string, args ...any) {
+func (r *checker) fail(key, format string, args ...any) {
 	if r.fault == nil {
 		r.fault = &Error{Key: key, Problem: fmt.Sprintf(format, args...)}
 	}
 }
 
 // choose holds a key to one of some words, of which the first is the default.
-func choose[W ~string](r *review, key string, word *W, words []W) {
+func choose[W ~string](r *checker, key string, word *W, words []W) {
 	typed := *word
 	*word = tidy(typed)
 	if slices.Contains(words, *word) {

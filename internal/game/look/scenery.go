@@ -35,7 +35,7 @@ func DecodeStage(text string) Stage {
 }
 
 func (s *Stage) settle() error {
-	var r review
+	var r checker
 	choose(&r, "scene", &s.Scene, AllScenes)
 	return r.fault
 }
@@ -77,7 +77,7 @@ func DecodeShot(text string) Shot {
 }
 
 func (s *Shot) settle() error {
-	var r review
+	var r checker
 	choose(&r, "shape", &s.Shape, AllShapes)
 	r.colour("colour", &s.Colour, "#ffc53d")
 	return r.fault

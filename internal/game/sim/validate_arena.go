@@ -2,7 +2,7 @@ package sim
 
 import "github.com/backstep-game/backstep/internal/game/fixed"
 
-func (a *ArenaRules) validate(v *verdict) {
+func (a *ArenaRules) validate(v *validation) {
 	v.vec("arena: the reach of engaging", a.Engage, maxLength)
 	within(v, "arena: steering", a.Steer, 0, maxSpeed)
 	within(v, "arena: respawn", a.Respawn, 1, maxFrames)
@@ -23,7 +23,7 @@ func (a *ArenaRules) validate(v *verdict) {
 	}
 }
 
-func (stage *Stage) validateTerrain(v *verdict) {
+func (stage *Stage) validateTerrain(v *validation) {
 	v.require(stage.Mode < ModeCount, "unknown mode")
 	v.require(len(stage.Pads) == 0 || stage.Mode.Has(Weapons), "its mode has no pads")
 	if !stage.Mode.Has(Platforming) {
@@ -43,7 +43,7 @@ func (stage *Stage) validateTerrain(v *verdict) {
 	}
 }
 
-func (s *State) validateArena(v *verdict, rules *Rules) {
+func (s *State) validateArena(v *validation, rules *Rules) {
 	v.require(!s.Mode.Has(Weapons) || s.Arena.Hand == 1 || s.Arena.Hand == -1, "the next pickup is on neither side")
 	for _, e := range s.Entities(World) {
 		v.require(e.Item != NoItem && e.Item < ItemCount && e.Hits > 0, "a pickup is no item")

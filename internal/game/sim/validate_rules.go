@@ -27,7 +27,7 @@ func (r *Rules) Validate() error {
 	if r.Version < 1 || r.Version > Version {
 		return fmt.Errorf("the rules are for sim version %d, and this release knows 1 to %d", r.Version, Version)
 	}
-	var v verdict
+	var v validation
 	within(&v, "the number of fighters", len(r.Characters), 1, maxChoices)
 	within(&v, "the number of stages", len(r.Stages), 1, maxChoices)
 	r.Tuning.validate(&v)
@@ -54,39 +54,39 @@ type leaf interface {
 	~uint8 | ~int8 | ~uint16 | ~int16 | ~uint32 | ~int32
 }
 
-// verdict keeps the first fault that a run of checks finds.
-type verdict struct{ err error }
+// validation keeps the first fault that a run of checks finds.
+type validation struct{ err error }
 
-func (v *verdict) require(ok bool, fault string) {
+func (v *validation) require(ok bool, fault string) {
 	if !ok && v.err == nil {
 		v.err = errors.New(fault)
 	}
 }
 
-func within[T leaf | ~int](v *verdict, what string, value, least, most T) {
+func within[T leaf | ~int](v *validation, what string, value, least, most T) {
 	if value < least || value > most {
 		outside(v, what, value, least, most)
 	}
 }
 
-func outside[T leaf | ~int](v *verdict, what string, value, least, most T) {
+func outside[T leaf | ~int](v *validation, what string, value, least, most T) {
 	if v.err == nil {
 		v.err = fmt.Errorf("%s is %v, and must be from %v to %v", what, value, least, most)
 	}
 }
 
-func (v *verdict) vec(what string, vec fixed.Vec, most fixed.Num) {
+func (v *validation) vec(what string, vec fixed.Vec, most fixed.Num) {
 	within(v, what, vec.X, -most, most)
 	within(v, what, vec.Y, -most, most)
 }
 
-func (v *verdict) box(what string, box fixed.Box) {
+func (v *validation) box(what string, box fixed.Box) {
 	v.vec(what, box.Min, maxLength)
 	within(v, what, box.Max.X, box.Min.X, maxLength)
 	within(v, what, box.Max.Y, box.Min.Y, maxLength)
 }
 
-func (t *Tuning) validate(v *verdict) {
+func (t *Tuning) validate(v *validation) {
 	within(v, "tuning: intro", t.Intro, 0, maxFrames)
 	within(v, "tuning: outro", t.Outro, 0, maxFrames)
 	within(v, "tuning: slow motion", t.SlowMotion, 0, maxFrames)
@@ -107,7 +107,7 @@ func (t *Tuning) validate(v *verdict) {
 	}
 }
 
-func (c *Character) validate(v *verdict) {
+func (c *Character) validate(v *validation) {
 	within(v, "health", c.Health, 1, 3*maxDamage)
 	for _, speed := range [...]fixed.Num{c.Walk, c.WalkBack, c.Accel, c.Drag, c.Jump.X, c.Jump.Y, c.Dash.Speed, c.BackDash.Speed} {
 		within(v, "a speed", speed, 0, maxSpeed)
@@ -140,7 +140,7 @@ func (c *Character) validate(v *verdict) {
 	}
 }
 
-func (m *Move) validate(v *verdict, c *Character) {
+func (m *Move) validate(v *validation, c *Character) {
 	span := func(s Span) {
 		within(v, "a span's first frame", s.From, 1, m.Frames)
 		within(v, "a span's last frame", s.To, s.From, m.Frames)
@@ -186,7 +186,7 @@ func (m *Move) validate(v *verdict, c *Character) {
 	}
 }
 
-func (i *Impact) validate(v *verdict) {
+func (i *Impact) validate(v *validation) {
 	within(v, "damage", i.Damage, 0, maxDamage)
 	within(v, "chip damage", i.Chip, 0, maxDamage)
 	within(v, "hitstun", i.Hitstun, 0, maxStun)
@@ -196,7 +196,7 @@ func (i *Impact) validate(v *verdict) {
 	v.require(i.Guard <= Unblockable && i.Weight <= WeightHeavy, "unknown guard or weight")
 }
 
-func (s *Shot) validate(v *verdict) {
+func (s *Shot) validate(v *validation) {
 	v.box("its box's edge", s.Box)
 	within(v, "gravity", s.Gravity, 0, maxSpeed)
 	within(v, "its life", s.Life, 1, 100*maxFrames)
@@ -205,7 +205,7 @@ func (s *Shot) validate(v *verdict) {
 	s.Impact.validate(v)
 }
 
-func (stage *Stage) validate(v *verdict, tuning *Tuning) {
+func (stage *Stage) validate(v *validation, tuning *Tuning) {
 	within(v, "half the width", stage.HalfWidth, tuning.WallGap+fixed.One, maxLength)
 	within(v, "the number of spawns", len(stage.Spawns), 2, MaxPlayers)
 	within(v, "the number of platforms", len(stage.Platforms), 0, maxTrack)

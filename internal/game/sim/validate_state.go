@@ -10,7 +10,7 @@ func (s *State) Validate(rules *Rules) error {
 	if err := s.checkCounts(); err != nil {
 		return err
 	}
-	var v verdict
+	var v validation
 	within(&v, "version", s.Version, rules.Version, rules.Version)
 	within(&v, "stage", int(s.Stage), 0, len(rules.Stages)-1)
 	within(&v, "trail_at", s.TrailAt, 0, trailFrames-1)
@@ -44,7 +44,7 @@ func (s *State) Validate(rules *Rules) error {
 
 // checkCounts checks what has to hold before a state can even be copied.
 func (s *State) checkCounts() error {
-	var v verdict
+	var v validation
 	within(&v, "players", s.Players, 2, MaxPlayers)
 	for slot, live := range s.Live {
 		v.require(live <= PoolSize && (live == 0 || slot < int(s.Players) || slot == World && s.Mode.Has(Weapons)), "a pool holds more entities than it can")
@@ -52,7 +52,7 @@ func (s *State) checkCounts() error {
 	return v.err
 }
 
-func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
+func (s *State) validateFighter(v *validation, rules *Rules, slot int) {
 	f := &s.Fighters[slot]
 	character := &rules.Characters[f.Character]
 	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
@@ -102,7 +102,7 @@ func (s *State) validateFighter(v *verdict, rules *Rules, slot int) {
 	}
 }
 
-func (s *State) validateEntities(v *verdict, rules *Rules, slot int) {
+func (s *State) validateEntities(v *validation, rules *Rules, slot int) {
 	for _, e := range s.Entities(slot) {
 		if e.Item == NoItem {
 			v.require(int(e.Maker) < len(rules.Characters) && int(e.Shot) < len(rules.Characters[e.Maker].Shots), "an entity is nobody's shot")

@@ -68,7 +68,7 @@ type Orders struct {
 	Conduct  Conduct
 	Block    Block
 	Break    Break
-	Reversal int // index in Dojo.Reversals; 0 is none
+	Reversal int // index in Practice.Reversals; 0 is none
 	Occasion Occasion
 	Tape     int  // to record on and to play
 	Shuffle  bool // play any recorded tape

@@ -67,7 +67,7 @@ type NetStats struct {
 }
 
 // Net returns the counts, which are zero without lag.
-func (d *Dojo) Net() NetStats {
+func (d *Practice) Net() NetStats {
 	if d.net == nil {
 		return NetStats{}
 	}
@@ -77,7 +77,7 @@ func (d *Dojo) Net() NetStats {
 // network is two real rollback sessions in virtual time. The dummy sits at the
 // far one, and sees only what a person there would.
 type network struct {
-	dojo     *Dojo
+	practice *Practice
 	wire     *lossylink.Network
 	sessions [2]*rollback.Session[sim.State, sim.Input]
 	due      [2]time.Duration // each session's next tick
@@ -87,26 +87,26 @@ type network struct {
 	input   sim.Input
 }
 
-// game is the dojo's fight as one of the sessions steps it.
+// game is the Practice's fight as one of the sessions steps it.
 type game struct {
-	dojo    *Dojo
-	shown   bool
-	scratch sim.Scratch
+	practice *Practice
+	shown    bool
+	scratch  sim.Scratch
 }
 
 func (g *game) Step(s *sim.State, inputs []sim.Input, _ int, _ rollback.Pass) {
-	g.dojo.options.Refill.Step(g.dojo.rules, s, inputs, &g.scratch)
+	g.practice.options.Refill.Step(g.practice.rules, s, inputs, &g.scratch)
 	if g.shown {
-		g.dojo.show(s, g.scratch.Events())
+		g.practice.show(s, g.scratch.Events())
 	}
 }
 func (*game) Copy(dst, src *sim.State)     { src.CopyTo(dst) }
 func (*game) Checksum(s *sim.State) uint64 { return s.Checksum() }
 
-func newNetwork(d *Dojo) *network {
+func newNetwork(d *Practice) *network {
 	lag := d.options.Lag
 	// Two machines' frames do not begin together.
-	n := &network{dojo: d, wire: lossylink.New(2, d.dummy.random.Uint64()), due: [2]time.Duration{rollback.DefaultFrameTime / 2, 0}}
+	n := &network{practice: d, wire: lossylink.New(2, d.dummy.random.Uint64()), due: [2]time.Duration{rollback.DefaultFrameTime / 2, 0}}
 	n.stock()
 	n.wire.ConnectAll(lag.Line())
 	for slot := range n.sessions {
@@ -117,7 +117,7 @@ func newNetwork(d *Dojo) *network {
 		if slot == You {
 			config.OnConfirm = func(c rollback.Confirmed[sim.State, sim.Input]) { d.settle(c.Inputs) }
 		}
-		session, err := rollback.NewSession(&game{dojo: d, shown: slot == You && !lag.DelayOnly}, &d.settled, config)
+		session, err := rollback.NewSession(&game{practice: d, shown: slot == You && !lag.DelayOnly}, &d.settled, config)
 		if err != nil {
 			panic(err) // every figure above is in range
 		}
@@ -144,7 +144,7 @@ func (n *network) stock() {
 
 // tick runs the far session up to the near one's next tick, and then that.
 func (n *network) tick(own, player sim.Input) (taken bool) {
-	d, near := n.dojo, n.sessions[You]
+	d, near := n.practice, n.sessions[You]
 	for n.due[Other] <= n.due[You] {
 		if !n.waiting {
 			n.input = d.otherInput(n.sessions[Other].State(), player, sight{delay: d.options.Lag.Frames()})

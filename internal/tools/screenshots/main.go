@@ -35,7 +35,7 @@ func main() {
 	play := flag.Int("play", 0, "draw this many `frames` in the window instead")
 	subjects := flag.String("subjects", "empty,menu,rooftop,harbour,shrine,skyline", "what -play draws: a `list` of empty, menu and stages")
 	flag.Parse()
-	s := &studio{out: *out, rules: content.Builtin(), art: render.NewArt(), batch: ui.NewBatch(), scale: 1}
+	s := &tool{out: *out, rules: content.Builtin(), art: render.NewArt(), batch: ui.NewBatch(), scale: 1}
 	s.sheets = gameart.Open((*gameart.Art)(s.art))
 	s.sheets.DrawInto(s.batch)
 	job := s.readme
@@ -49,9 +49,9 @@ func main() {
 	}
 }
 
-// studio is an ebiten.Game that runs one job as a coroutine, so that the job
+// tool is an ebiten.Game that runs one job as a coroutine, so that the job
 // reads as a script and still lets Ebitengine finish its frames.
-type studio struct {
+type tool struct {
 	out    string
 	rules  *sim.Rules
 	art    *render.Art
@@ -67,7 +67,7 @@ type studio struct {
 	failure error
 }
 
-func (s *studio) run(job func() error) error {
+func (s *tool) run(job func() error) error {
 	if err := os.MkdirAll(s.out, 0o755); err != nil {
 		return err
 	}
@@ -81,14 +81,14 @@ func (s *studio) run(job func() error) error {
 	return s.failure
 }
 
-func (s *studio) Update() error {
+func (s *tool) Update() error {
 	if s.done {
 		return ebiten.Termination
 	}
 	return nil
 }
 
-func (s *studio) Draw(screen *ebiten.Image) {
+func (s *tool) Draw(screen *ebiten.Image) {
 	s.screen = screen
 	// A coroutine cannot be made on the main thread, which Ebitengine has locked.
 	if s.resume == nil {
@@ -101,25 +101,25 @@ func (s *studio) Draw(screen *ebiten.Image) {
 	s.done = !more
 }
 
-func (s *studio) Layout(w, h int) (int, int) { return ui.Layout(w, h, 1) }
+func (s *tool) Layout(w, h int) (int, int) { return ui.Layout(w, h, 1) }
 
 // shoot returns a picture of some width, once its art is painted at that size.
-func (s *studio) shoot(width int, draw func(*ui.Batch)) *image.RGBA {
+func (s *tool) shoot(width int, draw func(*ui.Batch)) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, width, width*ui.Height/ui.Width))
-	film := ebiten.NewImageWithOptions(picture.Rect, &ebiten.NewImageOptions{Unmanaged: true})
-	defer film.Deallocate()
-	s.paint(film, draw)
-	s.batch.Begin(film)
+	target := ebiten.NewImageWithOptions(picture.Rect, &ebiten.NewImageOptions{Unmanaged: true})
+	defer target.Deallocate()
+	s.paint(target, draw)
+	s.batch.Begin(target)
 	draw(s.batch)
 	s.batch.End()
-	film.ReadPixels(picture.Pix)
+	target.ReadPixels(picture.Pix)
 	s.yield(struct{}{})
 	return picture
 }
 
-// paint waits until the art that a drawing needs is sharp on the film.
-func (s *studio) paint(film *ebiten.Image, draw func(*ui.Batch)) {
-	s.scale = float64(film.Bounds().Dx()) / ui.Width
+// paint waits until the art that a drawing needs is sharp on the target.
+func (s *tool) paint(target *ebiten.Image, draw func(*ui.Batch)) {
+	s.scale = float64(target.Bounds().Dx()) / ui.Width
 	for sharp := false; !sharp; sharp = s.sheets.Sharp() {
 		time.Sleep(2 * time.Millisecond)
 		s.batch.Rehearse(s.scale)
@@ -128,7 +128,7 @@ func (s *studio) paint(film *ebiten.Image, draw func(*ui.Batch)) {
 	}
 }
 
-func (s *studio) save(name string, picture image.Image) error {
+func (s *tool) save(name string, picture image.Image) error {
 	var file bytes.Buffer
 	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, picture); err != nil {
 		return fmt.Errorf("encoding %s: %w", name, err)
@@ -136,6 +136,6 @@ func (s *studio) save(name string, picture image.Image) error {
 	return s.write(name+".png", file.Bytes())
 }
 
-func (s *studio) write(name string, data []byte) error {
+func (s *tool) write(name string, data []byte) error {
 	return os.WriteFile(filepath.Join(s.out, name), data, 0o644)
 }

@@ -10,7 +10,7 @@ import (
 
 // measure draws each of a list of subjects in the window as fast as it can, and
 // prints what a frame cost.
-func (s *studio) measure(frames int, subjects string) error {
+func (s *tool) measure(frames int, subjects string) error {
 	for name := range strings.SplitSeq(subjects, ",") {
 		step, draw, err := s.subject(name)
 		if err != nil {
@@ -45,7 +45,7 @@ func (s *studio) measure(frames int, subjects string) error {
 }
 
 // subject returns how to move on and draw an empty window, a menu, or a match on a stage.
-func (s *studio) subject(name string) (step func(), draw func(*ui.Batch), err error) {
+func (s *tool) subject(name string) (step func(), draw func(*ui.Batch), err error) {
 	switch name {
 	case "empty":
 		return func() {}, func(*ui.Batch) {}, nil
@@ -56,7 +56,7 @@ func (s *studio) subject(name string) (step func(), draw func(*ui.Batch), err er
 		if stage.ID != name {
 			continue
 		}
-		sc := scene{name: name, stage: name, cast: []string{"rook", "brick"}, when: func(m *bout) bool { return m.state.Phase == sim.Fight }, after: 60}
+		sc := scene{name: name, stage: name, cast: []string{"rook", "brick"}, when: func(m *botMatch) bool { return m.state.Phase == sim.Fight }, after: 60}
 		if stage.Mode.Has(sim.Weapons) {
 			sc.cast, sc.when, sc.after = everyone, melee(sim.EventShoot, sim.Scatter), 0
 		}

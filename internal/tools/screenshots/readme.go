@@ -15,7 +15,7 @@ import (
 
 // readme takes the README's pictures. Any change to the rules or the bots gives
 // other matches, so each says what makes a moment good, and takes the best.
-func (s *studio) readme() error {
+func (s *tool) readme() error {
 	for _, sc := range []scene{
 		{name: "fight", stage: "rooftop", cast: []string{"rook", "brick"}, when: blow, merit: cleanBlow, after: 8},
 		{name: "arena", stage: "drydock", cast: everyone, when: melee(sim.EventRail, sim.Railgun), merit: openMelee, after: 3},
@@ -28,11 +28,11 @@ func (s *studio) readme() error {
 			return err
 		}
 	}
-	return s.film(scene{name: "fight.gif", stage: "shrine", cast: []string{"rook", "vesper"}, when: superFinish, merit: grandFinish, after: -135}, 210)
+	return s.saveGIF(scene{name: "fight.gif", stage: "shrine", cast: []string{"rook", "vesper"}, when: superFinish, merit: grandFinish, after: -135}, 210)
 }
 
 // blow is a solid strike by the first player, from the left, with both on their feet.
-func blow(m *bout) bool {
+func blow(m *botMatch) bool {
 	a, b := &m.state.Fighters[0], &m.state.Fighters[1]
 	return m.state.Phase == sim.Fight && a.Pos.X < b.Pos.X && a.Stance == sim.Standing && b.Pos.Y == 0 && b.Stance != sim.Crouching &&
 		m.saw(func(e sim.Event) bool {
@@ -42,7 +42,7 @@ func blow(m *bout) bool {
 
 // cleanBlow prefers a limb at full stretch, in the middle of the stage, late in
 // a match, with nothing drawn over or behind it.
-func cleanBlow(m *bout) float64 {
+func cleanBlow(m *botMatch) float64 {
 	s := m.state
 	a, b := &s.Fighters[0], &s.Fighters[1]
 	merit := min(distance(a.Pos, b.Pos), 175) - math.Abs(float64((a.Pos.X+b.Pos.X).Int()))/25
@@ -64,7 +64,7 @@ func cleanBlow(m *bout) float64 {
 
 // openMelee prefers four fighters who are well apart, yet near enough for the
 // camera to close in, with weapons in their hands and a ray across the picture.
-func openMelee(m *bout) float64 {
+func openMelee(m *botMatch) float64 {
 	nearest, farthest, merit := 300.0, 0.0, 0.0
 	for slot, f := range m.state.Slots() {
 		for _, other := range m.state.Slots()[:slot] {
@@ -90,13 +90,13 @@ func openMelee(m *bout) float64 {
 }
 
 // superFinish is a round that the first player ends with a super.
-func superFinish(m *bout) bool {
+func superFinish(m *botMatch) bool {
 	f := &m.state.Fighters[0]
 	return event(sim.EventKO)(m) && f.Action == sim.Attack && m.rules.Characters[f.Character].Moves[f.Move].Class == sim.ClassSuper
 }
 
 // grandFinish prefers a long combo, away from the corners.
-func grandFinish(m *bout) float64 {
+func grandFinish(m *botMatch) float64 {
 	loser := &m.state.Fighters[1]
 	return float64(min(loser.Combo, 8)) - float64(loser.Pos.X.Abs().Int())/150
 }
@@ -105,11 +105,11 @@ func distance(a, b fixed.Vec) float64 {
 	return math.Hypot(float64((a.X - b.X).Int()), float64((a.Y - b.Y).Int()))
 }
 
-// film saves some frames of a match, from a scene on, as a GIF.
-func (s *studio) film(sc scene, frames int) error {
+// saveGIF saves some frames of a match, from a scene on, as a GIF.
+func (s *tool) saveGIF(sc scene, frames int) error {
 	const (
 		width    = 480
-		every    = 3  // frames of the match to one of the film, which GIF times as 5 hundredths
+		every    = 3  // frames of the match to one of the GIF, which it times as 5 hundredths
 		inks     = 96 // flat art needs few, and each doubling costs a bit a pixel
 		maxBytes = 2_500_000
 	)

@@ -13,15 +13,15 @@ import (
 )
 
 // review takes a picture of each effect and announcement, and of the menu kit.
-func (s *studio) review() error {
+func (s *tool) review() error {
 	duel, others := []string{"rook", "brick"}, []string{"halo", "vesper"}
-	phase := func(p sim.Phase, frame uint16) func(*bout) bool {
-		return func(m *bout) bool { return m.state.Phase == p && m.state.PhaseFrame == frame }
+	phase := func(p sim.Phase, frame uint16) func(*botMatch) bool {
+		return func(m *botMatch) bool { return m.state.Phase == p && m.state.PhaseFrame == frame }
 	}
 	for _, shot := range []struct {
 		name, stage string
 		cast        []string
-		when        func(*bout) bool
+		when        func(*botMatch) bool
 		after       int
 	}{
 		{"round", "harbour", duel, phase(sim.Intro, 30), 0},
@@ -31,8 +31,8 @@ func (s *studio) review() error {
 		{"armour", "harbour", duel, event(sim.EventArmour), 3},
 		{"shot", "harbour", duel, event(sim.EventFire), 9},
 		{"beam", "rooftop", others, event(sim.EventBeam), 1},
-		{"trap", "shrine", others, func(m *bout) bool { return m.state.Live[0] > 0 && m.state.Pools[0][0].Age > 80 }, 0},
-		{"backstep", "rooftop", others, func(m *bout) bool {
+		{"trap", "shrine", others, func(m *botMatch) bool { return m.state.Live[0] > 0 && m.state.Pools[0][0].Age > 80 }, 0},
+		{"backstep", "rooftop", others, func(m *botMatch) bool {
 			return m.saw(func(e sim.Event) bool { return e.Kind == sim.EventBackstep && (e.Pos.X-e.End.X).Abs() > fixed.Int(120) })
 		}, 4},
 		{"super", "harbour", duel, event(sim.EventSuper), 14},
@@ -69,30 +69,30 @@ func (s *studio) review() error {
 }
 
 // rarities takes pictures of what matches between bots do not come to by themselves.
-func (s *studio) rarities() error {
+func (s *tool) rarities() error {
 	duel := scene{stage: "harbour", cast: []string{"rook", "brick"}}
 	arena := scene{stage: "drydock", cast: everyone, when: melee(sim.EventShoot, sim.Scatter)}
 	wiping, knockout := duel, duel
-	wiping.when, knockout.when = func(m *bout) bool { return m.state.Round == 2 }, event(sim.EventKO)
+	wiping.when, knockout.when = func(m *botMatch) bool { return m.state.Round == 2 }, event(sim.EventKO)
 	for _, shot := range []struct {
 		name   string
 		scene  scene
-		change func(*bout)
+		change func(*botMatch)
 	}{
-		{"wipe", wiping, func(m *bout) { m.advance(5) }},
-		{"calm", knockout, func(m *bout) { m.view.ReduceFlashing = true; m.advance(12) }},
-		{"ghosts", wiping, func(m *bout) {
+		{"wipe", wiping, func(m *botMatch) { m.advance(5) }},
+		{"calm", knockout, func(m *botMatch) { m.view.ReduceFlashing = true; m.advance(12) }},
+		{"ghosts", wiping, func(m *botMatch) {
 			m.advance(200)
 			m.frame.Ghosts = new(gameart.Snapshot).Of(m.rules, m.state, nil)
 			m.advance(9)
 		}},
-		{"teams", arena, func(m *bout) {
+		{"teams", arena, func(m *botMatch) {
 			for slot := range m.state.Slots() {
 				m.state.Arena.Gear[slot].Team = uint8(1 + slot%2)
 			}
 		}},
-		{"left", arena, func(m *bout) { m.state.Fighters[2].Control.Held = sim.Gone }},
-		{"sudden", arena, func(m *bout) {
+		{"left", arena, func(m *botMatch) { m.state.Fighters[2].Control.Held = sim.Gone }},
+		{"sudden", arena, func(m *botMatch) {
 			for slot := range m.state.Slots() {
 				m.state.Fighters[slot].Marks = 2
 			}
@@ -123,7 +123,7 @@ func (s *studio) rarities() error {
 }
 
 // kit draws one of everything that menus are made of.
-func (s *studio) kit(b *ui.Batch) {
+func (s *tool) kit(b *ui.Batch) {
 	row := func(i float64) ui.Rect { return ui.Rect{X: 40, Y: 90 + 42*i, W: 290, H: 32} }
 	b.Backdrop(0)
 	b.Heading("The menu kit")

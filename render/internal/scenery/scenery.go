@@ -57,15 +57,15 @@ func (c Camera) plane(parallax float64) ui.Affine {
 	return ui.At(foot.X, foot.Y).Scale(size, size).Move(0, -horizon-(FloorLine-horizon)*parallax)
 }
 
-// life draws what moves, in a layer's coordinates, at a time in seconds.
-type life func(b *ui.Batch, seconds float64)
+// animation draws what moves, in a layer's coordinates, at a time in seconds.
+type animation func(b *ui.Batch, seconds float64)
 
 type layer struct {
-	parallax float64
-	half     float64 // of its width
-	sprite   *ui.Sprite
-	life     life
-	sign     bool // in an arena it would be taken for a pickup
+	parallax  float64
+	half      float64 // of its width
+	sprite    *ui.Sprite
+	animation animation
+	sign      bool // in an arena it would be taken for a pickup
 }
 
 // Set is a stage that is ready to draw.
@@ -76,7 +76,7 @@ type Set struct {
 	haze     paint.Colour // over an arena's backdrop
 	floor    floor
 	material material
-	front    life // before the fighters, in the screen's coordinates
+	front    animation // before the fighters, in the screen's coordinates
 
 	// While it is being painted:
 	sheet ui.Sheet
@@ -108,8 +108,8 @@ func (s *Set) layer(parallax, top, bottom float64, draw func(c *canvas.Canvas)) 
 }
 
 // alive adds moving things in front of the layers so far.
-func (s *Set) alive(parallax float64, l life) {
-	s.layers = append(s.layers, layer{parallax: parallax, life: l})
+func (s *Set) alive(parallax float64, l animation) {
+	s.layers = append(s.layers, layer{parallax: parallax, animation: l})
 }
 
 // prop paints something that a life will move about.
@@ -151,10 +151,10 @@ func drawLayers(b *ui.Batch, cam Camera, seconds, parallax float64, layers []lay
 	switch {
 	case l.parallax > parallax || l.sign && parallax < nearest:
 		drawLayers(b, cam, seconds, parallax, farther, cover)
-	case l.life != nil:
+	case l.animation != nil:
 		drawLayers(b, cam, seconds, parallax, farther, cover)
 		saved := b.Push(m)
-		l.life(b, seconds)
+		l.animation(b, seconds)
 		b.Pop(saved)
 	default:
 		raised := cover

@@ -16,10 +16,10 @@ const (
 	Other = 1
 )
 
-// historyFrames is how many frames of inputs a dojo remembers.
+// historyFrames is how many frames of inputs a Practice remembers.
 const historyFrames = 4096
 
-// Options is all that a player can set. Give changes to Dojo.Apply.
+// Options is all that a player can set. Give changes to Practice.Apply.
 type Options struct {
 	Dummy  Orders
 	Refill Refill
@@ -32,8 +32,8 @@ func DefaultOptions() Options {
 	return Options{Refill: Refill{Health: true, Meter: true}, Lag: Lag{Delay: AutoDelay, RoundTrip: defaultRoundTrip}}
 }
 
-// Dojo is a practice fight between the player and a dummy.
-type Dojo struct {
+// Practice is a fight between the player and a dummy.
+type Practice struct {
 	// OnStep, if set, is told of every step that is shown, resimulated ones too.
 	OnStep func(*sim.State, []sim.Event)
 	// Meter and Damage follow the frames that no rollback can change.
@@ -56,9 +56,9 @@ type Dojo struct {
 	hasSaved        bool
 }
 
-// New opens a dojo for the set-up's first two fighters and its stage.
-func New(rules *sim.Rules, setup sim.Setup, options Options) (*Dojo, error) {
-	d := &Dojo{options: options}
+// New starts a Practice for the set-up's first two fighters and its stage.
+func New(rules *sim.Rules, setup sim.Setup, options Options) (*Practice, error) {
+	d := &Practice{options: options}
 	d.dummy.random.Seed(uint64(setup.Seed), 0)
 	if err := d.Recast(rules, setup); err != nil {
 		return nil, err
@@ -67,13 +67,13 @@ func New(rules *sim.Rules, setup sim.Setup, options Options) (*Dojo, error) {
 }
 
 // Rules returns the rules in use.
-func (d *Dojo) Rules() *sim.Rules { return d.rules }
+func (d *Practice) Rules() *sim.Rules { return d.rules }
 
 // Options returns the options in use.
-func (d *Dojo) Options() Options { return d.options }
+func (d *Practice) Options() Options { return d.options }
 
 // Setup returns the fighters and the stage in use.
-func (d *Dojo) Setup() sim.Setup {
+func (d *Practice) Setup() sim.Setup {
 	setup := sim.Duel(d.opening.Fighters[You].Character, d.opening.Fighters[Other].Character)
 	setup.Stage = d.opening.Stage
 	return setup
@@ -81,7 +81,7 @@ func (d *Dojo) Setup() sim.Setup {
 
 // Recast starts again with other rules, fighters or stage. The recordings stay,
 // and the saved state goes. On an error nothing changes.
-func (d *Dojo) Recast(rules *sim.Rules, setup sim.Setup) error {
+func (d *Practice) Recast(rules *sim.Rules, setup sim.Setup) error {
 	opening, err := Opening(rules, setup)
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func (d *Dojo) Recast(rules *sim.Rules, setup sim.Setup) error {
 
 // Reload is Recast for edited rules. It finds the fighters and the stage by
 // their ids, and keeps where they stand and, if it still fits, the saved state.
-func (d *Dojo) Reload(rules *sim.Rules) error {
+func (d *Practice) Reload(rules *sim.Rules) error {
 	old, was, hadSaved := d.rules, d.Setup(), d.hasSaved
 	setup, stood := d.Setup(), d.settled.Fighters
 	for i, player := range was.Players {
@@ -125,7 +125,7 @@ func (d *Dojo) Reload(rules *sim.Rules) error {
 
 // Apply takes new options. Under lag, a change to the link or the refills
 // starts new sessions from the last confirmed frame.
-func (d *Dojo) Apply(options Options) {
+func (d *Practice) Apply(options Options) {
 	was := d.options
 	d.options = options
 	if was.Dummy != options.Dummy {
@@ -140,7 +140,7 @@ func (d *Dojo) Apply(options Options) {
 }
 
 // Reversals names what Orders.Reversal can choose for the dummy's fighter.
-func (d *Dojo) Reversals() (names []string) {
+func (d *Practice) Reversals() (names []string) {
 	for _, r := range d.dummy.reversals {
 		names = append(names, r.name)
 	}
@@ -148,7 +148,7 @@ func (d *Dojo) Reversals() (names []string) {
 }
 
 // Reset puts the fighters, whole, where the options say.
-func (d *Dojo) Reset() {
+func (d *Practice) Reset() {
 	d.opening.CopyTo(&d.settled)
 	d.options.Place.arrange(d.rules, &d.settled)
 	if d.options.Refill.Meter {
@@ -158,16 +158,16 @@ func (d *Dojo) Reset() {
 }
 
 // Save keeps the moment that is shown.
-func (d *Dojo) Save() {
+func (d *Practice) Save() {
 	d.State().CopyTo(&d.saved)
 	d.hasSaved = true
 }
 
 // HasSaved reports whether there is a moment to restore.
-func (d *Dojo) HasSaved() bool { return d.hasSaved }
+func (d *Practice) HasSaved() bool { return d.hasSaved }
 
 // Restore returns to the saved moment, if there is one.
-func (d *Dojo) Restore() {
+func (d *Practice) Restore() {
 	if d.hasSaved {
 		d.saved.CopyTo(&d.settled)
 		d.resume()
@@ -175,7 +175,7 @@ func (d *Dojo) Restore() {
 }
 
 // resume goes on from the settled state, which may not follow from the last one.
-func (d *Dojo) resume() {
+func (d *Practice) resume() {
 	d.settled.CopyTo(&d.before)
 	d.Meter.clear()
 	d.dummy.forget()
@@ -187,10 +187,10 @@ func (d *Dojo) resume() {
 
 // Record hands the dummy to the player, and keeps what they do with it on the
 // chosen tape, from their first input until StopRecording or the tape's end.
-func (d *Dojo) Record() { d.Tapes.begin(d.options.Dummy.Tape) }
+func (d *Practice) Record() { d.Tapes.begin(d.options.Dummy.Tape) }
 
 // StopRecording ends a recording and, unless it is empty, has the dummy play it.
-func (d *Dojo) StopRecording() {
+func (d *Practice) StopRecording() {
 	if d.Tapes.end() {
 		d.options.Dummy.Conduct = Playback
 		d.dummy.forget()
@@ -199,7 +199,7 @@ func (d *Dojo) StopRecording() {
 
 // Tick plays a frame. It reports whether the input was used, which under lag it
 // is not while the session waits for the other side.
-func (d *Dojo) Tick(in sim.Input) (taken bool) {
+func (d *Practice) Tick(in sim.Input) (taken bool) {
 	own, taken := in, true
 	if d.Tapes.Recording() {
 		own = 0
@@ -218,7 +218,7 @@ func (d *Dojo) Tick(in sim.Input) (taken bool) {
 }
 
 // otherInput returns what the dummy holds, given what the player does.
-func (d *Dojo) otherInput(s *sim.State, player sim.Input, sees sight) sim.Input {
+func (d *Practice) otherInput(s *sim.State, player sim.Input, sees sight) sim.Input {
 	if !d.Tapes.Recording() {
 		return d.dummy.input(s, &d.options.Dummy, &d.Tapes, sees)
 	}
@@ -229,7 +229,7 @@ func (d *Dojo) otherInput(s *sim.State, player sim.Input, sees sight) sim.Input 
 }
 
 // settle steps the state that no rollback can change.
-func (d *Dojo) settle(inputs []sim.Input) {
+func (d *Practice) settle(inputs []sim.Input) {
 	d.settled.CopyTo(&d.before)
 	d.options.Refill.Step(d.rules, &d.settled, inputs, &d.scratch)
 	events := d.scratch.Events()
@@ -242,16 +242,16 @@ func (d *Dojo) settle(inputs []sim.Input) {
 	}
 }
 
-func (d *Dojo) show(s *sim.State, events []sim.Event) {
+func (d *Practice) show(s *sim.State, events []sim.Event) {
 	if d.OnStep != nil {
 		d.OnStep(s, events)
 	}
 }
 
-func (d *Dojo) predicting() bool { return d.net != nil && !d.options.Lag.DelayOnly }
+func (d *Practice) predicting() bool { return d.net != nil && !d.options.Lag.DelayOnly }
 
-// State returns the state to draw. It is valid until the dojo is next changed.
-func (d *Dojo) State() *sim.State {
+// State returns the state to draw. It is valid until the Practice is next changed.
+func (d *Practice) State() *sim.State {
 	if d.predicting() {
 		return d.net.sessions[You].State()
 	}
@@ -259,7 +259,7 @@ func (d *Dojo) State() *sim.State {
 }
 
 // Previous returns the state a frame before State.
-func (d *Dojo) Previous() *sim.State {
+func (d *Practice) Previous() *sim.State {
 	if d.predicting() {
 		return d.net.sessions[You].PreviousState()
 	}
@@ -267,10 +267,12 @@ func (d *Dojo) Previous() *sim.State {
 }
 
 // Confirmed returns the newest state that no rollback can change.
-func (d *Dojo) Confirmed() *sim.State { return &d.settled }
+func (d *Practice) Confirmed() *sim.State { return &d.settled }
 
 // Remembered returns how many frames Input can look back over.
-func (d *Dojo) Remembered() int { return min(d.played, historyFrames) }
+func (d *Practice) Remembered() int { return min(d.played, historyFrames) }
 
 // Input returns what a slot held some confirmed frames ago.
-func (d *Dojo) Input(slot, ago int) sim.Input { return d.history[(d.played-1-ago)%historyFrames][slot] }
+func (d *Practice) Input(slot, ago int) sim.Input {
+	return d.history[(d.played-1-ago)%historyFrames][slot]
+}

@@ -12,8 +12,8 @@ import (
 	"github.com/backstep-game/backstep/render"
 )
 
-// bout is a match between bots.
-type bout struct {
+// botMatch is a match between bots.
+type botMatch struct {
 	rules           *sim.Rules
 	state, previous *sim.State
 	scratch         sim.Scratch
@@ -22,36 +22,36 @@ type bout struct {
 	view            *render.View // nil while only searching
 	frame           render.Frame
 	shown           [2]gameart.Snapshot // previous and state, for frame
-	studio          *studio
+	tool            *tool
 }
 
 // scene is a picture to take.
 type scene struct {
 	name, stage string
 	cast        []string
-	when        func(*bout) bool    // which moments suit
-	merit       func(*bout) float64 // which of them is best; with none, the first will do
-	after       int                 // frames later
+	when        func(*botMatch) bool    // which moments suit
+	merit       func(*botMatch) float64 // which of them is best; with none, the first will do
+	after       int                     // frames later
 }
 
-func event(kind sim.EventKind) func(*bout) bool {
-	return func(m *bout) bool { return m.saw(func(e sim.Event) bool { return e.Kind == kind }) }
+func event(kind sim.EventKind) func(*botMatch) bool {
+	return func(m *botMatch) bool { return m.saw(func(e sim.Event) bool { return e.Kind == kind }) }
 }
 
 var everyone = []string{"rook", "vesper", "brick", "halo"}
 
 // melee is an event of a weapon's, well into an arena match, with nobody knocked out.
-func melee(kind sim.EventKind, item sim.Item) func(*bout) bool {
-	return func(m *bout) bool {
+func melee(kind sim.EventKind, item sim.Item) func(*botMatch) bool {
+	return func(m *botMatch) bool {
 		return m.state.Frame > 900 && m.saw(func(e sim.Event) bool { return e.Kind == kind && e.Item == item }) &&
 			!slices.ContainsFunc(m.state.Slots(), func(f sim.Fighter) bool { return f.Health <= 0 })
 	}
 }
 
-func (s *studio) newBout(sc scene, seed uint64) (*bout, error) {
+func (s *tool) newBotMatch(sc scene, seed uint64) (*botMatch, error) {
 	stage := uint8(slices.IndexFunc(s.rules.Stages, func(st sim.Stage) bool { return st.ID == sc.stage }))
 	setup := s.rules.Stages[stage].Mode.Setup(stage)
-	m := &bout{rules: s.rules, previous: new(sim.State)}
+	m := &botMatch{rules: s.rules, previous: new(sim.State)}
 	for slot, id := range sc.cast {
 		character := slices.IndexFunc(s.rules.Characters, func(c sim.Character) bool { return c.ID == id })
 		setup.Players = append(setup.Players, sim.Player{Character: uint8(character)})
@@ -62,7 +62,7 @@ func (s *studio) newBout(sc scene, seed uint64) (*bout, error) {
 	return m, err
 }
 
-func (m *bout) step() {
+func (m *botMatch) step() {
 	var inputs [sim.MaxPlayers]sim.Input
 	for slot, b := range m.bots {
 		inputs[slot] = b.Input(m.state)
@@ -79,31 +79,31 @@ func (m *bout) step() {
 	}
 }
 
-func (m *bout) draw(b *ui.Batch) {
+func (m *botMatch) draw(b *ui.Batch) {
 	f := &m.frame
 	f.Previous, f.Current, f.Fraction = m.shown[0].Of(m.rules, m.previous, nil), m.shown[1].Of(m.rules, m.state, nil), 1
 	m.view.Draw(b.Target(), *f)
 }
 
 // advance plays on unseen, though the camera and the sparks keep up.
-func (m *bout) advance(frames int) {
+func (m *botMatch) advance(frames int) {
 	for range frames {
 		m.step()
-		m.studio.batch.Rehearse(m.studio.scale)
-		m.draw(m.studio.batch)
+		m.tool.batch.Rehearse(m.tool.scale)
+		m.draw(m.tool.batch)
 	}
 }
 
-func (m *bout) saw(suits func(sim.Event) bool) bool {
+func (m *botMatch) saw(suits func(sim.Event) bool) bool {
 	return slices.ContainsFunc(m.scratch.Events(), suits)
 }
 
 // search returns the match and the frame of a scene's best moment.
-func (s *studio) search(sc scene) (seed uint64, frame int, err error) {
+func (s *tool) search(sc scene) (seed uint64, frame int, err error) {
 	const matches = 200
 	best := math.Inf(-1)
 	for match := range uint64(matches) {
-		m, err := s.newBout(sc, match)
+		m, err := s.newBotMatch(sc, match)
 		if err != nil {
 			return 0, 0, err
 		}
@@ -126,20 +126,20 @@ func (s *studio) search(sc scene) (seed uint64, frame int, err error) {
 }
 
 // find returns a match that is stopped at a scene.
-func (s *studio) find(sc scene) (*bout, error) {
+func (s *tool) find(sc scene) (*botMatch, error) {
 	const leadIn = 90
 	seed, frame, err := s.search(sc)
 	if err != nil {
 		return nil, err
 	}
-	m, err := s.newBout(sc, seed)
+	m, err := s.newBotMatch(sc, seed)
 	if err != nil {
 		return nil, err
 	}
 	for frame += sc.after; int(m.state.Frame) < frame-leadIn; {
 		m.step()
 	}
-	m.view, m.studio = render.NewView(s.art), s
+	m.view, m.tool = render.NewView(s.art), s
 	m.advance(frame - int(m.state.Frame))
 	return m, nil
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-// book is what the bot has worked out about a fighter.
-type book struct {
+// knowledge is what the bot has worked out about a fighter.
+type knowledge struct {
 	*sim.Character
 	entries []entry   // by move
 	poke    fixed.Num // the longest reach of a quick normal
@@ -39,8 +39,8 @@ type entry struct {
 	followUps uint64
 }
 
-func study(character *sim.Character) book {
-	b := book{Character: character, entries: make([]entry, len(character.Moves))}
+func study(character *sim.Character) knowledge {
+	b := knowledge{Character: character, entries: make([]entry, len(character.Moves))}
 	for i := range character.Moves {
 		e := &b.entries[i]
 		*e = entry{Move: &character.Moves[i], index: i, active: character.Moves[i].Active()}

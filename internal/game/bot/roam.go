@@ -5,8 +5,8 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-// errand is what the bot is about, among platforms, when it is not in a fist fight.
-type errand struct {
+// roaming is what the bot is about, among platforms, when it is not in a fist fight.
+type roaming struct {
 	pickup   sim.Handle
 	patience int       // frames until it thinks again about what to go for
 	trigger  int       // frames until it may shoot again
@@ -21,7 +21,7 @@ func (b *Bot) armed() bool { return b.state.Mode.Has(sim.Weapons) && b.gear().We
 // roam plays what Platforming and Weapons add: shooting, fetching and getting about.
 // It reports false when the bot should fight as it would in a duel.
 func (b *Bot) roam() bool {
-	b.errand.trigger--
+	b.roaming.trigger--
 	if !b.me.Action.Free() {
 		return false
 	}
@@ -34,7 +34,7 @@ func (b *Bot) roam() bool {
 	rise := (b.foe.Pos.Y - b.me.Pos.Y).Abs()
 	inReach := b.foe.Health > 0 && b.state.Arena.Gear[b.foeSlot].Guard == 0 && b.inSight()
 	if inReach && b.distance < b.rules.Arena.Engage.X && rise < b.rules.Arena.Engage.Y && b.gear().Engaged != 0 {
-		b.errand.stuck = 0
+		b.roaming.stuck = 0
 		return false
 	}
 	if !b.plan.done() {
@@ -57,24 +57,24 @@ func (b *Bot) inSight() bool {
 
 // wanted returns the pickup that the bot is going for, or nil for its opponent.
 func (b *Bot) wanted() *sim.Entity {
-	if b.errand.patience--; b.errand.patience > 0 {
-		return b.state.Find(b.errand.pickup)
+	if b.roaming.patience--; b.roaming.patience > 0 {
+		return b.state.Find(b.roaming.pickup)
 	}
-	b.errand.pickup, b.errand.patience = sim.Handle{}, 12+b.skill.hesitation
+	b.roaming.pickup, b.roaming.patience = sim.Handle{}, 12+b.skill.hesitation
 	best := 4 * b.foe.Pos.Sub(b.me.Pos).LenSq() // twice as far as the opponent is still worth it
 	for i, e := range b.state.Entities(sim.World) {
-		useless := e.Item.IsWeapon() && b.armed() || e.Item == sim.Medkit && b.me.Health == b.book.Health
-		if gap := e.Pos.Sub(b.me.Pos).LenSq(); !useless && int(e.Age) > b.skill.reaction && (gap < best || b.foe.Health == 0 && b.errand.pickup == sim.Handle{}) {
-			best, b.errand.pickup = gap, b.state.Handle(sim.World, i)
+		useless := e.Item.IsWeapon() && b.armed() || e.Item == sim.Medkit && b.me.Health == b.knowledge.Health
+		if gap := e.Pos.Sub(b.me.Pos).LenSq(); !useless && int(e.Age) > b.skill.reaction && (gap < best || b.foe.Health == 0 && b.roaming.pickup == sim.Handle{}) {
+			best, b.roaming.pickup = gap, b.state.Handle(sim.World, i)
 		}
 	}
-	return b.state.Find(b.errand.pickup)
+	return b.state.Find(b.roaming.pickup)
 }
 
 // shoot aims and fires if the weapon is ready and the opponent within its range.
 func (b *Bot) shoot() bool {
 	gear, theirs := b.gear(), &b.state.Arena.Gear[b.foeSlot]
-	if gear.WeaponState != sim.Ready || b.errand.trigger > 0 || b.foe.Health == 0 || theirs.Guard > 0 || b.last&sim.Special != 0 {
+	if gear.WeaponState != sim.Ready || b.roaming.trigger > 0 || b.foe.Health == 0 || theirs.Guard > 0 || b.last&sim.Special != 0 {
 		return false
 	}
 	weapon := b.rules.Arena.Weapon(gear.Weapon)
@@ -87,7 +87,7 @@ func (b *Bot) shoot() bool {
 	case weapon.Turn == 0 && weapon.Speed > 0:
 		reach = weapon.Speed * 30
 	}
-	b.errand.trigger = 4
+	b.roaming.trigger = 4
 	if gap.Len() > reach || !b.inSight() || theirs.Shield > 0 && b.chance(b.skill.guard) {
 		return false
 	}
@@ -97,6 +97,6 @@ func (b *Bot) shoot() bool {
 		return int((2*sim.FullTilt*int64(part) + int64(part.Sign())*longer) / (2 * longer))
 	}
 	b.push(sim.Stick(tilt(gap.X), tilt(gap.Y))|sim.Special, b.skill.reaction/2)
-	b.errand.trigger = b.skill.reaction + b.roll(20+2*b.skill.hesitation)
+	b.roaming.trigger = b.skill.reaction + b.roll(20+2*b.skill.hesitation)
 	return true
 }

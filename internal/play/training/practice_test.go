@@ -12,9 +12,9 @@ import (
 
 var rules = content.Builtin()
 
-// scene is a dojo, and the events that it has shown.
+// scene is a Practice, and the events that it has shown.
 type scene struct {
-	*Dojo
+	*Practice
 	events []sim.Event
 }
 
@@ -29,7 +29,7 @@ func open(t *testing.T, fighter int, near bool, change func(*Options)) *scene {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &scene{Dojo: d}
+	s := &scene{Practice: d}
 	d.OnStep = func(_ *sim.State, events []sim.Event) { s.events = append(s.events, events...) }
 	if near {
 		s.closeIn()
