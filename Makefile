@@ -7,9 +7,9 @@ endif
 # Unlike go test, this ends by listing each skipped test and its reason.
 TEST := go tool gotestsum --format pkgname --format-hide-empty-pkg --
 LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-TAGS := browser,cross,lab,soak
+TAGS := browser,cross,interop,lab,soak
 
-.PHONY: run build dist test cross browser lint platforms race lab soak load fuzz bench balance screenshots chart
+.PHONY: run build dist test cross browser interop lint platforms race lab soak load fuzz bench balance screenshots chart
 
 run: build
 	bin/backstep
@@ -40,6 +40,14 @@ cross:
 # Plays bin/backstep in Chromium. SHOTS=DIR saves what the page looked like.
 browser: build
 	$(TEST) -tags browser -count=1 -timeout 30m ./internal/server/web/browsertest -args -shots '$(abspath $(SHOTS))'
+
+# Plays bin/backstep across every shape of network, and with other people's programs:
+# the tests in each file that has the tag interop, one package at a time. Needs root.
+# RUN=PATTERN picks some of them.
+INTEROP = $(shell grep -rlE '^//go:build (.* )?interop( |$$)' --include='*_test.go' .)
+interop: RUN = ^($(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(INTEROP) </dev/null | paste -sd'|'))$$
+interop: build
+	$(TEST) -tags interop -count=1 -p 1 -parallel 4 -timeout 60m -run '$(RUN)' $(sort $(dir $(INTEROP)))
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
