@@ -3,97 +3,31 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/namespaces"
 )
 
 // These tests are measurements of real processes in real time, and their figures
 // depend on the machine being quiet, so only "make lab" runs them. Package match has
 // the same scenes in virtual time.
-const binary = "../../bin/backstep"
 
 var continent = namespaces.Line{Delay: 45 * time.Millisecond, Loss: 0.02}
 
-// process is a headless game on a host of its own.
-type process struct {
-	*testing.T
-	host           *namespaces.Host
-	dir, args      string
-	cmd            *exec.Cmd
-	stdout, stderr bytes.Buffer
-}
-
 // room starts a host on the first line, and a guest on each of the others.
-func room(t *testing.T, hostFlags, everyone string, lines ...namespaces.Line) (all []*process) {
+func room(t *testing.T, hostFlags, everyone string, lines ...namespaces.Line) (all []*game) {
 	lab := namespaces.New(t)
 	for i, line := range lines {
-		p := &process{T: t, host: lab.Host(namespaces.Public, line), dir: t.TempDir()}
-		all = append(all, p)
-		p.args = fmt.Sprintf("join http://%s:7777/r/TEST", all[0].host.IP)
+		host := lab.Host(namespaces.Public, line)
 		if i == 0 {
-			p.args = fmt.Sprintf("host --listen %s:7777 --room TEST %s", p.host.IP, hostFlags)
+			all = append(all, play(t, host, "host --listen %s:7777 --room TEST --bot 1 %s %s", host.IP, hostFlags, everyone))
+		} else {
+			all = append(all, play(t, host, "join http://%s:7777/r/TEST --bot %d %s", all[0].host.IP, i+1, everyone))
 		}
-		p.args += fmt.Sprintf(" --headless --bot %d --record %s --json %s", i+1, p.recording(), everyone)
-		p.start()
 		time.Sleep(time.Second)
 	}
 	return all
-}
-
-func (p *process) recording() string { return filepath.Join(p.dir, "match.bsr") }
-
-func (p *process) start() {
-	p.cmd = p.host.Command(p.Context(), binary, strings.Fields(p.args)...)
-	p.cmd.Stdout, p.cmd.Stderr, p.cmd.Env = &p.stdout, &p.stderr, append(os.Environ(), "XDG_STATE_HOME="+p.dir)
-	if err := p.cmd.Start(); err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.cmd.Wait() }
-
-// recorded returns the size of the recording, which grows with each confirmed frame.
-func (p *process) recorded() int64 {
-	info, err := os.Stat(p.recording())
-	if err != nil {
-		return 0
-	}
-	return info.Size()
-}
-
-// agree waits for games to end well, with one result and one checksum log.
-func agree(t *testing.T, all ...*process) (results []match.Result) {
-	logs := map[string]bool{}
-	for _, p := range all {
-		var r match.Result
-		if err := p.cmd.Wait(); err != nil || json.Unmarshal(p.stdout.Bytes(), &r) != nil {
-			t.Fatalf("%s: %v\n%s", p.args, err, &p.stderr)
-		}
-		t.Logf("%s", &p.stdout)
-		if out, err := exec.Command(binary, "replay", "verify", p.recording()).CombinedOutput(); err != nil {
-			t.Errorf("verifying: %v\n%s", err, out)
-		}
-		log, err := exec.Command(binary, "replay", "log", p.recording()).Output()
-		_, frames, found := strings.Cut(string(log), "\n1 ")
-		if err != nil || !found {
-			t.Fatalf("no log from frame 1: %v", err)
-		}
-		results, logs[fmt.Sprint(r.Frames, r.Checksum, frames)] = append(results, r), true
-	}
-	if len(logs) != 1 {
-		t.Error("the results or the logs differ")
-	}
-	return results
 }
 
 func TestTwoHosts(t *testing.T) {
@@ -116,19 +50,14 @@ func TestTwoHosts(t *testing.T) {
 
 func TestBlackoutsAndCrashes(t *testing.T) {
 	all := room(t, "", "--frames 1200", continent, continent)
-	nft := func(command string) {
-		if out, err := all[1].host.Command(t.Context(), "nft", command).CombinedOutput(); err != nil {
-			t.Fatalf("nft: %v: %s", err, out)
-		}
-	}
 	for range 3 {
 		time.Sleep(3 * time.Second)
-		nft("table ip dark { chain in { type filter hook input priority 0; policy drop; }; " +
+		all[1].host.Filter("table ip dark { chain in { type filter hook input priority 0; policy drop; }; " +
 			"chain out { type filter hook postrouting priority 0; policy drop; }; }")
 		time.Sleep(3 * time.Second)
 		a, b := all[0].recorded(), all[1].recorded()
 		began := time.Now() // before nft has started, so the figure errs on the long side
-		nft("delete table ip dark")
+		all[1].host.Filter("delete table ip dark")
 		for (all[0].recorded() == a || all[1].recorded() == b) && time.Since(began) < 5*time.Second {
 			time.Sleep(time.Millisecond)
 		}
@@ -139,7 +68,7 @@ func TestBlackoutsAndCrashes(t *testing.T) {
 	}
 	for _, p := range all {
 		time.Sleep(time.Second)
-		p.kill()
+		p.Kill()
 		time.Sleep(2 * time.Second)
 		p.start()
 		time.Sleep(4 * time.Second)
@@ -158,7 +87,7 @@ func TestFourInTheArena(t *testing.T) {
 					time.Sleep(100 * time.Millisecond)
 				}
 				time.Sleep(3 * time.Second)
-				all[killed].kill()
+				all[killed].Kill()
 				all = append(all[:killed], all[killed+1:]...)
 			}
 			agree(t, all...)

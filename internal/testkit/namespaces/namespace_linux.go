@@ -14,6 +14,8 @@ import (
 // opened in, so only the opening has to happen there.
 type namespace string
 
+func (ns namespace) etc() string { return "/etc/netns/" + string(ns) }
+
 // enter runs f on a thread in the namespace. The thread stays locked, so it
 // ends with its goroutine and never runs anything else.
 func (ns namespace) enter(f func() error) error {

@@ -5,7 +5,6 @@
 package namespaces
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,18 +12,6 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/backstep-game/backstep/internal/online/sockets"
-)
-
-// NAT is how a host is attached.
-type NAT string
-
-// The kinds of attachment. A NAT's value is its nftables statement.
-const (
-	Public         NAT = ""
-	PortRestricted NAT = "masquerade"
-	Symmetric      NAT = "masquerade fully-random"
 )
 
 // Line is what happens to the IP packets that a host sends. Two hosts with a
@@ -39,6 +26,7 @@ type Lab struct {
 	t     testing.TB
 	core  namespace
 	hosts int
+	names string // the lines of /etc/hosts
 }
 
 var made atomic.Int32
@@ -71,9 +59,17 @@ func (l *Lab) newNamespace() namespace {
 		}
 		l.t.Fatalf("making a namespace: %s", out)
 	}
-	l.t.Cleanup(func() { l.must(exec.Command("ip", "netns", "delete", string(ns)).Run()) })
+	l.t.Cleanup(func() {
+		l.must(exec.Command("ip", "netns", "delete", string(ns)).Run())
+		l.must(os.RemoveAll(ns.etc()))
+	})
 	l.ip(ns, "link set lo up")
-	l.must(ns.enter(func() error { return os.WriteFile("/proc/sys/net/ipv4/ip_forward", []byte("1"), 0) }))
+	for setting, value := range map[string]string{
+		"ipv4/ip_forward": "1", "ipv6/conf/all/forwarding": "1",
+		"ipv6/conf/default/accept_dad": "0", // or a new address is of no use for a second
+	} {
+		l.must(ns.enter(func() error { return os.WriteFile("/proc/sys/net/"+setting, []byte(value), 0) }))
+	}
 	return ns
 }
 
@@ -103,65 +99,18 @@ func (l *Lab) nft(ns namespace, format string, args ...any) {
 	l.run(fmt.Sprintf(format, args...), "ip", "netns", "exec", string(ns), "nft", "-f", "-")
 }
 
-// Host is one machine.
-type Host struct {
-	// IP is the address that other hosts see, and Inside the host's own. They
-	// differ behind a NAT.
-	IP, Inside string
-
-	lab          *Lab
-	self, router namespace
-	uplink       *forwarder
+// Name has every program that starts from now on find a name at these addresses.
+// There is no DNS, so any other name fails at once.
+func (l *Lab) Name(name string, addresses ...string) {
+	for _, address := range addresses {
+		l.names += address + " " + name + "\n"
+	}
 }
 
-// Alone adds a host whose only interface is loopback.
-func (l *Lab) Alone() *Host {
-	return &Host{IP: "127.0.0.1", Inside: "127.0.0.1", lab: l, self: l.newNamespace()}
-}
-
-// Host adds a host on a line of its own.
-func (l *Lab) Host(nat NAT, line Line) *Host {
+// writeNames writes the files that "ip netns exec" puts in place of those in /etc.
+func (l *Lab) writeNames(ns namespace) {
 	l.t.Helper()
-	l.hosts++
-	h := &Host{IP: fmt.Sprintf("198.51.100.%d", l.hosts), lab: l, router: l.newNamespace()}
-	h.self, h.Inside = h.router, h.IP
-	port := fmt.Sprint("line", l.hosts)
-	near, far := l.tun(h.router, "wan"), l.tun(l.core, port)
-	h.uplink = l.forward(near, far, line)
-	l.forward(far, near, Line{})
-	l.ip(h.router, "address add %s/32 dev wan\nlink set wan up\nroute add default dev wan", h.IP)
-	l.ip(l.core, "link set %[1]s up\nroute add %[2]s/32 dev %[1]s", port, h.IP)
-	if nat == Public {
-		return h
-	}
-	lan := fmt.Sprint("192.168.", l.hosts)
-	h.self, h.Inside = l.newNamespace(), lan+".2"
-	l.ip(h.router, "link add lan type veth peer name eth0 netns %s\naddress add %s.1/24 dev lan\nlink set lan up", h.self, lan)
-	l.ip(h.self, "address add %[1]s.2/24 dev eth0\nlink set eth0 up\nroute add default via %[1]s.1", lan)
-	// Like a home router, it drops what nobody asked for. Otherwise conntrack
-	// remembers a peer's early check, and gives the way out another port.
-	l.nft(h.router, `table ip home {
-		chain in { type nat hook prerouting priority dstnat; }
-		chain out { type nat hook postrouting priority srcnat; oifname "wan" %s; }
-		chain wall { type filter hook input priority filter; iifname "wan" drop; }
-	}`, nat)
-	return h
+	l.must(os.MkdirAll(ns.etc(), 0o755))
+	l.must(os.WriteFile(ns.etc()+"/hosts", []byte("127.0.0.1 localhost\n"+l.names), 0o644))
+	l.must(os.WriteFile(ns.etc()+"/resolv.conf", []byte("nameserver 127.0.0.1\n"), 0o644))
 }
-
-// Forward has the host's NAT pass one port, TCP and UDP, to one of the host's.
-func (h *Host) Forward(outside, inside int) {
-	for _, protocol := range []string{"tcp", "udp"} {
-		h.lab.nft(h.router, `add rule ip home in iifname "wan" %s dport %d dnat to %s:%d`, protocol, outside, h.Inside, inside)
-	}
-}
-
-// Command returns a command that runs on this host.
-func (h *Host) Command(ctx context.Context, name string, args ...string) *exec.Cmd {
-	return exec.CommandContext(ctx, "ip", append([]string{"netns", "exec", string(h.self), name}, args...)...)
-}
-
-// Context returns a context whose rooms and servers live on this host.
-func (h *Host) Context(ctx context.Context) context.Context { return sockets.With(ctx, h.self) }
-
-// Datagrams returns how many UDP datagrams the host has put on its line.
-func (h *Host) Datagrams() int { return int(h.uplink.datagrams.Load()) }

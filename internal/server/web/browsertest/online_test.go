@@ -77,7 +77,7 @@ func TestTwoBrowsersThroughServe(t *testing.T) {
 	defer proxy.Close()
 
 	host.open(proxy.URL + "/fight/?host&frames=" + strconv.Itoa(frames))
-	invite := host.console.invite(t)
+	invite := host.console.Invite(t)
 	if !strings.HasPrefix(invite, proxy.URL+"/fight/r/") {
 		t.Fatalf("the invite %s does not go through the proxy", invite)
 	}
@@ -96,14 +96,14 @@ func TestHiddenTabPlaysOn(t *testing.T) {
 	enterFight(b)
 	b.hide(true)
 	eval[int](b, `window.drawn = 0; requestAnimationFrame(function count() { drawn++; requestAnimationFrame(count) })`)
-	if native.hasResult() {
+	if native.HasResult() {
 		t.Fatal("the match was over before the tab was hidden")
 	}
 	agree(t, frames, native, b.console)
 	if drawn := eval[int](b, "drawn"); drawn > 2 {
 		t.Errorf("the tab drew %d frames, so it was not really hidden", drawn)
 	}
-	t.Log(native.await(t, `"ticks":\d+,"stalled_ticks":\d+`))
+	t.Log(native.Await(t, `"ticks":\d+,"stalled_ticks":\d+`))
 	b.hide(false)
 	b.frames(3)
 	b.reach("menu")
@@ -113,7 +113,7 @@ func TestSpectator(t *testing.T) {
 	b := newTab(t)
 	native, invite := hostBot(t, "--frames", "600")
 	b.open(onLAN(invite) + "?spectate")
-	b.console.await(t, `Watching the room`)
+	b.console.Await(t, `Watching the room`)
 	b.reach("menu")
 	// Had the browser taken the seat, there would be none for this.
 	start(t, "join", invite, "--headless", "--bot", "2")
@@ -127,7 +127,7 @@ func TestReloadTakesTheSeatBack(t *testing.T) {
 	b.open(onLAN(invite))
 	enterFight(b)
 	b.do(chromedp.Reload())
-	if native.hasResult() {
+	if native.HasResult() {
 		t.Fatal("the match was over before the reload")
 	}
 	agree(t, frames, native, b.console)
@@ -144,7 +144,7 @@ func TestWatchWithAnInviteToAnotherServer(t *testing.T) {
 	b.pressWithControl("KeyV")
 	b.press("ArrowUp", "ArrowLeft")
 	b.key(input.DispatchKeyEventTypeRawKeyDown, "Enter", 0) // Watch, which leaves this page
-	b.console.await(t, `Watching the room`)
+	b.console.Await(t, `Watching the room`)
 	// Had the browser taken the seat, there would be none for this.
 	start(t, "join", invite, "--headless", "--bot", "2")
 	agree(t, 300, native, b.console)

@@ -103,21 +103,21 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	b.reach("title")
 
 	b.pick("Host online")
-	invite := b.console.invite(t)
+	invite := b.console.Invite(t)
 	b.pick("Copy the invite")
 	b.press("Escape")
 	b.reach("title")
 	// The room has closed, but a bot can open another under the same code.
 	native := start(t, "host", "--headless", "--json", "--bot", "1", "--frames", "300", "--timeout", patience.String(),
 		"--server", strings.Replace(root, lanName, "127.0.0.1", 1), "--room", filepath.Base(invite))
-	native.invite(t)
+	native.Invite(t)
 	b.pick("Join online")
 	b.reach("entry")
 	b.pressWithControl("KeyV")
 	b.press("Enter")
-	b.console.await(t, `(?i)connected`)
+	b.console.Await(t, `(?i)connected`)
 	until(t, "the fight", func() bool { b.push(padA); return b.screen() == "fight" })
-	until(t, "the result", func() bool { b.push(padY); return b.console.hasResult() })
+	until(t, "the result", func() bool { b.push(padY); return b.console.HasResult() })
 	agree(t, 300, native, b.console)
 
 	b.open(root)
@@ -128,7 +128,7 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	b.pick("Replays")
 	b.reach("replays")
 	saved := b.download(func() { b.pressWithControl("KeyS") })
-	if verdict := run(t, "replay", "verify", "--json", saved); !strings.Contains(verdict, native.result(t).Checksum) {
+	if verdict := run(t, "replay", "verify", "--json", saved); !strings.Contains(verdict, native.Result(t).Checksum) {
 		t.Errorf("the saved replay does not end as the match did: %s", verdict)
 	}
 	if !sawInput(t, saved, 1, sim.Heavy) {
@@ -219,7 +219,7 @@ func TestPhone(t *testing.T) {
 	b.reach("title")
 	b.pick("Join online")
 	typeIn(onLAN(invite))
-	native.await(t, name)
+	native.Await(t, name)
 	b.frames(10)
 	b.look("phone-select")
 	// The second portrait.

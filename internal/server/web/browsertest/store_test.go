@@ -74,6 +74,6 @@ func TestTheGameStartsWhileAFrozenPageHoldsTheDatabase(t *testing.T) {
 	eval[bool](b, `addEventListener("pagehide", () => indexedDB.open("backstep", 1)); true`)
 	b.open(root)
 	b.reach("title")
-	b.console.await(t, `will not keep settings or replays \(its storage does not answer\)`)
+	b.console.Await(t, `will not keep settings or replays \(its storage does not answer\)`)
 	b.look("no-storage")
 }

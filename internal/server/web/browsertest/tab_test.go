@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,6 +17,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/backstep-game/backstep/internal/testkit/processes"
 )
 
 var shots = flag.String("shots", "", "a folder for pictures of the page")
@@ -26,17 +27,14 @@ var shots = flag.String("shots", "", "a folder for pictures of the page")
 type tab struct {
 	*testing.T
 	ctx     context.Context
-	console *transcript
+	console *processes.Transcript
 }
 
 // newTab leaves out chromedp's usual flags, which would stop Chromium from
 // slowing a hidden tab as it does for a player.
 func newTab(t *testing.T) *tab {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("needs Chromium (on Debian: apt install chromium)")
-	}
+	program := processes.Need(t, "chromium", "chromium")
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program), chromedp.WindowSize(500, 420), chromedp.StartTimeout(patience),
 		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
@@ -51,7 +49,7 @@ func newTab(t *testing.T) *tab {
 	}
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
-	b := &tab{t, ctx, &transcript{}}
+	b := &tab{t, ctx, &processes.Transcript{}}
 	t.Cleanup(func() {
 		closeTab()
 		stop()
@@ -191,7 +189,7 @@ func (b *tab) pick(label string) {
 func enterFight(tabs ...*tab) {
 	for _, b := range tabs {
 		b.reach("menu")
-		b.console.await(b.T, `(?i)connected`)
+		b.console.Await(b.T, `(?i)connected`)
 	}
 	until(tabs[0].T, "the fight", func() bool {
 		fighting := true
@@ -211,7 +209,7 @@ func spar(tabs ...*tab) {
 	until(tabs[0].T, "the result", func() bool {
 		turn++
 		for _, b := range tabs {
-			if b.console.hasResult() {
+			if b.console.HasResult() {
 				return true
 			}
 			walk := [...]string{"KeyA", "KeyD", "KeyS"}[turn%3]
