@@ -33,9 +33,10 @@ func main() {
 // request takes what the page has read from its address.
 func request(asked js.Value) launch.Request {
 	r := launch.Request{
-		Invite: asked.Get("invite").String(),
-		File:   asked.Get("file").String(),
-		Room:   netplay.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
+		Invite:     asked.Get("invite").String(),
+		CannotHost: !asked.Get("hosts").Bool(),
+		File:       asked.Get("file").String(),
+		Room:       netplay.Room{Server: asked.Get("server").String(), Code: asked.Get("room").String()},
 		Options: netplay.Options{
 			Options:  match.Options{Rules: content.Builtin(), Recordings: recorder.In(recorder.DataDir()), Frames: asked.Get("frames").Int(), OnResult: printResult},
 			Timeout:  time.Duration(asked.Get("timeout").Int()) * time.Second,
@@ -43,6 +44,10 @@ func request(asked js.Value) launch.Request {
 			Spectate: asked.Get("spectate").Bool(),
 			Progress: os.Stderr,
 		},
+	}
+	// The tab may have moved on to another room since it was given its address.
+	if seat, _ := netplay.FindSeat(r.Options.SeatDir); seat != nil && asked.Get("reloaded").Bool() {
+		return r
 	}
 	switch {
 	case r.Invite != "":

@@ -72,7 +72,7 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	arenas := &arena.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here}
 	g.online = &online.Screens{
 		Shell: sh, Select: selects, Options: options, Here: request.Room, STUNServer: m.stunServer, Verdict: verdict,
-		ServesBrowsers: servesBrowsers, Elsewhere: openElsewhere,
+		ServesBrowsers: servesBrowsers, CannotHost: request.CannotHost, Elsewhere: openElsewhere,
 		Train: learning.WarmUp, Arena: func(where netplay.Room) { arenas.Open(where, true) },
 	}
 	arenas.Host, sh.EachFrame = g.online.Host, g.online.Run
@@ -107,7 +107,7 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	case launch.Replay:
 		err = replays.WatchFile(sh, request.File)
 	case launch.Title:
-		g.online.OfferRejoin()
+		g.online.Rejoin()
 	}
 	return g, err
 }

@@ -29,6 +29,11 @@ import (
 // serve starts a server, and returns its HOST:PORT.
 func (two pair) serve() string {
 	machine := two.internet.Machine(virtualnet.Public, virtualnet.Line{})
+	two.serveOn(machine)
+	return machine.IP().String() + ":7777"
+}
+
+func (two pair) serveOn(machine *virtualnet.Machine) *signaling.Server {
 	ctx := machine.Context(two.host.Context())
 	server, err := signaling.Listen(ctx, ":7777", signaling.Config{})
 	if err != nil {
@@ -43,7 +48,7 @@ func (two pair) serve() string {
 	if err := netp2p.Referee(server, netp2p.RefereeConfig{MaxRooms: 4}, netplay.NewReferee(netplay.Options{Options: match.Options{Rules: builtin}}, archive, log).Run); err != nil {
 		two.host.Fatal(err)
 	}
-	return machine.IP().String() + ":7777"
+	return server
 }
 
 // toLobby goes from the title screen to a server's lobby, naming it on the way.

@@ -15,7 +15,9 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/online/failure"
 )
 
 // display takes a function to run in the real window's Draw, and then a nil
@@ -145,4 +147,14 @@ func (p *player) seesWinner(slot int) {
 func (p *player) countdown() int {
 	seconds, _ := strconv.Atoi(p.find(`to reconnect (\d+)`))
 	return seconds
+}
+
+// isTold waits for a failure's card, and checks its words and its buttons.
+func (p *player) isTold(cause failure.Cause, sentence string, buttons ...string) {
+	p.Helper()
+	reach[*shell.Dialog](p)
+	why := failure.New(cause, "", "")
+	p.sees(why.Title(), sentence, why.Advice()+strings.Join(buttons, " ")+" Back Enter Choose")
+	p.wait(40)
+	p.look("failure-" + string(cause))
 }

@@ -27,6 +27,8 @@ type pair struct {
 	internet                  *virtualnet.Internet
 	// add opens another game, on a new machine if none is given.
 	add func(launch.Request, *virtualnet.Machine) *player
+	// open is add with a folder of the caller's.
+	open func(home string, request launch.Request, machine *virtualnet.Machine) *player
 }
 
 func connect(t *testing.T, hostRequest, guestRequest launch.Request, script func(pair)) {
@@ -38,10 +40,14 @@ func connect(t *testing.T, hostRequest, guestRequest launch.Request, script func
 		hostRequest.Room.Code, hostRequest.Options.Name, guestRequest.Options.Name = "TEST", "Ann", "Bo"
 		var players []*player
 		two.add = func(request launch.Request, machine *virtualnet.Machine) *player {
+			return two.open(t.TempDir(), request, machine)
+		}
+		two.open = func(home string, request launch.Request, machine *virtualnet.Machine) *player {
 			if machine == nil {
 				machine = internet.Machine(virtualnet.Public, line)
 			}
-			p := sitAt(machine.Context(t.Context()), t, t.TempDir(), request)
+			p := sitAt(machine.Context(t.Context()), t, home, request)
+			p.machine, p.request = machine, request
 			players = append(players, p)
 			p.frame = func() {
 				time.Sleep(match.Frame)
@@ -216,8 +222,7 @@ func TestBadInvitesAreExplainedAndKept(t *testing.T) {
 		// A pad's keyboard has only capitals.
 		guest.write(strings.ToUpper(invite) + "X")
 		guest.enter(1)
-		reach[*shell.Dialog](guest)
-		guest.sees("no room with that code")
+		guest.isTold(failure.NoRoom, "no room with that code", "Use another invite", "Host a room")
 		guest.tap(input.KeyEnter, input.KeyBackspace, input.KeyEnter)
 		reach[*selection.Screen](guest)
 	})
@@ -244,7 +249,9 @@ func TestHostingAgainAtOnce(t *testing.T) {
 		host.enter(1)
 		reach[*shell.Dialog](two.guest)
 		host.inviteOnceOpen()
-		two.guest.tap(input.KeyEnter, input.KeyEnter)
+		two.guest.wait(40)
+		two.guest.pick("Use another invite")
+		two.guest.enter(1)
 		reach[*selection.Screen](host)
 	})
 }

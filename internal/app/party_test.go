@@ -3,7 +3,6 @@
 package app
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
@@ -126,15 +126,10 @@ func TestTourSpectator(t *testing.T) {
 func TestTourRejoinAfterACrash(t *testing.T) {
 	for _, who := range []string{"guest", "host", "host-on-a-server"} {
 		t.Run(who, func(t *testing.T) {
-			seats, left := t.TempDir(), t.TempDir()
-			hostRequest, guestRequest := launch.Request{Options: netplay.Options{SeatDir: seats}}, launch.Request{}
-			if who == "guest" {
-				hostRequest, guestRequest = guestRequest, hostRequest
-			}
-			connect(t, hostRequest, guestRequest, func(two pair) {
-				crashed, machine, other := two.host, two.hostMachine, two.guest
+			connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+				crashed, other := two.host, two.guest
 				if who == "guest" {
-					crashed, machine, other = two.guest, two.guestMachine, two.host
+					crashed, other = two.guest, two.host
 				}
 				if who == "host-on-a-server" {
 					two.host.game.online.Here.Server = two.serve()
@@ -148,27 +143,22 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 				}
 				other.spar(m, slot, 300, other.holdKeys)
 
-				// A crash says no goodbye, and leaves the seat's file without its lock.
-				machine.Crash()
-				crashed.running = false
-				if err := os.CopyFS(left, os.DirFS(seats)); err != nil {
-					other.Fatal(err)
-				}
+				restart := two.crash(crashed)
 				other.wait(2 * sim.FrameRate)
 				stopped := m.Confirmed().Frame
 				if other.countdown() == 0 {
 					other.Error("there is no countdown")
 				}
 
-				again := two.add(launch.Request{Options: netplay.Options{SeatDir: left}}, machine)
-				again.look("rejoin")
-				again.shell.Loading = true // as on a slow machine
-				again.pick("Rejoin the match")
-				again.sees("Finding the others Esc Cancel") // with no menu between them
+				again := restart()
+				again.wait(2)
+				if again.find(`Finding the others (\d+) Esc Give up`) == "" { // with no question, and no menu
+					again.Errorf("the screen says %q", again.text())
+				}
 				if who == "host" {
 					again.look("rejoining")
 				}
-				again.shell.Loading = true
+				again.shell.Loading = true // as on a slow machine
 				held := m.State().Frame
 				other.until("a new countdown", func() bool { return strings.Contains(other.shell.Console.Text(), "has started again") })
 				greeted := time.Now().Add(-200 * time.Millisecond) // before the hello was sent
@@ -212,8 +202,7 @@ func TestOnlineSettingsReachTheRoom(t *testing.T) {
 		}
 		change("Hide my address", "On")
 		host.pick("Host online")
-		reach[*shell.Dialog](host)
-		host.sees("host on a server")
+		host.isTold(failure.BadInput, "host on a server")
 		host.enter(1)
 		change("Hide my address", "Off")
 		change("Wait for a silent player", "30 seconds")

@@ -19,6 +19,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
 // Painting the art is most of a test's time, so the tests share it.
@@ -30,11 +31,14 @@ var (
 // player sits at a game and works its devices, one drawn frame at a time.
 type player struct {
 	*testing.T
-	game       *game
-	shell      *shell.Shell
-	batch      *ui.Batch
-	home       string // its folder of settings
-	reading    input.Reading
+	game    *game
+	shell   *shell.Shell
+	batch   *ui.Batch
+	home    string // its folder of settings
+	reading input.Reading
+	// Online, where it runs and what it was started with.
+	machine    *virtualnet.Machine
+	request    launch.Request
 	running    bool
 	diskFrozen bool
 	copied     chan string // the clipboard
@@ -53,6 +57,7 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 	p := &player{T: t, home: home, batch: ui.NewBatch(), running: true, copied: make(chan string, 1)}
 	folder := filepath.Join(home, "replays")
 	request.Options.Rules, request.Options.Recordings = builtin, recorder.In(folder)
+	request.Options.SeatDir = filepath.Join(home, "seats")
 	var err error
 	p.game, err = newGame(ctx, request, machine{
 		configFolder: home, replayFolder: folder, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,

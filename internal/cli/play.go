@@ -34,7 +34,7 @@ const terminalWait = 2 * time.Second
 // each match as it ends. A match never waits for the terminal.
 func (f *gameFlags) play(ctx context.Context, env *Env, request launch.Request, run launch.Window) error {
 	progress, results := background.NewTerminal(nil, env.Stderr), background.NewTerminal(nil, env.Stdout)
-	request.Options.Progress, request.Room.Web = progress, web.Handler()
+	request.Options.Progress, request.Room.Web = progress, web.GuestHandler()
 	if !web.Built {
 		request.Room.Note = web.Missing
 	}

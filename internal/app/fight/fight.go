@@ -54,7 +54,8 @@ type Screen struct {
 	controls *Controls
 	clock    frameloop.Accumulator
 	ended    bool
-	repairs  int // that the console has
+	results  *Results // once they are up
+	repairs  int      // that the console has
 }
 
 // New returns the screen of a match, which it closes when it is closed.
@@ -105,11 +106,26 @@ func (f *Screen) end() {
 		return
 	}
 	sh.PopTo(f)
-	sh.Push(newResults(f, choices))
+	f.results = newResults(f, choices)
+	sh.Push(f.results)
 	if result.Desync != nil {
 		sh.Console.Show(result.Desync.Report)
 		sh.OpenConsole()
 	}
+}
+
+// SetChoices replaces the menu of the results, if they are up.
+func (f *Screen) SetChoices(choices []menu.Item) {
+	if f.results != nil {
+		f.results.offer(choices)
+	}
+}
+
+// ShowsOnlyAResult reports whether the results are on top, with no link or report
+// on them that the player might yet want.
+func (f *Screen) ShowsOnlyAResult() bool {
+	result := f.Match.Result()
+	return f.shell.Active(f.results) && result.WatchURL == "" && result.Desync == nil
 }
 
 func (f *Screen) Update() {

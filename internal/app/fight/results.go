@@ -26,7 +26,7 @@ type Results struct {
 	shell            *shell.Shell
 	fight            *Screen
 	menu             menu.Menu
-	since            float64
+	since, offeredAt float64
 	winner           int // a slot, or -1
 	headline, detail string
 	standings        []int // in a mode of more than two
@@ -38,7 +38,7 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 	sh := f.shell
 	r := &Results{
 		shell: sh, fight: f, since: sh.Seconds, winner: -1, enter: input.Navigator{Seat: input.MenuKeys},
-		menu: menu.Menu{Items: choices, Box: ui.Rect{X: 590, Y: 270, W: 290, H: 38}, Gap: 10, Lean: ui.Lean},
+		menu: menu.Menu{Box: ui.Rect{X: 590, Y: 270, W: 290, H: 38}, Gap: 10, Lean: ui.Lean},
 	}
 	result, final := f.Match.Result(), f.Match.Confirmed()
 	r.detail = Score(final)
@@ -62,6 +62,14 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 			r.detail = r.name(r.winner) + "  ·  " + r.detail
 		}
 	}
+	r.offer(choices)
+	return r
+}
+
+// offer makes the menu. The last of the choices stays last.
+func (r *Results) offer(choices []menu.Item) {
+	sh, result := r.shell, r.fight.Match.Result()
+	r.menu.Items, r.menu.At, r.offeredAt = choices, 0, sh.Seconds
 	if result.WatchURL != "" {
 		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{
 			Label: "Copy replay link", Help: "Anyone who has it can watch this match in a browser.", Do: func() { sh.CopyText("Link", result.WatchURL) },
@@ -70,7 +78,6 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 	if result.Desync != nil {
 		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Read the report", Do: sh.OpenConsole})
 	}
-	return r
 }
 
 func (r *Results) name(slot int) string {
@@ -79,20 +86,15 @@ func (r *Results) name(slot int) string {
 
 func (r *Results) Update() {
 	sh := r.shell
-	if sh.Seconds < r.since+SettleSeconds {
+	if sh.Seconds < r.offeredAt+SettleSeconds {
 		sh.Said = sh.SaidBy(&r.enter)
 	}
-	last := len(r.menu.Items) - 1
 	if sh.Said.Has(input.Back) {
 		r.fight.owner.Withdraw()
 	}
-	if disabled := r.menu.Focused().Disabled; disabled != nil && disabled() {
-		r.menu.At = last
-		return
-	}
 	// Not Back, which is also an attack: Heavy and then Light would leave.
 	if sh.Said.Has(input.Pause) {
-		r.menu.At = last
+		r.menu.At = len(r.menu.Items) - 1
 	}
 	sh.Work(&r.menu)
 }

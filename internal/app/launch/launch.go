@@ -35,6 +35,8 @@ type Request struct {
 	Options netplay.Options
 	// Content is the folder that the rules were loaded from, if any.
 	Content string
+	// CannotHost says that Room.Server opens no rooms, being a host's own game.
+	CannotHost bool
 
 	Room    netplay.Room // for Host
 	Invite  string       // for Join

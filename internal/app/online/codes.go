@@ -20,9 +20,17 @@ func (g *Screens) openCodes() {
 	text := "One of you makes an offer code, and the other answers it with a reply code. Codes hold your addresses.\n\n" +
 		"Unless you share a network, you both need STUN, which asks " + g.STUNServer + " for your public address."
 	sh.Push(sh.NewDialog("No server", text,
-		menu.Item{Label: "Make an offer", Do: func() { g.enterBy(byCode, netplay.HostByCode(sh.Context(), g.codeOptions()), "") }},
-		menu.Item{Label: "Answer an offer", Do: func() { g.askCode("Paste the offer code that your friend sent you.", "OFFER1-…", g.answerOffer) }},
+		menu.Item{Label: "Make an offer", Do: g.makeOffer},
+		menu.Item{Label: "Answer an offer", Do: g.askOffer},
 		menu.Toggle("Public STUN", "", &g.useSTUN)))
+}
+
+func (g *Screens) makeOffer() {
+	g.enter(entrance{way: byCode}, netplay.HostByCode(g.Shell.Context(), g.codeOptions()))
+}
+
+func (g *Screens) askOffer() {
+	g.askCode("Paste the offer code that your friend sent you.", "OFFER1-…", g.answerOffer)
 }
 
 func (g *Screens) codeOptions() netplay.Options {
@@ -41,7 +49,7 @@ func (g *Screens) answerOffer(offer string) error {
 	if !netp2p.IsOffer(offer) {
 		return errors.New("that is not an offer code, which starts with OFFER1")
 	}
-	g.enterBy(byCode, netplay.JoinByCode(g.Shell.Context(), g.codeOptions(), offer), offer)
+	g.enter(entrance{way: byCode, invite: offer}, netplay.JoinByCode(g.Shell.Context(), g.codeOptions(), offer))
 	return nil
 }
 

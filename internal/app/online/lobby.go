@@ -165,6 +165,6 @@ func (l *lobby) Draw(b *ui.Batch) {
 
 // quickMatch joins the server's queue, and trains in the meantime.
 func (g *Screens) quickMatch() {
-	g.enterBy(byQueue, netplay.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()), "")
+	g.enter(entrance{way: byQueue}, netplay.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()))
 	g.Train()
 }

@@ -25,6 +25,8 @@ type Screens struct {
 	STUNServer string
 	// ServesBrowsers says that an invite to this game can be opened as a page.
 	ServesBrowsers bool
+	// CannotHost says that there is nowhere to open a room, as on the page of a host's own game.
+	CannotHost bool
 	// Elsewhere reports whether it has sent the player to another program or
 	// page to use an invite, as a browser must for another server's.
 	Elsewhere func(invite string, watch bool) bool
@@ -36,6 +38,7 @@ type Screens struct {
 
 	// lastInvite is the last that was followed, until it has led to a match.
 	lastInvite    string
+	inviteEntry   *shell.Entry
 	useSTUN       bool
 	afterGoodbyes func()
 	leaving       []*netplay.Party // that are hanging up
@@ -60,6 +63,9 @@ func (g *Screens) AwaitGoodbyes() {
 func (g *Screens) Run() {
 	g.leaving = slices.DeleteFunc(g.leaving, func(left *netplay.Party) bool {
 		left.Poll(g.Shell.Now)
+		for _, notice := range left.Notices() {
+			logNotice(g.Shell, notice)
+		}
 		return left.Closed()
 	})
 	if then := g.afterGoodbyes; then != nil && len(g.leaving) == 0 {
@@ -118,9 +124,7 @@ func (g *Screens) hostSoon(where netplay.Room) {
 }
 
 func (g *Screens) host(where netplay.Room) *room {
-	r := g.enterBy(byInvite, netplay.Host(g.Shell.Context(), g.onlineOptions(), where), "")
-	r.where = where
-	return r
+	return g.enter(entrance{where: where}, netplay.Host(g.Shell.Context(), g.onlineOptions(), where))
 }
 
 func (g *Screens) join(invite string, spectate bool) {
@@ -132,7 +136,7 @@ func (g *Screens) join(invite string, spectate bool) {
 func (g *Screens) joinHere(invite string, spectate bool) *room {
 	options := g.onlineOptions()
 	options.Spectate, g.lastInvite = spectate, invite
-	return g.enterBy(byInvite, netplay.Join(g.Shell.Context(), options, invite), invite)
+	return g.enter(entrance{invite: invite, watch: spectate}, netplay.Join(g.Shell.Context(), options, invite))
 }
 
 // AskInvite asks for a room to join or watch.
@@ -154,26 +158,44 @@ func (g *Screens) AskInvite() {
 		Field: menu.Field{Limit: maxInvite}, Verbs: []shell.Verb{{Label: "Join", Do: join(false)}, {Label: "Watch", Do: join(true)}},
 	}
 	e.Field.Insert(g.lastInvite)
+	g.inviteEntry = e
 	g.Shell.Ask(e)
 }
 
-// OfferRejoin asks whether to take back a seat, if a crash has just left one.
-func (g *Screens) OfferRejoin() {
-	sh := g.Shell
-	seat, err := netplay.FindSeat(g.Options().SeatDir)
-	if err != nil {
-		sh.Warn(err)
+// backToInvite is AskInvite, unless that is where the player came from.
+func (g *Screens) backToInvite() {
+	if g.Shell.Top() != g.inviteEntry {
+		g.AskInvite()
 	}
-	if seat == nil {
-		return
-	}
-	rejoin := func() {
-		sh.Pop()
-		if seat.Room != nil {
-			seat.Room.Web = g.Here.Web
+}
+
+// Rejoin takes back a seat, if a crash or a reload has just left one. It asks
+// nothing, since the others' countdown is running.
+func (g *Screens) Rejoin() {
+	folder := g.Options().SeatDir
+	g.Shell.OnDisk(func() func() {
+		seat, err := netplay.FindSeat(folder)
+		return func() {
+			_, inARoom := shell.Find[*room](g.Shell)
+			if err != nil {
+				g.Shell.Warn(err)
+			} else if seat != nil && !inARoom {
+				g.takeSeat(seat)
+			}
 		}
-		g.enterBy(bySavedSeat, netplay.Rejoin(sh.Context(), g.onlineOptions(), seat), seat.Invite)
+	})
+}
+
+func (g *Screens) takeSeat(seat *netplay.SavedSeat) {
+	e := entrance{invite: seat.Invite, watch: seat.Spectate}
+	if seat.Room != nil {
+		seat.Room.Web = g.Here.Web
+		e = entrance{where: *seat.Room}
+	} else if !seat.Private {
+		g.lastInvite = seat.Invite
 	}
-	sh.Push(sh.NewDialog("Your seat is waiting", "The game stopped while you were online. The others wait for a few seconds more.",
-		menu.Item{Label: "Rejoin the match", Do: rejoin}, menu.Item{Label: "Give it up", Do: sh.Pop}))
+	if seat.Private {
+		e.way = byQueue
+	}
+	g.enter(e, netplay.Rejoin(g.Shell.Context(), g.onlineOptions(), seat)).former = seat.Invite
 }

@@ -3,16 +3,18 @@ package online
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/party"
-	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -23,94 +25,192 @@ const (
 	byInvite way = iota
 	byCode
 	byQueue
-	bySavedSeat
 )
 
+// entrance is how a room was entered, and so how it can be entered again.
+type entrance struct {
+	way   way
+	where netplay.Room // a host's
+	// invite is the invite or offer that was joined. A host has none.
+	invite string
+	watch  bool
+}
+
+func (e *entrance) hosting() bool { return e.invite == "" }
+
+// lingerSeconds is how long the results stay once a player has left them.
+const lingerSeconds = 4
+
 // room is an online party. It stays in the stack from the invite to the goodbye,
-// and puts the screen for each phase on top of itself.
+// and puts the screen for each phase on top of itself as the party's notices come.
 type room struct {
+	entrance
 	screens *Screens
 	shell   *shell.Shell
 	party   *netplay.Party
-	way     way
-	where   netplay.Room // a host's
-	replied bool         // a host by code has the reply
-	// invite is the invite or offer that was joined or rejoined. A new room has none.
-	invite string
 	// requested says that the command line opened it, and wants to know how it ended.
 	requested bool
+	former    string // the invite of a host who is coming back, until the room is open
+	replied   bool   // a host by code has the reply
 
-	since float64
-	phase party.Phase
-	port  runner.PortState
-	match *match.Match
-	menu  menu.Menu
-	text  [32]byte
+	// What is on top of the room, if either is.
+	selecting *selection.Screen
+	fight     *fight.Screen
+
+	since  float64 // when its own page last came up
+	newsAt float64
+	menu   menu.Menu
+	text   [32]byte
 }
 
-func (g *Screens) enterBy(way way, party *netplay.Party, invite string) *room {
-	r := &room{screens: g, shell: g.Shell, since: g.Shell.Seconds, party: party, way: way, invite: invite, menu: menu.Menu{Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}}
-	r.menu.Items = r.waitItems()
+func (g *Screens) enter(e entrance, p *netplay.Party) *room {
+	r := &room{entrance: e, screens: g, shell: g.Shell, party: p, since: g.Shell.Seconds}
+	r.menu = menu.Menu{Items: r.waitItems(), Box: ui.Rect{X: 320, Y: 362, W: 320, H: 34}, Gap: 10}
 	g.Verdict(nil)
 	g.Shell.Push(r)
 	return r
 }
 
 func (r *room) askToLeave() {
-	switch sh := r.shell; {
+	text := "The invite lets you in again while a seat is free."
+	switch {
 	case r.party.Spectating():
-		sh.ToTitle()
-	case r.party.Seats() > 2:
-		sh.Confirm("Leave the room?", "You cannot come back.", "Leave", sh.ToTitle)
-	default:
-		sh.Confirm("Leave the room?", "This ends it for both of you.", "Leave", sh.ToTitle)
+		r.shell.ToTitle()
+		return
+	case r.way != byInvite:
+		text = "This ends it for both of you."
+	case r.hosting():
+		text = "You are its host, so it closes for everyone."
+	case r.party.Phase() == party.Playing:
+		text = "You cannot come back to this match."
 	}
+	r.shell.Confirm("Leave the room?", text, "Leave", r.shell.ToTitle)
 }
 
 func (r *room) Close() {
 	r.party.Close()
 	r.screens.leaving = append(r.screens.leaving, r.party)
-	r.copyLog()
 }
 
 func (r *room) Run() {
 	sh := r.shell
 	r.party.Poll(sh.Now)
-	r.copyLog()
-	was, portWas := r.phase, r.port
-	r.phase = r.party.Phase()
-	r.port, _ = r.party.Port()
-	if was == party.Connecting && r.phase != was || r.port == runner.PortOpen && r.port != portWas {
-		r.menu.Items, r.menu.At = r.waitItems(), 0
+	for _, notice := range r.party.Notices() {
+		logNotice(sh, notice)
+		r.hear(notice)
 	}
-	if r.way == byQueue && r.phase < party.Selecting && sh.Top() != r {
-		sh.Badge = "Looking for an opponent…"
-	}
-	switch m := r.party.Match(); {
-	case m != r.match && r.phase != party.Ended:
-		r.match, r.screens.lastInvite = m, ""
-		sh.PopTo(r)
-		sh.Push(r.newFight())
-	case r.phase == was:
-	case r.phase < party.Selecting && was >= party.Selecting:
-		sh.PopTo(r)
-	case r.phase == party.Selecting:
-		sh.PopTo(r)
-		sh.Push(r.newSelect())
-		sh.Mixer.Play(audio.Ready)
-	case r.phase == party.Ended && !r.showingResult():
-		r.fail(r.party.Err())
-	case r.phase == party.Ended && r.unattended():
-		r.screens.Verdict(r.match.Err())
-		sh.Quit()
+	r.setBadge()
+	if r.seatIsEmptyAtResults() && sh.Seconds > r.newsAt+lingerSeconds && r.fight.ShowsOnlyAResult() {
+		r.party.BackToSelect()
 	}
 }
 
-// showingResult reports whether a match that ran its course is on the screen.
-// Then the other player's leaving is no error, and the results say so.
-func (r *room) showingResult() bool {
-	f, ok := shell.Find[*fight.Screen](r.screens.Shell)
-	return ok && f.Match == r.match && (f.Match.Err() == nil || f.Match.Result().Desync != nil)
+// logNotice takes those that matter even once the room has been left.
+func logNotice(sh *shell.Shell, notice party.Notice) {
+	switch notice.Kind {
+	case party.Progress, party.Detail:
+		sh.Logf("%s", notice.Text)
+	case party.Warning:
+		sh.Warn(errors.New(notice.Text))
+	case party.NotRecorded:
+		sh.Warn(errors.New("the match was not recorded in full: " + notice.Text))
+	}
+}
+
+func (r *room) hear(notice party.Notice) {
+	switch notice.Kind {
+	case party.PhaseChanged:
+		r.showPhase(notice)
+	case party.MatchBegan:
+		r.showMatch()
+	case party.InviteChanged:
+		r.refreshMenu()
+	case party.News:
+		r.newsAt = r.shell.Seconds
+		if r.party.Phase() == party.Playing {
+			r.shell.Mention(shell.Sentence(notice.Failure))
+		}
+		r.refreshResults()
+	}
+}
+
+func (r *room) showPhase(notice party.Notice) {
+	switch notice.Phase {
+	case party.Connecting, party.Waiting, party.Greeting:
+		if r.selecting != nil || r.fight != nil {
+			r.uncover()
+			r.since = r.shell.Seconds
+			r.shell.Mixer.Play(audio.Back)
+		}
+		r.refreshMenu()
+	case party.Selecting:
+		r.uncover()
+		r.selecting = r.newSelect()
+		r.shell.Push(r.selecting)
+		r.shell.Mixer.Play(audio.Ready)
+	case party.Finished:
+		r.newsAt = r.shell.Seconds
+	case party.Ended:
+		r.end(notice.Failure)
+	}
+}
+
+// uncover closes all that is on top of the room.
+func (r *room) uncover() {
+	r.shell.PopTo(r)
+	r.selecting, r.fight = nil, nil
+}
+
+func (r *room) showMatch() {
+	// A spectator who is catching up may be told of two at once.
+	if r.fight != nil && r.fight.Match == r.party.Match() {
+		return
+	}
+	r.uncover()
+	r.fight, r.screens.lastInvite = r.newFight(), ""
+	r.shell.Push(r.fight)
+}
+
+// setBadge says, over whatever is on top, what the room is waiting for.
+func (r *room) setBadge() {
+	sh, news := r.shell, r.party.News()
+	countdown, counting := r.party.Countdown()
+	switch {
+	case counting && !r.showsCountdown():
+		sh.Badge = shell.Badge{Text: fmt.Sprintf("%s  ·  %d", r.awaited(countdown), secondsLeft(countdown)), Urgent: true}
+	case r.way == byQueue && r.party.Phase() < party.Selecting && sh.Top() != r:
+		sh.Badge = shell.Badge{Text: "Looking for an opponent…"}
+	case r.selecting != nil && news != nil:
+		sh.Badge = shell.Badge{Text: shell.Sentence(news), Urgent: true}
+	}
+}
+
+// end leaves the room and says why it ended, unless the results of a match that
+// ran its course are up. Then they say it.
+func (r *room) end(why *failure.Failure) {
+	sh, verdict := r.shell, r.party.Err()
+	played := r.fight != nil && ranItsCourse(r.fight.Match)
+	if played {
+		verdict = r.fight.Match.Err()
+	}
+	if r.requested {
+		r.screens.Verdict(verdict)
+	}
+	switch {
+	case r.unattended():
+		sh.Quit()
+	case played:
+		r.refreshResults()
+	case why == nil:
+		sh.Leave(r)
+	default:
+		sh.Leave(r)
+		r.explain(why)
+	}
+}
+
+func ranItsCourse(m *match.Match) bool {
+	return m.Over() && (m.Err() == nil || m.Result().Desync != nil)
 }
 
 // unattended reports whether a script is waiting for the window to close, with
@@ -118,39 +218,6 @@ func (r *room) showingResult() bool {
 func (r *room) unattended() bool {
 	options := r.screens.Options()
 	return r.requested && (options.Bot != nil || options.Frames > 0)
-}
-
-// fail leaves the room and says why it ended.
-func (r *room) fail(err error) {
-	sh := r.shell
-	sh.Leave(r)
-	if err == nil {
-		return
-	}
-	if r.requested {
-		r.screens.Verdict(err)
-	}
-	if r.unattended() {
-		sh.Quit()
-		return
-	}
-	title := "Disconnected"
-	if r.party.Invite() == "" {
-		title = "Cannot connect"
-	}
-	sh.Complain(title, err)
-}
-
-// copyLog brings the console up to date with the network log.
-func (r *room) copyLog() {
-	for _, notice := range r.party.Notices() {
-		switch notice.Kind {
-		case party.Progress, party.Detail:
-			r.shell.Logf("%s", notice.Text)
-		case party.Warning, party.NotRecorded:
-			r.shell.Warn(errors.New(notice.Text))
-		}
-	}
 }
 
 // name is what the screens call the player in a slot.

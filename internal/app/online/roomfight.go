@@ -1,9 +1,7 @@
 package online
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/fight"
@@ -17,9 +15,6 @@ import (
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
-// noticeSilence is how long a peer is silent before the countdown shows.
-const noticeSilence = 750 * time.Millisecond
-
 // rejoinHold is how long a player who has come back keeps the others waiting
 // while the art loads. It runs from the player's hello, as does their countdown
 // of 5 seconds or more.
@@ -32,12 +27,12 @@ type fightOwner struct {
 }
 
 func (r *room) newFight() *fight.Screen {
-	slot := r.party.Slot()
-	people := fight.People{Watching: r.party.Spectating(), Rejoined: r.way == bySavedSeat}
+	m, slot := r.party.Match(), r.party.Slot()
+	people := fight.People{Watching: r.party.Spectating(), Rejoined: r.party.CameBack()}
 	if slot >= 0 && r.screens.Options().Bot == nil {
 		people.Seats, people.Slots = []input.Seat{input.Alone}, []int{slot}
 	}
-	f := fight.New(r.screens.Shell, r.match, fightOwner{r, r.match}, people)
+	f := fight.New(r.shell, m, fightOwner{r, m}, people)
 	if slot >= 0 {
 		f.View.Names[slot] = r.name(slot)
 	}
@@ -51,7 +46,7 @@ func (o fightOwner) GoesOnUnseen() bool { return !o.waitsForArt() }
 // whose inputs it needs, and not for so long that the seat is lost.
 func (o fightOwner) waitsForArt() bool {
 	sh, r := o.room.shell, o.room
-	rejoining := r.way == bySavedSeat && !r.party.Refereed() && sh.Now.Sub(r.party.GreetedAt()) < rejoinHold
+	rejoining := r.party.CameBack() && !r.party.Refereed() && sh.Now.Sub(r.party.GreetedAt()) < rejoinHold
 	return sh.Loading && (o.match.State().Frame == 0 || rejoining)
 }
 
@@ -73,21 +68,40 @@ func (o fightOwner) Ended() []menu.Item {
 	case limited:
 		r.shell.Quit()
 		return nil
-	case err != nil && o.match.Result().Desync == nil && r.party.Phase() == party.Ended:
+	case !ranItsCourse(o.match) && r.party.Phase() == party.Ended:
 		return nil
 	}
 	return r.resultChoices()
 }
 
+func (r *room) seatIsEmptyAtResults() bool {
+	return r.fight != nil && r.party.Phase() == party.Finished && !r.party.Full() && r.party.News() != nil && !r.party.Spectating()
+}
+
+func (r *room) refreshResults() {
+	if r.fight != nil {
+		r.fight.SetChoices(r.resultChoices())
+	}
+}
+
 func (r *room) resultChoices() []menu.Item {
-	alone := func() bool { return r.party.Phase() == party.Ended }
 	leave := menu.Item{Label: "Leave", Do: r.shell.ToTitle}
-	if r.party.Spectating() {
-		return []menu.Item{{Label: "Keep watching", Disabled: alone, Do: func() {}}, leave}
+	switch why := r.party.Failure(); {
+	case why != nil:
+		items := r.remedies(why, func() { r.shell.Leave(r) })
+		items = items[:min(len(items), 2)] // There is room for no more.
+		for i := range items {
+			items[i].Help = why.Advice()
+		}
+		return append(items, leave)
+	case r.party.Spectating():
+		return []menu.Item{{Label: "Keep watching", Do: func() {}}, leave}
+	case r.seatIsEmptyAtResults():
+		return []menu.Item{{Label: "Wait for another", Help: "The room stays open, with the same invite.", Do: r.party.BackToSelect}, leave}
 	}
 	return []menu.Item{
-		{Label: "Rematch", Disabled: alone, Do: func() { r.party.SetReady(true) }},
-		{Label: "Change fighters", Disabled: alone, Do: r.party.BackToSelect},
+		{Label: "Rematch", Do: func() { r.party.SetReady(true) }},
+		{Label: "Change fighters", Do: r.party.BackToSelect},
 		leave,
 	}
 }
@@ -98,9 +112,9 @@ func (o fightOwner) News() string { return o.room.rematchNews() }
 
 func (r *room) rematchNews() string {
 	switch {
-	case r.party.Phase() == party.Ended && r.party.Err() != nil:
+	case r.party.Err() != nil:
 		return shell.Sentence(r.party.Err())
-	case r.party.News() != nil:
+	case r.party.News() != nil && !r.party.Full():
 		return shell.Sentence(r.party.News())
 	case r.party.Spectating():
 		return "Waiting for the next match…"
@@ -126,33 +140,14 @@ func (r *room) rematchNews() string {
 	return ""
 }
 
+// DrawOver explains a match that has stopped for a silent peer.
 func (o fightOwner) DrawOver(b *ui.Batch) {
-	o.room.drawAudience(b, 506)
-	if o.countdown() > 0 {
-		stats := o.match.Stats()
-		o.drawCountdown(b, &stats)
+	r := o.room
+	r.drawAudience(b, 506)
+	if countdown, counting := r.party.Countdown(); counting && r.showsCountdown() {
+		b.Dim(0.45)
+		b.Panel(ui.Rect{X: 280, Y: 170, W: 400, H: 180}, "Connection trouble", paint.Gold)
+		b.Text(r.awaited(countdown), ui.Width/2, 206, ui.Style{Size: 17, Align: ui.Centre, Fit: 360})
+		drawCountdown(b, countdown, 260)
 	}
-}
-
-// countdown returns the seconds that a silent peer has left, or 0 if none is silent.
-func (o fightOwner) countdown() int {
-	stats := o.match.Stats()
-	if stats.Silent < noticeSilence {
-		return 0
-	}
-	return int(math.Ceil(stats.Remaining.Seconds()))
-}
-
-// drawCountdown explains a match that has stopped for a silent peer.
-func (o fightOwner) drawCountdown(b *ui.Batch, stats *match.Stats) {
-	b.Dim(0.45)
-	b.Panel(ui.Rect{X: 280, Y: 170, W: 400, H: 180}, "Connection trouble", paint.Gold)
-	centred := ui.Style{Size: 17, Align: ui.Centre, Fit: 360}
-	who := "the referee"
-	if !o.room.party.Refereed() {
-		who = cmp.Or(o.match.Names()[stats.SilentSlot], fight.PlayerLabel(stats.SilentSlot))
-	}
-	b.Text("Waiting for "+who+" to reconnect", ui.Width/2, 206, centred)
-	b.Number(o.countdown(), ui.Width/2, 260, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
-	b.Bar(ui.Rect{X: 320, Y: 316, W: 320, H: 8}, stats.Remaining.Seconds()/(stats.Remaining+stats.Silent).Seconds(), paint.Coral)
 }

@@ -1,6 +1,7 @@
 package online
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -19,10 +20,13 @@ import (
 
 // The room's own page is the wait for the others.
 
-func (r *room) hosting() bool { return r.invite == "" }
-
 // shares reports whether this side has something for the player to send.
-func (r *room) shares() bool { return r.way == byCode || r.way == byInvite && r.hosting() }
+func (r *room) shares() bool {
+	if r.way != byInvite || r.party.ComingBack() {
+		return r.way == byCode
+	}
+	return r.hosting() || !r.watch && r.party.Seats() > 2
+}
 
 // noun is what that is.
 func (r *room) noun() string {
@@ -33,6 +37,13 @@ func (r *room) noun() string {
 		return "Offer code"
 	}
 	return "Reply code"
+}
+
+// refreshMenu leaves the focus where it is unless the items have changed.
+func (r *room) refreshMenu() {
+	if items := r.waitItems(); len(items) != len(r.menu.Items) {
+		r.menu.Items, r.menu.At = items, 0
+	}
 }
 
 // waitItems is the menu. The router is offered only where it would help.
@@ -47,13 +58,19 @@ func (r *room) waitItems() []menu.Item {
 		return append(items, menu.Item{Label: "Paste the reply", Do: r.askReply, Disabled: func() bool { return unopened() || r.replied }}, cancel)
 	case r.way == byCode:
 		return append(items, cancel)
+	case !r.hosting() && r.party.Seats() > 2 && !r.watch:
+		return append(items, menu.Item{Label: "Leave the room", Do: r.shell.Pop})
 	case !r.hosting():
 		return nil
 	}
-	if r.phase != party.Connecting && r.party.LocalOnly() && r.where.Server == "" && r.port != runner.PortOpen {
+	port := func() runner.PortState {
+		state, _ := r.party.Port()
+		return state
+	}
+	if r.party.LocalOnly() && r.where.Server == "" && port() != runner.PortOpen {
 		items = append(items, menu.Item{
 			Label: "Open my router's port", Help: "Asks your router, by UPnP, to let friends in until the room closes.", Do: r.party.OpenPort,
-			Disabled: func() bool { return r.port == runner.PortOpening },
+			Disabled: func() bool { return port() == runner.PortOpening },
 		})
 	}
 	return append(items, menu.Item{Label: "Close the room", Do: r.shell.Pop})
@@ -80,7 +97,7 @@ func (r *room) Update() {
 	case sh.Cancelled():
 		sh.Mixer.Play(audio.Back)
 		sh.Pop()
-	default:
+	case !r.party.ComingBack():
 		sh.Work(&r.menu)
 	}
 }
@@ -89,23 +106,23 @@ func (r *room) Update() {
 func (r *room) advice() string {
 	port, refusal := r.party.Port()
 	switch {
+	case r.party.ComingBack():
+		return "Your game was restarted, and is taking its seat back. The others wait for it until the count runs out."
 	case r.way == byQueue:
 		return "The server pairs you with the next player who has the same version and fighters."
-	case r.way == bySavedSeat:
-		return "The match goes on from where it stopped, if the others are still there."
 	case r.way == byCode && r.hosting():
 		return "Send this to your friend, and paste the reply code that they send back. It is good for ten minutes."
 	case r.way == byCode:
 		return "Send this back to your friend. The game goes on when they have pasted it."
-	case r.where.Public && r.phase != party.Connecting:
+	case r.where.Public && r.party.Phase() != party.Connecting:
 		return r.howToJoin() + "\nThe room is also in the server's list, for anyone to join or watch."
-	case !r.hosting() && r.phase == party.Connecting:
-		return "The host must have their room open. Across the internet, their router must forward the invite's port."
+	case !r.hosting() && r.party.Phase() == party.Connecting:
+		return "The host must have their room open. This can take a few seconds."
 	case r.party.Spectating():
 		return "You are in. The fight shows here as soon as the players begin."
 	case !r.hosting():
 		return "You are in. Everyone picks a fighter once all the players are connected."
-	case r.phase == party.Connecting:
+	case r.party.Phase() == party.Connecting:
 		return ""
 	case port == runner.PortOpening:
 		return "Asking your router…"
@@ -128,21 +145,21 @@ func (r *room) howToJoin() string {
 
 func (r *room) status() string {
 	switch missing := r.party.Seats() - r.count(func(seat netplay.Seat) bool { return seat.Taken }); {
-	case r.way == bySavedSeat:
+	case r.party.ComingBack():
 		return "Finding the others"
-	case r.phase == party.Connecting && r.way == byQueue:
+	case r.party.Phase() == party.Connecting && r.way == byQueue:
 		return "Looking for an opponent"
-	case r.phase == party.Connecting && r.way == byCode:
+	case r.party.Phase() == party.Connecting && r.way == byCode:
 		return "Making a code"
-	case r.phase == party.Waiting && r.way == byCode && !r.replied:
+	case r.party.Phase() == party.Waiting && r.way == byCode && !r.replied:
 		return "Waiting for your friend"
-	case r.phase == party.Connecting && r.hosting():
+	case r.party.Phase() == party.Connecting && r.hosting():
 		return "Opening a room"
-	case r.phase == party.Connecting:
+	case r.party.Phase() == party.Connecting:
 		return "Finding the room"
 	case r.party.Spectating():
 		return "Waiting for a match to watch"
-	case r.phase != party.Waiting:
+	case r.party.Phase() != party.Waiting:
 		return "Shaking hands"
 	case r.party.Seats() > 2 && missing > 0:
 		return fmt.Sprintf("Waiting for %d more", missing)
@@ -159,12 +176,13 @@ func (r *room) Draw(b *ui.Batch) {
 		heading, tab, text = "Quick match", "Server", r.screens.server()
 	case r.way == byCode:
 		heading, text = "No server", r.party.Invite()
-	case r.way == bySavedSeat:
-		heading = "Rejoin"
 	case r.hosting():
 		heading, text = "Host", r.party.Invite()
 	case r.party.Spectating():
 		heading = "Watch"
+	}
+	if r.party.ComingBack() {
+		heading, text = "Rejoin", cmp.Or(text, r.former)
 	}
 	b.Backdrop(sh.Seconds)
 	b.Heading(heading)
@@ -186,6 +204,11 @@ func (r *room) Draw(b *ui.Batch) {
 		b.Text(shell.Sentence(notice), ui.Width/2, 339, ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Coral.Light(), Outline: true, Fit: 900})
 	}
 	r.drawAudience(b, 44)
+	if countdown, counting := r.party.Countdown(); counting && r.party.ComingBack() {
+		drawCountdown(b, countdown, 394)
+		sh.Footer(b).Add(shell.BackKey, "Give up")
+		return
+	}
 	r.menu.Draw(b)
 	switch hints := sh.Footer(b); {
 	case r.shares():
@@ -202,7 +225,7 @@ func (r *room) drawAudience(b *ui.Batch, y float64) {
 	style := ui.Style{Face: ui.Bold, Size: 15, Colour: paint.Gold, Outline: true, Align: ui.Centre}
 	if watchers := r.party.Watchers(); watchers > 0 && !r.party.Spectating() {
 		b.Bytes(append(strconv.AppendInt(r.text[:0], int64(watchers), 10), " watching"...), ui.Width/2, y, style)
-	} else if r.party.Spectating() && r.match != nil {
+	} else if r.party.Spectating() && r.fight != nil {
 		b.Text("Watching", ui.Width/2, y, style)
 	}
 }

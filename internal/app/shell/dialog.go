@@ -42,6 +42,8 @@ type Dialog struct {
 	Accent      paint.Colour
 	Box         ui.Rect
 	Menu        menu.Menu
+	// DeafUntil is the time, in Seconds, before which it ignores the player.
+	DeafUntil float64
 }
 
 // DialogText is the style of the text on a card.
@@ -70,7 +72,7 @@ func (sh *Shell) NewDialog(title, text string, items ...menu.Item) *Dialog {
 }
 
 // asking reports whether a dialog is on top. It needs no art, so it does not
-// wait for the loading screen, which could outlast a saved seat.
+// wait for the loading screen, which can take many seconds.
 func (sh *Shell) asking() bool {
 	_, ok := sh.Top().(*Dialog)
 	return ok
@@ -91,7 +93,7 @@ func (sh *Shell) Confirm(question, text, yes string, do func()) {
 }
 
 func (d *Dialog) Update() {
-	if !d.shell.WentBack() {
+	if d.shell.Seconds >= d.DeafUntil && !d.shell.WentBack() {
 		d.shell.Work(&d.Menu)
 	}
 }

@@ -45,8 +45,8 @@ func (sh *Shell) Paint(dst *ebiten.Image) {
 	} else {
 		sh.paintScreens(b, page)
 	}
-	drawBadge(b, sh.Badge, sh.Seconds)
-	sh.toast.Draw(b, sh.Seconds)
+	sh.Badge.draw(b, sh.Seconds)
+	sh.toast.draw(b, sh.Seconds)
 	sh.Debug.Draw(b)
 	sh.Debug.Drawn = b.End()
 }

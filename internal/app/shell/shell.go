@@ -45,7 +45,7 @@ type Shell struct {
 	Loading bool
 
 	// These are cleared before each frame, for the screens to set again.
-	Badge    string // what a screen beneath is doing
+	Badge    Badge  // what a screen beneath is doing
 	Steering bool   // a person has a fighter in hand, for the touch controls
 	Focus    string // the menu item that has it, for a web page's screen reader
 
@@ -97,7 +97,7 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 		sh.EachFrame()
 	}
 
-	sh.Badge = ""
+	sh.Badge = Badge{}
 	sh.Debug.Latest, sh.Steering, sh.Focus = DebugReading{}, false, ""
 	for i := 0; i < len(sh.layers); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := sh.layers[i].runner; r != nil {

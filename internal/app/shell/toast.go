@@ -27,7 +27,7 @@ func (sh *Shell) Warn(err error) {
 	sh.Logf("%v", err)
 }
 
-func (t *toast) Draw(b *ui.Batch, seconds float64) {
+func (t *toast) draw(b *ui.Batch, seconds float64) {
 	if seconds >= t.until {
 		return
 	}
@@ -41,16 +41,25 @@ func (t *toast) Draw(b *ui.Batch, seconds float64) {
 	b.Opacity = 1
 }
 
-func drawBadge(b *ui.Batch, text string, seconds float64) {
-	if text == "" {
+// Badge is a line at the top of the screen, for as long as it is so.
+type Badge struct {
+	Text   string
+	Urgent bool
+}
+
+func (g Badge) draw(b *ui.Batch, seconds float64) {
+	if g.Text == "" {
 		return
 	}
-	style := ui.Style{Face: ui.Bold, Size: 15, Align: ui.Centre, Colour: paint.Ink}
-	width := style.Width(text) + 28
-	box := ui.Rect{X: (ui.Width - width) / 2, Y: 2, W: width, H: 20}
+	style, colour, height := ui.Style{Face: ui.Bold, Size: 15, Align: ui.Centre, Colour: paint.Ink, Fit: ui.Width - 80}, paint.Teal, 20.0
+	if g.Urgent {
+		style.Size, colour, height = 18, paint.Gold, 26
+	}
+	width := style.Width(g.Text) + 28
+	box := ui.Rect{X: (ui.Width - width) / 2, Y: 2, W: width, H: height}
 	b.Slab(box.Inset(-2), ui.Lean, paint.Ink)
-	b.Slab(box, ui.Lean, paint.Teal.Mix(paint.Cream, 0.25+0.25*math.Sin(3*seconds)))
-	b.Text(text, ui.Width/2, 12, style)
+	b.Slab(box, ui.Lean, colour.Mix(paint.Cream, 0.25+0.25*math.Sin(3*seconds)))
+	b.Text(g.Text, ui.Width/2, box.Y+height/2, style)
 }
 
 // Sentence dresses an error for the screen.

@@ -156,8 +156,12 @@ func TestNobodyElseCanTakeTheSeat(t *testing.T) {
 			t.Errorf("the crashed game's recording: %v", err)
 		}
 		s.wait(2 * time.Second)
+		if seat := seatIn(t, guest.options.SeatDir); seat == nil || !seat.Late {
+			t.Errorf("after the countdown the seat is %+v", seat)
+		}
+		s.wait(time.Minute)
 		if seat := seatIn(t, guest.options.SeatDir); seat != nil {
-			t.Errorf("after the countdown there is still %+v", seat)
+			t.Errorf("a minute after the countdown there is still %+v", seat)
 		}
 	})
 }

@@ -68,6 +68,8 @@ func (r *Runner[F]) wants(seat *SavedSeat[F]) bool {
 	switch c, was := &r.config, seat.Room; {
 	case c.Rejoin != nil:
 		return seat.Token == c.Rejoin.Token
+	case seat.Late:
+		return false
 	case c.Request.Way == Join:
 		return was == nil && seat.Invite == c.Request.Invite && seat.Spectate == c.Request.Config.Spectate
 	case c.Request.Way != Host || c.Hosted == nil || was == nil || seat.Private:

@@ -4,8 +4,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/background"
+	"github.com/backstep-game/backstep/internal/online/party"
 )
 
 const (
@@ -14,6 +14,8 @@ const (
 	TouchEvery = time.Second
 	// aloneTimeout is how long a room that nobody else is in is worth going back to.
 	aloneTimeout = time.Minute
+	// lateTimeout is how long after the others gave up a player is still told what became of their match.
+	lateTimeout = time.Minute
 	// diskWait is how long a goodbye waits for the seat to be removed.
 	diskWait = 3 * time.Second
 )
@@ -37,6 +39,9 @@ type SavedSeat[F any] struct {
 	Spectate bool   `json:"spectate,omitzero"`
 	Alone    bool   `json:"alone,omitzero"`   // no other player was there
 	Private  bool   `json:"private,omitzero"` // a quick match's
+
+	// Late says that the others have stopped waiting, so only Config.Rejoin tries it.
+	Late bool `json:"-"`
 }
 
 func (s *SavedSeat[F]) wasPlaying() bool { return s.Playing || s.Recording != "" }

@@ -60,7 +60,8 @@ func (f *seatFile[F]) Take(wanted func(*SavedSeat[F]) bool) (found *SavedSeat[F]
 		}
 		seat := new(SavedSeat[F])
 		age, err := seat.read(path)
-		stale := err != nil || seat.Version != seatVersion || age >= seat.Timeout+TouchEvery
+		seat.Late = age >= seat.Timeout+TouchEvery
+		stale := err != nil || seat.Version != seatVersion || seat.Late && (!seat.wasPlaying() || age >= seat.Timeout+lateTimeout)
 		if !stale && wanted(seat) {
 			f.path, f.lock = path, lock
 			return seat, nil

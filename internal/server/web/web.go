@@ -33,9 +33,14 @@ var sources embed.FS
 
 // Handler serves "/", "/r/CODE" and "/play/...", and nothing else. Its links
 // are relative, so a reverse proxy may put it under a prefix.
-func Handler() http.Handler {
+func Handler() http.Handler { return handler(true) }
+
+// GuestHandler is Handler for a host's own game, whose visitors can open no rooms there.
+func GuestHandler() http.Handler { return handler(false) }
+
+func handler(hosts bool) http.Handler {
 	// A game that never has a visitor need not hash anything.
-	site := sync.OnceValue(func() http.Handler { return newSite(packedWasm, wasmRuntime) })
+	site := sync.OnceValue(func() http.Handler { return newSite(packedWasm, wasmRuntime, hosts) })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site().ServeHTTP(w, r) })
 }
 
@@ -57,11 +62,12 @@ type site struct {
 	// version is a hash of all the files. It is in their addresses, so they can be
 	// cached for ever, and an old script never meets a new game.
 	version string
+	hosts   bool // visitors can open rooms
 }
 
 // newSite takes the gzipped wasm and the script that Go runs it with, or neither.
-func newSite(wasm, runtime []byte) http.Handler {
-	s := &site{index: template.Must(template.ParseFS(sources, "page/index.html")), files: map[string][]byte{}}
+func newSite(wasm, runtime []byte, hosts bool) http.Handler {
+	s := &site{hosts: hosts, index: template.Must(template.ParseFS(sources, "page/index.html")), files: map[string][]byte{}}
 	hash := sha256.New()
 	add := func(name string, data []byte) {
 		s.files[name] = data
@@ -102,10 +108,10 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 	root := "./" + strings.Repeat("../", strings.Count(r.URL.EscapedPath(), "/")-1)
 	var page bytes.Buffer
 	err := s.index.Execute(&page, struct {
-		Root, Files string
-		WasmSize    uint32
-		Invite      bool
-	}{root, root + "play/" + s.version + "/", unpackedSize(s.files[wasmName]), r.PathValue("code") != ""})
+		Root, Files   string
+		WasmSize      uint32
+		Invite, Hosts bool
+	}{root, root + "play/" + s.version + "/", unpackedSize(s.files[wasmName]), r.PathValue("code") != "", s.hosts})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return

@@ -21,7 +21,7 @@ func siteWith(t *testing.T, game string) http.Handler {
 	if _, err := packer.Write([]byte(game)); err != nil || packer.Close() != nil {
 		t.Fatal("cannot pack the game")
 	}
-	return newSite(packed.Bytes(), []byte("// runtime"))
+	return newSite(packed.Bytes(), []byte("// runtime"), true)
 }
 
 func get(site http.Handler, path, encodings string) *httptest.ResponseRecorder {
@@ -102,7 +102,7 @@ func TestPageSaysNothingOfTheCode(t *testing.T) {
 }
 
 func TestUnbuiltPageSaysHowToGetOne(t *testing.T) {
-	page := get(newSite(nil, nil), "/r/ABCD", "").Body.String()
+	page := get(newSite(nil, nil, true), "/r/ABCD", "").Body.String()
 	if !strings.Contains(page, "make build") || !strings.Contains(page, "Join online") || strings.Contains(page, "<script") {
 		t.Errorf("the page is\n%s", page)
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -118,19 +117,6 @@ func TestSpectator(t *testing.T) {
 	// Had the browser taken the seat, there would be none for this.
 	start(t, "join", invite, "--headless", "--bot", "2")
 	agree(t, 600, native, b.console)
-}
-
-func TestReloadTakesTheSeatBack(t *testing.T) {
-	const frames = 1200
-	b := newTab(t)
-	native, invite := hostBot(t, "--frames", strconv.Itoa(frames))
-	b.open(onLAN(invite))
-	enterFight(b)
-	b.do(chromedp.Reload())
-	if native.HasResult() {
-		t.Fatal("the match was over before the reload")
-	}
-	agree(t, frames, native, b.console)
 }
 
 func TestWatchWithAnInviteToAnotherServer(t *testing.T) {

@@ -154,6 +154,8 @@ function wireButtons() {
 
 async function start() {
   const request = readAddress(new URL(location.href), root);
+  request.hosts = "hosts" in document.body.dataset;
+  request.reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
   checkBrowser(request);
   const warn = (text) => {
     console.warn(text);
