@@ -306,3 +306,18 @@ func TestARefereeAndALaterRelease(t *testing.T) {
 		}
 	})
 }
+
+func TestTheCountdownUnderARefereeIsItsOwn(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		patient := robot(t, 2, 0)
+		patient.Timeout = time.Minute
+		all := s.refereed(s.openCourt(lan), robot(t, 1, 0), patient)
+		s.reachFrame(30, all[1])
+		all[1].machine.SetDown(true)
+		s.wait(5 * time.Second)
+		if left := all[1].Match().Stats().Remaining; left.Round(time.Second) != 10*time.Second {
+			t.Errorf("after 5 s the countdown is at %v", left)
+		}
+		s.wantFailure(all[1], 10*time.Second+match.Frame, "nothing came for 15 s")
+	})
+}

@@ -69,22 +69,22 @@ func TestBurstsOfLoss(t *testing.T) {
 }
 
 func TestTheDelayIsPickedAgainBetweenRounds(t *testing.T) {
-	play(t, lan, func(s *scene) {
-		a, b := robot(t, 1, 0), robot(t, 2, 0)
-		a.Rules = edited(func(r *sim.Rules) { r.Characters[0].Health = 100 })
-		b.Rules, b.Delay = a.Rules, new(1)
-		host, guest := s.duel(a, b)
+	inEachKindOfRoom(t, lan, 2, func(s *scene, room Room) {
+		a, b := robot(s.T, 1, 0), robot(s.T, 2, 0)
+		b.Delay = new(1)
+		host := s.hostRoom(a, room)
+		guest := s.join(b, host.Invite())
 		s.reachFrame(10, host)
-		guest.machine.SetLine(virtualnet.Line{Delay: 150 * time.Millisecond})
+		host.machine.SetLine(virtualnet.Line{Delay: 150 * time.Millisecond})
 		m := host.Match()
-		s.until("a round's end", time.Minute, func() bool {
+		s.until("a round's end", 2*time.Minute, func() bool {
 			if now := m.Confirmed(); now.Round == 1 && now.Phase < sim.Outro && m.Stats().Delay != 0 {
-				t.Fatalf("the delay became %d during the round", m.Stats().Delay)
+				s.Fatalf("the delay became %d during the round", m.Stats().Delay)
 			}
 			return m.Confirmed().Round == 2
 		})
 		if h, g := m.Stats().Delay, guest.Match().Stats().Delay; h != 3 || g != 1 {
-			t.Errorf("the delays are %d and %d, want 3 and the 1 that was asked for", h, g)
+			s.Errorf("the delays are %d and %d, want 3 and the 1 that was asked for", h, g)
 		}
 	})
 }

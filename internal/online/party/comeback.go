@@ -26,6 +26,8 @@ type Before struct {
 	Playing bool // a match was under way
 	Alone   bool // nobody else was there to wait for us
 	Private bool // as in Config
+	// Hosting says that a host has asked for a room, and wants it even if the match is over.
+	Hosting bool
 	Timeout time.Duration
 }
 
@@ -33,6 +35,7 @@ type Before struct {
 type comeback struct {
 	possible bool // we crashed, and have begun no match since
 	playing  bool
+	hosting  bool
 	// The countdown. It is zero once we know where the room is.
 	since, until time.Time
 	timeout      time.Duration
@@ -64,7 +67,7 @@ func (p *Party) ComeBack(now time.Time, before Before) {
 	if p.rules.CheckPick(before.Pick) == nil {
 		p.selection.Pick = before.Pick
 	}
-	p.comeback = comeback{possible: true, playing: before.Playing, since: now, timeout: before.Timeout}
+	p.comeback = comeback{possible: true, playing: before.Playing, hosting: before.Hosting, since: now, timeout: before.Timeout}
 	if !before.Alone {
 		p.extendComeback()
 	}
@@ -110,7 +113,8 @@ func (p *Party) checkComeback() {
 	switch hosting, company := p.role&asHub != 0, p.roster.countPlayers() > 1; {
 	case hosting && company, !hosting && p.roster.Format != nil:
 		p.finishComeback()
-	case hosting && !p.comeback.playing && !p.config.Private && !p.config.Unattended:
+	case hosting && !p.config.Private && (p.comeback.hosting || !p.comeback.playing):
+		p.comeback.playing = false
 		p.finishComeback()
 		p.tell(why)
 	default:

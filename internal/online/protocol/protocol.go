@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 // Version is that of these messages. Whatever else changes, a hello must come
@@ -55,6 +57,9 @@ func byKind(blanks ...func() Message) map[string]func() Message {
 	}
 	return kinds
 }
+
+// Kinds returns that of every message.
+func Kinds() []string { return append(slices.Sorted(maps.Keys(kinds)), new(Feed).Kind()) }
 
 // FeedMark begins a message that is not JSON, but a Feed.
 const FeedMark = 0

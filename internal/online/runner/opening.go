@@ -119,6 +119,7 @@ func (r *Runner[F]) findSeat() bool {
 		r.match = MatchFile{seat.Epoch, seat.Recording}
 		r.party.ComeBack(r.now, party.Before{
 			Pick: seat.Pick, Playing: seat.wasPlaying(), Alone: seat.Alone, Private: seat.Private, Timeout: seat.Timeout,
+			Hosting: r.config.Rejoin == nil,
 		})
 	}
 	o.seat, o.searched = seat, true

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
-	"github.com/backstep-game/backstep/internal/background"
 )
 
 // maxNotices bounds those that nobody has taken.
