@@ -1,7 +1,13 @@
 package main
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -47,7 +53,10 @@ func TestImportsPointOneWay(t *testing.T) {
 		"./internal/draw/paint":            {"./internal/game", ebitengine},
 		"./internal/draw/ui":               {"./render", "./internal/game"},
 		"./internal/game/bot":              {"./rollback", "./internal/play/match", ebitengine},
-		"./internal/play/match":            {"./internal/cli", ebitengine},
+		"./internal/play/match":            {"./internal/cli", "./internal/online", "./netp2p", ebitengine},
+		"./internal/online/party":          {"./internal/game", "./internal/play", "./internal/background", "./internal/online/rooms", "./netp2p"},
+		"./internal/online/runner":         {"./internal/game", "./internal/play"},
+		"./internal/online/netplay":        {"./internal/app", "./internal/cli", ebitengine},
 		"./internal/cli":                   {ebitengine},
 	} {
 		imports, ok := all[pkg]
@@ -57,6 +66,33 @@ func TestImportsPointOneWay(t *testing.T) {
 		for _, path := range imports {
 			if slices.ContainsFunc(banned, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
 				t.Errorf("%s must not depend on %s", pkg, path)
+			}
+		}
+	}
+}
+
+// The party fuzzer can do anything to these, and replay it, only while they touch nothing.
+func TestTheStateMachinesHaveNoIOClockOrGoroutine(t *testing.T) {
+	banned := regexp.MustCompile(`^(os|io|net|http|sync|atomic|slog|log|context)\.|^time\.(Now|Since|Until|Sleep|After|Tick|New)|^rand\.(Int|Uint|N$|Text|Read)`)
+	for _, pkg := range []string{"party", "protocol", "desync"} {
+		files, _ := filepath.Glob("../../internal/online/" + pkg + "/*.go")
+		if len(files) == 0 {
+			t.Errorf("there is no package %s", pkg)
+		}
+		for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for node := range ast.Preorder(file) {
+				switch node := node.(type) {
+				case *ast.GoStmt, *ast.ChanType:
+					t.Errorf("%s has a goroutine or a channel", name)
+				case *ast.SelectorExpr:
+					if used := types.ExprString(node); banned.MatchString(used) {
+						t.Errorf("%s uses %s", name, used)
+					}
+				}
 			}
 		}
 	}

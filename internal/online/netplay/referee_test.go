@@ -318,6 +318,7 @@ func TestTheCountdownUnderARefereeIsItsOwn(t *testing.T) {
 		if left := all[1].Match().Stats().Remaining; left.Round(time.Second) != 10*time.Second {
 			t.Errorf("after 5 s the countdown is at %v", left)
 		}
-		s.wantFailure(all[1], 10*time.Second+match.Frame, "nothing came for 15 s")
+		s.until("its end", 10*time.Second+match.Frame, func() bool { return all[1].Phase() == party.Ended })
+		wantSentence(t, all[1].Err(), "nothing came for 15 s")
 	})
 }

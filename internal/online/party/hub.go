@@ -165,12 +165,18 @@ func (h *hub) update() {
 		p.roster.Playing = playing
 		h.changed(true)
 	}
-	if locked := p.roster.Full || p.match != nil; locked != h.locked {
-		h.locked = locked
-		p.conns.add(Output{Kind: map[bool]OutputKind{true: Lock, false: Unlock}[locked]})
-	}
+	h.setLocked(p.roster.Full || p.match != nil)
 	h.sendRosters()
 	h.audience.update()
+}
+
+func (h *hub) setLocked(locked bool) {
+	if locked && !h.locked {
+		h.party.conns.add(Output{Kind: Lock})
+	} else if h.locked && !locked {
+		h.party.conns.add(Output{Kind: Unlock})
+	}
+	h.locked = locked
 }
 
 // updateMembers copies our own selection, and each player's silence, into the roster.
