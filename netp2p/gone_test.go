@@ -290,3 +290,26 @@ func TestAStuckLogHoldsUpNoLink(t *testing.T) {
 		}
 	})
 }
+
+func TestARefereeThatLeavesAStoppingServerSaysWhy(t *testing.T) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, virtualnet.Line{}))
+		_, done := refereeing(t, server, 1)
+		h := host(t, in.Machine(virtualnet.Public, slow).Context(t.Context()), netp2p.Config{Server: server.URL(), Refereed: true})
+		go func() { _ = server.Shutdown(t.Context()) }()
+		time.Sleep(time.Millisecond)
+		done <- struct{}{}
+		wantFailure(t, h, netp2p.ErrServerStopping, time.Second)
+	})
+}
+
+func TestAnOutageThatEndsLateLeavesALinkTimeToOpen(t *testing.T) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		h := waitIn(t, in, "shared")
+		h.SetDown(true)
+		g := join(t, in.Machine(virtualnet.Public, slow).Context(t.Context()), h.room.Invite(), netp2p.Config{})
+		time.Sleep(14 * time.Second)
+		h.SetDown(false)
+		talk(t, accept(t, g), accept(t, h.room))
+	})
+}

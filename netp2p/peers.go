@@ -136,6 +136,8 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 		why := r.whyLeft()
 		if errors.Is(e.Err, ErrHostGone) {
 			why = errHostGone
+		} else if errors.Is(e.Err, ErrServerStopping) {
+			why = errServerStopped
 		}
 		r.failOpening(l, why)
 	}

@@ -51,25 +51,36 @@ func NewOpening(now time.Time, peer Peer, timeout time.Duration) *Opening {
 func (o *Opening) Hear(now time.Time, e Event) {
 	switch e.Kind {
 	case PeerSignal:
+		if now.Sub(o.began) > quietAfter && now.Sub(o.heardAt) > quietAfter {
+			o.startAgain(now)
+		}
 		o.heardAt = now
 	case PeerLeft:
 		o.left = true
 	case PeerAway:
 		o.awayAt = now
 	case PeerPresent:
-		// A peer who is back gets the whole time again, though not for ever.
-		if !o.awayAt.IsZero() && now.Sub(o.began) < o.patience {
-			o.giveUpAt = now.Add(OpenWait)
+		if !o.awayAt.IsZero() {
+			o.startAgain(now)
 		}
 		o.awayAt = time.Time{}
 	case ServerBack:
 		o.serverLost = false
+		o.startAgain(now)
 	case ServerLost:
 		o.serverLost = true
 		// A host who runs the server hangs up with it. Silence may be our own line's.
 		if o.peer.Seat == HostSeat && o.peer.Address != "" && !errors.Is(e.Err, ErrNoPong) {
 			o.awayAt = now
 		}
+	}
+}
+
+// startAgain gives the link its whole time after a spell in which the two could not
+// signal, though not for ever.
+func (o *Opening) startAgain(now time.Time) {
+	if now.Sub(o.began) < o.patience {
+		o.giveUpAt = now.Add(OpenWait)
 	}
 }
 

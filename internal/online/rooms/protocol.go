@@ -117,7 +117,7 @@ type Message struct {
 	Data       json.RawMessage `json:"data,omitempty"`
 	Refusal    Refusal         `json:"refusal,omitempty"`
 	// Cause is more exact than a refuse's Refusal, which is one that every release
-	// knows. On a left, it says why the referee closed the room.
+	// knows. On a left, the two may say why the referee closed the room.
 	Cause Refusal `json:"cause,omitempty"`
 	// Acks, in a first message, says that the client sends TypeAck.
 	Acks bool `json:"acks,omitempty"`

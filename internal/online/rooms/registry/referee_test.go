@@ -115,3 +115,14 @@ func TestARefereedRoomNeedsItsHostUntilItIsLocked(t *testing.T) {
 		t.Errorf("the guest is told that the referee left for %q", string(why))
 	}
 }
+
+func TestALockedRoomThatClosesAfterItsHostLeftSaysSo(t *testing.T) {
+	s := newScene(t)
+	s.AllowReferees(1)
+	h := s.enter(refereed)
+	s.enter(guest(h.welcome.Code))
+	s.referees[0].lock(true)
+	h.leave()
+	s.referees[0].leave()
+	s.wantRefusal(guest(h.welcome.Code), rooms.RefuseHostGone)
+}

@@ -49,6 +49,18 @@ func (rm *room) seat(n int) *seat {
 	return rm.seats[n]
 }
 
+// seatOf returns the seat that p holds, or nil. A restored seat to which nobody has
+// returned is taken to be p's, since only the host knows whom it is held for.
+func (rm *room) seatOf(p rooms.Peer) *seat {
+	if p.Seat >= len(rm.seats) {
+		return nil
+	}
+	if st := rm.seats[p.Seat]; st != nil && st.held && (st.instance == p.Instance || st.instance == "") {
+		return st
+	}
+	return nil
+}
+
 func (rm *room) refereed() bool { return rm.referee != nil }
 
 // linked says who is introduced to whom: everyone to the hub, and players to
@@ -192,10 +204,7 @@ func (r *Registry) handle(c *conn, m rooms.Message) {
 	if c.state != seated {
 		return
 	}
-	var target *seat
-	if n := m.Peer.Seat; n < len(rm.seats) && rm.seats[n] != nil && rm.seats[n].instance == m.Peer.Instance {
-		target = rm.seats[n]
-	}
+	target := rm.seatOf(m.Peer)
 	isHub := c.seat == rm.hub && rm.queue == ""
 	switch {
 	case m.Type == rooms.TypePing:
@@ -226,7 +235,9 @@ const (
 func (r *Registry) freeSeat(rm *room, n int, fate tokenFate) {
 	st := rm.seats[n]
 	left := rooms.Message{Type: rooms.TypeLeft}
-	if n == rooms.RefereeSeat && rm.lacksHost() {
+	if n == rooms.RefereeSeat && r.stopping {
+		left.Refusal = rooms.RefuseStopping
+	} else if n == rooms.RefereeSeat && rm.lacksHost() {
 		left.Cause = rooms.RefuseHostGone
 	}
 	if st.conn != nil {
@@ -258,7 +269,7 @@ func (r *Registry) settle(rm *room) {
 }
 
 func (r *Registry) closeRoom(rm *room, why rooms.Refusal) {
-	if !rm.quick && rm.lacksHost() {
+	if !rm.quick && rm.seat(rooms.HostSeat).conn == nil {
 		r.rememberClosed(rm.code)
 	}
 	for _, st := range rm.seats {

@@ -176,3 +176,15 @@ func TestAStoppingServerSaysSo(t *testing.T) {
 	s.Stop(s.now)
 	s.wantRefusal(guest("TEST"), rooms.RefuseHostGone)
 }
+
+func TestAHostReleasesASeatThatWasRestoredForAGuestWhoNeverReturned(t *testing.T) {
+	s := newScene(t)
+	h, g := s.enter(host("TEST")), s.enter(guest("TEST"))
+	redial := h.redial()
+	redial.Held = []int{1}
+	s = newScene(t)
+	h = s.enter(redial)
+	s.wantRefusal(guest("TEST"), rooms.RefuseFull)
+	h.say(rooms.Message{Type: rooms.TypeRelease, Peer: g.peer()})
+	s.enter(guest("TEST"))
+}
