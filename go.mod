@@ -15,7 +15,9 @@ require (
 	github.com/google/uuid v1.6.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/huin/goupnp v1.3.1
+	github.com/jackpal/go-nat-pmp v1.1.0
 	github.com/leaanthony/go-ansi-parser v1.6.1
+	github.com/libp2p/go-netroute v0.4.0
 	github.com/natefinch/atomic v1.0.1
 	github.com/nats-io/nats.go v1.56.0
 	github.com/pelletier/go-toml/v2 v2.4.3

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"net/netip"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -42,8 +44,9 @@ func (r *Room) embed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	e := &embedded{}
 	server, err := signaling.Listen(ctx, cmp.Or(c.Listen, ":7777"), signaling.Config{
-		Embedded: true, PublicIP: c.PublicIP, Web: c.Web, Log: c.Log,
+		Embedded: true, PublicIP: c.PublicIP, Web: rooms.ServeAddress(e.publicAddress, rooms.Pages(c.Web)), Log: c.Log,
 	})
 	if err != nil {
 		return err
@@ -53,11 +56,29 @@ func (r *Room) embed(ctx context.Context) error {
 		_ = server.Close()
 		return err
 	}
-	r.embedded = &embedded{server: server, mux: newMux(server, udp, r.log)}
+	e.server, e.mux = server, newMux(server, udp, r.log)
+	r.embedded = e
 	if c.PublicIP != "" {
-		r.embedded.public.Store(new(strings.TrimPrefix(server.URL(), "http://")))
+		e.public.Store(new(strings.TrimPrefix(server.URL(), "http://")))
+		r.invite = r.client.Invite().WithLocal(e.behindRouter(udp))
 	}
 	return nil
+}
+
+// addresses returns those of the machine's on which the server listens.
+func (e *embedded) addresses(udp transport.Net) []sockets.Address {
+	return sockets.Listening(udp, sockets.AddrPort(e.mux.LocalAddr()).Addr())
+}
+
+// behindRouter returns the address that the public one is forwarded to, or none
+// if that is the machine's own.
+func (e *embedded) behindRouter(udp transport.Net) netip.Addr {
+	public, _ := netip.ParseAddrPort(e.publicAddress())
+	addresses := e.addresses(udp)
+	if slices.ContainsFunc(addresses, func(a sockets.Address) bool { return a.IP() == public.Addr() }) {
+		return netip.Addr{}
+	}
+	return addresses[0].IP()
 }
 
 func newMux(server *signaling.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
@@ -87,10 +108,10 @@ func (e *embedded) close() {
 	}
 }
 
-// OpenPort asks the router, by UPnP, to forward the port of a host that runs its
-// own server, and on success puts the router's public address in the invite. It
-// takes a few seconds. Close takes the forwarding away. Call it only when the
-// player has asked for it.
+// OpenPort asks the router, by UPnP and NAT-PMP, to forward the port of a host that
+// runs its own server, and on success puts the router's public address in the
+// invite. It takes a few seconds. Close takes the forwarding away. Call it only
+// when the player has asked for it.
 func (r *Room) OpenPort(ctx context.Context) error {
 	e := r.embedded
 	if e == nil || e.server == nil {
@@ -104,7 +125,11 @@ func (r *Room) OpenPort(ctx context.Context) error {
 	if e.mapping != nil {
 		return nil
 	}
-	mapping, err := portmap.Open(ctx, sockets.AddrPort(e.mux.LocalAddr()).Port())
+	udp, err := r.stack.UDP()
+	if err != nil {
+		return neterror.New(neterror.ErrNoGateway, err, "this machine's network interfaces cannot be listed: %v", err)
+	}
+	mapping, err := portmap.Open(ctx, e.addresses(udp), sockets.AddrPort(e.mux.LocalAddr()).Port())
 	if err != nil {
 		r.log.Warn("port not opened", "why", err)
 		return neterror.New(neterror.ErrNoGateway, err, "%v", err)
@@ -113,6 +138,6 @@ func (r *Room) OpenPort(ctx context.Context) error {
 	e.public.Store(new(mapping.Public.String()))
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.invite.Server = "http://" + mapping.Public.String()
+	r.invite = rooms.Invite{Server: "http://" + mapping.Public.String(), Code: r.invite.Code}.WithLocal(mapping.Inside)
 	return nil
 }

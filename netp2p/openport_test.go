@@ -45,9 +45,12 @@ func TestOpenPort(t *testing.T) {
 
 func TestOpenPortSaysWhyItFailedAndLeavesNothing(t *testing.T) {
 	for want, g := range map[string]*mockrouter.Router{
-		"no router answered": {Service: "Layer3Forwarding:1"},
-		"behind another":     {Public: "100.64.3.2"},
-		"another machine":    {Taken: "UDP"},
+		"no router answered":   {Service: "Layer3Forwarding:1"},
+		"behind another":       {Public: "100.64.3.2"},
+		"your provider shares": {Public: " "},
+		"on both by hand":      {Public: "192.168.0.2"},
+		"no public address":    {Public: "198.18.0.2"},
+		"another machine":      {Taken: "UDP"},
 	} {
 		ctx := g.Start(t)
 		room := host(t, ctx, netp2p.Config{Listen: "127.0.0.1:0"})

@@ -1,6 +1,7 @@
 package netp2p
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"log/slog"
@@ -116,13 +117,15 @@ func newRoom(ctx context.Context, c Config) (*Room, error) {
 }
 
 func (r *Room) start() *Room {
-	r.invite = r.client.Invite()
+	r.invite = cmp.Or(r.invite, r.client.Invite())
 	r.log.Info("seated", "seat", r.Seat(), "players", r.Players())
 	r.running.Go(r.run)
 	return r
 }
 
-// Invite returns what others pass to Join: http://HOST:PORT/r/CODE. In a room
+// Invite returns what others pass to Join: http://HOST:PORT/r/CODE. Behind a
+// router, after Config.PublicIP or OpenPort, it ends in "#" and the machine's own
+// address, so that Join works from the same network too. In a room
 // from HostByOffer or JoinByOffer it returns the offer or the reply.
 func (r *Room) Invite() string {
 	r.mu.Lock()

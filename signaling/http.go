@@ -4,7 +4,6 @@ package signaling
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -45,14 +44,7 @@ func (s *Server) newWebServer() *http.Server {
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc(rooms.SocketPath, s.serveSocket)
-	if s.config.Web != nil {
-		mux.Handle("/", s.config.Web)
-		return mux
-	}
-	// The answer is the same for every code, so it is no way to guess one.
-	mux.HandleFunc("GET /r/", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintln(w, "This is an invite to a game. Open the game, choose Join, and paste this page's address.")
-	})
+	mux.Handle("/", rooms.Pages(s.config.Web))
 	return mux
 }
 

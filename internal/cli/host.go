@@ -12,18 +12,19 @@ import (
 )
 
 type hostCommand struct {
-	Listen   string      `placeholder:"ADDR" xor:"listen" help:"Where guests reach this machine, by TCP and UDP (default :7777)."`
-	PublicIP string      `name:"public-ip" placeholder:"IP" xor:"ip" help:"The address to put in the invite."`
-	Server   string      `placeholder:"URL" xor:"listen,ip,port" help:"Open the room on a machine that runs backstep serve, and not on this one."`
-	Referee  bool        `help:"With --server, make it the authority: no player can stall the others, see their addresses or claim the win."`
-	Public   bool        `help:"With --server, put the room in its list, and with --referee its matches too."`
-	Title    string      `placeholder:"TEXT" help:"What the server's lists call the room."`
-	Room     string      `placeholder:"CODE" help:"The room's code: 4 to 12 letters or digits. The default cannot be guessed."`
-	OpenPort bool        `xor:"port" help:"Ask the router, by UPnP, to forward the port."`
-	Players  int         `group:"What is played:" placeholder:"N" default:"2" help:"How many fight, bots included: 2 (the default), or up to 4 in the arena."`
-	Bots     int         `group:"What is played:" placeholder:"N" help:"How many of them are bots. At least two must be people."`
-	Format   formatFlags `embed:"" group:"What is played:"`
-	Online   onlineFlags `embed:""`
+	Listen    string      `placeholder:"ADDR" xor:"listen" help:"Where guests reach this machine, by TCP and UDP (default :7777)."`
+	PublicIP  string      `name:"public-ip" placeholder:"IP" xor:"ip" help:"The address to put in the invite."`
+	Addresses bool        `xor:"addresses" help:"Also print the invite at this machine's other addresses: a VPN's, IPv6 and so on."`
+	Server    string      `placeholder:"URL" xor:"listen,ip,port,addresses" help:"Open the room on a machine that runs backstep serve, and not on this one."`
+	Referee   bool        `help:"With --server, make it the authority: no player can stall the others, see their addresses or claim the win."`
+	Public    bool        `help:"With --server, put the room in its list, and with --referee its matches too."`
+	Title     string      `placeholder:"TEXT" help:"What the server's lists call the room."`
+	Room      string      `placeholder:"CODE" help:"The room's code: 4 to 12 letters or digits. The default cannot be guessed."`
+	OpenPort  bool        `xor:"port" help:"Ask the router, by UPnP or NAT-PMP, to forward the port."`
+	Players   int         `group:"What is played:" placeholder:"N" default:"2" help:"How many fight, bots included: 2 (the default), or up to 4 in the arena."`
+	Bots      int         `group:"What is played:" placeholder:"N" help:"How many of them are bots. At least two must be people."`
+	Format    formatFlags `embed:"" group:"What is played:"`
+	Online    onlineFlags `embed:""`
 }
 
 func (c *hostCommand) Run(ctx context.Context, env *Env) error {
@@ -39,7 +40,7 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 	}
 	rules, room := request.Options.Rules, &request.Room
 	*room = netplay.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}
-	room.Referee, room.Public, room.Title = c.Referee, c.Public, c.Title
+	room.Referee, room.Public, room.Title, room.ListAddresses = c.Referee, c.Public, c.Title, c.Addresses
 	var bots []match.CPU
 	for slot := room.Seats; slot < c.Players; slot++ {
 		bots = append(bots, match.CPU{Level: bot.Normal, Fighter: uint8(slot % len(rules.Characters))})

@@ -3,20 +3,35 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
 type joinCommand struct {
-	Invite   string      `arg:"" help:"The host's invite: http://HOST:PORT/r/CODE."`
+	Invite   string      `arg:"" help:"The host's invite: http://HOST:PORT/r/CODE. With --server, the code alone will do."`
+	Server   string      `placeholder:"URL" help:"The server of a room that is given by its code. The default is the one that the lobby remembers."`
 	Spectate bool        `help:"Watch, and do not play. A spectator may come at any time."`
 	Online   onlineFlags `embed:""`
 }
 
+func (c *joinCommand) invite() (rooms.Invite, error) {
+	invite, err := rooms.ParseInviteOrCode(c.Invite, c.Server)
+	if !errors.Is(err, rooms.ErrBareCode) {
+		return invite, err
+	}
+	store, unread := settings.Open(settings.Folder())
+	if store.Value.Server == "" {
+		return invite, errors.Join(fmt.Errorf("%w, which --server URL names", err), unread)
+	}
+	return rooms.ParseInviteOrCode(c.Invite, store.Value.Server)
+}
+
 func (c *joinCommand) Run(ctx context.Context, env *Env) error {
-	invite, err := rooms.ParseInvite(c.Invite)
+	invite, err := c.invite()
 	if err != nil {
 		return err
 	}

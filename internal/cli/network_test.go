@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/testkit/mockrouter"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
@@ -73,4 +74,36 @@ func TestOpenPortForwardsThePortUntilTheHostStops(t *testing.T) {
 	if status := finish(); status != statusInterrupted || len(router.Forwards()) != 0 {
 		t.Errorf("status %d, with the forwards %v", status, router.Forwards())
 	}
+}
+
+func TestJoinTakesABareCode(t *testing.T) {
+	atHome(t)
+	synctest.Test(t, func(t *testing.T) {
+		t.Cleanup(func() { time.Sleep(time.Minute) })
+		internet := virtualnet.New(t)
+		machine := func() context.Context {
+			return internet.Machine(virtualnet.Public, virtualnet.Line{}).Context(t.Context())
+		}
+		server, err := signaling.Listen(machine(), ":7777", signaling.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = server.Close() }()
+		const flags = " --headless --bot 1 --frames 10 --json"
+		play := func(code, join string) {
+			runUntil(machine(), t, "host --room "+code+" --server "+server.URL()+flags, "/r/")
+			if r := runLine(machine(), nil, join+flags).result(t); r.Frames != 10 {
+				t.Errorf("%s: %+v", join, r)
+			}
+		}
+		runLine(machine(), nil, "join test"+flags).want(t, statusBadInput, "--server URL")
+		play("FIRST", "join first --server "+server.URL())
+
+		store, _ := settings.Open(settings.Folder())
+		store.Value.Server = server.URL()
+		if err := store.Save(); err != nil {
+			t.Fatal(err)
+		}
+		play("SECOND", "join second")
+	})
 }

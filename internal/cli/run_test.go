@@ -55,9 +55,9 @@ func (o outcome) result(t *testing.T) (result match.Result) {
 // atHome gives a test a working folder and a data folder of its own.
 func atHome(t testing.TB) {
 	t.Chdir(t.TempDir())
-	data, state := xdg.DataHome, xdg.StateHome
-	xdg.DataHome, xdg.StateHome = "data", "state"
-	t.Cleanup(func() { xdg.DataHome, xdg.StateHome = data, state })
+	data, state, config := xdg.DataHome, xdg.StateHome, xdg.ConfigHome
+	xdg.DataHome, xdg.StateHome, xdg.ConfigHome = "data", "state", "config"
+	t.Cleanup(func() { xdg.DataHome, xdg.StateHome, xdg.ConfigHome = data, state, config })
 }
 
 // lookout is a standard error that hands over the first write with some words.

@@ -49,6 +49,9 @@ func (p *Party) GreetedAt() time.Time { return p.runner.GreetedAt() }
 // Invite returns the room's invite, once past Connecting.
 func (p *Party) Invite() string { return p.runner.Invite() }
 
+// OtherInvites returns a host's invite at each other address of its machine.
+func (p *Party) OtherInvites() []runner.OtherInvite { return p.runner.OtherInvites() }
+
 // LocalOnly reports whether the invite works only on this machine's network.
 func (p *Party) LocalOnly() bool { return p.runner.Room() != nil && p.runner.Room().LocalOnly() }
 

@@ -68,7 +68,9 @@ func newClient(ctx context.Context, d dialer, conn Conn, hello, welcome Message,
 }
 
 // Invite returns where the room is.
-func (c *Client) Invite() Invite { return Invite{Server: c.dialer.server, Code: c.welcome.Code} }
+func (c *Client) Invite() Invite {
+	return Invite{Server: c.dialer.server, Code: c.welcome.Code, Local: c.dialer.local}
+}
 
 // Seat returns this client's seat.
 func (c *Client) Seat() int { return c.welcome.Seat }

@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/netip"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -50,7 +51,7 @@ func Join(ctx context.Context, invite string, o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return dialer{server: where.Server, invited: true}.start(ctx, hello, o.Log)
+	return dialer{server: where.Server, local: where.Local, invited: true}.start(ctx, hello, o.Log)
 }
 
 // Referee returns the client of a connection that a server has already put in a
@@ -74,6 +75,7 @@ func serverURL(text string) (string, error) {
 // dialer makes a client's connections to one server.
 type dialer struct {
 	server string
+	local  netip.Addr // the invite's Local
 	// invited says that the address is an invite's, so it may be a player's own game.
 	invited   bool
 	inProcess func() (Conn, error) // nil for a WebSocket
@@ -115,7 +117,11 @@ func (d dialer) dial(ctx context.Context) (Conn, error) {
 	if d.inProcess != nil {
 		return d.inProcess()
 	}
-	url := "ws" + strings.TrimPrefix(d.server, "http") + SocketPath
+	return d.dialEither(ctx)
+}
+
+func (d dialer) dialAt(ctx context.Context, server string) (Conn, error) {
+	url := "ws" + strings.TrimPrefix(server, "http") + SocketPath
 	var answered atomic.Bool
 	trace := &httptrace.ClientTrace{GotFirstResponseByte: func() { answered.Store(true) }}
 	ws, response, err := websocket.Dial(httptrace.WithClientTrace(ctx, trace), url, dialOptions(ctx)) //nolint:bodyclose // Dial owns the body.

@@ -18,10 +18,34 @@ import (
 type Invite struct {
 	Server string // such as "http://192.168.1.5:7777", with no slash at the end
 	Code   string // in capitals
+	// Local, if it is valid, is the private IPv4 address of a server that is behind a
+	// router. Many routers do not pass on what their own network sends to Server.
+	Local netip.Addr
 }
 
-// String returns the invite as people share it: http://HOST:PORT/r/CODE.
-func (i Invite) String() string { return i.Server + "/r/" + i.Code }
+// String returns the invite as people share it: http://HOST:PORT/r/CODE, and then
+// "#" and any Local. Browsers and older releases ignore that part.
+func (i Invite) String() string {
+	text := i.Server + "/r/" + i.Code
+	if i.Local.IsValid() {
+		text += "#" + i.Local.String()
+	}
+	return text
+}
+
+// WithLocal returns the invite with a Local, unless the address cannot be one.
+func (i Invite) WithLocal(ip netip.Addr) Invite {
+	if ip.Is4() && ip.IsPrivate() && strings.HasPrefix(i.Server, "http://") {
+		i.Local = ip
+	}
+	return i
+}
+
+// At returns the invite to the same port and room at another address of the machine.
+func (i Invite) At(ip netip.Addr) Invite {
+	_, port, _ := net.SplitHostPort(i.Address())
+	return Invite{Server: "http://" + net.JoinHostPort(ip.String(), port), Code: i.Code}
+}
 
 const (
 	maxInviteBytes = 2048
@@ -34,7 +58,8 @@ var (
 	codePattern   = regexp.MustCompile(`^[A-Za-z0-9]{4,12}$`)
 	hostPattern   = regexp.MustCompile(`^[\pL\pN_-]+(\.[\pL\pN_-]+)*\.?$`)
 	prefixPattern = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*$`)
-	invitePattern = regexp.MustCompile(`(?i)((?:[a-z]+://)?(?:\[[0-9a-f:.]+\]|[\pL\pN][\pL\pN._-]*)(?::\w+)?(?:/[\w.~-]+)*?)/+r/([\pL\pN]*)`)
+	invitePattern = regexp.MustCompile(`(?i)((?:[a-z]+://)?(?:\[[0-9a-f:.]+\]|[\pL\pN][\pL\pN._-]*)(?::\w+)?(?:/[\w.~-]+)*?)/+r/([\pL\pN]*)` +
+		`(?:/?(?:\?[^\s#]*)?#(\d+\.\d+\.\d+\.\d+))?`)
 )
 
 // ParseInvite finds the invite in text as people paste it: inside a sentence,
@@ -43,13 +68,7 @@ func ParseInvite(text string) (Invite, error) {
 	if len(text) > maxInviteBytes {
 		return Invite{}, neterror.ErrBadInvite
 	}
-	// Chat programs add invisible characters to long words.
-	text = strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return r
-	}, text)
+	text = visible(text)
 	found := invitePattern.FindStringSubmatch(text)
 	if whole := invitePattern.FindStringSubmatch(strings.Join(strings.Fields(text), "")); whole != nil && wasCut(found, whole) {
 		found = whole
@@ -64,7 +83,41 @@ func ParseInvite(text string) (Invite, error) {
 	if !codePattern.MatchString(found[2]) {
 		return Invite{}, neterror.New(neterror.ErrBadInvite, nil, "the invite's code, %q, is not 4 to 12 letters or digits", found[2])
 	}
-	return Invite{Server: server, Code: strings.ToUpper(found[2])}, nil
+	local, _ := netip.ParseAddr(found[3])
+	return Invite{Server: server, Code: strings.ToUpper(found[2])}.WithLocal(local), nil
+}
+
+// ParseInviteOrCode is ParseInvite, but also takes a bare code for a room on a
+// server, which may be empty if none is known.
+func ParseInviteOrCode(text, server string) (Invite, error) {
+	code := strings.Trim(strings.Join(strings.Fields(visible(text)), ""), `"'“”.,!<>()`)
+	// Words with spaces between are a code only if they add up to one of NewCode's.
+	if !ValidCode(code) || len(strings.Fields(text)) > 1 && !isDrawn(code) {
+		return ParseInvite(text)
+	}
+	if server == "" {
+		return Invite{}, ErrBareCode
+	}
+	url, err := serverURL(server)
+	return Invite{Server: url, Code: strings.ToUpper(code)}, err
+}
+
+// ErrBareCode is the ErrBadInvite of a code for which no server is known.
+var ErrBareCode = neterror.New(neterror.ErrBadInvite, nil, "%v, and a code alone needs a server", neterror.ErrBadInvite)
+
+// visible drops the invisible characters that chat programs add to long words.
+func visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// isDrawn reports whether NewCode could have made a code, in either case.
+func isDrawn(code string) bool {
+	return len(code) == codeLength && strings.Trim(strings.ToUpper(code), codeAlphabet) == ""
 }
 
 // wasCut tells an invite that a space or a line break cut from one among other
@@ -77,8 +130,7 @@ func wasCut(found, whole []string) bool {
 	if !strings.Contains(found[1], "://") && (strings.Contains(whole[1], "://") || !strings.ContainsAny(found[1], ".:")) {
 		return true
 	}
-	code := strings.ToUpper(whole[2])
-	return len(found[2]) < codeLength && len(code) == codeLength && strings.Trim(code, codeAlphabet) == ""
+	return len(found[2]) < codeLength && isDrawn(whole[2])
 }
 
 // parseServer returns a server's URL in the form that Invite.Server has.

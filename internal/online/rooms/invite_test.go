@@ -32,10 +32,20 @@ var pasted = map[string][]string{
 		"ws://192.168.1.5:7777/r/TEST",
 	},
 	"http://192.168.1.5:7777/r/ABCDEFGHJK": {"http://192.168.1.5:7777/r/ABCDE\r\nFGHJK", "192.168.1.5:7777/r/abcde fghjk\n"},
-	"http://[fd00::2]:7777/r/TEST":         {"[FD00::2]:7777/r/test", "(http://[fd00::2]:7777/r/TEST)"},
-	"https://example.org/r/TEST":           {"HTTPS://Example.ORG/r/test", "come https://example.org/r/TEST ok"},
-	"https://example.org/Play/r/TEST":      {"https://example.org/Play/r/TEST"},
-	"http://localhost:1/r/ABCDEFGH1234":    {"localhost:1/r/abcdefgh1234"},
+	"http://203.0.113.7:7777/r/TEST#192.168.1.5": {
+		"http://203.0.113.7:7777/r/TEST#192.168.1.5",
+		"join me at 203.0.113.7:7777/r/test#192.168.1.5.",
+		"<http://203.0.113.7:7777/r/TEST/?utm_source=chat#192.168.1.5>",
+	},
+	// Only a private address can be the local one.
+	"http://203.0.113.7:7777/r/TEST": {
+		"203.0.113.7:7777/r/TEST#127.0.0.1", "203.0.113.7:7777/r/TEST#169.254.1.1", "203.0.113.7:7777/r/TEST#203.0.113.8",
+		"203.0.113.7:7777/r/TEST#example.org", "203.0.113.7:7777/r/TEST#192.168.1.500", "203.0.113.7:7777/r/TEST#192.168.",
+	},
+	"http://[fd00::2]:7777/r/TEST":      {"[FD00::2]:7777/r/test", "(http://[fd00::2]:7777/r/TEST)"},
+	"https://example.org/r/TEST":        {"HTTPS://Example.ORG/r/test", "come https://example.org/r/TEST ok", "https://example.org/r/TEST#192.168.1.5"},
+	"https://example.org/Play/r/TEST":   {"https://example.org/Play/r/TEST"},
+	"http://localhost:1/r/ABCDEFGH1234": {"localhost:1/r/abcdefgh1234"},
 }
 
 func TestInvitesAsPeoplePasteThem(t *testing.T) {
@@ -70,6 +80,30 @@ func TestWhatIsNotAnInvite(t *testing.T) {
 	}
 }
 
+func TestABareCodeIsForTheKnownServer(t *testing.T) {
+	for text, want := range map[string]string{
+		"test":                      "https://example.org/play/r/TEST",
+		" \"TE\u200bST\".\n":        "https://example.org/play/r/TEST",
+		"abcde fghjk":               "https://example.org/play/r/ABCDEFGHJK",
+		"192.168.1.5:7777/r/OTHER1": "http://192.168.1.5:7777/r/OTHER1",
+	} {
+		if got, err := ParseInviteOrCode(text, "HTTPS://example.org/play/"); err != nil || got.String() != want {
+			t.Errorf("%q read as %s, %v; want %s", text, got, err, want)
+		}
+	}
+	for _, text := range []string{"", "abc", "join me now", "example.org", "ABCDEFGHIJKLM"} {
+		if got, err := ParseInviteOrCode(text, "example.org"); !errors.Is(err, neterror.ErrBadInvite) {
+			t.Errorf("%q read as %s, %v", text, got, err)
+		}
+	}
+	if _, err := ParseInviteOrCode("TEST", ""); !errors.Is(err, ErrBareCode) || !errors.Is(err, neterror.ErrBadInvite) {
+		t.Errorf("with no server: %v", err)
+	}
+	if _, err := ParseInviteOrCode("TEST", "ftp://example.org"); !errors.Is(err, neterror.ErrBadConfig) {
+		t.Errorf("with a bad server: %v", err)
+	}
+}
+
 func TestLocalOnly(t *testing.T) {
 	for host, want := range map[string]bool{
 		"127.0.0.1": true, "192.168.1.5": true, "10.0.0.1": true, "100.64.0.1": true, "169.254.0.1": true, "[fd00::2]": true,
@@ -89,7 +123,7 @@ func FuzzParseInvite(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		invite, err := ParseInvite(text)
+		invite, err := ParseInviteOrCode(text, "example.org")
 		if err != nil {
 			if !errors.Is(err, neterror.ErrBadInvite) || strings.ContainsFunc(err.Error(), unicode.IsControl) {
 				t.Errorf("the error is %q", err)

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -20,6 +21,9 @@ func (n internet) Open(request Request) Room {
 		switch c := request.Config; request.Way {
 		case Host:
 			r.Room, r.err = netp2p.Host(r.ctx, c)
+			if r.err == nil && c.Server == "" {
+				r.addresses = listeningOn(r.ctx, c.Listen)
+			}
 		case Join:
 			r.Room, r.err = netp2p.Join(r.ctx, request.Invite, c)
 		case QuickMatch:
@@ -44,8 +48,9 @@ func Opened(room *netp2p.Room) Room {
 // realRoom runs the calls that block on goroutines, which Closed waits for.
 type realRoom struct {
 	*netp2p.Room
-	err    error
-	opened chan struct{} // closes once those two are set
+	err       error
+	addresses []sockets.Address
+	opened    chan struct{} // closes once those are set
 
 	ctx     context.Context
 	cancel  context.CancelFunc

@@ -52,6 +52,8 @@ type Hosted[F any] struct {
 	Format F   `json:"format,omitzero"`
 	// OpenPort calls Runner.OpenPort once the room is open.
 	OpenPort bool `json:"open_port,omitzero"`
+	// ListAddresses logs the invite at each of the machine's other addresses.
+	ListAddresses bool `json:"-"`
 }
 
 // opening is how far a runner has got with entering its room.
@@ -211,11 +213,14 @@ func (r *Runner[F]) announce(h *Hosted[F]) {
 	if h.Note != "" && h.Server == "" {
 		r.progressf("%s", h.Note)
 	}
-	if h.OpenPort {
+	// A port that the player had opened before a crash is in the guests' invites.
+	if seat := r.opening.seat; h.OpenPort || seat != nil && seat.Room != nil && seat.Room.OpenPort {
 		r.OpenPort()
 	} else if r.room.LocalOnly() {
 		r.progressf("It works only on this network.")
 	}
+	r.announceLocal()
+	r.announceOthers(h.ListAddresses)
 }
 
 func (r *Runner[F]) progressf(format string, args ...any) {

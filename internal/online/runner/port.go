@@ -39,6 +39,11 @@ func (r *Runner[F]) pollPort() {
 		} else {
 			r.port = port{state: PortOpen}
 			r.progressf("The router opened the port. The invite is now %s", r.room.Invite())
+			r.announceLocal()
+			if r.hosted != nil {
+				r.hosted = new(*r.hosted)
+				r.hosted.OpenPort = true
+			}
 		}
 		r.invite = r.room.Invite()
 		r.Notify(party.Notice{Kind: party.InviteChanged})

@@ -74,44 +74,6 @@ func AddrPort(a net.Addr) netip.AddrPort {
 	return netip.AddrPortFrom(ap.Addr().Unmap(), ap.Port())
 }
 
-var (
-	carrierNAT  = netip.MustParsePrefix("100.64.0.0/10")
-	thisNetwork = netip.MustParsePrefix("0.0.0.0/8")
-)
-
-// Public reports whether ip can be an address on the internet, as opposed to a
-// private, carrier-NAT, loopback, link-local or multicast one.
-func Public(ip netip.Addr) bool {
-	ip = ip.Unmap()
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !carrierNAT.Contains(ip) && !thisNetwork.Contains(ip)
-}
-
-// LANAddress returns the address at which others most likely reach this
-// machine, or loopback if it has none.
-func LANAddress(n transport.Net) netip.Addr {
-	// Connecting a UDP socket only consults the routing table. Nothing is sent,
-	// and the address is one reserved for documentation.
-	if conn, err := n.Dial("udp4", "203.0.113.1:9"); err == nil {
-		ip := AddrPort(conn.LocalAddr()).Addr()
-		_ = conn.Close()
-		if ip.IsGlobalUnicast() {
-			return ip
-		}
-	}
-	// There is no default route, as on a switch with no router.
-	interfaces, _ := n.Interfaces()
-	for _, iface := range interfaces {
-		addrs, _ := iface.Addrs()
-		for _, a := range addrs {
-			p, err := netip.ParsePrefix(a.String())
-			if err == nil && iface.Flags&net.FlagUp != 0 && p.Addr().Is4() && !p.Addr().IsLoopback() {
-				return p.Addr()
-			}
-		}
-	}
-	return netip.AddrFrom4([4]byte{127, 0, 0, 1})
-}
-
 // Block returns what quotas count as one address: for IPv6 its /64, since one
 // subscriber has all of it.
 func Block(ip netip.Addr) netip.Addr {

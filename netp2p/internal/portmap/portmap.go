@@ -1,141 +1,129 @@
-// Package portmap has the home router forward a port, by UPnP. Its errors are
-// sentences for a player.
+// Package portmap has the home router forward a port, by UPnP or NAT-PMP. It asks
+// only the machine's own networks. Its errors are sentences for a player.
 package portmap
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/netip"
+	"slices"
+	"sync"
 	"time"
-
-	"github.com/huin/goupnp"
-	"github.com/huin/goupnp/dcps/internetgateway2"
-	"github.com/huin/goupnp/soap"
 
 	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 const (
 	// The lease is short so that a crash leaves the port open only briefly.
-	lease     = 20 * time.Minute
-	openWait  = 8 * time.Second
-	closeWait = time.Second
-	// Routers of the second generation answer a search for the first.
-	gatewayDevice = "urn:schemas-upnp-org:device:InternetGatewayDevice:1"
-
-	portTaken           = 718
-	onlyPermanentLeases = 725
+	lease      = 20 * time.Minute
+	searchWait = 2 * time.Second
+	askWait    = 6 * time.Second
+	closeWait  = time.Second
 )
 
 var (
-	errNoRouter  = errors.New("no router answered, so turn on its UPnP, forward the port by hand or play through a server")
-	errDoubleNAT = errors.New("your router is itself behind another, so play through a server instead")
+	errNoRouter = errors.New("no router answered, so turn on its UPnP or NAT-PMP, forward the port by hand or play through a server")
+	errShared   = errors.New("your router has no public address: it is behind another, as when your provider shares one address among its customers. " +
+		"Forwarding the port by hand will not help, so let a friend host or play through a server")
+	errDoubleNAT = errors.New("your router is itself behind another, which may be your provider's. " +
+		"If it is yours, forward the port on both by hand; if not, let a friend host or play through a server")
+	errTaken = errors.New("the port is taken")
 )
 
-// router is what the three kinds of UPnP connection service have in common.
+// router is one way to ask one router.
 type router interface {
-	GetExternalIPAddressCtx(ctx context.Context) (string, error)
-	AddPortMappingCtx(ctx context.Context, remoteHost string, outside uint16, protocol string,
-		inside uint16, client string, enabled bool, description string, leaseSeconds uint32) error
-	DeletePortMappingCtx(ctx context.Context, remoteHost string, outside uint16, protocol string) error
-	GetServiceClient() *goupnp.ServiceClient
+	// inside returns this machine's address on the router's network.
+	inside() netip.Addr
+	// outside returns the router's own address, which is invalid if it says that it has none.
+	outside(ctx context.Context) (netip.Addr, error)
+	// add forwards a port, "TCP" or "UDP", under the same number. It may return errTaken.
+	add(ctx context.Context, protocol string, port uint16) error
+	// granted returns how long the latest add lasts.
+	granted() time.Duration
+	remove(ctx context.Context, protocol string, port uint16)
 }
 
 // Mapping is one port, forwarded for TCP and UDP until Close.
 type Mapping struct {
 	Public netip.AddrPort
+	Inside netip.Addr
 
 	router  router
-	inside  string
-	seconds uint32
 	added   map[string]bool
 	stop    context.CancelFunc
 	stopped chan struct{}
 }
 
-// Open forwards the router's port of this number to this machine's.
-func Open(parent context.Context, port uint16) (*Mapping, error) {
-	ctx, cancel := context.WithTimeout(parent, openWait)
+// Open has a router on the network of one of these addresses forward its port of
+// this number to this machine's.
+func Open(ctx context.Context, from []sockets.Address, port uint16) (*Mapping, error) {
+	var refusal, noAddress error
+	for _, r := range findRouters(ctx, from) {
+		m, err := ask(ctx, r, port)
+		switch {
+		case err == nil:
+			return m, nil
+		case errors.Is(err, errNoRouter):
+		case errors.Is(err, errShared), errors.Is(err, errDoubleNAT):
+			// It may have another line, which is the one in use.
+			noAddress = cmp.Or(noAddress, err)
+		default:
+			refusal = cmp.Or(refusal, err)
+		}
+	}
+	return nil, cmp.Or(ctx.Err(), refusal, noAddress, errNoRouter)
+}
+
+// findRouters searches from each address by itself, so that an interface that
+// cannot send spoils nothing. The routers are in the order of the addresses.
+func findRouters(ctx context.Context, from []sockets.Address) []router {
+	ctx, cancel := context.WithTimeout(ctx, askWait)
 	defer cancel()
-	failure := errNoRouter
-	for _, r := range findRouters(ctx) {
-		text, _ := r.GetExternalIPAddressCtx(ctx)
-		public, err := netip.ParseAddr(text)
-		if err != nil || public.IsUnspecified() {
-			continue // A service for a line that is not connected.
-		}
-		if !sockets.Public(public) {
-			failure = errDoubleNAT
-			continue
-		}
-		// Connecting sends nothing, and tells our address on the router's side.
-		conn, err := net.Dial("udp", net.JoinHostPort(r.GetServiceClient().Location.Hostname(), "1900"))
-		if err != nil {
-			continue
-		}
-		m := &Mapping{
-			Public: netip.AddrPortFrom(public, port), router: r, inside: sockets.AddrPort(conn.LocalAddr()).Addr().String(),
-			seconds: uint32(lease / time.Second), added: map[string]bool{}, stopped: make(chan struct{}),
-		}
-		_ = conn.Close()
-		if err := m.add(ctx); err != nil {
-			m.remove()
-			if faultCode(err) == portTaken {
-				return nil, fmt.Errorf("the router already forwards port %d to another machine, so host on another port", port)
-			}
-			return nil, fmt.Errorf("the router refused to open port %d, so forward it by hand or play through a server", port)
-		}
-		ctx, m.stop = context.WithCancel(context.WithoutCancel(parent))
-		go m.renew(ctx)
-		return m, nil
-	}
-	return nil, failure
-}
-
-func findRouters(ctx context.Context) (routers []router) {
-	var found []goupnp.MaybeRootDevice
 	if location := sockets.Gateway(ctx); location != nil {
-		root, err := goupnp.DeviceByURLCtx(ctx, location)
-		found = append(found, goupnp.MaybeRootDevice{Root: root, Location: location, Err: err})
-	} else {
-		found, _ = goupnp.DiscoverDevicesCtx(ctx, gatewayDevice)
+		return describeUPnP(ctx, location, from[0].IP())
 	}
-	for _, d := range found {
-		if d.Err == nil {
-			routers = append(routers, asRouters(internetgateway2.NewWANIPConnection2ClientsFromRootDevice(d.Root, d.Location))...)
-			routers = append(routers, asRouters(internetgateway2.NewWANIPConnection1ClientsFromRootDevice(d.Root, d.Location))...)
-			routers = append(routers, asRouters(internetgateway2.NewWANPPPConnection1ClientsFromRootDevice(d.Root, d.Location))...)
+	found := make([][]router, 2*len(from))
+	var searches sync.WaitGroup
+	for i, a := range from {
+		if a.IP().Is4() && a.Network != sockets.Loopback {
+			searches.Go(func() { found[2*i] = findUPnP(ctx, a.IP()) })
+			searches.Go(func() { found[2*i+1] = findNATPMP(a) })
 		}
 	}
-	return routers
+	searches.Wait()
+	return slices.Concat(found...)
 }
 
-// asRouters ignores the error, which means that a device lacks that service.
-func asRouters[R router](services []R, _ error) (routers []router) {
-	for _, s := range services {
-		routers = append(routers, s)
+func ask(parent context.Context, r router, port uint16) (*Mapping, error) {
+	ctx, cancel := context.WithTimeout(parent, askWait)
+	defer cancel()
+	public, err := r.outside(ctx)
+	switch {
+	case err != nil:
+		return nil, errNoRouter
+	case public.IsPrivate():
+		return nil, errDoubleNAT
+	case !sockets.Public(public):
+		return nil, errShared
 	}
-	return routers
-}
-
-func faultCode(err error) int {
-	if fault, ok := errors.AsType[*soap.SOAPFaultError](err); ok {
-		return fault.Detail.UPnPError.Errorcode
+	m := &Mapping{Public: netip.AddrPortFrom(public, port), Inside: r.inside(), router: r, added: map[string]bool{}, stopped: make(chan struct{})}
+	if err := m.add(ctx); err != nil {
+		m.remove()
+		if errors.Is(err, errTaken) {
+			return nil, fmt.Errorf("the router already forwards port %d to another machine, so host on another port", port)
+		}
+		return nil, fmt.Errorf("the router refused to open port %d, so forward it by hand or play through a server", port)
 	}
-	return 0
+	ctx, m.stop = context.WithCancel(context.WithoutCancel(parent))
+	go m.renew(ctx)
+	return m, nil
 }
 
 func (m *Mapping) add(ctx context.Context) error {
 	for _, protocol := range []string{"TCP", "UDP"} {
-		port := m.Public.Port()
-		err := m.router.AddPortMappingCtx(ctx, "", port, protocol, port, m.inside, true, "Backstep", m.seconds)
-		if faultCode(err) == onlyPermanentLeases && m.seconds != 0 {
-			m.seconds = 0
-			return m.add(ctx)
-		}
-		if err != nil {
+		if err := m.router.add(ctx, protocol, m.Public.Port()); err != nil {
 			return err
 		}
 		m.added[protocol] = true
@@ -145,13 +133,13 @@ func (m *Mapping) add(ctx context.Context) error {
 
 func (m *Mapping) renew(ctx context.Context) {
 	defer close(m.stopped)
-	for tick := time.Tick(lease / 4); ; {
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick:
+		case <-time.After(m.router.granted() / 4):
 			// There are three more tries before the lease runs out.
-			try, cancel := context.WithTimeout(ctx, openWait)
+			try, cancel := context.WithTimeout(ctx, askWait)
 			_ = m.add(try)
 			cancel()
 		}
@@ -163,11 +151,11 @@ func (m *Mapping) remove() {
 	ctx, cancel := context.WithTimeout(context.Background(), closeWait)
 	defer cancel()
 	for protocol := range m.added {
-		_ = m.router.DeletePortMappingCtx(ctx, "", m.Public.Port(), protocol)
+		m.router.remove(ctx, protocol, m.Public.Port())
 	}
 }
 
-// Close takes the forwarding away, waiting a second at most.
+// Close takes the forwarding away, waiting a second or so at most.
 func (m *Mapping) Close() {
 	m.stop()
 	<-m.stopped
