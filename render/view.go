@@ -120,7 +120,7 @@ func (v *View) draw(b *ui.Batch, f *moment) {
 		b.Fill(ui.Screen, paint.Cream.Fade(flash))
 	}
 	if !v.HideHUD {
-		if v.has(sim.Respawns | sim.Weapons) {
+		if v.crowded() || v.has(sim.Respawns|sim.Weapons) {
 			v.drawArenaHUD(b, fx)
 		} else {
 			v.drawHUD(b)
