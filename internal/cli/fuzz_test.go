@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -78,13 +79,50 @@ func TestFuzzSavesAFailureThatReproPlays(t *testing.T) {
 }
 
 func TestFuzzUsage(t *testing.T) {
-	if names := fuzzLine(t, "--plants", 0, "map-order\n"); len(strings.Fields(names)) != strings.Count(names, "\n") || strings.Count(names, "\n") < 8 {
+	if names := fuzzLine(t, "--plants", 0, "lossy-recording\nlost-token\n"); len(strings.Fields(names)) != strings.Count(names, "\n") || strings.Count(names, "\n") < 8 {
 		t.Errorf("the plants are\n%s", names)
 	}
 	for line, words := range map[string]string{
 		"--plant fern": "hidden-state", "--runs 0": "--runs", "--time=-1s": "--time", "--workers=-1": "--workers",
+		"--party --plant map-order": "lost-token", "--party --mode duel": "no --mode", "--party --referee": "--referee",
 		"--mode golf": "arena", "--content nowhere": "nowhere", "repro nothing.json": "nothing.json",
 	} {
 		fuzzLine(t, line, 2, words)
+	}
+}
+
+func TestFuzzPartySumsUpSavesAndReplays(t *testing.T) {
+	t.Chdir(t.TempDir())
+	one, many := fuzzJSON(t, "--party --seed 1 --runs 4 --workers 1", 0), fuzzJSON(t, "--party --seed 1 --runs 4 --workers 3", 0)
+	if one.Runs != 4 || one.Frames == 0 || len(one.Coverage[0].Counts) == 0 || !reflect.DeepEqual(one, many) {
+		t.Errorf("one worker gives %+v, and three %+v", one, many)
+	}
+	fuzzLine(t, "--party --seed 1 --time 1ms", 0, "No failures in ")
+
+	// A plant of the party needs no --party.
+	found := fuzzJSON(t, "--seed 1 --runs 20 --plant Kept-Seat --out a", 1).Failures[0]
+	if again := fuzzJSON(t, "repro "+found.File, 1).Failures[0]; found.Check != "leftover" || len(found.Timeline) == 0 || !reflect.DeepEqual(found, again) {
+		t.Errorf("found %+v, and then %+v", found, again)
+	}
+	fuzzLine(t, "repro "+found.File, 1, "Everyone leaves.")
+	fuzzLine(t, "repro --record case.bsr "+found.File, 2, "not one match")
+
+	saved, err := os.ReadFile(found.File)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		text   string
+		status int
+		words  string
+	}{
+		{strings.Replace(string(saved), `"plant":"kept-seat",`, "", 1), 0, "Every check holds"},
+		{strings.Replace(string(saved), `"party_case":1`, `"party_case":2`, 1), 2, "newer release"},
+		{string(saved[:len(saved)/2]), 2, "edited.json: not a party case, or a damaged one"},
+	} {
+		if err := os.WriteFile("edited.json", []byte(test.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		fuzzLine(t, "repro edited.json", test.status, test.words)
 	}
 }

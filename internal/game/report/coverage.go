@@ -10,8 +10,8 @@ type Group struct {
 	Name    string   `json:"name"`
 	Reached []string `json:"reached"`
 	Missed  []string `json:"missed"`
-	// Counts says how often each was reached, if the fuzzer counts that.
-	Counts map[string]int64 `json:"counts,omitempty"`
+	// Counts says how often each of Reached was, if the fuzzer counts that.
+	Counts []int64 `json:"counts,omitempty"`
 }
 
 // NewGroup returns one with nothing in it yet.
@@ -28,10 +28,9 @@ func (g *Group) Note(name string, reached bool) {
 
 // Count adds a thing that was reached so many times.
 func (g *Group) Count(name string, times int64) {
-	if g.Counts == nil {
-		g.Counts = map[string]int64{}
+	if times > 0 {
+		g.Counts = append(g.Counts, times)
 	}
-	g.Counts[name] = times
 	g.Note(name, times > 0)
 }
 
@@ -60,9 +59,9 @@ func Coverage(groups []Group) string {
 func (g *Group) sample() string {
 	const width = 72
 	var names []string
-	for _, name := range g.Reached {
+	for i, name := range g.Reached {
 		if g.Counts != nil {
-			name = fmt.Sprintf("%s(%d)", name, g.Counts[name])
+			name = fmt.Sprintf("%s(%d)", name, g.Counts[i])
 		}
 		names = append(names, name)
 	}

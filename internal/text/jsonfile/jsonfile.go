@@ -38,9 +38,7 @@ func (f Format) Read(in io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	opening := regexp.MustCompile(`^\s*\{\s*"` + f.VersionKey + `"\s*:\s*(\d{1,9})\b`)
-	if found := opening.FindSubmatch(data[:min(len(data), 256)]); found != nil {
-		version, _ := strconv.Atoi(string(found[1]))
+	if version, ok := f.openingVersion(data); ok {
 		if err := newer.Check("format", version, f.Version); err != nil {
 			return nil, err
 		}
@@ -62,10 +60,25 @@ func (f Format) Read(in io.Reader) ([]byte, error) {
 	return data, newer.Check("format", version, f.Version)
 }
 
-// Has reports whether the data is JSON with this format's version key.
+// Has reports whether the data is JSON with this format's version key, or begins as such.
 func (f Format) Has(data []byte) bool {
-	stored, _ := f.storedVersion(bytes.TrimPrefix(data, []byte("\ufeff")))
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if _, ok := f.openingVersion(data); ok {
+		return true
+	}
+	stored, _ := f.storedVersion(data)
 	return stored != nil
+}
+
+// openingVersion reads the version where it is written, whatever follows it.
+func (f Format) openingVersion(data []byte) (version int, ok bool) {
+	opening := regexp.MustCompile(`^\s*\{\s*"` + f.VersionKey + `"\s*:\s*(\d{1,9})\b`)
+	found := opening.FindSubmatch(data[:min(len(data), 256)])
+	if found == nil {
+		return 0, false
+	}
+	version, _ = strconv.Atoi(string(found[1]))
+	return version, true
 }
 
 // storedVersion matches the key in any case, as encoding/json does the others.

@@ -1,0 +1,305 @@
+package partyfuzz
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/runner"
+)
+
+// This file judges what a person is told against what the fuzzer really did.
+
+const (
+	// wordTime is how long news takes to get round, on the worst line.
+	wordTime = 3 * time.Second
+	// returnTime is how long a game that has started again takes to be heard.
+	returnTime = 2 * time.Second
+	// returnTrips is the one-way trips that it needs on top of that.
+	returnTrips = 24
+)
+
+// claim is one thing that a person is told.
+type claim struct {
+	*failure.Failure
+	*scene
+	to    *visit
+	room  *room         // never nil, though it may stand for one that did not open
+	about *person       // nil if it names nobody
+	since time.Duration // nothing earlier can be its cause
+}
+
+// truths has, for each cause that a scene can bring about, when it is the true one.
+var truths = map[failure.Cause]func(claim) bool{
+	failure.Left:           claim.someoneLeft,
+	failure.Lost:           claim.silenceWasLong,
+	failure.Dropped:        claim.silenceWasLong,
+	failure.Stalled:        claim.silenceWasLong,
+	failure.NoRoute:        claim.udpWasBlocked,
+	failure.Unreachable:    claim.serverWasAway,
+	failure.ServerStopping: func(c claim) bool { return c.history.of(c.since, []Action{doStop}, c.room.server()).any() },
+	failure.HostGone:       claim.hostWasAway,
+	failure.NoRoom:         claim.roomWasForgotten,
+	failure.RoomFull:       claim.roomWasFull,
+	failure.SeatLost:       func(c claim) bool { return c.silenceWasLong() || c.hostWasAway() || c.roomWasForgotten() },
+	failure.Refused:        claim.refereeWasBusy,
+	failure.PortTaken:      claim.portWasInUse,
+	failure.Content:        claim.contentDiffers,
+	failure.MatchOver:      claim.matchIsOver,
+	failure.CutShort:       claim.matchWasCutShort,
+}
+
+// isTold judges some news or, if it is final, the reason why a party ended.
+func (v *visit) isTold(why *failure.Failure, final bool) {
+	s := v.scene
+	if final {
+		s.note(v.name, "is out: %v [%s]", why, why.Cause)
+	} else {
+		s.note(v.name, "is told: %v [%s]", why, why.Cause)
+	}
+	s.reach(groupCauses, string(why.Cause))
+	c := claim{Failure: why, scene: s, to: v, room: v.room, about: s.person(Actor(why.Who)), since: v.began}
+	if c.room == nil {
+		c.room = &room{Room: v.entry.Room, host: v.person, openedAt: v.began}
+		if v.entry.Do == doQuick {
+			c.room.Room, c.room.host = Room{On: onServer, Seats: 2}, nil
+		}
+	}
+	// A newcomer may meet what is left of something that began before they came.
+	c.since = max(c.room.openedAt-wordTime, 0)
+	if c.room.host == nil {
+		c.since = max(min(c.since, v.began-wordTime), 0)
+	}
+	switch isTrue := truths[why.Cause]; {
+	case isTrue == nil || !isTrue(c):
+		s.fail(ruleFalseCause, "%s is told \"%v\" [%s], which is not what happened", v.name, why, why.Cause)
+		s.result.Failure.told = cmp.Or(s.result.Failure.told, why.Cause)
+	case why.Cause == failure.RoomFull && v.before != nil && c.holdsSeat(v.before):
+		s.fail(ruleSeatNotKept, "%s came back in time, and is shut out by their own seat", v.name)
+	case final && c.about != nil && c.about != v.person && c.room.host != nil && c.about != c.room.host && !c.serverWasAway():
+		s.fail(ruleThrownOut, "%s is out of the room because of a guest: \"%v\"", v.name, why)
+	}
+}
+
+// hub returns who runs the room. In a quick match that is not known.
+func (r *room) hub() Actor {
+	switch {
+	case r.On == onReferee:
+		return theServer
+	case r.host == nil:
+		return ""
+	}
+	return r.host.name
+}
+
+// server returns whose program lets people in.
+func (r *room) server() Actor {
+	if r.On == onOwnServer {
+		return r.host.name
+	}
+	return theServer
+}
+
+// involved returns those whose troubles can be the cause.
+func (c claim) involved() []Actor {
+	if c.about == nil || c.Cause == failure.Dropped || c.Cause == failure.Stalled || c.lostLinkToGuest() {
+		everyone := append(c.everyoneIn(c.room), c.to.name, c.room.server())
+		if c.room.host == nil {
+			return append(everyone, names...)
+		}
+		return everyone
+	}
+	return []Actor{c.to.name, c.about.name, c.room.hub(), c.room.server()}
+}
+
+// lostLinkToGuest reports whether the claim is about a guest whose link to another has ended.
+func (c claim) lostLinkToGuest() bool {
+	return c.room.Seats > 2 && c.about != c.room.host && slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool {
+		return v.network.room != nil && slices.ContainsFunc(v.network.room.links, func(l runner.Link) bool {
+			return l.Seat() > rooms.HostSeat && l.Seat() < rooms.MaxPlayers && l.Err() != nil
+		})
+	})
+}
+
+// visitsOf returns a person's visits to the room, or for nil everyone's.
+func (c claim) visitsOf(p *person) (visits []*visit) {
+	for _, other := range c.people {
+		for _, v := range other.visits {
+			// In a quick match, a game may be seen before it knows its room.
+			if (p == nil || other == p) && (v.room == c.room || c.room.host == nil && v.entry.Do == doQuick) {
+				visits = append(visits, v)
+			}
+		}
+	}
+	for _, v := range c.room.visits {
+		if (p == nil || v.person == p) && !slices.Contains(visits, v) {
+			visits = append(visits, v)
+		}
+	}
+	return visits
+}
+
+// hungUp reports whether a game went of its own accord.
+func hungUp(v *visit) bool { return v.ending == byChoice || v.ending == byFailure }
+
+// gaveUpSeat also counts one that crashed, and came in again as somebody new.
+func gaveUpSeat(v *visit) bool {
+	return hungUp(v) || v.ending == byCrash && !v.reclaimed && v.person.visits[len(v.person.visits)-1] != v
+}
+
+func (c claim) someoneLeft() bool {
+	if c.about == nil && c.room.On == onReferee && c.Who == "the referee" {
+		return c.hostWasAway() || c.silenceWasLong()
+	}
+	return slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool { return v != c.to && gaveUpSeat(v) })
+}
+
+// silenceWasLong reports whether the troubles add up to somebody's time-out.
+func (c claim) silenceWasLong() bool {
+	involved := c.involved()
+	var total, trip time.Duration
+	for _, name := range involved {
+		if p := c.person(name); p != nil {
+			trip = max(trip, 2*p.Latency.duration())
+		}
+	}
+	for _, t := range c.history.of(c.since, silences, involved...) {
+		if t.who == theServer && !c.needsServer(t) {
+			continue
+		}
+		total += min(t.to, c.now()) - t.from + time.Second + 2*trip
+		if slices.Contains(downs, t.what) {
+			total += returnTime + returnTrips*trip
+			if c.lostSeat(t.who) {
+				return true
+			}
+		}
+	}
+	return total >= c.shortestTimeout(c.room, involved...) || total > 0 && slices.ContainsFunc(c.visitsOf(nil), c.leftInTrouble)
+}
+
+// lostSeat reports whether someone crashed, and could not or did not come back as themselves.
+func (c claim) lostSeat(who Actor) bool {
+	if who == theServer {
+		return c.room.On == onReferee
+	}
+	if c.room.On == onOwnServer && slices.ContainsFunc(c.visitsOf(c.room.host), hungUp) {
+		return true // There is no server to come back through.
+	}
+	// A host with no other player opens its own server anew, with no seats held.
+	forgotten := c.room.On == onOwnServer && c.room.host.name == who && c.to.entry.Do == doWatch && !c.to.party.Full()
+	return forgotten || slices.ContainsFunc(c.visitsOf(c.person(who)), func(v *visit) bool { return v.ending == byCrash && gaveUpSeat(v) })
+}
+
+// leftInTrouble reports whether a goodbye may have been lost.
+func (c claim) leftInTrouble(v *visit) bool {
+	return hungUp(v) && slices.Contains(c.involved(), v.name) && slices.ContainsFunc(c.history.of(v.ended-wordTime, silences, c.involved()...), func(t trouble) bool {
+		return t.from < v.ended+wordTime
+	})
+}
+
+// needsServer reports whether anyone needed the server during its trouble: games
+// that are linked directly do not.
+func (c claim) needsServer(t trouble) bool {
+	return c.room.On == onReferee || slices.ContainsFunc(c.visitsOf(nil), func(v *visit) bool {
+		return v.began < t.to+wordTime && t.from < v.began+rooms.OpenWait
+	})
+}
+
+func (c claim) udpWasBlocked() bool {
+	return slices.ContainsFunc(c.history.of(c.since, []Action{doBlockUDP}, c.everyone()...), func(t trouble) bool {
+		return min(t.to, c.now())-t.from > wordTime
+	})
+}
+
+func (c claim) everyone() []Actor {
+	c.about = nil
+	return c.involved()
+}
+
+func (c claim) serverWasAway() bool {
+	if c.room.On == onOwnServer && slices.ContainsFunc(c.visitsOf(c.room.host), hungUp) {
+		return true
+	}
+	return c.history.of(c.since, absences, c.room.server()).any() || c.history.of(c.to.began, []Action{doOutage, doFreeze}, c.to.name).any()
+}
+
+func (c claim) hostWasAway() bool {
+	if c.room.host == nil {
+		return c.history.of(c.since, silences, c.everyone()...).any() || slices.ContainsFunc(c.visitsOf(nil), hungUp)
+	}
+	return slices.ContainsFunc(c.visitsOf(c.room.host), hungUp) || c.history.of(c.since, silences, c.room.host.name, c.room.server()).any()
+}
+
+func (c claim) roomWasForgotten() bool {
+	if c.room.On == onOwnServer {
+		return slices.ContainsFunc(c.visitsOf(c.room.host), func(v *visit) bool { return v.ending != notEnded })
+	}
+	return c.history.of(c.since, downs, theServer).any()
+}
+
+func (c claim) holdsSeat(v *visit) bool {
+	for key, holder := range c.seats {
+		if holder == v && !key.server.Process().Dead() {
+			return true
+		}
+	}
+	return false
+}
+
+func (c claim) roomWasFull() bool {
+	if c.history.of(c.since, silences, c.everyone()...).any() {
+		return true // Seats are held for those who may come back.
+	}
+	taken := 0
+	for _, v := range c.visitsOf(nil) {
+		if v != c.to && v.entry.Do != doWatch && v.ended+wordTime > c.to.began {
+			taken++
+		}
+	}
+	return taken >= c.room.Seats || slices.ContainsFunc(c.room.matches, func(m *playedMatch) bool { return m.seenAt+wordTime > c.to.began })
+}
+
+// refereeWasBusy needs another room to have had all its players: one that only
+// waits takes no match's place.
+func (c claim) refereeWasBusy() bool {
+	for _, other := range c.rooms {
+		players := 0
+		for _, v := range (claim{scene: c.scene, room: other}).visitsOf(nil) {
+			if v.entry.Do != doWatch {
+				players++
+			}
+		}
+		if other != c.room && other.On == onReferee && players >= other.Seats {
+			return c.room.On == onReferee && c.Server.MaxRefereed == 1
+		}
+	}
+	return false
+}
+
+func (c claim) portWasInUse() bool {
+	return slices.ContainsFunc(c.to.visits, func(v *visit) bool {
+		return v != c.to && v.process == c.to.process && v.entry.Room.On == onOwnServer && v.ended+closeWait > c.to.began
+	})
+}
+
+func (c claim) contentDiffers() bool {
+	return c.to.OtherContent || slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool { return v.OtherContent })
+}
+
+// matchIsOver also allows one that has gone on without them.
+func (c claim) matchIsOver() bool {
+	if c.silenceWasLong() || len(c.room.matches) == 0 {
+		return true
+	}
+	latest := c.room.matches[len(c.room.matches)-1]
+	return latest.result != nil || latest.cutShort || latest.corrupt ||
+		!slices.ContainsFunc(latest.players, func(v *visit) bool { return v.person != c.to.person && v.ending == notEnded && v.match != nil })
+}
+
+func (c claim) matchWasCutShort() bool {
+	m := c.to.playing
+	return m.cutShort || m.corrupt || c.history.of(c.since, silences, c.everyone()...).any()
+}
