@@ -190,7 +190,7 @@ func (p *Party) tryToResume() {
 			}
 		}
 	}
-	ours, complete := seatOf(start, p.self), true
+	ours, complete, sent := seatOf(start, p.self), true, false
 	tooLate := ours == protocol.NoSeat || !found.present[ours]
 	for seat, person := range start.Seats {
 		switch c := p.conns.to(person); {
@@ -200,15 +200,16 @@ func (p *Party) tryToResume() {
 		case c.resume != nil && c.resume.Match == nil && c.resume.Roster.Matches >= start.Number:
 			tooLate = true // It has ended for them.
 		case c.resume != nil && c.resume.Match != nil && c.past.Whole:
-			if found.recording == nil || len(c.past.Data) < len(found.recording) {
+			if !sent || len(c.past.Data) < len(found.recording) {
 				found.recording, found.left = c.past.Data, c.resume.Left
 			}
+			sent = true // even if it is empty, as it is before the first frame
 		case c.hello.Playing || c.person.Run == person.Run:
 			complete = false // Only one who crashed too has nothing to send.
 		}
 	}
 	switch {
-	case tooLate || complete && found.recording == nil:
+	case tooLate || complete && !sent:
 		p.giveUpOn(start)
 		if p.roster.Format != nil {
 			p.finishComeback()

@@ -25,14 +25,18 @@ type hub struct {
 	// revision counts the roster's changes. Those up to urgent go out at once.
 	revision, urgent int
 	locked           bool
+	lockUnknown      bool // the server still has the lock that we left when we crashed
 	closed           bool // no more links will come
+
+	// linked has, by seat, the members to whom that seat's player has ever had a link.
+	linked [protocol.MaxSeats][protocol.MaxSeats]protocol.Identity
 
 	idleSince     time.Time
 	unlinkedSince time.Time // zero unless all are here, and two have no link
 }
 
 func newHub(p *Party) *hub {
-	h := &hub{party: p, audience: audience{party: p}, revision: 1, urgent: 1, idleSince: p.now}
+	h := &hub{party: p, audience: audience{party: p}, revision: 1, urgent: 1, idleSince: p.now, lockUnknown: p.comeback.possible}
 	if p.role&asPlayer != 0 {
 		p.roster.Format = p.config.Format
 		p.roster.add(p.self, true)
@@ -127,6 +131,11 @@ func (h *hub) hear(from *conn, message protocol.Message) error {
 	if err := p.rules.CheckPick(selection.Pick); err != nil {
 		return err
 	}
+	for other := range p.roster.players {
+		if selection.Linked[other.Seat] != 0 {
+			h.linked[member.Seat][other.Seat] = other.Identity
+		}
+	}
 	// One from before the latest match crossed with its start, which settled it.
 	if selection.After >= p.roster.Matches && *selection != member.Selection {
 		member.Selection = *selection
@@ -171,12 +180,15 @@ func (h *hub) update() {
 }
 
 func (h *hub) setLocked(locked bool) {
-	if locked && !h.locked {
+	if locked == h.locked && (!h.lockUnknown || h.party.comeback.pending()) {
+		return
+	}
+	h.locked, h.lockUnknown = locked, false
+	if locked {
 		h.party.conns.add(Output{Kind: Lock})
-	} else if h.locked && !locked {
+	} else {
 		h.party.conns.add(Output{Kind: Unlock})
 	}
-	h.locked = locked
 }
 
 // updateMembers copies our own selection, and each player's silence, into the roster.
@@ -225,8 +237,8 @@ func (h *hub) gather() {
 		h.unlinkedSince = time.Time{}
 		return
 	}
-	if later := p.roster.unlinked(); later != nil && !p.refereed() {
-		h.awaitLink(later)
+	if earlier, later := p.roster.unlinked(); later != nil && !p.refereed() {
+		h.awaitLink(earlier, later)
 		return
 	}
 	h.unlinkedSince = time.Time{}
@@ -250,14 +262,18 @@ func (h *hub) closeIfUnused() {
 	}
 }
 
-// awaitLink turns a guest away if their link to another does not come.
-func (h *hub) awaitLink(later *protocol.Member) {
+// awaitLink turns a guest away if their link to another does not come, or come back.
+func (h *hub) awaitLink(earlier, later *protocol.Member) {
 	p := h.party
 	if h.unlinkedSince.IsZero() {
 		h.unlinkedSince = p.now
 	}
 	if c := p.conns.to(later.Person); c != nil && p.now.Sub(h.unlinkedSince) > linkWait {
-		p.dismiss(c, departed(p.who(c), failure.NoRoute))
+		cause := failure.NoRoute
+		if h.linked[earlier.Seat][later.Seat] == later.Identity && h.linked[later.Seat][earlier.Seat] == earlier.Identity {
+			cause = failure.Lost
+		}
+		p.dismiss(c, departed(p.who(c), cause))
 	}
 }
 

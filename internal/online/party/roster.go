@@ -67,19 +67,19 @@ func (r *roster) remove(place int) {
 	r.Members = slices.DeleteFunc(r.Members, func(m protocol.Member) bool { return m.Place == place })
 }
 
-// unlinked returns the later of two players who have no link to each other, or nil.
-func (r *roster) unlinked() (later *protocol.Member) {
+// unlinked returns two players who have no link to each other, in the order that they came, or nils.
+func (r *roster) unlinked() (earlier, later *protocol.Member) {
 	for a := range r.players {
 		for b := range r.players {
 			if b == a {
 				break
 			}
 			if a.Selection.Linked[b.Seat] != b.Run || b.Selection.Linked[a.Seat] != a.Run {
-				later = a
+				earlier, later = b, a
 			}
 		}
 	}
-	return later
+	return earlier, later
 }
 
 // wants reports whether a member has asked for the next match.

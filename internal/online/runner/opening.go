@@ -164,13 +164,14 @@ func listenAgain(listen, invite string) string {
 // refused decides what follows a room that did not open.
 func (r *Runner[F]) refused(why *failure.Failure) {
 	o := &r.opening
+	unanswered := why.Cause == failure.Unreachable || why.Cause == failure.ServerStopping
 	switch comingBack := o.seat != nil && !o.spent; {
 	case !comingBack:
 		r.party.End(why)
-	case r.party.ComingBack() && (why.Cause == failure.Unreachable || why.Cause == failure.ServerStopping):
+	case unanswered && r.party.ComingBack():
 		// The server may be the host's game, which may have crashed too.
 		o.retryAt = r.now.Add(retryEvery)
-	case !errors.Is(why, netp2p.ErrSeatLost) && !errors.Is(why, netp2p.ErrNoRoom) && !o.seat.Alone:
+	case unanswered, !errors.Is(why, netp2p.ErrSeatLost) && !errors.Is(why, netp2p.ErrNoRoom) && !o.seat.Alone:
 		r.party.End(why)
 	case o.seat.wasPlaying() && r.config.Rejoin != nil:
 		r.party.End(party.MatchOver())
