@@ -2,10 +2,12 @@ package netp2p
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
@@ -17,15 +19,31 @@ const maxFrameBacklog = 1 << 20
 // silent, which covers more than an ICE restart would and works alike in every
 // browser.
 type connection struct {
-	attempt       int
-	began         time.Time
-	pc            *webrtc.PeerConnection
-	packets       *webrtc.DataChannel
-	frames        *webrtc.DataChannel
-	answered      bool
-	opened, heard bool
-	relayed       bool
-	candidates    int
+	attempt              int
+	began                time.Time
+	pc                   *webrtc.PeerConnection
+	packets              *webrtc.DataChannel
+	frames               *webrtc.DataChannel
+	answered             bool
+	opened, heard        bool
+	relayed              bool
+	candidates           int
+	gathered, hasAddress bool
+
+	openedAt, testedAt, widelyTestedAt time.Time
+	heardAfter                         atomic.Int64 // since began
+	wide                               atomic.Bool  // a datagram of the largest size has come
+}
+
+func (conn *connection) noteHeard(message []byte) {
+	conn.heardAfter.Store(int64(time.Since(conn.began)))
+	if len(message) >= wideHeartbeatBytes {
+		conn.wide.Store(true)
+	}
+}
+
+func (conn *connection) silence() time.Duration {
+	return time.Since(conn.began) - time.Duration(conn.heardAfter.Load())
 }
 
 // progress is what pion's callbacks tell the connector.
@@ -76,8 +94,16 @@ func (c *connector) newConnection(attempt int) (*connection, error) {
 	conn.packets.OnOpen(onOpen)
 	conn.frames.OnOpen(onOpen)
 	onHeard := sync.OnceFunc(func() { go tell(progress{conn: conn, heard: true}) })
-	conn.packets.OnMessage(func(m webrtc.DataChannelMessage) { c.link.onPacket(m.Data); onHeard() })
-	conn.frames.OnMessage(func(m webrtc.DataChannelMessage) { c.link.onFrame(conn, m.Data); onHeard() })
+	conn.packets.OnMessage(func(m webrtc.DataChannelMessage) {
+		conn.noteHeard(m.Data)
+		c.link.onPacket(m.Data)
+		onHeard()
+	})
+	conn.frames.OnMessage(func(m webrtc.DataChannelMessage) {
+		conn.noteHeard(m.Data)
+		c.link.onFrame(conn, m.Data)
+		onHeard()
+	})
 	conn.pc.OnICECandidate(func(found *webrtc.ICECandidate) {
 		if found != nil {
 			tell(progress{conn: conn, candidate: relatedAddress.ReplaceAllString(found.ToJSON().Candidate, "raddr 0.0.0.0 rport 0")})
@@ -94,13 +120,21 @@ func (c *connector) configuration() webrtc.Configuration {
 	if r.config.RelayOnly {
 		config.ICETransportPolicy = webrtc.ICETransportPolicyRelay
 	}
-	servers := r.servers
-	// A player who runs the server is reached at the server's own port, so its
-	// STUN and TURN would find no other way there.
-	if r.config.RelayOnly || r.embedded == nil && c.link.peer.Address == "" {
-		servers = append(r.client.ICEServers(), servers...)
+	servers := r.client.ICEServers()
+	switch address := c.link.peer.Address; {
+	case r.config.RelayOnly:
+	case r.embedded != nil:
+		servers = nil
+	case address != "":
+		// Whoever runs the server is reached at its port, so the STUN and TURN on
+		// that same port would find no other way there.
+		servers = slices.DeleteFunc(servers, func(s rooms.ICEServer) bool {
+			return s.URL == "stun:"+address || s.URL == "turn:"+address+"?transport=udp"
+		})
 	}
-	for _, s := range servers {
+	for _, s := range append(servers, r.servers...) {
+		c.evidence.askedTURN = c.evidence.askedTURN || isRelay(s)
+		c.evidence.askedSTUN = c.evidence.askedSTUN || !isRelay(s)
 		server := webrtc.ICEServer{URLs: []string{s.URL}}
 		if isRelay(s) {
 			server.Username, server.Credential = s.Username, s.Password

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
@@ -19,7 +20,11 @@ const (
 	// A hidden browser tab runs its timers once a second, and is not silent.
 	redialAfter = 2 * time.Second
 	attemptWait = 7 * time.Second
-	connectWait = rooms.OpenWait
+	// attemptTrips is how many round trips an attempt may take, if that is longer.
+	attemptTrips = 16
+	// A link on the WebSocket tries WebRTC again after a pause that doubles up to this.
+	longestPause = time.Minute
+	connectWait  = rooms.OpenWait
 	// The server's word that a peer left can overtake the peer's last messages.
 	departureWait = time.Second
 	// A replaced connection still delivers what was on its way.
@@ -50,22 +55,30 @@ type connector struct {
 	progress chan progress
 	closers  sync.WaitGroup
 
-	current, next *connection
-	attempts      int
-	peerAsked     bool // next is being built because the peer cannot hear us
-	departed      bool
-	retriedAt     time.Time
-	opening       *rooms.Opening
+	current, next    *connection
+	attempts         int
+	peerAsked        bool // next is being built because the peer cannot hear us
+	departed         bool
+	began, retriedAt time.Time
+	pause            time.Duration // between attempts
+	opening          *rooms.Opening
 	// Pasted codes have no server to say what became of the peer, so in place of
 	// opening they have only a time, and what to say then.
 	giveUpAt time.Time
-	failure  error
+
+	socketBetterAt time.Time // since when the WebSocket has worked and WebRTC has not
+	socketWorkedAt time.Time
+	route          routes.Route
+	logged         bool
+	evidence       evidence
+	shown          routes.Report
 }
 
 // run returns why the link ended.
 func (c *connector) run() error {
 	c.opening = rooms.NewOpening(time.Now(), c.link.peer, c.room.config.timeout())
-	c.giveUpAt, c.failure = time.Now().Add(codeLife), errCodeExpired
+	c.began, c.giveUpAt = time.Now(), time.Now().Add(codeLife)
+	c.chooseRoute()
 	for tick := time.Tick(checkEvery); ; {
 		select {
 		case <-c.link.done:
@@ -82,6 +95,10 @@ func (c *connector) run() error {
 				return c.link.reason()
 			}
 			c.check()
+			c.testConnection()
+			c.chooseRoute()
+			c.logRoute()
+			c.showReport()
 		}
 	}
 }
@@ -89,10 +106,14 @@ func (c *connector) run() error {
 // whyNotOpening returns nil if the link has opened, or still may.
 func (c *connector) whyNotOpening() error {
 	switch {
-	case c.current != nil, c.room.byOffer && time.Now().Before(c.giveUpAt):
+	case c.link.hasOpened(), c.room.byOffer && time.Now().Before(c.giveUpAt):
 		return nil
+	case c.room.byOffer && c.link.peer.AwaitsOffer && c.evidence.answered:
+		return c.noRoute()
 	case c.room.byOffer:
-		return c.failure
+		return errCodeExpired
+	case time.Since(c.began) > attemptWait/2:
+		c.link.noRoute.Store(new(c.noRoute()))
 	}
 	switch c.opening.Outcome(time.Now()) {
 	case rooms.PeerGone:
@@ -100,36 +121,51 @@ func (c *connector) whyNotOpening() error {
 	case rooms.ServerGone:
 		return whyNoServer(c.room.lostServer())
 	case rooms.NoRoute:
-		return ErrNoRoute
+		return c.noRoute()
 	}
 	return nil
 }
 
 func (c *connector) check() {
 	c.link.heartbeat()
-	silence := c.link.silence()
-	silent := c.current == nil || silence > redialAfter
+	c.evidence.foundPath = c.evidence.foundPath || c.next != nil && c.next.foundPath()
 	if c.next != nil && !c.room.byOffer {
-		healed := !silent && c.link.peer.AwaitsOffer && !c.peerAsked && !c.next.foundPath()
-		if healed || time.Since(c.next.began) > attemptWait {
+		healed := !c.webRTCDown() && c.link.peer.AwaitsOffer && !c.peerAsked && !c.next.foundPath()
+		if healed || time.Since(c.next.began) > max(attemptWait, attemptTrips*c.roundTrip()) {
 			c.abandon()
 		}
 	}
+	silence, opened := c.link.silence(), c.link.hasOpened()
 	switch {
-	case c.departed && silence > departureWait && c.current != nil:
+	case opened && c.departed && silence > departureWait:
 		c.link.end(ErrLeft)
-	case c.current != nil && silence > c.room.config.timeout():
+	case opened && silence > c.room.config.timeout():
 		c.link.end(ErrLost)
 	case c.room.byOffer: // There is nobody to signal through.
 	case silence > redialAfter && time.Since(c.retriedAt) >= time.Second:
-		c.retriedAt = time.Now()
 		// If this machine's address changed, the server connection is dead too.
 		c.room.client.Probe()
-		if c.next == nil && c.link.peer.AwaitsOffer {
-			c.offer(false)
-		} else if c.next == nil {
-			c.say(signal{Redial: true})
-		}
+		c.pause = 0
+		c.retry()
+	case silence <= redialAfter && c.webRTCDown() && time.Since(c.began) > redialAfter && time.Since(c.retriedAt) >= c.pause:
+		c.pause = min(max(2*c.pause, time.Second), longestPause)
+		c.retry()
+	}
+}
+
+func (c *connector) webRTCDown() bool { return c.current == nil || c.current.silence() > redialAfter }
+
+// roundTrip is to the peer by way of the server, or zero until that is known.
+func (c *connector) roundTrip() time.Duration { return c.link.socket.state().roundTrip }
+
+func (c *connector) retry() {
+	c.retriedAt = time.Now()
+	switch {
+	case c.next != nil:
+	case c.link.peer.AwaitsOffer:
+		c.offer(false)
+	default:
+		c.say(signal{Redial: true})
 	}
 }
 
@@ -141,8 +177,7 @@ func (c *connector) hear(e rooms.Event) {
 		c.departed = true
 	case e.Kind == rooms.PeerPresent:
 		// One of us has just reached the server, so earlier signals may be lost.
-		down := c.current == nil || c.link.silence() > redialAfter
-		if c.link.peer.AwaitsOffer && down && (c.next == nil || !c.next.foundPath()) {
+		if c.link.peer.AwaitsOffer && c.webRTCDown() && (c.next == nil || !c.next.foundPath()) {
 			c.offer(false)
 		}
 	case e.Kind != rooms.PeerSignal:
@@ -151,15 +186,17 @@ func (c *connector) hear(e rooms.Event) {
 	case s.Redial && c.link.peer.AwaitsOffer && c.next == nil && (c.current == nil || time.Since(c.current.began) > redialAfter):
 		c.offer(true)
 	case s.Offer != "" && !c.link.peer.AwaitsOffer && s.Attempt > c.attempts:
+		c.evidence.answered = true
 		c.try(c.answer(s))
 	case c.next == nil || s.Attempt != c.next.attempt:
 	case s.Answer != "" && c.link.peer.AwaitsOffer && !c.next.answered:
-		c.next.answered = true
+		c.next.answered, c.evidence.answered = true, true
 		if c.room.byOffer {
-			c.giveUpAt, c.failure = time.Now().Add(connectWait), ErrNoRoute
+			c.giveUpAt = time.Now().Add(connectWait)
 		}
 		c.try(c.accept(webrtc.SDPTypeAnswer, s.Answer))
 	case s.Candidate != "":
+		c.evidence.theirs.note(s.Candidate)
 		c.addCandidate(s.Candidate)
 	}
 }
@@ -185,6 +222,7 @@ func (c *connector) begin(attempt int) (err error) {
 	c.attempts = attempt
 	c.log.Info("connecting", "attempt", attempt)
 	c.next, err = c.newConnection(attempt)
+	c.evidence.cannotStart = err
 	return err
 }
 
@@ -252,7 +290,10 @@ func (c *connector) addCandidate(candidate string) {
 
 func (c *connector) advance(p progress) {
 	conn := c.next
+	conn.gathered = conn.gathered || p.gathered
 	if p.candidate != "" {
+		conn.hasAddress = true
+		c.evidence.ours.note(p.candidate)
 		c.say(signal{Attempt: conn.attempt, Candidate: p.candidate})
 	}
 	if p.gathered && c.room.byOffer {
@@ -273,10 +314,15 @@ func (c *connector) advance(p progress) {
 func (c *connector) promote() {
 	old := c.current
 	c.current, c.next = c.next, nil
-	c.link.use(c.current)
-	c.log.Info("connected", "attempt", c.current.attempt, "relayed", c.link.Relayed(), "took", time.Since(c.current.began))
+	c.current.openedAt, c.pause = time.Now(), 0
+	c.current.noteHeard(nil)
+	c.log.Info("connected", "attempt", c.current.attempt, "relayed", c.current.relayed, "took", time.Since(c.current.began))
+	// A link leaves the WebSocket only when both ends have tested the connection.
+	if !c.link.OverWebSocket() {
+		c.use(c.current)
+	}
+	c.testConnection()
 	if old == nil {
-		c.room.arrive(arrival{link: c.link})
 		return
 	}
 	c.closers.Go(func() {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
@@ -94,7 +95,11 @@ func TestAHostWhoGoesWhileALinkOpensIsNotTakenForAFirewall(t *testing.T) {
 					scene(t, func(t *testing.T, in *virtualnet.Internet) {
 						t.Logf("on the %s server, the host %s after %v", kind, how, after)
 						h := waitIn(t, in, kind)
-						g := join(t, in.Machine(virtualnet.Symmetric, slow).Context(t.Context()), h.room.Invite(), c)
+						ctx := in.Machine(virtualnet.Symmetric, slow).Context(t.Context())
+						if after >= time.Second {
+							ctx = routes.WebRTCOnly(ctx) // or the link would be open by then
+						}
+						g := join(t, ctx, h.room.Invite(), c)
 						time.Sleep(after)
 						switch {
 						case how == "leaves":
@@ -191,9 +196,9 @@ func TestAGuestWhoGoesWhileJoiningLeavesTheSeatFreeAndTheHostUntroubled(t *testi
 					time.Sleep(2 * time.Second)
 				case "freezes":
 					join(t, away.Context(t.Context()), h.room.Invite(), netp2p.Config{})
-					time.Sleep(500 * time.Millisecond)
+					time.Sleep(100 * time.Millisecond)
 					away.SetDown(true)
-					time.Sleep(15 * time.Second)
+					time.Sleep(15*time.Second + 400*time.Millisecond)
 				}
 				g := join(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), h.room.Invite(), netp2p.Config{})
 				talk(t, accept(t, h.hub), accept(t, g))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 )
 
 const (
@@ -26,7 +27,16 @@ const (
 	// The padding lets bundle.go tell data from acknowledgements by size.
 	minPacketBytes = 17
 	heartbeatMark  = 0xff
+	// A heartbeat this long fills the largest datagram that any WebRTC sends.
+	wideHeartbeatBytes = 1300
 )
+
+// A carrier is a link's way to its peer: a connection, or the room's WebSocket.
+// Its failures show as silence.
+type carrier interface {
+	sendPacket(framed []byte)
+	sendFrame(frame []byte)
+}
 
 // Packet is one unreliable message.
 type Packet struct {
@@ -44,10 +54,12 @@ type Link struct {
 	// closeCalled is closed by Close, even if the link had already ended.
 	closeCalled chan struct{}
 	closeOnce   sync.Once
-	signalled   atomic.Bool // the peer has said something through the server
+	signalled   atomic.Bool           // the peer has said something through the server
+	socket      *socketRoute          // nil unless the server and the peer both have that route
+	noRoute     atomic.Pointer[error] // what to say if the hub gives up on us
 
 	mu          sync.Mutex
-	conn        *connection // nil until the link opens
+	conn        carrier // nil until the link opens
 	err         error
 	closing     bool
 	relayedHere bool
@@ -80,12 +92,25 @@ func (l *Link) Spectator() bool {
 // been long ago, if this side has itself only just returned.
 func (l *Link) Rejoined() bool { return l.peer.Rejoined }
 
-// Relayed reports whether traffic goes through a TURN server now, and not
-// straight to the peer. It can change when the link reconnects.
-func (l *Link) Relayed() bool {
+// Relayed reports whether traffic goes through a server now, by TURN or by the
+// room's WebSocket, and not straight to the peer. It can change at any time.
+func (l *Link) Relayed() bool { return l.route() != routes.Direct }
+
+// OverWebSocket reports whether traffic goes through the room's WebSocket now, as
+// it does while WebRTC has no route. That is TCP, so a loss delays what follows it,
+// and whoever runs the server can read it.
+func (l *Link) OverWebSocket() bool { return l.route() == routes.WebSocket }
+
+func (l *Link) route() routes.Route {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.relayedHere || l.relayedPeer
+	switch {
+	case l.conn == carrier(l.socket):
+		return routes.WebSocket
+	case l.relayedHere || l.relayedPeer:
+		return routes.Relay
+	}
+	return routes.Direct
 }
 
 // silence returns how long ago the peer was last heard. A healthy link is heard
@@ -275,29 +300,84 @@ func (l *Link) tell(e rooms.Event) {
 	}
 }
 
-// use moves the link onto a connection that has just opened.
-func (l *Link) use(conn *connection) {
+// use moves the link onto a way that works, and reports whether that opened it.
+func (l *Link) use(way carrier) (first bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.conn, l.relayedHere, l.heardAt = conn, conn.relayed, time.Now()
-	conn.sendFrame(l.stream.ack())
-	l.stream.rewind()
-	l.stream.flush(conn.sendFrame)
+	return l.useLocked(way)
 }
 
-// heartbeat keeps an idle link audible.
+func (l *Link) useLocked(way carrier) (first bool) {
+	first = l.conn == nil
+	conn, isWebRTC := way.(*connection)
+	l.conn, l.relayedHere, l.heardAt = way, isWebRTC && conn.relayed, time.Now()
+	if l.socket != nil {
+		l.socket.setInUse(!isWebRTC)
+	}
+	way.sendFrame(l.stream.ack())
+	l.stream.rewind()
+	l.stream.flush(way.sendFrame)
+	return first
+}
+
+func (l *Link) probeSocket(needed, deaf bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.socket.probe(needed, deaf, l.stream.acked+uint32(l.stream.sent))
+}
+
+// onRelayed takes what came through the server, and reports whether that opened the
+// link: a peer who has given up waiting for WebRTC is not kept waiting.
+func (l *Link) onRelayed(e rooms.Event) (opened bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.socket == nil, l.err != nil:
+		return false
+	case e.Err != nil:
+		l.socket.noteRefusal()
+		return false
+	case len(e.Relayed.Bytes) < socketHeader:
+		return false
+	}
+	l.signalled.Store(true)
+	if l.conn == nil && !e.Relayed.Standby {
+		opened = l.useLocked(l.socket)
+	}
+	if l.conn != nil {
+		l.heardAt = time.Now()
+	}
+	switch news := l.socket.receive(e.Relayed.Bytes, l.stream.acked); {
+	case news.packet != nil:
+		l.takePacket(news.packet)
+	case news.frame != nil:
+		l.takeFrame(l.socket, news.frame)
+	case news.framesLost:
+		l.stream.rewind()
+		l.stream.flush(l.conn.sendFrame)
+	}
+	return opened
+}
+
+func newHeartbeat(bytes int) []byte { return append([]byte{heartbeatMark}, make([]byte, bytes-1)...) }
+
+// heartbeat keeps an idle link audible. On the WebSocket, probes do that.
 func (l *Link) heartbeat() {
 	l.mu.Lock()
-	idle := l.conn != nil && time.Since(l.sentAt) >= heartbeatAfter
+	idle := l.conn != nil && l.conn != carrier(l.socket) && time.Since(l.sentAt) >= heartbeatAfter
 	l.mu.Unlock()
 	if idle {
-		_ = l.sendFramed(append([]byte{heartbeatMark}, make([]byte, minPacketBytes-1)...))
+		_ = l.sendFramed(newHeartbeat(minPacketBytes))
 	}
 }
 
 func (l *Link) onPacket(framed []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.takePacket(framed)
+}
+
+func (l *Link) takePacket(framed []byte) {
 	l.heardAt = time.Now()
 	if l.err != nil || len(framed) == 0 || len(framed) > 1+MaxPacket || framed[0] == heartbeatMark || int(framed[0]) >= len(framed) {
 		return
@@ -313,6 +393,10 @@ func (l *Link) onPacket(framed []byte) {
 func (l *Link) onFrame(from *connection, frame []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.takeFrame(from, frame)
+}
+
+func (l *Link) takeFrame(from carrier, frame []byte) {
 	l.heardAt = time.Now()
 	if l.err != nil || len(frame) < frameHeader {
 		return

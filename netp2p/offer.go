@@ -179,16 +179,18 @@ func (p *pasted) Close() error {
 	return nil
 }
 
-func (p *pasted) Seat() int                   { return p.seat }
-func (p *pasted) Events() <-chan rooms.Event  { return p.events }
-func (*pasted) Players() int                  { return 2 }
-func (*pasted) Err() error                    { return ErrClosed }
-func (*pasted) Invite() rooms.Invite          { return rooms.Invite{} }
-func (*pasted) Token() string                 { return "" }
-func (*pasted) Refereed() bool                { return false }
-func (*pasted) Public() bool                  { return false }
-func (*pasted) Title() string                 { return "" }
-func (*pasted) ICEServers() []rooms.ICEServer { return nil }
-func (*pasted) Lock(bool)                     {}
-func (*pasted) Release(rooms.Peer, bool)      {}
-func (*pasted) Probe()                        {}
+func (p *pasted) Seat() int                     { return p.seat }
+func (p *pasted) Events() <-chan rooms.Event    { return p.events }
+func (*pasted) Players() int                    { return 2 }
+func (*pasted) Err() error                      { return ErrClosed }
+func (*pasted) Invite() rooms.Invite            { return rooms.Invite{} }
+func (*pasted) Token() string                   { return "" }
+func (*pasted) Refereed() bool                  { return false }
+func (*pasted) Public() bool                    { return false }
+func (*pasted) Title() string                   { return "" }
+func (*pasted) ICEServers() []rooms.ICEServer   { return nil }
+func (*pasted) Relays() bool                    { return false }
+func (*pasted) Relay(rooms.Peer, rooms.Relayed) {}
+func (*pasted) Lock(bool)                       {}
+func (*pasted) Release(rooms.Peer, bool)        {}
+func (*pasted) Probe()                          {}

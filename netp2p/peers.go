@@ -123,12 +123,21 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 			l.end(ErrLeft)
 		}
 		l = newLink(e.Peer)
+		if peer := e.Peer; peer.Relays {
+			l.socket = &socketRoute{began: time.Now(), send: func(m rooms.Relayed) { r.client.Relay(peer, m) }}
+		}
 		r.links[e.Peer.Seat] = l
 		r.running.Go(func() { r.runLink(l) })
 		r.wake()
 	}
 	r.mu.Unlock()
 	if l == nil || l.peer.Instance != e.Peer.Instance {
+		return
+	}
+	if e.Kind == rooms.PeerRelayed {
+		if opened := l.onRelayed(e); opened {
+			r.arrive(arrival{link: l})
+		}
 		return
 	}
 	// The server hangs up next, and the loss of our seat must not be taken for the cause.
@@ -180,9 +189,9 @@ func (r *Room) loseSeat(why error) {
 		case errors.Is(why, neterror.ErrSeatTaken):
 			l.end(why)
 		case l.hasOpened():
-		case errors.Is(why, ErrSeatLost) && l.signalled.Load() && l.silence() > attemptWait:
+		case errors.Is(why, ErrSeatLost) && l.noRoute.Load() != nil && l.signalled.Load() && l.silence() > attemptWait:
 			// The host gave up on reaching us just before we would have.
-			r.failOpening(l, ErrNoRoute)
+			r.failOpening(l, *l.noRoute.Load())
 		default:
 			r.failOpening(l, why)
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -115,6 +116,9 @@ func TestCancellingAtAnyMomentCostsNobodyElseTheirPlaceAndLeavesNoRoom(t *testin
 					time.AfterFunc(healthyAt, func() { healthy <- queue(steady, t, c) })
 					time.Sleep(time.Second)
 					ctx, cancel := context.WithCancel(fickle.Context(t.Context()))
+					if after >= 1800*time.Millisecond {
+						ctx = routes.WebRTCOnly(ctx) // or the two would be paired by then
+					}
 					queue(ctx, t, c)
 					time.Sleep(after)
 					if how == "crashes" {

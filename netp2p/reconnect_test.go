@@ -10,6 +10,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -215,7 +216,7 @@ func TestALockedMeshHoldsALostPlayersSeatUntilTheHostLetsGo(t *testing.T) {
 		scene(t, func(t *testing.T, in *virtualnet.Internet) {
 			h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{Players: 3})
 			muted := in.Machine(virtualnet.Public, clean)
-			g := join(t, muted.Context(t.Context()), h.Invite(), netp2p.Config{})
+			g := join(t, routes.WebRTCOnly(muted.Context(t.Context())), h.Invite(), netp2p.Config{})
 			link := accept(t, h)
 			accept(t, g)
 			h.SetLocked(true)

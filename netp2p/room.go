@@ -11,13 +11,16 @@ import (
 
 	"github.com/backstep-game/backstep/internal/online/logqueue"
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 const (
 	// teardownWait bounds the wait for pion, which may be stuck on a dead relay.
 	teardownWait = 3 * time.Second
-	maxArrivals  = 2 * (rooms.MaxPlayers + rooms.MaxSpectators)
+	// closeWait bounds that and the goodbyes together.
+	closeWait   = 4 * time.Second
+	maxArrivals = 2 * (rooms.MaxPlayers + rooms.MaxSpectators)
 )
 
 // signaler is how a room meets its peers: a rooms.Client, or two pasted codes.
@@ -33,6 +36,8 @@ type signaler interface {
 	Events() <-chan rooms.Event
 	Err() error
 	Signal(to rooms.Peer, data json.RawMessage) error
+	Relays() bool
+	Relay(to rooms.Peer, r rooms.Relayed)
 	Lock(locked bool)
 	Release(p rooms.Peer, keepToken bool)
 	Probe()
@@ -46,6 +51,7 @@ type Room struct {
 	log      *slog.Logger // never waits
 	logQueue *logqueue.Queue
 	stack    sockets.Stack
+	watcher  func(seat int, r routes.Report) // may be nil
 	client   signaler
 	servers  []rooms.ICEServer
 	embedded *embedded // nil unless this process runs the server
@@ -111,7 +117,7 @@ func newRoom(ctx context.Context, c Config) (*Room, error) {
 	servers, err := c.check()
 	log, logQueue := logqueue.New(c.Log)
 	return &Room{
-		config: c, log: log, logQueue: logQueue, stack: sockets.From(ctx), servers: servers,
+		config: c, log: log, logQueue: logQueue, stack: sockets.From(ctx), watcher: routes.Watcher(ctx), servers: servers,
 		links: map[int]*Link{}, changed: make(chan struct{}), gone: make(chan struct{}),
 	}, err
 }
@@ -240,6 +246,7 @@ func (r *Room) Close() error {
 		return nil
 	}
 	defer close(r.gone)
+	began := time.Now()
 	r.closed, r.err, r.arrivals = true, ErrClosed, nil
 	r.wake()
 	var goodbyes sync.WaitGroup
@@ -253,7 +260,7 @@ func (r *Room) Close() error {
 	go func() { r.running.Wait(); close(stopped) }()
 	select {
 	case <-stopped:
-	case <-time.After(teardownWait):
+	case <-time.After(min(teardownWait, closeWait-time.Since(began))):
 		r.log.Warn("a connection is still closing")
 	}
 	r.embedded.close()

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -137,7 +138,7 @@ func TestBadConfig(t *testing.T) {
 func TestABlockedSpectatorIsToldAndTheHostIsNotTroubled(t *testing.T) {
 	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{})
-		blocked := join(t, in.Machine(virtualnet.Symmetric, virtualnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{Spectate: true})
+		blocked := join(t, routes.WebRTCOnly(in.Machine(virtualnet.Symmetric, virtualnet.Line{Loss: 1}).Context(t.Context())), h.Invite(), netp2p.Config{Spectate: true})
 		_, err := blocked.Accept(patient(t))
 		wantErr(t, err, netp2p.ErrNoRoute)
 		time.Sleep(5 * time.Second)
@@ -147,10 +148,10 @@ func TestABlockedSpectatorIsToldAndTheHostIsNotTroubled(t *testing.T) {
 	})
 }
 
-func TestBlockedUDPFailsBothSidesAndFreesTheSeat(t *testing.T) {
+func TestBlockedUDPWithNoOtherRouteFailsBothSidesAndFreesTheSeat(t *testing.T) {
 	scene(t, func(t *testing.T, in *virtualnet.Internet) {
 		h := host(t, in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{})
-		blocked := join(t, in.Machine(virtualnet.Symmetric, virtualnet.Line{Loss: 1}).Context(t.Context()), h.Invite(), netp2p.Config{})
+		blocked := join(t, routes.WebRTCOnly(in.Machine(virtualnet.Symmetric, virtualnet.Line{Loss: 1}).Context(t.Context())), h.Invite(), netp2p.Config{})
 		for _, room := range []*netp2p.Room{h, blocked} {
 			_, err := room.Accept(patient(t))
 			wantErr(t, err, netp2p.ErrNoRoute)

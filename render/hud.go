@@ -324,14 +324,20 @@ func (v *View) drawNet(b *ui.Batch) {
 	text := strconv.AppendInt(append(buffer[:0], "ping "...), net.Ping.Round(time.Millisecond).Milliseconds(), 10)
 	text = strconv.AppendInt(append(text, " ms · delay "...), int64(net.Delay), 10)
 	text = strconv.AppendInt(append(text, " · rollback "...), int64(net.Rollback), 10)
-	b.Slab(ui.Rect{X: ui.Width/2 - 132, Y: 519, W: 264, H: 22}, ui.Lean, paint.Ink.Fade(0.85))
+	width := 264.0
+	if net.Route != "" {
+		text = append(append(text, " · "...), net.Route...)
+		width += 12 + 6*float64(min(len(net.Route), 20))
+	}
+	left := (ui.Width - width) / 2
+	b.Slab(ui.Rect{X: left, Y: 519, W: width, H: 22}, ui.Lean, paint.Ink.Fade(0.85))
 	bars := 3 - min(2, int(net.Ping/(80*time.Millisecond)))
 	for i := range 3 {
 		c, height := paint.Dusk, 4+3*float64(i)
 		if i < bars {
 			c = [...]paint.Colour{paint.Coral, paint.Gold, paint.Lime}[bars-1]
 		}
-		b.Fill(ui.Rect{X: ui.Width/2 - 120 + 4*float64(i), Y: 534 - height, W: 3, H: height}, c)
+		b.Fill(ui.Rect{X: left + 12 + 4*float64(i), Y: 534 - height, W: 3, H: height}, c)
 	}
-	b.Bytes(text, ui.Width/2-101, 529.5, ui.Style{Size: 13, Fit: 226})
+	b.Bytes(text, left+31, 529.5, ui.Style{Size: 13, Fit: width - 38})
 }

@@ -64,8 +64,9 @@ type Frame struct {
 // Net is what the HUD says of the connection. If it is zero, nothing.
 type Net struct {
 	Ping     time.Duration
-	Delay    int // frames
-	Rollback int // frames
+	Delay    int    // frames
+	Rollback int    // frames
+	Route    string // a word or two, such as "relay"; may be empty
 }
 
 // NewView returns a view that draws with some art, or with art of its own for nil.

@@ -59,7 +59,9 @@ type Config struct {
 }
 
 // Limits bounds what clients may ask of a Server. A zero field has the default
-// given beside it. An address is one IPv4 address or one IPv6 /64.
+// given beside it. An address is one IPv4 address or one IPv6 /64. The last three
+// apply once to TURN, and once more to links that go through the WebSockets, where
+// each direction counts as an allocation.
 type Limits struct {
 	Rooms                 int // open at once: 10,000
 	RoomsPerAddress       int // 16; also sets an address's share of the referee, which at 64 is all

@@ -8,6 +8,7 @@ import (
 	"net"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pion/transport/v5"
@@ -38,6 +39,9 @@ func listenBoth(ctx context.Context, stack sockets.Stack, udp transport.Net, add
 		if err == nil {
 			return listener, packets, nil
 		}
+		if !opensUDP(udp) {
+			return listener, &noUDP{address: listener.Addr(), closed: make(chan struct{})}, nil
+		}
 		_ = listener.Close()
 		// A number that the system picked for TCP may be taken for UDP.
 		if port != 0 || try == 10 {
@@ -45,6 +49,39 @@ func listenBoth(ctx context.Context, stack sockets.Stack, udp transport.Net, add
 		}
 	}
 }
+
+func opensUDP(udp transport.Net) bool {
+	conn, err := udp.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4zero})
+	if err == nil {
+		_ = conn.Close()
+	}
+	return err == nil
+}
+
+// noUDP stands for the UDP port on a system that opens none. Nothing comes to it,
+// and links go through the WebSockets.
+type noUDP struct {
+	address net.Addr
+	closed  chan struct{}
+	once    sync.Once
+}
+
+func (n *noUDP) ReadFrom([]byte) (int, net.Addr, error) {
+	<-n.closed
+	return 0, nil, net.ErrClosed
+}
+
+func (n *noUDP) Close() error {
+	n.once.Do(func() { close(n.closed) })
+	return nil
+}
+
+func (n *noUDP) LocalAddr() net.Addr { return net.UDPAddrFromAddrPort(sockets.AddrPort(n.address)) }
+
+func (*noUDP) WriteTo(b []byte, _ net.Addr) (int, error) { return len(b), nil }
+func (*noUDP) SetDeadline(time.Time) error               { return nil }
+func (*noUDP) SetReadDeadline(time.Time) error           { return nil }
+func (*noUDP) SetWriteDeadline(time.Time) error          { return nil }
 
 func listenError(address string, err error) error {
 	return neterror.New(neterror.ErrListen, err, "cannot listen on %s (%v), so try another address or port", address, rootCause(err))

@@ -79,6 +79,9 @@ func Listen(ctx context.Context, address string, c Config) (*Server, error) {
 	c.Limits = c.Limits.withDefaults()
 	s := &Server{config: c, public: netip.AddrPortFrom(publicIP, bound.Port()), outboxes: map[registry.ConnID]*rooms.Outbox{}}
 	s.log, s.logQueue = logqueue.New(c.Log)
+	if _, none := packets.(*noUDP); none {
+		s.log.Warn("this system opens no UDP socket, so there is no STUN or TURN here")
+	}
 	s.relay, err = relay.Start(packets, relay.Config{
 		Net: udp, PublicIP: publicIP, AllowPrivate: c.RelayToPrivate, Log: s.log,
 		Total: c.Limits.Relays, PerAddress: c.Limits.RelaysPerAddress, BytesPerSecond: c.Limits.RelayBytesPerSecond,
@@ -90,6 +93,7 @@ func Listen(ctx context.Context, address string, c Config) (*Server, error) {
 	s.registry = registry.New(registry.Config{
 		Rooms: c.Limits.Rooms, RoomsPerAddress: c.Limits.RoomsPerAddress, ConnectionsPerAddress: c.Limits.ConnectionsPerAddress,
 		GuessesPerMinute: c.Limits.GuessesPerMinute, Embedded: c.Embedded, Name: name, Random: rand.Reader, ICEServers: s.iceServers,
+		Relays: c.Limits.Relays, RelaysPerAddress: c.Limits.RelaysPerAddress, RelayBytesPerSecond: c.Limits.RelayBytesPerSecond,
 	})
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.web = s.newWebServer()
@@ -127,6 +131,9 @@ type Stats struct {
 	Connections int
 	// Relays is the number of TURN allocations.
 	Relays int
+	// WebSocketRelays counts the links that go through the server's WebSockets, once
+	// for each direction.
+	WebSocketRelays int
 	// RoomsOpened counts the rooms that have been opened or restored.
 	RoomsOpened uint64
 	// Refusals counts the clients turned away, by the protocol's name for the reason.
@@ -143,7 +150,7 @@ func (s *Server) Stats() Stats {
 	}
 	return Stats{
 		Rooms: st.Rooms, PublicRooms: st.PublicRooms, RefereedRooms: st.RefereedRooms, RefereedMatches: st.RefereedMatches, Waiting: st.Waiting,
-		Connections: st.Connections, Relays: s.relay.Allocations(), RoomsOpened: st.RoomsOpened, Refusals: st.Refusals,
+		Connections: st.Connections, Relays: s.relay.Allocations(), WebSocketRelays: st.Relays, RoomsOpened: st.RoomsOpened, Refusals: st.Refusals,
 	}
 }
 
@@ -153,7 +160,7 @@ func (s *Server) Stats() Stats {
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.step(s.registry.Stop)
 	_ = s.web.Shutdown(ctx)
-	for st := s.Stats(); st.Relays+st.RefereedRooms > 0 && ctx.Err() == nil; st = s.Stats() {
+	for st := s.Stats(); st.Relays+st.WebSocketRelays+st.RefereedRooms > 0 && ctx.Err() == nil; st = s.Stats() {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return s.Close()
@@ -213,7 +220,7 @@ func (s *Server) stepLocked(change func(now time.Time)) []registry.Event {
 	for _, send := range out.Sends {
 		// A connection's last timer can fire in the very step that forgets it.
 		if outbox := s.outboxes[send.To]; outbox != nil {
-			outbox.Put(send.Message.Encode())
+			outbox.PutMessage(send.Message)
 			if send.HangUp {
 				outbox.Close()
 			}

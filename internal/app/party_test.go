@@ -210,12 +210,12 @@ func TestOnlineSettingsReachTheRoom(t *testing.T) {
 		two.meet()
 		m, _ := two.begin()
 		host.wait(60)
-		two.guestMachine.SetLine(virtualnet.Line{Loss: 1})
+		two.guestMachine.SetDown(true)
 		host.wait(2 * sim.FrameRate)
 		if left := host.countdown(); left < 28 || left > 29 || m.Stats().Delay != 5 {
 			host.Errorf("the countdown is at %d, and the delay is %d", left, m.Stats().Delay)
 		}
-		two.guestMachine.SetLine(virtualnet.Line{})
+		two.guestMachine.SetDown(false)
 		host.until("the countdown to go", func() bool { return host.countdown() == 0 })
 	})
 }

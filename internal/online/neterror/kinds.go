@@ -29,7 +29,7 @@ var (
 	ErrServerStopping = New(ErrUnreachable, nil, "the server is stopping, so try again in a moment")
 
 	// A link ended, or a send failed.
-	ErrNoRoute   = errors.New("no connection to the other player could be made, probably because a router or firewall blocks UDP")
+	ErrNoRoute   = errors.New("no connection to the other player could be made")
 	ErrLeft      = errors.New("the other player left")
 	ErrLost      = errors.New("the connection to the other player was lost")
 	ErrRestarted = errors.New("the other player's game started again")

@@ -173,10 +173,11 @@ func TestAPersonKeepsTheRoomAfterGuestsFail(t *testing.T) {
 		departures["is killed"](killed)
 		wantNotice("was lost")
 
+		s.webRTCOnly = true
 		blocked := s.join(Options{}, host.Invite())
 		blocked.machine.SetLine(virtualnet.Line{Loss: 1})
-		s.wantFailure(blocked, 30*time.Second, "UDP")
-		wantNotice("UDP")
+		s.wantFailure(blocked, 30*time.Second, "direct: no answer over UDP")
+		wantNotice("direct: no answer over UDP")
 
 		s.reach(party.Selecting, host, s.join(Options{}, host.Invite()))
 		if host.News() != nil {

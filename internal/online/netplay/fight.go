@@ -10,6 +10,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -202,13 +203,14 @@ func (f *fight) Quit()         { f.game.owner.quit() }
 func (f *fight) Stats() match.Stats {
 	s := f.live.Stats()
 	stats := match.Stats{
-		Stats: s.Stats, Online: true, Route: match.RouteDirect, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter,
+		Stats: s.Stats, Online: true, Route: s.Route.String(), Transport: match.TransportWebRTC, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter,
 		Silent: s.Silence.Silent, Remaining: s.Silence.Remaining, SilentSlot: max(s.Silence.Seat, 0),
 	}
 	if f.refereed {
 		stats.Route = match.RouteReferee
-	} else if s.Relayed {
-		stats.Route = match.RouteRelay
+	}
+	if s.Route == routes.WebSocket {
+		stats.Transport = match.TransportWebSocket
 	}
 	return stats
 }

@@ -27,6 +27,7 @@ func TestAGuestWhomOnlyTheHostHasLostCanStillReconnect(t *testing.T) {
 	play(t, clean, func(s *scene) {
 		server, url := s.serve()
 		options := robots(t, 700, 8*time.Second)
+		s.webRTCOnly = true
 		// These two need the relay, and each reaches the third directly.
 		host := s.addOn(s.internet.Machine(virtualnet.Symmetric, clean), options(0), func(p *player, o Options) *Party {
 			return Host(p.machine.Context(s.Context()), o, Room{Server: url, Seats: 3, Format: match.Format{Mode: sim.ModeArena}})

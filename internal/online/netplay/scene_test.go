@@ -17,6 +17,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/play/recorder"
@@ -37,6 +38,7 @@ var (
 // so no duration depends on the machine's load, and a goroutine that outlives
 // the scene fails the test.
 type scene struct {
+	webRTCOnly bool // for the players who are added next
 	*testing.T
 	internet *virtualnet.Internet
 	line     virtualnet.Line
@@ -72,7 +74,11 @@ func (s *scene) addOn(machine *virtualnet.Machine, options Options, open func(*p
 	if options.Rules == nil {
 		options.Rules = builtin
 	}
-	p := &player{machine: machine, options: options, network: &spyNetwork{Network: runner.Internet(machine.Context(s.Context()))}}
+	ctx := machine.Context(s.Context())
+	if s.webRTCOnly {
+		ctx = routes.WebRTCOnly(ctx)
+	}
+	p := &player{machine: machine, options: options, network: &spyNetwork{Network: runner.Internet(ctx)}}
 	options.World.Network = p.network
 	options.OnResult = func(r match.Result) { p.results = append(p.results, r) }
 	p.Party = open(p, options)

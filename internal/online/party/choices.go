@@ -106,7 +106,7 @@ func (p *Party) toSelect() {
 	if p.phase < Selecting {
 		for c := range p.conns.all {
 			if rtt, _ := c.roundTrip(); c.state == ready && c.role != asSpectator {
-				p.progressf("Connected to %s: %s, round trip %d ms", p.who(c), map[bool]string{false: "direct", true: "relay"}[c.relayed], rtt.Milliseconds())
+				p.progressf("Connected to %s: %s, round trip %d ms", p.who(c), c.route, rtt.Milliseconds())
 			}
 		}
 	}

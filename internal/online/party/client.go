@@ -98,6 +98,6 @@ func (c *client[S, I]) Stats() Stats {
 	link := c.PeerStats()
 	return Stats{
 		Stats: c.Client.Stats(), Ahead: c.Frame() - c.ConfirmedFrame(), RTT: link.RTT, Jitter: link.Jitter,
-		Relayed: c.referee.relayed, Silence: c.party.countdownOf(c.referee),
+		Route: c.referee.route, Silence: c.party.countdownOf(c.referee),
 	}
 }

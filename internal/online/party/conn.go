@@ -7,6 +7,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -62,7 +63,7 @@ type conn struct {
 	// mayReturn says that the link can be the known person's. If not, it is a stranger's.
 	mayReturn bool
 	rejoined  bool
-	relayed   bool
+	route     routes.Route
 	hello     protocol.Hello
 
 	timeout time.Duration
@@ -99,7 +100,7 @@ type told struct {
 // attach moves the connection onto a link that has just opened.
 func (c *conn) attach(now time.Time, e *Event) {
 	c.mayReturn = e.Rejoined || c.state == restarting && c.hello.Run == 0
-	c.link, c.state, c.rejoined, c.relayed = e.Link, greeting, e.Rejoined, e.Relayed
+	c.link, c.state, c.rejoined, c.route = e.Link, greeting, e.Rejoined, e.Route
 	c.heardAt, c.byPackets, c.awaited, c.measured = now, false, false, 0
 	c.told, c.briefing = told{}, briefing{}
 }

@@ -15,11 +15,11 @@ type route struct {
 	hear     func(*Party, *conn, protocol.Message) error
 }
 
-// routes is by kind. Players have connections to each other only without a referee.
-var routes map[string]route
+// handlers is by kind. Players have connections to each other only without a referee.
+var handlers map[string]route
 
 func init() {
-	routes = map[string]route{}
+	handlers = map[string]route{}
 	on(asAnyone, asAnyone, greeting, (*Party).hearHello)
 	on(asAnyone, asAnyone, greeting|greeted, (*Party).hearBye)
 	on(asAnyone, asAnyone, greeted, (*Party).hearPing)
@@ -42,7 +42,7 @@ func init() {
 
 func on[M protocol.Message](from, to role, when state, hear func(*Party, *conn, M) error) {
 	var kind M
-	routes[kind.Kind()] = route{from, to, when, func(p *Party, c *conn, m protocol.Message) error { return hear(p, c, m.(M)) }}
+	handlers[kind.Kind()] = route{from, to, when, func(p *Party, c *conn, m protocol.Message) error { return hear(p, c, m.(M)) }}
 }
 
 // errOutOfTurn is a well-formed message that no honest game would send now.
@@ -70,7 +70,7 @@ func (p *Party) dispatch(c *conn, data []byte) error {
 	if m == nil {
 		return err
 	}
-	r := routes[m.Kind()]
+	r := handlers[m.Kind()]
 	if c.role&r.from == 0 || p.role&r.to == 0 || !c.is(r.when) {
 		return errOutOfTurn
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/routes"
 )
 
 // LinkID names a link. The runner never gives one to two.
@@ -14,8 +15,8 @@ type EventKind uint8
 
 // The kinds of event, and the fields that each has.
 const (
-	LinkUp    EventKind = iota // Link, Place, Spectator, Rejoined, Relayed
-	LinkMoved                  // Link, Relayed
+	LinkUp    EventKind = iota // Link, Place, Spectator, Rejoined, Route
+	LinkMoved                  // Link, Route
 	LinkDown                   // Link, Err; after its last message
 	Message                    // Link, Data
 	Packet                     // Link, Data, Waited
@@ -30,7 +31,7 @@ type Event struct {
 	Place     int
 	Spectator bool
 	Rejoined  bool // the far end took its place back with a token
-	Relayed   bool
+	Route     routes.Route
 	Data      []byte
 	Waited    time.Duration // how long it lay unread
 	Err       error

@@ -7,6 +7,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/desync"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -94,7 +95,7 @@ type Stats struct {
 	rollback.Stats
 	Ahead       int // frames that rest on guesses
 	RTT, Jitter time.Duration
-	Relayed     bool
+	Route       routes.Route
 	Silence     Countdown // of whoever the match would wait for
 }
 

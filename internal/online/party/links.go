@@ -25,7 +25,10 @@ func (p *Party) handle(e *Event) {
 	switch c := p.conns.on(e.Link); {
 	case c == nil: // We have hung up.
 	case e.Kind == LinkMoved:
-		c.relayed = e.Relayed
+		c.route = e.Route
+		if c.state == ready && c.role != asSpectator && p.phase >= Selecting {
+			p.progressf("The route to %s is now: %s", p.who(c), c.route)
+		}
 	case e.Kind == LinkDown:
 		p.linkDown(c, e.Err)
 	case e.Kind == Message:

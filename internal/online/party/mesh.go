@@ -7,6 +7,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/desync"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -31,7 +32,7 @@ type peer struct {
 	run      protocol.Run // that has it now
 	heard    bool         // a packet of that run has come
 	returned bool         // and that is not the run that began the match
-	relayed  bool
+	route    routes.Route
 	refused  bool // the log has said that it sent a bad packet
 }
 
@@ -48,7 +49,7 @@ func newMesh[S any, I rollback.Input](b base[S, I], past *past) (driver, error) 
 		}
 		// The host has not measured the links between its guests.
 		config.Delay = max(config.Delay, m.connOf(seat).delay())
-		m.peers[seat] = peer{in: true, run: person.Run, relayed: m.connOf(seat).relayed}
+		m.peers[seat] = peer{in: true, run: person.Run, route: m.connOf(seat).route}
 	}
 	config.Delay = m.delay(config.Delay)
 	state := b.opening.State
@@ -215,7 +216,7 @@ func (m *mesh[S, I]) update() {
 // follow keeps a connection in step with what the session knows of its seat.
 func (m *mesh[S, I]) follow(seat int, c *conn) {
 	peer, link := &m.peers[seat], m.PeerStats(seat)
-	peer.relayed = c.relayed
+	peer.route = c.route
 	switch {
 	case link.Dropped:
 		// Another player has given up on them. Our own link, or the hub, will say why.
@@ -295,7 +296,7 @@ func (m *mesh[S, I]) Stats() Stats {
 			link.RTT, link.Jitter = c.roundTrip()
 		}
 		if m.peers[seat].in || m.countOthers() == 0 {
-			s.RTT, s.Jitter, s.Relayed = max(s.RTT, link.RTT), max(s.Jitter, link.Jitter), s.Relayed || m.peers[seat].relayed
+			s.RTT, s.Jitter, s.Route = max(s.RTT, link.RTT), max(s.Jitter, link.Jitter), max(s.Route, m.peers[seat].route)
 		}
 		if !m.peers[seat].in || c == nil {
 			continue

@@ -111,7 +111,7 @@ func (s *spectator[S, I]) Checkpoint() (rollback.Checkpoint, *S) {
 func (*spectator[S, I]) Pace() float64 { return 1 }
 
 func (s *spectator[S, I]) Stats() Stats {
-	stats := Stats{Stats: s.counts, Relayed: s.hub.relayed, Silence: s.party.countdownOf(s.hub)}
+	stats := Stats{Stats: s.counts, Route: s.hub.route, Silence: s.party.countdownOf(s.hub)}
 	// A referee waits for no player, so neither does its audience.
 	if countdown, ok := s.party.Countdown(); ok && !s.party.refereed() {
 		stats.Silence = countdown

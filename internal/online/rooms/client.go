@@ -117,6 +117,23 @@ func (c *Client) Signal(to Peer, data json.RawMessage) error {
 	return nil
 }
 
+// Relays reports whether the server knows Relay.
+func (c *Client) Relays() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.session.relays
+}
+
+// Relay sends up to 11 KiB through the server, to a peer whose Relays is set.
+func (c *Client) Relay(to Peer, r Relayed) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// An older server may have taken the place of the first, and would hang up.
+	if c.session.relays {
+		c.out.PutMessage(Message{Type: TypeRelay, Peer: Peer{Seat: to.Seat, Instance: to.Instance}, Relayed: r})
+	}
+}
+
 // Lock sends what Session.Lock describes.
 func (c *Client) Lock(locked bool) {
 	c.mu.Lock()

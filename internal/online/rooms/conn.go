@@ -12,6 +12,10 @@ import (
 const (
 	writeWait      = 10 * time.Second
 	maxOutboxBytes = 1 << 20
+	// What is relayed is dropped before it can have its reader hung up on.
+	maxRelayedBytes = maxOutboxBytes / 2
+	// perishAfter is how long a Perishable message waits for its turn.
+	perishAfter = 250 * time.Millisecond
 )
 
 // A Conn carries whole messages: over a WebSocket, through a tunnel between
@@ -70,9 +74,14 @@ type Outbox struct {
 	wake chan struct{}
 
 	mu     sync.Mutex
-	queue  [][]byte
+	queue  []queued
 	bytes  int
 	closed bool
+}
+
+type queued struct {
+	data     []byte
+	perishAt time.Time // zero for never
 }
 
 // NewOutbox returns an empty one.
@@ -82,13 +91,31 @@ func NewOutbox() *Outbox { return &Outbox{wake: make(chan struct{}, 1)} }
 func (o *Outbox) Put(data []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.put(queued{data: data})
+}
+
+// PutMessage is Put, except that a TypeRelay message is dropped if the reader is
+// behind, or if it perishes while it waits.
+func (o *Outbox) PutMessage(m Message) {
+	q := queued{data: m.Encode()}
+	if m.Perishable {
+		q.perishAt = time.Now().Add(perishAfter)
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if m.Type != TypeRelay || o.bytes < maxRelayedBytes {
+		o.put(q)
+	}
+}
+
+func (o *Outbox) put(q queued) {
 	if o.closed {
 		return
 	}
-	if o.bytes += len(data); o.bytes > maxOutboxBytes {
+	if o.bytes += len(q.data); o.bytes > maxOutboxBytes {
 		o.queue, o.closed = nil, true
 	} else {
-		o.queue = append(o.queue, data)
+		o.queue = append(o.queue, q)
 	}
 	Poke(o.wake)
 }
@@ -120,12 +147,14 @@ func Poke(c chan<- struct{}) {
 func (o *Outbox) Take(ctx context.Context) ([]byte, error) {
 	for {
 		o.mu.Lock()
-		if len(o.queue) > 0 {
-			data := o.queue[0]
-			o.queue[0] = nil
-			o.queue, o.bytes = o.queue[1:], o.bytes-len(data)
-			o.mu.Unlock()
-			return data, nil
+		for len(o.queue) > 0 {
+			q := o.queue[0]
+			o.queue[0] = queued{}
+			o.queue, o.bytes = o.queue[1:], o.bytes-len(q.data)
+			if q.perishAt.IsZero() || time.Now().Before(q.perishAt) {
+				o.mu.Unlock()
+				return q.data, nil
+			}
 		}
 		closed := o.closed
 		o.mu.Unlock()

@@ -18,6 +18,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/routes"
 )
 
 const (
@@ -90,6 +91,7 @@ func (d dialer) host(ctx context.Context, o Options) (*Client, error) {
 }
 
 func (d dialer) start(ctx context.Context, hello Message, log *slog.Logger) (*Client, error) {
+	hello.Relays = !routes.IsWebRTCOnly(ctx)
 	conn, welcome, err := d.connect(ctx, hello, dialWait)
 	if err != nil {
 		return nil, err

@@ -84,6 +84,9 @@ func (o *Opening) startAgain(now time.Time) {
 	}
 }
 
+// Present reports whether both sides are at the server, as far as this one knows.
+func (o *Opening) Present() bool { return o.awayAt.IsZero() && !o.left && !o.serverLost }
+
 // Outcome returns how things stand.
 func (o *Opening) Outcome(now time.Time) Outcome {
 	away := !o.awayAt.IsZero()

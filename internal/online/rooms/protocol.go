@@ -57,6 +57,8 @@ type Peer struct {
 	// New says that this is the link between the hub and a guest who has only now
 	// come into the room, so that giving it up loses no match and no room.
 	New bool `json:"new,omitempty"`
+	// Relays says that the server and the peer both know TypeRelay.
+	Relays bool `json:"relays,omitempty"`
 }
 
 // ICEServer is a STUN or TURN server, such as "turn:example.org:3478".
@@ -90,6 +92,7 @@ const (
 	TypeAway    Type = "away"    // server: a peer's connection dropped, and its seat is held
 	TypeCheck   Type = "check"   // server: is the client still there?
 	TypeAck     Type = "ack"     // client: it has read its first welcome, or a check
+	TypeRelay   Type = "relay"   // both: a piece of a link that goes through the server
 )
 
 // Message is everything that a client and a server say to each other.
@@ -123,6 +126,19 @@ type Message struct {
 	Acks bool `json:"acks,omitempty"`
 	// KeepToken, on a release, lets the token have the seat back while it is free.
 	KeepToken bool `json:"keep_token,omitempty"`
+	// Relays, in a first message or a welcome, says that its sender knows TypeRelay.
+	Relays bool `json:"relays,omitempty"`
+	Relayed
+}
+
+// Relayed is what a TypeRelay message carries. Any of them may be dropped, but they
+// keep their order.
+type Relayed struct {
+	Bytes []byte `json:"bytes,omitempty"`
+	// Perishable says that it is better lost than late.
+	Perishable bool `json:"perishable,omitempty"`
+	// Standby says that the link is on another route, and is only trying this one.
+	Standby bool `json:"standby,omitempty"`
 }
 
 // Decode reads a message. Its errors wrap a Refusal, for a server to send, and

@@ -28,13 +28,17 @@ const (
 	// PeerAway says that a peer holds its seat but has no connection to the
 	// server, until the next PeerPresent. Older servers never say so.
 	PeerAway
+	// PeerRelayed carries what a peer passed to Relay, or with an Err says that the
+	// server will not relay to that peer now.
+	PeerRelayed
 )
 
 // Event is one thing that happened in the room.
 type Event struct {
-	Kind EventKind
-	Peer Peer
-	Data json.RawMessage
+	Kind    EventKind
+	Peer    Peer
+	Data    json.RawMessage
+	Relayed Relayed
 	// Err is why the server was lost, or why a referee left if the server said.
 	Err error
 }
@@ -45,6 +49,7 @@ type Session struct {
 	seat     int
 	hello    Message // for the next redial
 	ice      []ICEServer
+	relays   bool            // the server does
 	peers    map[int]string  // instance by seat
 	releases map[int]Message // that the server has not confirmed
 }
@@ -57,7 +62,7 @@ func NewSession(hello, welcome Message) (s *Session, reply Message) {
 	} else if hello.Type == TypeQuick {
 		hello.Type = TypeJoin
 	}
-	s = &Session{seat: welcome.Seat, hello: hello, ice: welcome.ICEServers, peers: map[int]string{}, releases: map[int]Message{}}
+	s = &Session{seat: welcome.Seat, hello: hello, ice: welcome.ICEServers, relays: welcome.Relays, peers: map[int]string{}, releases: map[int]Message{}}
 	return s, Message{Type: TypeAck}
 }
 
@@ -88,6 +93,11 @@ func (s *Session) Receive(m Message) (e Event, reply Message, err error) {
 		}
 	case TypeSignal:
 		e = Event{Kind: PeerSignal, Peer: m.Peer, Data: m.Data}
+	case TypeRelay:
+		e = Event{Kind: PeerRelayed, Peer: m.Peer, Relayed: m.Relayed}
+		if m.Refusal != "" {
+			e.Err = m.Refusal
+		}
 	}
 	return e, reply, err
 }
@@ -142,7 +152,7 @@ func (s *Session) RedialHello() Message {
 // Resume takes a RedialHello and its welcome, and returns whatever may have been
 // lost with the last connection, to be said again.
 func (s *Session) Resume(hello, welcome Message) (again []Message) {
-	s.ice = welcome.ICEServers
+	s.ice, s.relays = welcome.ICEServers, welcome.Relays
 	if s.hello.Locked != hello.Locked {
 		again = append(again, Message{Type: TypeLock, Locked: s.hello.Locked})
 	}

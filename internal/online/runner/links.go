@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -27,7 +28,7 @@ type link struct {
 	id      party.LinkID
 	up      bool // the party has been told of it
 	down    bool
-	relayed bool
+	route   routes.Route
 	overrun error
 }
 
@@ -66,13 +67,13 @@ func (ls *links) poll(now time.Time, room Room) []party.Event {
 func (ls *links) add(e party.Event) { ls.events = append(ls.events, e) }
 
 func (ls *links) read(l *link) {
-	switch relayed := l.Relayed(); {
+	switch route := l.Route(); {
 	case !l.up:
-		l.up, l.relayed = true, relayed
-		ls.add(party.Event{Kind: party.LinkUp, Link: l.id, Place: l.Seat(), Spectator: l.Spectator(), Rejoined: l.Rejoined(), Relayed: relayed})
-	case relayed != l.relayed:
-		l.relayed = relayed
-		ls.add(party.Event{Kind: party.LinkMoved, Link: l.id, Relayed: relayed})
+		l.up, l.route = true, route
+		ls.add(party.Event{Kind: party.LinkUp, Link: l.id, Place: l.Seat(), Spectator: l.Spectator(), Rejoined: l.Rejoined(), Route: route})
+	case route != l.route:
+		l.route = route
+		ls.add(party.Event{Kind: party.LinkMoved, Link: l.id, Route: route})
 	}
 	for range pollQuota {
 		packet, waited, ok := l.Receive()

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/netp2p"
 )
@@ -120,6 +121,16 @@ func (l realLink) Receive() ([]byte, time.Duration, bool) {
 		return nil, 0, false
 	}
 	return packet.Data, time.Since(packet.At), true
+}
+
+func (l realLink) Route() routes.Route {
+	switch {
+	case l.OverWebSocket():
+		return routes.WebSocket
+	case l.Relayed():
+		return routes.Relay
+	}
+	return routes.Direct
 }
 
 func (l realLink) HangUp() { l.room.running.Go(func() { _ = l.Close() }) }

@@ -3,6 +3,7 @@ package runner
 import (
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -61,7 +62,7 @@ type Link interface {
 	Seat() int
 	Spectator() bool
 	Rejoined() bool
-	Relayed() bool
+	Route() routes.Route
 	// Send and SendReliable do not keep their argument.
 	Send(packet []byte) error
 	SendReliable(message []byte) error

@@ -52,7 +52,14 @@ func Gateway(ctx context.Context) *url.URL {
 
 type system struct{}
 
-func (system) UDP() (transport.Net, error) { return stdnet.NewNet() }
+// UDP goes on with no interfaces if they cannot be listed, since TCP may still work.
+func (system) UDP() (transport.Net, error) {
+	n, err := stdnet.NewNet()
+	if err != nil {
+		n = &stdnet.Net{}
+	}
+	return n, nil
+}
 
 func (system) Listen(ctx context.Context, network, address string) (net.Listener, error) {
 	return new(net.ListenConfig).Listen(ctx, network, address)

@@ -99,7 +99,7 @@ func (e *Engine) Finish(desync *Desync, err error) {
 		Frames: int(final.Frame), Checksum: report.Checksum(m.checksum), Winners: []int{}, Desync: desync,
 		Ticks: stats.Ticks, StalledTicks: stats.StalledTicks,
 		Rollbacks: stats.Rollbacks, MaxRollback: stats.MaxRollback,
-		RTTMillis: float64(stats.RTT.Microseconds()/100) / 10, Route: stats.Route,
+		RTTMillis: float64(stats.RTT.Microseconds()/100) / 10, Route: stats.Route, Transport: stats.Transport,
 		Repairs: m.repairs, WatchURL: m.result.WatchURL,
 		Decided: final.Phase == sim.Over && desync == nil,
 	}

@@ -40,11 +40,17 @@ type Match struct {
 	err    error
 }
 
-// The routes. Every link in a refereed room has RouteReferee.
+// Every link in a refereed room has RouteReferee, and a local match RouteDirect.
+// Package routes names the others.
 const (
 	RouteDirect  = "direct"
-	RouteRelay   = "relay"
 	RouteReferee = "referee"
+)
+
+// What carries an online match, which RouteReferee does not say.
+const (
+	TransportWebRTC    = "webrtc"
+	TransportWebSocket = "websocket"
 )
 
 // Stats is how a match's connection is doing. With several peers, each figure
@@ -54,9 +60,9 @@ type Stats struct {
 	Online bool
 	// Depth is how many frames the last tick stepped again, and Ahead is how
 	// many now rest on guesses.
-	Depth, Ahead int
-	RTT, Jitter  time.Duration
-	Route        string
+	Depth, Ahead     int
+	RTT, Jitter      time.Duration
+	Route, Transport string
 	// The peer in SilentSlot has not been heard for Silent, and is given up on
 	// after Remaining more. Under a referee it is the referee who is silent.
 	Silent, Remaining time.Duration
@@ -143,3 +149,11 @@ func (m *Match) Result() Result { return m.result }
 
 // Err returns what cut the match short: a *Desync, a *failure.Failure or nil.
 func (m *Match) Err() error { return m.err }
+
+// Way is Route, with the transport too where that is news to a player.
+func (s Stats) Way() string {
+	if s.Route == RouteReferee && s.Transport == TransportWebSocket {
+		return "referee, websocket"
+	}
+	return s.Route
+}

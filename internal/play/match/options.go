@@ -1,9 +1,9 @@
 package match
 
 import (
+	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/play/recorder"
 )
 

@@ -19,6 +19,7 @@ type Result struct {
 	MaxRollback  int     `json:"max_rollback"`
 	RTTMillis    float64 `json:"rtt_ms"`
 	Route        string  `json:"route"`
+	Transport    string  `json:"transport,omitempty"`
 	// Repairs are as in Match.Repairs, and WatchURL is the page that plays the
 	// server's own recording. Only a refereed match has them.
 	Repairs  []Desync `json:"repairs,omitempty"`

@@ -32,6 +32,7 @@ func metrics(started *atomic.Pointer[signaling.Server], bus *natsBus) http.Handl
 		gauge("waiting_players", "Players who wait for a quick match.", st.Waiting)
 		gauge("connections", "WebSockets, and tunnels from other servers.", st.Connections)
 		gauge("relay_allocations", "TURN allocations.", st.Relays)
+		gauge("websocket_relays", "Directions of links that go through the WebSockets.", st.WebSocketRelays)
 		if bus != nil {
 			gauge("nats_connected", "1 while connected to NATS.", map[bool]int{true: 1}[bus.conn.IsConnected()])
 		}

@@ -2,6 +2,7 @@ package virtualnet
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"net"
 	"slices"
@@ -53,6 +54,11 @@ func (n udpNet) ListenPacket(network, address string) (net.PacketConn, error) {
 }
 
 func (n udpNet) ListenUDP(network string, address *net.UDPAddr) (transport.UDPConn, error) {
+	var refused bool
+	n.boot.locked(func() { refused = n.boot.line.NoUDP })
+	if refused {
+		return nil, errors.ErrUnsupported
+	}
 	conn, err := n.Net.ListenUDP(network, address)
 	if err != nil {
 		return nil, err
@@ -85,7 +91,7 @@ func (c *udpConn) ReadFrom(b []byte) (int, net.Addr, error) {
 	for {
 		n, from, err := c.UDPConn.ReadFrom(b)
 		var cut bool
-		c.m.locked(func() { cut = c.cut() })
+		c.m.locked(func() { cut = c.cut() || c.m.line.tooLong(n) })
 		if err != nil || !cut || c.local(from) {
 			return n, from, err
 		}
@@ -100,7 +106,7 @@ func (c *udpConn) WriteTo(b []byte, to net.Addr) (int, error) {
 	m.locked(func() {
 		m.sent.Datagrams++
 		m.sent.Bytes += len(b)
-		if c.cut() || m.loses() {
+		if c.cut() || m.line.tooLong(len(b)) || m.loses() {
 			return
 		}
 		delay := m.line.Delay + time.Duration((2*m.random.Float64()-1)*float64(m.line.Jitter))
@@ -114,6 +120,8 @@ func (c *udpConn) WriteTo(b []byte, to net.Addr) (int, error) {
 	})
 	return len(b), nil
 }
+
+func (l Line) tooLong(bytes int) bool { return l.MaxDatagram > 0 && bytes > l.MaxDatagram }
 
 // land delivers what is due, in order, whichever timer fired first.
 func (m *Machine) land() {

@@ -44,6 +44,11 @@ type Line struct {
 	Jitter time.Duration // uniform, plus or minus; datagrams may overtake
 	Loss   float64       // the share of datagrams lost, from 0 to 1
 	Burst  float64       // the mean length of a run of losses, if above 1
+	// MaxDatagram, if set, is the most bytes in one that the machine sends or gets,
+	// without IP and UDP headers. Longer ones vanish.
+	MaxDatagram int
+	// NoUDP has the machine's system refuse to open a UDP socket.
+	NoUDP bool
 }
 
 // Internet joins machines.

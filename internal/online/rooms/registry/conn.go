@@ -46,6 +46,8 @@ type conn struct {
 	referee     *referee // nil for anyone else
 	pace        *rate.Limiter
 	idle        timer
+	relayPace   *rate.Limiter
+	relays      map[int]*relay // by the seat that they lead to
 }
 
 // Connect adds a connection. One past its address's limit is refused by a message,
@@ -83,6 +85,8 @@ func (r *Registry) Receive(now time.Time, id ConnID, m rooms.Message) {
 	case c.state == greeting:
 		r.noteHello(c, m)
 		r.answerHello(c)
+	case m.Type == rooms.TypeRelay && c.hello.Relays:
+		r.receiveRelay(c, m)
 	case !c.InProcess && !c.pace.AllowN(now, 1):
 		r.refuse(c, rooms.RefuseRate)
 	case c.state == seated:
@@ -120,11 +124,14 @@ func (r *Registry) Disconnect(now time.Time, id ConnID) {
 
 func (r *Registry) noteHello(c *conn, hello rooms.Message) {
 	hello.Code = strings.ToUpper(hello.Code)
-	perSecond := messagesPerSecond
-	if hello.Type == rooms.TypeHost {
-		perSecond *= hostRateFactor
+	hello.Relays = hello.Relays && r.config.Relays > 0
+	pace := func(perSecond int) *rate.Limiter {
+		if hello.Type == rooms.TypeHost {
+			perSecond *= hostRateFactor
+		}
+		return rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)
 	}
-	c.hello, c.pace = hello, rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)
+	c.hello, c.pace, c.relayPace = hello, pace(messagesPerSecond), pace(relayPace)
 	r.expectWithin(c, idleWait)
 }
 
@@ -167,6 +174,9 @@ func (r *Registry) detach(c *conn) {
 	}
 	c.state, c.room = hungUp, nil
 	r.timers.stop(&c.idle)
+	for seat := range c.relays {
+		r.endRelay(c, seat)
+	}
 }
 
 // drop sees to the room of a connection that ends without leaving it.

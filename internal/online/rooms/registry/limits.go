@@ -27,6 +27,7 @@ const (
 type usage struct {
 	connections int
 	rooms       int
+	relays      int
 	guesses     *rate.Limiter
 	// choices counts rooms opened under a code of the host's own. Being given one
 	// shows that it was free, which is as good as a wrong guess.

@@ -31,7 +31,7 @@ func queueOf(hello rooms.Message) string {
 
 func (r *Registry) pair(c *conn) rooms.Refusal {
 	h := c.hello
-	c.hello = rooms.Message{Type: h.Type, Version: h.Version, Game: h.Game, Rules: h.Rules, Instance: h.Instance, Acks: h.Acks, Players: 2}
+	c.hello = rooms.Message{Type: h.Type, Version: h.Version, Game: h.Game, Rules: h.Rules, Instance: h.Instance, Acks: h.Acks, Relays: h.Relays, Players: 2}
 	queue := queueOf(h)
 	if rm := r.waiting[queue]; rm != nil {
 		r.checkHost(rm, c)

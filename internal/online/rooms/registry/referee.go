@@ -96,6 +96,7 @@ func (r *Registry) hostRefereed(host *conn) rooms.Refusal {
 	}
 	c := r.newConn(Client{InProcess: true})
 	c.referee, c.hello.Instance = &referee{network: network}, r.newSecret()
+	c.hello.Relays = r.config.Relays > 0
 	rm.hub, rm.referee = rooms.RefereeSeat, c.referee
 	r.referees.add(network, refereeCount{rooms: 1})
 	r.emit(Event{Kind: RefereeWanted, Room: rm.id, Conn: c.id})

@@ -22,6 +22,9 @@ import (
 type Config struct {
 	// These are as in signaling.Limits, but have no defaults.
 	Rooms, RoomsPerAddress, ConnectionsPerAddress, GuessesPerMinute int
+	// So are these, for links that go through the server's WebSockets. With no
+	// Relays it does not offer that route.
+	Relays, RelaysPerAddress, RelayBytesPerSecond int
 	// Embedded lets only a client that is InProcess open a room.
 	Embedded bool
 	// Name tells this server from the others of a cluster.
@@ -41,16 +44,18 @@ type Registry struct {
 	timers timers
 	out    Output
 
-	conns      map[ConnID]*conn
-	rooms      map[string]*room // by code
-	listed     map[*room]bool
-	waiting    map[string]*room // for a quick match, by queue
-	closed     closedRooms
-	usage      map[netip.Addr]*usage
-	forgetting timer // of addresses
-	referees   referees
-	others     map[string]heardStatus // by server
-	stopping   bool
+	conns               map[ConnID]*conn
+	rooms               map[string]*room // by code
+	listed              map[*room]bool
+	waiting             map[string]*room // for a quick match, by queue
+	closed              closedRooms
+	usage               map[netip.Addr]*usage
+	forgetting          timer // of addresses
+	referees            referees
+	others              map[string]heardStatus // by server
+	stopping            bool
+	stopAgain           timer
+	relays, relaysInUse int
 
 	lastConn ConnID
 	opened   uint64
@@ -128,18 +133,27 @@ func (r *Registry) Advance(now time.Time) {
 }
 
 // Stop seats nobody from now on, and sends clients away to get their rooms back
-// from another server. Refereed rooms cannot move, so they go on.
+// from another server. Refereed rooms cannot move, so they go on, and so does a room
+// for as long as one of its links goes through the server.
 func (r *Registry) Stop(now time.Time) {
-	r.closeRooms(now, func(rm *room) bool { return !rm.refereed() })
-}
-
-// Close is Stop for refereed rooms too.
-func (r *Registry) Close(now time.Time) {
-	r.closeRooms(now, func(*room) bool { return true })
-}
-
-func (r *Registry) closeRooms(now time.Time, which func(*room) bool) {
 	r.Advance(now)
+	r.closeRoomsThatCanMove()
+}
+
+func (r *Registry) closeRoomsThatCanMove() {
+	r.closeRooms(func(rm *room) bool { return !rm.refereed() && !rm.relaying() })
+	if r.relaysInUse > 0 {
+		r.after(&r.stopAgain, time.Second, r.closeRoomsThatCanMove)
+	}
+}
+
+// Close is Stop for every room.
+func (r *Registry) Close(now time.Time) {
+	r.Advance(now)
+	r.closeRooms(func(*room) bool { return true })
+}
+
+func (r *Registry) closeRooms(which func(*room) bool) {
 	r.stopping = true
 	oldestFirst := func(a, b *room) int { return cmp.Compare(a.id, b.id) }
 	for _, rm := range slices.SortedFunc(maps.Values(r.rooms), oldestFirst) {
@@ -158,15 +172,17 @@ type Stats struct {
 	Waiting                        int // for a quick match
 	Connections                    int // not counting referees
 	Addresses                      int
-	RoomsOpened                    uint64
-	Refusals                       map[string]uint64
+	// Relays is how many directions of links go through the server's WebSockets.
+	Relays      int
+	RoomsOpened uint64
+	Refusals    map[string]uint64
 }
 
 // Stats returns this server's own figures, not its cluster's.
 func (r *Registry) Stats() Stats {
 	return Stats{
 		Rooms: len(r.rooms), PublicRooms: len(r.listed), RefereedRooms: r.referees.all.rooms, RefereedMatches: r.referees.all.matches,
-		Waiting: len(r.waiting), Connections: len(r.conns) - r.referees.all.rooms, Addresses: len(r.usage),
+		Waiting: len(r.waiting), Connections: len(r.conns) - r.referees.all.rooms, Addresses: len(r.usage), Relays: r.relaysInUse,
 		RoomsOpened: r.opened, Refusals: maps.Clone(r.refusals),
 	}
 }

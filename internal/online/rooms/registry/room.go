@@ -36,6 +36,7 @@ type seat struct {
 	instance   string
 	rejoined   bool
 	inProcess  bool
+	relays     bool
 	conn       *conn // nil while the holder is away
 }
 
@@ -136,8 +137,8 @@ func (r *Registry) sit(c *conn, rm *room, n int) {
 	if st.instance != hello.Instance {
 		st.rejoined = !isNew && !hello.Redial
 	}
-	st.held, st.instance, st.inProcess, st.conn = true, hello.Instance, c.InProcess, c
-	c.state, c.room, c.seat, c.hello = seated, rm, n, rooms.Message{Acks: hello.Acks}
+	st.held, st.instance, st.inProcess, st.relays, st.conn = true, hello.Instance, c.InProcess, hello.Relays, c
+	c.state, c.room, c.seat, c.hello = seated, rm, n, rooms.Message{Acks: hello.Acks, Relays: hello.Relays}
 	// A guest that does not ack makes an offer at once, but such a host says nothing.
 	c.unconfirmed = isNew && (hello.Acks || n != rooms.HostSeat)
 	if n == rm.hub && (hello.Redial || isNew) {
@@ -146,7 +147,7 @@ func (r *Registry) sit(c *conn, rm *room, n int) {
 	token := rooms.Token{Code: rm.code, Seat: n, Generation: st.generation}.SignedBy(rm.secret)
 	r.send(c, rooms.Message{
 		Type: rooms.TypeWelcome, Version: rooms.Version, Code: rm.code, Seat: n, Players: rm.players, Token: token.String(),
-		ICEServers: r.iceServers(c), Refereed: rm.refereed(), Public: r.listed[rm], Title: rm.listing.Title,
+		ICEServers: r.iceServers(c), Refereed: rm.refereed(), Public: r.listed[rm], Title: rm.listing.Title, Relays: hello.Relays,
 	})
 	for other, peer := range rm.peers(n) {
 		r.introduce(c, other, isNew)
@@ -165,6 +166,7 @@ func (r *Registry) introduce(c *conn, n int, isNew bool) {
 	rm, st := c.room, c.room.seats[n]
 	p := rooms.Peer{Seat: n, Instance: st.instance, Rejoined: st.rejoined, AwaitsOffer: n == rm.hub || c.seat != rm.hub && c.seat > n}
 	p.New = isNew && (n == rm.hub || c.seat == rm.hub && n != rooms.HostSeat)
+	p.Relays = st.relays && c.hello.Relays
 	if st.inProcess {
 		p.Address = c.UDPAddress
 	}
@@ -206,10 +208,13 @@ func (r *Registry) handle(c *conn, m rooms.Message) {
 	}
 	target := rm.seatOf(m.Peer)
 	isHub := c.seat == rm.hub && rm.queue == ""
+	reachable := target != nil && target.conn != nil && rm.linked(c.seat, m.Peer.Seat)
 	switch {
 	case m.Type == rooms.TypePing:
 		r.send(c, rooms.Message{Type: rooms.TypePong, ICEServers: r.iceServers(c)})
-	case m.Type == rooms.TypeSignal && target != nil && target.conn != nil && rm.linked(c.seat, m.Peer.Seat):
+	case m.Type == rooms.TypeRelay && reachable:
+		r.passRelay(c, target.conn, m)
+	case m.Type == rooms.TypeSignal && reachable:
 		from := rooms.Peer{Seat: c.seat, Instance: rm.seats[c.seat].instance}
 		r.send(target.conn, rooms.Message{Type: rooms.TypeSignal, Peer: from, Data: m.Data})
 	case m.Type == rooms.TypeLock && isHub:
@@ -244,6 +249,11 @@ func (r *Registry) freeSeat(rm *room, n int, fate tokenFate) {
 		r.hangUp(st.conn, rooms.RefuseReleased.Message())
 	}
 	r.tellPeers(rm, n, left)
+	for _, peer := range rm.peers(n) {
+		if peer.conn != nil {
+			r.endRelay(peer.conn, n)
+		}
+	}
 	*st = seat{generation: st.generation}
 	if fate == voidToken {
 		st.generation++
