@@ -7,6 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/netp2p"
 )
 
@@ -59,8 +60,8 @@ func (l *Link) Spectator() bool {
 	return l.peer.Seat >= rooms.MaxPlayers && l.peer.Seat < rooms.RefereeSeat
 }
 
-func (l *Link) Rejoined() bool { return l.peer.Rejoined }
-func (l *Link) Relayed() bool  { return false }
+func (l *Link) Rejoined() bool      { return l.peer.Rejoined }
+func (l *Link) Route() routes.Route { return routes.Direct }
 
 func (l *Link) Send(data []byte) error {
 	if len(data) > netp2p.MaxPacket {
