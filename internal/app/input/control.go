@@ -33,6 +33,10 @@ const (
 	PadLeftStickRight
 	PadLeftStickUp
 	PadLeftStickDown
+	PadRightStickLeft
+	PadRightStickRight
+	PadRightStickUp
+	PadRightStickDown
 
 	rawButton    = PadLeftStickLeft + 2*standardAxes
 	rawAxis      = rawButton + maxButtons
@@ -42,7 +46,7 @@ const (
 const (
 	standardAxes = 4
 	maxButtons   = 32
-	maxAxes      = 8
+	maxAxes      = 16
 )
 
 var standardNames = [rawButton]string{

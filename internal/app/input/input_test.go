@@ -21,9 +21,15 @@ type desk struct {
 func newDesk() *desk { return &desk{Controller: Controller{Seat: Alone}, bindings: DefaultBindings()} }
 
 func (d *desk) frame() {
-	d.devices.Update(&d.Reading)
+	d.devices.Update(&d.Reading, &d.bindings, time.Second/60)
 	d.Listen(&d.devices, &d.bindings)
 	d.Struck = Keys{}
+}
+
+func (d *desk) plugIn(pad PadReading) {
+	pad.Plugged = true
+	d.Pads[0] = pad
+	d.frame()
 }
 
 func (d *desk) hold(keys ...Key) {
@@ -146,7 +152,8 @@ func TestSharedSeatsDoNotOverlap(t *testing.T) {
 	for player, want := range []sim.Input{sim.Left | sim.Light, sim.Right | sim.Heavy | sim.Throw} {
 		d := newDesk()
 		d.Seat = Shared()[player]
-		d.Pads[0] = PadReading{Plugged: true, Standard: true, Buttons: 1 << PadA}
+		d.plugIn(PadReading{Standard: true})
+		d.Pads[0].Buttons = 1 << PadA
 		d.hold(KeyA, KeyJ, KeyArrowRight, KeyNumpad2)
 		d.want(t, want)
 	}
@@ -164,6 +171,11 @@ func TestPadPluggedAndUnplugged(t *testing.T) {
 			if control, ok := d.devices.Pads[2].Struck(); ok || !d.devices.Pads[2].Arrived {
 				t.Errorf("on arrival: struck %v %v, arrived %v", control, ok, d.devices.Pads[2].Arrived)
 			}
+			d.want(t, 0)
+			d.Pads[2].Buttons, d.Pads[2].Axes[0] = 0, 0
+			d.frame()
+			d.Pads[2] = pad
+			d.frame()
 			d.want(t, sim.Left|sim.Light)
 			d.Pads[2] = PadReading{}
 			d.frame()
@@ -177,12 +189,19 @@ func TestPadPluggedAndUnplugged(t *testing.T) {
 
 func TestPadsKeepTheirPlaces(t *testing.T) {
 	var r Reading
-	r.SeatPads([]int{0, 1})
-	r.SeatPads([]int{1})
+	seat := func(ids ...int) {
+		var found []PadReading
+		for _, id := range ids {
+			found = append(found, PadReading{Plugged: true, Standard: true, ID: id})
+		}
+		r.SeatPads(found)
+	}
+	seat(0, 1)
+	seat(1)
 	if r.Pads[0].Plugged || r.Pads[1].ID != 1 {
 		t.Fatalf("after unplugging the first: %+v", r.Pads)
 	}
-	r.SeatPads([]int{1, 7, 8, 9, 10})
+	seat(1, 7, 8, 9, 10)
 	for i, want := range []int{7, 1, 8, 9} {
 		if !r.Pads[i].Plugged || r.Pads[i].ID != want {
 			t.Errorf("place %d has %+v, want id %d", i, r.Pads[i], want)

@@ -23,7 +23,7 @@ func TestTouchPlaysTheFirstPlayer(t *testing.T) {
 		{"one of them kept", TouchReading{Held: sim.Heavy}, sim.Heavy},
 		{"nothing", TouchReading{}, 0},
 	} {
-		devices.Update(&Reading{Touch: frame.touch})
+		devices.Update(&Reading{Touch: frame.touch}, &bindings, 0)
 		first.Listen(&devices, &bindings)
 		second.Listen(&devices, &bindings)
 		if got, other := first.Take(), second.Take(); got != frame.want || other != 0 {

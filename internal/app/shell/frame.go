@@ -33,7 +33,7 @@ func (f *Frame) advance(now time.Time, reading *input.Reading, typing bool) {
 	f.Now, f.Elapsed = now, now.Sub(f.Now)
 	f.Seconds += f.Elapsed.Seconds()
 	d := &f.Devices
-	d.Update(reading)
+	d.Update(reading, f.bindings, f.Elapsed)
 	f.Said = f.navigator.Commands(d, f.bindings, f.Elapsed, typing)
 
 	var notches float64
@@ -69,7 +69,8 @@ func (f *Frame) Ease(since, seconds float64) float64 {
 	return 1 - left*left*left
 }
 
-// KeyCaps names keys as this keyboard does.
+// KeyCaps names keys as this keyboard does. Call it only while drawing: it waits
+// for the window's thread, which a Tick must never do.
 func KeyCaps(keys []input.Key) (caps []string) {
 	for _, key := range keys {
 		switch label := key.Cap(ebiten.KeyName(hardwareKeys[key])); label {
@@ -84,17 +85,12 @@ func KeyCaps(keys []input.Key) (caps []string) {
 	return caps
 }
 
-// PadCaps names an action's controls on the kind of pad that a seat holds.
+// PadCaps names an action's controls as they are pressed on the pad that a seat holds.
 func (f *Frame) PadCaps(seat input.Seat, action input.Action) (caps []string) {
-	standard := true
-	for i := range f.Devices.Pads {
-		if pad := &f.Devices.Pads[i]; pad.Plugged && seat.Has(input.FirstPad<<i) {
-			standard = pad.Standard
-		}
-	}
+	pad := f.Devices.PadOf(seat)
 	for _, control := range f.bindings.Pad[action] {
-		if control.Standard() == standard {
-			caps = append(caps, control.String())
+		if pad.Has(control) {
+			caps = append(caps, pad.Name(control))
 		}
 	}
 	return caps

@@ -33,16 +33,11 @@ func Poll(r *input.Reading) {
 	_, r.Mouse.Wheel = ebiten.Wheel()
 
 	var room [4 * input.MaxPads]ebiten.GamepadID
-	ids := make([]int, 0, len(room))
+	pads := make([]input.PadReading, 0, len(room))
 	for _, id := range ebiten.AppendGamepadIDs(room[:0]) {
-		ids = append(ids, int(id))
+		pads = append(pads, pollPad(id))
 	}
-	r.SeatPads(ids)
-	for i := range r.Pads {
-		if r.Pads[i].Plugged {
-			r.Pads[i] = pollPad(ebiten.GamepadID(r.Pads[i].ID))
-		}
-	}
+	r.SeatPads(pads)
 }
 
 func pollPad(id ebiten.GamepadID) input.PadReading {
@@ -51,10 +46,21 @@ func pollPad(id ebiten.GamepadID) input.PadReading {
 		for button := range ebiten.StandardGamepadButtonMax + 1 {
 			if ebiten.IsStandardGamepadButtonPressed(id, button) {
 				p.Buttons |= 1 << button
+			} else if !ebiten.IsStandardGamepadButtonAvailable(id, button) {
+				p.Lacks |= 1 << button
 			}
 		}
 		for axis := range ebiten.StandardGamepadAxisMax + 1 {
 			p.Axes[axis] = ebiten.StandardGamepadAxisValue(id, axis)
+			if !ebiten.IsStandardGamepadAxisAvailable(id, axis) {
+				p.Lacks |= 0b11 << (int(input.PadLeftStickLeft) + 2*int(axis))
+			}
+		}
+		firstOfHat := ebiten.GamepadButton(ebiten.GamepadButtonCount(id) - 4)
+		for bit := range ebiten.GamepadButton(4) {
+			if firstOfHat >= 0 && ebiten.IsGamepadButtonPressed(id, firstOfHat+bit) {
+				p.Hat |= 1 << bit
+			}
 		}
 		return p
 	}

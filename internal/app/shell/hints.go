@@ -71,7 +71,7 @@ func (f *Frame) Footer(b *ui.Batch) HintRow {
 func (r HintRow) Add(s Shortcut, does string) HintRow {
 	f, label := r.frame, s.KeyCap
 	if f.Devices.PadInUse {
-		label = s.PadCap
+		label = f.padCap(s)
 	}
 	var width float64
 	if does == "" {
@@ -82,6 +82,16 @@ func (r HintRow) Add(s Shortcut, does string) HintRow {
 	f.hints = append(f.hints, hint{s, ui.Rect{X: r.X - 2, Y: r.Y - 14, W: width, H: 28}})
 	r.X += width
 	return r
+}
+
+// padCap is a shortcut's PadCap, or what stands in for that button on the pad in use.
+func (f *Frame) padCap(s Shortcut) string {
+	for _, control := range [...]input.Control{input.PadA, input.PadB, input.PadX, input.PadY, input.PadRB, input.PadStart} {
+		if control.String() == s.PadCap {
+			return f.Devices.PadOf(input.AllPads).Name(control)
+		}
+	}
+	return s.PadCap
 }
 
 // Use adds the hint for the item that has a menu's focus.
