@@ -5,9 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall/js"
-	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -34,8 +32,6 @@ type webPage struct {
 	*window
 	js, touch, events js.Value
 
-	// busy keeps a beat out of a frame that is waiting for something.
-	busy sync.Mutex
 	// What the page was last told.
 	screen, focus string
 	// The picture's place in the page, and its own pixels to one of the page's.
@@ -46,35 +42,29 @@ type webPage struct {
 	full    bool
 }
 
-func (w *window) onPlatform() ebiten.Game {
+func (w *window) run() error {
 	page := js.Global().Get("backstep")
 	p := &webPage{window: w, js: page, touch: page.Get("touch"), events: page.Get("events")}
 	w.amend = p.amend
 	page.Call("started", js.FuncOf(func(js.Value, []js.Value) any {
-		go p.beat()
+		go p.betweenFrames(p.beatHidden)
 		return nil
 	}))
-	return p
+	return runWindow(p)
 }
 
 func (p *webPage) Update() error {
-	p.busy.Lock()
-	defer p.busy.Unlock()
 	if err := p.window.Update(); err != nil {
 		return err
 	}
+	p.busy.Lock()
+	defer p.busy.Unlock()
 	if full := ebiten.IsFullscreen(); full != p.full {
 		p.full, p.fullscreen, p.game.shell.Settings.Fullscreen = full, full, full
 	}
 	p.game.shell.Art.Hurry(p.game.shell.Loading)
 	p.report()
 	return nil
-}
-
-func (p *webPage) Draw(screen *ebiten.Image) {
-	p.busy.Lock()
-	defer p.busy.Unlock()
-	p.window.Draw(screen)
 }
 
 func (p *webPage) Layout(width, height int) (int, int) {
@@ -85,25 +75,14 @@ func (p *webPage) Layout(width, height int) (int, int) {
 	return w, h
 }
 
-// beat stands in for a frame while the tab is hidden, so that an online match
-// goes on, with this player's hands off the controls. A local one pauses itself.
-func (p *webPage) beat() {
-	if !p.busy.TryLock() {
-		return
-	}
-	defer p.busy.Unlock()
-	if p.game == nil || p.game.shell.Top() == nil {
-		return
-	}
+// beatHidden is the beat of a hidden tab, which the page's worker times.
+func (p *webPage) beatHidden() {
 	sh := p.game.shell
-	idle := input.Reading{Unfocused: true, Mouse: input.Mouse{X: sh.Devices.Mouse.X, Y: sh.Devices.Mouse.Y}}
-	for i, pad := range p.reading.Pads {
-		idle.Pads[i] = input.PadReading{Plugged: pad.Plugged, Standard: pad.Standard, ID: pad.ID}
+	if sh.Top() == nil {
+		return
 	}
-	// Art is painted only for frames that are drawn, and nobody should wait for it.
-	sh.Loading = false
 	sh.Art.Hurry(false)
-	sh.Tick(time.Now(), &idle)
+	p.beat(true)
 	// The effects stay, to say that a rival has come.
 	v := sh.Settings.Volume
 	sh.Mixer.SetVolume(float64(v.Master)/settings.MaxVolume, 0, float64(v.Effects)/settings.MaxVolume)

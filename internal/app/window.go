@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -38,7 +39,7 @@ func Run(ctx context.Context, request launch.Request) error {
 	// With no display Ebitengine would take over Linux's framebuffer, where it reads no keys.
 	err := errNoDisplay
 	if runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" {
-		err = runWindow(w.onPlatform())
+		err = w.run()
 	}
 	if !opened {
 		return noWindow(err)
@@ -92,9 +93,16 @@ func runWindow(w ebiten.Game) error {
 type window struct {
 	// open is put off until there is a window, so that with no display no room
 	// is opened and no recording begun.
-	open                     func() (*game, error)
-	game                     *game
-	reading                  input.Reading
+	open func() (*game, error)
+
+	// busy guards what a beat shares with the frames. It is never held while
+	// waiting for the window's thread.
+	busy    sync.Mutex
+	game    *game
+	reading input.Reading
+	frameAt time.Time
+
+	polled                   input.Reading
 	fullscreen, cursorHidden bool
 	// amend adds what a web page knows to each reading.
 	amend func(*input.Reading)
@@ -103,26 +111,20 @@ type window struct {
 // cursorSeconds is how long a mouse lies still before its cursor is hidden.
 const cursorSeconds = 3
 
-func (w *window) Update() (err error) {
-	if w.game == nil {
-		if w.game, err = w.open(); err != nil {
-			return err
-		}
+func (w *window) Update() error {
+	shell.Poll(&w.polled)
+	fullscreen, mouseIdle, err := w.tick()
+	if err != nil {
+		return err
 	}
-	shell.Poll(&w.reading)
-	if w.amend != nil {
-		w.amend(&w.reading)
+	if fullscreen != w.fullscreen {
+		w.fullscreen = fullscreen
+		ebiten.SetFullscreen(fullscreen)
 	}
-	if !w.game.shell.Tick(time.Now(), &w.reading) {
-		return ebiten.Termination
-	}
-	if want := w.game.shell.Settings.Fullscreen; want != w.fullscreen {
-		w.fullscreen = want
-		ebiten.SetFullscreen(want)
-	}
-	if idle := w.game.shell.MouseIdle() > cursorSeconds; idle != w.cursorHidden {
+	if mouseIdle != w.cursorHidden {
+		w.cursorHidden = mouseIdle
 		mode := ebiten.CursorModeVisible
-		if w.cursorHidden = idle; idle {
+		if mouseIdle {
 			mode = ebiten.CursorModeHidden
 		}
 		ebiten.SetCursorMode(mode)
@@ -130,7 +132,29 @@ func (w *window) Update() (err error) {
 	return nil
 }
 
+// tick gives the game a frame's reading, and returns what it wants of the window.
+func (w *window) tick() (fullscreen, mouseIdle bool, err error) {
+	w.busy.Lock()
+	defer w.busy.Unlock()
+	if w.game == nil {
+		if w.game, err = w.open(); err != nil {
+			return false, false, err
+		}
+	}
+	w.reading, w.frameAt = w.polled, time.Now()
+	if w.amend != nil {
+		w.amend(&w.reading)
+	}
+	sh := w.game.shell
+	if !sh.Tick(w.frameAt, &w.reading) {
+		return false, false, ebiten.Termination
+	}
+	return sh.Settings.Fullscreen, sh.MouseIdle() > cursorSeconds, nil
+}
+
 func (w *window) Draw(screen *ebiten.Image) {
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	if w.game != nil {
 		w.game.shell.Paint(screen)
 	}

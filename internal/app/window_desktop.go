@@ -3,13 +3,21 @@
 package app
 
 import (
-	"github.com/hajimehoshi/ebiten/v2"
+	"context"
+	"sync"
 
 	"github.com/backstep-game/backstep/internal/server/web"
 )
 
-// onPlatform adds nothing on a desktop. See page_js.go.
-func (w *window) onPlatform() ebiten.Game { return w }
+// run returns once the window has closed and the beats have stopped. See page_js.go for a browser's.
+func (w *window) run() error {
+	var beats sync.WaitGroup
+	defer beats.Wait()
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	beats.Go(func() { w.beatWhileStalled(ctx) })
+	return runWindow(w)
+}
 
 // servesBrowsers says that an invite to this game can be opened as a page.
 var servesBrowsers = web.Built

@@ -74,6 +74,12 @@ func (g *Screens) Run() {
 	}
 }
 
+// Busy reports whether a room is open, or is still saying goodbye.
+func (g *Screens) Busy() bool {
+	_, open := shell.Find[*room](g.Shell)
+	return open || len(g.leaving) > 0
+}
+
 // maxInvite is the longest invite or code that can be typed or pasted, in characters.
 const maxInvite = 1000
 
