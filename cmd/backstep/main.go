@@ -13,6 +13,9 @@ import (
 )
 
 func main() {
+	if status, ran := runWithoutConsole(os.Args[1:]); ran {
+		os.Exit(status)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first Ctrl-C says goodbye and saves; a second one kills.
 	context.AfterFunc(ctx, stop)
