@@ -93,16 +93,24 @@ type otoSpeaker struct {
 
 func (s otoSpeaker) Err() error { return s.context.Err() }
 
+// buffers returns the size of the device's buffer on a system, where 0 is oto's
+// own, and how many samples the player holds. That is at least as much as the
+// device takes at once, or every gulp would end in a gap. Both delay each hit,
+// so both are small.
+func buffers(system string) (device time.Duration, held int) {
+	switch system {
+	case "js": // A page served over plain HTTP needs a power of two, as oto's default is.
+		return 0, 2048
+	case "darwin": // oto found that a Mac needs its default, four buffers of 1,536 samples.
+		return 0, 2048
+	}
+	return 20 * time.Millisecond, synth.Rate / 50
+}
+
 // openOto uses oto directly, because Ebitengine's audio package ends the game
 // when there is no device.
 func openOto(ctx context.Context, source stream) (speaker, error) {
-	// The player holds at least as much as the device takes at once, or every gulp
-	// would end in a gap. Both delay each hit, so both are small.
-	buffer, held := 20*time.Millisecond, synth.Rate/50
-	if runtime.GOOS == "js" {
-		// A page served over plain HTTP needs a power of two, as oto's default is.
-		buffer, held = 0, 2048
-	}
+	buffer, held := buffers(runtime.GOOS)
 	noALSA := hushALSA()
 	device, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: synth.Rate, ChannelCount: 2, Format: oto.FormatFloat32LE,
@@ -119,6 +127,7 @@ func openOto(ctx context.Context, source stream) (speaker, error) {
 	if err := device.Err(); err != nil {
 		return nil, cmp.Or(noALSA, fmt.Errorf("no sound device would open (%w)", err))
 	}
+	resumeAfterInterruptions(device)
 	player := device.NewPlayer(source)
 	player.SetBufferSize(held * sampleBytes)
 	player.Play()

@@ -144,6 +144,24 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	b.reach("watch")
 }
 
+func TestAnUnknownSticksHatWorksTheMenus(t *testing.T) {
+	b := newTab(t)
+	b.prepare(fakePad + `pad.mapping = ""; pad.axes = [-1, -1, 0, 0, 0, 0, 0, 0, 0, 9 / 7];`)
+	b.open(serve(t))
+	b.reach("title")
+	b.push(7) // which gives it a place
+	if focus := b.focus(); focus != "Play the CPU" {
+		t.Fatalf("stuck axes moved the menu to %q", focus)
+	}
+	for _, hat := range []string{"1 / 7", "9 / 7"} { // down, and at rest
+		eval[float64](b, "pad.axes[9] = "+hat)
+		b.frames(3)
+	}
+	if focus := b.focus(); focus != "Host online" {
+		t.Errorf("down on the hat led to %q", focus)
+	}
+}
+
 func TestReplayFromTheServer(t *testing.T) {
 	b, file := newTab(t), filepath.Join(t.TempDir(), "final.bsr")
 	run(t, "local", "--headless", "--player", "bot:1", "--player", "bot:2", "--record", file)
@@ -174,6 +192,12 @@ func TestReplayFromTheServer(t *testing.T) {
 // listen keeps the loudest sample that the game has played.
 const listen = `
 	window.loudest = 0;
+	window.AudioContext = class extends AudioContext {
+		constructor(options) {
+			super(options);
+			window.speaker = this;
+		}
+	};
 	const copy = AudioBuffer.prototype.copyToChannel;
 	AudioBuffer.prototype.copyToChannel = function (samples, ...rest) {
 		loudest = Math.max(loudest, ...samples);
@@ -209,6 +233,18 @@ func TestPhone(t *testing.T) {
 	b.tap(b.centre("back"))
 	b.reach("title")
 	until(t, "sound", func() bool { return eval[float64](b, "loudest") > 0.01 })
+	// An iPhone stops the sound for another app, and may want a tap to start it again.
+	for what, comeBack := range map[string]func(){
+		"coming back": func() { eval[bool](b, `document.dispatchEvent(new Event("visibilitychange"))`) },
+		"a tap":       func() { b.tap(b.place(920, 300)) },
+	} {
+		eval[bool](b, `speaker.suspend(); true`)
+		until(t, "silence", func() bool { return eval[string](b, "speaker.state") == "suspended" })
+		b.frames(10)
+		eval[int](b, "loudest = 0")
+		comeBack()
+		until(t, "sound after "+what, func() bool { return eval[bool](b, `speaker.state === "running" && loudest > 0.01`) })
+	}
 
 	b.do(chromedp.Reload())
 	b.reach("title")
