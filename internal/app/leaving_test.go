@@ -110,7 +110,7 @@ func TestTourTheHostLeaves(t *testing.T) {
 	})
 }
 
-func TestTourAHostWhoHasGoneAndAPageThatCannotHost(t *testing.T) {
+func TestAHostWhoHasGoneAndAPageThatCannotHost(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		two.host.game.online.Host(netplay.Room{Server: two.serve()})
 		invite := two.host.inviteOnceOpen()
@@ -125,7 +125,7 @@ func TestTourAHostWhoHasGoneAndAPageThatCannotHost(t *testing.T) {
 	})
 }
 
-func TestTourAServerThatStopsAndComesBack(t *testing.T) {
+func TestAServerThatStopsAndComesBack(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, machine := two.host, two.internet.Machine(virtualnet.Public, virtualnet.Line{})
 		server := two.serveOn(machine)
@@ -149,7 +149,7 @@ func TestTourAServerThatStopsAndComesBack(t *testing.T) {
 	})
 }
 
-func TestTourAQuickMatchWhoseRivalLeavesOffersAnother(t *testing.T) {
+func TestAQuickMatchWhoseRivalLeavesOffersAnother(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		server := two.serve()
 		for _, p := range []*player{two.host, two.guest} {
@@ -163,5 +163,17 @@ func TestTourAQuickMatchWhoseRivalLeavesOffersAnother(t *testing.T) {
 		two.host.pick("Find another match")
 		two.guest.pick("Lobby", "Quick match")
 		reach[*selection.Screen](two.host)
+	})
+}
+
+func TestARoomWhosePortIsTakenOpensOnceItIsFree(t *testing.T) {
+	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
+		two.host.inviteOnceOpen()
+		second := two.add(launch.Request{Screen: launch.Host, Room: netplay.Room{Listen: ":7777"}}, two.hostMachine)
+		second.isTold(failure.PortTaken, "7777", "Try again")
+		two.host.tap(input.KeyEscape)
+		second.wait(3 * sim.FrameRate)
+		second.pick("Try again")
+		second.await("Waiting for a challenger")
 	})
 }
