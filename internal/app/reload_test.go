@@ -179,6 +179,11 @@ func TestTourALateReturnIsToldThatTheMatchIsOver(t *testing.T) {
 				if took := time.Since(began); took > time.Duration(seconds+1)*time.Second {
 					late.Errorf("a countdown of %d took %v", seconds, took)
 				}
+				if test == "guest" {
+					late.wait(40)
+					late.pick("Go back to the room")
+					reach[*selection.Screen](late)
+				}
 			})
 		})
 	}

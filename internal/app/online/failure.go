@@ -76,6 +76,8 @@ func (r *room) again(why *failure.Failure) (label string, do func()) {
 		return "Make a new offer", g.makeOffer
 	case r.way == byCode:
 		return "Answer a new offer", g.askOffer
+	case !r.hosting() && why.Cause == failure.MatchOver:
+		return "Go back to the room", func() { g.join(r.invite, r.watch) }
 	case !r.hosting():
 		return "Try again", func() { g.join(r.invite, r.watch) }
 	case r.party.Invite() == "":

@@ -107,7 +107,7 @@ func (r *room) advice() string {
 	port, refusal := r.party.Port()
 	switch {
 	case r.party.ComingBack():
-		return "Your game was restarted, and is taking its seat back. The others wait for it until the count runs out."
+		return "Taking your seat back. Play goes on from where it stopped, if the others are still there."
 	case r.way == byQueue:
 		return "The server pairs you with the next player who has the same version and fighters."
 	case r.way == byCode && r.hosting():
