@@ -146,7 +146,7 @@ func TestTheBrowserGameHasNoServerInIt(t *testing.T) {
 // Everything else can be run and tested with no display.
 func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
 	allowed := []string{
-		"./cmd/", "./examples/draw", "./render", "./internal/draw/gameart", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/app/menu",
+		"./cmd/", "./examples/draw", "./render", "./internal/draw/gameart", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/draw/qrcode", "./internal/app/menu",
 		"./internal/app/console", "./internal/tools/screenshots",
 	}
 	for pkg, imports := range dependencies(t) {

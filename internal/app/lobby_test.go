@@ -242,3 +242,28 @@ func TestTourCodes(t *testing.T) {
 		}
 	})
 }
+
+func TestJoinTakesABareCodeOnTheKnownServer(t *testing.T) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+		guest, server := two.guest, two.serve()
+		host := two.add(launch.Request{Screen: launch.Host, Room: netplay.Room{Server: server, Code: "DOJO"}}, nil)
+		host.inviteOnceOpen()
+		watchByCode := func(p *player) {
+			p.pick("Join online")
+			p.write("dojo")
+			p.click("Watch")
+		}
+		watchByCode(guest)
+		guest.sees("a code alone needs a server")
+		guest.tap(input.KeyEscape)
+		guest.toLobby(server)
+		guest.tap(input.KeyEscape)
+		watchByCode(guest)
+		guest.await("Waiting for a match to watch")
+
+		// A page's own server is given to it like this.
+		page := two.add(launch.Request{Room: netplay.Room{Server: server}}, nil)
+		watchByCode(page)
+		page.await("Waiting for a match to watch")
+	})
+}

@@ -170,7 +170,7 @@ func openElsewhere(text string, watch bool) bool {
 	if err != nil || strings.HasPrefix(text, js.Global().Get("backstep").Get("request").Get("server").String()+"/r/") {
 		return false
 	}
-	address := invite.String()
+	address := rooms.Invite{Server: invite.Server, Code: invite.Code}.String()
 	if watch {
 		address += "?spectate"
 	}

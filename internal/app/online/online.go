@@ -3,6 +3,8 @@
 package online
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/app/menu"
@@ -152,7 +154,10 @@ func (g *Screens) AskInvite() {
 			if netp2p.IsOffer(text) && !spectate {
 				return g.answerOffer(text)
 			}
-			invite, err := rooms.ParseInvite(text)
+			invite, err := rooms.ParseInviteOrCode(text, g.server())
+			if errors.Is(err, rooms.ErrBareCode) {
+				return fmt.Errorf("%w, which you can name in the Lobby", err)
+			}
 			if err == nil {
 				g.join(invite.String(), spectate)
 			}
@@ -162,6 +167,9 @@ func (g *Screens) AskInvite() {
 	e := &shell.Entry{
 		Title: "Join", Question: "Type or paste the invite that your friend sent you.", Blank: "http://HOST:PORT/r/CODE",
 		Field: menu.Field{Limit: maxInvite}, Verbs: []shell.Verb{{Label: "Join", Do: join(false)}, {Label: "Watch", Do: join(true)}},
+	}
+	if g.server() != "" {
+		e.Question = "Type or paste your friend's invite, or just the code of a room on your server."
 	}
 	e.Field.Insert(g.lastInvite)
 	g.inviteEntry = e

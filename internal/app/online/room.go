@@ -57,6 +57,8 @@ type room struct {
 	selecting *selection.Screen
 	fight     *fight.Screen
 
+	sharing sharing
+
 	since  float64 // when its own page last came up
 	newsAt float64
 	menu   menu.Menu
@@ -124,6 +126,7 @@ func (r *room) hear(notice party.Notice) {
 	case party.MatchBegan:
 		r.showMatch()
 	case party.InviteChanged:
+		r.sharing = newSharing(r.party, r.way)
 		r.refreshMenu()
 	case party.News:
 		r.newsAt = r.shell.Seconds

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,8 +42,14 @@ func (r *room) noun() string {
 
 // refreshMenu leaves the focus where it is unless the items have changed.
 func (r *room) refreshMenu() {
-	if items := r.waitItems(); len(items) != len(r.menu.Items) {
-		r.menu.Items, r.menu.At = items, 0
+	items := r.waitItems()
+	if slices.EqualFunc(items, r.menu.Items, func(a, b menu.Item) bool { return a.Label == b.Label }) {
+		return
+	}
+	r.menu.Items, r.menu.At = items, 0
+	r.menu.Box.H, r.menu.Gap = 34, 10
+	if len(items) > 3 {
+		r.menu.Box.H, r.menu.Gap = 29, 6
 	}
 }
 
@@ -69,15 +76,18 @@ func (r *room) waitItems() []menu.Item {
 	}
 	if r.party.LocalOnly() && r.where.Server == "" && port() != runner.PortOpen {
 		items = append(items, menu.Item{
-			Label: "Open my router's port", Help: "Asks your router, by UPnP, to let friends in until the room closes.", Do: r.party.OpenPort,
+			Label: "Open my router's port", Help: "Asks your router to let friends in until the room closes.", Do: r.party.OpenPort,
 			Disabled: func() bool { return port() == runner.PortOpening },
 		})
+	}
+	if len(r.sharing.forms) > 1 {
+		items = append(items, r.sharing.item())
 	}
 	return append(items, menu.Item{Label: "Close the room", Do: r.shell.Pop})
 }
 
 func (r *room) copyInvite() {
-	if invite := r.party.Invite(); invite != "" {
+	if invite := r.sharing.shown().invite; invite != "" {
 		r.shell.CopyText(r.noun(), invite)
 	}
 }
@@ -126,6 +136,8 @@ func (r *room) advice() string {
 		return ""
 	case port == runner.PortOpening:
 		return "Asking your router…"
+	case r.sharing.shown().audience != "":
+		return r.howToJoin() + "\n" + r.sharing.shown().audience
 	case port == runner.PortOpen:
 		return "Your router opened the port, so friends can join from the internet.\nThe invite has changed: copy it again."
 	case port == runner.PortRefused:
@@ -177,7 +189,7 @@ func (r *room) Draw(b *ui.Batch) {
 	case r.way == byCode:
 		heading, text = "No server", r.party.Invite()
 	case r.hosting():
-		heading, text = "Host", r.party.Invite()
+		heading, text = "Host", r.sharing.shown().invite
 	case r.party.Spectating():
 		heading = "Watch"
 	}
@@ -210,6 +222,9 @@ func (r *room) Draw(b *ui.Batch) {
 		return
 	}
 	r.menu.Draw(b)
+	if r.shares() {
+		r.sharing.draw(b)
+	}
 	switch hints := sh.Footer(b); {
 	case r.shares():
 		hints.Add(shell.AcceptKey, "Choose").Add(shell.CopyKey, "Copy").Add(shell.BackKey, "Cancel").Help(r.menu.Focused().Help)

@@ -44,7 +44,7 @@ type Network string
 const (
 	Ordinary Network = "network" // Wi-Fi or a cable
 	VPN      Network = "VPN"
-	Virtual  Network = "virtual machines" // or containers
+	Virtual  Network = "virtual" // of virtual machines or containers
 	Loopback Network = "this machine"
 )
 
@@ -69,9 +69,9 @@ func (a Address) Label() string {
 	case a.IP().Is6():
 		return "IPv6, " + a.Interface
 	case Public(a.IP()):
-		return "the internet, " + a.Interface
+		return "public, " + a.Interface
 	}
-	return "local network, " + a.Interface
+	return "LAN, " + a.Interface
 }
 
 var (

@@ -21,7 +21,8 @@ export function readAddress(address, root) {
     frames: count("frames", 1_000_000),
     timeout: count("timeout", 3600),
     invite: code ? `${server}/r/${code}` : "",
-    spectate: Boolean(code) && query.has("spectate"),
+    // An invite may end in "#" and a local address, and people add to its end.
+    spectate: Boolean(code) && (query.has("spectate") || address.hash.endsWith("?spectate")),
     host: query.has("host"),
     room: query.get("host") ?? "",
   };
