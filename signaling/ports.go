@@ -4,7 +4,6 @@ package signaling
 
 import (
 	"context"
-	"errors"
 	"net"
 	"strconv"
 	"strings"
@@ -84,14 +83,7 @@ func (*noUDP) SetReadDeadline(time.Time) error           { return nil }
 func (*noUDP) SetWriteDeadline(time.Time) error          { return nil }
 
 func listenError(address string, err error) error {
-	return neterror.New(neterror.ErrListen, err, "cannot listen on %s (%v), so try another address or port", address, rootCause(err))
-}
-
-func rootCause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
+	return neterror.New(neterror.ErrListen, err, "cannot listen on %s (%v), so try another address or port", address, neterror.Root(err))
 }
 
 // udpAddress returns where a client that dialled HOST:PORT reaches the UDP port.

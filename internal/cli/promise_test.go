@@ -30,6 +30,7 @@ var results = []struct {
 }{
 	{"match", reflect.TypeFor[match.Result](), twoBots + "--frames 5 --record a.bsr"},
 	{"--version", reflect.TypeFor[versionResult](), "--version"},
+	{"doctor", reflect.TypeFor[doctorResult](), "doctor"},
 	{"serve", reflect.TypeFor[serveResult](), "serve --listen 127.0.0.1:0 --grace 0s --log-level error"},
 	{"replay verify", reflect.TypeFor[verifyResult](), "replay verify a.bsr"},
 	{"replay diff", reflect.TypeFor[diffResult](), "replay diff a.bsr a.bsr"},

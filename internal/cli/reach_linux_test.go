@@ -23,3 +23,15 @@ func TestAHostPrintsItsOtherAddresses(t *testing.T) {
 		}
 	}
 }
+
+func TestDoctorInAHomeWithNoHairpin(t *testing.T) {
+	atHome(t)
+	lab := namespaces.New(t)
+	home := lab.Host(namespaces.PortRestricted, namespaces.Line{})
+	home.Forward(7777, 7777)
+	runUntil(home.Context(t.Context()), t, "host --headless --room "+secretCode+" --public-ip "+home.IP, "/r/")
+	invite := "http://" + home.IP + ":7777/r/" + secretCode + "#" + home.Inside
+	diagnose(home.Neighbour().Context(t.Context()), t, invite, statusFine, "network -server local room direct -relay websocket", "connection refused")
+	diagnose(lab.Host(namespaces.Symmetric, namespaces.Line{}).Context(t.Context()), t, invite, statusFine, "network server -local room direct -relay websocket", "not tried")
+	diagnose(lab.Alone().Context(t.Context()), t, "", statusNetwork, "-network port", "Connect to a network")
+}

@@ -21,13 +21,22 @@ type versionResult struct {
 	Online string `json:"online"`
 }
 
-func (versionFlag) BeforeReset(ctx *kong.Context, env *Env) error {
+func thisVersion() versionResult {
 	v := versionResult{Version: "(devel)", Sim: sim.Version, Online: netplay.OnlineVersion()}
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
 		v.Version = build.Main.Version
 	}
+	return v
+}
+
+func (v versionResult) String() string {
+	return fmt.Sprintf("backstep %s (sim %d, online %s)", v.Version, v.Sim, v.Online)
+}
+
+func (versionFlag) BeforeReset(ctx *kong.Context, env *Env) error {
+	v := thisVersion()
 	env.json = slices.ContainsFunc(ctx.Flags(), func(f *kong.Flag) bool { return f.Name == "json" && ctx.FlagValue(f) == true })
-	if err := printResult(env, v, fmt.Sprintf("backstep %s (sim %d, online %s)\n", v.Version, v.Sim, v.Online)); err != nil {
+	if err := printResult(env, v, v.String()+"\n"); err != nil {
 		return err
 	}
 	ctx.Exit(statusFine)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 )
@@ -131,7 +132,16 @@ func (f *Failure) Unwrap() error { return f.err }
 func (f *Failure) Title() string { return wordings[f.Cause].title }
 
 // Advice is whole sentences on what to do, or empty if Error has said it all.
-func (f *Failure) Advice() string { return wordings[f.Cause].advice }
+func (f *Failure) Advice() string {
+	// A page has no command line.
+	if (f.Cause == Unreachable || f.Cause == NoRoute) && runtime.GOOS != "js" {
+		return f.Remedy() + ` To learn more, run "backstep doctor" with the invite or server.`
+	}
+	return f.Remedy()
+}
+
+// Remedy is the Advice for those who have run "backstep doctor" already.
+func (f *Failure) Remedy() string { return wordings[f.Cause].advice }
 
 // Actions returns what to offer, the likeliest first.
 func (f *Failure) Actions() []Action { return wordings[f.Cause].actions }

@@ -3,7 +3,10 @@
 // errors.Is and errors.As.
 package neterror
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 type fault struct {
 	text  string
@@ -30,3 +33,11 @@ func NoRoute(tried string) error { return New(ErrNoRoute, Tried(tried), "%v (%s)
 type Tried string
 
 func (t Tried) Error() string { return string(t) }
+
+// Root returns the last of a chain of errors, such as the system's own words.
+func Root(err error) error {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}

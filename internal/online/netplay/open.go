@@ -16,9 +16,9 @@ import (
 // This file is the ways into a room. Each returns its party at once, and ending
 // its ctx only stops the opening.
 
-// gameName names us to a room server. It has no version: the handshake compares
+// GameName names us to a room server. It has no version: the handshake compares
 // those, and can say more about them.
-const gameName = "backstep"
+const GameName = "backstep"
 
 // Host opens a room.
 func Host(ctx context.Context, options Options, room Room) *Party {
@@ -91,7 +91,7 @@ func open(ctx context.Context, options Options, e entry) *Party {
 	p.runner = runner.New(runner.Config[match.Format]{
 		NewParty: func() *party.Party { return party.New(p.game, config) },
 		Request: runner.Request{Way: e.way, Invite: e.invite, Config: netp2p.Config{
-			Game: gameName, Rules: p.game.tag(), HostName: plaintext.Clean(o.Name, plaintext.MaxPlayerName), Server: e.server,
+			Game: GameName, Rules: p.game.tag(), HostName: plaintext.Clean(o.Name, plaintext.MaxPlayerName), Server: e.server,
 			Timeout: o.Timeout, ICEServers: o.ICEServers, RelayOnly: o.RelayOnly, Spectate: o.Spectate,
 		}},
 		Hosted: e.room, Rejoin: e.seat,
@@ -115,7 +115,7 @@ type Listing struct {
 // List asks a server for its public rooms. Unlike a party's calls, it blocks.
 // Its error is a *failure.Failure.
 func List(ctx context.Context, options Options, server string) ([]Listing, error) {
-	rooms, err := netp2p.List(ctx, netp2p.Config{Server: server, Game: gameName})
+	rooms, err := netp2p.List(ctx, netp2p.Config{Server: server, Game: GameName})
 	if err != nil {
 		return nil, failure.Of(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/netip"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -29,16 +30,16 @@ const (
 
 // Host opens a room on the server at a URL. Its ctx bounds only the opening.
 func Host(ctx context.Context, server string, o Options) (*Client, error) {
-	url, err := serverURL(server)
+	server, err := ServerURL(server)
 	if err != nil {
 		return nil, err
 	}
-	return dialer{server: url}.host(ctx, o)
+	return dialer{server: server}.host(ctx, o)
 }
 
 // HostInProcess is Host for a server in this process, which connect reaches.
-func HostInProcess(ctx context.Context, url string, connect func() (Conn, error), o Options) (*Client, error) {
-	return dialer{server: url, inProcess: connect}.host(ctx, o)
+func HostInProcess(ctx context.Context, server string, connect func() (Conn, error), o Options) (*Client, error) {
+	return dialer{server: server, inProcess: connect}.host(ctx, o)
 }
 
 // Join takes a seat in the room of an invite, which it reads with ParseInvite.
@@ -57,26 +58,28 @@ func Join(ctx context.Context, invite string, o Options) (*Client, error) {
 
 // Referee returns the client of a connection that a server has already put in a
 // room's RefereeSeat. It never redials.
-func Referee(ctx context.Context, url string, conn Conn, log *slog.Logger) (*Client, error) {
+func Referee(ctx context.Context, server string, conn Conn, log *slog.Logger) (*Client, error) {
 	welcome, err := ReadMessage(ctx, conn)
 	if err != nil {
 		return nil, err
 	}
-	return newClient(ctx, dialer{server: url}, conn, Message{}, welcome, log), nil
+	return newClient(ctx, dialer{server: server}, conn, Message{}, welcome, log), nil
 }
 
-func serverURL(text string) (string, error) {
-	url, ok := parseServer(text)
+// ServerURL returns a server's address, as a player typed it, in the form of Invite.Server.
+func ServerURL(text string) (string, error) {
+	server, ok := parseServer(text)
 	if !ok {
 		return "", neterror.New(neterror.ErrBadConfig, nil, "the server's address, %q, is not like http://HOST:PORT", text)
 	}
-	return url, nil
+	return server, nil
 }
 
 // dialer makes a client's connections to one server.
 type dialer struct {
 	server string
 	local  netip.Addr // the invite's Local
+	proxy  *url.URL   // nil to dial straight
 	// invited says that the address is an invite's, so it may be a player's own game.
 	invited   bool
 	inProcess func() (Conn, error) // nil for a WebSocket
@@ -123,10 +126,10 @@ func (d dialer) dial(ctx context.Context) (Conn, error) {
 }
 
 func (d dialer) dialAt(ctx context.Context, server string) (Conn, error) {
-	url := "ws" + strings.TrimPrefix(server, "http") + SocketPath
+	socket := "ws" + strings.TrimPrefix(server, "http") + SocketPath
 	var answered atomic.Bool
 	trace := &httptrace.ClientTrace{GotFirstResponseByte: func() { answered.Store(true) }}
-	ws, response, err := websocket.Dial(httptrace.WithClientTrace(ctx, trace), url, dialOptions(ctx)) //nolint:bodyclose // Dial owns the body.
+	ws, response, err := websocket.Dial(httptrace.WithClientTrace(ctx, trace), socket, d.options(ctx)) //nolint:bodyclose // Dial owns the body.
 	if err != nil {
 		return nil, d.explain(err, response, answered.Load())
 	}

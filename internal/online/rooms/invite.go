@@ -98,7 +98,7 @@ func ParseInviteOrCode(text, server string) (Invite, error) {
 	if server == "" {
 		return Invite{}, ErrBareCode
 	}
-	url, err := serverURL(server)
+	url, err := ServerURL(server)
 	return Invite{Server: url, Code: strings.ToUpper(code)}, err
 }
 

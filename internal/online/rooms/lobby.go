@@ -40,7 +40,7 @@ type Listing struct {
 // List returns up to 100 of a game's public rooms: those with a free seat
 // first, and then the newest.
 func List(ctx context.Context, server, game string) ([]Listing, error) {
-	url, err := serverURL(server)
+	url, err := ServerURL(server)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func List(ctx context.Context, server, game string) ([]Listing, error) {
 // waits for a PeerPresent. A queue keeps no place for a client that has lost the
 // server, so after any other event first, the caller closes it and asks again.
 func Queue(ctx context.Context, server string, o Options) (*Client, error) {
-	url, err := serverURL(server)
+	url, err := ServerURL(server)
 	if err != nil {
 		return nil, err
 	}
