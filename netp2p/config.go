@@ -77,7 +77,7 @@ func (c Config) timeout() time.Duration { return cmp.Or(c.Timeout, 15*time.Secon
 func (r *Room) options() rooms.Options {
 	c := r.config
 	return rooms.Options{
-		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: r.log,
+		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: r.log, Timeout: c.Timeout,
 		Refereed: c.Refereed, Public: c.Public, Title: c.Title, HostName: c.HostName, Rules: c.Rules,
 	}
 }

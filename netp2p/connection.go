@@ -3,6 +3,7 @@ package netp2p
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,6 +28,9 @@ type connection struct {
 	answered             bool
 	opened, heard        bool
 	relayed              bool
+	mayUseTCP            bool // to reach a TURN server
+	lookedUp             bool
+	sentAfter            atomic.Int64 // since began
 	candidates           int
 	gathered, hasAddress bool
 
@@ -50,21 +54,23 @@ func (conn *connection) silence() time.Duration {
 type progress struct {
 	conn      *connection
 	candidate string
-	gathered  bool
-	opened    bool
-	heard     bool // the first message came
+	// Both are IP:PORT, from a name: the peer's, and ours as the peer dialled it.
+	theirs, ours []string
+	gathered     bool
+	opened       bool
+	heard        bool // the first message came
 }
 
 // A relay candidate names the address that it was allocated from.
 var relatedAddress = regexp.MustCompile(`raddr \S+ rport \d+`)
 
 func (c *connector) newConnection(attempt int) (*connection, error) {
-	api, err := c.room.newAPI()
+	conn := &connection{attempt: attempt, began: time.Now()}
+	api, err := c.room.newAPI(conn, c.link.peer)
 	if err != nil {
 		return nil, err
 	}
-	conn := &connection{attempt: attempt, began: time.Now()}
-	if conn.pc, err = api.NewPeerConnection(c.configuration()); err != nil {
+	if conn.pc, err = api.NewPeerConnection(c.configuration(conn)); err != nil {
 		return nil, err
 	}
 	// Both sides declare the channels, which saves a round trip. A packet
@@ -79,12 +85,7 @@ func (c *connector) newConnection(attempt int) (*connection, error) {
 		c.discard(conn)
 		return nil, err
 	}
-	tell := func(p progress) {
-		select {
-		case c.progress <- p:
-		case <-c.link.done:
-		}
-	}
+	tell := c.tell
 	var open atomic.Int32
 	onOpen := func() {
 		if open.Add(1) == 2 {
@@ -114,7 +115,14 @@ func (c *connector) newConnection(attempt int) (*connection, error) {
 	return conn, nil
 }
 
-func (c *connector) configuration() webrtc.Configuration {
+func (c *connector) tell(p progress) {
+	select {
+	case c.progress <- p:
+	case <-c.link.done:
+	}
+}
+
+func (c *connector) configuration(conn *connection) webrtc.Configuration {
 	r := c.room
 	var config webrtc.Configuration
 	if r.config.RelayOnly {
@@ -133,6 +141,7 @@ func (c *connector) configuration() webrtc.Configuration {
 		})
 	}
 	for _, s := range append(servers, r.servers...) {
+		conn.mayUseTCP = conn.mayUseTCP || strings.HasPrefix(s.URL, "turns") || strings.HasSuffix(s.URL, "=tcp")
 		c.evidence.askedTURN = c.evidence.askedTURN || isRelay(s)
 		c.evidence.askedSTUN = c.evidence.askedSTUN || !isRelay(s)
 		server := webrtc.ICEServer{URLs: []string{s.URL}}
@@ -147,7 +156,12 @@ func (c *connector) configuration() webrtc.Configuration {
 // sendPacket drops the packet if it would have to queue, and so arrive stale.
 // Failures here and in sendFrame show as silence, which the connector handles.
 func (conn *connection) sendPacket(framed []byte) {
-	if conn.packets.BufferedAmount() <= maxPacketBacklog {
+	age := time.Since(conn.began)
+	// TCP to a TURN server keeps what it is given, so a stall gets only heartbeats' worth.
+	stalled := conn.mayUseTCP && conn.relayed && conn.silence() > heartbeatAfter+lateAfter &&
+		age-time.Duration(conn.sentAfter.Load()) < heartbeatAfter
+	if !stalled && conn.packets.BufferedAmount() <= maxPacketBacklog {
+		conn.sentAfter.Store(int64(age))
 		_ = conn.packets.Send(framed)
 	}
 }

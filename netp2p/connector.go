@@ -1,16 +1,19 @@
 package netp2p
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"sync"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/routes"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
@@ -22,6 +25,9 @@ const (
 	attemptWait = 7 * time.Second
 	// attemptTrips is how many round trips an attempt may take, if that is longer.
 	attemptTrips = 16
+	maxRoundTrip = 3 * time.Second
+	// sayEvery keeps a slow attempt from being taken for a peer who has gone.
+	sayEvery = 8 * time.Second
 	// A link on the WebSocket tries WebRTC again after a pause that doubles up to this.
 	longestPause = time.Minute
 	connectWait  = rooms.OpenWait
@@ -44,6 +50,11 @@ type signal struct {
 	Gathered bool `json:"gathered,omitempty"`
 	// Redial asks the side that offers for a new attempt.
 	Redial bool `json:"redial,omitempty"`
+	// Dialled asks a peer who runs the server for candidates at this NAME:PORT, which
+	// a browser cannot look up.
+	Dialled string `json:"dialled,omitempty"`
+	// RoundTrip is what the side that offers has measured, by way of the server.
+	RoundTrip time.Duration `json:"round_trip,omitempty"`
 }
 
 // A connector keeps one link connected, from one goroutine. It builds the next
@@ -60,6 +71,8 @@ type connector struct {
 	peerAsked        bool // next is being built because the peer cannot hear us
 	departed         bool
 	began, retriedAt time.Time
+	saidAt           time.Time
+	roundTrip        time.Duration // the least from an offer to its answer; zero until known
 	pause            time.Duration // between attempts
 	opening          *rooms.Opening
 	// Pasted codes have no server to say what became of the peer, so in place of
@@ -79,6 +92,7 @@ func (c *connector) run() error {
 	c.opening = rooms.NewOpening(time.Now(), c.link.peer, c.room.config.timeout())
 	c.began, c.giveUpAt = time.Now(), time.Now().Add(codeLife)
 	c.chooseRoute()
+	checkedAt := time.Now()
 	for tick := time.Tick(checkEvery); ; {
 		select {
 		case <-c.link.done:
@@ -90,6 +104,10 @@ func (c *connector) run() error {
 				c.advance(p)
 			}
 		case <-tick:
+			if stood := time.Since(checkedAt); stood > redialAfter {
+				c.opening.Excuse(stood)
+			}
+			checkedAt = time.Now()
 			if err := c.whyNotOpening(); err != nil {
 				c.room.failOpening(c.link, err)
 				return c.link.reason()
@@ -131,8 +149,10 @@ func (c *connector) check() {
 	c.evidence.foundPath = c.evidence.foundPath || c.next != nil && c.next.foundPath()
 	if c.next != nil && !c.room.byOffer {
 		healed := !c.webRTCDown() && c.link.peer.AwaitsOffer && !c.peerAsked && !c.next.foundPath()
-		if healed || time.Since(c.next.began) > max(attemptWait, attemptTrips*c.roundTrip()) {
+		if healed || time.Since(c.next.began) > max(attemptWait, attemptTrips*c.roundTrip) {
 			c.abandon()
+		} else if time.Since(c.saidAt) > sayEvery {
+			c.say(signal{Attempt: c.next.attempt})
 		}
 	}
 	silence, opened := c.link.silence(), c.link.hasOpened()
@@ -155,8 +175,11 @@ func (c *connector) check() {
 
 func (c *connector) webRTCDown() bool { return c.current == nil || c.current.silence() > redialAfter }
 
-// roundTrip is to the peer by way of the server, or zero until that is known.
-func (c *connector) roundTrip() time.Duration { return c.link.socket.state().roundTrip }
+// noteRoundTrip gives a long path the time for two attempts.
+func (c *connector) noteRoundTrip(trip time.Duration) {
+	c.roundTrip = min(trip, cmp.Or(c.roundTrip, maxRoundTrip))
+	c.opening.Allow(2 * attemptTrips * c.roundTrip)
+}
 
 func (c *connector) retry() {
 	c.retriedAt = time.Now()
@@ -192,9 +215,18 @@ func (c *connector) hear(e rooms.Event) {
 	case s.Answer != "" && c.link.peer.AwaitsOffer && !c.next.answered:
 		c.next.answered, c.evidence.answered = true, true
 		if c.room.byOffer {
-			c.giveUpAt = time.Now().Add(connectWait)
+			c.giveUpAt = time.Now().Add(max(connectWait, c.room.config.timeout()))
+		} else {
+			c.noteRoundTrip(time.Since(c.next.began))
+			c.say(signal{Attempt: s.Attempt, RoundTrip: c.roundTrip})
 		}
 		c.try(c.accept(webrtc.SDPTypeAnswer, s.Answer))
+	case s.RoundTrip > 0:
+		c.noteRoundTrip(s.RoundTrip)
+	case s.Dialled != "" && c.room.embedded != nil && !c.next.lookedUp:
+		conn := c.next
+		conn.lookedUp = true
+		c.closers.Go(func() { c.tell(progress{conn: conn, ours: c.room.resolve(s.Dialled)}) })
 	case s.Candidate != "":
 		c.evidence.theirs.note(s.Candidate)
 		c.addCandidate(s.Candidate)
@@ -202,6 +234,7 @@ func (c *connector) hear(e rooms.Event) {
 }
 
 func (c *connector) say(s signal) {
+	c.saidAt = time.Now()
 	data, err := json.Marshal(s)
 	if err == nil {
 		err = c.room.client.Signal(c.link.peer, data)
@@ -265,10 +298,12 @@ func (c *connector) accept(kind webrtc.SDPType, sdp string) error {
 	if err := c.next.pc.SetRemoteDescription(webrtc.SessionDescription{Type: kind, SDP: sdp}); err != nil {
 		return err
 	}
-	if c.link.peer.Address != "" {
-		for _, address := range c.room.resolve(c.link.peer.Address) {
-			c.addCandidate(hostCandidate(address))
-		}
+	conn, address := c.next, c.link.peer.Address
+	if _, err := netip.ParseAddrPort(address); err == nil {
+		c.addCandidate(hostCandidate(address))
+	} else if address != "" {
+		c.say(signal{Attempt: conn.attempt, Dialled: address})
+		c.closers.Go(func() { c.tell(progress{conn: conn, theirs: c.room.resolve(address)}) })
 	}
 	return nil
 }
@@ -290,6 +325,15 @@ func (c *connector) addCandidate(candidate string) {
 
 func (c *connector) advance(p progress) {
 	conn := c.next
+	for _, address := range p.theirs {
+		c.addCandidate(hostCandidate(address))
+	}
+	for _, address := range p.ours {
+		// The name is the peer's choice, and what it means on our own network is not its business.
+		if at, err := netip.ParseAddrPort(address); err == nil && sockets.Public(at.Addr()) {
+			c.say(signal{Attempt: conn.attempt, Candidate: hostCandidate(address)})
+		}
+	}
 	conn.gathered = conn.gathered || p.gathered
 	if p.candidate != "" {
 		conn.hasAddress = true

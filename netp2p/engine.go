@@ -15,6 +15,7 @@ import (
 	"github.com/pion/interceptor"
 	"github.com/pion/webrtc/v4"
 
+	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
@@ -29,7 +30,7 @@ const (
 )
 
 // newAPI is called for each connection, so that it sees the interfaces as they are now.
-func (r *Room) newAPI() (*webrtc.API, error) {
+func (r *Room) newAPI(conn *connection, peer rooms.Peer) (*webrtc.API, error) {
 	udp, err := r.stack.UDP()
 	if err != nil {
 		return nil, err
@@ -50,10 +51,17 @@ func (r *Room) newAPI() (*webrtc.API, error) {
 	s.SetSTUNGatherTimeout(2 * time.Second)
 	// The connector decides when to give up, so ICE must not do so first.
 	s.SetICEMaxBindingRequests(50)
-	s.SetICETimeouts(connectWait, r.config.timeout(), 2*time.Second)
+	checkEvery := otherChecks
+	if r.embedded != nil && !r.Refereed() {
+		checkEvery = ownServerChecks
+	}
+	s.SetICETimeouts(max(connectWait, r.config.timeout()), r.config.timeout(), checkEvery)
+	if peer.Seat == rooms.HostSeat && peer.Address != "" {
+		s.SetICEBindingRequestHandler(r.followHost(conn))
+	}
 	if r.byOffer {
 		s.SetICEMaxBindingRequests(math.MaxUint16)
-		s.SetICETimeouts(codeLife, r.config.timeout(), 2*time.Second)
+		s.SetICETimeouts(codeLife, r.config.timeout(), checkEvery)
 		s.SetIncludeLoopbackCandidate(sockets.LANAddress(udp).IsLoopback())
 		// The shortest that ICE allows.
 		s.SetICECredentials(rand.Text()[:4], rand.Text()[:22])
@@ -80,9 +88,6 @@ func (r *Room) serverIsHere() bool {
 
 // resolve turns HOST:PORT into IP:PORT for each family that it has.
 func (r *Room) resolve(address string) (resolved []string) {
-	if _, err := netip.ParseAddrPort(address); err == nil {
-		return []string{address}
-	}
 	udp, err := r.stack.UDP()
 	if err != nil {
 		return nil

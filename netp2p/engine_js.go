@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
@@ -11,9 +12,9 @@ import (
 // This allows for the few packets of one turn of its event loop.
 const maxPacketBacklog = 256
 
-func (*Room) newAPI() (*webrtc.API, error) { return &webrtc.API{}, nil }
+func (*Room) newAPI(*connection, rooms.Peer) (*webrtc.API, error) { return &webrtc.API{}, nil }
 
-// resolve leaves names to the browser.
+// resolve leaves names to the browser. Firefox ignores them, and needs the peer's help.
 func (*Room) resolve(address string) []string { return []string{address} }
 
 // embedded is never made in a browser, which cannot listen.

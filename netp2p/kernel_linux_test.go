@@ -1,9 +1,12 @@
 package netp2p_test
 
 import (
+	"context"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/testkit/namespaces"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
@@ -22,17 +25,96 @@ func TestOneForwardedPortIsEnough(t *testing.T) {
 		t.Errorf("the invite is %s; want %s, for this network only", h.Invite(), want)
 	}
 	invite := home.IP + ":17777/r/test"
-	first := join(t, lab.Host(namespaces.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
+	first := join(t, webRTCOn(t, lab.Host(namespaces.Symmetric, nearby)), invite, netp2p.Config{})
 	toHost := accept(t, first)
 	if talk(t, accept(t, h), toHost); toHost.Relayed() {
 		t.Error("the link to the host is relayed")
 	}
 
 	// Two guests who cannot reach each other are relayed through that port.
-	second := join(t, lab.Host(namespaces.Symmetric, nearby).Context(t.Context()), invite, netp2p.Config{})
+	second := join(t, webRTCOn(t, lab.Host(namespaces.Symmetric, nearby)), invite, netp2p.Config{})
 	toFirst := linksOf(t, second, 2)[1]
 	if talk(t, accept(t, first), toFirst); !toFirst.Relayed() {
 		t.Error("the link between the guests is direct")
+	}
+}
+
+func listen(t *testing.T, on *namespaces.Host, c signaling.Config) *signaling.Server {
+	t.Helper()
+	server, err := signaling.Listen(on.Context(t.Context()), ":7777", c)
+	wantErr(t, err, nil)
+	t.Cleanup(func() { _ = server.Close() })
+	return server
+}
+
+// webRTCOn keeps the WebSocket from hiding a fault, or from opening first on a busy machine.
+func webRTCOn(t *testing.T, h *namespaces.Host) context.Context {
+	return routes.WebRTCOnly(h.Context(t.Context()))
+}
+
+func TestAServerAnswersFromItsSecondAddress(t *testing.T) {
+	t.Parallel()
+	lab := namespaces.New(t)
+	cloud := lab.Host(namespaces.Public, nearby)
+	second := cloud.AddAddress()
+	cloud.Admit(namespaces.Traffic("ip daddr " + second))
+	server := listen(t, cloud, signaling.Config{PublicIP: second})
+	opened, _ := refereeing(t, server, 1)
+	for _, nat := range []namespaces.NAT{namespaces.Symmetric, namespaces.PortRestricted} {
+		h := host(t, webRTCOn(t, lab.Host(namespaces.Symmetric, nearby)), netp2p.Config{Server: server.URL(), RelayOnly: true})
+		talk(t, accept(t, join(t, webRTCOn(t, lab.Host(nat, nearby)), h.Invite(), netp2p.Config{})), accept(t, h))
+	}
+	h := host(t, webRTCOn(t, lab.Host(namespaces.Symmetric, nearby)), netp2p.Config{Server: server.URL(), Refereed: true})
+	talk(t, accept(t, h), accept(t, <-opened))
+}
+
+func TestAHostThatRunsTheServerChangesAddress(t *testing.T) {
+	t.Parallel()
+	for name, move := range map[string]func(*namespaces.Host){
+		"a new lease":       (*namespaces.Host).Renumber,
+		"another interface": func(h *namespaces.Host) { h.AlsoBehind(h); h.Configure("link delete eth0") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home := namespaces.New(t).Host(namespaces.PortRestricted, nearby)
+			roommate := home.Neighbour()
+			h := host(t, home.Context(t.Context()), netp2p.Config{})
+			g := join(t, webRTCOn(t, roommate), h.Invite(), netp2p.Config{})
+			a, b := accept(t, h), accept(t, g)
+			talk(t, a, b)
+			time.Sleep(2 * time.Second) // ICE has stopped trying other pairs by then.
+			move(home)
+			moved := time.Now()
+			talk(t, b, a)
+			t.Logf("back in %v", time.Since(moved))
+			// Only through the server can the guest's own move be mended.
+			roommate.Renumber()
+			talk(t, b, a)
+		})
+	}
+}
+
+func TestEitherAddressFamilyAlone(t *testing.T) {
+	t.Parallel()
+	lab := namespaces.New(t)
+	cloud := lab.Host(namespaces.Public, nearby).AddIPv6()
+	listen(t, cloud, signaling.Config{})
+	four, six := cloud.IP+":7777", "["+cloud.IP6+"]:7777"
+	onlySix := func() *namespaces.Host { return lab.Host(namespaces.PortRestricted, nearby).OnlyIPv6() }
+	meet := func(h *netp2p.Room, guest context.Context) *netp2p.Link {
+		t.Helper()
+		_, code, _ := strings.Cut(h.Invite(), "/r/")
+		link := accept(t, join(t, guest, six+"/r/"+code, netp2p.Config{}))
+		talk(t, accept(t, h), link)
+		return link
+	}
+	if meet(host(t, webRTCOn(t, onlySix()), netp2p.Config{Server: six}), webRTCOn(t, onlySix())).Relayed() {
+		t.Error("two with IPv6 alone are relayed")
+	}
+	h := host(t, lab.Host(namespaces.Symmetric, nearby).Context(t.Context()), netp2p.Config{Server: four})
+	link := meet(h, onlySix().Context(t.Context()))
+	if !link.Relayed() {
+		t.Error("two with no family in common are not relayed")
 	}
 }
 
@@ -46,7 +128,7 @@ func TestKernelNATs(t *testing.T) {
 		}
 		t.Cleanup(func() { _ = server.Close() })
 		h := host(t, lab.Host(nat, nearby).Context(t.Context()), netp2p.Config{Server: server.URL()})
-		g := join(t, lab.Host(nat, nearby).Context(t.Context()), h.Invite(), netp2p.Config{})
+		g := join(t, webRTCOn(t, lab.Host(nat, nearby)), h.Invite(), netp2p.Config{})
 		link := accept(t, g)
 		if talk(t, accept(t, h), link); link.Relayed() != want {
 			t.Errorf("behind %q relayed is %v; want %v", nat, link.Relayed(), want)

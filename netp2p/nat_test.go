@@ -10,7 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pion/turn/v5"
+
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
@@ -145,5 +148,54 @@ func TestADirectLinkGivesItsRelayBack(t *testing.T) {
 		// The clients try to refresh what is gone after five minutes.
 		time.Sleep(5 * time.Minute)
 		talk(t, a, b)
+	})
+}
+
+// Firefox ignores a candidate that holds a name, so the host must look it up.
+func TestAHostSendsTheAddressOfTheNameThatItWasDialledBy(t *testing.T) {
+	for ip, want := range map[string]bool{"203.0.113.9": true, "10.1.2.3": false} {
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
+			var log lockedBuffer
+			home := in.Machine(virtualnet.Public, clean)
+			home.Name("home.example", ip)
+			h := host(t, home.Context(t.Context()), netp2p.Config{
+				Code: "TEST", Log: slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug})),
+			})
+			g := join(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), "home.example:7777/r/TEST", netp2p.Config{})
+			talk(t, accept(t, h), accept(t, g))
+			if sent := strings.Contains(log.String(), ip+" 7777 typ host"); sent != want {
+				t.Errorf("the host sent %s: %v", ip, sent)
+			}
+		})
+	}
+}
+
+func TestARefereesGuestIsGivenTheServersOtherTURNServer(t *testing.T) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		other := in.Machine(virtualnet.Public, clean)
+		stack, err := sockets.From(other.Context(t.Context())).UDP()
+		wantErr(t, err, nil)
+		conn, err := stack.ListenPacket("udp4", "0.0.0.0:3478")
+		wantErr(t, err, nil)
+		quiet := sockets.PionLog(slog.New(slog.DiscardHandler))
+		relay, err := turn.NewServer(turn.ServerConfig{
+			LoggerFactory: quiet, AuthHandler: turn.LongTermTURNRESTAuthHandler("secret", quiet.NewLogger("turn")),
+			PacketConnConfigs: []turn.PacketConnConfig{{
+				PacketConn:            conn,
+				RelayAddressGenerator: &turn.RelayAddressGeneratorStatic{RelayAddress: other.IP().AsSlice(), Address: "0.0.0.0", Net: stack},
+			}},
+		})
+		wantErr(t, err, nil)
+		t.Cleanup(func() { _ = relay.Close() })
+		server, err := signaling.Listen(in.Machine(virtualnet.Public, clean).Context(t.Context()), ":7777",
+			signaling.Config{TURN: []string{fmt.Sprintf("turn:%s:3478", other.IP())}, TURNSecret: "secret"})
+		wantErr(t, err, nil)
+		t.Cleanup(func() { _ = server.Close() })
+		opened, _ := refereeing(t, server, 1)
+		h := host(t, in.Machine(virtualnet.Symmetric, clean).Context(t.Context()), netp2p.Config{Server: server.URL(), Refereed: true})
+		talk(t, accept(t, h), accept(t, <-opened))
+		if got := relay.AllocationCount(); got != 1 {
+			t.Errorf("the other server has %d allocations", got)
+		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -193,4 +194,5 @@ func (*pasted) Relays() bool                    { return false }
 func (*pasted) Relay(rooms.Peer, rooms.Relayed) {}
 func (*pasted) Lock(bool)                       {}
 func (*pasted) Release(rooms.Peer, bool)        {}
+func (*pasted) SeenAt(netip.AddrPort)           {}
 func (*pasted) Probe()                          {}

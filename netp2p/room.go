@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -41,6 +42,7 @@ type signaler interface {
 	Lock(locked bool)
 	Release(p rooms.Peer, keepToken bool)
 	Probe()
+	SeenAt(host netip.AddrPort)
 	Close() error
 }
 

@@ -12,8 +12,10 @@ const (
 	// rosterEvery spaces out the rosters that nobody is waiting for, so that no
 	// number of spectators or of picks in mid-match makes the hub flood the rest.
 	rosterEvery = 500 * time.Millisecond
-	// linkWait is longer than a link takes to open, or to fail.
-	linkWait = 20 * time.Second
+	// linkWait is longer than a link takes to open, or to fail. On a slow path it has
+	// as long as the time-out, and the news of it linkSlack more.
+	linkWait  = 20 * time.Second
+	linkSlack = 5 * time.Second
 	// maxIdle is how long a referee keeps a room that has no match.
 	maxIdle = 15 * time.Minute
 )
@@ -268,7 +270,7 @@ func (h *hub) awaitLink(earlier, later *protocol.Member) {
 	if h.unlinkedSince.IsZero() {
 		h.unlinkedSince = p.now
 	}
-	if c := p.conns.to(later.Person); c != nil && p.now.Sub(h.unlinkedSince) > linkWait {
+	if c := p.conns.to(later.Person); c != nil && p.now.Sub(h.unlinkedSince) > max(linkWait, p.config.Timeout+linkSlack) {
 		cause := failure.NoRoute
 		if h.linked[earlier.Seat][later.Seat] == later.Identity && h.linked[later.Seat][earlier.Seat] == earlier.Identity {
 			cause = failure.Lost

@@ -5,6 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"net/netip"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -46,6 +49,7 @@ type Client struct {
 	session *Session
 	out     *Outbox
 	err     error
+	seenAt  netip.AddrPort
 }
 
 func newClient(ctx context.Context, d dialer, conn Conn, hello, welcome Message, log *slog.Logger) *Client {
@@ -152,6 +156,29 @@ func (c *Client) Release(p Peer, keepToken bool) {
 // Call it on a hint that this machine's address has changed.
 func (c *Client) Probe() { Poke(c.probe) }
 
+// SeenAt says where the UDP of a host who runs the server comes from now. If that is
+// new, the connection is checked, and redials try there too.
+func (c *Client) SeenAt(host netip.AddrPort) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.seenAt != host && (c.seenAt.IsValid() || host.String() != c.Invite().Address()) {
+		c.Probe()
+	}
+	c.seenAt = host
+}
+
+// dialers returns the addresses to redial in turn, the likeliest first.
+func (c *Client) dialers() (all []dialer) {
+	if c.seenAt.IsValid() && strings.HasPrefix(c.dialer.server, "http://") {
+		// A router may forward the port under its old number, or a new one.
+		for _, server := range []string{c.Invite().At(c.seenAt.Addr()).Server, "http://" + c.seenAt.String()} {
+			all = append(all, dialer{server: server, invited: true})
+		}
+	}
+	all = slices.DeleteFunc(all, func(d dialer) bool { return d.server == c.dialer.server })
+	return append(slices.CompactFunc(all, func(a, b dialer) bool { return a.server == b.server }), c.dialer)
+}
+
 // Close gives up the seat. It waits a second at most.
 func (c *Client) Close() error {
 	c.leave.Do(func() {
@@ -201,18 +228,18 @@ func (c *Client) run(ctx context.Context, conn Conn) error {
 				return neterror.ErrClosed
 			case <-time.After(RedialPause(failures)):
 			}
-			conn, err = c.redial(ctx)
+			conn, err = c.redial(ctx, failures)
 		}
 		c.log.Info("server back")
 		c.emit(Event{Kind: ServerBack})
 	}
 }
 
-func (c *Client) redial(ctx context.Context) (Conn, error) {
+func (c *Client) redial(ctx context.Context, failures int) (Conn, error) {
 	c.mu.Lock()
-	hello := c.session.RedialHello()
+	hello, dialers := c.session.RedialHello(), c.dialers()
 	c.mu.Unlock()
-	conn, welcome, err := c.dialer.connect(ctx, hello, redialWait)
+	conn, welcome, err := dialers[failures%len(dialers)].connect(ctx, hello, max(redialWait, 2*c.dialer.took))
 	if err != nil {
 		return nil, err
 	}
@@ -286,7 +313,7 @@ func (c *Client) keepAlive(ctx context.Context, heard <-chan struct{}) {
 			overdue = nil
 			continue
 		case <-c.probe:
-			wait = probeWait
+			wait = max(probeWait, c.dialer.took*2/3)
 		case <-tick:
 		}
 		if next := time.Now().Add(wait); overdue == nil || next.Before(due) {

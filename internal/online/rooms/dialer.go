@@ -53,7 +53,7 @@ func Join(ctx context.Context, invite string, o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return dialer{server: where.Server, local: where.Local, invited: true}.start(ctx, hello, o.Log)
+	return dialer{server: where.Server, local: where.Local, invited: true}.start(ctx, hello, o)
 }
 
 // Referee returns the client of a connection that a server has already put in a
@@ -83,6 +83,8 @@ type dialer struct {
 	// invited says that the address is an invite's, so it may be a player's own game.
 	invited   bool
 	inProcess func() (Conn, error) // nil for a WebSocket
+	// took is how long the first connection did: three round trips, or four with TLS.
+	took time.Duration
 }
 
 func (d dialer) host(ctx context.Context, o Options) (*Client, error) {
@@ -90,16 +92,18 @@ func (d dialer) host(ctx context.Context, o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.start(ctx, hello, o.Log)
+	return d.start(ctx, hello, o)
 }
 
-func (d dialer) start(ctx context.Context, hello Message, log *slog.Logger) (*Client, error) {
+func (d dialer) start(ctx context.Context, hello Message, o Options) (*Client, error) {
 	hello.Relays = !routes.IsWebRTCOnly(ctx)
-	conn, welcome, err := d.connect(ctx, hello, dialWait)
+	began := time.Now()
+	conn, welcome, err := d.connect(ctx, hello, max(dialWait, o.Timeout/4))
 	if err != nil {
 		return nil, err
 	}
-	return newClient(ctx, d, conn, hello, welcome, log), nil
+	d.took = time.Since(began)
+	return newClient(ctx, d, conn, hello, welcome, o.Log), nil
 }
 
 // connect dials, says hello and reads the answer.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
@@ -31,7 +32,9 @@ type Options struct {
 	Spectate bool
 	// Token, from an earlier Client, takes its seat back.
 	Token string
-	Log   *slog.Logger
+	// Timeout is the links'. A long one also gives the server longer to answer.
+	Timeout time.Duration
+	Log     *slog.Logger
 }
 
 // HostHello returns the first message of a host. An instance is random text that

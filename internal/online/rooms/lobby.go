@@ -73,7 +73,7 @@ func Queue(ctx context.Context, server string, o Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return dialer{server: url}.start(ctx, hello, o.Log)
+	return dialer{server: url}.start(ctx, hello, o)
 }
 
 // Best sorts rooms as List does, and returns the first MaxListings.

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// OpenWait is how long a link has to open.
+	// OpenWait is how long a link has to open, unless its path is slow.
 	OpenWait = 15 * time.Second
 	// awayWait lets a peer who only lost its connection to the server redial.
 	awayWait = 1500 * time.Millisecond
@@ -33,6 +33,7 @@ const (
 type Opening struct {
 	peer       Peer
 	patience   time.Duration
+	need       time.Duration
 	began      time.Time
 	giveUpAt   time.Time
 	heardAt    time.Time
@@ -84,6 +85,15 @@ func (o *Opening) startAgain(now time.Time) {
 	}
 }
 
+// Allow says how long a link may need on a slow path. It gets that long, as far as the
+// time-out goes.
+func (o *Opening) Allow(need time.Duration) { o.need = min(need, o.patience) }
+
+// Excuse says that this process stood still for a while, so that the quiet was its own.
+func (o *Opening) Excuse(stood time.Duration) {
+	o.began, o.giveUpAt, o.heardAt = o.began.Add(stood), o.giveUpAt.Add(stood), o.heardAt.Add(stood)
+}
+
 // Present reports whether both sides are at the server, as far as this one knows.
 func (o *Opening) Present() bool { return o.awayAt.IsZero() && !o.left && !o.serverLost }
 
@@ -99,6 +109,8 @@ func (o *Opening) Outcome(now time.Time) Outcome {
 		return ServerGone
 	case now.Sub(o.heardAt) > quietAfter:
 		return PeerGone
+	case now.Sub(o.began) < o.need:
+		return StillOpening
 	}
 	return NoRoute
 }

@@ -109,6 +109,12 @@ func (p path) cross(ctx context.Context, due time.Time) error {
 }
 
 func (b *boot) Dial(ctx context.Context, _, address string) (net.Conn, error) {
+	name, port, _ := net.SplitHostPort(address)
+	b.locked(func() {
+		if ip, known := b.in.names[name]; known {
+			address = net.JoinHostPort(ip.String(), port)
+		}
+	})
 	target, err := netip.ParseAddrPort(address)
 	if err != nil {
 		return nil, &net.DNSError{Err: "no such host", Name: address, IsNotFound: true}

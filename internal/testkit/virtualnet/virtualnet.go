@@ -62,6 +62,7 @@ type Internet struct {
 	addresses int
 	ports     uint16
 	listeners map[netip.AddrPort]*listener
+	names     map[string]netip.Addr
 }
 
 var quiet = sockets.PionLog(slog.New(slog.DiscardHandler))
@@ -69,7 +70,7 @@ var quiet = sockets.PionLog(slog.New(slog.DiscardHandler))
 // New returns an internet that lasts until the test's cleanup.
 func New(t testing.TB) *Internet {
 	ctx, cancel := context.WithCancel(context.Background())
-	in := &Internet{t: t, ctx: ctx, ports: 20000, listeners: map[netip.AddrPort]*listener{}}
+	in := &Internet{t: t, ctx: ctx, ports: 20000, listeners: map[netip.AddrPort]*listener{}, names: map[string]netip.Addr{}}
 	var err error
 	in.router, err = vnet.NewRouter(&vnet.RouterConfig{CIDR: "0.0.0.0/0", LoggerFactory: quiet})
 	in.must(err)
@@ -106,6 +107,13 @@ func (in *Internet) PrivateMachine(ip string) *Machine {
 	defer in.mu.Unlock()
 	m.plug(in.router, ip, ip)
 	return m
+}
+
+// Name has TCP reach a machine by a name. UDP finds it at udpIP, which need not be
+// the machine's own, as for a router that forwards its port.
+func (m *Machine) Name(name, udpIP string) {
+	m.locked(func() { m.in.names[name] = m.site.outside })
+	m.in.must(m.in.router.AddHost(name, udpIP))
 }
 
 // Machine is one computer. All of its state is guarded by Internet.mu.

@@ -60,7 +60,7 @@ func (a allocator) AllocatePacketConn(turn.AllocateListenerConfig) (net.PacketCo
 		}
 		a.ports[number] = true
 		quota := rate.NewLimiter(rate.Limit(a.config.BytesPerSecond), 4*a.config.BytesPerSecond)
-		return &port{PacketConn: conn, server: a.Server, number: number, quota: quota}, a.publicAddr(number), nil
+		return &port{PacketConn: replyFromDialled(conn, a.config.PublicIP), server: a.Server, number: number, quota: quota}, a.publicAddr(number), nil
 	}
 	return nil, nil, errNoPort
 }

@@ -61,7 +61,7 @@ func Start(conn net.PacketConn, c Config) (*Server, error) {
 		config: c, bound: sockets.AddrPort(conn.LocalAddr()), secret: rand.Text(),
 		clients: map[netip.AddrPort]client{}, ports: map[uint16]bool{},
 	}
-	conn, s.rest = share(conn)
+	conn, s.rest = share(replyFromDialled(conn, c.PublicIP))
 	var err error
 	s.turn, err = turn.NewServer(turn.ServerConfig{
 		Realm: realm, LoggerFactory: sockets.PionLog(c.Log), AuthHandler: s.authenticate(), QuotaHandler: s.withinQuota,
