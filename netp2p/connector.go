@@ -29,7 +29,7 @@ const (
 	// sayEvery keeps a slow attempt from being taken for a peer who has gone.
 	sayEvery = 8 * time.Second
 	// A link on the WebSocket tries WebRTC again after a pause that doubles up to this.
-	longestPause = time.Minute
+	longestPause = 16 * time.Second
 	connectWait  = rooms.OpenWait
 	// The server's word that a peer left can overtake the peer's last messages.
 	departureWait = time.Second
@@ -71,7 +71,7 @@ type connector struct {
 	peerAsked        bool // next is being built because the peer cannot hear us
 	departed         bool
 	began, retriedAt time.Time
-	saidAt           time.Time
+	saidAt, probedAt time.Time
 	roundTrip        time.Duration // the least from an offer to its answer; zero until known
 	pause            time.Duration // between attempts
 	opening          *rooms.Opening
@@ -80,7 +80,6 @@ type connector struct {
 	giveUpAt time.Time
 
 	socketBetterAt time.Time // since when the WebSocket has worked and WebRTC has not
-	socketWorkedAt time.Time
 	route          routes.Route
 	logged         bool
 	evidence       evidence
@@ -162,10 +161,10 @@ func (c *connector) check() {
 	case opened && silence > c.room.config.timeout():
 		c.link.end(ErrLost)
 	case c.room.byOffer: // There is nobody to signal through.
-	case silence > redialAfter && time.Since(c.retriedAt) >= time.Second:
+	case silence > redialAfter && time.Since(c.probedAt) >= time.Second:
 		// If this machine's address changed, the server connection is dead too.
 		c.room.client.Probe()
-		c.pause = 0
+		c.probedAt, c.pause = time.Now(), 0
 		c.retry()
 	case silence <= redialAfter && c.webRTCDown() && time.Since(c.began) > redialAfter && time.Since(c.retriedAt) >= c.pause:
 		c.pause = min(max(2*c.pause, time.Second), longestPause)

@@ -310,7 +310,10 @@ func (l *Link) use(way carrier) (first bool) {
 func (l *Link) useLocked(way carrier) (first bool) {
 	first = l.conn == nil
 	conn, isWebRTC := way.(*connection)
-	l.conn, l.relayedHere, l.heardAt = way, isWebRTC && conn.relayed, time.Now()
+	l.conn, l.relayedHere = way, isWebRTC && conn.relayed
+	if first {
+		l.heardAt = time.Now()
+	}
 	if l.socket != nil {
 		l.socket.setInUse(!isWebRTC)
 	}

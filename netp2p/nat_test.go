@@ -28,6 +28,8 @@ func TestEveryPairOfNATsConnectsInThreeSeconds(t *testing.T) {
 					talk(t, h.link, g.link)
 					want := max(a, b) == virtualnet.Symmetric && min(a, b) >= virtualnet.PortRestricted
 					t.Logf("relayed %v in %v", g.link.Relayed(), took)
+					time.Sleep(time.Second)
+					wantWebSocket(t, false, h.link, g.link)
 					if h.link.Relayed() != want || g.link.Relayed() != want || took > 3*time.Second {
 						t.Errorf("relayed %v and %v in %v; want %v in 3 s", h.link.Relayed(), g.link.Relayed(), took, want)
 					}

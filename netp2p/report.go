@@ -111,9 +111,9 @@ func (c *connector) socketTry() routes.Try {
 		try.Detail = "the other side's release does not have it"
 	case socket.refused:
 		try.Detail = "the server is relaying all that it may"
-	case socket.works, socket.everWorked && c.current != nil && !c.link.OverWebSocket():
+	case socket.works, !socket.answeredAt.IsZero() && c.current != nil && !c.link.OverWebSocket():
 		try.Works, try.Detail = true, "works"
-	case socket.everWorked:
+	case !socket.answeredAt.IsZero():
 		try.Detail = "opened, and then went silent"
 	default:
 		try.Detail = "no answer from the other side"

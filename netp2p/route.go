@@ -34,9 +34,6 @@ func (c *connector) chooseRoute() {
 	if !needed || !socket.works {
 		c.socketBetterAt = time.Now()
 	}
-	if socket.works {
-		c.socketWorkedAt = time.Now()
-	}
 	switch {
 	case conn == nil && !onSocket:
 		if socket.works && c.opening.Present() && time.Since(c.began) >= c.headStart() {
@@ -44,10 +41,11 @@ func (c *connector) chooseRoute() {
 		}
 	case conn == nil:
 	case onSocket:
-		onlyWay := time.Since(c.socketWorkedAt) > redialAfter && conn.silence() < deafAfter
+		onlyWay := time.Since(socket.answeredAt) > redialAfter && conn.silence() < deafAfter
 		if !needed || onlyWay {
 			c.use(conn)
 		}
+	case socket.answeredAt.Before(c.socketBetterAt): // It may have died with the connection.
 	case time.Since(c.socketBetterAt) > settleWait+socket.roundTrip && time.Since(conn.openedAt) > headStart+socket.roundTrip:
 		c.use(l.socket)
 	}

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
@@ -108,6 +109,23 @@ func FuzzPeer(f *testing.F) {
 			if s.sent > len(s.unacked) || s.sentBytes < 0 || s.sentBytes > s.queuedBytes {
 				t.Errorf("%d frames and %d bytes in flight, of %d and %d", s.sent, s.sentBytes, len(s.unacked), s.queuedBytes)
 			}
+		}
+	})
+}
+
+// FuzzRelayed feeds a link what a broken peer might send through the server.
+func FuzzRelayed(f *testing.F) {
+	f.Add([]byte{byte(socketPacket), 0, 0, 0, 0, 0, 0, 7}, []byte{byte(socketReceipt), 0, 0, 0, 0, 0}, false)
+	f.Add(append([]byte{byte(socketFrame), 1, 255, 0, 0, 0}, newFrame(kindLast, 0, nil)...), []byte{byte(socketProbe), 0, 9, 9, 9, 9}, true)
+	f.Fuzz(func(t *testing.T, first, second []byte, standby bool) {
+		l, replies := newLink(rooms.Peer{}), 0
+		l.socket = &socketRoute{began: time.Now(), send: func(rooms.Relayed) { replies++ }}
+		l.probeSocket(true, true)
+		for _, data := range [][]byte{first, second} {
+			l.onRelayed(rooms.Event{Relayed: rooms.Relayed{Bytes: data, Standby: standby}})
+		}
+		if p, _ := l.Receive(); len(p.Data) > MaxPacket || replies > 4 || standby && l.hasOpened() {
+			t.Errorf("a packet of %d bytes, %d replies, and open: %v", len(p.Data), replies, l.hasOpened())
 		}
 	})
 }

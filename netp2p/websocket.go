@@ -198,8 +198,9 @@ func (s *socketRoute) noteRefusal() {
 
 // socketState is how the route stands. The zero value is that of a link without one.
 type socketState struct {
-	works, everWorked, peerDeaf, refused bool
-	roundTrip                            time.Duration
+	works, peerDeaf, refused bool
+	answeredAt               time.Time
+	roundTrip                time.Duration
 }
 
 func (s *socketRoute) state() socketState {
@@ -210,7 +211,7 @@ func (s *socketRoute) state() socketState {
 	defer s.mu.Unlock()
 	now := time.Now()
 	return socketState{
-		works: now.Sub(s.answeredAt) < socketMemory && !s.stalled(now), everWorked: !s.answeredAt.IsZero(),
+		works: now.Sub(s.answeredAt) < socketMemory && !s.stalled(now), answeredAt: s.answeredAt,
 		peerDeaf: now.Sub(s.peerDeafAt) < socketMemory, refused: s.refused, roundTrip: s.roundTrip.least,
 	}
 }

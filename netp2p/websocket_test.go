@@ -218,6 +218,18 @@ func TestALinkOnTheWebSocketSurvivesAChangeOfAddress(t *testing.T) {
 	})
 }
 
+func TestALinkDoesNotMoveToAWebSocketThatDiedWithIt(t *testing.T) {
+	for after := time.Duration(0); after < time.Second; after += 200 * time.Millisecond {
+		scene(t, func(t *testing.T, in *virtualnet.Internet) {
+			h, g := duel(t, in, clean)
+			time.Sleep(after)
+			g.SetDown(true)
+			time.Sleep(3 * time.Second)
+			wantWebSocket(t, false, h.link, g.link)
+		})
+	}
+}
+
 func TestAPathThatDropsLargeDatagramsCarriesEverything(t *testing.T) {
 	// An MTU of 1,280 leaves 1,232 bytes under IPv6.
 	for _, most := range []int{1232, 1150, 900, 548} {

@@ -125,6 +125,26 @@ func TestATunnelThatLosesAMessageIsMadeAgain(t *testing.T) {
 	})
 }
 
+func TestALinkIsRelayedBetweenTwoServersAndBothWaitForIt(t *testing.T) {
+	onCluster(t, func(a, b *stage, _ *memoryBus) {
+		h := a.keep(rooms.Host(a.address(), a.server.URL(), rooms.Options{Code: "TEST"}))
+		time.Sleep(time.Second)
+		g := a.keep(rooms.Join(a.address(), b.server.URL()+"/r/TEST", rooms.Options{}))
+		a.next(h, rooms.PeerPresent)
+		host := a.next(g, rooms.PeerPresent).Peer
+		// This is far more than the limit on other messages.
+		for range 1000 {
+			g.Relay(host, rooms.Relayed{Bytes: []byte("jab")})
+			if got := a.next(h, rooms.PeerRelayed).Relayed.Bytes; !host.Relays || string(got) != "jab" {
+				a.Fatalf("%q came, from %+v", got, host)
+			}
+		}
+		if home, edge := a.server.Stats(), b.server.Stats(); home.WebSocketRelays != 1 || edge.WebSocketRelays != 1 {
+			a.Errorf("the servers have %+v and %+v", home, edge)
+		}
+	})
+}
+
 func TestTwoWhoQueueAtOnceOnTwoServersMeet(t *testing.T) {
 	onCluster(t, func(a, b *stage, _ *memoryBus) {
 		met := make(chan *rooms.Client, 2)

@@ -16,7 +16,7 @@ import (
 // the latest referee, and the rest is its message. A line that is no message hangs
 // up, and lets a second pass. It returns all that the server sent.
 func play(t *testing.T, script []byte) []registry.Send {
-	s := newScene(t, func(c *registry.Config) { c.ConnectionsPerAddress = len(script) + 1 })
+	s := newScene(t, func(c *registry.Config) { c.ConnectionsPerAddress = len(script) + 1 }, relaying(2, 2))
 	s.AllowReferees(1)
 	var clients [7]*client
 	for line := range bytes.Lines(script) {
@@ -42,7 +42,7 @@ func play(t *testing.T, script []byte) []registry.Send {
 	}
 	s.wait(time.Hour)
 	st := s.Stats()
-	if _, timing := s.Registry.Deadline(); timing || st.Rooms+st.PublicRooms+st.RefereedRooms+st.RefereedMatches+st.Waiting+st.Connections+st.Addresses != 0 {
+	if _, timing := s.Registry.Deadline(); timing || st.Rooms+st.PublicRooms+st.RefereedRooms+st.RefereedMatches+st.Waiting+st.Connections+st.Addresses+st.Relays != 0 {
 		t.Fatalf("something is left: %+v", st)
 	}
 	return s.sent
@@ -50,7 +50,7 @@ func play(t *testing.T, script []byte) []registry.Send {
 
 func checkSeats(s *scene, sender *client, sent []registry.Send, line []byte) {
 	for _, send := range sent {
-		if send.Message.Type == rooms.TypeSignal && s.clients[send.To].welcome.Code != sender.welcome.Code {
+		if (send.Message.Type == rooms.TypeSignal || send.Message.Type == rooms.TypeRelay) && s.clients[send.To].welcome.Code != sender.welcome.Code {
 			s.Fatalf("after %q, %+v went astray", line, send)
 		}
 	}
@@ -71,11 +71,11 @@ func checkSeats(s *scene, sender *client, sent []registry.Send, line []byte) {
 const secret = "AAAAAAAAAAAAAAAAAAAAAAAAAA"
 
 var lines = []string{
-	`{"type":"host","version":1,"code":"TEST","players":3,"instance":"a","token":"1.TEST.0.0.` + secret + `","redial":true,"held":[1]}`,
+	`{"type":"host","version":1,"code":"TEST","players":3,"instance":"a","token":"1.TEST.0.0.` + secret + `","redial":true,"held":[1],"relays":true}`,
 	`{"type":"join","version":1,"code":"TEST","instance":"b","token":"` + rooms.Token{Code: "TEST", Seat: 1, Generation: 5}.SignedBy(secret).String() + `"}`,
 	`{"type":"join","version":1,"code":"test","instance":"c","spectate":true}`,
-	`{"type":"join","version":1,"code":"TEST","instance":"b"}`,
-	`{"type":"host","version":1,"code":"TEST","players":2,"instance":"a","refereed":true,"public":true,"acks":true}`,
+	`{"type":"join","version":1,"code":"TEST","instance":"b","relays":true}`,
+	`{"type":"host","version":1,"code":"TEST","players":2,"instance":"a","refereed":true,"public":true,"acks":true,"relays":true}`,
 	`{"type":"host","version":1,"players":2,"instance":"a","public":true}`,
 	`{"type":"quick","version":1,"instance":"a","acks":true}`,
 	`{"type":"quick","version":1,"instance":"b"}`,
@@ -83,6 +83,8 @@ var lines = []string{
 	`{"type":"signal","peer":{"seat":0,"instance":"a"},"data":{"offer":"<>"}}`,
 	`{"type":"release","peer":{"seat":1,"instance":"b"}}`,
 	`{"type":"release","peer":{"seat":1,"instance":"b"},"keep_token":true}`,
+	`{"type":"relay","peer":{"seat":0,"instance":"a"},"bytes":"AQ=="}`,
+	`{"type":"relay","peer":{"seat":1,"instance":"b"},"bytes":"AQ==","standby":true}`,
 	`{"type":"lock","locked":true}`, `{"type":"lock"}`, `{"type":"ack"}`, `{"type":"ping"}`, `{"type":"leave"}`, ``, ``,
 }
 

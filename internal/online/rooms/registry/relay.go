@@ -16,6 +16,8 @@ const (
 	relayIdle = 15 * time.Second
 	// A message costs at least this much of a relay's quota.
 	minRelayCharge = 256
+	// A relay that is only being tried does not count, so it carries only probes.
+	maxStandbyBytes = 64
 	// A connection that passes this many KiB, or messages, a second is hung up on.
 	relayPace = 2000
 )
@@ -47,11 +49,14 @@ func (r *Registry) passRelay(from, to *conn, m rooms.Message) {
 	if !from.hello.Relays || !to.hello.Relays {
 		return
 	}
-	rl := r.useRelay(from, m, !from.InProcess && !to.InProcess)
-	if rl == nil {
+	counted := !from.InProcess && !to.InProcess
+	full := r.relays >= r.config.Relays || from.usage != nil && from.usage.relays >= r.config.RelaysPerAddress
+	// The way back is let through, or the limit could cut a link in half.
+	if counted && full && !from.relays[to.seat].carries() && !to.relays[from.seat].carries() {
 		r.send(from, rooms.Message{Type: rooms.TypeRelay, Peer: m.Peer, Refusal: rooms.RefuseBusy})
 		return
 	}
+	rl := r.useRelay(from, m, counted)
 	if !from.InProcess && !rl.allows(r.now, m) {
 		return
 	}
@@ -59,29 +64,27 @@ func (r *Registry) passRelay(from, to *conn, m rooms.Message) {
 	r.send(to, rooms.Message{Type: rooms.TypeRelay, Peer: sender, Relayed: m.Relayed})
 }
 
+func (rl *relay) carries() bool { return rl != nil && rl.inUse }
+
 // allows keeps a second's worth for inputs, so that a large message cannot starve them.
 func (rl *relay) allows(now time.Time, m rooms.Message) bool {
-	if !m.Perishable && rl.quota.TokensAt(now) < float64(rl.quota.Limit()) {
+	if m.Standby && len(m.Bytes) > maxStandbyBytes || !m.Perishable && rl.quota.TokensAt(now) < float64(rl.quota.Limit()) {
 		return false
 	}
 	return rl.quota.AllowN(now, max(len(m.Bytes), minRelayCharge))
 }
 
-// useRelay returns the relay that m is for, or nil if the limits allow no more.
+// useRelay returns the relay that m is for.
 func (r *Registry) useRelay(c *conn, m rooms.Message, counted bool) *relay {
 	seat := m.Peer.Seat
 	rl := c.relays[seat]
 	if rl == nil {
-		if counted && (r.relays >= r.config.Relays || c.usage.relays >= r.config.RelaysPerAddress) {
-			return nil
-		}
 		perSecond := r.config.RelayBytesPerSecond
 		rl = &relay{quota: rate.NewLimiter(rate.Limit(perSecond), 4*perSecond), usedAt: r.now, counted: counted}
 		if c.relays == nil {
 			c.relays = map[int]*relay{}
 		}
 		c.relays[seat] = rl
-		r.countRelay(c, rl, 1)
 		r.endRelayWhenIdle(c, seat)
 	}
 	r.countRelay(c, rl, -1)
@@ -91,7 +94,7 @@ func (r *Registry) useRelay(c *conn, m rooms.Message, counted bool) *relay {
 }
 
 func (r *Registry) countRelay(c *conn, rl *relay, change int) {
-	if rl.counted {
+	if rl.inUse && rl.counted {
 		r.relays += change
 		c.usage.relays += change
 	}
