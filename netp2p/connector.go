@@ -129,7 +129,7 @@ func (c *connector) whyNotOpening() error {
 		return c.noRoute()
 	case c.room.byOffer:
 		return errCodeExpired
-	case time.Since(c.began) > attemptWait/2:
+	case c.opening.Tried(time.Now()) > attemptWait/2:
 		c.link.noRoute.Store(new(c.noRoute()))
 	}
 	switch c.opening.Outcome(time.Now()) {

@@ -33,7 +33,11 @@ func (f *follower) lost(c *conn, why *failure.Failure) {
 }
 
 func (f *follower) unlinked(why *failure.Failure) {
-	switch p := f.party; {
+	p := f.party
+	if why.Cause == failure.NoRoute {
+		p.selection.NoRoute = true
+	}
+	switch {
 	case why.Cause == failure.SeatTaken:
 		p.End(why)
 	case f.hub() != nil, p.match != nil: // The links that we have say for themselves when they end.

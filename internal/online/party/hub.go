@@ -30,9 +30,6 @@ type hub struct {
 	lockUnknown      bool // the server still has the lock that we left when we crashed
 	closed           bool // no more links will come
 
-	// linked has, by seat, the members to whom that seat's player has ever had a link.
-	linked [protocol.MaxSeats][protocol.MaxSeats]protocol.Identity
-
 	idleSince     time.Time
 	unlinkedSince time.Time // zero unless all are here, and two have no link
 }
@@ -132,11 +129,6 @@ func (h *hub) hear(from *conn, message protocol.Message) error {
 	}
 	if err := p.rules.CheckPick(selection.Pick); err != nil {
 		return err
-	}
-	for other := range p.roster.players {
-		if selection.Linked[other.Seat] != 0 {
-			h.linked[member.Seat][other.Seat] = other.Identity
-		}
 	}
 	// One from before the latest match crossed with its start, which settled it.
 	if selection.After >= p.roster.Matches && *selection != member.Selection {
@@ -271,9 +263,9 @@ func (h *hub) awaitLink(earlier, later *protocol.Member) {
 		h.unlinkedSince = p.now
 	}
 	if c := p.conns.to(later.Person); c != nil && p.now.Sub(h.unlinkedSince) > max(linkWait, p.config.Timeout+linkSlack) {
-		cause := failure.NoRoute
-		if h.linked[earlier.Seat][later.Seat] == later.Identity && h.linked[later.Seat][earlier.Seat] == earlier.Identity {
-			cause = failure.Lost
+		cause := failure.Lost
+		if earlier.Selection.NoRoute || later.Selection.NoRoute {
+			cause = failure.NoRoute
 		}
 		p.dismiss(c, departed(p.who(c), cause))
 	}

@@ -191,7 +191,7 @@ func (p *Party) install(match driver, start *protocol.Start) {
 		p.roster.Matches, p.roster.Replay = start.Number, ""
 	}
 	p.roster.Format, p.roster.Playing = start.Format, p.roster.Playing || p.role&asHub == 0
-	p.selection.Selecting, p.selection.Ready = false, false
+	p.selection.Selecting, p.selection.Ready, p.selection.NoRoute = false, false, false
 	for _, c := range p.conns.list {
 		c.briefing = briefing{}
 	}

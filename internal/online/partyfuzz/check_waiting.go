@@ -202,7 +202,7 @@ func (s *scene) playOnceMore() {
 	s.period = resuming
 	s.note("", "Everyone gets ready.")
 	var waiting *visit
-	started := s.waitUntil(restWait, lookEvery, func() bool {
+	started := s.waitUntil(s.longestWait(), lookEvery, func() bool {
 		for _, waiting = range s.visitors() {
 			if waiting.room == nil {
 				continue

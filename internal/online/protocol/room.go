@@ -24,6 +24,8 @@ type Selection struct {
 	Ready     bool   `json:"ready,omitzero"`
 	// Linked has, by seat, the run of each player to whom this one has a measured link.
 	Linked [MaxSeats]Run `json:"linked,omitzero"`
+	// NoRoute says that a link to another player could not be made, though both tried.
+	NoRoute bool `json:"no_route,omitzero"`
 }
 
 func (*Selection) Kind() string   { return "selection" }

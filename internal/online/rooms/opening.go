@@ -94,6 +94,9 @@ func (o *Opening) Excuse(stood time.Duration) {
 	o.began, o.giveUpAt, o.heardAt = o.began.Add(stood), o.giveUpAt.Add(stood), o.heardAt.Add(stood)
 }
 
+// Tried returns for how long this side has been trying.
+func (o *Opening) Tried(now time.Time) time.Duration { return now.Sub(o.began) }
+
 // Present reports whether both sides are at the server, as far as this one knows.
 func (o *Opening) Present() bool { return o.awayAt.IsZero() && !o.left && !o.serverLost }
 

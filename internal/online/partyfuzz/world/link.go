@@ -34,13 +34,14 @@ type Link struct {
 
 	opened, closing     bool
 	signalled, departed bool
+	triedLong           bool // enough to blame the path
 	err                 error
 
-	heardAt, sentAt, retriedAt time.Duration
-	packets                    []packet
-	out                        channel
-	unacked                    int
-	inbox                      [][]byte
+	heardAt, sentAt, retriedAt, checkedAt time.Duration
+	packets                               []packet
+	out                                   channel
+	unacked                               int
+	inbox                                 [][]byte
 }
 
 type packet struct {
@@ -50,7 +51,7 @@ type packet struct {
 
 func (r *Room) newLink(peer rooms.Peer) *Link {
 	w := r.process.world
-	return &Link{room: r, process: r.process, peer: peer, opening: rooms.NewOpening(w.Now(), peer, r.config.Timeout), heardAt: w.elapsed}
+	return &Link{room: r, process: r.process, peer: peer, opening: rooms.NewOpening(w.Now(), peer, r.config.Timeout), heardAt: w.elapsed, checkedAt: w.elapsed}
 }
 
 // Seat is as in runner.Link, like the methods that follow.

@@ -277,7 +277,7 @@ func (r *Room) loseSeat(why error) {
 		case errors.Is(why, neterror.ErrSeatTaken):
 			l.end(why)
 		case l.opened:
-		case errors.Is(why, neterror.ErrSeatLost) && l.signalled && l.silence() > attemptWait:
+		case errors.Is(why, neterror.ErrSeatLost) && l.signalled && l.triedLong && l.silence() > attemptWait:
 			r.failOpening(l, neterror.ErrNoRoute)
 		default:
 			r.failOpening(l, why)

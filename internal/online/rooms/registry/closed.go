@@ -2,7 +2,7 @@ package registry
 
 import "time"
 
-// closedMemory is how long an invite to a room that closed for want of its host
+// closedMemory is how long an invite to a room that has closed, and so has no host,
 // is told from a mistyped one.
 const closedMemory = 10 * time.Minute
 

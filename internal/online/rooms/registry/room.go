@@ -279,7 +279,7 @@ func (r *Registry) settle(rm *room) {
 }
 
 func (r *Registry) closeRoom(rm *room, why rooms.Refusal) {
-	if !rm.quick && rm.seat(rooms.HostSeat).conn == nil {
+	if !rm.quick {
 		r.rememberClosed(rm.code)
 	}
 	for _, st := range rm.seats {
