@@ -71,7 +71,7 @@ func (d dealer) person() Person {
 	return Person{
 		Latency: Millis(d.between(0, pick(d, 10, 40, 150))), Loss: pick(d, 0, 0, 0, 1, 5), Timeout: d.timeout(),
 		Frames: pick(d, 0, 0, 0, 0, 0, d.between(1, 30), d.between(30, 200)),
-		Think:  d.pause(), Matches: pick(d, 0, 1, 1, 1, 2, 2, 3, 3), OtherContent: d.oneIn(40),
+		Think:  d.pause(), Matches: pick(d, 0, 1, 2, 2, 3, 3, 3, 4, 4, 4), OtherContent: d.oneIn(40),
 	}
 }
 
@@ -86,7 +86,7 @@ func (d dealer) room(people int) Room {
 
 // gather brings some of the people together, and returns the rest.
 func (d dealer) gather(people []Actor) (rest []Actor) {
-	if d.oneIn(6) {
+	if d.oneIn(8) {
 		askers := d.between(2, len(people))
 		for _, who := range people[:askers] {
 			d.Steps = append(d.Steps, Step{Wait: d.pause(), Who: who, Do: doQuick})
@@ -130,8 +130,13 @@ func (d dealer) mishap() []Step {
 			next := pick(d, s.Who, d.anyone())
 			return []Step{s, {Wait: d.pause(), Who: next, Do: doJoin, Whom: d.anyoneBut(next)}}
 		}
+	case doCorrupt:
+		s.Until, s.Wait = whenPlaying, s.Wait%500
+	case doBack:
+		s.Until, s.Wait = whenFinished, 0
 	case doPick:
-		return []Step{s, {Until: pick(d, moments...), Wait: d.pause(), Who: s.Who, Do: doReload, For: 1 + d.pause()}}[:d.between(1, 2)]
+		s.Until, s.Wait = whenSelecting, 0
+		return []Step{s, {Until: pick(d, moments...), Wait: 200 + d.pause(), Who: s.Who, Do: doReload, For: 1 + d.pause()}}[:d.between(1, 2)]
 	case doReload, doCrash, doPowerCut:
 		s.For = pick(d, 0, 1+d.pause(), 1+d.pause(), d.span())
 	case doBlockUDP:

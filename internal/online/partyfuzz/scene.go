@@ -149,7 +149,13 @@ func (s *scene) isDue(step Step) bool {
 		return true
 	}
 	v := s.person(step.Who).visit
-	return v == nil || Moment(v.party.Phase().String()) == step.Until
+	if v == nil {
+		return true
+	}
+	now := Moment(v.party.Phase().String())
+	// The moments before a match may be too brief to see, and seldom come again.
+	passed := step.Until != whenPlaying && slices.Index(moments, now) > slices.Index(moments, step.Until)
+	return now == step.Until || passed
 }
 
 // take skips a step that makes no sense by now, such as a key pressed on a frozen machine.
