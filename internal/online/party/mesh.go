@@ -24,6 +24,8 @@ type mesh[S any, I rollback.Input] struct {
 	running  bool      // the first frame is due
 	polledAt time.Time // the session's last tick or poll
 	endingAt time.Time // when the last frame was confirmed
+	// doneElsewhere says that another player has seen everyone agree on that frame.
+	doneElsewhere bool
 }
 
 // peer is another seat of a mesh.
@@ -204,7 +206,12 @@ func (m *mesh[S, I]) update() {
 		m.settleDispute()
 	case status == rollback.StatusDropped:
 		p.End(failure.New(failure.Dropped, "", "the other players lost touch with you, and went on"))
-	case status == rollback.StatusDone, status == rollback.StatusEnding && p.now.Sub(m.endingAt) > m.patience():
+	case status == rollback.StatusDone, status == rollback.StatusEnding && m.doneElsewhere:
+		for _, c := range m.others {
+			c.send(p.now, &protocol.Done{Match: m.start.Number})
+		}
+		m.stop(nil)
+	case status == rollback.StatusEnding && p.now.Sub(m.endingAt) > m.patience():
 		m.stop(nil)
 	default:
 		for seat, c := range m.others {
@@ -261,6 +268,10 @@ func (m *mesh[S, I]) drop(seat int) {
 func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
 	seat, in := m.seatIn(from)
 	if !in {
+		return nil
+	}
+	if done, ok := message.(*protocol.Done); ok {
+		m.doneElsewhere = m.doneElsewhere || done.Match == m.start.Number
 		return nil
 	}
 	gone, ok := message.(*protocol.Gone)

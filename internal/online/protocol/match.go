@@ -85,6 +85,15 @@ type Gone struct {
 func (*Gone) Kind() string   { return "gone" }
 func (g *Gone) check() error { return upTo("a seat", g.Seat, MaxSeats-1) }
 
+// Done says that the sender has seen every player confirm the same last frame, and
+// sends no more packets. The last of those may have been lost.
+type Done struct {
+	Match int `json:"match"`
+}
+
+func (*Done) Kind() string { return "done" }
+func (*Done) check() error { return nil }
+
 // Past is a piece of the frames that the sender has confirmed, for a player who has come back.
 type Past struct{ Piece }
 

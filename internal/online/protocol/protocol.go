@@ -39,7 +39,7 @@ type Message interface {
 var kinds = byKind(
 	blank[Hello], blank[Ping], blank[Pong], blank[Bye],
 	blank[Selection], blank[Roster], blank[Departure],
-	blank[Start], blank[View], blank[Resume], blank[Past], blank[Gone],
+	blank[Start], blank[View], blank[Resume], blank[Past], blank[Gone], blank[Done],
 	blank[Checksums], blank[Evidence], blank[Received],
 )
 

@@ -20,7 +20,7 @@ func samples() []Message {
 	return []Message{
 		&Hello{Versions: ours, Name: rude.Name}, &Ping{Serial: 1}, &Pong{Serial: 1}, &Bye{Cause: "lost"},
 		&Selection{Ready: true}, &roster, &Departure{Person: rude}, &start, &View{Start: start, State: []byte("abc")},
-		&Resume{Roster: roster, Match: &start}, &Past{Piece{Data: []byte("abc"), Last: true}}, &Gone{Seat: 2},
+		&Resume{Roster: roster, Match: &start}, &Past{Piece{Data: []byte("abc"), Last: true}}, &Gone{Seat: 2}, &Done{Match: 1},
 		&Checksums{First: 1, Sums: []uint64{1 << 63}}, &Evidence{}, &Received{}, &Feed{Data: []byte("abc")},
 	}
 }
