@@ -76,7 +76,7 @@ func (v *visit) isTold(why *failure.Failure, final bool) {
 	case isTrue == nil || !isTrue(c):
 		s.fail(ruleFalseCause, "%s is told \"%v\" [%s], which is not what happened", v.name, why, why.Cause)
 		s.result.Failure.told = cmp.Or(s.result.Failure.told, why.Cause)
-	case why.Cause == failure.RoomFull && v.before != nil && c.holdsSeat(v.before):
+	case why.Cause == failure.RoomFull && v.isOwed() && c.holdsSeat(v.before):
 		s.fail(ruleSeatNotKept, "%s came back in time, and is shut out by their own seat", v.name)
 	case final && c.about != nil && c.about != v.person && c.room.host != nil && c.about != c.room.host && !c.serverWasAway():
 		s.fail(ruleThrownOut, "%s is out of the room because of a guest: \"%v\"", v.name, why)
@@ -114,10 +114,10 @@ func (c claim) involved() []Actor {
 	return []Actor{c.to.name, c.about.name, c.room.hub(), c.room.server()}
 }
 
-// lostLinkToGuest reports whether the claim is about a guest whose link to another has ended.
+// lostLinkToGuest reports whether the claim may be about a link between two guests that has ended.
 func (c claim) lostLinkToGuest() bool {
-	return c.room.Seats > 2 && c.about != c.room.host && slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool {
-		return v.network.room != nil && slices.ContainsFunc(v.network.room.links, func(l runner.Link) bool {
+	return c.room.Seats > 2 && c.about != c.room.host && slices.ContainsFunc(c.visitsOf(nil), func(v *visit) bool {
+		return v.person != c.room.host && v.network.room != nil && slices.ContainsFunc(v.network.room.links, func(l runner.Link) bool {
 			return l.Seat() > rooms.HostSeat && l.Seat() < rooms.MaxPlayers && l.Err() != nil
 		})
 	})
@@ -146,7 +146,11 @@ func hungUp(v *visit) bool { return v.ending == byChoice || v.ending == byFailur
 
 // gaveUpSeat also counts one that crashed, and came in again as somebody new.
 func gaveUpSeat(v *visit) bool {
-	return hungUp(v) || v.ending == byCrash && !v.reclaimed && v.person.visits[len(v.person.visits)-1] != v
+	if v.ending != byCrash {
+		return hungUp(v)
+	}
+	later := v.visits[slices.Index(v.visits, v)+1:]
+	return len(later) > 0 && (later[0].before != v || !later[0].isOwed())
 }
 
 func (c claim) someoneLeft() bool {

@@ -34,11 +34,19 @@ func (s *scene) isOwedSeat(v *visit) bool {
 func (v *visit) follow(before *visit, rejoins bool) {
 	sameCommand := v.entry.Do == before.entry.Do && v.entry.Room == before.entry.Room && v.entry.invited == before.entry.invited
 	if (rejoins || sameCommand && v.entry.Do != doQuick) && v.scene.isOwedSeat(before) {
-		v.before, before.reclaimed = before, true
+		v.before = before
 	}
 	if rejoins {
 		v.room = before.room
 	}
+}
+
+// isOwed reports whether the visit must get the seat of the one before. A game
+// whose disk does not answer goes in without its saved seat, rather than wait.
+func (v *visit) isOwed() bool {
+	return v.before != nil && !slices.ContainsFunc(v.scene.history.of(v.began, []Action{doStallDisk, doFreeze}, v.name), func(t trouble) bool {
+		return t.from < v.began+saveTime
+	})
 }
 
 // observeSeats follows who has which seat on a server. A seat that could not be
@@ -59,7 +67,7 @@ func (s *scene) observeSeats(server *world.Server, e registry.Event, client *wor
 	}
 	s.seats[key] = v
 	for seat := range rooms.RefereeSeat {
-		if held := s.seats[seatKey{server, e.Room, seat}]; seat != e.Seat && held != nil && held == v.before {
+		if held := s.seats[seatKey{server, e.Room, seat}]; seat != e.Seat && held == v.before && v.isOwed() {
 			s.fail(ruleTwoSeats, "%s came back in time, and has seat %d as well as seat %d", v.name, e.Seat, seat)
 		}
 	}
@@ -67,7 +75,7 @@ func (s *scene) observeSeats(server *world.Server, e registry.Event, client *wor
 
 // checkSameRoom sees that a host's invite outlives a crash. A referee's room may not.
 func (v *visit) checkSameRoom() {
-	if v.before != nil && v.before.room != v.room && v.before.room.On != onReferee {
+	if v.isOwed() && v.before.room != v.room && v.before.room.On != onReferee {
 		v.scene.fail(ruleSeatNotKept, "%s came back in time, and is in a new room", v.name)
 	}
 }
@@ -78,7 +86,7 @@ func (v *visit) checkPick() {
 		return
 	}
 	fighter := v.party.Seat(v.party.Slot()).Fighter
-	if b := v.before; b != nil && v.pickedAt == 0 && b.pickedAt != 0 && b.ended-b.pickedAt > saveTime && fighter != b.fighter {
+	if b := v.before; v.pickedAt == 0 && v.isOwed() && b.pickedAt != 0 && b.ended-b.pickedAt > saveTime && fighter != b.fighter {
 		v.scene.fail(rulePickNotKept, "%s came back in time, and their fighter is no longer the one that they picked", v.name)
 	}
 	if fighter != v.fighter || v.pickedAt == 0 {

@@ -25,8 +25,7 @@ type visit struct {
 	ending                  ending
 	closed                  bool
 	// before is the visit that a crash ended, if this one is owed its seat.
-	before    *visit
-	reclaimed bool // a later visit has this one as its before
+	before *visit
 
 	phaseAt    time.Duration
 	phaseActed bool
