@@ -29,8 +29,8 @@ type Config struct {
 	// ICEServers are used besides those of the room's server. They are written
 	// "stun:HOST:PORT" or "turn:USER:PASSWORD@HOST:PORT".
 	ICEServers []string
-	// RelayOnly sends everything through TURN, so that other players do not learn
-	// this machine's address. Whoever runs the server still does.
+	// RelayOnly sends everything through TURN or the room's WebSocket, so that other
+	// players do not learn this machine's address. Whoever runs the server still does.
 	RelayOnly bool
 	// Log gets a line for each step of connecting, and pion's notes at debug level.
 	// It names addresses, but no token or credential. By default nothing is logged.
@@ -48,7 +48,8 @@ type Config struct {
 	Players int
 
 	// Listen is where Host runs a server of its own, if Server is empty: ":7777"
-	// by default. Guests must reach that one port number, over TCP and UDP.
+	// by default. Guests must reach that one port number over TCP, and for the best
+	// play over UDP too.
 	Listen string
 	// PublicIP replaces the address in that server's invites.
 	PublicIP string

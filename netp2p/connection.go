@@ -156,14 +156,21 @@ func (c *connector) configuration(conn *connection) webrtc.Configuration {
 // sendPacket drops the packet if it would have to queue, and so arrive stale.
 // Failures here and in sendFrame show as silence, which the connector handles.
 func (conn *connection) sendPacket(framed []byte) {
-	age := time.Since(conn.began)
-	// TCP to a TURN server keeps what it is given, so a stall gets only heartbeats' worth.
-	stalled := conn.mayUseTCP && conn.relayed && conn.silence() > heartbeatAfter+lateAfter &&
-		age-time.Duration(conn.sentAfter.Load()) < heartbeatAfter
-	if !stalled && conn.packets.BufferedAmount() <= maxPacketBacklog {
-		conn.sentAfter.Store(int64(age))
+	if conn.maySend() && conn.packets.BufferedAmount() <= maxPacketBacklog {
 		_ = conn.packets.Send(framed)
 	}
+}
+
+// maySend spaces packets out as heartbeats while TCP to a TURN server may have
+// stalled, since it keeps all that it is given.
+func (conn *connection) maySend() bool {
+	age := time.Since(conn.began)
+	stalled := conn.mayUseTCP && conn.relayed && conn.silence() > heartbeatAfter+lateAfter
+	if stalled && age-time.Duration(conn.sentAfter.Load()) < heartbeatAfter {
+		return false
+	}
+	conn.sentAfter.Store(int64(age))
+	return true
 }
 
 func (conn *connection) sendFrame(frame []byte) {

@@ -30,7 +30,7 @@ var (
 	ErrSeatLost = neterror.ErrSeatLost
 
 	// ErrNoRoute means that a peer was seated and answered, but no link to it could
-	// be made.
+	// be made. The text of such an error says how each route ended.
 	ErrNoRoute = neterror.ErrNoRoute
 	// ErrLeft means that the peer closed the link or the room.
 	ErrLeft = neterror.ErrLeft

@@ -133,5 +133,5 @@ func (c *connector) showReport() {
 }
 
 func (c *connector) noRoute() error {
-	return neterror.NoRoute(c.report().String())
+	return neterror.New(ErrNoRoute, nil, "%v (%v)", ErrNoRoute, c.report())
 }

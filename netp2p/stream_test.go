@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
@@ -126,6 +127,25 @@ func FuzzRelayed(f *testing.F) {
 		}
 		if p, _ := l.Receive(); len(p.Data) > MaxPacket || replies > 4 || standby && l.hasOpened() {
 			t.Errorf("a packet of %d bytes, %d replies, and open: %v", len(p.Data), replies, l.hasOpened())
+		}
+	})
+}
+
+func TestOnlyAStalledRelayOverTCPIsSentFewerPackets(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for overTCP, want := range map[bool]int{true: 5, false: 50} {
+			conn, sent := &connection{began: time.Now(), relayed: true, mayUseTCP: overTCP}, 0
+			time.Sleep(time.Second)
+			for range 50 {
+				if conn.maySend() {
+					sent++
+				}
+				time.Sleep(20 * time.Millisecond)
+			}
+			conn.noteHeard(nil)
+			if sent != want || !conn.maySend() {
+				t.Errorf("over TCP %v: %d were sent in a second of silence; want %d, and then all", overTCP, sent, want)
+			}
 		}
 	})
 }

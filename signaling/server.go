@@ -53,8 +53,9 @@ type Server struct {
 }
 
 // Listen starts a server at an address such as ":7777". Players must reach that
-// port number over both TCP and UDP; with port 0 the system picks one. The server
-// runs until the caller's Shutdown or Close, and ctx bounds only the start.
+// port number over TCP, and for the best play over UDP too; with port 0 the system
+// picks one. The server runs until the caller's Shutdown or Close, and ctx bounds only
+// the start.
 func Listen(ctx context.Context, address string, c Config) (*Server, error) {
 	publicIP, err := c.check()
 	if err != nil {

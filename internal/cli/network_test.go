@@ -41,10 +41,10 @@ func TestSTUNAndTURNFlagsAreUsed(t *testing.T) {
 		login := seat.ICEServers()[1]
 		// The room's own server offers a relay that does not exist, and these NATs need one.
 		_, url := listen(signaling.Config{TURN: []string{"turn:198.51.100.200:3478"}, TURNSecret: "secret"})
-		flags := fmt.Sprintf(" --headless --bot 1 --frames 30 --json --stun %s:7777 --turn %s:%s@%s:7777", stun.IP(), login.Username, login.Password, turn.IP())
+		flags := fmt.Sprintf(" --headless --bot 1 --frames 120 --json --stun %s:7777 --turn %s:%s@%s:7777", stun.IP(), login.Username, login.Password, turn.IP())
 		behindNAT := func() context.Context { return internet.Machine(virtualnet.Symmetric, line).Context(t.Context()) }
 		runUntil(behindNAT(), t, "host --room TEST --server "+url+flags, "/r/TEST")
-		if r := runLine(behindNAT(), nil, "join "+url+"/r/TEST"+flags).result(t); r.Frames != 30 || r.Route != "relay" {
+		if r := runLine(behindNAT(), nil, "join "+url+"/r/TEST"+flags).result(t); r.Frames != 120 || r.Route != "relay" {
 			t.Errorf("got %+v", r)
 		}
 		if stun.Sent().Datagrams == 0 {

@@ -69,7 +69,7 @@ var wordings = map[Cause]wording{
 	RoomFull:       {"The room is full", "You can watch, or try again when someone has left.", []Action{Watch, TryAgain, Host}},
 	RoomIdle:       {"The room closed", "Open a new one when you are ready to play.", []Action{Host}},
 	HostGone:       {"The host has gone", "They may only be reloading, or starting their game again.", []Action{TryAgain, Host}},
-	NoRoute:        {"Cannot connect", "Try another network, or meet on a server, which can relay the match.", []Action{TryAgain, Host}},
+	NoRoute:        {"Cannot connect", "Update both games, try another network, or meet on a server that can relay the match.", []Action{TryAgain, Host}},
 	Version:        {"Another version", "You can play each other once you have the same release.", nil},
 	Content:        {"Other fighters or stages", "Everyone needs the same fighter and stage files.", nil},
 	SeatLost:       {"Your seat is gone", "You can come in again if the room has a free one.", []Action{TryAgain, Host}},

@@ -26,14 +26,6 @@ func New(kind, cause error, format string, args ...any) error {
 	return f
 }
 
-// NoRoute returns an ErrNoRoute that says how each route ended.
-func NoRoute(tried string) error { return New(ErrNoRoute, Tried(tried), "%v (%s)", ErrNoRoute, tried) }
-
-// Tried is the cause of an ErrNoRoute, for errors.As.
-type Tried string
-
-func (t Tried) Error() string { return string(t) }
-
 // Root returns the last of a chain of errors, such as the system's own words.
 func Root(err error) error {
 	for errors.Unwrap(err) != nil {
