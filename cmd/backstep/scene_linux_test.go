@@ -178,10 +178,9 @@ func (s *scene) play() (route string, toFight time.Duration) {
 		sides = append(sides, g)
 	}
 	processes.Agree(t, frames, sides...)
-	last := cmp.Or(watcher, guest)
-	route = last.Result(t).Route
-	if route == "referee" && strings.Contains(last.String(), `"transport":"websocket"`) {
-		route = refereeByWebSocket
+	last := cmp.Or(watcher, guest).Result(t)
+	if last.Route == referee && last.Transport == webSocket {
+		return refereeByWebSocket, toFight
 	}
-	return route, toFight
+	return last.Route, toFight
 }

@@ -81,8 +81,7 @@ func (s section) openPorts(host *namespaces.Host) {
 // serve runs the section's command line.
 func (s section) serve(host *namespaces.Host) {
 	line := strings.Replace(s.block("sh"), "backstep serve", `"$0" serve`, 1)
-	processes.Start(s.t, processes.Command(s.t, host, "sh", "-c", "exec env "+line, processes.Binary()))
-	AwaitPort(s.t, host, 7777)
+	processes.Start(s.t, processes.Command(s.t, host, "sh", "-c", "exec env "+line, processes.Binary())).Await(s.t, "http://")
 }
 
 // AwaitPort waits for a host to listen on a TCP port.

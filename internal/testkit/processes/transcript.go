@@ -29,6 +29,13 @@ func (s *Transcript) String() string {
 	return s.text.String()
 }
 
+// Clear forgets what has been printed.
+func (s *Transcript) Clear() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.text.Reset()
+}
+
 // Ended reports whether the program has ended, so that nothing more will come.
 func (s *Transcript) Ended() bool {
 	select {

@@ -1,9 +1,10 @@
-//go:build browser
+//go:build browser || interop
 
 package browsertest
 
 import (
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -23,59 +24,41 @@ import (
 
 var shots = flag.String("shots", "", "a folder for pictures of the page")
 
-// tab is a Chromium of its own, with one page.
+// driver is what the tests ask of every kind of browser.
+type driver interface {
+	navigate(address string) error
+	// evaluate returns a script's value, or that of its promise, as JSON.
+	evaluate(script string) (json.RawMessage, error)
+	key(down bool, code string, modifiers int64) error
+}
+
+// tab is a browser of its own, with one page.
 type tab struct {
 	*testing.T
-	ctx     context.Context
+	driver  driver
+	ctx     context.Context // chromedp's, for what only Chromium is asked to do
 	console *processes.Transcript
 }
 
-// newTab leaves out chromedp's usual flags, which would stop Chromium from
-// slowing a hidden tab as it does for a player.
-func newTab(t *testing.T) *tab {
-	t.Helper()
-	program := processes.Need(t, "chromium", "chromium")
-	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(program), chromedp.WindowSize(500, 420), chromedp.StartTimeout(patience),
-		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.Flag("host-resolver-rules", "MAP "+lanName+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		// Or it would announce its addresses to the network.
-		chromedp.Flag("disable-features", "WebRtcHideLocalIpsWithMdns,MediaRouter"),
-	}
-	for name := range strings.FieldsSeq(`headless mute-audio no-first-run no-proxy-server enable-unsafe-swiftshader
-		allow-loopback-in-peer-connection ignore-certificate-errors disable-dev-shm-usage disable-quic
-		disable-background-networking disable-component-update disable-sync disable-extensions disable-breakpad`) {
-		options = append(options, chromedp.Flag(name, true))
-	}
-	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	b := &tab{t, ctx, &processes.Transcript{}}
-	t.Cleanup(func() {
-		closeTab()
-		stop()
-		said := b.console.String()
-		if strings.Contains(said, "Content Security Policy") || strings.Contains(said, "panic:") || strings.Contains(said, "Uncaught") {
-			t.Error("the page reported a fault")
-		}
-		if t.Failed() {
-			t.Logf("the browser's console:\n%s", said)
-		}
-	})
-	b.check(chromedp.Do(ctx))
-	messages := chromedp.Console(ctx)
-	go func() {
-		for m, err := range messages {
-			if err != nil {
-				return
-			}
-			if m.IsException() {
-				fmt.Fprint(b.console, "Uncaught ")
-			}
-			fmt.Fprintln(b.console, m.Text)
-		}
-	}()
-	b.do(chromedp.EmulateViewport(480, 270))
+// blankTab returns a tab that has no browser yet.
+func blankTab(t *testing.T) *tab {
+	b := &tab{T: t, console: &processes.Transcript{}}
+	t.Cleanup(b.checkConsole)
 	return b
+}
+
+// checkConsole fails the test if the page has reported a fault, and empties the console.
+func (b *tab) checkConsole() {
+	said := b.console.String()
+	b.console.Clear()
+	for _, fault := range []string{"Content Security Policy", "Content-Security-Policy", "panic:", "Uncaught"} {
+		if strings.Contains(said, fault) {
+			b.Error("the page reported a fault")
+		}
+	}
+	if b.Failed() {
+		b.Logf("the browser's console:\n%s", said)
+	}
 }
 
 func (b *tab) check(err error) {
@@ -101,8 +84,10 @@ func call[P, R any](b *tab, command cdp.Command[P, R], params P) R {
 
 func eval[T any](b *tab, script string) T {
 	b.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	raw, err := b.driver.evaluate(script)
 	b.check(err)
+	var value T
+	b.check(json.Unmarshal(raw, &value))
 	return value
 }
 
@@ -113,7 +98,7 @@ func (b *tab) open(address string) {
 	if strings.Contains(address, "?") {
 		joint = "&"
 	}
-	b.do(chromedp.Navigate(fmt.Sprint(address, joint, "timeout=", patience.Seconds())))
+	b.check(b.driver.navigate(fmt.Sprint(address, joint, "timeout=", patience.Seconds())))
 }
 
 // prepare runs a script in each page from now on, before the page's own.
@@ -146,11 +131,7 @@ func (b *tab) frames(count int) {
 const control = 2
 
 func (b *tab) key(kind input.DispatchKeyEventType, code string, modifiers int64) {
-	p := input.DispatchKeyEventParams{Type: kind, Code: code, Key: code, Modifiers: modifiers}
-	if letter, ok := strings.CutPrefix(code, "Key"); ok {
-		p.Key, p.WindowsVirtualKeyCode = strings.ToLower(letter), int64(letter[0])
-	}
-	call(b, input.DispatchKeyEvent, p)
+	b.check(b.driver.key(kind != input.DispatchKeyEventTypeKeyUp, code, modifiers))
 }
 
 // press taps keys, named by their codes, one after another.

@@ -1,0 +1,180 @@
+//go:build interop
+
+package browsertest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/backstep-game/backstep/internal/testkit/hosting"
+	"github.com/backstep-game/backstep/internal/testkit/namespaces"
+	"github.com/backstep-game/backstep/internal/testkit/processes"
+)
+
+const shortMatch = 240 // frames
+
+var nearby = namespaces.Line{Delay: 10 * time.Millisecond}
+
+// browsers start on a host of a lab, with the WebRTC that a player has.
+var browsers = map[string]func(*testing.T, *namespaces.Host) *tab{"Chromium": chromiumOn, "Firefox": firefoxOn}
+
+func chromiumOn(t *testing.T, host *namespaces.Host) *tab {
+	return startChromium(t, chromedp.ModifyCmdFunc(host.Enter))
+}
+
+func home(lab *namespaces.Lab) *namespaces.Host { return lab.Host(namespaces.PortRestricted, nearby) }
+
+func serveIn(t *testing.T, lab *namespaces.Lab) (url string) {
+	server := lab.Host(namespaces.Public, nearby)
+	processes.Backstep(t, server, "serve").Await(t, "http://")
+	return "http://" + server.IP + ":7777"
+}
+
+// botOn opens a room in which a native bot waits.
+func botOn(t *testing.T, host *namespaces.Host, flags string, env ...string) *processes.Process {
+	args := fmt.Sprintf("host --headless --json --bot 1 --frames %d --timeout %v %s", shortMatch, patience, flags)
+	cmd := processes.Command(t, host, processes.Binary(), strings.Fields(args)...)
+	cmd.Env = append(cmd.Env, env...)
+	return processes.Start(t, cmd)
+}
+
+// finish plays the match in some tabs, and checks it against a side that is not one of
+// them, and the route.
+func finish(t *testing.T, route string, other processes.Side, tabs ...*tab) {
+	t.Helper()
+	enterFight(tabs...)
+	spar(tabs...)
+	agree(t, shortMatch, other, tabs[0].console)
+	if got := tabs[0].console.Result(t).Route; got != route {
+		t.Errorf("the route is %s; want %s", got, route)
+	}
+}
+
+// scene is one of several matches in a browser, which is slow to start.
+func (b *tab) scene(name string, play func(b *tab)) {
+	b.Run(name, func(t *testing.T) {
+		inner := *b
+		inner.T = t
+		defer inner.leave()
+		play(&inner)
+	})
+}
+
+// joinBot is a scene in which the browser opens a native host's invite.
+func (b *tab) joinBot(name, route string, host *namespaces.Host, flags string, env ...string) {
+	b.scene(name, func(b *tab) {
+		native := botOn(b.T, host, flags, env...)
+		b.open(native.Invite(b))
+		finish(b.T, route, native, b)
+	})
+}
+
+func TestFirefoxJoinsANativeHost(t *testing.T) {
+	lab := namespaces.New(t)
+	player, friend := home(lab), home(lab)
+	friend.Forward(17777, 7777)
+	lab.Name("friend.test", friend.IP)
+	server, certificate := hosting.BehindNginx(t, lab, lab.Host(namespaces.Public, nearby))
+	b := firefoxOn(t, player)
+
+	b.joinBot("on one LAN", "direct", player.Neighbour(), "")
+	b.scene("by a name and a forwarded port", func(b *tab) {
+		native := botOn(b.T, friend, "--room TEST")
+		native.Invite(b)
+		b.open("http://friend.test:17777/r/TEST")
+		finish(b.T, "direct", native, b)
+	})
+	player.Block(namespaces.UDP)
+	b.joinBot("with no UDP", "websocket", lab.Host(namespaces.Public, nearby), "")
+	player.Permit("tcp dport 443")
+	b.joinBot("with only 443, refereed", "referee", friend, "--referee --server "+server, "SSL_CERT_FILE="+certificate)
+}
+
+func TestChromiumJoinsANativeHost(t *testing.T) {
+	lab := namespaces.New(t)
+	player, friend := home(lab), lab.Host(namespaces.Symmetric, nearby)
+	server, certificate := hosting.BehindNginx(t, lab, lab.Host(namespaces.Public, nearby))
+	b, trust := chromiumOn(t, player), "SSL_CERT_FILE="+certificate
+
+	b.joinBot("relayed, behind nginx", "relay", friend, "--server "+server, trust)
+	player.Permit("tcp dport 443")
+	b.joinBot("with only 443", "websocket", friend, "--server "+server, trust)
+	b.scene("with only 443, watching", func(b *tab) {
+		native := botOn(b.T, friend, "--server "+server, trust)
+		b.open(native.Invite(b) + "?spectate")
+		b.console.Await(b, "Watching the room")
+		b.reach("menu")
+		guest := processes.Command(b, home(lab), processes.Binary(), "join", native.Invite(b), "--headless", "--bot", "2", "--timeout", patience.String())
+		guest.Env = append(guest.Env, trust)
+		processes.Start(b, guest)
+		agree(b, shortMatch, native, b.console)
+	})
+}
+
+func TestBrowsersPlayEachOther(t *testing.T) {
+	lab := namespaces.New(t)
+	server := serveIn(t, lab)
+	chromium, firefox := chromiumOn(t, home(lab)), firefoxOn(t, home(lab))
+
+	chromium.open(fmt.Sprint(server, "/?host&frames=", shortMatch))
+	firefox.open(chromium.console.Invite(t))
+	finish(t, "direct", chromium.console, firefox, chromium)
+	chromium.leave()
+	firefox.leave()
+
+	firefox.quickMatch(server)
+	chromium.quickMatch(server)
+	finish(t, "direct", chromium.console, firefox, chromium)
+}
+
+// leave makes the tab ready for another match.
+func (b *tab) leave() {
+	b.check(b.driver.navigate("about:blank"))
+	b.checkConsole()
+}
+
+func (b *tab) quickMatch(server string) {
+	b.open(fmt.Sprint(server, "/?frames=", shortMatch))
+	b.reach("title")
+	b.pick("Lobby")
+	b.pick("Quick match")
+}
+
+// Only the window has quick match, so this one is worked by its keys, unseen.
+func TestBrowsersQuickMatchANativeWindow(t *testing.T) {
+	for name, open := range browsers {
+		t.Run(name, func(t *testing.T) {
+			xdotool, lab, config := processes.Need(t, "xdotool", "xdotool"), namespaces.New(t), t.TempDir()
+			server, display := serveIn(t, lab), "DISPLAY="+processes.Display(t)
+			b := open(t, home(lab))
+			b.quickMatch(server)
+
+			b.check(os.Mkdir(filepath.Join(config, "backstep"), 0o700))
+			b.check(os.WriteFile(filepath.Join(config, "backstep/settings.toml"), fmt.Appendf(nil, "server = %q\ntimeout = 120\n", server), 0o600))
+			cmd := processes.Command(t, home(lab), processes.Binary(), "play", "--json")
+			cmd.Env = append(cmd.Env, display, "XDG_CONFIG_HOME="+config)
+			native := processes.Start(t, cmd)
+			do := func(args string) {
+				cmd := processes.Command(t, processes.Local, xdotool, strings.Fields(args)...)
+				cmd.Env = append(cmd.Env, display)
+				b.check(cmd.Run())
+			}
+			do("search --sync --onlyvisible --name Backstep windowfocus --sync sleep 5")
+			do("key --delay 1000 Down Down Down Return Return")
+			b.console.Await(t, `(?i)connected`)
+			until(t, "the fight", func() bool {
+				do("key --delay 300 Return")
+				b.press("Enter")
+				return b.screen() == "fight"
+			})
+			spar(b)
+			agree(t, shortMatch, native, b.console)
+		})
+	}
+}
