@@ -15,7 +15,6 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"github.com/backstep-game/backstep/internal/testkit/hosting"
 	"github.com/backstep-game/backstep/internal/testkit/namespaces"
 	"github.com/backstep-game/backstep/internal/testkit/processes"
 )
@@ -56,7 +55,6 @@ func firefoxOn(t *testing.T, host *namespaces.Host) *tab {
 	cmd := processes.Command(t, host, program, "--profile", profile, "--remote-debugging-port", "9222", "--width", "500", "--height", "420")
 	cmd.Env = append(cmd.Env, "DISPLAY="+processes.Display(t))
 	processes.Start(t, cmd).Await(t, "WebDriver BiDi listening")
-	hosting.AwaitPort(t, host, 9222)
 
 	client := &http.Client{Transport: &http.Transport{DialContext: host.Dial}}
 	conn, _, err := websocket.Dial(t.Context(), "ws://127.0.0.1:9222/session", &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial does
@@ -131,6 +129,11 @@ func (f *firefox) evaluate(script string) (json.RawMessage, error) {
 }
 
 func (f *firefox) key(down bool, code string, _ int64) error {
+	return f.call("input.performActions", object{"context": f.page, "actions": keyActions(down, code)}, nil)
+}
+
+// keyActions is a key going down or up, as WebDriver says it.
+func keyActions(down bool, code string) []object {
 	// WebDriver's numbers for keys that have no letter.
 	value := map[string]string{"Enter": "\uE006", "ArrowUp": "\uE013", "ArrowDown": "\uE015"}[code]
 	if letter, ok := strings.CutPrefix(code, "Key"); ok {
@@ -140,6 +143,5 @@ func (f *firefox) key(down bool, code string, _ int64) error {
 	if down {
 		action["type"] = "keyDown"
 	}
-	keyboard := object{"type": "key", "id": "keyboard", "actions": []object{action}}
-	return f.call("input.performActions", object{"context": f.page, "actions": []object{keyboard}}, nil)
+	return []object{{"type": "key", "id": "keyboard", "actions": []object{action}}}
 }

@@ -21,7 +21,7 @@ const shortMatch = 240 // frames
 
 var nearby = namespaces.Line{Delay: 10 * time.Millisecond}
 
-// browsers start on a host of a lab, with the WebRTC that a player has.
+// browsers that have WebRTC start on a host of a lab, with the settings for it that a player has.
 var browsers = map[string]func(*testing.T, *namespaces.Host) *tab{"Chromium": chromiumOn, "Firefox": firefoxOn}
 
 func chromiumOn(t *testing.T, host *namespaces.Host) *tab {
@@ -115,6 +115,14 @@ func TestChromiumJoinsANativeHost(t *testing.T) {
 		processes.Start(b, guest)
 		agree(b, shortMatch, native, b.console)
 	})
+}
+
+// Debian builds WebKit with no WebRTC, so the room's WebSocket is its only route.
+func TestWebKitJoinsANativeHost(t *testing.T) {
+	lab := namespaces.New(t)
+	b, native := webKitOn(t, home(lab)), botOn(t, lab.Host(namespaces.Public, nearby), "")
+	b.open(native.Invite(t))
+	finish(t, "websocket", native, b)
 }
 
 func TestBrowsersPlayEachOther(t *testing.T) {

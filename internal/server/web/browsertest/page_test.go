@@ -61,11 +61,9 @@ func TestNotices(t *testing.T) {
 	b.do(chromedp.EmulateViewport(960, 540))
 	b.prepare(`
 		if (location.search.startsWith("?nowasm")) delete window.WebAssembly;
-		if (location.search.startsWith("?nogl")) HTMLCanvasElement.prototype.getContext = () => null;
-		if (location.search.startsWith("?nortc")) delete window.RTCPeerConnection;` + offline)
+		if (location.search.startsWith("?nogl")) HTMLCanvasElement.prototype.getContext = () => null;` + offline)
 	for _, c := range []struct{ path, want string }{
 		{"/?nowasm", "No WebAssembly"},
-		{"/r/ABCD?nortc", "No WebRTC"},
 		{"/?offline", "did not load"},
 		{"/?frames=soon", "frames must be a number"},
 		{"/?replay=missing.bsr", "does not have that replay"},

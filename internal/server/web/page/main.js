@@ -34,7 +34,7 @@ function showProgress(done, status) {
   byId("status").textContent = status;
 }
 
-function checkBrowser(request) {
+function checkBrowser() {
   if (!window.WebAssembly) {
     throw new Notice("No WebAssembly", "This browser has WebAssembly switched off, as its strictest security modes do. " +
       "Allow it for this site, or try another browser.");
@@ -45,9 +45,6 @@ function checkBrowser(request) {
       "Turn on hardware acceleration in its settings, or try another browser.");
   }
   gl.getExtension("WEBGL_lose_context")?.loseContext();
-  if (!window.RTCPeerConnection && (request.invite || request.host)) {
-    throw new Notice("No WebRTC", "Online play needs WebRTC, which this browser or one of its extensions has switched off.");
-  }
 }
 
 async function download() {
@@ -156,7 +153,7 @@ async function start() {
   const request = readAddress(new URL(location.href), root);
   request.hosts = "hosts" in document.body.dataset;
   request.reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  checkBrowser(request);
+  checkBrowser();
   const warn = (text) => {
     console.warn(text);
     page.events.push({ kind: "warning", text });
