@@ -43,7 +43,7 @@ browser: build
 
 # Plays bin/backstep across every shape of network, and with other people's programs:
 # the tests in each file that has the tag interop, one package at a time. Needs root.
-# RUN=PATTERN picks some of them.
+# RUN=PATTERN picks some of them, and UNTIMED=1 is for a busy machine.
 INTEROP = $(shell grep -rlE '^//go:build (.* )?interop( |$$)' --include='*_test.go' .)
 interop: RUN = ^($(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(INTEROP) </dev/null | paste -sd'|'))$$
 interop: build
