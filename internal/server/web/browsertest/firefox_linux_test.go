@@ -19,8 +19,8 @@ import (
 	"github.com/backstep-game/backstep/internal/testkit/processes"
 )
 
-// Under remote control Firefox stops its own background traffic. These let it draw with
-// no GPU, and put back the WebRTC settings that a player has.
+// These let Firefox draw with no GPU, and put back
+// the WebRTC settings that a player has.
 const firefoxPreferences = `
 user_pref("webgl.force-enabled", true);
 user_pref("media.peerconnection.ice.obfuscate_host_addresses", true);
@@ -82,7 +82,8 @@ func (f *firefox) read(console *processes.Transcript) {
 		switch {
 		case m.Type != "event":
 			f.answers <- m
-		case m.Params.Type == "javascript":
+		// Firefox logs a route that does not pass as an error of the page's.
+		case m.Params.Type == "javascript" && !strings.HasPrefix(m.Params.Text, "WebRTC: ICE failed"):
 			fmt.Fprintln(console, "Uncaught", m.Params.Text)
 		default:
 			fmt.Fprintln(console, m.Params.Text)

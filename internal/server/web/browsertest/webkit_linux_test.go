@@ -9,13 +9,14 @@ import (
 	"net/http"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/testkit/hosting"
 	"github.com/backstep-game/backstep/internal/testkit/namespaces"
 	"github.com/backstep-game/backstep/internal/testkit/processes"
 )
 
-// webKit speaks the older WebDriver, which has no console. The browser prints that.
+// webKit speaks the older WebDriver, which has no console, so the page keeps its lines.
 type webKit struct {
 	client  *http.Client
 	session string
@@ -24,23 +25,34 @@ type webKit struct {
 func webKitOn(t *testing.T, host *namespaces.Host) *tab {
 	t.Helper()
 	program, b := processes.Need(t, "WebKitWebDriver", "webkit2gtk-driver"), blankTab(t)
-	cmd := processes.Command(t, host, "stdbuf", "-oL", program, "--port=4444")
-	cmd.Env = append(cmd.Env, "DISPLAY="+processes.Display(t))
+	xdotool, display := processes.Need(t, "xdotool", "xdotool"), "DISPLAY="+processes.Display(t)
+	cmd := processes.Command(t, host, program, "--port=4444")
+	cmd.Env = append(cmd.Env, display)
 	// The browser would outlive its driver.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	b.console = processes.Start(t, cmd).Transcript
+	processes.Start(t, cmd)
 	hosting.AwaitPort(t, host, 4444)
 
 	w := &webKit{client: &http.Client{Transport: &http.Transport{DialContext: host.Dial}, Timeout: patience}}
-	options := object{"args": []string{"--automation", "--geometry=480x320", "--enable-write-console-messages-to-stdout=true"}}
-	answer, err := w.post("", object{"capabilities": object{"alwaysMatch": object{
-		"webkitgtk:browserOptions": options, "timeouts": object{"script": patience.Milliseconds()},
-	}}})
+	answer, err := w.post("", object{"capabilities": object{"alwaysMatch": object{"timeouts": object{"script": patience.Milliseconds()}}}})
 	b.check(err)
 	var session struct{ SessionID string }
 	b.check(json.Unmarshal(answer, &session))
 	w.session, b.driver = "/"+session.SessionID, w
+
+	// A small window is quicker to draw.
+	resize := processes.Command(t, processes.Local, xdotool, "search", "--sync", "--onlyvisible", "--class", "MiniBrowser", "windowsize", "%@", "480", "320")
+	resize.Env = append(resize.Env, display)
+	b.check(resize.Run())
+	go func() {
+		for ; t.Context().Err() == nil; time.Sleep(500 * time.Millisecond) {
+			var lines string
+			if raw, err := w.evaluate(`window.said?.splice(0).join("") ?? ""`); err == nil && json.Unmarshal(raw, &lines) == nil {
+				fmt.Fprint(b.console, lines)
+			}
+		}
+	}()
 	return b
 }
 
@@ -63,7 +75,10 @@ func (w *webKit) post(command string, params object) (json.RawMessage, error) {
 }
 
 func (w *webKit) navigate(address string) error {
-	_, err := w.post("/url", object{"url": address})
+	if _, err := w.post("/url", object{"url": address}); err != nil {
+		return err
+	}
+	_, err := w.evaluate(`(window.said = [], console.log = line => said.push(line + "\n"), true)`)
 	return err
 }
 
