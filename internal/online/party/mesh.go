@@ -30,12 +30,13 @@ type mesh[S any, I rollback.Input] struct {
 
 // peer is another seat of a mesh.
 type peer struct {
-	in       bool         // it is still in the match
-	run      protocol.Run // that has it now
-	heard    bool         // a packet of that run has come
-	returned bool         // and that is not the run that began the match
-	route    routes.Route
-	refused  bool // the log has said that it sent a bad packet
+	in        bool         // it is still in the match
+	run       protocol.Run // that has it now
+	droppedUs bool         // it has said that it goes on without us
+	heard     bool         // a packet of that run has come
+	returned  bool         // and that is not the run that began the match
+	route     routes.Route
+	refused   bool // the log has said that it sent a bad packet
 }
 
 func newMesh[S any, I rollback.Input](b base[S, I], past *past) (driver, error) {
@@ -205,7 +206,7 @@ func (m *mesh[S, I]) update() {
 	case m.dispute != nil || status == rollback.StatusDesynced:
 		m.settleDispute()
 	case status == rollback.StatusDropped:
-		p.End(failure.New(failure.Dropped, "", "the other players lost touch with you, and went on"))
+		p.End(droppedByOthers())
 	case status == rollback.StatusDone, status == rollback.StatusEnding && m.doneElsewhere:
 		for _, c := range m.others {
 			c.send(p.now, &protocol.Done{Match: m.start.Number})
@@ -215,9 +216,18 @@ func (m *mesh[S, I]) update() {
 		m.stop(nil)
 	default:
 		for seat, c := range m.others {
+			if m.peers[seat].droppedUs && status == rollback.StatusEnding {
+				// Their match may be over, so that no packet will ever say so.
+				p.End(droppedByOthers())
+				return
+			}
 			m.follow(seat, c)
 		}
 	}
+}
+
+func droppedByOthers() *failure.Failure {
+	return failure.New(failure.Dropped, "", "the other players lost touch with you, and went on")
 }
 
 // follow keeps a connection in step with what the session knows of its seat.
@@ -256,13 +266,13 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 	}
 }
 
-// drop goes on without a seat.
+// drop goes on without a seat, and tells its player too if they can still hear.
 func (m *mesh[S, I]) drop(seat int) {
-	m.peers[seat].in = false
-	m.Drop(seat)
 	for _, c := range m.others {
 		c.send(m.party.now, &protocol.Gone{Match: m.start.Number, Seat: seat})
 	}
+	m.peers[seat].in = false
+	m.Drop(seat)
 }
 
 func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
@@ -279,9 +289,13 @@ func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
 		return m.hearEvidence(seat, from, message)
 	}
 	// Of anyone else's going, the session hears for itself.
-	if gone.Match == m.start.Number && gone.Seat == seat {
+	switch who := m.party.who(from); {
+	case gone.Match != m.start.Number:
+	case gone.Seat == seat:
 		from.byPackets = false
-		m.lose(from, failure.New(failure.Lost, m.party.who(from), "%s came back too late", m.party.who(from)))
+		m.lose(from, failure.New(failure.Lost, who, "%s came back too late", who))
+	case gone.Seat == m.seat:
+		m.peers[seat].droppedUs = true
 	}
 	return nil
 }
@@ -292,6 +306,9 @@ func (m *mesh[S, I]) stop(why *failure.Failure) {
 	case m.dispute != nil || status == rollback.StatusDesynced:
 		outcome.Desync = m.evidence()
 	case status != rollback.StatusEnding && status != rollback.StatusDone:
+		outcome.Failure = why
+	case status == rollback.StatusEnding && len(m.start.Seats) > 2 && !m.doneElsewhere && why != nil && why.Cause != failure.Left:
+		// The others may have played the last frames without us, to another result.
 		outcome.Failure = why
 	}
 	m.end(outcome, m.ConfirmedFrame())
