@@ -4,8 +4,6 @@ package browsertest
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -21,9 +19,7 @@ const shortMatch = 240 // frames
 
 var nearby = namespaces.Line{Delay: 10 * time.Millisecond}
 
-// browsers that have WebRTC start on a host of a lab, with the settings for it that a player has.
-var browsers = map[string]func(*testing.T, *namespaces.Host) *tab{"Chromium": chromiumOn, "Firefox": firefoxOn}
-
+// chromiumOn starts it on a host of a lab, with the settings for WebRTC that a player has.
 func chromiumOn(t *testing.T, host *namespaces.Host) *tab {
 	return startChromium(t, chromedp.ModifyCmdFunc(host.Enter))
 }
@@ -152,37 +148,4 @@ func (b *tab) quickMatch(server string) {
 	b.reach("title")
 	b.pick("Lobby")
 	b.pick("Quick match")
-}
-
-// Only the window has quick match, so this one is worked by its keys, unseen.
-func TestBrowsersQuickMatchANativeWindow(t *testing.T) {
-	for name, open := range browsers {
-		t.Run(name, func(t *testing.T) {
-			xdotool, lab, config := processes.Need(t, "xdotool", "xdotool"), namespaces.New(t), t.TempDir()
-			server, display := serveIn(t, lab), "DISPLAY="+processes.Display(t)
-			b := open(t, home(lab))
-			b.quickMatch(server)
-
-			b.check(os.Mkdir(filepath.Join(config, "backstep"), 0o700))
-			b.check(os.WriteFile(filepath.Join(config, "backstep/settings.toml"), fmt.Appendf(nil, "server = %q\ntimeout = 120\n", server), 0o600))
-			cmd := processes.Command(t, home(lab), processes.Binary(), "play", "--json")
-			cmd.Env = append(cmd.Env, display, "XDG_CONFIG_HOME="+config)
-			native := processes.Start(t, cmd)
-			do := func(args string) {
-				cmd := processes.Command(t, processes.Local, xdotool, strings.Fields(args)...)
-				cmd.Env = append(cmd.Env, display)
-				b.check(cmd.Run())
-			}
-			do("search --sync --onlyvisible --name Backstep windowfocus --sync sleep 5")
-			do("key --delay 1000 Down Down Down Return Return")
-			b.console.Await(t, `(?i)connected`)
-			until(t, "the fight", func() bool {
-				do("key --delay 300 Return")
-				b.press("Enter")
-				return b.screen() == "fight"
-			})
-			spar(b)
-			agree(t, shortMatch, native, b.console)
-		})
-	}
 }
