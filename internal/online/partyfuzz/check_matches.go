@@ -78,7 +78,6 @@ func (v *visit) beginMatch(m *match.Match) {
 	v.match, v.latest, v.playing, v.corruptAt = m, m, played, 0
 	v.confirmed = nil
 	v.played++
-	v.unreported++
 }
 
 // unsharedFrames is more than a player can confirm on inputs of their own that
@@ -160,10 +159,6 @@ func (s *scene) checkRefereesResult(result match.Result) {
 
 func (v *visit) hearResult(result match.Result) {
 	v.followMatch()
-	if v.unreported == 0 {
-		v.scene.fail(ruleUnreported, "%s is given more results than there were matches", v.name)
-		return
-	}
 	v.unreported--
 	// A game that skips to the last frame has nothing more to record.
 	follows := v.party.Refereed() || v.entry.Do == doWatch

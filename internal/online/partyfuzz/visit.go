@@ -95,6 +95,9 @@ func (v *visit) frame() {
 	for _, notice := range v.party.Notices() {
 		v.hear(notice)
 	}
+	if v.unreported < 0 {
+		s.fail(ruleUnreported, "%s is given more results than there were matches", v.name)
+	}
 	if v.ending == notEnded {
 		v.checkCountdown()
 		v.checkPick()
@@ -111,6 +114,8 @@ func (v *visit) hear(notice party.Notice) {
 	switch notice.Kind {
 	case party.InviteChanged:
 		v.enterRoom(v.party.Invite())
+	case party.MatchBegan: // Only this shows one that began and ended within a frame.
+		v.unreported++
 	case party.News:
 		v.isTold(notice.Failure, false)
 	case party.Progress, party.Detail:
