@@ -52,13 +52,11 @@ func (w *window) betweenFrames(do func()) {
 // beat must be called between frames. If the player is away, their hands are off
 // the controls, and a match on one machine pauses itself.
 func (w *window) beat(away bool) {
-	sh, last := w.game.shell, &w.reading
+	last := &w.reading
 	reading := input.Reading{Unfocused: true, Away: true, Mouse: input.Mouse{X: last.Mouse.X, Y: last.Mouse.Y}}
-	if away {
-		// Art is painted only for frames that are drawn, and nobody should wait for it.
-		sh.Loading = false
-	} else {
-		reading.Unfocused, reading.Away, reading.Held, reading.Pads, reading.Mouse.Held = last.Unfocused, false, last.Held, last.Pads, last.Mouse.Held
+	if !away {
+		reading.Unfocused, reading.Away = last.Unfocused, false
+		reading.Held, reading.Pads, reading.Mouse.Held = last.Held, last.Pads, last.Mouse.Held
 	}
-	sh.Tick(time.Now(), &reading)
+	w.game.shell.Tick(time.Now(), &reading)
 }

@@ -59,6 +59,31 @@ func TestAnOnlineMatchGoesOnWhileAWindowHasNoFrames(t *testing.T) {
 	})
 }
 
+// A window's first frames can take seconds, and nobody should be hit before they can see.
+func TestAWindowThatStallsWhileLoadingKeepsItsRivalWaiting(t *testing.T) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+		two.meet()
+		host, guest := two.host, two.guest
+		guest.enter(1)
+		host.enter(2)
+		host.shell.Loading = true
+		host.stall(func() {
+			for range 20 * sim.FrameRate {
+				time.Sleep(match.Frame)
+				guest.tick(time.Now())
+			}
+		})
+		if frame := host.match().State().Frame; frame != 0 {
+			host.Errorf("the host is at frame %d, behind its loading screen", frame)
+		}
+		host.load()
+		host.wait(120)
+		if seen := guest.match(); seen.Over() || seen.State().Frame < 100 {
+			guest.Errorf("the guest is at frame %d: %v", seen.State().Frame, seen.Err())
+		}
+	})
+}
+
 func TestAMatchOnOneMachineWaitsForItsWindow(t *testing.T) {
 	sit(t, launch.Request{}) // the art is painted in real time
 	synctest.Test(t, func(t *testing.T) {

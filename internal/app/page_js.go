@@ -81,6 +81,8 @@ func (p *webPage) beatHidden() {
 	if sh.Top() == nil {
 		return
 	}
+	// Art is painted only for frames that are drawn, and nobody should wait for it.
+	sh.Loading = false
 	sh.Art.Hurry(false)
 	p.beat(true)
 	// The effects stay, to say that a rival has come.
