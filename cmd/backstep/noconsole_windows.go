@@ -42,7 +42,8 @@ func runWithoutConsole(args []string) (status int, ran bool) {
 func stderrIsRead() bool {
 	var startup windows.StartupInfo
 	_ = windows.GetStartupInfo(&startup) // It cannot fail.
-	if startup.Flags&windows.STARTF_USESTDHANDLES != 0 {
+	kind, _ := windows.GetFileType(windows.Stderr)
+	if startup.Flags&windows.STARTF_USESTDHANDLES != 0 || kind == windows.FILE_TYPE_PIPE || kind == windows.FILE_TYPE_DISK {
 		return true
 	}
 	var processes [2]uint32
