@@ -103,6 +103,8 @@ func buffers(system string) (device time.Duration, held int) {
 		return 0, 2048
 	case "darwin": // oto found that a Mac needs its default, four buffers of 1,536 samples.
 		return 0, 2048
+	case "linux": // PulseAudio is fed by goroutines, which on a busy machine wait 10 ms for a turn.
+		return 40 * time.Millisecond, synth.Rate / 50
 	}
 	return 20 * time.Millisecond, synth.Rate / 50
 }
