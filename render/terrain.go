@@ -1,9 +1,9 @@
 package render
 
 import (
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/render/internal/scenery"
 )

@@ -6,10 +6,10 @@ import (
 
 	public "github.com/backstep-game/backstep/sim"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/cue"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/opaque"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/render/internal/figure"

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )

@@ -3,9 +3,9 @@ package render
 import (
 	"math"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/rollback"

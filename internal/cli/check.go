@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/text/tomlfile"

@@ -11,8 +11,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/app/audio/synth"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"

@@ -3,9 +3,9 @@ package bot_test
 import (
 	"testing"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 

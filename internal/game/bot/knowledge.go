@@ -3,7 +3,7 @@ package bot
 import (
 	"math/bits"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/bot"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/text/tomlfile"

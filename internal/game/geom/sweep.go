@@ -2,7 +2,7 @@
 // point. Every answer is the same for a scene and for its mirror image.
 package geom
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // Never is later than any time that Sweep returns for a touch.
 const Never = fixed.One + 1

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/fuzz"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/rollback"
 )

@@ -3,8 +3,8 @@ package matchfuzz
 import (
 	"math/rand/v2"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/bot"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 

@@ -13,8 +13,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/fuzz"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/text/newer"

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // Item is a kind of pickup, and for a weapon also the kind of shot that it makes.
 type Item uint8

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // CanBackstep reports whether the fighter has a bar of meter and is in an
 // action of their own choosing. A Backstep is no way out of a combo.

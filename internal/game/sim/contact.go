@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/geom"
 )
 

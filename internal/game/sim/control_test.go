@@ -3,7 +3,7 @@ package sim_test
 import (
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // World is the pool that belongs to no slot. It holds the pickups.
 const World = MaxPlayers

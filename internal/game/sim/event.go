@@ -3,7 +3,7 @@ package sim
 import (
 	"strconv"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // Event is something that happened in a step, for sounds, particles and

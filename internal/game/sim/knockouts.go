@@ -3,7 +3,7 @@ package sim
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // The scoring of a mode that has Respawns.

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 func (t *step) moveFighters() {
 	slowed := t.Slowed(t.rules)

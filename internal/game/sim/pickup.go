@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // random returns a number from 0 to n-1 from the state's generator. Only the
 // stage draws on it: if fighters did, it would matter who drew first.

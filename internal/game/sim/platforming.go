@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // The ways of moving that a mode with Platforming has.
 

@@ -71,7 +71,7 @@ func TestTheRulesCodeIsPure(t *testing.T) {
 	bad := `package p; import "time"; var x float64; func f(m map[int]int) { go f(m); _ = math.Sqrt(0.5) }`
 	is(t, "impurities found in a file that has each", len(impurities(t, "bad.go", bad)), 7)
 
-	for _, dir := range []string{".", "../fixed", "../geom", "../spatial"} {
+	for _, dir := range []string{".", "../../../fixed", "../geom", "../spatial"} {
 		names, _ := filepath.Glob(filepath.Join(dir, "*.go"))
 		if len(names) == 0 {
 			t.Errorf("%s has no source", dir)

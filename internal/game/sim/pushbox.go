@@ -3,7 +3,7 @@ package sim
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // solid reports whether the fighter has a pushbox.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // claim is a fallen fighter's choice of spawn, and how strong their case for it is.

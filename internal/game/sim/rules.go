@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // Rules is everything that a match is played by, apart from this package's
 // code. It is never changed once in use, so any number of matches can share it.

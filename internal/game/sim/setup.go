@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // Setup is what is chosen before a match. With the rules, it decides frame 0.

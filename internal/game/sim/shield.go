@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // reflection is a shot on its way to the pool of the fighter whose shield turned it.

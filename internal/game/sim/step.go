@@ -9,7 +9,7 @@
 // drawing, sound, files or the network.
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // Scratch is a step's working space. The zero value is ready, and what it holds
 // beforehand never affects a step. The first step with Weapons makes its spatial

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // advanceFighters runs each fighter's state machine. A fighter's transition

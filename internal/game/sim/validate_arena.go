@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 func (a *ArenaRules) validate(v *validation) {
 	v.vec("arena: the reach of engaging", a.Engage, maxLength)

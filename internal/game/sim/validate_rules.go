@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // The limits of a ruleset. Within them no index is out of range and no sum overflows.

@@ -3,7 +3,7 @@ package spatial
 import (
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 // cellShift makes a cell 64 units square.

@@ -1,6 +1,6 @@
 package spatial
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 const (
 	// A leaf splits above splitAbove items, and a branch merges at mergeAt. The

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 func square(centre fixed.Vec, half fixed.Num) fixed.Box {

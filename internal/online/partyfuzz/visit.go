@@ -3,7 +3,7 @@ package partyfuzz
 import (
 	"time"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/party"

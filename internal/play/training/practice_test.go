@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )

@@ -4,10 +4,10 @@ import (
 	"math"
 	"time"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/render"
 )

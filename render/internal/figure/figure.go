@@ -9,8 +9,8 @@ package figure
 import (
 	"math"
 
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/draw/paint"
-	"github.com/backstep-game/backstep/internal/game/fixed"
 	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )

@@ -1,6 +1,6 @@
 package figure
 
-import "github.com/backstep-game/backstep/internal/game/fixed"
+import "github.com/backstep-game/backstep/fixed"
 
 // limb is a part of the body that strikes.
 type limb uint8

@@ -3,7 +3,7 @@
 package pupil
 
 import (
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/training"
 	"github.com/backstep-game/backstep/internal/play/tutorial"

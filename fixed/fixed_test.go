@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/game/fixed"
+	"github.com/backstep-game/backstep/fixed"
 )
 
 func TestRoundingIsTowardZero(t *testing.T) {
