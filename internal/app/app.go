@@ -102,6 +102,8 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 		g.online.HostRequested()
 	case launch.Join:
 		g.online.JoinRequested(request.Invite)
+	case launch.Quick:
+		g.online.QuickMatchRequested()
 	case launch.Local:
 		err = here.PlayRequested(request.Setup, request.Players)
 	case launch.Replay:

@@ -191,6 +191,17 @@ func TestTourQuickMatch(t *testing.T) {
 	})
 }
 
+func TestTheCommandLineAsksForAQuickMatch(t *testing.T) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+		server := two.serve()
+		stranger := two.add(launch.Request{Screen: launch.Quick, Room: netplay.Room{Server: server}}, nil)
+		two.host.toLobby(server)
+		two.host.enter(1)
+		reach[*selection.Screen](two.host)
+		reach[*selection.Screen](stranger)
+	})
+}
+
 func TestLobbyNeedsAServerAndSaysWhatIsWrongWithOne(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host := two.host

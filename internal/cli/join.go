@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
-	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 )
@@ -19,15 +18,12 @@ type joinCommand struct {
 }
 
 func (c *joinCommand) invite() (rooms.Invite, error) {
-	invite, err := rooms.ParseInviteOrCode(c.Invite, c.Server)
-	if !errors.Is(err, rooms.ErrBareCode) {
-		return invite, err
+	server, unread := knownServer(c.Server)
+	invite, err := rooms.ParseInviteOrCode(c.Invite, server)
+	if errors.Is(err, rooms.ErrBareCode) {
+		err = errors.Join(fmt.Errorf("%w, which --server URL names", err), unread)
 	}
-	store, unread := settings.Open(settings.Folder())
-	if store.Value.Server == "" {
-		return invite, errors.Join(fmt.Errorf("%w, which --server URL names", err), unread)
-	}
-	return rooms.ParseInviteOrCode(c.Invite, store.Value.Server)
+	return invite, err
 }
 
 func (c *joinCommand) Run(ctx context.Context, env *Env) error {

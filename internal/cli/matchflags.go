@@ -31,7 +31,7 @@ type matchFlags struct {
 	Game     gameFlags `embed:""`
 }
 
-// onlineFlags are for host and join.
+// onlineFlags are for host, join and quick.
 type onlineFlags struct {
 	Fighter   string        `group:"The match:" placeholder:"NAME" help:"The fighter to play, as backstep moves lists them."`
 	Name      string        `group:"The match:" placeholder:"TEXT" help:"The name that the others see, cut to 16 letters."`

@@ -107,3 +107,29 @@ func TestJoinTakesABareCode(t *testing.T) {
 		play("SECOND", "join second")
 	})
 }
+
+func TestQuickPairsTwoStrangers(t *testing.T) {
+	atHome(t)
+	synctest.Test(t, func(t *testing.T) {
+		t.Cleanup(func() { time.Sleep(time.Minute) })
+		internet := virtualnet.New(t)
+		machine := func() context.Context {
+			return internet.Machine(virtualnet.Public, virtualnet.Line{}).Context(t.Context())
+		}
+		server, err := signaling.Listen(machine(), ":7777", signaling.Config{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer func() { _ = server.Close() }()
+		const quick = "quick --headless --bot 1 --frames 10 --json"
+		runLine(machine(), nil, quick).want(t, statusBadInput, "--server URL")
+		runLine(machine(), nil, quick+" --server http://198.51.100.200:7777").want(t, statusNetwork, "198.51.100.200")
+
+		first, played := machine(), make(chan outcome)
+		go func() { played <- runLine(first, nil, quick+" --server "+server.URL()) }()
+		a, b := runLine(machine(), nil, quick+" --server "+server.URL()).result(t), (<-played).result(t)
+		if a.Frames != 10 || a.Checksum != b.Checksum {
+			t.Errorf("got %+v and %+v", a, b)
+		}
+	})
+}

@@ -26,6 +26,7 @@ type root struct {
 	Play   playCommand   `cmd:"" default:"withargs" help:"Open the title screen (the default)."`
 	Host   hostCommand   `cmd:"" help:"Open a room, print its invite and play whoever joins."`
 	Join   joinCommand   `cmd:"" help:"Join a room by its invite."`
+	Quick  quickCommand  `cmd:"" help:"Play the next stranger who asks a server for a quick match."`
 	Doctor doctorCommand `cmd:"" help:"Check the connection to a room or a server, for a report that you can paste."`
 	Local  localCommand  `cmd:"" help:"Play on one machine: people, bots or both."`
 	Serve  serveCommand  `cmd:"" help:"Run a server: rooms, the lobby, a relay and the browser game."`

@@ -24,6 +24,7 @@ const (
 	Title Screen = iota
 	Host
 	Join
+	Quick
 	Local
 	Replay
 )
@@ -38,7 +39,7 @@ type Request struct {
 	// CannotHost says that Room.Server opens no rooms, being a host's own game.
 	CannotHost bool
 
-	Room    netplay.Room // for Host
+	Room    netplay.Room // for Host; its Server for Quick too
 	Invite  string       // for Join
 	Players []Player     // for Local, by slot
 	Setup   sim.Setup    // for Local

@@ -165,6 +165,13 @@ func (l *lobby) Draw(b *ui.Batch) {
 
 // quickMatch joins the server's queue, and trains in the meantime.
 func (g *Screens) quickMatch() {
-	g.enter(entrance{way: byQueue}, netplay.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()))
+	g.queue()
 	g.Train()
+}
+
+// QuickMatchRequested joins the queue for the command line.
+func (g *Screens) QuickMatchRequested() { g.queue().requested = true }
+
+func (g *Screens) queue() *room {
+	return g.enter(entrance{way: byQueue}, netplay.QuickMatch(g.Shell.Context(), g.onlineOptions(), g.server()))
 }
