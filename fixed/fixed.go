@@ -1,7 +1,11 @@
-// Package fixed is the simulation's number type, Q16.16, with the vectors and
-// boxes made of it. It gives the same bits on every processor, and every
-// operation rounds toward zero, so that negating the operands negates the
-// result and neither side of the stage is favoured.
+// Package fixed has what a game's rules need in order to give the same bits on
+// every processor: fixed-point numbers ([Num], [Vec], [Box], [Angle]), a random
+// generator that lives in the state ([Rand]), and a [Checksum] of that state.
+// No result will change in a later release, so recordings keep playing.
+//
+// Arithmetic rounds toward zero, and trigonometry to the nearest. So negating
+// the operands negates the result, and neither left nor right is favoured. A
+// result that does not fit wraps around, as Go's integers do.
 package fixed
 
 import (
@@ -25,8 +29,20 @@ func (a Num) Int() int32 { return int32(a / One) }
 // Mul returns a times b.
 func (a Num) Mul(b Num) Num { return a.Scale(int64(b), int64(One)) }
 
-// Scale returns a times num divided by den, rounding once.
+// Div returns a divided by b. It panics if b is 0.
+func (a Num) Div(b Num) Num { return a.Scale(int64(One), int64(b)) }
+
+// Scale returns a times num divided by den, rounding once. One.Scale(3, 4) is
+// three quarters. It panics if den is 0.
 func (a Num) Scale(num, den int64) Num { return Num(int64(a) * num / den) }
+
+// Sqrt returns the square root of a. It panics if a is negative.
+func (a Num) Sqrt() Num {
+	if a < 0 {
+		panic("fixed: the square root of " + a.String())
+	}
+	return Num(sqrt(uint64(a) * uint64(One)))
+}
 
 // Abs returns the size of a.
 func (a Num) Abs() Num { return max(a, -a) }
@@ -49,6 +65,9 @@ func (a Num) Toward(goal, step Num) Num {
 	}
 	return max(a-step, goal)
 }
+
+// Float returns a exactly, for drawing. The rules must not call it.
+func (a Num) Float() float64 { return float64(a) / float64(One) }
 
 // String returns the shortest decimal that is nearer to a than to any other Num.
 func (a Num) String() string {

@@ -1,6 +1,6 @@
 package fixed
 
-// Vec is a point or a displacement. X grows to the right and Y upward.
+// Vec is a point or a displacement.
 type Vec struct {
 	X Num `json:"x"`
 	Y Num `json:"y"`
@@ -12,18 +12,39 @@ func (v Vec) Add(w Vec) Vec { return Vec{v.X + w.X, v.Y + w.Y} }
 // Sub returns v minus w.
 func (v Vec) Sub(w Vec) Vec { return Vec{v.X - w.X, v.Y - w.Y} }
 
+// Mul returns v times n.
+func (v Vec) Mul(n Num) Vec { return Vec{v.X.Mul(n), v.Y.Mul(n)} }
+
 // Scale returns v times num divided by den.
 func (v Vec) Scale(num, den int64) Vec { return Vec{v.X.Scale(num, den), v.Y.Scale(num, den)} }
 
 // Facing returns v as it is for facing 1 (right), and mirrored for -1 (left).
 func (v Vec) Facing(facing int8) Vec { return Vec{v.X * Num(facing), v.Y} }
 
-// LenSq returns the squared length in Q32.32: a Num cannot hold the square of
-// anything past 181.
+// Dot returns the dot product in steps of 1/65536², as LenSq does.
+func (v Vec) Dot(w Vec) int64 { return int64(v.X)*int64(w.X) + int64(v.Y)*int64(w.Y) }
+
+// LenSq returns the squared length in steps of 1/65536², since a Num cannot hold
+// the square of anything past 181. Compare it with int64(r)*int64(r) for a Num r.
 func (v Vec) LenSq() int64 { return int64(v.X)*int64(v.X) + int64(v.Y)*int64(v.Y) }
 
 // Len returns the length.
 func (v Vec) Len() Num { return Num(sqrt(uint64(v.LenSq()))) }
+
+// WithLen returns a vector of the given length in the direction of v. The zero
+// Vec stays zero.
+func (v Vec) WithLen(length Num) Vec {
+	if own := v.Len(); own > 0 {
+		return v.Scale(int64(length), int64(own))
+	}
+	return v
+}
+
+// Rotate returns v turned by an angle, from X toward Y.
+func (v Vec) Rotate(by Angle) Vec {
+	sin, cos := by.Sin(), by.Cos()
+	return Vec{Num(v.Dot(Vec{cos, -sin}) / int64(One)), Num(v.Dot(Vec{sin, cos}) / int64(One))}
+}
 
 // Box is an upright rectangle that includes its edges.
 type Box struct {

@@ -103,7 +103,7 @@ func (v *View) drawCard(b *ui.Batch, fx *effectArt, slot int) {
 // drawTag marks a fighter with their number and health, the same size at any zoom.
 func (v *View) drawTag(b *ui.Batch, slot int) {
 	f, gear := &v.state.Fighters[slot], &v.state.Arena.Gear[slot]
-	tall := float(v.character(slot).Bodies[sim.Standing].Hurtbox.Max.Y)
+	tall := v.character(slot).Bodies[sim.Standing].Hurtbox.Max.Y.Float()
 	tip, colour := v.camera.World().Apply(v.actors[slot].pos.Add(pt(0, tall+16))), v.colour(slot)
 	// It fades as it rises into the cards, whose figures it would spoil.
 	b.Opacity = unit((tip.Y - cardTop - cardHeight - 16) / 16)

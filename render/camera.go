@@ -72,7 +72,7 @@ func (v *View) arenaShot(lo, hi paint.Pt, half float64) scenery.Camera {
 // follow moves the camera toward a view of every fighter.
 func (v *View) follow(elapsed float64, cut bool) {
 	lo, hi := v.extent()
-	half := float(v.rules.Stages[v.state.Stage].HalfWidth)
+	half := v.rules.Stages[v.state.Stage].HalfWidth.Float()
 	goal, hurry := v.duelShot(lo, hi, half)
 	roof := 0.0
 	switch {

@@ -135,7 +135,7 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 			p.ring(48, 0.6, 11, colour.Light())
 			p.shards(5, 55, math.Pi, colour)
 		case sim.EventBeam:
-			p.beam(math.Abs(float(e.End.X-e.Pos.X)), v.beamRadius(&e.Event), v.actors[e.Slot].glow())
+			p.beam(math.Abs((e.End.X - e.Pos.X).Float()), v.beamRadius(&e.Event), v.actors[e.Slot].glow())
 		case sim.EventJump, sim.EventLand:
 			if e.Part == 1 { // the arena's second jump, off nothing
 				b.Push(ui.At(0, 0).Rotate(math.Pi / 2))

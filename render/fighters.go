@@ -71,7 +71,7 @@ func (v *View) drawShadow(b *ui.Batch, slot int) {
 	pos := v.actors[slot].pos
 	ground := groundBelow(&v.rules.Stages[v.state.Stage], pos)
 	box := v.character(slot).Bodies[sim.Standing].Hurtbox
-	size := (float(box.Max.X-box.Min.X)/2 + 22) / (1 + (pos.Y-ground)/350)
+	size := ((box.Max.X-box.Min.X).Float()/2 + 22) / (1 + (pos.Y-ground)/350)
 	b.Oval(pos.X, ground, size, size*0.17, paint.Ink.Fade(0.42))
 }
 

@@ -37,7 +37,7 @@ func (v *View) beamRadius(e *sim.Event) float64 {
 	if e.Slot < v.state.Players {
 		if moves := v.character(int(e.Slot)).Moves; int(e.Move) < len(moves) && int(e.Part) < len(moves[e.Move].Hits) {
 			box := moves[e.Move].Hits[e.Part].Box
-			return float(box.Max.Y-box.Min.Y) / 2
+			return (box.Max.Y - box.Min.Y).Float() / 2
 		}
 	}
 	return 0

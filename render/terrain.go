@@ -17,7 +17,7 @@ func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Came
 	}
 	defer b.Pop(b.Push(cam.World()))
 	for _, ledge := range stage.Platforms {
-		set.Ledge(b, cam, float(ledge.Left), float(ledge.Right), float(ledge.Top))
+		set.Ledge(b, cam, ledge.Left.Float(), ledge.Right.Float(), ledge.Top.Float())
 	}
 	if !stage.Mode.Has(sim.Platforming) {
 		return
@@ -27,7 +27,7 @@ func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Came
 		set.Block(b, cam, ui.Rect{X: lo.X, Y: lo.Y, W: hi.X - lo.X, H: hi.Y - lo.Y})
 	}
 	const thick, far = 46, 1e5
-	half, height := float(stage.HalfWidth), float(stage.Height)
+	half, height := stage.HalfWidth.Float(), stage.Height.Float()
 	set.Block(b, cam, ui.Rect{X: -half - thick, W: thick, H: height})
 	set.Block(b, cam, ui.Rect{X: half, W: thick, H: height})
 	set.Block(b, cam, ui.Rect{X: -half - thick, Y: height, W: 2 * (half + thick), H: thick * 0.7})
@@ -39,12 +39,12 @@ func overview(stage *sim.Stage) scenery.Camera {
 	if !stage.Mode.Has(sim.Platforming) {
 		return scenery.Camera{Zoom: 1.15, Floor: scenery.FloorLine}
 	}
-	return scenery.Camera{Zoom: min(ui.Width/(2*float(stage.HalfWidth)+2*endRoom), 490/(float(stage.Height)+endRoom)), Floor: 505}
+	return scenery.Camera{Zoom: min(ui.Width/(2*stage.HalfWidth.Float()+2*endRoom), 490/(stage.Height.Float()+endRoom)), Floor: 505}
 }
 
 // groundBelow returns the height of what is under a point, even one that
 // interpolation has put a little into it.
 func groundBelow(stage *sim.Stage, p paint.Pt) float64 {
 	height, _ := stage.Ground(fixed.Vec{X: fixed.Num(p.X * float64(fixed.One)), Y: fixed.Num((p.Y + 1) * float64(fixed.One))})
-	return float(height)
+	return height.Float()
 }

@@ -210,8 +210,7 @@ func (v *View) character(slot int) *sim.Character {
 	return &v.rules.Characters[v.state.Fighters[slot].Character]
 }
 
-func float(n fixed.Num) float64   { return float64(n) / float64(fixed.One) }
-func point(p fixed.Vec) paint.Pt  { return pt(float(p.X), float(p.Y)) }
+func point(p fixed.Vec) paint.Pt  { return pt(p.X.Float(), p.Y.Float()) }
 func pt(x, y float64) paint.Pt    { return paint.Pt{X: x, Y: y} }
 func unit(t float64) float64      { return max(0, min(1, t)) }
 func easeOut(t float64) float64   { t = 1 - unit(t); return 1 - t*t*t }

@@ -65,7 +65,7 @@ func (v *View) drawGear(b *ui.Batch, fx *effectArt) {
 			b.Sprite(fx.items[gear.Weapon], m.Move(forward, 0.15), ui.Plain)
 		}
 		if gear.Shield > 0 {
-			tall := float(v.character(slot).Bodies[f.Stance].Hurtbox.Max.Y)
+			tall := v.character(slot).Bodies[f.Stance].Hurtbox.Max.Y.Float()
 			radius := tall/2 + 30 + 2*math.Sin(v.clock/6)
 			m := ui.At(a.pos.X, a.pos.Y+tall/2).Scale(radius, radius)
 			left := unit(float64(gear.Shield)/90 + 0.25)
@@ -80,7 +80,7 @@ func (v *View) drawGear(b *ui.Batch, fx *effectArt) {
 func (v *View) drawSights(b *ui.Batch, slot int) {
 	f, gear, stage := &v.state.Fighters[slot], &v.state.Arena.Gear[slot], &v.rules.Stages[v.state.Stage]
 	weapon, muzzle := v.rules.Arena.Weapon(gear.Weapon), f.Muzzle(v.rules)
-	dots, speed, fall := 12, max(float(weapon.Speed), 1), float(weapon.Shot.Gravity)
+	dots, speed, fall := 12, max(weapon.Speed.Float(), 1), weapon.Shot.Gravity.Float()
 	if gear.Weapon == sim.Railgun {
 		dots = 60
 	}
@@ -90,7 +90,7 @@ func (v *View) drawSights(b *ui.Batch, slot int) {
 		frames := float64(i) * gap / speed
 		p := point(muzzle).Add(aim.Mul(float64(i) * gap)).Add(pt(0, -fall*frames*frames/2))
 		next := fixed.Vec{X: fixed.Int(int32(p.X)), Y: fixed.Int(int32(p.Y))}
-		if p.Y < 0 || p.Y > float(stage.Height) || math.Abs(p.X) > float(stage.HalfWidth) || !stage.InSight(last, next) {
+		if p.Y < 0 || p.Y > stage.Height.Float() || math.Abs(p.X) > stage.HalfWidth.Float() || !stage.InSight(last, next) {
 			return
 		}
 		if last = next; i > 2 {
@@ -182,7 +182,7 @@ func (v *View) drawArenaEffect(p pen, e *effect) {
 	case sim.EventReflect:
 		p.burst(30, 7, frost, paint.White)
 	case sim.EventBlast:
-		p.blast(float(v.rules.Arena.Weapon(e.Item).Blast), owner)
+		p.blast(v.rules.Arena.Weapon(e.Item).Blast.Float(), owner)
 	case sim.EventRespawn:
 		if t := p.age / 26; t < 1 {
 			w := 70 * (1 - t*t)

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
@@ -32,7 +31,7 @@ func (s *State) Fighter(slot int) Fighter {
 	f := &p.State.Slots()[slot]
 	character := &p.Rules.Characters[f.Character]
 	seen := Fighter{
-		X: units(f.Pos.X), Y: units(f.Pos.Y), Facing: int(f.Facing),
+		X: f.Pos.X.Float(), Y: f.Pos.Y.Float(), Facing: int(f.Facing),
 		Health: int(f.Health), FullHealth: int(character.Health), Meter: int(f.Meter),
 		Wins: int(f.Marks), Combo: int(f.Combo), Action: f.Action.String(),
 	}
@@ -41,8 +40,6 @@ func (s *State) Fighter(slot int) Fighter {
 	}
 	return seen
 }
-
-func units(n fixed.Num) float64 { return float64(n) / float64(fixed.One) }
 
 // Event is something that happened in a step.
 type Event struct {
@@ -62,7 +59,7 @@ type Event struct {
 // until it is stepped.
 func (s *State) Events() (events []Event) {
 	for _, e := range s.open().Events {
-		events = append(events, Event{e.Kind.String(), int(e.Slot), int(e.Target), int(e.Damage), units(e.Pos.X), units(e.Pos.Y)})
+		events = append(events, Event{e.Kind.String(), int(e.Slot), int(e.Target), int(e.Damage), e.Pos.X.Float(), e.Pos.Y.Float()})
 	}
 	return events
 }

@@ -12,7 +12,8 @@ import (
 )
 
 // Floats, byte order and the size of an int all differ among these. The golden
-// files hold checksums, so a processor that passes agrees with every other.
+// files and the tests of package fixed hold checksums, so a processor that passes
+// agrees with every other.
 func TestTheGoldenFilesPlayOnEveryProcessor(t *testing.T) {
 	for _, p := range []struct{ system, processor, runner, needs, from string }{
 		{system: "linux", processor: "amd64"},
@@ -28,7 +29,7 @@ func TestTheGoldenFilesPlayOnEveryProcessor(t *testing.T) {
 			if _, err := exec.LookPath(p.needs); p.needs != "" && err != nil {
 				t.Skipf("this test needs %s (Debian's %s)", p.needs, p.from)
 			}
-			test := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-exec="+p.runner, module+"internal/testkit/golden")
+			test := exec.CommandContext(t.Context(), "go", "test", "-count=1", "-exec="+p.runner, module+"internal/testkit/golden", module+"fixed")
 			test.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+p.system, "GOARCH="+p.processor)
 			if out, err := test.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)

@@ -57,7 +57,7 @@ func TestBotsFinishABrawlAndHurtWithEveryWeapon(t *testing.T) {
 		frames, most := 0, 0
 		for seed := range uint32(4) {
 			s := brawl(t, rules, stage, 0, 1, 2, 3)
-			s.Random = seed
+			s.Random = fixed.Rand(seed)
 			var bots [4]*bot.Bot
 			var inputs [4]sim.Input
 			for slot := range bots {

@@ -61,7 +61,7 @@ type twin struct {
 func newAuditor(played *machine, w *world, coverage *Coverage) *auditor {
 	a := &auditor{played: played, coverage: coverage, round: w.Round}
 	// With more than two players, any one pair a match is enough.
-	other := 1 + int(w.Random%uint32(w.Players-1))
+	other := 1 + int(uint32(w.Random)%uint32(w.Players-1))
 	a.twins = make([]twin, 2)
 	swap, mirror := &a.twins[0], &a.twins[1]
 	swap.how, swap.change = "slots swapped", func(s *sim.State) { s.Swap(0, other) }

@@ -225,7 +225,7 @@ func TestTheRestPlayOnWhenOneLeavesEvenInMidThrow(t *testing.T) {
 func TestPickupsFollowTheSeedAndAlternateSides(t *testing.T) {
 	drops := func(seed uint32) (items string, sides [3]int) {
 		sc := inYard(t, -500, 500)
-		sc.Random, sc.Arena.NextPickup, sc.rules.Arena.PickupLife = seed, 0, 100
+		sc.Random, sc.Arena.NextPickup, sc.rules.Arena.PickupLife = fixed.Rand(seed), 0, 100
 		for _, event := range sc.wait(9000).events {
 			if event.Kind == sim.EventDrop {
 				items += event.Item.String()

@@ -21,10 +21,10 @@ func (t *step) steerMissiles() {
 			}
 			var pull fixed.Vec
 			for _, target := range tree.Nearest(e.Pos, 1, spatial.Layers(t.foes[slot]), t.scratch.index.found[:]) {
-				pull = pull.Add(withLength(tree.Box(target.ID).Centre().Sub(e.Pos), fixed.One))
+				pull = pull.Add(tree.Box(target.ID).Centre().Sub(e.Pos).WithLen(fixed.One))
 			}
 			weapon := t.rules.Arena.Weapon(e.Item)
-			e.Vel = withLength(e.Vel.Add(withLength(pull, weapon.Turn)), weapon.Speed)
+			e.Vel = e.Vel.Add(pull.WithLen(weapon.Turn)).WithLen(weapon.Speed)
 		}
 	}
 }

@@ -63,11 +63,3 @@ func around(centre fixed.Vec, radius fixed.Num) fixed.Box {
 	reach := fixed.Vec{X: radius, Y: radius}
 	return fixed.Box{Min: centre.Sub(reach), Max: centre.Add(reach)}
 }
-
-// withLength returns a vector in the same direction, or zero for zero.
-func withLength(v fixed.Vec, length fixed.Num) fixed.Vec {
-	if own := v.Len(); own > 0 {
-		return v.Scale(int64(length), int64(own))
-	}
-	return v
-}

@@ -2,19 +2,6 @@ package sim
 
 import "github.com/backstep-game/backstep/fixed"
 
-// random returns a number from 0 to n-1 from the state's generator. Only the
-// stage draws on it: if fighters did, it would matter who drew first.
-func (t *step) random(n int) int {
-	t.Random += 0x9e3779b9
-	return int(uint64(scramble(t.Random)) * uint64(n) >> 32)
-}
-
-func scramble(x uint32) uint32 {
-	x = (x ^ x>>16) * 0x21f0aaad
-	x = (x ^ x>>15) * 0x735a2d97
-	return x ^ x>>15
-}
-
 // runPickups hands out the pickups that are touched, and drops a new one when it
 // is time. Everyone who touches one on the same frame gets it.
 func (t *step) runPickups() {
@@ -40,7 +27,7 @@ func (t *step) runPickups() {
 	}
 	t.Arena.NextPickup, t.Arena.Hand = rules.PickupEvery, -t.Arena.Hand
 	if len(t.stage.Pads) > 0 {
-		t.drop(Item(1+t.random(int(ItemCount)-1)), t.stage.Pads[t.random(len(t.stage.Pads))].Facing(t.Arena.Hand))
+		t.drop(Item(1+t.Random.IntN(int(ItemCount)-1)), t.stage.Pads[t.Random.IntN(len(t.stage.Pads))].Facing(t.Arena.Hand))
 	}
 }
 

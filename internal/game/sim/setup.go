@@ -53,7 +53,7 @@ func NewState(rules *Rules, setup Setup) (*State, error) {
 	}
 	s := &State{Match: Match{
 		Version:     rules.Version,
-		Random:      setup.Seed,
+		Random:      fixed.Rand(setup.Seed),
 		Mode:        rules.Stages[setup.Stage].Mode,
 		Players:     uint8(len(setup.Players)),
 		Stage:       setup.Stage,
@@ -71,7 +71,7 @@ func NewState(rules *Rules, setup Setup) (*State, error) {
 		return nil, errors.New("match set-up: everyone is on the same team")
 	}
 	if s.Mode.Has(Weapons) {
-		s.Arena.Hand = int8(scramble(setup.Seed)&2) - 1
+		s.Arena.Hand = int8(fixed.Noise(setup.Seed)&2) - 1
 	}
 	s.beginRound(rules)
 	return s, nil

@@ -41,12 +41,12 @@ type State struct {
 
 // Match is the part of a State that belongs to no fighter.
 type Match struct {
-	Frame       uint32 // steps taken
-	Random      uint32 // the generator
-	Version     uint16 // Rules.Version, which says what fields the state has
-	RoundFrames uint16 // a round's length; 0 for no limit
-	Timer       uint16 // frames left in this round
-	PhaseFrame  uint16 // frames spent in Phase
+	Frame       uint32     // steps taken
+	Random      fixed.Rand // only the stage draws on it: if fighters did, it would matter who drew first
+	Version     uint16     // Rules.Version, which says what fields the state has
+	RoundFrames uint16     // a round's length; 0 for no limit
+	Timer       uint16     // frames left in this round
+	PhaseFrame  uint16     // frames spent in Phase
 
 	Mode        Mode // the stage's
 	Players     uint8

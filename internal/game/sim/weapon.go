@@ -84,7 +84,7 @@ func (g *Gear) disarm() {
 
 // Aim returns the way in which the weapon points, with the given length.
 func (g *Gear) Aim(length fixed.Num) fixed.Vec {
-	return withLength(fixed.Vec{X: fixed.Int(int32(g.AimX)), Y: fixed.Int(int32(g.AimY))}, length)
+	return fixed.Vec{X: fixed.Int(int32(g.AimX)), Y: fixed.Int(int32(g.AimY))}.WithLen(length)
 }
 
 // Muzzle returns where a weapon's shots start: the chest, which is never in a wall.
@@ -112,7 +112,7 @@ func (t *step) fireWeapons() {
 		aim := gear.Aim(fixed.One)
 		across := fixed.Vec{X: -aim.Y, Y: aim.X}.Scale(int64(f.Facing), 1)
 		for range weapon.Volley {
-			noise := scramble(uint32(f.Fired))
+			noise := fixed.Noise(uint32(f.Fired))
 			drift := weapon.Spread.Scale(int64(noise&0xff)-128, 128)
 			speed := weapon.Speed - weapon.Spread.Scale(int64(noise>>8&0xff), 256)
 			t.spawn(slot, Entity{

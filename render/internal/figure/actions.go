@@ -94,7 +94,7 @@ func (f *Figure) fitCrouch() pose {
 	p.arms[rear].reach *= 0.85
 	for p.lean = 28; ; p.lean += 2 {
 		p.hip = xy(-p.lean/200, 0.3)
-		if p.lean >= 52 || f.height(&p)*f.scale <= units(f.character.Bodies[sim.Crouching].Hurtbox.Max.Y)*1.05 {
+		if p.lean >= 52 || f.height(&p)*f.scale <= f.character.Bodies[sim.Crouching].Hurtbox.Max.Y.Float()*1.05 {
 			return p
 		}
 	}
@@ -136,8 +136,8 @@ func (f *Figure) walk(c *cue, p pose) pose {
 
 // jump is timed by the speed of rising or falling, which fits a jump of any height.
 func (f *Figure) jump(c *cue, base pose) pose {
-	takeoff := max(units(f.character.Jump.Y), 1)
-	t := between(c.vel.Y-units(f.character.Gravity)*(c.time-float64(c.Frame)), takeoff, -takeoff)
+	takeoff := max(f.character.Jump.Y.Float(), 1)
+	t := between(c.vel.Y-f.character.Gravity.Float()*(c.time-float64(c.Frame)), takeoff, -takeoff)
 	spring := key{lean: -4, nod: -12, squash: -0.1, lead: arm{50, 0.7, fist}, rear: arm{-110, 0.9, fist}, leadLeg: leg{-72, 0.8}, rearLeg: leg{-100, 1}}
 	tuck := key{lean: 30, nod: 16, lead: arm{-30, 0.62, fist}, rear: arm{-55, 0.62, fist}, leadLeg: leg{-50, 0.42}, rearLeg: leg{-80, 0.4}}
 	fall := key{lean: 6, nod: 14, squash: -0.05, lead: arm{18, 0.8, open}, rear: arm{-170, 0.8, open}, leadLeg: leg{-68, 0.92}, rearLeg: leg{-108, 0.78}}
@@ -145,7 +145,7 @@ func (f *Figure) jump(c *cue, base pose) pose {
 	switch {
 	case math.Abs(c.vel.X) < 0.5:
 	// A fall that outlasts the jump, as from a ledge, is no somersault.
-	case f.stance.flips && c.time < 2.2*takeoff/max(units(f.character.Gravity), 0.01):
+	case f.stance.flips && c.time < 2.2*takeoff/max(f.character.Gravity.Float(), 0.01):
 		p.roll = math.Copysign(360, c.vel.X) * smooth(between(t, 0.14, 0.84))
 	default:
 		p.roll = math.Copysign(14, c.vel.X) * arch(t)
@@ -256,7 +256,7 @@ func (f *Figure) throw(c *cue, base pose) pose {
 // struggle kicks in a thrower's grip, is swung level, and comes down on its back.
 func struggle(c *cue) pose {
 	kick, swung := wave(c.time, 11), smooth(between(c.time, 11, 24))
-	down := swung * between(units(c.Pos.Y), 66, 25)
+	down := swung * between(c.Pos.Y.Float(), 66, 25)
 	hip := xy(-0.12-0.3*down, lerp(0.95, 0.1, down))
 	return pose{
 		hip: hip, feet: [2]vec{hip.Add(xy(0.2+0.2*kick+0.4*down, -0.78)), hip.Add(xy(-0.2-0.2*kick+0.5*down, -0.8))},

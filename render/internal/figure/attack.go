@@ -21,7 +21,7 @@ func (f *Figure) poseOf(move *sim.Move) look.Pose {
 	}
 	hit := &move.Hits[0]
 	// The middle of the hitbox, as shares of the fighter's height.
-	at := point(hit.Box.Centre()).Mul(1 / max(units(f.character.Bodies[sim.Standing].Hurtbox.Max.Y), 1))
+	at := point(hit.Box.Centre()).Mul(1 / max(f.character.Bodies[sim.Standing].Hurtbox.Max.Y.Float(), 1))
 	light := hit.Impact.Weight == sim.WeightLight
 	switch {
 	case hit.Kind.IsThrow():

@@ -33,7 +33,7 @@ func New(character *sim.Character) *Figure {
 	f.build = newBuild(f.look)
 	f.stance = stances[f.look.Stance]
 	f.ribbons = f.wornRibbons()
-	f.scale = max(units(character.Bodies[sim.Standing].Hurtbox.Max.Y), 1) / f.height(&f.stance.guard)
+	f.scale = max(character.Bodies[sim.Standing].Hurtbox.Max.Y.Float(), 1) / f.height(&f.stance.guard)
 	f.crouch = f.fitCrouch()
 	for i := range character.Moves {
 		f.acts = append(f.acts, acts[f.poseOf(&character.Moves[i])])
@@ -126,7 +126,7 @@ func (f *Figure) Pose(fr *Frame, fighter *sim.Fighter, at Moment) {
 		time: float64(fighter.Frame) + at.Fraction,
 		pos:  point(fighter.Pos).Add(point(fighter.Vel).Mul(at.Fraction)),
 	}
-	c.vel = vec{X: units(fighter.Vel.X) * c.facing, Y: units(fighter.Vel.Y)}
+	c.vel = vec{X: fighter.Vel.X.Float() * c.facing, Y: fighter.Vel.Y.Float()}
 
 	m := &fr.memory
 	elapsed := at.Clock - m.clock
@@ -201,10 +201,9 @@ type cue struct {
 // underfoot, even on a platform.
 func (c *cue) altitude() float64 {
 	if c.Stance == sim.Airborne || c.Action == sim.Thrown {
-		return units(c.Pos.Y)
+		return c.Pos.Y.Float()
 	}
 	return 0
 }
 
-func units(n fixed.Num) float64 { return float64(n) / float64(fixed.One) }
-func point(v fixed.Vec) vec     { return vec{X: units(v.X), Y: units(v.Y)} }
+func point(v fixed.Vec) vec { return vec{X: v.X.Float(), Y: v.Y.Float()} }

@@ -187,7 +187,7 @@ func TestAWalkingFootIsAlwaysPlantedAndNeverSlides(t *testing.T) {
 func TestACrouchIsAboutAsLowAsItsHurtbox(t *testing.T) {
 	eachFighter(t, func(t *testing.T, c *sim.Character) {
 		f := New(c)
-		if share := f.height(&f.crouch) * f.scale / units(c.Bodies[sim.Crouching].Hurtbox.Max.Y); share < 0.9 || share > 1.1 {
+		if share := f.height(&f.crouch) * f.scale / c.Bodies[sim.Crouching].Hurtbox.Max.Y.Float(); share < 0.9 || share > 1.1 {
 			t.Errorf("the crown is at %.2f of the hurtbox's height", share)
 		}
 	})

@@ -23,11 +23,9 @@ func newModel(rules *sim.Rules, index int) model {
 	return model{rules, uint8(index), character, figure.New(character)}
 }
 
-func units(n fixed.Num) float64 { return float64(n) / float64(fixed.One) }
-
 // rowHeight leaves room for a label and a raised fist.
 func (m model) rowHeight() float64 {
-	return units(m.character.Bodies[sim.Standing].Hurtbox.Max.Y) + 100
+	return m.character.Bodies[sim.Standing].Hurtbox.Max.Y.Float() + 100
 }
 
 // perform plays a move against nobody, and returns a drawing of each frame.
@@ -77,8 +75,8 @@ func moves(cast []model, scale float64) *page {
 			}
 			if len(move.Hits) > 0 {
 				box := move.Hits[0].Box
-				lo, hi := units(box.Min.X), min(units(box.Max.X), 170)
-				p.Fill(paint.Rect(left+315+lo, floor-units(box.Max.Y), hi-lo, units(box.Max.Y-box.Min.Y)), paint.Coral.Fade(0.55))
+				lo, hi := box.Min.X.Float(), min(box.Max.X.Float(), 170)
+				p.Fill(paint.Rect(left+315+lo, floor-box.Max.Y.Float(), hi-lo, (box.Max.Y-box.Min.Y).Float()), paint.Coral.Fade(0.55))
 			}
 			for n, frame := range []int{int(active.From) - 2, int(active.From), int(active.To) + int(move.Frames-active.To)*2/5} {
 				at := paint.Pt{X: left + [3]float64{125, 315, 545}[n], Y: floor}
