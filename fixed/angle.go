@@ -42,8 +42,8 @@ func sine(angle int64) Num {
 	x := min(angle, halfTurn-angle) * halfPi / quarterTurn // radians
 	// x·(1 - x²/(2·3)·(1 - x²/(4·5)·(1 - …))), from the inside out.
 	square, sum := x*x/unit, int64(unit)
-	for _, divisor := range [...]int64{12 * 13, 10 * 11, 8 * 9, 6 * 7, 4 * 5, 2 * 3} {
-		sum = unit - square*sum/unit/divisor
+	for _, factor := range [...]int64{unit / (12 * 13), unit / (10 * 11), unit / (8 * 9), unit / (6 * 7), unit / (4 * 5), unit / (2 * 3)} {
+		sum = unit - square*sum/unit*factor/unit
 	}
 	return Num(nearest(x*sum, unit*unit/int64(One)))
 }

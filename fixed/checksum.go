@@ -18,7 +18,7 @@ import (
 // A state may hold integers, bools, floats, strings, arrays, slices, structs and
 // pointers. A field named _ or tagged `checksum:"-"` is left out. Checksum panics,
 // naming the field, on any other kind, such as a map or an interface. It also
-// panics on pointers that lead round in a circle.
+// panics on pointers or slices that lie over 1,000 deep, as those in a circle do.
 //
 // The hash is the 64-bit XXH3 of the values in order, little-endian. An int takes
 // 8 bytes, and all NaNs are alike. A string or a slice starts with its length in 8
@@ -35,8 +35,9 @@ func Checksum[S any](state *S) uint64 {
 	return h.hash.Sum64()
 }
 
-// maxDepth is how many pointers and slices may lie within one another.
-const maxDepth = 100_000
+// maxDepth is how many pointers and slices may lie within one another. A browser's
+// stack has room for few more.
+const maxDepth = 1000
 
 // hasher gathers small values in a block, since each write to the hash is costly.
 type hasher struct {
@@ -103,7 +104,7 @@ func (h *hasher) addPart(p *part, at unsafe.Pointer) {
 
 func (h *hasher) follow(p *part, first unsafe.Pointer, count int) {
 	if h.depth++; h.depth > maxDepth {
-		panic(fmt.Sprintf("fixed: Checksum: %s leads round in a circle; keep an index instead, or tag the field `checksum:\"-\"`", p.name))
+		panic(fmt.Sprintf("fixed: Checksum: %s leads round in a circle, or over %d deep; keep an index instead, or tag the field `checksum:\"-\"`", p.name, maxDepth))
 	}
 	h.add(p.element, first, count)
 	h.depth--
