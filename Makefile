@@ -33,7 +33,7 @@ dist: build
 test:
 	$(TEST) ./...
 
-# Opens the golden files on five processors.
+# Opens the golden files, and tests package fixed, on five processors.
 cross:
 	$(TEST) -tags cross -count=1 -timeout 30m -run EveryProcessor ./cmd/backstep
 
@@ -53,6 +53,7 @@ lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go mod tidy -diff
 	go vet -tags $(TAGS) ./...
+	go build -o bin/backstep-vet ./cmd/backstep-vet && go vet -vettool=bin/backstep-vet ./...
 	GOOS=js GOARCH=wasm go vet -trimpath ./...
 	go run $(LINT) run --build-tags $(TAGS)
 

@@ -40,6 +40,8 @@ func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
 		"./rollback":                       {""}, // the standard library only
+		"./fixed":                          {"./"},
+		"./internal/determinism":           {"./"},
 		"./fuzz":                           {"./internal/game/sim", "./netp2p", ebitengine},
 		"./signaling":                      {"./internal/game/sim", "./rollback", "./netp2p", ebitengine},
 		"./internal/online/rooms":          {"./internal/online/rooms/registry", "./internal/game", "./signaling", "./netp2p"},

@@ -1,5 +1,7 @@
 // Package geom answers when moving shapes first touch, exactly and in fixed
 // point. Every answer is the same for a scene and for its mirror image.
+//
+//determinism:check
 package geom
 
 import "github.com/backstep-game/backstep/fixed"

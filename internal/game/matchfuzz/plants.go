@@ -128,6 +128,7 @@ func wallClock(m *machine, s *step) {
 	}
 }
 
+//determinism:ok it is the bug, planted
 func fusedMultiply(m *machine, s *step) {
 	const drag, lift = float32(0.997), float32(700.3)
 	m.play(s)

@@ -12,7 +12,7 @@ import (
 func (s *State) Checksum() uint64 {
 	w := walker{job: hashing}
 	s.walk(&w)
-	return xxh3.Hash(w.block[:w.used])
+	return xxh3.Hash(w.block[:w.used]) //determinism:ok xxh3 is the same on every processor
 }
 
 // AppendBinary appends the state's encoding to b: its fields in order,

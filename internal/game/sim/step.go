@@ -7,6 +7,8 @@
 // the slots or on left and right: swapping the players or mirroring the stage
 // gives the swapped or the mirrored match. The package knows nothing of
 // drawing, sound, files or the network.
+//
+//determinism:check
 package sim
 
 import "github.com/backstep-game/backstep/fixed"

@@ -61,7 +61,7 @@ func (w *walker) enter(slot, entity int) {
 		copy(w.record[:], w.bytes[min(w.used, len(w.bytes)):])
 	case w.used < blockFull:
 	case w.job == hashing:
-		binary.LittleEndian.PutUint64(w.block[:], xxh3.Hash(w.block[:w.used]))
+		binary.LittleEndian.PutUint64(w.block[:], xxh3.Hash(w.block[:w.used])) //determinism:ok xxh3 is the same on every processor
 		w.used = 8
 	default:
 		w.bytes, w.used = append(w.bytes, w.block[:w.used]...), 0

@@ -5,6 +5,8 @@
 // shape depends on what it has seen, which differs between peers who rolled back
 // differently. No answer may depend on that shape: results are sorted, and a
 // query for the nearest returns all that tie. Nothing allocates once made.
+//
+//determinism:check
 package spatial
 
 import (
