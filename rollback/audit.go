@@ -42,7 +42,7 @@ func (a *audit[S]) askAnew() {
 
 func (a *audit[S]) takeChunk(r *reader) error {
 	serial, size, index := uint8(r.fixed(1)), r.uvarint(), r.uvarint()
-	if r.bad || size > maxSnapshot || index >= 64 || len(r.rest) == 0 || len(r.rest) != min(chunkBytes, size-index*chunkBytes) {
+	if r.bad || size > maxSnapshot || index >= maxChunks || len(r.rest) == 0 || len(r.rest) != min(chunkBytes, size-index*chunkBytes) {
 		return ErrInvalidPacket
 	}
 	if !a.asking || serial != a.ask.serial {
@@ -55,8 +55,16 @@ func (a *audit[S]) takeChunk(r *reader) error {
 		return ErrInvalidPacket
 	}
 	copy(a.answer[index*chunkBytes:], r.rest)
-	a.ask.held |= 1 << index
+	a.ask.held.add(index)
 	return nil
+}
+
+// rebase makes the state that a delta gives the base, or nil if the delta is bad.
+func (a *audit[S]) rebase(delta *reader, base uint32) {
+	if base != nameOf(a.base) {
+		a.base = nil
+	}
+	a.base = readDelta(delta, a.base)
 }
 
 // settled is told of each frame that has been stepped on settled inputs.
@@ -99,22 +107,24 @@ func (c *Client[S, I]) restore() bool {
 	case !a.asking:
 		a.askAnew()
 	}
-	if a.answer == nil || a.ask.held != allChunks(len(a.answer)) {
+	if a.answer == nil || a.ask.held.count() < chunksOf(a.answer) {
 		return false
 	}
 	r := reader{rest: a.answer}
 	frame, chain, checksum, base := r.uvarint(), r.fixed(8), r.fixed(8), uint32(r.fixed(4))
 	switch {
-	case frame <= a.verified || frame > line.end || frame < c.horizon-maxBehind:
+	case frame <= a.verified || frame > line.end:
+		a.askAnew()
+		return false
+	case frame < c.horizon-maxBehind:
+		// It took too long to come, but the next need only be the difference from it.
+		a.rebase(&r, base)
 		a.askAnew()
 		return false
 	case frame > c.horizon, frame > line.confirmed && !stranded:
 		return false // until there is a frame of our own to compare it with
 	}
-	if base != nameOf(a.base) {
-		a.base = nil
-	}
-	a.base = readDelta(&r, a.base)
+	a.rebase(&r, base)
 	if r.bad || c.game.Decode(&a.spare, a.base) != nil || c.game.Checksum(&a.spare) != checksum {
 		a.base = nil
 		a.askAnew()

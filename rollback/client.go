@@ -11,17 +11,24 @@ import (
 const catchUpFrames = 64
 
 // ClientConfig sets up a [Client]. Only Players and Local must be set.
-type ClientConfig[S any, I Input] struct {
+type ClientConfig[S any, I comparable] struct {
 	// Players is the number of slots, as in the [RefereeConfig].
 	Players int
-	// Local is the slot that this client plays.
+	// Local is the slot that this client plays, or any of them if it plays several.
 	Local int
-	// Epoch is that of the RefereeConfig, or the one given to [Referee.Readmit].
+	// Peers is that of the RefereeConfig, of which only the list that holds Local
+	// is needed. See [Client.TickAll].
+	Peers [][]int
+	// Epoch is that of the RefereeConfig, or the one given to [Referee.Readmit] or
+	// [Referee.Admit].
 	Epoch uint16
 	// Delay is how many frames pass before a local input is shown, 0 to
 	// [MaxDelay]. It shortens each rollback by as many. It does not change when
 	// an input must reach the referee.
 	Delay int
+	// Delays, if set, replaces Delay with one for each local player, in the order
+	// of their slots.
+	Delays []int
 	// Window is how many frames the client may predict before it stalls. The
 	// default is [MaxWindow], since a client predicts a whole round trip.
 	Window int
@@ -38,13 +45,14 @@ type ClientConfig[S any, I Input] struct {
 	OnConfirm func(Confirmed[S, I])
 	// OnResync, if set, is told when the referee's state replaces the client's.
 	// Both are called from within Tick or Poll. Of the client's methods that
-	// change it, they may call only SetDelay.
+	// change it, they may call only SetDelay and SetDelays.
 	OnResync func(Resync[S])
 }
 
 // Client is one player's side of a match that a [Referee] runs. It is driven
 // like a [Session], and every packet is to or from the referee.
-type Client[S any, I Input] struct {
+type Client[S any, I comparable] struct {
+	couch
 	game   RefereedGame[S, I]
 	config ClientConfig[S, I]
 	line   timeline[S, I] // its log holds settled inputs only
@@ -60,28 +68,31 @@ type Client[S any, I Input] struct {
 	ack     int // the last of our inputs that it has
 	head    int // the last of our inputs
 	skipped int // inputs up to this frame may be filler, and not taken
-	pending [history]I
 	shown   int // the furthest frame ever stepped
 	origin  int // the first frame in the ring of states
+
+	// pending is our inputs, by slot. A player with more delay than another has
+	// some that are past head, up to their entry in heads.
+	pending [maxPlayers][history]I
+	heads   [maxPlayers]int
 
 	audit audit[S]
 	stats Stats
 
-	in     piece[I]
-	buffer []byte
-	out    [changeCopies]Packet
+	in  piece[I]
+	out outbox
 }
 
 // NewClient starts from a copy of state, which is the match's frame 0 even for a
-// player who returns to it. It fails only on a nil argument or a configuration out
-// of range.
-func NewClient[S any, I Input](game RefereedGame[S, I], state *S, config ClientConfig[S, I]) (*Client[S, I], error) {
+// player who returns to it. It fails only on a nil argument, a configuration out
+// of range or a type that cannot be an input.
+func NewClient[S any, I comparable](game RefereedGame[S, I], state *S, config ClientConfig[S, I]) (*Client[S, I], error) {
 	config.Window = cmp.Or(config.Window, maxWindow)
 	config.FrameTime = cmp.Or(config.FrameTime, DefaultFrameTime)
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	if err := cmp.Or(
 		present(game, state),
-		inRange("players", config.Players, 2, maxPlayers),
+		inRange("players", config.Players, 1, maxPlayers),
 		inRange("local slot", config.Local, 0, config.Players-1),
 		inRange("delay", config.Delay, 0, maxDelay),
 		inRange("window", config.Window, 1, maxWindow),
@@ -91,9 +102,19 @@ func NewClient[S any, I Input](game RefereedGame[S, I], state *S, config ClientC
 	if config.FrameTime < 0 || config.Timeout < 0 {
 		return nil, errors.New("rollback: the frame time and the time-out must not be negative")
 	}
-	client := &Client[S, I]{game: game, config: config, buffer: make([]byte, 0, MaxPacketBytes)}
+	seats, empty, err := seatingOf(config.Players, config.Peers)
+	if err != nil {
+		return nil, err
+	}
+	client := &Client[S, I]{game: game, config: config}
+	if client.couch, err = newCouch(&seats, empty, config.Local, config.Delay, config.Delays); err != nil {
+		return nil, err
+	}
 	// The ring reaches back to the last frame whose checksum was compared.
-	client.line.init(game, state, config.Players, Checkpoint{}, config.Window+2+maxRuling)
+	if err := client.line.init(game, state, config.Players, Checkpoint{}, config.Window+2+maxRuling); err != nil {
+		return nil, err
+	}
+	client.out = newOutbox(packetsToReach(client.pleaRoom()), changeCopies)
 	client.line.onConfirm, client.line.log.predict = client.settled, client.guess
 	client.audit.base = game.Encode(nil, state)
 	game.Copy(&client.audit.spare, state)
@@ -102,10 +123,10 @@ func NewClient[S any, I Input](game RefereedGame[S, I], state *S, config ClientC
 
 // guess plays our own pending inputs, and repeats everyone else's last.
 func (c *Client[S, I]) guess(slot int, last I, ahead int) I {
-	if slot != c.config.Local {
+	if !c.local.has(slot) {
 		return last
 	}
-	return c.pending[ring(c.have()+ahead)]
+	return c.pending[slot][ring(c.have()+ahead)]
 }
 
 // have is the last frame whose settled inputs are held.
@@ -127,7 +148,7 @@ func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
 	frame := r.uvarint()
 	ack := frame + r.varint()
 	timing := readTiming(&r, flags)
-	if p.read(&r, c.config.Players) != nil || flags&^rulingFlags != 0 || frame > maxFrame/2 || ack < 0 || ack > c.head ||
+	if p.read(&r, &c.line.log) != nil || flags&^rulingFlags != 0 || frame > maxFrame/2 || ack < 0 || ack > c.head ||
 		p.after > frame || p.check.frame > min(frame, p.after+maxRuling, c.line.end) {
 		return ErrInvalidPacket
 	}
@@ -155,8 +176,11 @@ func (c *Client[S, I]) takeRuling(p *piece[I]) {
 	}
 	p.extend(log)
 	for f := max(next, c.skipped+1); f <= min(p.check.frame, c.head); f++ {
-		if log.at(c.config.Local, f) != c.pending[ring(f)] {
-			c.stats.Overruled++
+		for _, slot := range c.slots[:c.count] {
+			if log.at(slot, f) != c.pending[slot][ring(f)] {
+				c.stats.Overruled++
+				break
+			}
 		}
 	}
 	for slot := range log.players {
@@ -182,14 +206,25 @@ func (c *Client[S, I]) setTime(now time.Duration) {
 //
 // If taken is false the input was not used, as before the referee has begun:
 // keep any latched press for the next tick.
+//
+// Tick is for one local player, and panics if there are more.
 func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
+	send, each := c.TickAll(now, []I{input})
+	return send, each[0]
+}
+
+// TickAll is Tick for any number of local players, as [Session.TickAll] is.
+func (c *Client[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, taken []bool) {
+	c.mustBeOneEach("inputs", len(inputs))
 	c.setTime(now)
+	c.taken = [maxPlayers]bool{}
+	taken = c.taken[:c.count]
 	if c.status != StatusPlaying || c.horizon == 0 {
-		return c.Poll(now), false
+		return c.Poll(now), taken
 	}
-	last, before := c.pending[ring(c.head)], c.line.frame
-	taken = c.take(input)
-	target := min(c.head-c.config.Delay, c.have()+c.config.Window)
+	before := c.line.frame
+	changed := c.moveHead() && c.take(inputs)
+	target := min(c.head-c.leastDelay(), c.have()+c.config.Window)
 	if c.horizon-c.have() > c.config.Window {
 		target = c.have() // a guess would be of the distant past
 	}
@@ -202,7 +237,7 @@ func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bo
 			c.stats.StalledTicks++
 		}
 	}
-	return c.flush(taken && input != last), taken
+	return c.flush(changed), taken
 }
 
 // Poll does all that Tick does except take an input and step a new frame.
@@ -217,8 +252,9 @@ func (c *Client[S, I]) Poll(now time.Duration) (send []Packet) {
 	return c.flush(false)
 }
 
-// take numbers the input with the next frame that it can reach in time.
-func (c *Client[S, I]) take(input I) bool {
+// moveHead goes on to the next frame that an input can reach in time, and reports
+// whether there is one.
+func (c *Client[S, I]) moveHead() bool {
 	skip := c.lead.steer(c.head)
 	if c.head <= c.horizon {
 		// At the start, or after an outage or a freeze, there is no feedback yet.
@@ -226,9 +262,8 @@ func (c *Client[S, I]) take(input I) bool {
 		c.lead.hold = 0
 	}
 	if to := min(c.head+skip, c.horizon+maxLead-1); to > c.head {
-		filler := c.pending[ring(c.head)]
-		for f := max(c.head, to-history) + 1; f <= to; f++ {
-			c.pending[ring(f)] = filler
+		for _, slot := range c.slots[:c.count] {
+			c.repeatUpTo(slot, to)
 		}
 		c.head, c.skipped = to, to
 		c.lead.restart(to)
@@ -239,8 +274,29 @@ func (c *Client[S, I]) take(input I) bool {
 		return false
 	}
 	c.head++
-	c.pending[ring(c.head)] = input
 	return true
+}
+
+// take puts each player's input at head, or past it by their extra delay. It reports
+// whether any input at head is unlike the one before.
+func (c *Client[S, I]) take(inputs []I) (changed bool) {
+	for i, slot := range c.slots[:c.count] {
+		pending := &c.pending[slot]
+		if frame := c.head + c.delays[i] - c.leastDelay(); frame > c.heads[slot] {
+			c.repeatUpTo(slot, frame)
+			pending[ring(frame)], c.taken[i] = inputs[i], true
+		}
+		changed = changed || pending[ring(c.head)] != pending[ring(c.head-1)]
+	}
+	return changed
+}
+
+// repeatUpTo fills a local slot with its last input.
+func (c *Client[S, I]) repeatUpTo(slot, frame int) {
+	filler := c.pending[slot][ring(c.heads[slot])]
+	for f := max(c.heads[slot], frame-history) + 1; f <= frame; f++ {
+		c.pending[slot][ring(f)], c.heads[slot] = filler, f
+	}
 }
 
 // advance corrects the frames stepped so far, and steps on to target.
@@ -268,31 +324,49 @@ func (c *Client[S, I]) advance(target int) {
 	}
 }
 
+// pleaRoom returns how many frames of our inputs are sure to fit in one plea.
+func (c *Client[S, I]) pleaRoom() int { return c.line.log.layout.room(c.count, maxPleaHeader) }
+
+// flush makes this tick's packets: one, unless the inputs need more.
 func (c *Client[S, I]) flush(changed bool) []Packet {
 	if c.status == StatusDropped {
 		return nil
 	}
-	b := binary.AppendUvarint(append(c.buffer[:0], 0, 0, 0), uint64(c.have()))
-	b = c.tether.appendTiming(binary.AppendVarint(b, int64(c.head-c.have())), c.now)
-	if a := &c.audit; a.asking {
-		le := binary.LittleEndian
-		b[2] |= withAsk
-		b = le.AppendUint64(le.AppendUint32(append(b, a.ask.serial), a.ask.base), a.ask.held)
+	c.out.reset()
+	after, flags := max(c.ack, c.horizon), uint8(0)
+	if c.status != StatusPlaying {
+		after, flags = c.head, atEnd
 	}
-	if first := max(c.ack, c.horizon) + 1; c.status != StatusPlaying {
-		b[2] |= atEnd
-	} else if first <= c.head {
-		b[2] |= withInputs
-		b = appendRuns(b, &c.pending, first, c.head)
-	}
-	seal(b, c.config.Epoch)
-	for i := range c.out {
-		c.out[i].Data = b
+	room := c.pleaRoom()
+	for range packetsToReach(room) {
+		last := min(after+room, c.head)
+		c.plead(flags, after, last)
+		if last == c.head {
+			break
+		}
+		after, flags = last, isSequel
 	}
 	if changed {
-		return c.out[:]
+		c.out.repeat()
 	}
-	return c.out[:1]
+	return c.out.packets
+}
+
+// plead sends our inputs of the frames after one and up to another, if there are any.
+func (c *Client[S, I]) plead(flags uint8, after, last int) {
+	b := binary.AppendUvarint(append(c.out.begin(), flags), uint64(c.have()))
+	b = c.tether.appendTiming(binary.AppendVarint(b, int64(last-c.have())), c.now)
+	if a := &c.audit; a.asking {
+		b[2] |= withAsk
+		b = a.ask.held.appendTo(binary.LittleEndian.AppendUint32(append(b, a.ask.serial), a.ask.base))
+	}
+	if after < last {
+		b[2] |= withInputs
+		for _, slot := range c.slots[:c.count] {
+			b = appendRuns(b, &c.line.log.layout, &c.pending[slot], after+1, last)
+		}
+	}
+	c.out.send(0, b, c.config.Epoch)
 }
 
 // State returns the state to draw, that of Frame. It must not be changed, and is
@@ -315,6 +389,12 @@ func (c *Client[S, I]) Checkpoint() (Checkpoint, *S) {
 	return Checkpoint{Frame: c.line.confirmed, Chain: c.line.chain}, c.line.confirmedState()
 }
 
+// Guessed is [Session.Guessed]. A local player's input is no guess, though the
+// referee may yet overrule it.
+func (c *Client[S, I]) Guessed(slot, frame int) bool {
+	return c.line.log.guessed(slot, frame) && !c.local.has(slot)
+}
+
 // Status returns [StatusPlaying], [StatusEnding], [StatusDone] or [StatusDropped].
 // A client that is ending has the referee's last frame, and should tick on to say so.
 func (c *Client[S, I]) Status() Status { return c.status }
@@ -327,14 +407,19 @@ func (c *Client[S, I]) Pace() float64 { return c.lead.pacer.pace() }
 func (c *Client[S, I]) Interval() time.Duration { return c.lead.pacer.interval(c.config.FrameTime) }
 
 // SetDelay changes the input delay, clamped to 0 to [MaxDelay]. The picture
-// skips or holds for the difference, so do it between rounds.
-func (c *Client[S, I]) SetDelay(frames int) { c.config.Delay = min(max(frames, 0), maxDelay) }
+// skips or holds for the difference, so do it between rounds. It applies to every
+// local player.
+func (c *Client[S, I]) SetDelay(frames int) { c.setDelay(frames) }
+
+// SetDelays is SetDelay with a delay for each local player, in the order of their
+// slots. It panics if there are too many or too few.
+func (c *Client[S, I]) SetDelays(frames []int) { c.setDelays(frames) }
 
 // Stats returns the counts so far.
 func (c *Client[S, I]) Stats() Stats {
 	s := c.stats
 	s.Rollbacks, s.MaxRollback, s.Resimulated = c.line.rollbacks, c.line.maxRollback, c.line.resimulated
-	s.Delay, s.Waiting = c.config.Delay, c.now-c.steppedAt
+	s.Delay, s.Waiting = c.leastDelay(), c.now-c.steppedAt
 	return s
 }
 

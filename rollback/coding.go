@@ -1,29 +1,43 @@
 package rollback
 
-import (
-	"encoding/binary"
-	"math/bits"
+import "encoding/binary"
+
+const (
+	// maxBlock is the most frames of one slot's inputs that a packet carries.
+	maxBlock = 128
+	// minReach is how many frames one tick's packets can always carry between them.
+	minReach = 28
+	// plainBytes is the size of the largest input that is always written in full.
+	plainBytes = 8
 )
 
-// maxBlock is the most frames of one slot's inputs that a packet carries.
-const maxBlock = 128
-
-// width is the size of an input in bytes.
-func width[I Input]() int { return bits.Len64(uint64(^I(0))) / 8 }
-
-// blockRoom returns how many frames of each of some slots are sure to fit in a
-// packet.
-func blockRoom[I Input](blocks int) int {
-	return min(maxBlock, (MaxPacketBytes-maxHeader)/(blocks*(1+width[I]())))
+// maskBytes is the size of the mask that says which bytes of an input are written.
+func (l *layout) maskBytes() int {
+	if len(l.offsets) <= plainBytes {
+		return 0
+	}
+	return (len(l.offsets) + 7) / 8
 }
+
+// room returns how many frames of each of some slots are sure to fit in a packet,
+// beside so many other bytes.
+func (l *layout) room(blocks, header int) int {
+	return min(maxBlock, (MaxPacketBytes-header)/(blocks*(1+l.maskBytes()+len(l.offsets))))
+}
+
+// packetsToReach returns how many packets with room for so many frames carry minReach.
+func packetsToReach(room int) int { return (minReach + room - 1) / room }
 
 // appendRuns codes the inputs of frames first to last, at least one, as runs.
 // A run is a varint, twice its length plus 1 if another run follows, and then
-// the input, low byte first. A frame takes at most 1 + width bytes.
-func appendRuns[I Input](b []byte, inputs *[history]I, first, last int) []byte {
+// the input. One of over plainBytes is a mask of the bytes that differ from the
+// run before, or from zero, and then those bytes.
+func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, last int) []byte {
+	var zero I
+	before := &zero
 	for first <= last {
-		input, next := inputs[ring(first)], first+1
-		for next <= last && inputs[ring(next)] == input {
+		input, next := &inputs[ring(first)], first+1
+		for next <= last && inputs[ring(next)] == *input {
 			next++
 		}
 		head := uint64(next-first) << 1
@@ -31,19 +45,38 @@ func appendRuns[I Input](b []byte, inputs *[history]I, first, last int) []byte {
 			head |= 1
 		}
 		b = binary.AppendUvarint(b, head)
-		for i := range width[I]() {
-			b = append(b, byte(uint64(input)>>(8*i)))
+		if memory := memoryOf(input); len(l.offsets) > plainBytes {
+			b = l.appendChanges(b, memoryOf(before), memory)
+		} else {
+			for _, offset := range l.offsets {
+				b = append(b, memory[offset])
+			}
 		}
-		first = next
+		before, first = input, next
+	}
+	return b
+}
+
+func (l *layout) appendChanges(b, before, input []byte) []byte {
+	mask := len(b)
+	for range l.maskBytes() {
+		b = append(b, 0)
+	}
+	for i, offset := range l.offsets {
+		if input[offset] != before[offset] {
+			b[mask+i/8] |= 1 << (i % 8)
+			b = append(b, input[offset])
+		}
 	}
 	return b
 }
 
 // readRuns decodes what appendRuns wrote into dst, and returns the count.
-func readRuns[I Input](r *reader, dst *[maxBlock]I) int {
+func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
+	var input I
 	for n := 0; ; {
 		head := r.uvarint()
-		input := I(r.fixed(width[I]()))
+		l.read(r, memoryOf(&input))
 		length := head >> 1
 		if r.bad || length == 0 || length > maxBlock-n {
 			r.bad = true
@@ -55,6 +88,33 @@ func readRuns[I Input](r *reader, dst *[maxBlock]I) int {
 		}
 		if head&1 == 0 {
 			return n
+		}
+	}
+}
+
+// read turns the input of one run into that of the next.
+func (l *layout) read(r *reader, input []byte) {
+	if len(l.offsets) <= plainBytes && l.bools == 0 && len(r.rest) >= len(l.offsets) {
+		// The usual case needs none of the checks below.
+		written := r.rest[:len(l.offsets)]
+		for i, offset := range l.offsets {
+			input[offset] = written[i]
+		}
+		r.rest = r.rest[len(written):]
+		return
+	}
+	written := ^uint64(0)
+	if size := l.maskBytes(); size > 0 {
+		written = r.fixed(size)
+	}
+	for i, offset := range l.offsets {
+		if written>>i&1 == 0 {
+			continue
+		}
+		if b := byte(r.fixed(1)); b <= 1 || l.bools>>i&1 == 0 {
+			input[offset] = b
+		} else {
+			r.bad = true
 		}
 	}
 }

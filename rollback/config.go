@@ -17,24 +17,32 @@ const (
 )
 
 // SessionConfig sets up a [Session]. Only Players and Local must be set. Players,
-// Epoch, DroppedInput and FrameTime must be the same on every peer; the rest is
-// each peer's own choice.
-type SessionConfig[S any, I Input] struct {
-	// Players is the number of slots, 2 to [MaxPlayers].
+// Peers, Epoch, DroppedInput and FrameTime must be the same on every peer; the rest
+// is each peer's own choice.
+type SessionConfig[S any, I comparable] struct {
+	// Players is the number of slots, 1 to [MaxPlayers], empty seats included.
 	Players int
-	// Local is the slot that this peer plays.
+	// Local is the slot that this peer plays, or any of them if it plays several.
 	Local int
+	// Peers lists the slots of each peer, in rising order, as in {{0, 1}, {2}} for two
+	// players on a couch and one elsewhere: see [Session.TickAll]. A slot in no list
+	// is an empty seat, which counts as dropped until [Session.Admit] fills it. The
+	// default is a peer for each slot.
+	Peers [][]int
 	// Epoch tells this match's packets from those of other matches on the
 	// same link. Change it for each rematch.
 	Epoch uint16
 	// Delay is how many frames pass before a local input takes effect, 0 to
 	// [MaxDelay]. Each makes rollbacks a frame shorter. See [PickDelay].
 	Delay int
+	// Delays, if set, replaces Delay with one for each local player, in the order
+	// of their slots.
+	Delays []int
 	// Window is how many frames the session may predict before it stalls, up
 	// to [MaxWindow]. The default is 8.
 	Window int
-	// DroppedInput is what Step is given for a player who has been dropped. To
-	// let the game tell, make it a value that no controller gives.
+	// DroppedInput is what Step is given for an empty seat, or a player who has been
+	// dropped. To let the game tell, make it a value that no controller gives.
 	DroppedInput I
 	// FrameTime is the length of a frame. The default is [DefaultFrameTime].
 	FrameTime time.Duration
@@ -44,7 +52,7 @@ type SessionConfig[S any, I Input] struct {
 
 	// OnConfirm, if set, is given every confirmed frame once, in order, from
 	// within Tick or Poll. Of the session's methods that change it, it may
-	// call only EndAt and SetDelay.
+	// call only EndAt, SetDelay and SetDelays.
 	OnConfirm func(Confirmed[S, I])
 
 	// Start says which frame the state given to [NewSession] is. The default is
@@ -54,6 +62,14 @@ type SessionConfig[S any, I Input] struct {
 	// [Session.Checkpoint]. See [Session.Readmit]. A checkpoint does not hold
 	// the frame given to [Session.EndAt], so give it again.
 	Resume bool
+	// Join drops in to a match under way, with the slots and the Epoch that another
+	// peer gave to [Session.Admit]. Peers needs to list only those slots. Start is
+	// from any peer's or spectator's Checkpoint, and must be less than about 6
+	// seconds old. Give any frame of [Session.EndAt] again.
+	//
+	// The session is [StatusJoining] while it catches up. It ends as
+	// [StatusDropped] if it is not given the seats, and may then be admitted anew.
+	Join bool
 
 	// Predict, if set, guesses a slot's input for the frame that comes ahead
 	// frames after its last known one. The default repeats last. It is asked
@@ -67,6 +83,11 @@ type SessionConfig[S any, I Input] struct {
 	// [MaxDelay], which hides as much input delay. It costs two copies and that
 	// many steps each tick.
 	RunAhead int
+	// Lockstep steps a frame only once all its inputs are here. The session never
+	// guesses or rolls back, keeps one state and calls Copy only to make it. It
+	// stalls unless the other peers' delays cover the trip here. It ignores Window
+	// and Predict, and cannot go with SparseSaving or RunAhead.
+	Lockstep bool
 }
 
 func (c SessionConfig[S, I]) withDefaults() SessionConfig[S, I] {
@@ -78,7 +99,7 @@ func (c SessionConfig[S, I]) withDefaults() SessionConfig[S, I] {
 
 func (c SessionConfig[S, I]) validate() error {
 	if err := cmp.Or(
-		inRange("players", c.Players, 2, maxPlayers),
+		inRange("players", c.Players, 1, maxPlayers),
 		inRange("local slot", c.Local, 0, c.Players-1),
 		inRange("delay", c.Delay, 0, maxDelay),
 		inRange("window", c.Window, 1, maxWindow),
@@ -90,10 +111,42 @@ func (c SessionConfig[S, I]) validate() error {
 	if c.FrameTime < 0 || c.Timeout < 0 {
 		return errors.New("rollback: the frame time and the time-out must not be negative")
 	}
-	if c.Start.droppedAt(c.Local) != 0 {
-		return fmt.Errorf("rollback: slot %d left the match at frame %d", c.Local, c.Start.droppedAt(c.Local))
+	if c.Lockstep && (c.SparseSaving || c.RunAhead > 0) {
+		return errors.New("rollback: Lockstep cannot go with SparseSaving or RunAhead")
+	}
+	if c.Join && c.Resume {
+		return errors.New("rollback: Join is for a new player and Resume for one who returns, so set only one")
 	}
 	return nil
+}
+
+// seats returns who plays where at the start, and which seats are empty beside
+// those that Start has as dropped.
+func (c SessionConfig[S, I]) seats() (seating, slots, error) {
+	seats, empty, err := seatingOf(c.Players, c.Peers)
+	if err != nil || len(c.Start.Seating) == 0 {
+		return seats, empty, err
+	}
+	r := reader{rest: c.Start.Seating}
+	current := readSeating(&r, c.Players, c.Start.Frame)
+	if r.bad || len(r.rest) > 0 {
+		return seats, 0, fmt.Errorf("rollback: the checkpoint's Seating is not that of a match of %d players at frame %d", c.Players, c.Start.Frame)
+	}
+	if current.peers[c.Local] != seats.peers[c.Local] {
+		return seats, 0, fmt.Errorf("rollback: Peers and the checkpoint differ on who plays beside slot %d", c.Local)
+	}
+	return current, 0, nil
+}
+
+// states returns how many states the timeline needs.
+func (c SessionConfig[S, I]) states() int {
+	switch {
+	case c.Lockstep:
+		return 1
+	case c.SparseSaving:
+		return 2
+	}
+	return c.Window + 2
 }
 
 func (c Checkpoint) validate(players int) error {
@@ -108,7 +161,7 @@ func (c Checkpoint) validate(players int) error {
 	return inRange("start frame", c.Frame, 0, maxFrame/2)
 }
 
-func present[S any, I Input](game Game[S, I], state *S) error {
+func present[S any, I comparable](game Game[S, I], state *S) error {
 	if game == nil || state == nil {
 		return errors.New("rollback: the game and the first state must not be nil")
 	}

@@ -5,7 +5,7 @@ import "fmt"
 // Desync says that two machines computed different confirmed frames. The first
 // wrong frame is after AgreedFrame and no later than DiffersAt.
 type Desync struct {
-	Slot        int // the other peer's; -1 on a [Spectator]
+	Slot        int // the other peer's lowest; -1 on a [Spectator]
 	AgreedFrame int // the last frame known to be the same
 	DiffersAt   int // the first frame known to differ
 	// SecondHand means that the other's checksum of DiffersAt matches ours, but it
@@ -48,6 +48,15 @@ func (s *Session[S, I]) readCheck(from int, c check) {
 	}
 }
 
+func (s *Session[S, I]) comparePending() {
+	for rest := s.addresses &^ s.local; rest != 0; rest = rest.rest() {
+		if l := &s.links[rest.first()]; l.pending.frame != 0 && l.pending.frame <= s.line.confirmed {
+			s.compare(rest.first(), l.pending)
+			l.pending = check{}
+		}
+	}
+}
+
 func (s *Session[S, I]) compare(from int, c check) {
 	if s.status.Stopped() || s.dropped.has(from) || c.frame < s.line.log.start || c.frame <= s.line.confirmed-history {
 		return
@@ -55,6 +64,10 @@ func (s *Session[S, I]) compare(from int, c check) {
 	l := &s.links[from]
 	same := c.chain == s.line.chains[ring(c.frame)]
 	if !same || c.verdict == desynced || c.verdict == lastFrame && c.frame != s.line.end {
+		if s.joiners().has(from) {
+			s.dropPeer(from) // it has played no part yet, so the match can go on
+			return
+		}
 		s.status = StatusDesynced
 		s.desync = Desync{Slot: from, AgreedFrame: max(min(l.agreed, c.frame-1), 0), DiffersAt: c.frame, SecondHand: same && c.verdict == desynced}
 		return
@@ -62,6 +75,6 @@ func (s *Session[S, I]) compare(from int, c check) {
 	l.agreed = max(l.agreed, c.frame)
 	if c.verdict == lastFrame {
 		// Those who agree with it agree with us, even over a link that is down.
-		s.agreed |= only(from) | l.roster.agreed
+		s.agreed |= s.seating.peers[from] | l.roster.agreed
 	}
 }

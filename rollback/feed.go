@@ -37,13 +37,18 @@ func (t *timeline[S, I]) feed(dst []byte, after int, epoch uint16) (data []byte,
 	if !t.holdsAfter(after) {
 		return dst, after, ErrSpectatorBehind
 	}
-	last = min(t.confirmed, after+blockRoom[I](t.log.players))
+	last = min(t.confirmed, after+t.pieceRoom())
 	if last == after && last != t.end {
 		return dst, after, nil
 	}
 	data = t.appendPiece(append(dst, 0, 0), after, last)
 	seal(data[len(dst):], ^epoch)
 	return data, last, nil
+}
+
+// pieceRoom returns how many frames are sure to fit in a packet that holds a piece.
+func (t *timeline[S, I]) pieceRoom() int {
+	return t.log.layout.room(t.log.players, maxHeader(t.log.players))
 }
 
 // holdsAfter reports whether every confirmed frame after the given one is still held.
@@ -70,28 +75,28 @@ func (t *timeline[S, I]) appendPiece(b []byte, after, last int) []byte {
 		for f := after + 1; f <= last; f++ {
 			inputs[ring(f)] = t.log.at(slot, f)
 		}
-		b = appendRuns(b, &inputs, after+1, last)
+		b = appendRuns(b, &t.log.layout, &inputs, after+1, last)
 	}
 	return b
 }
 
 // piece is a decoded piece of the feed.
-type piece[I Input] struct {
+type piece[I comparable] struct {
 	after  int
 	check  check
 	inputs [maxPlayers][maxBlock]I
 }
 
-func (p *piece[I]) decode(data []byte, players int, epoch uint16) error {
+func (p *piece[I]) decode(data []byte, log *inputLog[I], epoch uint16) error {
 	r, err := unseal(data, ^epoch)
 	if err != nil {
 		return err
 	}
-	return p.read(&r, players)
+	return p.read(&r, log)
 }
 
 // read takes a piece that fills the rest of a packet.
-func (p *piece[I]) read(r *reader, players int) error {
+func (p *piece[I]) read(r *reader, log *inputLog[I]) error {
 	p.after = r.uvarint()
 	count := r.uvarint()
 	frames := count >> 1
@@ -99,8 +104,8 @@ func (p *piece[I]) read(r *reader, players int) error {
 	if count&1 != 0 {
 		p.check.verdict = lastFrame
 	}
-	for slot := 0; slot < players && frames > 0; slot++ {
-		if readRuns(r, &p.inputs[slot]) != frames {
+	for slot := 0; slot < log.players && frames > 0; slot++ {
+		if readRuns(r, &log.layout, &p.inputs[slot]) != frames {
 			return ErrInvalidPacket
 		}
 	}

@@ -1,13 +1,18 @@
 package rollback
 
-// Input is one player's controls for one frame, packed into an integer. Zero
-// must mean that nothing is pressed: it fills the frames of the input delay.
+// Input is the unsigned integers, for generic code that packs controls into one.
+// The package itself takes more: see [Game].
 type Input interface {
 	~uint8 | ~uint16 | ~uint32 | ~uint64
 }
 
 // Game is the rules of a game with state S and input I.
-type Game[S any, I Input] interface {
+//
+// An input is one player's controls for one frame: a bool, a sized integer such as
+// int16, or an array or struct of those, up to [MaxInputBytes]. Every constructor
+// refuses any other type, such as one with a float or an int in it. The zero input
+// must mean that nothing is pressed: it fills the frames of the input delay.
+type Game[S any, I comparable] interface {
 	// Step turns state into the given frame, from one input for each slot.
 	// The result must depend on state and inputs alone; frame and pass are
 	// for effects outside the state, such as sounds. It must not change or
@@ -42,7 +47,7 @@ const (
 
 // Confirmed is a frame that no rollback can change. Inputs and State are valid
 // only during the call that delivers them, and must not be changed.
-type Confirmed[S any, I Input] struct {
+type Confirmed[S any, I comparable] struct {
 	Frame    int
 	Inputs   []I    // by slot, those that led to Frame
 	State    *S     // after them
@@ -61,6 +66,9 @@ type Checkpoint struct {
 	// Slots past its end count as 0. Only a Session sets it or needs it, and the
 	// slice that one returns must not be changed.
 	DroppedAt []int
+	// Seating says who has dropped in to which seats, in an encoding of the
+	// package's own, and is nil if nobody has. It is on the same terms as DroppedAt.
+	Seating []byte
 }
 
 func (c Checkpoint) droppedAt(slot int) int {

@@ -20,11 +20,11 @@ func forge(from *player, input uint16, edit func(*header)) []byte {
 	}
 	h := header{have: log.have}
 	edit(&h)
-	return encode(nil, &h, &log, from.local, 0)
+	return seal(encode([]byte{0, 0}, &h, &log, &from.offers, from.address), 0)
 }
 
 func block(h *header, slot, first, last int) {
-	h.flags |= uint8(only(slot))
+	h.blocks |= only(slot)
 	h.have[slot], h.spans[slot] = last, span{first, last}
 }
 
@@ -41,6 +41,8 @@ func TestImpossiblePacketsAreRefused(t *testing.T) {
 		"too many inputs":     forge(b, 1, func(h *header) { block(h, 1, head-maxBlock, head) }),
 		"ack of the unsent":   forge(b, 1, func(h *header) { h.have[0] += 50 }),
 		"check of the unsent": forge(b, 1, func(h *header) { h.flags, h.have[1], h.check.frame = hasReport, head+50, head+50 }),
+		"offer of no seat":    seal(append(forge(b, 1, func(h *header) { block(h, 1, 288, head) }), 0, 0, 1, 0, 0, 9, 0), 0),
+		"offer off its frame": seal(append(forge(b, 1, func(h *header) { block(h, 1, 288, head) }), 0, 0, 1, 1, 1, 9, 0), 0),
 		"no such slot":        forge(b, 1, func(h *header) { h.flags, h.roster.dropped = hasRoster, only(3) }),
 		"drops itself":        forge(b, 1, func(h *header) { h.flags, h.roster.dropped = hasRoster, only(1) }),
 	} {
@@ -108,11 +110,15 @@ func FuzzPacket(f *testing.F) {
 		b := newRig(f, players, profile("lan"), 1).players[1]
 		b.Drop(2)
 		f.Add(uint8(players-2), b.say(1)[2:])
+		b.noteOffer(1, offer{offerEvery, only(0), 7})
+		f.Add(uint8(players-2), forge(b, 1, func(h *header) { h.trailer = true; block(h, 1, 20, 40) })[2:])
 	}
 	f.Fuzz(func(t *testing.T, players uint8, body []byte) {
 		var first, again message[uint16]
-		log := inputLog[uint16]{players: 2 + int(players%3)}
-		if first.decode(seal(append([]byte{0, 0}, body...), 0), log.players, 1, 100, 0) != nil {
+		var offers offerLog
+		log := inputLog[uint16]{players: 2 + int(players%(maxPlayers-1))}
+		log.layout, _ = layoutOf[uint16]()
+		if first.decode(seal(append([]byte{0, 0}, body...), 0), &log, 1, 100, 0) != nil {
 			return
 		}
 		for slot, frames := range first.spans {
@@ -120,7 +126,12 @@ func FuzzPacket(f *testing.F) {
 				log.inputs[slot][ring(f)] = first.inputs[slot][f-frames.first]
 			}
 		}
-		if err := again.decode(encode(nil, &first.header, &log, 1, 0), log.players, 1, 100, 0); err != nil || again != first {
+		for r := (reader{rest: first.offers}); len(r.rest) > 0; {
+			slot, o := first.nextOffer(&r)
+			*offers.place(slot, o.frame) = o
+		}
+		err := again.decode(seal(encode([]byte{0, 0}, &first.header, &log, &offers, 1), 0), &log, 1, 100, 0)
+		if err != nil || again.header != first.header || again.inputs != first.inputs || len(again.offers) > len(first.offers) {
 			t.Fatalf("%v: %+v became %+v", err, first.header, again.header)
 		}
 	})

@@ -1,5 +1,7 @@
 package rollback
 
+import "math/bits"
+
 const (
 	// history is how many frames of inputs and chains are kept.
 	history = 512
@@ -17,8 +19,9 @@ const (
 func ring(frame int) int { return frame & (history - 1) }
 
 // inputLog holds each slot's known inputs, without gaps, and guesses the rest.
-type inputLog[I Input] struct {
+type inputLog[I comparable] struct {
 	players int
+	layout  layout
 	start   int             // inputs up to this frame were never held
 	have    [maxPlayers]int // the last frame known
 	closed  slots           // slots whose input is left after have
@@ -32,9 +35,24 @@ func (l *inputLog[I]) init(players int, start Checkpoint) {
 	for slot := range players {
 		l.have[slot] = start.Frame
 		if left := start.droppedAt(slot); left != 0 {
-			l.have[slot] = left - 1
-			l.closed |= only(slot)
+			l.close(slot, left)
 		}
+	}
+}
+
+// close makes the slot's input left from a frame on.
+func (l *inputLog[I]) close(slot, frame int) {
+	l.have[slot] = frame - 1
+	l.closed |= only(slot)
+}
+
+// reopen spells out the slot's input as left up to a frame, from which it is a
+// player's again.
+func (l *inputLog[I]) reopen(slot, frame int) {
+	l.closed &^= only(slot)
+	l.have[slot] = max(l.have[slot], frame-1-history)
+	for l.have[slot] < frame-1 {
+		l.push(slot, l.left)
 	}
 }
 
@@ -59,14 +77,20 @@ func (l *inputLog[I]) at(slot, frame int) I {
 }
 
 // known returns the last frame for which all the given slots' inputs are known.
-func (l *inputLog[I]) known(of slots) int {
-	known := maxFrame
-	for slot := range l.players {
-		if (of &^ l.closed).has(slot) {
-			known = min(known, l.have[slot])
-		}
+func (l *inputLog[I]) known(of slots) int { return least(&l.have, of&^l.closed) }
+
+// guessed reports whether at has to guess.
+func (l *inputLog[I]) guessed(slot, frame int) bool {
+	return slot >= 0 && slot < l.players && frame > l.have[slot] && !l.closed.has(slot)
+}
+
+// least returns the earliest frame of some slots, or maxFrame for none.
+func least(frames *[maxPlayers]int, of slots) int {
+	frame := maxFrame
+	for ; of != 0; of = of.rest() {
+		frame = min(frame, frames[of.first()])
 	}
-	return known
+	return frame
 }
 
 // oldest returns the first frame of the slot that is still held.
@@ -77,7 +101,12 @@ func (l *inputLog[I]) oldest(slot int) int {
 // slots is a set of slots.
 type slots uint8
 
-func only(slot int) slots           { return 1 << uint(slot) }
-func everyone(players int) slots    { return only(players) - 1 }
+func only(slot int) slots           { return 1 << (uint(slot) % maxPlayers) }
+func everyone(players int) slots    { return slots(uint(1)<<uint(players) - 1) }
 func (s slots) has(slot int) bool   { return s&only(slot) != 0 }
 func (s slots) covers(t slots) bool { return t&^s == 0 }
+
+// first returns the lowest slot of a set that is not empty, and rest all the others.
+func (s slots) first() int  { return bits.TrailingZeros8(uint8(s)) & (maxPlayers - 1) }
+func (s slots) rest() slots { return s & (s - 1) }
+func (s slots) count() int  { return bits.OnesCount8(uint8(s)) }

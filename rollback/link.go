@@ -1,9 +1,6 @@
 package rollback
 
-import (
-	"math/bits"
-	"time"
-)
+import "time"
 
 const (
 	// changeCopies is how many times a packet with a new input is sent. Only
@@ -19,13 +16,15 @@ const (
 
 // link is what a session knows of one other peer.
 type link struct {
-	epoch  uint16
-	buffer []byte
-	clock  linkClock
+	epoch uint16
+	clock linkClock
 
 	heard  bool
 	have   [maxPlayers]int // the last input frame of each slot that it holds
 	roster roster
+
+	turns      [maxPlayers]uint8 // the latest of its seating
+	heardTurns bool
 
 	heardAt time.Duration // its last packet
 	fedAt   time.Duration // its last packet that left none of its inputs missing
@@ -33,6 +32,10 @@ type link struct {
 
 	agreed  int   // the last frame whose chain matched
 	pending check // of a frame that is not confirmed here yet
+
+	// mayHaveReadmitted means that it dropped in after the checkpoint from which we
+	// resumed. If it was there when we did, the link has our epoch and not its own.
+	mayHaveReadmitted bool
 
 	sinceReport int  // ticks
 	owed        bool // though dropped, it is still sending and should be told
@@ -44,60 +47,98 @@ func (l *link) startClocks(now time.Duration) {
 	l.sinceReport = reportTicks
 }
 
-// Receive takes a packet from the peer in slot from, which arrived at now. It does
-// not keep data. The transport must vouch for the sender. A packet's effects on the
-// state wait for the next Tick or Poll. The error, [ErrForeignPacket] or
+// holdsUpTo notes that the peer has confirmed a frame with the given seating.
+func (l *link) holdsUpTo(frame int, seats *seating) {
+	for slot := range l.have {
+		l.have[slot] = max(frame, seats.joinedAt[slot]-1)
+	}
+}
+
+// Receive takes a packet from the peer that plays slot from, which arrived at now. It
+// does not keep data. The transport must vouch for the sender. A packet's effects on
+// the state wait for the next Tick or Poll. The error, [ErrForeignPacket] or
 // [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 // A from that is not another player's slot gives ErrInvalidPacket.
 func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error {
-	if from < 0 || from >= s.players || from == s.local {
+	if from < 0 || from >= s.players || s.local.has(from) {
 		return ErrInvalidPacket
 	}
 	s.setTime(now)
-	l, m, log := &s.links[from], &s.in, &s.line.log
-	if err := m.decode(data, s.players, from, s.line.confirmed, l.epoch); err != nil {
+	if s.following != nil {
+		return s.hearSponsor(from, data)
+	}
+	if s.invited != 0 {
+		if ours, err := s.hearGuest(from, data); ours {
+			return err
+		}
+	}
+	from = s.seating.address(from)
+	l, m := &s.links[from], &s.in
+	err := m.decode(data, &s.line.log, from, s.line.confirmed, l.epoch)
+	if err != nil && l.mayHaveReadmitted && m.decode(data, &s.line.log, from, s.line.confirmed, s.epoch) == nil && m.turns[from] == s.seating.turns[from] {
+		l.epoch, l.mayHaveReadmitted, err = s.epoch, false, nil
+	}
+	if err != nil {
 		return err
 	}
+	if m.turns != s.seating.turns {
+		s.reconcileTurns(from, &m.header)
+	}
 	if s.dropped.has(from) {
-		l.owed = !m.roster.dropped.has(s.local)
+		l.owed = m.roster.dropped&s.local == 0
 		return nil
 	}
-	if m.roster.dropped.has(s.local) {
+	if m.roster.dropped&s.local != 0 {
 		s.expelledBy(from, m.roster)
 		return nil
 	}
 	if !s.plausible(&m.header) {
 		return ErrInvalidPacket
 	}
+	s.hear(from, m)
+	return nil
+}
 
-	if head := m.have[from]; head > l.have[from] && s.status == StatusPlaying {
+// hear acts on a sound packet from a peer that is still in the match.
+func (s *Session[S, I]) hear(from int, m *message[I]) {
+	l, log, theirs := &s.links[from], &s.line.log, s.seating.peers[from]
+	if head := least(&m.have, theirs); head > least(&l.have, theirs) && s.status == StatusPlaying {
 		l.clock.sampleLag(s.now, s.line.frame-head)
 	}
 	l.heard, l.heardAt, l.aliveAt = true, s.now, s.now
-	for slot := range s.players {
-		l.have[slot] = max(l.have[slot], m.have[slot])
+	for slot, have := range m.have[:s.players] {
+		l.have[slot] = max(l.have[slot], have)
 	}
-	s.readRoster(from, m.roster)
+	if m.trailer {
+		l.noteTurns(&m.turns)
+	}
+	s.readRoster(from, m.roster, &m.turns)
 
 	// Another peer's word for a slot's inputs is taken only when asked for.
-	trusted := only(from)
-	if m.blocks()&^trusted != 0 {
+	trusted := theirs
+	if m.blocks&^trusted != 0 {
 		trusted |= s.wanted()
 	}
-	before := log.have[from]
-	for slot := range s.players {
-		if (m.blocks() & trusted).has(slot) {
-			s.takeInputs(slot, m.spans[slot], &m.inputs[slot])
+	if m.trailer {
+		s.takeOffers(m, trusted)
+	}
+	var moved slots
+	for rest := m.blocks & trusted; rest != 0; rest = rest.rest() {
+		if slot := rest.first(); s.takeInputs(slot, m.spans[slot], &m.inputs[slot]) {
+			moved |= only(slot)
 		}
 	}
-	if log.have[from] > before || log.have[from] >= m.have[from] {
+	fed := true
+	for rest := theirs &^ moved; rest != 0; rest = rest.rest() {
+		fed = fed && log.have[rest.first()] >= m.have[rest.first()]
+	}
+	if fed {
 		l.fedAt = s.now
 	}
 	if m.flags&hasReport != 0 {
 		l.clock.receive(s.now, m.timing, m.flags&hasEcho != 0)
 		s.readCheck(from, m.check)
 	}
-	return nil
 }
 
 // plausible rejects a packet that speaks of frames which cannot exist yet.
@@ -107,55 +148,80 @@ func (s *Session[S, I]) plausible(h *header) bool {
 			return false
 		}
 	}
-	mine := s.line.log.have[s.local]
-	return s.status == StatusResuming || h.have[s.local] <= mine && h.check.frame <= mine
+	if s.status == StatusResuming {
+		return true
+	}
+	for rest := s.local; rest != 0; rest = rest.rest() {
+		if mine := s.line.log.have[rest.first()]; h.have[rest.first()] > mine || h.check.frame > mine {
+			return false
+		}
+	}
+	return true
 }
 
-// takeInputs adds the inputs that follow those held. Those held already stand,
-// whatever the packet says of them.
-func (s *Session[S, I]) takeInputs(slot int, frames span, inputs *[maxBlock]I) {
+// takeOffers notes the offers whose inputs takeInputs is about to add.
+func (s *Session[S, I]) takeOffers(m *message[I], trusted slots) {
+	for r := (reader{rest: m.offers}); len(r.rest) > 0; {
+		slot, o := m.nextOffer(&r)
+		if next := s.line.log.have[slot] + 1; trusted.has(slot) && m.spans[slot].first <= next && next <= o.frame {
+			s.noteOffer(slot, o)
+		}
+	}
+}
+
+// takeInputs adds the inputs that follow those held, and reports whether there were
+// any. Those held already stand, whatever the packet says of them.
+func (s *Session[S, I]) takeInputs(slot int, frames span, inputs *[maxBlock]I) bool {
 	log := &s.line.log
 	next := log.have[slot] + 1
 	if next < frames.first || next > frames.last {
-		return
+		return false
 	}
 	for _, input := range inputs[next-frames.first : frames.last-frames.first+1] {
 		log.push(slot, input)
 	}
-	s.links[slot].aliveAt = s.now
+	s.links[s.seating.address(slot)].aliveAt = s.now
 	s.line.revise(slot, next, frames.last)
+	return true
 }
 
 // flush makes this tick's packets.
 func (s *Session[S, I]) flush(changed bool) []Packet {
-	s.out = s.out[:0]
+	s.out.reset()
+	if s.following != nil {
+		s.answerSponsor()
+		return s.out.packets
+	}
 	if s.status == StatusDropped {
-		return s.out
+		return s.out.packets
 	}
 	mine := roster{s.wanted(), s.dropped, s.line.log.closed, s.agreed}
-	for slot := range s.players {
-		l := &s.links[slot]
-		if !s.others().has(slot) && !l.owed {
+	for rest := s.addresses &^ s.local; rest != 0; rest = rest.rest() {
+		to := rest.first()
+		l := &s.links[to]
+		if s.dropped.has(to) && !l.owed {
 			continue
 		}
 		l.owed = false
 		l.sinceReport++
-		copies := 1
+		s.compose(to, mine)
 		// The caller may stop once it is done, so that packet may be the last.
 		if changed || s.status == StatusDone {
-			copies = changeCopies
-		}
-		data := s.compose(slot, mine)
-		for range copies {
-			s.out = append(s.out, Packet{slot, data})
+			s.out.repeat()
 		}
 	}
-	return s.out
+	if s.invited != 0 {
+		s.serveGuests()
+	}
+	return s.out.packets
 }
 
-func (s *Session[S, I]) compose(to int, mine roster) []byte {
-	l, log := &s.links[to], &s.line.log
-	h := header{have: log.have, roster: mine}
+// compose makes the packet for one peer. It holds every input that the peer lacks
+// of ours and of the slots it asked for. If they outgrow it the oldest go first, and
+// where a packet has room for few, more packets follow.
+func (s *Session[S, I]) compose(to int, mine roster) {
+	l, log, h := &s.links[to], &s.line.log, &s.header
+	h.flags, h.roster, h.have, h.trailer, h.turns = 0, mine, log.have, s.dropIns, s.seating.turns
 	if mine != (roster{}) {
 		h.flags |= hasRoster
 	}
@@ -168,31 +234,43 @@ func (s *Session[S, I]) compose(to int, mine roster) []byte {
 			h.flags |= hasEcho
 		}
 	}
-	if !s.dropped.has(to) {
-		s.chooseBlocks(&h, to)
+	offered := s.local | l.roster.wanted
+	overhead := maxHeader(s.players)
+	if h.trailer {
+		overhead += maxTrailer(s.players, offered.count())
 	}
-	return encode(l.buffer, &h, log, s.local, l.epoch)
+	room := log.layout.room(offered.count(), overhead)
+	if s.dropped.has(to) {
+		offered = 0
+	}
+	for sent := 0; ; {
+		s.chooseBlocks(h, to, offered, sent, room)
+		s.out.send(to, encode(s.out.begin(), h, log, &s.offers, s.address), l.epoch)
+		if sent += room; sent >= minReach || h.flags&hasCuts == 0 {
+			return
+		}
+		h.flags &= hasRoster
+	}
 }
 
-// chooseBlocks picks every input that the peer lacks of ours and of the slots
-// it asked for. If they outgrow the packet, the oldest go first.
-func (s *Session[S, I]) chooseBlocks(h *header, to int) {
+// chooseBlocks picks up to room frames of each slot, after skipping some that the peer lacks.
+func (s *Session[S, I]) chooseBlocks(h *header, to int, offered slots, skip, room int) {
 	l, log := &s.links[to], &s.line.log
-	offered := only(s.local) | l.roster.wanted
-	room := blockRoom[I](bits.OnesCount8(uint8(offered)))
-	// Where its packets do not reach us, its forwarded inputs still show how
-	// much it must hold.
+	// Where its packets do not reach us, the inputs that it has played and that were
+	// forwarded still show how much it must hold.
 	implied := 0
-	if l.heard && !l.roster.wanted.has(to) {
+	if l.heard && !l.roster.wanted.has(to) && log.have[to] >= s.seating.joinedAt[to] {
 		implied = log.have[to] - maxLead
 	}
-	for slot := range s.players {
-		first := max(l.have[slot]+1, implied+1, log.oldest(slot))
+	h.blocks = 0
+	for ; offered != 0; offered = offered.rest() {
+		slot := offered.first()
+		first := max(l.have[slot]+1, implied+1, log.oldest(slot)) + skip
 		last := min(log.have[slot], first+room-1)
-		if !offered.has(slot) || first > last {
+		if first > last {
 			continue
 		}
-		h.flags |= uint8(only(slot))
+		h.blocks |= only(slot)
 		h.spans[slot] = span{first, last}
 		if last < log.have[slot] {
 			h.flags |= hasCuts

@@ -17,12 +17,17 @@ const (
 
 // RefereeConfig sets up a [Referee]. Only Players must be set. Players and Epoch
 // must be its clients' too.
-type RefereeConfig[S any, I Input] struct {
-	// Players is the number of slots, 2 to [MaxPlayers], bots included.
+type RefereeConfig[S any, I comparable] struct {
+	// Players is the number of slots, 1 to [MaxPlayers], bots and empty seats included.
 	Players int
+	// Peers lists the slots of each client, as [SessionConfig.Peers] does. A slot
+	// in no list is a bot's, or else an empty seat until [Referee.Admit] fills it.
+	// The default is a client for each slot that has no bot.
+	Peers [][]int
 	// Epoch tells this match's packets from those of other matches.
 	Epoch uint16
-	// DroppedInput is what Step is given for a player who has been dropped.
+	// DroppedInput is what Step is given for an empty seat, or a player who has
+	// been dropped.
 	DroppedInput I
 	// CleanInput, if set, is applied to every input that a client sends. Use it
 	// to take out whatever no controller can press, such as DroppedInput.
@@ -46,7 +51,7 @@ type RefereeConfig[S any, I Input] struct {
 //
 // Pass it each packet with Receive, call Tick once a frame by a steady clock, and
 // send what Tick returns.
-type Referee[S any, I Input] struct {
+type Referee[S any, I comparable] struct {
 	game    RefereedGame[S, I]
 	line    timeline[S, I]
 	epoch   uint16
@@ -55,18 +60,19 @@ type Referee[S any, I Input] struct {
 	timeout time.Duration
 	first   []byte // frame 0, encoded: the base that every client starts with
 
+	seating seating
 	seats   []seat[I]
 	started bool
 	now     time.Duration
 	flushes int
 
-	in     plea[I]
-	out    []Packet
-	buffer []byte // what out points into
+	in  plea[I]
+	out outbox
 }
 
-// seat is what a referee knows of one client.
-type seat[I Input] struct {
+// seat is what a referee knows of one client, if the slot is its lowest. Of its other
+// slots, only left and inputs count.
+type seat[I comparable] struct {
 	tether
 	epoch uint16
 	heard bool
@@ -74,6 +80,8 @@ type seat[I Input] struct {
 	left  int  // the first frame played without it, or 0
 	owed  bool // though dropped, it is still sending and should be told
 	atEnd bool
+	// joining means that it was admitted, and its seats stay empty until it has caught up.
+	joining bool
 
 	have   int // the last settled frame that it holds
 	head   int // its last input, on time or not
@@ -83,9 +91,9 @@ type seat[I Input] struct {
 }
 
 // NewReferee starts a match from a copy of state, which is frame 0. It fails only
-// on a nil argument, a configuration out of range or a state whose encoding is
-// too long.
-func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, config RefereeConfig[S, I]) (*Referee[S, I], error) {
+// on a nil argument, a configuration out of range, a type that cannot be an input
+// or a state whose encoding is too long.
+func NewReferee[S any, I comparable](game RefereedGame[S, I], state *S, config RefereeConfig[S, I]) (*Referee[S, I], error) {
 	if err := present(game, state); err != nil {
 		return nil, err
 	}
@@ -93,7 +101,7 @@ func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, config Refere
 		game: game, epoch: config.Epoch, clean: config.CleanInput, timeout: cmp.Or(config.Timeout, DefaultTimeout),
 		first: game.Encode(nil, state),
 	}
-	if err := cmp.Or(inRange("players", config.Players, 2, maxPlayers), inRange("the state's size", len(r.first), 0, maxState)); err != nil {
+	if err := cmp.Or(inRange("players", config.Players, 1, maxPlayers), inRange("the state's size", len(r.first), 0, maxState)); err != nil {
 		return nil, err
 	}
 	if config.Timeout < 0 {
@@ -103,18 +111,27 @@ func NewReferee[S any, I Input](game RefereedGame[S, I], state *S, config Refere
 		return nil, fmt.Errorf("rollback: Bots has %d slots, and the match %d", len(config.Bots), config.Players)
 	}
 	copy(r.bots[:], config.Bots)
-	r.line.init(game, state, config.Players, Checkpoint{}, 2)
-	r.line.onConfirm, r.line.log.left = config.OnConfirm, config.DroppedInput
-	r.seats = make([]seat[I], config.Players)
-	for slot := range r.seats {
-		r.seats[slot].epoch, r.seats[slot].snapshots.base = config.Epoch, r.first
+	seats, empty, err := seatingOf(config.Players, config.Peers)
+	if err := cmp.Or(err, r.line.init(game, state, config.Players, Checkpoint{}, 2)); err != nil {
+		return nil, err
 	}
-	r.out = make([]Packet, 0, config.Players*maxFlush)
-	r.buffer = make([]byte, 0, cap(r.out)*MaxPacketBytes)
+	r.line.onConfirm, r.line.log.left = config.OnConfirm, config.DroppedInput
+	r.seating, r.seats = seats, make([]seat[I], config.Players)
+	for slot := range r.seats {
+		s := &r.seats[slot]
+		s.epoch, s.snapshots.base = config.Epoch, r.first
+		if empty.has(slot) {
+			s.left = 1
+		} else if r.bots[slot] != nil && len(config.Peers) > 0 {
+			return nil, fmt.Errorf("rollback: slot %d is in both Peers and Bots", slot)
+		}
+	}
+	room, _ := r.rulingRoom()
+	r.out = newOutbox(config.Players*((1+backlogRulings)*packetsToReach(room)+maxTickChunks), config.Players*changeCopies)
 	return r, nil
 }
 
-// Receive takes a packet from the client in slot from, and does not keep data.
+// Receive takes a packet from the client that plays slot from, and does not keep data.
 // The transport must vouch for the sender. The error, [ErrForeignPacket] or
 // [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error {
@@ -122,12 +139,13 @@ func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error 
 		return ErrInvalidPacket
 	}
 	r.setTime(now)
-	s, p, frame := &r.seats[from], &r.in, r.line.frame
+	theirs := r.seating.peers[from]
+	s, p, frame := &r.seats[theirs.first()], &r.in, r.line.frame
 	if s.pleas == pleaQuota {
 		return ErrInvalidPacket
 	}
 	s.pleas++
-	if err := p.decode(data, s.epoch); err != nil {
+	if err := p.decode(data, &r.line.log.layout, theirs, s.epoch); err != nil {
 		return err
 	}
 	if s.left != 0 {
@@ -135,8 +153,12 @@ func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error 
 		return nil
 	}
 	first := p.head - p.count + 1
-	if p.have > frame || p.head > frame+maxLead || p.count > 0 && first > max(s.head, frame)+1 {
+	gap := p.count > 0 && first > max(s.head, frame)+1
+	if p.have > frame || p.head > frame+maxLead || gap && p.flags&isSequel == 0 {
 		return ErrInvalidPacket
+	}
+	if gap {
+		return nil // the plea before it was lost or overtaken
 	}
 	s.hear(r.now, p.flags, p.timing)
 	s.heard, s.have = true, max(s.have, p.have)
@@ -144,13 +166,24 @@ func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error 
 	s.snapshots.hear(p.flags&withAsk != 0, p.ask)
 	// An input that has come stands, whatever a later packet says of it.
 	for f := max(first, s.head+1); f <= p.head; f++ {
-		input := p.inputs[f-first]
-		if r.clean != nil {
-			input = r.clean(input)
+		s.head = f
+		for rest := theirs; rest != 0; rest = rest.rest() {
+			input := p.inputs[rest.first()][f-first]
+			if r.clean != nil {
+				input = r.clean(input)
+			}
+			r.seats[rest.first()].inputs[ring(f)] = input
 		}
-		s.head, s.inputs[ring(f)] = f, input
+	}
+	if s.joining && !s.snapshots.asking && s.head > frame && frame-s.have <= caughtUp {
+		s.joining = false
 	}
 	return nil
+}
+
+// isAddress reports whether a slot is the lowest of a client.
+func (r *Referee[S, I]) isAddress(slot int) bool {
+	return r.isClient(slot) && r.seating.address(slot) == slot
 }
 
 func (r *Referee[S, I]) isClient(slot int) bool {
@@ -183,16 +216,17 @@ func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
 
 // rule returns a seat's input for the frame whose deadline has come.
 func (r *Referee[S, I]) rule(slot, frame int) I {
-	s := &r.seats[slot]
+	var neutral I
+	s, client := &r.seats[slot], &r.seats[r.seating.address(slot)]
 	switch {
 	case r.bots[slot] != nil:
 		return r.bots[slot](r.line.present())
-	case s.left != 0:
+	case s.left != 0 || client.joining:
 		return r.line.log.left
-	case frame-s.head > holdFrames:
-		return 0
+	case frame-client.head > holdFrames:
+		return neutral
 	}
-	return s.inputs[ring(min(frame, s.head))]
+	return s.inputs[ring(min(frame, client.head))]
 }
 
 // Poll does all that Tick does except step a frame. Call it in place of Tick
@@ -211,33 +245,64 @@ func (r *Referee[S, I]) Ready() bool {
 		return true
 	}
 	for slot := range r.seats {
-		if s := &r.seats[slot]; r.isClient(slot) && s.left == 0 && !s.clock.timed {
+		if s := &r.seats[slot]; r.isAddress(slot) && s.left == 0 && !s.clock.timed {
 			return false
 		}
 	}
 	return true
 }
 
-// Drop removes the player in a slot: from the next frame on, their input is
-// [RefereeConfig.DroppedInput]. It ignores a slot that has no client.
+// Drop removes the player in a slot, and whoever shares their machine: from the next
+// frame on, their input is [RefereeConfig.DroppedInput]. It ignores a slot that has
+// no client.
 func (r *Referee[S, I]) Drop(slot int) {
-	if r.isClient(slot) && r.seats[slot].left == 0 {
-		r.seats[slot].left = r.line.frame + 1
+	if !r.isClient(slot) || r.seats[slot].left != 0 {
+		return
+	}
+	for rest := r.seating.peers[slot]; rest != 0; rest = rest.rest() {
+		r.seats[rest.first()].left = r.line.frame + 1
 	}
 }
 
 // Readmit lets a new [Client], made with an epoch not used in this match before,
-// take over a seat whose game crashed. It starts from frame 0 like any other,
+// take over the seats of one whose game crashed. It starts from frame 0 like any other,
 // and catches up by itself. Readmit fails if the slot has no client, or was dropped.
 func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
 	if !r.isClient(slot) || r.seats[slot].left != 0 {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a player who is still in the match", slot)
 	}
-	s := &r.seats[slot]
-	// The snapshots' rate carries over, or returning would be a way around it.
-	*s = seat[I]{epoch: epoch, snapshots: snapshots{base: r.first, nextAt: s.snapshots.nextAt}}
-	s.start(r.now)
+	r.seat(r.seating.peers[slot], epoch, r.seats[r.seating.address(slot)].joining)
 	return nil
+}
+
+// Admit lets a new [Client], made with an epoch not used in this match before, drop
+// in to seats that are empty or whose players have been dropped, given in rising
+// order. It starts from frame 0 like any other, and catches up by itself. Until it
+// has, it is [PeerStats.Joining] and Step is given [RefereeConfig.DroppedInput].
+// Admit fails if a seat is a player's or a bot's.
+func (r *Referee[S, I]) Admit(slots []int, epoch uint16) error {
+	seats, err := slotsOf(len(r.seats), slots)
+	if err != nil {
+		return fmt.Errorf("rollback: admitting a client: %w", err)
+	}
+	for _, slot := range slots {
+		if !r.isClient(slot) || r.seats[slot].left == 0 {
+			return fmt.Errorf("rollback: admitting a client: slot %d is taken", slot)
+		}
+	}
+	r.seating.group(seats)
+	r.seat(seats, epoch, true)
+	return nil
+}
+
+// seat makes some seats a new client's.
+func (r *Referee[S, I]) seat(seats slots, epoch uint16, joining bool) {
+	for ; seats != 0; seats = seats.rest() {
+		s := &r.seats[seats.first()]
+		// The snapshots' rate carries over, or returning would be a way around it.
+		*s = seat[I]{epoch: epoch, joining: joining, snapshots: snapshots{base: r.first, nextAt: s.snapshots.nextAt}}
+		s.start(r.now)
+	}
 }
 
 // EndAt makes frame the last of the match, unless an earlier one already is.
@@ -252,7 +317,7 @@ func (r *Referee[S, I]) Status() Status {
 		return StatusPlaying
 	}
 	for slot := range r.seats {
-		if s := &r.seats[slot]; r.isClient(slot) && s.left == 0 && !s.atEnd {
+		if s := &r.seats[slot]; r.isAddress(slot) && s.left == 0 && !s.atEnd {
 			return StatusEnding
 		}
 	}
@@ -277,10 +342,11 @@ func (r *Referee[S, I]) PeerStats(slot int) PeerStats {
 	if !r.isClient(slot) {
 		return PeerStats{}
 	}
-	s := &r.seats[slot]
-	p := PeerStats{RTT: s.clock.rtt, Jitter: s.clock.jitter, FramesAhead: float64(s.head - r.line.frame), Dropped: s.left != 0, DroppedAt: s.left}
+	s, left := &r.seats[r.seating.address(slot)], r.seats[slot].left
+	p := PeerStats{RTT: s.clock.rtt, Jitter: s.clock.jitter, FramesAhead: float64(s.head - r.line.frame), Dropped: left != 0, DroppedAt: left}
 	if !p.Dropped {
 		p.countDown(r.now-s.heardAt, r.timeout)
+		p.Joining = s.joining
 	}
 	return p
 }

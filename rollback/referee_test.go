@@ -252,7 +252,7 @@ func forgePlea(have, head, count int, input uint16, a *ask) []byte {
 	b := binary.AppendVarint(binary.AppendUvarint([]byte{0, 0, withInputs}, uint64(have)), int64(head-have))
 	if a != nil {
 		b[2] |= withAsk
-		b = append(append(b, a.serial), make([]byte, 12)...)
+		b = append(append(b, a.serial), make([]byte, 5)...)
 	}
 	return seal(binary.LittleEndian.AppendUint16(binary.AppendUvarint(b, uint64(count)<<1), input), 0)
 }

@@ -10,16 +10,21 @@ import (
 // player, so all agree on the first frame without them, [PeerStats.DroppedAt]. From that
 // frame on the slot's input is [SessionConfig.DroppedInput].
 //
-// Drop ignores the local slot and one that does not exist.
+// Whoever shares that player's machine is dropped too. Drop also calls off an
+// [Session.Admit]. It ignores a local slot and one that does not exist.
 func (s *Session[S, I]) Drop(slot int) {
-	if slot >= 0 && slot < s.players {
-		s.dropped |= only(slot) & s.others()
+	if slot < 0 || slot >= s.players || s.following != nil {
+		return
 	}
+	s.refuse(only(slot))
+	s.dropPeer(slot)
 }
 
-// Readmit lets a new session take over the seat in a slot whose game crashed.
-// Every survivor calls it with the same epoch, one not used in this match
-// before. The new session is made with that [SessionConfig.Epoch], with
+func (s *Session[S, I]) dropPeer(slot int) { s.dropped |= s.seating.peers[slot] &^ s.local }
+
+// Readmit lets a new session take over the seats of the peer in a slot, whose game
+// crashed. Every survivor calls it with the same epoch, one not used in this match
+// before, and so does a session that is joining. The new session is made with that [SessionConfig.Epoch], with
 // [SessionConfig.Resume], and from any survivor's [Session.Checkpoint]. Whatever
 // inputs the old session had got through to anybody still stand, and its
 // packets are refused from now on. It fails if the slot is not that of a remote
@@ -32,8 +37,16 @@ func (s *Session[S, I]) Readmit(slot int, epoch uint16) error {
 	if slot < 0 || slot >= s.players || !s.others().has(slot) {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a remote player who is still in the match", slot)
 	}
-	l := &s.links[slot]
-	*l = link{epoch: epoch, buffer: l.buffer, agreed: l.agreed}
+	if s.following != nil {
+		s.links[slot].epoch = epoch
+		return nil
+	}
+	l := &s.links[s.seating.address(slot)]
+	*l = link{epoch: epoch, agreed: l.agreed}
+	// A peer that has yet to play knows that its seats are empty until then.
+	for rest := s.seating.peers[slot] & s.joiners(); rest != 0; rest = rest.rest() {
+		l.have[rest.first()] = s.seating.joinedAt[slot] - 1
+	}
 	l.startClocks(s.now)
 	return nil
 }
@@ -42,31 +55,53 @@ func (s *Session[S, I]) Readmit(slot int, epoch uint16) error {
 func (s *Session[S, I]) wanted() slots {
 	wanted := s.dropped
 	if s.status == StatusResuming {
-		wanted |= only(s.local)
+		wanted |= s.local
 	}
 	if s.players > 2 {
-		for slot := range s.players {
-			if slot != s.local && s.now-s.links[slot].fedAt > forwardAfter {
-				wanted |= only(slot)
+		for rest := s.remotes(); rest != 0; rest = rest.rest() {
+			if s.now-s.links[rest.first()].fedAt > forwardAfter {
+				wanted |= s.seating.peers[rest.first()]
 			}
 		}
 	}
 	return wanted &^ s.line.log.closed
 }
 
-func (s *Session[S, I]) readRoster(from int, r roster) {
+// reconcileTurns deals with a packet whose sender has confirmed other offers than we
+// have. What it says of those seats is about other players than ours.
+func (s *Session[S, I]) reconcileTurns(from int, h *header) {
+	for slot := range s.players {
+		ahead := int8(h.turns[slot] - s.seating.turns[slot])
+		if ahead != 0 {
+			h.roster.forget(only(slot))
+		}
+		if ahead > 0 && slot != from && !s.dropped.has(from) {
+			s.dropPeer(slot) // the seat was offered, so its player had left
+		}
+	}
+}
+
+func (l *link) noteTurns(turns *[maxPlayers]uint8) {
+	for slot, turn := range turns {
+		if !l.heardTurns || int8(turn-l.turns[slot]) > 0 {
+			l.turns[slot] = turn
+		}
+	}
+	l.heardTurns = true
+}
+
+func (s *Session[S, I]) readRoster(from int, r roster, turns *[maxPlayers]uint8) {
 	known := &s.links[from].roster
 	// Only wanted can shrink, and an overtaken value is soon replaced.
 	*known = roster{r.wanted, known.dropped | r.dropped, known.settled | r.settled, known.agreed | r.agreed}
 	// A peer that has gone deaf times out everyone in turn. It must not take
 	// the innocent with it, so follow only one that can hear us.
-	if !r.wanted.has(s.local) {
-		s.dropped |= r.dropped
-	} else {
-		s.dropped |= r.dropped & s.wanted()
+	if r.wanted&s.local != 0 {
+		r.dropped &= s.wanted()
 	}
-	for slot := range s.players {
-		if (s.others() &^ r.wanted).has(slot) {
+	s.dropped |= s.seating.whole(r.dropped)
+	for rest := s.remotes() &^ r.wanted &^ known.dropped; rest != 0; rest = rest.rest() {
+		if slot := rest.first(); turns[slot] == s.seating.turns[slot] {
 			s.links[slot].aliveAt = s.now
 		}
 	}
@@ -76,9 +111,9 @@ func (s *Session[S, I]) readRoster(from int, r roster) {
 // all the rest as well, it is the one who is out. And once the last frame is
 // confirmed, the news only ends the wait for that peer.
 func (s *Session[S, I]) expelledBy(from int, theirs roster) {
-	rest := s.others() &^ only(from)
+	rest := s.others() &^ s.seating.peers[from]
 	if s.status == StatusEnding || s.status.Stopped() || rest != 0 && (theirs.dropped|theirs.wanted).covers(rest) {
-		s.Drop(from)
+		s.dropPeer(from)
 		return
 	}
 	s.status = StatusDropped
@@ -88,9 +123,6 @@ func (s *Session[S, I]) expelledBy(from int, theirs roster) {
 // become certain.
 func (s *Session[S, I]) settleDepartures() {
 	log := &s.line.log
-	if s.dropped == log.closed {
-		return
-	}
 	for slot := range s.players {
 		if (s.dropped &^ log.closed).has(slot) && s.holdsAllOf(slot) {
 			log.closed |= only(slot)
@@ -105,17 +137,24 @@ func (s *Session[S, I]) settleDepartures() {
 // already worked it out.
 func (s *Session[S, I]) holdsAllOf(gone int) bool {
 	have, all := s.line.log.have[gone], true
-	for slot := range s.players {
-		if !s.others().has(slot) {
-			continue
-		}
-		l := &s.links[slot]
+	// Where another seat is empty, the frames up to there may hold an offer. It would
+	// bring in one more peer to be asked, so they must be confirmed first.
+	if s.dropped != s.seating.peers[gone] {
+		all = s.line.confirmed >= min(have, s.line.end)
+	}
+	for rest := s.remotes(); rest != 0; rest = rest.rest() {
+		l := &s.links[rest.first()]
 		if l.roster.settled.has(gone) && l.have[gone] == have {
 			return true
 		}
-		all = all && l.roster.dropped == s.dropped && l.have[gone] <= have
+		all = all && s.sameRoster(l) && l.have[gone] <= have
 	}
 	return all
+}
+
+// sameRoster reports whether a peer counts the same players in the match as we do.
+func (s *Session[S, I]) sameRoster(l *link) bool {
+	return l.roster.dropped == s.dropped && l.turns == s.seating.turns
 }
 
 func (s *Session[S, I]) leftAt(slot int) int {
@@ -125,22 +164,43 @@ func (s *Session[S, I]) leftAt(slot int) int {
 	return s.line.log.have[slot] + 1
 }
 
-// tryResume starts play once no peer holds an input of this seat that is not
+// tryResume starts play once no peer holds an input of our seats that is not
 // held here, and runs through the frames that those inputs cover.
 func (s *Session[S, I]) tryResume() {
-	log := &s.line.log
-	mine := log.have[s.local]
-	if log.known(everyone(s.players)) < mine-maxLead {
-		return // the others take this lead for granted of a peer that plays
-	}
-	for slot := range s.players {
-		l := &s.links[slot]
-		if s.others().has(slot) && (!l.heard || l.have[s.local] > mine || l.roster.dropped != s.dropped) {
-			return
+	log, all := &s.line.log, everyone(s.players)
+	if s.dropIns || s.dropped != log.closed {
+		// Who is in the match, and so must be asked, can depend on these frames.
+		for s.status == StatusResuming && s.line.frame < min(log.known(all), s.line.end) {
+			s.line.step(PassFirst)
+			s.line.settle(s.line.frame)
 		}
 	}
+	target := s.line.end
+	for i, slot := range s.slots[:s.count] {
+		mine := log.have[slot]
+		if log.known(all) < mine-maxLead && mine >= s.seating.joinedAt[slot] {
+			return // the others take this lead for granted of a peer that plays
+		}
+		for rest := s.remotes(); rest != 0; rest = rest.rest() {
+			if l := &s.links[rest.first()]; !l.heard || l.have[slot] > mine || !s.sameRoster(l) {
+				return
+			}
+		}
+		if mine < s.seating.joinedAt[slot] {
+			mine = 0 // those frames are empty seats', and say nothing of where the others are
+		}
+		target = min(target, mine-s.delays[i])
+	}
+	if s.status != StatusResuming {
+		return
+	}
 	s.status, s.steppedAt = StatusPlaying, s.now
-	for s.status == StatusPlaying && s.line.frame < min(mine-s.delay, s.line.end) && s.mayStep() {
+	s.stepTo(target)
+}
+
+// stepTo steps toward a frame, as far as the window allows, on local inputs that are held.
+func (s *Session[S, I]) stepTo(frame int) {
+	for s.status == StatusPlaying && s.line.frame < min(frame, s.line.end) && s.mayStep() {
 		s.line.step(PassFirst)
 		s.confirm()
 	}
@@ -154,9 +214,9 @@ func (s *Session[S, I]) everyoneEnded() bool {
 	if !s.agreed.covers(s.others()) {
 		return false
 	}
-	for slot := range s.players {
-		l := &s.links[slot]
-		if s.others().has(slot) && !l.roster.agreed.covers(s.others()|only(s.local)) && s.now-l.heardAt < linger {
+	for rest := s.remotes(); rest != 0; rest = rest.rest() {
+		l := &s.links[rest.first()]
+		if !l.roster.agreed.covers(s.others()|s.local) && s.now-l.heardAt < linger {
 			return false
 		}
 	}

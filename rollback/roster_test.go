@@ -30,7 +30,7 @@ func (r *rig) wantLeft(slot int) (left int) {
 }
 
 func TestLeavingAtEveryOffset(t *testing.T) {
-	for players := 2; players <= maxPlayers; players++ {
+	for _, players := range []int{2, 3, 4, maxPlayers} {
 		for ticks := range 3 * defaultWindow {
 			r := newRig(t, players, profile("ocean"), ticks, timeout(second))
 			r.run(time.Duration(ticks) * frame)
@@ -84,7 +84,7 @@ func TestASecondPlayerDiesWhileTheRestAgree(t *testing.T) {
 }
 
 func TestOneLostLinkIsForwardedAround(t *testing.T) {
-	for players := 3; players <= maxPlayers; players++ {
+	for _, players := range []int{3, 4, maxPlayers} {
 		for _, bothWays := range []bool{false, true} {
 			r := newRig(t, players, profile("city"), 1, timeout(second))
 			r.each = r.dropTimedOut
@@ -136,7 +136,7 @@ func TestADeafPlayerTakesNobodyWithThem(t *testing.T) {
 }
 
 func TestADroppedPlayerIsTold(t *testing.T) {
-	for players := 2; players <= maxPlayers; players++ {
+	for _, players := range []int{2, 3, 4, maxPlayers} {
 		r := newRig(t, players, profile("wifi"), 1)
 		r.run(second)
 		r.players[0].Drop(1)

@@ -13,8 +13,9 @@ import (
 //	have     varint    the last settled frame that it holds
 //	head     varint    its last input frame, less have
 //	timing   4         if withTiming: stamp, echo
-//	ask      13        if withAsk: serial 1, base 4, chunks held 8
-//	runs               if withInputs: the unacknowledged ones, up to head
+//	ask                if withAsk: serial 1, base 4, and the set of chunks held
+//	runs               if withInputs, for each of its slots: the unacknowledged ones,
+//	                   up to head
 //
 // A ruling comes back:
 //
@@ -39,32 +40,35 @@ const (
 	atEnd // a plea's sender has the last frame right; a ruling's knows that
 	isOut // the client has been dropped
 	isChunk
+	isSequel // the plea goes on from one that had no room for all the inputs
 
-	pleaFlags   = withTiming | withEcho | withInputs | withAsk | atEnd
+	pleaFlags   = withTiming | withEcho | withInputs | withAsk | atEnd | isSequel
 	rulingFlags = withTiming | withEcho | atEnd | isOut
 
 	// maxRuling is the most frames in one ruling, and so the furthest apart that
 	// a client's checksums are compared.
 	maxRuling = 64
+	// maxPleaHeader bounds all of a plea but its runs.
+	maxPleaHeader = 2 + 1 + 5 + 5 + 4 + (1 + 4 + 2 + maxChunks/8)
 )
 
 // ask is a client's request for a snapshot.
 type ask struct {
-	serial uint8  // counts its requests
-	base   uint32 // names the snapshot that it holds, to make a delta from
-	held   uint64 // the chunks of the answer that have come
+	serial uint8    // counts its requests
+	base   uint32   // names the snapshot that it holds, to make a delta from
+	held   chunkSet // the chunks of the answer that have come
 }
 
-type plea[I Input] struct {
+type plea[I comparable] struct {
 	flags      uint8
 	have, head int
 	timing     timing
 	ask        ask
-	count      int // of inputs, which end at head
-	inputs     [maxBlock]I
+	count      int                     // of inputs, which end at head
+	inputs     [maxPlayers][maxBlock]I // by slot
 }
 
-func (p *plea[I]) decode(data []byte, epoch uint16) error {
+func (p *plea[I]) decode(data []byte, l *layout, from slots, epoch uint16) error {
 	r, err := unseal(data, epoch)
 	if err != nil {
 		return err
@@ -73,10 +77,12 @@ func (p *plea[I]) decode(data []byte, epoch uint16) error {
 	p.head, p.count = p.have+r.varint(), 0
 	p.timing = readTiming(&r, p.flags)
 	if p.flags&withAsk != 0 {
-		p.ask = ask{uint8(r.fixed(1)), uint32(r.fixed(4)), r.fixed(8)}
+		p.ask = ask{uint8(r.fixed(1)), uint32(r.fixed(4)), readChunkSet(&r)}
 	}
-	if p.flags&withInputs != 0 {
-		p.count = readRuns(&r, &p.inputs)
+	for rest := from; rest != 0 && p.flags&withInputs != 0; rest = rest.rest() {
+		count := readRuns(&r, l, &p.inputs[rest.first()])
+		r.bad = r.bad || rest != from && count != p.count
+		p.count = count
 	}
 	if r.bad || len(r.rest) > 0 || p.flags&^pleaFlags != 0 || p.head < p.count {
 		return ErrInvalidPacket

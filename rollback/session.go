@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 )
 
@@ -9,22 +10,32 @@ import (
 // Receive, call Tick once a frame, send what Tick returns and draw State. Every peer
 // needs a link to every other, though with three or more they forward inputs around
 // one that fails.
-type Session[S any, I Input] struct {
-	line    timeline[S, I]
-	epoch   uint16
-	local   int
-	players int
-	window  int
-	delay   int
-	tick    time.Duration
-	timeout time.Duration
+type Session[S any, I comparable] struct {
+	couch
+	line      timeline[S, I]
+	onConfirm func(Confirmed[S, I])
+	epoch     uint16
+	address   int // our lowest slot
+	players   int
+	window    int // 0 in lockstep
+	tick      time.Duration
+	timeout   time.Duration
+	resumed   bool
 
-	status  Status
-	desync  Desync
-	dropped slots
-	agreed  slots
-	links   [maxPlayers]link
-	pacer   pacer
+	status    Status
+	desync    Desync
+	seating   seating
+	addresses slots // of seating
+	dropped   slots
+	agreed    slots
+	links     [maxPlayers]link // by address
+	pacer     pacer
+
+	dropIns   bool // there has been an offer, or the seating is the result of one
+	offers    offerLog
+	invited   slots // the addresses of the guests
+	guests    [maxPlayers]guest
+	following *following[I] // until a session that joins has its seats
 
 	started   bool
 	now       time.Duration
@@ -36,52 +47,90 @@ type Session[S any, I Input] struct {
 
 	ticks, stalled int
 
-	// departures backs Checkpoint.DroppedAt, by how many have been dropped. Each
-	// row is written once, so a checkpoint stays valid and costs no allocation.
-	departures [maxPlayers - 1][maxPlayers]int
-
-	in  message[I]
-	out []Packet
+	kept   keptCheckpoint
+	in     message[I]
+	header header // of the packet being made
+	out    outbox
 }
 
 // NewSession starts a session from a copy of state, which must be the same on
-// every peer. It fails only on a nil argument or a configuration out of range.
-// There is no handshake: a peer that starts early stalls at its window until the
-// rest begin.
-func NewSession[S any, I Input](game Game[S, I], state *S, config SessionConfig[S, I]) (*Session[S, I], error) {
+// every peer. It fails only on a nil argument, a configuration out of range or a
+// type that cannot be an input. There is no handshake: a peer that starts early
+// stalls at its window until the rest begin.
+func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionConfig[S, I]) (*Session[S, I], error) {
 	c := config.withDefaults()
 	if err := cmp.Or(present(game, state), c.validate()); err != nil {
 		return nil, err
 	}
+	if c.Join {
+		// The feed spells out every input, and the seating comes with the welcome.
+		c.Start.DroppedAt, c.Start.Seating = nil, nil
+	}
+	seats, empty, err := c.seats()
+	if err != nil {
+		return nil, err
+	}
 	s := &Session[S, I]{
-		epoch: c.Epoch, local: c.Local, players: c.Players, window: c.Window, delay: c.Delay,
-		tick: c.FrameTime, timeout: c.Timeout, runAhead: c.RunAhead,
-		out: make([]Packet, 0, (c.Players-1)*changeCopies),
+		onConfirm: c.OnConfirm, epoch: c.Epoch, address: seats.address(c.Local), players: c.Players, window: c.Window,
+		tick: c.FrameTime, timeout: c.Timeout, resumed: c.Resume, runAhead: c.RunAhead,
 	}
-	states := c.Window + 2
-	if c.SparseSaving {
-		states = 2
+	if s.couch, err = newCouch(&seats, empty, c.Local, c.Delay, c.Delays); err != nil {
+		return nil, err
 	}
-	s.line.init(game, state, c.Players, c.Start, states)
-	s.line.sparse, s.line.onConfirm = c.SparseSaving, c.OnConfirm
-	s.line.log.left, s.line.log.predict = c.DroppedInput, c.Predict
-	s.dropped = s.line.log.closed
+	for _, slot := range s.slots[:s.count] {
+		if left := c.Start.droppedAt(slot); left != 0 {
+			return nil, fmt.Errorf("rollback: slot %d left the match at frame %d", slot, left)
+		}
+	}
+	if err := s.line.init(game, state, c.Players, c.Start, c.states()); err != nil {
+		return nil, err
+	}
+	log := &s.line.log
+	s.line.sparse, s.line.onConfirm = c.SparseSaving, s.confirmed
+	log.left, log.predict = c.DroppedInput, c.Predict
+	if c.Lockstep {
+		s.window = 0
+	}
 	if c.RunAhead > 0 {
 		s.ahead = copies(game, state, 2)
 	}
 	for slot := range c.Players {
-		if slot != c.Local {
-			s.links[slot] = link{epoch: c.Epoch, buffer: make([]byte, 0, MaxPacketBytes)}
+		s.links[slot].epoch = c.Epoch
+	}
+	// Each other slot may have both a peer and a guest.
+	packets := packetsToReach(log.layout.room(c.Players, maxHeader(c.Players)+maxTrailer(c.Players, c.Players)))
+	s.out = newOutbox((c.Players-s.count)*(2*packets+1), c.Players*changeCopies)
+	if !c.Join {
+		log.closed |= empty
+	}
+	s.takeSeating(seats)
+
+	switch {
+	case c.Join:
+		s.status, s.following = StatusJoining, &following[I]{sponsor: -1}
+	case c.Resume:
+		s.status = StatusResuming
+	default:
+		var neutral I
+		for i, slot := range s.slots[:s.count] {
+			for log.have[slot] < c.Start.Frame+s.delays[i] {
+				log.push(slot, neutral)
+			}
 		}
 	}
-	if c.Resume {
-		s.status = StatusResuming
-		return s, nil
-	}
-	for range c.Delay {
-		s.line.log.push(c.Local, 0)
-	}
 	return s, nil
+}
+
+// takeSeating starts from the seating of the confirmed frame, whose empty seats
+// are closed in the log.
+func (s *Session[S, I]) takeSeating(seats seating) {
+	s.seating, s.addresses, s.dropped = seats, seats.addresses(), s.line.log.closed
+	for slot, frame := range seats.joinedAt {
+		s.dropIns = s.dropIns || frame != 0
+		if frame > s.line.confirmed {
+			s.line.reopen(slot, frame)
+		}
+	}
 }
 
 // Tick runs one frame: it rolls back if a guess was wrong, takes the local
@@ -90,19 +139,31 @@ func NewSession[S any, I Input](game Game[S, I], state *S, config SessionConfig[
 //
 // If taken is false the input was not used, as when the session is stalled at
 // the edge of its window: keep any latched press for the next tick.
+//
+// Tick is for one local player, and panics if there are more.
 func (s *Session[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
+	send, each := s.TickAll(now, []I{input})
+	return send, each[0]
+}
+
+// TickAll is Tick for any number of local players. Both inputs and taken have one
+// entry for each, in the order of their slots, and taken is valid until the next
+// call. It does not keep inputs, and panics if there are too many or too few.
+func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, taken []bool) {
+	s.mustBeOneEach("inputs", len(inputs))
 	s.update(now)
+	s.taken = [maxPlayers]bool{}
 	changed := false
 	if s.status == StatusPlaying && s.line.frame < s.line.end {
 		s.ticks++
-		log := &s.line.log
-		last := log.at(s.local, log.have[s.local])
-		taken = s.advance(input)
-		changed = taken && input != last
+		changed = s.advance(inputs)
+		if s.dropIns && s.line.frame < s.seating.joinedAt[s.address] {
+			s.getInStep()
+		}
 		s.steer()
 	}
 	s.project()
-	return s.flush(changed), taken
+	return s.flush(changed), s.taken[:s.count]
 }
 
 // Poll does all that Tick does except take an input and step. Call it in place
@@ -117,7 +178,15 @@ func (s *Session[S, I]) Poll(now time.Duration) (send []Packet) {
 // the decision to stall, so a stalled tick still corrects its guesses.
 func (s *Session[S, I]) update(now time.Duration) {
 	s.setTime(now)
-	s.settleDepartures()
+	if s.dropIns {
+		s.dropSilentJoiners()
+	}
+	if s.dropped != s.line.log.closed {
+		s.settleDepartures()
+	}
+	if s.status == StatusJoining {
+		s.follow()
+	}
 	if s.status == StatusResuming {
 		s.tryResume()
 	}
@@ -134,45 +203,70 @@ func (s *Session[S, I]) setTime(now time.Duration) {
 		s.started, s.now, s.steppedAt = true, now, now
 		for slot := range s.links {
 			s.links[slot].startClocks(now)
+			s.guests[slot].heardAt = now
 		}
 	}
 	s.now = max(s.now, now)
 }
 
-// advance normally takes one input and makes one step. To change the delay it
-// leaves out one or the other, so every input taken fills exactly one frame.
-func (s *Session[S, I]) advance(input I) (taken bool) {
-	if !s.mayStep() {
+// advance normally takes an input from each local player and makes one step. To
+// change a delay it leaves out one or the other, so every input taken fills
+// exactly one frame. It reports whether it took an input unlike the one before.
+func (s *Session[S, I]) advance(inputs []I) (changed bool) {
+	log, may := &s.line.log, s.mayStep()
+	// In lockstep the others cannot step either until they have our input.
+	if !may && s.window > 0 {
 		s.stalled++
 		return false
 	}
-	s.steppedAt = s.now
-	queued := s.line.log.have[s.local] - s.line.frame
-	if taken = queued <= s.delay; taken {
-		s.line.log.push(s.local, input)
+	queuesFull := true
+	for i := range inputs {
+		queuesFull = queuesFull && log.have[s.slots[i]]-s.line.frame >= s.delays[i]
 	}
-	if queued >= s.delay {
+	for i, input := range inputs {
+		slot := s.slots[i]
+		queued := log.have[slot] - s.line.frame
+		if queued < s.delays[i] || queued == s.delays[i] && queuesFull {
+			changed = changed || input != log.inputs[slot][ring(log.have[slot])]
+			log.push(slot, input)
+			s.taken[i] = true
+		}
+	}
+	if s.invited != 0 && s.taken[0] {
+		s.makeOffer()
+	}
+	if !may {
+		s.stalled++
+		return changed
+	}
+	s.steppedAt = s.now
+	if queuesFull {
 		s.line.step(PassFirst)
 		s.confirm()
 	}
-	return taken
+	return changed
 }
 
 func (s *Session[S, I]) mayStep() bool {
-	return s.line.frame-s.line.log.known(^only(s.local)) < s.window
+	return s.line.frame-s.line.log.known(everyone(s.players)&^s.local) < s.window
 }
 
 func (s *Session[S, I]) confirm() {
 	s.line.settle(s.line.log.known(everyone(s.players)))
-	if s.line.confirmed == s.line.end {
+	if s.line.confirmed == s.line.end && s.status == StatusPlaying {
 		s.status = StatusEnding
-		s.agreed |= only(s.local)
+		s.agreed |= s.local
 	}
-	for slot := range s.players {
-		if l := &s.links[slot]; l.pending.frame != 0 && l.pending.frame <= s.line.confirmed {
-			s.compare(slot, l.pending)
-			l.pending = check{}
-		}
+	s.comparePending()
+}
+
+// confirmed is told of each frame as it is confirmed.
+func (s *Session[S, I]) confirmed(c Confirmed[S, I]) {
+	if s.dropIns && c.Frame%offerEvery == 0 {
+		s.honourOffer(c.Frame)
+	}
+	if s.onConfirm != nil {
+		s.onConfirm(c)
 	}
 }
 
@@ -180,8 +274,8 @@ func (s *Session[S, I]) confirm() {
 // Advantages cancel in pairs, so the peers' paces stay centred on 1.
 func (s *Session[S, I]) steer() {
 	sum, n := 0, 0
-	for slot := range s.players {
-		if a, ok := s.links[slot].clock.advantage(s.now); ok && s.others().has(slot) {
+	for rest := s.remotes(); rest != 0; rest = rest.rest() {
+		if a, ok := s.links[rest.first()].clock.advantage(s.now); ok {
 			sum, n = sum+a, n+1
 		}
 	}
@@ -198,8 +292,11 @@ func (s *Session[S, I]) project() {
 
 // others is the remote players who are still in the match.
 func (s *Session[S, I]) others() slots {
-	return everyone(s.players) &^ s.dropped &^ only(s.local)
+	return everyone(s.players) &^ s.dropped &^ s.local
 }
+
+// remotes is the addresses of the other peers that are still in the match.
+func (s *Session[S, I]) remotes() slots { return s.addresses &^ s.dropped &^ s.local }
 
 // State returns the state to draw: that of Frame, or of a later frame with
 // [SessionConfig.RunAhead]. It must not be changed, and is valid until the next Tick
@@ -213,7 +310,7 @@ func (s *Session[S, I]) State() *S {
 
 // PreviousState returns the state one frame before State, to interpolate from, on
 // the same terms. It is State itself where there is none: at the start, and with
-// [SessionConfig.SparseSaving].
+// [SessionConfig.SparseSaving] or [SessionConfig.Lockstep].
 func (s *Session[S, I]) PreviousState() *S {
 	switch {
 	case s.projected > 0:
@@ -230,6 +327,12 @@ func (s *Session[S, I]) Frame() int { return s.line.frame }
 // ConfirmedFrame returns the last frame that can no longer change.
 func (s *Session[S, I]) ConfirmedFrame() int { return s.line.confirmed }
 
+// Guessed reports whether a slot's input for a frame is a guess, and has yet to
+// arrive. Step may ask it of the frame that it is stepping, to hold back a sound or
+// an effect, but the answer must not reach the state: peers differ on it. A frame
+// whose guess proves right is not stepped again.
+func (s *Session[S, I]) Guessed(slot, frame int) bool { return s.line.log.guessed(slot, frame) }
+
 // Status returns the stage that the match has reached here.
 func (s *Session[S, I]) Status() Status { return s.status }
 
@@ -245,34 +348,15 @@ func (s *Session[S, I]) Interval() time.Duration { return s.pacer.interval(s.tic
 // SetDelay changes the input delay, clamped to 0 to [MaxDelay], by one frame
 // each tick. No input is lost or repeated: to lengthen it a tick takes an
 // input without stepping, and to shorten it a tick steps without taking one.
-// The other peers need not be told.
-func (s *Session[S, I]) SetDelay(frames int) { s.delay = min(max(frames, 0), maxDelay) }
+// The other peers need not be told. It applies to every local player.
+func (s *Session[S, I]) SetDelay(frames int) { s.setDelay(frames) }
+
+// SetDelays is SetDelay with a delay for each local player, in the order of their
+// slots. It panics if there are too many or too few.
+func (s *Session[S, I]) SetDelays(frames []int) { s.setDelays(frames) }
 
 // EndAt makes frame the last of the match, unless an earlier one already is.
 // Every peer must name the same frame before it confirms a later one: either
 // agree on it beforehand, or call EndAt from OnConfirm with the frame on which
 // the game is over. Peers that end on different frames are desynced.
 func (s *Session[S, I]) EndAt(frame int) { s.line.endAt(frame) }
-
-// Checkpoint returns the confirmed frame and its state, from which a spectator
-// or a resumed session can start. The state must not be changed, and is valid
-// until the next Tick or Poll.
-func (s *Session[S, I]) Checkpoint() (Checkpoint, *S) {
-	c := Checkpoint{Frame: s.line.confirmed, Chain: s.line.chain}
-	var droppedAt [maxPlayers]int
-	dropped := 0
-	for slot := range s.players {
-		if left := s.leftAt(slot); left != 0 && left <= c.Frame {
-			droppedAt[slot] = left
-			dropped++
-		}
-	}
-	if dropped > 0 {
-		kept := &s.departures[dropped-1]
-		if *kept != droppedAt {
-			*kept = droppedAt
-		}
-		c.DroppedAt = kept[:s.players:s.players]
-	}
-	return c, s.line.confirmedState()
-}

@@ -11,7 +11,7 @@ import (
 
 func TestMatchOnEveryLink(t *testing.T) {
 	for _, p := range lossylink.Profiles() {
-		for players := 2; players <= maxPlayers; players++ {
+		for _, players := range []int{2, 3, 4, maxPlayers} {
 			for _, p.Link.InOrder = range []bool{false, true} {
 				t.Run(fmt.Sprint(p.Name, players, p.Link.InOrder), func(t *testing.T) {
 					r := newRig(t, players, p.Link, players)
@@ -90,7 +90,7 @@ func TestEveryWindowHoldsAndRecovers(t *testing.T) {
 
 func TestUnacknowledgedInputsOutgrowAPacket(t *testing.T) {
 	type wide = Session[[1]uint64, uint64]
-	var peers [maxPlayers]*wide
+	var peers [4]*wide
 	for slot := range peers {
 		peers[slot], _ = NewSession(wideGame{}, &[1]uint64{}, SessionConfig[[1]uint64, uint64]{Players: 4, Local: slot, Window: maxWindow, Delay: maxDelay})
 		peers[slot].EndAt(900)
@@ -258,18 +258,29 @@ func TestPollKeepsTheLinkAliveWithoutStepping(t *testing.T) {
 
 func TestBadConfigsNameTheirField(t *testing.T) {
 	for want, c := range map[string]toyConfig{
-		"players is 1":     {Players: 1},
-		"players is 5":     {Players: 5},
-		"local slot is 2":  {Players: 2, Local: 2},
-		"local slot is -1": {Players: 2, Local: -1},
-		"delay is 17":      {Players: 2, Delay: 17},
-		"window is 33":     {Players: 2, Window: 33},
-		"run-ahead is -1":  {Players: 2, RunAhead: -1},
-		"start frame is":   {Players: 2, Start: Checkpoint{Frame: -1}},
-		"leaving at frame": {Players: 2, Start: Checkpoint{Frame: 5, DroppedAt: []int{0, 9}}},
-		"left the match":   {Players: 2, Start: Checkpoint{Frame: 5, DroppedAt: []int{3}}},
-		"has 3 slots":      {Players: 2, Start: Checkpoint{DroppedAt: make([]int, 3)}},
-		"negative":         {Players: 2, Timeout: -1},
+		"players is 0":                  {},
+		"players is 9":                  {Players: 9},
+		"slot 1 is listed twice":        {Players: 3, Peers: [][]int{{0, 1}, {1, 2}}},
+		"[1 0] must be in rising order": {Players: 2, Peers: [][]int{{1, 0}}},
+		"from 0 to 1":                   {Players: 2, Peers: [][]int{{0, 2}}},
+		"list of slots is empty":        {Players: 2, Peers: [][]int{{0}, {}}},
+		"slot 0 is not in Peers":        {Players: 2, Peers: [][]int{{1}}},
+		"2 delays for 1 local":          {Players: 2, Delays: []int{1, 2}},
+		"delay is -1":                   {Players: 2, Peers: [][]int{{0, 1}}, Delays: []int{1, -1}},
+		"Lockstep cannot":               {Players: 2, Lockstep: true, RunAhead: 1},
+		"set only one":                  {Players: 2, Join: true, Resume: true},
+		"Seating is not":                {Players: 2, Start: Checkpoint{Seating: []byte{3, 0, 0, 2, 0, 0}}},
+		"who plays beside":              {Players: 2, Start: Checkpoint{Seating: []byte{3, 0, 0, 3, 0, 0}}},
+		"local slot is 2":               {Players: 2, Local: 2},
+		"local slot is -1":              {Players: 2, Local: -1},
+		"delay is 17":                   {Players: 2, Delay: 17},
+		"window is 33":                  {Players: 2, Window: 33},
+		"run-ahead is -1":               {Players: 2, RunAhead: -1},
+		"start frame is":                {Players: 2, Start: Checkpoint{Frame: -1}},
+		"leaving at frame":              {Players: 2, Start: Checkpoint{Frame: 5, DroppedAt: []int{0, 9}}},
+		"left the match":                {Players: 2, Start: Checkpoint{Frame: 5, DroppedAt: []int{3}}},
+		"has 3 slots":                   {Players: 2, Start: Checkpoint{DroppedAt: make([]int, 3)}},
+		"negative":                      {Players: 2, Timeout: -1},
 	} {
 		if _, err := NewSession(&toyGame{}, &toy{}, c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -295,7 +306,7 @@ func TestBadConfigsOfTheOtherTypesAreRefused(t *testing.T) {
 	_, local := NewClient(&sentGame{}, &toy{}, ClientConfig[toy, uint16]{Players: 2, Local: 2})
 	_, buffer := NewSpectator(&toyGame{}, &toy{}, SpectatorConfig[toy, uint16]{Players: 2, Buffer: 121})
 	_, depth := NewSyncTest(&toyGame{}, &toy{}, SyncTestConfig{Players: 1, Depth: 33})
-	for want, err := range map[string]error{"Bots has 3": bots, "size is 60016": size, "slot is 2": local, "buffer is 121": buffer, "depth is 33": depth} {
+	for want, err := range map[string]error{"Bots has 3": bots, "size is 2097168": size, "slot is 2": local, "buffer is 121": buffer, "depth is 33": depth} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -3,16 +3,14 @@ package rollback
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"math/bits"
 )
-
-// maxState is the longest encoding of a state that a referee can send.
-const maxState = 60_000
 
 // RefereedGame is a [Game] whose state can be sent, which a [Referee] does for a
 // [Resync].
-type RefereedGame[S any, I Input] interface {
+type RefereedGame[S any, I comparable] interface {
 	Game[S, I]
-	// Encode appends the state to dst. It must take at most 60,000 bytes, or the
+	// Encode appends the state to dst. It must take at most [MaxStateBytes], or the
 	// client that needs it is dropped. Only the difference from an earlier state
 	// is sent, which is smallest if each field keeps its place.
 	Encode(dst []byte, state *S) []byte
@@ -30,14 +28,44 @@ type RefereedGame[S any, I Input] interface {
 //	delta
 const (
 	chunkBytes  = 1024
-	maxSnapshot = 64 * chunkBytes // so that a uint64 is a set of chunks
+	maxChunks   = maxState/chunkBytes + 64 // a delta can be a little longer than its state
+	maxSnapshot = maxChunks * chunkBytes
 )
 
 // nameOf names an encoded state. That of no bytes is 0.
 func nameOf(encoding []byte) uint32 { return crc32.Checksum(encoding, castagnoli) }
 
-// allChunks is the set of the chunks of a snapshot of some size.
-func allChunks(size int) uint64 { return 1<<uint((size+chunkBytes-1)/chunkBytes) - 1 }
+func chunksOf(snapshot []byte) int { return (len(snapshot) + chunkBytes - 1) / chunkBytes }
+
+// chunkSet is a set of the chunks of a snapshot.
+type chunkSet [maxChunks / 8]byte
+
+func (c *chunkSet) add(index int)      { c[index/8] |= 1 << (index % 8) }
+func (c *chunkSet) has(index int) bool { return c[index/8]>>(index%8)&1 != 0 }
+
+func (c *chunkSet) count() (n int) {
+	for _, b := range c {
+		n += bits.OnesCount8(b)
+	}
+	return n
+}
+
+// appendTo writes the set's bytes up to the last that is not zero, after their count.
+func (c *chunkSet) appendTo(b []byte) []byte {
+	size := len(c)
+	for size > 0 && c[size-1] == 0 {
+		size--
+	}
+	return append(binary.AppendUvarint(b, uint64(size)), c[:size]...)
+}
+
+func readChunkSet(r *reader) (c chunkSet) {
+	size := r.uvarint()
+	if r.bad = r.bad || size > min(len(c), len(r.rest)); !r.bad {
+		r.rest = r.rest[copy(c[:size], r.rest):]
+	}
+	return c
+}
 
 // appendDelta writes target as its length and then, in turn, a count of bytes
 // that are as in base and a counted stretch of new ones. Past its end, base is zeros.

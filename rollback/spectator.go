@@ -12,7 +12,7 @@ const (
 )
 
 // SpectatorConfig sets up a [Spectator].
-type SpectatorConfig[S any, I Input] struct {
+type SpectatorConfig[S any, I comparable] struct {
 	// Players and Epoch are those of the [Session] or [Referee] that feeds it.
 	Players int
 	Epoch   uint16
@@ -30,7 +30,7 @@ type SpectatorConfig[S any, I Input] struct {
 // Spectator plays a match from the confirmed frames of [Session.AppendFeed] or
 // [Referee.AppendFeed]. It never guesses or rolls back, and sends nothing, so the
 // feed is best sent over a reliable channel.
-type Spectator[S any, I Input] struct {
+type Spectator[S any, I comparable] struct {
 	line    timeline[S, I]
 	epoch   uint16
 	buffer  int
@@ -43,13 +43,13 @@ type Spectator[S any, I Input] struct {
 }
 
 // NewSpectator starts from a copy of state: the match's first, or the one that came
-// with a [Checkpoint], to join late. It fails only on a nil argument or a
-// configuration out of range.
-func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorConfig[S, I]) (*Spectator[S, I], error) {
+// with a [Checkpoint], to join late. It fails only on a nil argument, a
+// configuration out of range or a type that cannot be an input.
+func NewSpectator[S any, I comparable](game Game[S, I], state *S, config SpectatorConfig[S, I]) (*Spectator[S, I], error) {
 	s := &Spectator[S, I]{epoch: config.Epoch, buffer: cmp.Or(config.Buffer, defaultBuffer)}
 	if err := cmp.Or(
 		present(game, state),
-		inRange("players", config.Players, 2, maxPlayers),
+		inRange("players", config.Players, 1, maxPlayers),
 		inRange("buffer", s.buffer, 1, maxBuffer),
 		config.Start.validate(config.Players),
 	); err != nil {
@@ -57,7 +57,9 @@ func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorCon
 	}
 	// The feed spells out the inputs of players who have left.
 	config.Start.DroppedAt = nil
-	s.line.init(game, state, config.Players, config.Start, 2)
+	if err := s.line.init(game, state, config.Players, config.Start, 2); err != nil {
+		return nil, err
+	}
 	s.line.onConfirm = config.OnConfirm
 	s.desync = Desync{Slot: -1, AgreedFrame: config.Start.Frame}
 	return s, nil
@@ -69,7 +71,7 @@ func NewSpectator[S any, I Input](game Game[S, I], state *S, config SpectatorCon
 // waiting, it plays the oldest to make room.
 func (s *Spectator[S, I]) Receive(data []byte) error {
 	p, log := &s.in, &s.line.log
-	if err := p.decode(data, log.players, s.epoch); err != nil {
+	if err := p.decode(data, log, s.epoch); err != nil {
 		return err
 	}
 	next := s.ReceivedFrame() + 1
@@ -135,6 +137,12 @@ func (s *Spectator[S, I]) PreviousState() *S { return s.line.saved(s.line.frame 
 
 // Frame returns the last frame played.
 func (s *Spectator[S, I]) Frame() int { return s.line.frame }
+
+// Checkpoint returns Frame and its state, from which to drop in to the match with
+// [SessionConfig.Join]. The state is on the same terms as that of State.
+func (s *Spectator[S, I]) Checkpoint() (Checkpoint, *S) {
+	return Checkpoint{Frame: s.line.frame, Chain: s.line.chain}, s.line.present()
+}
 
 // ReceivedFrame returns the last frame received, played or not. Over a link that
 // loses pieces, send it back as the after of [Session.AppendFeed].

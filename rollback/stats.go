@@ -9,7 +9,7 @@ type Stats struct {
 	Rollbacks    int // how many times it went back to correct a guess
 	MaxRollback  int // the most frames that one wrong guess reached back
 	Resimulated  int // frames stepped again
-	Delay        int // the input delay asked for, in frames
+	Delay        int // the input delay asked for, in frames; of several, the least
 	Overruled    int // frames on which a referee played another input than the one taken here
 	Repairs      int // wrong states that a referee replaced
 	// Waiting is the time since a frame could last be stepped. A peer can hold
@@ -22,7 +22,7 @@ func (s *Session[S, I]) Stats() Stats {
 	return Stats{
 		Ticks: s.ticks, StalledTicks: s.stalled,
 		Rollbacks: s.line.rollbacks, MaxRollback: s.line.maxRollback, Resimulated: s.line.resimulated,
-		Delay: s.delay, Waiting: s.now - s.steppedAt,
+		Delay: s.leastDelay(), Waiting: s.now - s.steppedAt,
 	}
 }
 
@@ -48,8 +48,12 @@ type PeerStats struct {
 	TimedOut bool
 	// Forwarded means that its inputs are being asked for from the other peers.
 	Forwarded bool
-	// Dropped means that it is out of the match.
+	// Dropped means that it is out of the match, or that the seat is empty.
 	Dropped bool
+	// Joining means that it has been admitted, and has yet to play its first frame.
+	// While it catches up only the session that admitted it knows, and there the
+	// seat is still Dropped.
+	Joining bool
 	// DroppedAt is the first frame played without it, or 0 until that is agreed.
 	DroppedAt int
 	// AgreedFrame is the last frame whose chained checksum matched its own. A
@@ -57,13 +61,13 @@ type PeerStats struct {
 	AgreedFrame int
 }
 
-// PeerStats describes the peer in a slot. For the local slot, or one that does
+// PeerStats describes the peer in a slot. For a local slot, or one that does
 // not exist, it is zero.
 func (s *Session[S, I]) PeerStats(slot int) PeerStats {
-	if slot < 0 || slot >= s.players || slot == s.local {
+	if slot < 0 || slot >= s.players || s.local.has(slot) {
 		return PeerStats{}
 	}
-	l := &s.links[slot]
+	l := &s.links[s.seating.address(slot)]
 	advantage, _ := l.clock.advantage(s.now)
 	p := PeerStats{
 		RTT: l.clock.rtt, Jitter: l.clock.jitter, FramesAhead: float64(advantage) / oneFrame,
@@ -71,7 +75,11 @@ func (s *Session[S, I]) PeerStats(slot int) PeerStats {
 	}
 	if !p.Dropped {
 		p.countDown(s.now-l.aliveAt, s.timeout)
-		p.Forwarded = s.wanted().has(slot)
+		p.Forwarded = s.following == nil && s.wanted().has(slot)
+		p.Joining = s.seating.joinedAt[slot] > s.line.confirmed
+	} else if g := s.guestIn(slot); g != nil && !g.seated {
+		p.countDown(s.now-g.heardAt, s.timeout)
+		p.Joining = true
 	}
 	return p
 }

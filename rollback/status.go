@@ -20,6 +20,9 @@ const (
 	StatusDesynced
 	// StatusDropped has stopped because the others went on without this player.
 	StatusDropped
+	// StatusJoining is catching up with a match under way, and has no seat yet.
+	// See [SessionConfig.Join].
+	StatusJoining
 )
 
 // Stopped reports whether the match is over on this machine, for good or ill: it
@@ -30,8 +33,8 @@ func (s Status) Stopped() bool {
 
 // String returns a word such as "playing".
 func (s Status) String() string {
-	if s > StatusDropped {
+	if s > StatusJoining {
 		return "unknown"
 	}
-	return [...]string{"playing", "resuming", "ending", "done", "desynced", "dropped"}[s]
+	return [...]string{"playing", "resuming", "ending", "done", "desynced", "dropped", "joining"}[s]
 }

@@ -7,7 +7,7 @@ import (
 
 // SyncTest plays a game on one machine and rolls back on every frame, to find
 // state that Copy misses and steps that are not deterministic.
-type SyncTest[S any, I Input] struct {
+type SyncTest[S any, I comparable] struct {
 	line  timeline[S, I]
 	depth int
 	sums  [history]uint64 // as first computed
@@ -43,15 +43,17 @@ type SyncTestConfig struct {
 }
 
 // NewSyncTest starts from a copy of state, which is frame 0. It fails only on a
-// nil argument or a configuration out of range.
-func NewSyncTest[S any, I Input](game Game[S, I], state *S, config SyncTestConfig) (*SyncTest[S, I], error) {
+// nil argument, a configuration out of range or a type that cannot be an input.
+func NewSyncTest[S any, I comparable](game Game[S, I], state *S, config SyncTestConfig) (*SyncTest[S, I], error) {
 	players, depth := config.Players, cmp.Or(config.Depth, defaultWindow)
 	if err := cmp.Or(present(game, state), inRange("players", players, 1, maxPlayers), inRange("depth", depth, 1, maxWindow)); err != nil {
 		return nil, err
 	}
 	t := &SyncTest[S, I]{depth: depth}
 	// The ring holds the states as first computed. One more lies past its end.
-	t.line.init(game, state, players, Checkpoint{}, depth+2)
+	if err := t.line.init(game, state, players, Checkpoint{}, depth+2); err != nil {
+		return nil, err
+	}
 	t.line.states = t.line.states[:depth+1]
 	return t, nil
 }

@@ -3,13 +3,14 @@ package rollback
 // timeline owns the states: it steps on the inputs of a log, steps again when
 // one of them changes, and confirms frames. It knows nothing of peers, nor of
 // which slot is local, so any slot's input can be revised.
-type timeline[S any, I Input] struct {
+type timeline[S any, I comparable] struct {
 	game      Game[S, I]
 	log       inputLog[I]
 	onConfirm func(Confirmed[S, I])
 
 	// states is a ring from the frame before the confirmed one to the present
-	// or, if sparse, just the confirmed state and the present one.
+	// or, if sparse, just the confirmed state and the present one. A ring of one
+	// is stepped in place, and cannot roll back.
 	states []S
 	sparse bool
 
@@ -25,18 +26,23 @@ type timeline[S any, I Input] struct {
 	rollbacks, maxRollback, resimulated int
 }
 
-func (t *timeline[S, I]) init(game Game[S, I], state *S, players int, start Checkpoint, states int) {
+// init fails if I cannot be an input.
+func (t *timeline[S, I]) init(game Game[S, I], state *S, players int, start Checkpoint, states int) (err error) {
+	if t.log.layout, err = layoutOf[I](); err != nil {
+		return err
+	}
 	t.game = game
 	t.log.init(players, start)
 	t.states = copies(game, state, states)
 	t.frame, t.confirmed, t.chain = start.Frame, start.Frame, start.Chain
 	t.chains[ring(start.Frame)] = uint32(start.Chain)
 	t.end, t.wrong = maxFrame, maxFrame
+	return nil
 }
 
 // copies fills every state at the start, so that a game whose state holds
 // slices allocates them then and not during play.
-func copies[S any, I Input](game Game[S, I], state *S, n int) []S {
+func copies[S any, I comparable](game Game[S, I], state *S, n int) []S {
 	states := make([]S, n)
 	for i := range states {
 		game.Copy(&states[i], state)
@@ -84,11 +90,18 @@ func (t *timeline[S, I]) revise(slot, from, to int) {
 	}
 }
 
+// reopen keeps a slot empty up to a frame, and gives it to a player from then on.
+func (t *timeline[S, I]) reopen(slot, frame int) {
+	from := t.log.have[slot] + 1
+	t.log.reopen(slot, frame)
+	t.revise(slot, from, frame)
+}
+
 func (t *timeline[S, I]) step(pass Pass) {
 	before := t.present()
 	t.frame++
 	state := t.present()
-	if !t.sparse {
+	if !t.sparse && len(t.states) > 1 {
 		t.game.Copy(state, before)
 	}
 	t.game.Step(state, t.gather(t.usedAt(t.frame), t.frame), t.frame, pass)

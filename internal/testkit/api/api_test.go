@@ -32,7 +32,7 @@ func TestTheExportedAPIOnlyGrows(t *testing.T) {
 		t.Fatal(err)
 	}
 	promised, current := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' }), exported(t)
-	for _, line := range missing(promised, current) {
+	for _, line := range broken(promised, current) {
 		t.Errorf("gone or changed: %s", line)
 	}
 	for _, line := range current {
@@ -41,7 +41,7 @@ func TestTheExportedAPIOnlyGrows(t *testing.T) {
 		}
 	}
 	if *add && !t.Failed() {
-		if err := os.WriteFile(listing, []byte(strings.Join(current, "\n")+"\n"), 0o644); err != nil {
+		if err := os.WriteFile(listing, []byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(append(promised, current...)))), "\n")+"\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		return
@@ -49,6 +49,11 @@ func TestTheExportedAPIOnlyGrows(t *testing.T) {
 	for _, line := range missing(current, promised) {
 		t.Errorf("not listed; if it is meant to last, run go test ./internal/testkit/api -add: %s", line)
 	}
+}
+
+// broken returns the promised lines that the current ones do not keep.
+func broken(promised, current []string) []string {
+	return slices.DeleteFunc(missing(promised, current), func(line string) bool { return slices.Contains(current, widened(line)) })
 }
 
 func missing(lines, from []string) []string {
@@ -107,7 +112,9 @@ func TestWhatCountsAsABreak(t *testing.T) {
 		{"type I interface{ M(a int) }", "type I interface{ M(b int) }", false},
 		{"const Version = 1", "const Version = 2", false},
 		{"type T int; func (*T) M() {}", "type T int; func (T) M() {}", false},
+		{"type Input interface{ ~uint8 }; func F[S any, I Input]() {}", "type Input interface{ ~uint8 }; func F[S any, I comparable]() {}", false},
 
+		{"type Input interface{ ~uint8 }; func F[I comparable]() {}", "type Input interface{ ~uint8 }; func F[I Input]() {}", true},
 		{"func F() {}", "", true},
 		{"func F(int) {}", "func F(int, ...int) {}", true},
 		{"func F([]int) {}", "func F(...int) {}", true},
@@ -126,7 +133,7 @@ func TestWhatCountsAsABreak(t *testing.T) {
 		{"type t int; func (t) M() {}; type T struct{ t }", "type t int; type T struct{ t }", true},
 		{"type t struct{ A int }; type T struct{ t }", "type t struct{}; type T struct{ t }", true},
 	} {
-		if gone := missing(read(c.before), read(c.after)); (len(gone) > 0) != c.breaks {
+		if gone := broken(read(c.before), read(c.after)); (len(gone) > 0) != c.breaks {
 			t.Errorf("from %q to %q, gone: %q", c.before, c.after, gone)
 		}
 	}

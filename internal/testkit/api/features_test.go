@@ -58,6 +58,12 @@ func features(pkg *types.Package) (lines []string) {
 	return lines
 }
 
+var typeParameter = regexp.MustCompile(`(\[|, )(\w+) (\w+\.)?Input\]`)
+
+// widened returns a line with the constraint Input replaced by comparable, which
+// takes every type that Input does, so the change breaks no program.
+func widened(line string) string { return typeParameter.ReplaceAllString(line, "$1$2 comparable]") }
+
 func fields(owner string, record *types.Struct, qualify types.Qualifier) (lines []string) {
 	for i := range record.NumFields() {
 		field := record.Field(i)
