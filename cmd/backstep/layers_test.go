@@ -47,6 +47,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		"./internal/online/rooms":          {"./internal/online/rooms/registry", "./internal/game", "./signaling", "./netp2p"},
 		"./internal/online/rooms/registry": {"./internal/game", "./signaling", "./netp2p"},
 		"./netp2p":                         {"./internal/game/sim", "./rollback", ebitengine},
+		"./party":                          {"./internal/game", "./internal/play", "./internal/app", ebitengine},
 		"./sim":                            {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
 		"./replay":                         {"./rollback", "./netp2p", "./signaling", ebitengine},
 		"./internal/game/sim":              {"./internal/game/replay", "./internal/game/content"},

@@ -68,7 +68,7 @@ func TestAWindowThatStallsWhileLoadingKeepsItsRivalWaiting(t *testing.T) {
 		host.enter(2)
 		host.shell.Loading = true
 		host.stall(func() {
-			for range 20 * sim.FrameRate {
+			for range 10 * sim.FrameRate { // within the time-out
 				time.Sleep(match.Frame)
 				guest.tick(time.Now())
 			}

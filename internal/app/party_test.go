@@ -79,6 +79,50 @@ func TestTourOnlineArena(t *testing.T) {
 	})
 }
 
+func TestTourTwoCouchesOnline(t *testing.T) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+		host, guest := two.host, two.guest
+		host.pick("Arena")
+		host.set("Player 2", "Player 2's keys")
+		host.set("Player 3", "Friend online")
+		host.set("Player 4", "Friend online")
+		host.set("Teams", "1+2  vs  3+4")
+		host.pick("Start")
+		invite := host.inviteOnceOpen()
+		host.await("Waiting for 2 more")
+		host.look("couch-host-waiting")
+		guest.pick("Join online")
+		guest.write(invite)
+		guest.enter(1)
+		guest.await("Waiting for 1 more")
+		guest.moveTo("Players here")
+		guest.look("couch-guest-waiting")
+		guest.tap(input.KeyArrowRight)
+		reach[*selection.Screen](host)
+		reach[*selection.Screen](guest)
+		guest.tap(input.KeyArrowRight, input.KeyD, input.KeyD, input.KeyD)
+		host.wait(30)
+		guest.look("couch-select")
+		guest.enter(2)
+		host.enter(3)
+
+		m := reach[*fight.Screen](host).Match
+		if want := []sim.Player{{Team: 1}, {Character: 1, Team: 1}, {Character: 3, Team: 2}, {Character: 2, Team: 2}}; !slices.Equal(m.Setup().Players, want) {
+			host.Fatalf("the set-up is %+v", m.Setup())
+		}
+		host.wait(200)
+		host.holdKeys(sim.Down)
+		guest.reading.Held[input.KeyArrowLeft] = true
+		host.wait(30)
+		guest.look("couch-fight")
+		for slot, want := range []sim.Input{sim.Down, 0, 0, sim.Left} {
+			if held := m.Confirmed().Fighters[slot].Control.Held; held != want {
+				host.Errorf("slot %d holds %v, want %v", slot, held, want)
+			}
+		}
+	})
+}
+
 func TestTourSpectator(t *testing.T) {
 	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
 		host, watcher := two.host, two.add(launch.Request{}, nil)

@@ -23,6 +23,7 @@ type hostCommand struct {
 	OpenPort  bool        `xor:"port" help:"Ask the router, by UPnP or NAT-PMP, to forward the port."`
 	Players   int         `group:"What is played:" placeholder:"N" default:"2" help:"How many fight, bots included: 2 (the default), or up to 4 in the arena."`
 	Bots      int         `group:"What is played:" placeholder:"N" help:"How many of them are bots. At least two must be people."`
+	Couch     int         `group:"What is played:" placeholder:"N" help:"How many people play at this machine, in the arena (default 1)."`
 	Format    formatFlags `embed:"" group:"What is played:"`
 	Online    onlineFlags `embed:""`
 }
@@ -35,9 +36,13 @@ func (c *hostCommand) Run(ctx context.Context, env *Env) error {
 	if c.Players-c.Bots < 2 {
 		return fmt.Errorf("--bots must be 0 to %d, so that two of the %d players are people", c.Players-2, c.Players)
 	}
+	if people := c.Players - c.Bots; c.Couch >= people {
+		return fmt.Errorf("--couch %d leaves no seat for a guest, since %d people play", c.Couch, people)
+	}
 	if (c.Referee || c.Public || c.Title != "") && c.Server == "" {
 		return errors.New("--referee, --public and --title need --server URL")
 	}
+	request.Options.Couch = c.Couch
 	rules, room := request.Options.Rules, &request.Room
 	*room = netplay.Room{Listen: c.Listen, PublicIP: c.PublicIP, Server: c.Server, Code: c.Room, OpenPort: c.OpenPort, Seats: c.Players - c.Bots}
 	room.Referee, room.Public, room.Title, room.ListAddresses = c.Referee, c.Public, c.Title, c.Addresses

@@ -14,6 +14,7 @@ type joinCommand struct {
 	Invite   string      `arg:"" help:"The host's invite: http://HOST:PORT/r/CODE. With --server, the code alone will do."`
 	Server   string      `placeholder:"URL" help:"The server of a room that is given by its code. The default is the one that the lobby remembers."`
 	Spectate bool        `help:"Watch, and do not play. A spectator may come at any time."`
+	Couch    int         `group:"The match:" placeholder:"N" help:"How many people play at this machine, in the arena (default 1)."`
 	Online   onlineFlags `embed:""`
 }
 
@@ -31,14 +32,14 @@ func (c *joinCommand) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	if m := c.Online.Match; c.Spectate && (m.Bot != nil || m.Frames > 0 || m.Delay != nil || c.Online.Fighter != "") {
-		return errors.New("a spectator has no use for --bot, --frames, --delay or --fighter")
+	if m := c.Online.Match; c.Spectate && (m.Bot != nil || m.Frames > 0 || m.Delay != nil || c.Online.Fighter != "" || c.Couch > 0) {
+		return errors.New("a spectator has no use for --bot, --frames, --delay, --fighter or --couch")
 	}
 	request, err := c.Online.request(launch.Join)
 	if err != nil {
 		return err
 	}
-	request.Invite, request.Options.Spectate = invite.String(), c.Spectate
+	request.Invite, request.Options.Spectate, request.Options.Couch = invite.String(), c.Spectate, c.Couch
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
 		return netplay.Join(ctx, r.Options, r.Invite).RunOne(ctx)
 	})

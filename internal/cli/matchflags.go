@@ -40,6 +40,9 @@ type onlineFlags struct {
 	STUN      []string      `group:"The connection:" name:"stun" sep:"none" placeholder:"HOST:PORT" help:"Also use this STUN server."`
 	TURN      []string      `group:"The connection:" name:"turn" sep:"none" placeholder:"USER:PASSWORD@HOST:PORT" help:"Also use this TURN server."`
 	RelayOnly bool          `group:"The connection:" help:"Play only through a TURN server, which hides your address from the others."`
+	Lag       time.Duration `group:"For playtesting:" placeholder:"TIME" help:"Add this much to the round trip of each link."`
+	Jitter    time.Duration `group:"For playtesting:" placeholder:"TIME" help:"Hold each packet for up to this much longer."`
+	Loss      int           `group:"For playtesting:" placeholder:"PERCENT" help:"Lose this share of the packets, in each direction."`
 }
 
 // loadForPlay loads a content folder, and does now what would hold up the first
@@ -81,6 +84,7 @@ func (f *onlineFlags) request(screen launch.Screen) (launch.Request, error) {
 	}
 	o := &request.Options
 	o.Name, o.Delay, o.Timeout, o.RelayOnly = f.Name, f.Match.Delay, f.Timeout, f.RelayOnly
+	o.Lag = runner.Lag{RoundTrip: f.Lag, Jitter: f.Jitter, Loss: float64(f.Loss) / 100}
 	if f.Match.Bot != nil {
 		o.Bot = seededBot(*f.Match.Bot)
 	}

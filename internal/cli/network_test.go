@@ -133,3 +133,24 @@ func TestQuickPairsTwoStrangers(t *testing.T) {
 		}
 	})
 }
+
+func TestTwoCouchesPlayOnALinkMadeWorse(t *testing.T) {
+	atHome(t)
+	synctest.Test(t, func(t *testing.T) {
+		t.Cleanup(func() { time.Sleep(time.Minute) })
+		internet := virtualnet.New(t)
+		here, there := internet.Machine(virtualnet.Public, virtualnet.Line{}), internet.Machine(virtualnet.Public, virtualnet.Line{})
+		const flags = " --couch 2 --headless --bot 1 --frames 200 --json"
+		runLine(here.Context(t.Context()), nil, "host"+flags).want(t, statusBadInput, "leaves no seat for a guest")
+
+		played := make(chan outcome)
+		go func() {
+			played <- runLine(here.Context(t.Context()), nil, "host --room SOFA --mode arena --players 4"+flags)
+		}()
+		time.Sleep(time.Second)
+		guest := runLine(there.Context(t.Context()), nil, "join http://"+here.IP().String()+":7777/r/SOFA --lag 150ms --loss 5"+flags).result(t)
+		if host := (<-played).result(t); host.Frames != 200 || host.Checksum != guest.Checksum || host.RTTMillis < 140 || host.RTTMillis > 190 {
+			t.Errorf("got %+v and %+v", host, guest)
+		}
+	})
+}

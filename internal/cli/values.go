@@ -21,10 +21,12 @@ import (
 var numberRanges = map[string][2]uint64{
 	"bot":          {0, math.MaxUint64},
 	"bots":         {0, sim.MaxPlayers - 2},
+	"couch":        {1, sim.MaxPlayers - 1},
 	"data-limit":   {1, 1 << 30},
 	"delay":        {0, uint64(match.MaxDelay)},
 	"frames":       {1, replay.MaxFrames},
 	"kos":          {1, 99},
+	"loss":         {0, 90},
 	"max-refereed": {0, math.MaxUint16},
 	"max-rooms":    {1, math.MaxUint16},
 	"per-address":  {1, math.MaxUint16},
@@ -39,6 +41,8 @@ var numberRanges = map[string][2]uint64{
 // timeRanges is the same for those that take a length of time.
 var timeRanges = map[string][2]time.Duration{
 	"grace":   {0, 24 * time.Hour},
+	"jitter":  {0, 2 * time.Second},
+	"lag":     {0, 2 * time.Second},
 	"time":    {time.Millisecond, 365 * 24 * time.Hour},
 	"timeout": {time.Second, time.Hour},
 }
@@ -68,7 +72,7 @@ func decodeTime(ctx *kong.DecodeContext, target reflect.Value) error {
 	case err != nil:
 		return fmt.Errorf("%q is not a time with a unit, like 30s or 2m", text)
 	case length < limits[0] || length > limits[1]:
-		return fmt.Errorf("%q is not from %v to %.0fh", text, limits[0], limits[1].Hours())
+		return fmt.Errorf("%q is not from %v to %s", text, limits[0], strings.TrimSuffix(limits[1].String(), "0m0s"))
 	}
 	target.SetInt(int64(length))
 	return nil

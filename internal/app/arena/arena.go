@@ -31,8 +31,8 @@ type Screens struct {
 	Seed   func() uint32
 	Select *selection.Screens
 	Local  *local.Screens
-	// Host opens a room, for a plan with friends in it.
-	Host func(netplay.Room)
+	// Host opens a room, for a plan with friends in it. The couch has each person here.
+	Host func(where netplay.Room, couch ...input.Seat)
 
 	plan *plan // nil before the first visit
 }
@@ -128,8 +128,10 @@ func (p *plan) problem() error {
 	if p.count(holder.friend) == 0 {
 		return nil
 	}
-	if p.people() != 1 || p.holder(0).device == 0 {
-		return errors.New("online, you are player 1, and the others are friends or CPUs")
+	for slot := range max(p.people(), 1) {
+		if p.holder(slot).device == 0 {
+			return errors.New("online, the players at this machine come first, and then friends or CPUs")
+		}
 	}
 	for slot := 1; slot < p.players; slot++ {
 		if p.holder(slot).friend() && p.holder(slot-1).cpu {
@@ -224,7 +226,11 @@ func (g *Screens) start(where netplay.Room) {
 	}
 	if p.count(holder.friend) > 0 {
 		where.Seats, where.Format = p.players-len(format.Bots), format
-		g.Host(where)
+		var couch []input.Seat
+		for slot := range p.people() {
+			couch = append(couch, p.holder(slot).device)
+		}
+		g.Host(where, couch...)
 		return
 	}
 	stages, err := format.Stages(g.Rules, p.players-len(format.Bots))

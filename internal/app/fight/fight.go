@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/app/frameloop"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/render"

@@ -22,6 +22,17 @@ const (
 // one, and the second pad to the first player.
 func Shared() [2]Seat { return [2]Seat{FirstKeys | FirstPad<<1, SecondKeys | FirstPad} }
 
+// Couch returns the usual seats of some players at one machine. Past two, each has one device.
+func Couch(players int) []Seat {
+	switch shared := Shared(); players {
+	case 0, 1:
+		return []Seat{Alone}
+	case 2:
+		return shared[:]
+	}
+	return []Seat{FirstKeys, SecondKeys, FirstPad, FirstPad << 1}[:players]
+}
+
 // Has reports whether the seat holds any of the devices.
 func (s Seat) Has(devices Seat) bool { return s&devices != 0 }
 

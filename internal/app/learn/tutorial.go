@@ -5,7 +5,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/fight"
-	"github.com/backstep-game/backstep/internal/app/frameloop"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/selection"
@@ -13,6 +12,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/training"
 	"github.com/backstep-game/backstep/internal/play/tutorial"

@@ -81,12 +81,12 @@ func (r *room) again(why *failure.Failure) (label string, do func()) {
 	case !r.hosting():
 		return "Try again", func() { g.join(r.invite, r.watch) }
 	case r.party.Invite() == "":
-		return "Try again", func() { g.hostSoon(r.where) }
+		return "Try again", func() { g.hostSoon(r.where, r.couch...) }
 	}
 	where := r.where
 	// A server that restarts forgets its rooms, so the invite that was sent can be made good again.
 	if invite, err := rooms.ParseInvite(r.party.Invite()); err == nil && why.Cause == failure.ServerStopping {
 		where.Code = invite.Code
 	}
-	return "Open the room again", func() { g.hostSoon(where) }
+	return "Open the room again", func() { g.hostSoon(where, r.couch...) }
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
@@ -47,11 +48,11 @@ type Screens struct {
 }
 
 // HostRequested opens the room that the command line asked for.
-func (g *Screens) HostRequested() { g.host(g.Here).requested = true }
+func (g *Screens) HostRequested() { g.host(g.Here, input.Couch(g.Options().Couch)...).requested = true }
 
 // JoinRequested joins the room that it asked for.
 func (g *Screens) JoinRequested(invite string) {
-	g.joinHere(invite, g.Options().Spectate).requested = true
+	g.joinHere(invite, g.Options().Spectate, g.Options().Couch).requested = true
 }
 
 // AwaitGoodbyes returns once every room that was left has hung up.
@@ -87,7 +88,7 @@ const maxInvite = 1000
 
 func (g *Screens) onlineOptions() netplay.Options {
 	options := g.Options()
-	options.Spectate = false // The address or the flag asked that of one room only.
+	options.Spectate, options.Couch = false, 1 // The address or the flags asked that of one room only.
 	options.Fighter, options.Stage = g.Select.Picks.Players[0].Character, g.Select.Picks.Stage
 	return options
 }
@@ -100,25 +101,26 @@ func (g *Screens) HostDuel() {
 }
 
 // Host opens a room. If it would be on this machine and the player has named
-// a server, it first offers that, since either may be the one that works.
-func (g *Screens) Host(here netplay.Room) {
+// a server, it first offers that, since either may be the one that works. The couch
+// has the devices of each who plays here, if they are several.
+func (g *Screens) Host(here netplay.Room, couch ...input.Seat) {
 	sh := g.Shell
 	if here.Server != "" || g.server() == "" {
-		g.hostSoon(here)
+		g.hostSoon(here, couch...)
 		return
 	}
 	there := netplay.Room{Server: g.server(), Code: here.Code, Seats: here.Seats, Format: here.Format}
 	sh.Push(sh.NewDialog("Open the room", "Your server is "+there.Server,
-		menu.Item{Label: "On the server", Help: "Nobody has to forward a port.", Do: sh.Instead(func() { g.hostSoon(there) })},
-		menu.Item{Label: "On this machine", Help: "For your own network, or with a port forwarded.", Do: sh.Instead(func() { g.hostSoon(here) })}))
+		menu.Item{Label: "On the server", Help: "Nobody has to forward a port.", Do: sh.Instead(func() { g.hostSoon(there, couch...) })},
+		menu.Item{Label: "On this machine", Help: "For your own network, or with a port forwarded.", Do: sh.Instead(func() { g.hostSoon(here, couch...) })}))
 }
 
 // hostSoon opens a room once the last one, which may still be saying goodbye, has
 // let go of the port.
-func (g *Screens) hostSoon(where netplay.Room) {
+func (g *Screens) hostSoon(where netplay.Room, couch ...input.Seat) {
 	sh := g.Shell
 	if len(g.leaving) == 0 || where.Server != "" {
-		g.host(where)
+		g.host(where, couch...)
 		return
 	}
 	wait := sh.NewDialog("One moment", "Closing the last room.", menu.Item{Label: "Wait", Do: func() {}})
@@ -126,24 +128,26 @@ func (g *Screens) hostSoon(where netplay.Room) {
 	g.afterGoodbyes = func() {
 		if shown, _ := shell.Find[*shell.Dialog](sh); shown == wait {
 			sh.Leave(wait)
-			g.host(where)
+			g.host(where, couch...)
 		}
 	}
 }
 
-func (g *Screens) host(where netplay.Room) *room {
-	return g.enter(entrance{where: where}, netplay.Host(g.Shell.Context(), g.onlineOptions(), where))
+func (g *Screens) host(where netplay.Room, couch ...input.Seat) *room {
+	options := g.onlineOptions()
+	options.Couch = len(couch)
+	return g.enter(entrance{where: where, couch: couch}, netplay.Host(g.Shell.Context(), options, where))
 }
 
 func (g *Screens) join(invite string, spectate bool) {
 	if !g.Elsewhere(invite, spectate) {
-		g.joinHere(invite, spectate)
+		g.joinHere(invite, spectate, 1)
 	}
 }
 
-func (g *Screens) joinHere(invite string, spectate bool) *room {
+func (g *Screens) joinHere(invite string, spectate bool, couch int) *room {
 	options := g.onlineOptions()
-	options.Spectate, g.lastInvite = spectate, invite
+	options.Spectate, options.Couch, g.lastInvite = spectate, couch, invite
 	return g.enter(entrance{invite: invite, watch: spectate}, netplay.Join(g.Shell.Context(), options, invite))
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
@@ -31,6 +32,7 @@ const (
 type entrance struct {
 	way   way
 	where netplay.Room // a host's
+	couch []input.Seat // the devices that a host chose for the people here
 	// invite is the invite or offer that was joined. A host has none.
 	invite string
 	watch  bool
@@ -128,6 +130,8 @@ func (r *room) hear(notice party.Notice) {
 	case party.InviteChanged:
 		r.sharing = newSharing(r.party, r.way)
 		r.refreshMenu()
+	case party.PlayerCame:
+		r.refreshMenu()
 	case party.News:
 		r.newsAt = r.shell.Seconds
 		if r.party.Phase() == party.Playing {
@@ -223,13 +227,21 @@ func (r *room) unattended() bool {
 	return r.requested && (options.Bot != nil || options.Frames > 0)
 }
 
+// devices returns those of each person who plays at this machine.
+func (r *room) devices() []input.Seat {
+	if people := r.party.Couch(); people == 1 || people != len(r.couch) {
+		return input.Couch(people)
+	}
+	return r.couch
+}
+
 // name is what the screens call the player in a slot.
 func (r *room) name(slot int) string {
 	seat, unnamed := r.party.Seat(slot), fight.PlayerLabel(slot)
 	switch {
 	case seat.Bot:
 		unnamed = "CPU"
-	case slot == r.party.Slot():
+	case seat.Ours && r.party.Couch() == 1:
 		unnamed = "You"
 	case r.party.Seats() == 2 && !r.party.Spectating():
 		unnamed = "Your rival"

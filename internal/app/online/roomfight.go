@@ -1,11 +1,11 @@
 package online
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/fight"
-	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
@@ -27,14 +27,20 @@ type fightOwner struct {
 }
 
 func (r *room) newFight() *fight.Screen {
-	m, slot := r.party.Match(), r.party.Slot()
+	m := r.party.Match()
 	people := fight.People{Watching: r.party.Spectating(), Rejoined: r.party.CameBack()}
-	if slot >= 0 && r.screens.Options().Bot == nil {
-		people.Seats, people.Slots = []input.Seat{input.Alone}, []int{slot}
+	var ours []int
+	for slot := range m.Setup().Players {
+		if m.Local().Has(slot) {
+			ours = append(ours, slot)
+		}
+	}
+	if len(ours) > 0 && r.screens.Options().Bot == nil {
+		people.Seats, people.Slots = r.devices(), ours
 	}
 	f := fight.New(r.shell, m, fightOwner{r, m}, people)
-	if slot >= 0 {
-		f.View.Names[slot] = r.name(slot)
+	if len(ours) == 1 {
+		f.View.Names[ours[0]] = cmp.Or(m.Names()[ours[0]], "You")
 	}
 	return f
 }
@@ -122,7 +128,7 @@ func (r *room) rematchNews() string {
 	keen := -1
 	for slot := range r.party.Seats() {
 		switch seat := r.party.Seat(slot); {
-		case slot == r.party.Slot():
+		case seat.Ours:
 		case seat.Selecting:
 			return r.name(slot) + " is changing fighters"
 		case seat.Ready:

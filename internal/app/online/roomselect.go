@@ -17,7 +17,11 @@ func (r *room) newSelect() *selection.Screen {
 	for slot := range party.Slots() {
 		seat := party.Seat(slot)
 		picks.Players = append(picks.Players, sim.Player{Character: seat.Fighter, Team: seat.Team})
-		sides = append(sides, selection.Side{Label: r.name(slot), Remote: slot != party.Slot()})
+		side := selection.Side{Label: r.name(slot), Remote: !seat.Ours}
+		if devices := r.devices(); seat.Ours && len(devices) > 1 {
+			side.Own.Seat = devices[seat.Local]
+		}
+		sides = append(sides, side)
 	}
 	s := r.screens.Select.New("Online", party.Stages(), &picks, selectOwner{r, r.screens.Options().Bot != nil}, sides)
 	s.FixedStage = party.Slot() != 0
@@ -27,8 +31,7 @@ func (r *room) newSelect() *selection.Screen {
 func (o selectOwner) Show(s *selection.Screen) {
 	party := o.room.party
 	for slot := range party.Slots() {
-		if slot != party.Slot() || o.bot {
-			seat := party.Seat(slot)
+		if seat := party.Seat(slot); !seat.Ours || o.bot {
 			s.Set(slot, seat.Fighter, seat.Ready || seat.Bot)
 		}
 	}
@@ -44,7 +47,10 @@ func (o selectOwner) Take(s *selection.Screen) {
 	party, picks := o.room.party, &o.room.screens.Select.Picks
 	fighter, stage, ready := s.Choice(party.Slot())
 	picks.Players[0].Character, picks.Stage = fighter, stage
-	party.Pick(fighter)
+	for local := range party.Couch() {
+		fighter, _, _ := s.Choice(party.Slot() + local)
+		party.Pick(local, fighter)
+	}
 	party.PickStage(stage)
 	party.SetReady(ready)
 }

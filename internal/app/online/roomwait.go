@@ -48,8 +48,8 @@ func (r *room) refreshMenu() {
 	}
 	r.menu.Items, r.menu.At = items, 0
 	r.menu.Box.H, r.menu.Gap = 34, 10
-	if len(items) > 3 {
-		r.menu.Box.H, r.menu.Gap = 29, 6
+	if n := float64(len(items)); n > 3 {
+		r.menu.Box.H, r.menu.Gap = 140/n-5, 5
 	}
 }
 
@@ -58,6 +58,9 @@ func (r *room) waitItems() []menu.Item {
 	unopened := func() bool { return r.party.Invite() == "" }
 	items := []menu.Item{{Label: "Copy the " + strings.ToLower(r.noun()), Do: r.copyInvite, Disabled: unopened}}
 	cancel := menu.Item{Label: "Cancel", Do: r.shell.Pop}
+	if r.party.Seats() > 2 {
+		items = append(items, r.couchItem())
+	}
 	switch {
 	case r.way == byQueue:
 		return []menu.Item{{Label: "Train while you wait", Do: r.screens.Train}, cancel}
@@ -84,6 +87,14 @@ func (r *room) waitItems() []menu.Item {
 		items = append(items, r.sharing.item())
 	}
 	return append(items, menu.Item{Label: "Close the room", Do: r.shell.Pop})
+}
+
+// couchItem lets others at this machine take seats that are free. It leaves one for a guest.
+func (r *room) couchItem() menu.Item {
+	return menu.Item{
+		Label: "Players here", Help: "Share this keyboard, or use a gamepad each.", Value: func() string { return strconv.Itoa(r.party.Couch()) },
+		Step: func(by int) { r.party.SetCouch(1 + menu.Wrap(r.party.Couch()-1+by, r.party.Seats()-1)) },
+	}
 }
 
 func (r *room) copyInvite() {

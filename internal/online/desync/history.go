@@ -1,6 +1,10 @@
 package desync
 
-import "github.com/backstep-game/backstep/internal/online/protocol"
+import (
+	"cmp"
+
+	"github.com/backstep-game/backstep/internal/online/protocol"
+)
 
 // historyFrames is how far back a desync can be placed. Peers compare checksums
 // ten times a second, and cannot get far without hearing from each other.
@@ -10,10 +14,10 @@ const historyFrames = protocol.MaxChecksums
 // desync is noticed after its frame has left the rollback window, and stepping
 // that frame again may hide the fault.
 type History[S any] struct {
-	copy      func(dst, src *S)
-	last      int
-	states    []S
-	checksums [historyFrames]uint64
+	copy         func(dst, src *S)
+	oldest, last int // the first and the latest frames that were added
+	states       []S
+	checksums    [historyFrames]uint64
 }
 
 // NewHistory takes the game's way of copying a state.
@@ -23,12 +27,12 @@ func NewHistory[S any](copy func(dst, src *S)) *History[S] {
 
 // Add takes the next confirmed frame.
 func (h *History[S]) Add(frame int, state *S, checksum uint64) {
-	h.last = frame
+	h.oldest, h.last = cmp.Or(h.oldest, frame), frame
 	h.copy(h.state(frame), state)
 	h.checksums[frame%historyFrames] = checksum
 }
 
-func (h *History[S]) first() int { return max(1, h.last-historyFrames+1) }
+func (h *History[S]) first() int { return max(1, h.oldest, h.last-historyFrames+1) }
 
 func (h *History[S]) state(frame int) *S { return &h.states[frame%historyFrames] }
 

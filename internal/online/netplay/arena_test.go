@@ -98,3 +98,50 @@ func TestARoomThatCannotBePlayedIsBadInput(t *testing.T) {
 		})
 	}
 }
+
+func TestTwoOnACouchPlayTwoOthers(t *testing.T) {
+	for name, couches := range map[string][]int{"two couches": {2, 2}, "a couch and two alone": {2, 1, 1}, "the couch comes last": {1, 1, 2}} {
+		t.Run(name, func(t *testing.T) {
+			inEachKindOfRoom(t, continent, 4, func(s *scene, room Room) {
+				for i, couch := range couches {
+					options := saving(s.T, uint64(i), 400)
+					options.Couch, options.Name = couch, string(rune('A'+i))
+					if i == 0 {
+						s.hostRoom(options, room)
+					} else {
+						s.join(options, s.players[0].Invite())
+					}
+					s.wait(time.Second)
+				}
+				all, sofa := slices.Clone(s.players), slices.Index(couches, 2)
+				s.reachFrame(100, all[sofa])
+				s.crash(all[sofa])
+				all[sofa] = s.restart(all[sofa])
+				s.playOver(time.Minute, all...)
+				wantAgreed(s.T, all...)
+				m, first := all[sofa].Match(), all[sofa].Slot()
+				if m.Local() != 3<<first || m.Names()[first+1] != m.Names()[first]+" 2" {
+					s.Errorf("the couch has the slots %04b, among %q", m.Local(), m.Names())
+				}
+				r := wantRecorded(s.T, all[len(all)-1-sofa].results[0])
+				for slot := range 4 {
+					pressed := map[sim.Input]bool{}
+					for frame := 200; frame <= r.Last(); frame++ {
+						pressed[r.Inputs(frame)[slot]] = true
+					}
+					if len(pressed) < 2 || pressed[sim.Gone] {
+						s.Errorf("after the crash, slot %d pressed %v", slot, pressed)
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestACouchThatDoesNotFitIsTurnedAway(t *testing.T) {
+	play(t, lan, func(s *scene) {
+		host, two := s.host(Options{}, 2), Options{Couch: 2}
+		s.wantFailure(s.join(two, host.Invite()), 5*time.Second, "too few free seats")
+		s.reachWithin(5*time.Second, party.Selecting, host, s.join(Options{}, host.Invite()))
+	})
+}

@@ -73,13 +73,13 @@ func diff(ours, theirs []byte) (*replay.Difference, error) {
 // evidenceFiles returns the report, and every side's replay.
 func (f *fight) evidenceFiles(evidence *desync.Evidence, found *match.Desync) []recorder.File {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\nYou are player %d.\n\nNetwork log:\n", report.Plain(found.Report), f.seat+1)
+	fmt.Fprintf(&text, "%s\nYou are player %d.\n\nNetwork log:\n", report.Plain(found.Report), f.ours[0]+1)
 	for _, line := range f.game.owner.logLines() {
 		fmt.Fprintf(&text, "%s  %s\n", line.At.Format("15:04:05.000"), line.Text)
 	}
 	files := []recorder.File{{Name: "report.txt", Data: []byte(text.String())}}
 	for seat, recording := range evidence.Recordings {
-		if seat == f.seat {
+		if seat == f.ours[0] {
 			recording.Data = f.Recorder.Bytes()
 		}
 		if len(recording.Data) > 0 {

@@ -216,7 +216,7 @@ func TestWhoeverBreaksTheRulesIsOut(t *testing.T) {
 	}{
 		"player 2 sent a message that cannot be read": {1, just([]byte("\x1b[2J"))},
 		"where the limit is":                          {1, just(make([]byte, netp2p.MaxMessage))},
-		"does not exist":                              {1, just(protocol.Encode(&protocol.Selection{Pick: 99}))},
+		"does not exist":                              {1, just(protocol.Encode(&protocol.Selection{Picks: 99}))},
 		"2 sent a message out of turn":                {1, func(s *scene) []byte { return start(s, 1, duel) }},
 		"out of turn":                                 {1, just(protocol.Encode(&protocol.Checksums{}))},
 		"sent a message out of turn":                  {1, just(protocol.Encode(&protocol.Roster{}))},

@@ -15,94 +15,74 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// carried is what one seat puts into a frame: its own input and, above that, a
-// bot's. With two people or more there is at most one bot for each, so without a
-// referee seat n plays the nth bot, rollback need know nothing of bots, and one
-// leaves with whoever carried it.
-type carried uint32
-
-func carry(own, bot sim.Input) carried { return carried(own) | carried(bot)<<16 }
-
 // fight is one online match: a party.Match to the party, and a match.Driver to the screens.
 type fight struct {
 	*match.Engine
 	game     *game
 	start    *protocol.Start
 	role     party.Role
-	seat     int
+	ours     []int // seats
 	refereed bool
 	live     party.Live[sim.State]
 	endedAt  time.Time
 	past     []byte // a peer's confirmed frames
 
-	people     []sim.Input // of the tick under way
-	own, cargo sim.Input   // our input, and that of the bot that we carry
-	inputs     [sim.MaxPlayers]sim.Input
-	stepped    bool // in the last tick
-	depth      int  // frames that the last tick stepped again
+	people  []sim.Input                  // of the tick under way
+	given   [protocol.MaxCouch]sim.Input // the latest for each of our seats
+	stepped bool                         // in the last tick
+	depth   int                          // frames that the last tick stepped again
 }
 
-func newFight(g *game, start *protocol.Start, role party.Role, seat int, setup sim.Setup, cpus []match.CPU) *fight {
-	o, seats := g.options, len(start.Seats)
-	f := &fight{game: g, start: start, role: role, seat: seat}
+func newFight(g *game, start *protocol.Start, role party.Role, ours []int, setup sim.Setup, cpus []match.CPU) *fight {
+	o := g.options
+	f := &fight{game: g, start: start, role: role, ours: ours}
 	var names []string
-	for _, person := range start.Seats {
-		names = append(names, person.Name)
+	for seat, person := range start.Seats {
+		names = append(names, party.NameAt(person.Name, seat-start.Seats.First(person)))
 	}
 	for range cpus {
 		names = append(names, match.BotName)
 	}
 	var local sim.Slots
-	if seat != protocol.NoSeat {
-		local = 1 << seat
+	for _, seat := range ours {
+		local |= 1 << seat
 	}
 	f.Engine = match.NewEngine(&o.Options, setup, names, local, f)
-	if o.Bot != nil && local != 0 {
-		f.Bots[seat] = bot.New(o.Rules, seat, o.Bot.Seed+uint64(start.Number-1), o.Bot.Level)
+	for _, seat := range ours {
+		if o.Bot != nil {
+			f.Bots[seat] = bot.New(o.Rules, seat, o.Bot.Seed+uint64(start.Number-1), o.Bot.Level)
+		}
 	}
 	for i, cpu := range cpus {
-		if slot := seats + i; role == party.Referee || role == party.Peer && i == seat {
+		if slot := len(start.Seats) + i; role == party.Referee || role == party.Peer {
 			f.Bots[slot] = bot.New(o.Rules, slot, uint64(setup.Seed)+uint64(slot), cpu.Level)
 		}
 	}
 	return f
 }
 
-func (f *fight) opening(first *sim.State) party.Opening[sim.State, carried] {
-	opening := party.Opening[sim.State, carried]{
-		State: first, DroppedInput: carried(sim.Gone),
+func (f *fight) opening(first *sim.State) party.Opening[sim.State, sim.Input] {
+	opening := party.Opening[sim.State, sim.Input]{
+		State: first, DroppedInput: sim.Gone,
 		// One frame of Gone would take a fighter out of harm's way.
-		CleanInput: func(in carried) carried { return carried(sim.Input(in).Clean() &^ sim.Gone) },
+		CleanInput: func(in sim.Input) sim.Input { return in.Clean() &^ sim.Gone },
 	}
-	if f.role == party.Peer {
-		opening.DroppedInput = carry(sim.Gone, sim.Gone)
-	}
-	for _, player := range f.Bots[len(f.start.Seats):first.Players] {
-		opening.Bots = append(opening.Bots, func(s *sim.State) carried { return carried(player.Input(s)) })
+	for slot := len(f.start.Seats); slot < int(first.Players); slot++ {
+		opening.Bots = append(opening.Bots, func(s *sim.State) sim.Input {
+			in, _ := f.Engine.Input(slot, s, nil)
+			return in
+		})
 	}
 	return opening
 }
 
-// unpack returns the inputs by slot, until the next call.
-func (f *fight) unpack(seats []carried) []sim.Input {
-	inputs := f.inputs[:len(f.Match.Setup().Players)]
-	for slot := range inputs {
-		if slot < len(seats) {
-			inputs[slot] = sim.Input(seats[slot])
-		} else {
-			inputs[slot] = sim.Input(seats[slot-len(seats)] >> 16)
-		}
-	}
-	return inputs
-}
-
-func (f *fight) Step(state *sim.State, seats []carried, _ int, pass rollback.Pass) {
+func (f *fight) Step(state *sim.State, inputs []sim.Input, _ int, pass rollback.Pass) {
 	if pass == rollback.PassRollback {
 		f.depth++
 	} else {
 		f.stepped = true
 	}
-	f.Engine.Step(state, f.unpack(seats))
+	f.Engine.Step(state, inputs)
 }
 
 func (*fight) Copy(dst, src *sim.State)         { src.CopyTo(dst) }
@@ -137,22 +117,21 @@ func (f *fight) Begin(live party.Live[sim.State], first *sim.State) {
 	}
 }
 
+func (f *fight) Drive(live party.Live[sim.State]) { f.live = live }
+
 // Input asks a bot once for each frame, however long its answer has to wait.
-func (f *fight) Input(state *sim.State, again bool) carried {
-	if !again || f.Bots[f.seat] == nil {
-		f.own, _ = f.Engine.Input(f.seat, state, f.people)
+func (f *fight) Input(local int, state *sim.State, again bool) sim.Input {
+	if seat := f.ours[local]; !again || f.Bots[seat] == nil {
+		f.given[local], _ = f.Engine.Input(seat, state, f.people[min(local, len(f.people)):])
 	}
-	if slot := len(f.start.Seats) + f.seat; !again && slot < len(f.Bots) {
-		f.cargo, _ = f.Engine.Input(slot, state, nil)
-	}
-	return carry(f.own, f.cargo)
+	return f.given[local]
 }
 
-func (f *fight) Confirm(frame rollback.Confirmed[sim.State, carried]) bool {
+func (f *fight) Confirm(frame rollback.Confirmed[sim.State, sim.Input]) bool {
 	if f.role == party.Peer {
 		f.past = appendFrame(f.past, frame)
 	}
-	return f.Engine.Confirm(frame.State, f.unpack(frame.Inputs), frame.Checksum)
+	return f.Engine.Confirm(frame.State, frame.Inputs, frame.Checksum)
 }
 
 func (f *fight) Skip(to rollback.Resync[sim.State]) {

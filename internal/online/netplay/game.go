@@ -40,8 +40,8 @@ type owner interface {
 // pick is a player's cursors. Only the host's stage counts.
 type pick struct{ fighter, stage uint8 }
 
-func (p pick) pack() uint64       { return uint64(p.fighter) | uint64(p.stage)<<8 }
-func unpackPick(bits uint64) pick { return pick{uint8(bits), uint8(bits >> 8)} }
+func (p pick) pack() uint16       { return uint16(p.fighter) | uint16(p.stage)<<8 }
+func unpackPick(bits uint16) pick { return pick{uint8(bits), uint8(bits >> 8)} }
 
 // stageAmong returns the pick's stage if it suits the room, and otherwise the first that does.
 func (p pick) stageAmong(stages []uint8) uint8 {
@@ -62,8 +62,12 @@ func encode[T match.Format | sim.Setup | *ruleset](value T) json.RawMessage {
 // config returns the part of a party's that follows from the options.
 func (g *game) config() party.Config {
 	o := g.options
+	var picks protocol.Picks
+	for local := range protocol.MaxCouch {
+		picks = picks.With(local, pick{uint8((int(o.Fighter) + local) % len(o.Rules.Characters)), o.Stage}.pack())
+	}
 	return party.Config{
-		Title: "Backstep", Versions: ourVersions, Content: encode(g.ruleset), Name: o.Name, Pick: pick{o.Fighter, o.Stage}.pack(),
+		Title: "Backstep", Versions: ourVersions, Content: encode(g.ruleset), Name: o.Name, Couch: protocol.Couch(max(o.Couch, 1) - 1), Picks: picks,
 		Frames: o.Frames, Delay: o.Delay, Timeout: o.Timeout, FrameTime: match.Frame, Unattended: o.Bot != nil, Random: o.World.Random,
 	}
 }
@@ -85,14 +89,14 @@ func (g *game) CheckFormat(data json.RawMessage, seats int) error {
 	return err
 }
 
-func (g *game) CheckPick(bits uint64) error {
-	if p, rules := unpackPick(bits), g.options.Rules; p.pack() != bits || int(p.fighter) >= len(rules.Characters) || int(p.stage) >= len(rules.Stages) {
+func (g *game) CheckPick(bits uint16) error {
+	if p, rules := unpackPick(bits), g.options.Rules; int(p.fighter) >= len(rules.Characters) || int(p.stage) >= len(rules.Stages) {
 		return errors.New("a fighter or a stage that does not exist")
 	}
 	return nil
 }
 
-func (g *game) Setup(data json.RawMessage, picks []uint64, seed uint32) json.RawMessage {
+func (g *game) Setup(data json.RawMessage, picks []uint16, seed uint32) json.RawMessage {
 	format, stages, _ := g.readFormat(data, len(picks)) // it has been checked
 	var fighters []uint8
 	for _, bits := range picks {
@@ -103,23 +107,23 @@ func (g *game) Setup(data json.RawMessage, picks []uint64, seed uint32) json.Raw
 	return encode(setup)
 }
 
-func (g *game) NewMatch(start *protocol.Start, role party.Role, seat int) (party.Match[sim.State, carried], party.Opening[sim.State, carried], error) {
+func (g *game) NewMatch(start *protocol.Start, role party.Role, ours []int) (party.Match[sim.State, sim.Input], party.Opening[sim.State, sim.Input], error) {
 	var (
 		setup   sim.Setup
-		opening party.Opening[sim.State, carried]
+		opening party.Opening[sim.State, sim.Input]
 	)
 	format, stages, err := g.readFormat(start.Format, len(start.Seats))
 	if err != nil {
 		return nil, opening, err
 	}
-	if json.Unmarshal(start.Setup, &setup) != nil || len(setup.Players) != len(start.Seats)+len(format.Bots) || !slices.Contains(stages, setup.Stage) {
+	if start.DropIn || json.Unmarshal(start.Setup, &setup) != nil || len(setup.Players) != len(start.Seats)+len(format.Bots) || !slices.Contains(stages, setup.Stage) {
 		return nil, opening, errors.New("it does not suit the room")
 	}
 	first, err := sim.NewState(g.options.Rules, setup)
 	if err != nil {
 		return nil, opening, err
 	}
-	f := newFight(g, start, role, seat, setup, format.Bots)
+	f := newFight(g, start, role, ours, setup, format.Bots)
 	return f, f.opening(first), nil
 }
 

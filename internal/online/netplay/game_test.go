@@ -25,14 +25,14 @@ func FuzzContract(f *testing.F) {
 		if text := g.Differences(content); report.Safe(text) != text {
 			t.Fatalf("%q is not plain", text)
 		}
-		start := &protocol.Start{Number: 1, Format: format, Setup: setup, Seats: make([]protocol.Person, 2)}
-		m, _, err := g.NewMatch(start, party.Peer, 0)
+		start := &protocol.Start{Number: 1, Format: format, Setup: setup, Seats: protocol.Seats{{Run: 1}, {Run: 1, Place: 1}}}
+		m, _, err := g.NewMatch(start, party.Peer, []int{0})
 		if err != nil {
 			return
 		}
 		if err := g.CheckFormat(format, 2); err != nil {
 			t.Fatalf("a match was made of a format that is refused: %v", err)
 		}
-		_ = m.Replay(past, func(rollback.Confirmed[sim.State, carried]) {})
+		_ = m.Replay(past, func(rollback.Confirmed[sim.State, sim.Input]) {})
 	})
 }

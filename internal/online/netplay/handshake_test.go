@@ -104,7 +104,7 @@ func TestMessagesAndFieldsOfALaterReleaseAreSkipped(t *testing.T) {
 		}
 		chatter()
 		linked := host.Members()[1].Selection.Linked
-		guest.say(t, 0, fmt.Appendf(nil, `{"selection":{"pick":2,"costume":3,"selecting":true,"ready":true,"linked":[%d]},"at":9}`, linked[0]))
+		guest.say(t, 0, fmt.Appendf(nil, `{"selection":{"picks":2,"costume":3,"selecting":true,"ready":true,"linked":[%d]},"at":9}`, linked[0]))
 		host.SetReady(true)
 		s.reachFrame(30, watcher)
 		chatter()
@@ -135,7 +135,7 @@ func TestTheLargestRulesetFitsInAHello(t *testing.T) {
 		p := part{ID: strings.Repeat("x", maxID), Hash: 1 << 63}
 		largest.Fighters, largest.Stages = append(largest.Fighters, p), append(largest.Stages, p)
 	}
-	if _, err := protocol.Decode(protocol.Encode(&protocol.Hello{Versions: ourVersions, Content: encode(&largest)}), ourVersions); err != nil {
+	if _, err := protocol.Decode(protocol.Encode(&protocol.Hello{Versions: ourVersions, Run: 1, Content: encode(&largest)}), ourVersions); err != nil {
 		t.Error(err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -56,7 +57,5 @@ func (p *Party) RunOne(ctx context.Context) error {
 // party is Closed, which takes a few seconds at most.
 func (p *Party) CloseAndWait() {
 	p.Close()
-	for p.Poll(time.Now()); !p.Closed(); p.Poll(time.Now()) {
-		time.Sleep(match.Frame / 4)
-	}
+	runner.Wait(p.Poll, p.Closed)
 }

@@ -70,6 +70,9 @@ type entry struct {
 
 func open(ctx context.Context, options Options, e entry) *Party {
 	options.Spectate = options.Spectate && e.way == runner.Join
+	if e.way != runner.Host && e.way != runner.Join {
+		options.Couch = 1
+	}
 	p := &Party{log: runner.NewLog(options.Progress), seats: 2}
 	p.game = newGame(options, new(describe(options.Rules)), p)
 	o, config := p.game.options, p.game.config()
@@ -94,13 +97,16 @@ func open(ctx context.Context, options Options, e entry) *Party {
 			Game: GameName, Rules: p.game.tag(), HostName: plaintext.Clean(o.Name, plaintext.MaxPlayerName), Server: e.server,
 			Timeout: o.Timeout, ICEServers: o.ICEServers, RelayOnly: o.RelayOnly, Spectate: o.Spectate,
 		}},
-		Hosted: e.room, Rejoin: e.seat,
+		Hosted: e.room, Rejoin: e.seat, Lag: o.Lag,
 		Network: world.Network, Seats: world.Seats, Background: o.Background, Random: world.Random, Log: p.log,
 	})
 	if config.Format != nil {
 		if err := p.adopt(config.Format); err != nil {
 			p.runner.End(failure.New(failure.BadInput, "", "%w", err))
 		}
+	}
+	if e.room != nil && o.Couch >= p.seats {
+		p.runner.End(failure.New(failure.BadInput, "", "%d at this machine leave no seat for a guest, in a room for %d", o.Couch, p.seats))
 	}
 	return p
 }

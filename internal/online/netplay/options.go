@@ -24,7 +24,9 @@ type Options struct {
 	// Fighter and Stage are the indexes in Rules on which the cursors start. Only
 	// the host's Stage counts, and only if it suits the room.
 	Fighter, Stage uint8
-	// Bot, if set, takes the local seat and answers every screen.
+	// Couch is how many play at this machine, for Host and Join. Zero means one.
+	Couch int
+	// Bot, if set, takes the local seats and answers every screen.
 	Bot *match.Bot
 	// Delay is the input delay, in frames. If it is nil the delay is picked from
 	// the round trip, and again after each round.
@@ -34,6 +36,7 @@ type Options struct {
 	// ICEServers and RelayOnly are as in netp2p.Config.
 	ICEServers []string
 	RelayOnly  bool
+	Lag        runner.Lag
 
 	// Spectate makes Join watch, and not play.
 	Spectate bool

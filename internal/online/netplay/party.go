@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -83,17 +84,21 @@ func (p *Party) Close() { p.runner.End(nil) }
 // result has been given.
 func (p *Party) Closed() bool { return p.runner.Closed() && len(p.game.unreported) == 0 }
 
-// Pick moves this player's cursor to a fighter, while Selecting and not ready.
-func (p *Party) Pick(fighter uint8) {
-	p.party().SetPick(pick{fighter, unpackPick(p.party().Pick()).stage}.pack())
+// Pick moves a cursor to a fighter, while Selecting and not ready. It counts the
+// players at this machine from 0.
+func (p *Party) Pick(local int, fighter uint8) {
+	p.party().SetPick(local, pick{fighter, unpackPick(p.party().Picks().Of(local)).stage}.pack())
 }
 
 // PickStage moves the stage cursor likewise. Only the host's counts.
 func (p *Party) PickStage(stage uint8) {
 	if slices.Contains(p.stages, stage) {
-		p.party().SetPick(pick{unpackPick(p.party().Pick()).fighter, stage}.pack())
+		p.party().SetPick(0, pick{unpackPick(p.party().Picks().Of(0)).fighter, stage}.pack())
 	}
 }
+
+// SetCouch changes how many play at this machine, while Waiting and if there are seats for them.
+func (p *Party) SetCouch(players int) { p.party().SetCouch(protocol.Couch(players - 1)) }
 
 // SetReady settles this player's choice while Selecting, or asks for a rematch
 // once Finished; or it takes that back. The match starts when all are ready.

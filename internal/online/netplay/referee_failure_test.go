@@ -85,7 +85,7 @@ func TestAPlayerWhoMisbehavesHarmsNobody(t *testing.T) {
 		"sends garbage":   {act: flood(1, []byte("{"))},
 		"sends a novel":   {act: flood(1, protocol.Encode(&protocol.Evidence{Piece: protocol.Piece{Data: make([]byte, 30_000)}}))},
 		"calls the match": {act: flood(1, protocol.Encode(&protocol.Start{Number: 2, Seats: []protocol.Person{{}, {Place: 1}}}))},
-		"picks nobody":    {act: flood(1, protocol.Encode(&protocol.Selection{Pick: 200}))},
+		"picks nobody":    {act: flood(1, protocol.Encode(&protocol.Selection{Picks: 200}))},
 		"floods packets": {stays: true, act: func(link runner.Link) {
 			for range 400 {
 				_ = link.Send([]byte("noise"))
@@ -116,12 +116,12 @@ func TestAPlayerCannotPressWhatNoControllerHas(t *testing.T) {
 		// A changed game, which drives its client without cleaning the input.
 		link, origin := all[1].network.links[rooms.RefereeSeat], time.Now()
 		client := all[1].game.latest.live.(interface {
-			Tick(time.Duration, carried) ([]rollback.Packet, bool)
+			Tick(time.Duration, sim.Input) ([]rollback.Packet, bool)
 			Frame() int
 		})
 		all[1].loading = true
 		for ; client.Frame() < 100; s.tick() {
-			packets, _ := client.Tick(time.Since(origin), carry(sim.Gone|sim.Up, sim.Gone))
+			packets, _ := client.Tick(time.Since(origin), sim.Gone|sim.Up)
 			for _, packet := range packets {
 				_ = link.Send(packet.Data)
 			}

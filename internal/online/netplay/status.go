@@ -39,7 +39,7 @@ func (p *Party) ComingBack() bool { return p.party().ComingBack() }
 // CameBack reports whether the latest match began before this game last started.
 func (p *Party) CameBack() bool {
 	f := p.game.latest
-	return f != nil && f.seat != protocol.NoSeat && f.start.Seats[f.seat].Run != p.party().Self().Run
+	return f != nil && len(f.ours) > 0 && f.start.Seats[f.ours[0]].Run != p.party().Self().Run
 }
 
 // GreetedAt returns when this game first said hello to anyone. For one that has
@@ -82,7 +82,10 @@ func (p *Party) Watchers() (n int) {
 	return n
 }
 
-// Slot returns this player's slot in the next match. The host's is 0, and a spectator's -1.
+// Couch returns how many play at this machine. Their slots follow each other.
+func (p *Party) Couch() int { return p.party().Couch().Players() }
+
+// Slot returns this machine's first slot in the next match. The host's is 0, and a spectator's -1.
 func (p *Party) Slot() int { return p.party().Seat() }
 
 // Seats returns how many people the room is for, once past Connecting.

@@ -8,7 +8,7 @@ import (
 // feedFrames is how many confirmed frames go to a spectator at a time.
 const feedFrames = 4
 
-// audience is a hub's spectators. It only ever sends to them, and never waits, so
+// audience is a hub's spectators, and its players who have yet to drop in. It only ever sends to them, and never waits, so
 // none can slow the players.
 type audience struct {
 	party   *Party
@@ -27,7 +27,7 @@ type feed interface {
 	Status() rollback.Status
 	AppendFeed(dst []byte, after int) (data []byte, last int, err error)
 	confirmedFrame() int
-	view(start *protocol.Start) *protocol.View
+	view(start *protocol.Start) (view *protocol.View, state []byte)
 }
 
 // liveFeed is the feed of a rollback.Session or a rollback.Referee.
@@ -48,9 +48,9 @@ func (f liveFeed[S]) confirmedFrame() int {
 	return at.Frame
 }
 
-func (f liveFeed[S]) view(start *protocol.Start) *protocol.View {
+func (f liveFeed[S]) view(start *protocol.Start) (*protocol.View, []byte) {
 	at, state := f.Checkpoint()
-	return &protocol.View{Start: *start, Epoch: f.epoch, Frame: at.Frame, State: f.encode(nil, state), Chain: at.Chain}
+	return &protocol.View{Start: *start, Epoch: f.epoch, Frame: at.Frame, Chain: at.Chain}, f.encode(nil, state)
 }
 
 func (a *audience) update() {
@@ -63,13 +63,15 @@ func (a *audience) update() {
 	}
 	playing := a.showing.Status() == rollback.StatusPlaying
 	for _, c := range p.conns.list {
-		if c.role != asSpectator || c.state != ready {
+		if !a.includes(c) {
+			c.shown, c.watching = nil, false
 			continue
 		}
 		if c.shown != a.showing && playing {
-			view := a.showing.view(a.showing.start)
-			c.shown, c.fed = a.showing, view.Frame
+			view, state := a.showing.view(a.showing.start)
+			c.shown, c.fed, c.watching = a.showing, view.Frame, false
 			c.send(p.now, view)
+			c.sendPast(p.now, view.Start.Number, state)
 		}
 		if playing {
 			a.send(c, feedFrames)
@@ -77,6 +79,11 @@ func (a *audience) update() {
 			a.send(c, 1)
 		}
 	}
+}
+
+func (a *audience) includes(c *conn) bool {
+	start := a.showing.start
+	return c.state == ready && (c.role == asSpectator || start.DropIn && start.Seats.First(c.person) == protocol.NoSeat)
 }
 
 // send sends the frames that a spectator lacks, if there are enough of them.
@@ -98,7 +105,7 @@ func (a *audience) finish() {
 		if c.state == ready {
 			a.send(c, 1)
 		}
-		c.shown = nil
+		c.shown, c.watching = nil, false
 	}
 	a.showing = nil
 }

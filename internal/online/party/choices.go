@@ -7,10 +7,17 @@ import (
 
 // This file is what a player does between matches, and which screen follows.
 
-// SetPick changes ours, while Selecting and not ready.
-func (p *Party) SetPick(pick uint64) {
+// SetPick changes that of a player at this machine, while Selecting and not ready.
+func (p *Party) SetPick(local int, pick uint16) {
 	if p.phase == Selecting && !p.selection.Ready && p.rules.CheckPick(pick) == nil {
-		p.selection.Pick = pick
+		p.selection.Picks = p.selection.Picks.With(local, pick)
+	}
+}
+
+// SetCouch changes how many play at this machine, while Waiting and if there are seats for them.
+func (p *Party) SetCouch(couch protocol.Couch) {
+	if us := p.roster.find(p.self); p.phase == Waiting && us != nil && couch.Players()-us.Players() <= p.roster.freeSeats() {
+		p.selection.Couch = min(max(couch, 0), protocol.MaxCouch-1)
 	}
 }
 
@@ -36,10 +43,10 @@ func (p *Party) SetUnattended() { p.config.Unattended = true }
 
 // refreshSelection fills in what the player does not choose.
 func (p *Party) refreshSelection() {
-	p.selection.After, p.selection.Linked = p.roster.Matches, [protocol.MaxSeats]protocol.Run{}
+	p.selection.After, p.selection.Linked = p.roster.Matches, [protocol.MaxMachines]protocol.Run{}
 	for m := range p.roster.players {
 		if c := p.conns.to(m.Person); c != nil && c.state == ready {
-			p.selection.Linked[m.Seat] = c.person.Run
+			p.selection.Linked[m.Place] = c.person.Run
 		}
 	}
 }
@@ -47,7 +54,7 @@ func (p *Party) refreshSelection() {
 // playerWent decides whether the room waits for another.
 func (p *Party) playerWent(why *failure.Failure, wasFull bool) {
 	cannotPlay := why.Cause == failure.Version || why.Cause == failure.Content || why.Cause == failure.NoRoute
-	alone := p.roster.countPlayers() <= 1 && (wasFull || !p.refereed())
+	alone := p.roster.countMachines() <= 1 && (wasFull || !p.refereed())
 	if p.config.Private || p.config.Unattended && p.self.Place == hostPlace && (alone || cannotPlay && p.match == nil) {
 		p.EndAfterMatch(why)
 	}
@@ -76,7 +83,7 @@ func (p *Party) doneWithResult() bool {
 		return false
 	case !p.roster.Full:
 		return p.selection.Ready
-	case !p.roster.seatsOf(p.last):
+	case !p.roster.hasPlayersOf(p.last):
 		return true
 	}
 	for m := range p.roster.players {
@@ -110,6 +117,8 @@ func (p *Party) toSelect() {
 			}
 		}
 	}
+	// Another may have taken the seat that we had asked for.
+	p.selection.Couch = p.roster.find(p.self).Selection.Couch
 	if p.news != nil && p.news.Cause != failure.MatchOver {
 		p.news = nil
 	}
@@ -122,11 +131,11 @@ func (p *Party) waitingPhase() Phase {
 		return Waiting
 	}
 	for c := range p.conns.all {
-		if c.is(greeting|measuring) && c.role != asSpectator && p.roster.countPlayers() >= p.room.Seats-1 {
+		if c.is(greeting|measuring) && c.role != asSpectator && p.roster.freeSeats() <= c.hello.Couch.Players() {
 			return Greeting
 		}
 	}
-	if hub := p.conns.at(p.room.Hub); hub != nil && hub.is(greeting|measuring) || p.roster.countPlayers() == p.room.Seats {
+	if hub := p.conns.at(p.room.Hub); hub != nil && hub.is(greeting|measuring) || p.roster.Seats > 0 && p.roster.freeSeats() == 0 {
 		return Greeting
 	}
 	return Waiting

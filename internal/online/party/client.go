@@ -8,21 +8,22 @@ import (
 )
 
 // client drives a player's side of a refereed match.
-type client[S any, I rollback.Input] struct {
+type client[S any, I comparable] struct {
 	base[S, I]
 	*rollback.Client[S, I]
 	referee  *conn
 	polledAt time.Time
 }
 
-func newClient[S any, I rollback.Input](b base[S, I]) (driver, error) {
+func newClient[S any, I comparable](b base[S, I]) (driver, error) {
 	p := b.party
 	c := &client[S, I]{base: b, referee: p.conns.at(p.room.Hub)}
+	c.local = newLocalInputs[I](b.slotsOf(p.self))
 	config := rollback.ClientConfig[S, I]{
-		Players: b.slots(), Local: b.seat, Epoch: b.start.Epoch(), Delay: b.delay(c.referee.delay()),
+		Players: b.slots(), Peers: b.machines(), Local: b.seat(), Epoch: b.start.Epoch(), Delay: b.delay(c.referee.delay()),
 		FrameTime: p.config.FrameTime, OnConfirm: c.confirmed, OnResync: b.game.Skip,
 	}
-	again := b.start.Seats[b.seat].Run != p.self.Run
+	again := b.start.Seats[b.seat()].Run != p.self.Run
 	if again {
 		config.Epoch = p.self.Run.Epoch()
 	}
@@ -62,10 +63,9 @@ func (c *client[S, I]) tick() bool {
 	if c.Status() != rollback.StatusPlaying {
 		return false
 	}
-	packets, taken := c.Tick(c.clock(), c.game.Input(c.State(), c.held))
-	c.held = !taken
+	packets, taken := c.TickAll(c.clock(), c.inputs(c.State()))
 	c.send(packets)
-	return taken
+	return c.local.took(taken)
 }
 
 func (c *client[S, I]) update() {

@@ -10,9 +10,8 @@ import (
 
 // A game that crashed comes back on new links, and says hello as the same member
 // in a new run. A referee just sends it the Start again. Without one, each other
-// player sends a Resume and, during a match, its past. The game plays the
-// shortest of those from frame 0, which gives it a state that it need not trust
-// anyone for, and a recording of the whole match.
+// player sends a Resume and, during a match, its past. The game goes on from
+// the shortest of those.
 //
 // If another game is down too, it waits until that one is back or the others say
 // that it is gone. Two that come back together need nothing from each other.
@@ -22,7 +21,8 @@ const comebackSlack = 3 * time.Second
 
 // Before is what a game remembers from before it crashed.
 type Before struct {
-	Pick    uint64
+	Couch   protocol.Couch
+	Picks   protocol.Picks
 	Playing bool // a match was under way
 	Alone   bool // nobody else was there to wait for us
 	Private bool // as in Config
@@ -46,9 +46,11 @@ func (b *comeback) pending() bool { return !b.until.IsZero() }
 // awaitsMatch reports whether another player has told us of a match to go back into.
 func (b *comeback) awaitsMatch(p *Party) bool { return b.possible && p.latestResume() != nil }
 
-// briefing is what another player has told us since we came back.
+// briefing is what another game has told us of a match that began without us, or
+// before we came back.
 type briefing struct {
 	resume *protocol.Resume
+	view   *protocol.View
 	past   protocol.Transfer
 }
 
@@ -58,14 +60,15 @@ func (b *briefing) briefed() bool { return b.resume != nil }
 type past struct {
 	recording []byte
 	present   [protocol.MaxSeats]bool
-	left      []int
+	from      *protocol.Resume
 }
 
 // ComeBack says, while Connecting, that we will enter with the token of a game that crashed.
 func (p *Party) ComeBack(now time.Time, before Before) {
 	p.now, p.config.Private = now, before.Private
-	if p.rules.CheckPick(before.Pick) == nil {
-		p.selection.Pick = before.Pick
+	p.selection.Couch = min(max(before.Couch, 0), protocol.MaxCouch-1)
+	if p.checkPicks(before.Picks) == nil {
+		p.selection.Picks = before.Picks
 	}
 	p.comeback = comeback{possible: true, playing: before.Playing, hosting: before.Hosting, since: now, timeout: before.Timeout}
 	if !before.Alone {
@@ -110,7 +113,7 @@ func (p *Party) checkComeback() {
 		p.giveUpOn(resume.Match)
 	}
 	// A host keeps its room for whoever is in it, or has the invite and no match to finish.
-	switch hosting, company := p.role&asHub != 0, p.roster.countPlayers() > 1; {
+	switch hosting, company := p.role&asHub != 0, p.roster.countMachines() > 1; {
 	case hosting && company, !hosting && p.roster.Format != nil:
 		p.finishComeback()
 	case hosting && !p.config.Private && (p.comeback.hosting || !p.comeback.playing):
@@ -146,17 +149,22 @@ func (p *Party) hearResume(c *conn, resume *protocol.Resume) error {
 		// Their countdown for any other who is down may have only just begun.
 		p.comeback.playing, p.comeback.timeout = true, max(p.comeback.timeout, c.timeout)
 		p.extendComeback()
-	case p.role&asHub != 0 && !p.comeback.awaitsMatch(p) && (p.room.Seats == 2 || !p.comeback.playing):
+	case p.role&asHub != 0 && !p.comeback.awaitsMatch(p) && (p.room.Machines == 2 || !p.comeback.playing):
 		p.finishComeback()
 	}
 	return nil
 }
 
 func (p *Party) hearPast(c *conn, piece *protocol.Past) error {
-	if c.resume == nil || c.resume.Match == nil {
+	if c.view == nil && (c.resume == nil || c.resume.Match == nil) {
 		return nil // We have given up on that match.
 	}
-	return c.past.Add(&piece.Piece)
+	if err := c.past.Add(&piece.Piece); err != nil || c.view == nil || !c.past.Whole {
+		return err
+	}
+	view, state := c.view, c.past.Data
+	c.view, c.past = nil, protocol.Transfer{}
+	return unplayable(p.watch(c, view, state))
 }
 
 func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
@@ -190,9 +198,9 @@ func (p *Party) tryToResume() {
 			}
 		}
 	}
-	ours, complete, sent := seatOf(start, p.self), true, false
+	ours, complete := start.Seats.First(p.self), true
 	tooLate := ours == protocol.NoSeat || !found.present[ours]
-	for seat, person := range start.Seats {
+	for seat, person := range start.Seats.People {
 		switch c := p.conns.to(person); {
 		case seat == ours || !found.present[seat]:
 		case c == nil || c.state != ready:
@@ -200,16 +208,15 @@ func (p *Party) tryToResume() {
 		case c.resume != nil && c.resume.Match == nil && c.resume.Roster.Matches >= start.Number:
 			tooLate = true // It has ended for them.
 		case c.resume != nil && c.resume.Match != nil && c.past.Whole:
-			if !sent || len(c.past.Data) < len(found.recording) {
-				found.recording, found.left = c.past.Data, c.resume.Left
+			if found.from == nil || c.resume.Frame < found.from.Frame {
+				found.recording, found.from = c.past.Data, c.resume
 			}
-			sent = true // even if it is empty, as it is before the first frame
 		case c.hello.Playing || c.person.Run == person.Run:
 			complete = false // Only one who crashed too has nothing to send.
 		}
 	}
 	switch {
-	case tooLate || complete && !sent:
+	case tooLate || complete && found.from == nil:
 		p.giveUpOn(start)
 		if p.roster.Format != nil {
 			p.finishComeback()
@@ -223,7 +230,7 @@ func (p *Party) tryToResume() {
 
 // giveUpOn tells the players of a match not to wait for us.
 func (p *Party) giveUpOn(start *protocol.Start) {
-	ours := seatOf(start, p.self)
+	ours := start.Seats.First(p.self)
 	for _, c := range p.conns.list {
 		if c.resume != nil {
 			c.resume.Match, c.past = nil, protocol.Transfer{}

@@ -94,7 +94,8 @@ type told struct {
 	rosterAt     time.Time
 	silentSince  time.Time // what that roster said of them
 	shown        *audienceView
-	fed          int // up to this frame
+	fed          int  // up to this frame
+	watching     bool // they have said that they have it
 }
 
 // attach moves the connection onto a link that has just opened.
@@ -115,6 +116,12 @@ func (c *conn) send(now time.Time, m protocol.Message) {
 	if c.link != noLink {
 		c.sentAt = now
 		c.out.add(Output{SendMessage, c.link, protocol.Encode(m)})
+	}
+}
+
+func (c *conn) sendPast(now time.Time, match int, past []byte) {
+	for _, piece := range protocol.Pieces(match, past) {
+		c.send(now, &protocol.Past{Piece: piece})
 	}
 }
 

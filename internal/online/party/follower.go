@@ -2,7 +2,6 @@ package party
 
 import (
 	"bytes"
-	"errors"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
@@ -41,7 +40,7 @@ func (f *follower) unlinked(why *failure.Failure) {
 	case why.Cause == failure.SeatTaken:
 		p.End(why)
 	case f.hub() != nil, p.match != nil: // The links that we have say for themselves when they end.
-	case p.comeback.pending() && (why.Cause == failure.NoRoute || p.comeback.playing && p.room.Seats > 2):
+	case p.comeback.pending() && (why.Cause == failure.NoRoute || p.comeback.playing && p.room.Machines > 2):
 		// The host may have crashed too, or the others may be playing on without it.
 	default:
 		p.EndAfterMatch(why)
@@ -61,16 +60,13 @@ func (f *follower) hear(_ *conn, message protocol.Message) error {
 
 func (f *follower) hearRoster(next *protocol.Roster) error {
 	p := f.party
-	if !bytes.Equal(next.Format, p.roster.Format) || next.Format == nil {
-		if err := p.rules.CheckFormat(next.Format, p.room.Seats); err != nil {
+	if !bytes.Equal(next.Format, p.roster.Format) || next.Format == nil || next.Seats != p.roster.Seats {
+		if err := p.rules.CheckFormat(next.Format, next.Seats); err != nil {
 			return unplayable(err)
 		}
 	}
 	for _, m := range next.Members {
-		if m.Seat >= p.room.Seats {
-			return errors.New("a seat that the room does not have")
-		}
-		if err := p.rules.CheckPick(m.Selection.Pick); err != nil {
+		if err := p.checkPicks(m.Selection.Picks); err != nil {
 			return err
 		}
 		if m.Seat != protocol.NoSeat && m.Place != p.self.Place && p.roster.find(m.Person) == nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // This file is all that a party knows of a game. Its content, format and set-up
-// are the game's own JSON, and a pick is its own 64 bits. All of them may come
+// are the game's own JSON, and a pick is its own 16 bits. All of them may come
 // from a stranger.
 
 // Rules is a game between matches.
@@ -21,17 +21,19 @@ type Rules interface {
 	Differences(content json.RawMessage) string
 	// CheckFormat says why a room with this many seats cannot play a format.
 	CheckFormat(format json.RawMessage, seats int) error
-	CheckPick(pick uint64) error
+	// CheckPick must accept 0.
+	CheckPick(pick uint16) error
 	// Setup returns the match of a checked format, and of checked picks by seat.
-	Setup(format json.RawMessage, picks []uint64, seed uint32) json.RawMessage
+	Setup(format json.RawMessage, picks []uint16, seed uint32) json.RawMessage
 }
 
 // Game is a game with states S and inputs I.
-type Game[S any, I rollback.Input] interface {
+type Game[S any, I comparable] interface {
 	Rules
 	// NewMatch says why a match cannot be played, or prepares it. Nothing may come of
-	// that before its Begin. Our seat is protocol.NoSeat unless we play.
-	NewMatch(start *protocol.Start, role Role, seat int) (Match[S, I], Opening[S, I], error)
+	// that before its Begin. Our seats are none unless we play. The start's Seats
+	// change as people drop in.
+	NewMatch(start *protocol.Start, role Role, ours []int) (Match[S, I], Opening[S, I], error)
 }
 
 // Role is this machine's part in a match.
@@ -46,22 +48,26 @@ const (
 )
 
 // Opening is what rollback needs to start a match.
-type Opening[S any, I rollback.Input] struct {
+type Opening[S any, I comparable] struct {
 	State *S
-	// Bots play the slots that follow the seats, when there is a referee.
+	// Bots play the slots that follow the seats. A referee runs them all. Without one
+	// the nth runs where seat n is played, and leaves with that player.
 	Bots         []func(*S) I
 	DroppedInput I
 	CleanInput   func(I) I
 }
 
 // Match is the game's side of one match.
-type Match[S any, I rollback.Input] interface {
+type Match[S any, I comparable] interface {
 	rollback.RefereedGame[S, I]
 
 	// Begin is called once, with the first state that this machine has.
 	Begin(live Live[S], first *S)
-	// Input returns this machine's. If again is set, the last one was not taken.
-	Input(state *S, again bool) I
+	// Drive replaces the Live that Begin was given, when we drop in on a match that we watched.
+	Drive(live Live[S])
+	// Input returns that of a player at this machine, counted from 0. If again is set,
+	// their last was not taken.
+	Input(local int, state *S, again bool) I
 	// Confirm takes a frame that can no longer change, and reports whether it is the last.
 	Confirm(rollback.Confirmed[S, I]) (last bool)
 	// Resting reports whether nobody would feel a change of input delay now.
@@ -71,10 +77,11 @@ type Match[S any, I rollback.Input] interface {
 	// End is the last call.
 	End(Outcome)
 
-	// Past returns a peer's confirmed frames, for another peer's Replay.
+	// Past returns what another peer's Replay needs to reach our last confirmed frame.
 	Past() []byte
-	// Replay plays a Past of this match from its start, and gives each frame to each.
-	// It fails if that comes out differently here. It may precede Begin.
+	// Replay gives each frame of a Past of this match to each, with its Chain: all from
+	// the start, or only the last. It fails if they come out differently here. It may
+	// precede Begin.
 	Replay(past []byte, each func(rollback.Confirmed[S, I])) error
 	// Seal completes the recording after a desync, with some recent states, and returns it.
 	Seal(disputed []*S) (recording []byte)

@@ -1,7 +1,9 @@
 package party
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -36,9 +38,10 @@ type hub struct {
 
 func newHub(p *Party) *hub {
 	h := &hub{party: p, audience: audience{party: p}, revision: 1, urgent: 1, idleSince: p.now, lockUnknown: p.comeback.possible}
+	p.roster.Seats = cmp.Or(p.config.Seats, p.room.Machines)
 	if p.role&asPlayer != 0 {
 		p.roster.Format = p.config.Format
-		p.roster.add(p.self, true)
+		p.roster.add(p.self, &p.selection)
 	}
 	return h
 }
@@ -53,7 +56,7 @@ func (h *hub) changed(urgent bool) {
 func (h *hub) met(c *conn) error {
 	p := h.party
 	if c.person.Place == hostPlace && p.roster.Format == nil {
-		if err := p.rules.CheckFormat(c.hello.Format, p.room.Seats); err != nil {
+		if err := p.rules.CheckFormat(c.hello.Format, p.roster.Seats); err != nil {
 			return unplayable(err)
 		}
 		p.roster.Format = c.hello.Format
@@ -63,12 +66,16 @@ func (h *hub) met(c *conn) error {
 		m.Person, m.Selection.Ready = c.person, false
 		return nil
 	}
-	p.roster.add(c.person, c.plays()).Selection = protocol.Selection{After: p.roster.Matches, Selecting: c.plays()}
-	if c.plays() {
-		p.notify(Notice{Kind: PlayerCame, Text: p.who(c)})
-	} else {
+	if !c.plays() {
+		p.roster.add(c.person, nil)
 		p.detailf("A spectator came")
+		return nil
 	}
+	if c.hello.Couch.Players() > p.roster.freeSeats() {
+		return failure.New(failure.RoomFull, p.who(c), "%s wanted more seats than are free", p.who(c))
+	}
+	p.roster.add(c.person, &protocol.Selection{After: p.roster.Matches, Couch: c.hello.Couch, Selecting: true})
+	p.notify(Notice{Kind: PlayerCame, Text: p.who(c)})
 	return nil
 }
 
@@ -77,13 +84,14 @@ func (h *hub) lost(c *conn, why *failure.Failure) {
 	member, wasFull := c.known && p.roster.find(c.person) != nil, p.roster.Full
 	if member {
 		p.roster.remove(c.person.Place)
+		p.roster.assignSeats()
 		h.changed(c.plays())
 	}
 	switch {
 	case !c.plays() && member:
 		p.detailf("A spectator left")
 		return
-	case !c.plays():
+	case !c.plays(), why.Cause == failure.RoomFull && c.person.Place != hostPlace:
 		p.detailf("Turned away: %v", why)
 		return
 	case member:
@@ -122,17 +130,20 @@ func (h *hub) unlinked(why *failure.Failure) {
 
 func (h *hub) hear(from *conn, message protocol.Message) error {
 	p := h.party
+	if watching, ok := message.(*protocol.Watching); ok {
+		from.watching = from.shown != nil && from.shown.start.Number == watching.Match
+		return nil
+	}
 	selection, ok := message.(*protocol.Selection)
 	member := p.roster.find(from.person)
 	if !ok || member == nil {
 		return errOutOfTurn
 	}
-	if err := p.rules.CheckPick(selection.Pick); err != nil {
+	if err := p.checkPicks(selection.Picks); err != nil {
 		return err
 	}
 	// One from before the latest match crossed with its start, which settled it.
-	if selection.After >= p.roster.Matches && *selection != member.Selection {
-		member.Selection = *selection
+	if selection.After >= p.roster.Matches && p.roster.choose(member, *selection) {
 		h.changed(false)
 	}
 	return nil
@@ -144,12 +155,13 @@ func (h *hub) recover(theirs *protocol.Roster) {
 	p.roster.Matches = max(p.roster.Matches, theirs.Matches)
 	for _, m := range theirs.Members {
 		plays := m.Seat != protocol.NoSeat && p.roleAt(m.Place, false) == asPlayer
-		if plays && p.roster.at(m.Place) == nil && p.rules.CheckPick(m.Selection.Pick) == nil && p.expect(m.Person) {
+		fits := p.roster.at(m.Place) == nil && m.Players() <= p.roster.freeSeats()
+		if plays && fits && p.checkPicks(m.Selection.Picks) == nil && p.expect(m.Person) {
 			m.Selection.Ready = false
-			p.roster.add(m.Person, true).Selection = m.Selection
+			p.roster.add(m.Person, &m.Selection)
 		}
 	}
-	p.roster.Full = p.roster.Full || theirs.Full && p.roster.countPlayers() == p.room.Seats
+	p.roster.Full = p.roster.Full || theirs.Full && h.enoughPlayers()
 	h.changed(true)
 }
 
@@ -161,14 +173,20 @@ func (h *hub) matchEnding() {
 func (h *hub) update() {
 	p := h.party
 	h.updateMembers()
-	if p.match == nil && !p.comeback.awaitsMatch(p) {
+	// A host that could start alone first hears whether its guests are still in a match.
+	unbriefed := h.dropIn() && p.comeback.pending() && !slices.ContainsFunc(p.conns.list, (*conn).briefed)
+	if p.match == nil && !p.comeback.awaitsMatch(p) && !unbriefed {
 		h.gather()
 	}
 	if playing := p.match != nil || p.comeback.pending() && p.comeback.playing; playing != p.roster.Playing {
 		p.roster.Playing = playing
 		h.changed(true)
 	}
-	h.setLocked(p.roster.Full || p.match != nil)
+	if h.dropIn() {
+		h.setLocked(p.roster.freeSeats() == 0)
+	} else {
+		h.setLocked(p.roster.Full || p.match != nil)
+	}
 	h.sendRosters()
 	h.audience.update()
 }
@@ -192,8 +210,7 @@ func (h *hub) updateMembers() {
 		c := p.conns.to(m.Person)
 		if c == nil {
 			p.refreshSelection()
-			if m.Selection != p.selection {
-				m.Selection = p.selection
+			if p.roster.choose(m, p.selection) {
 				h.changed(false)
 			}
 			continue
@@ -210,7 +227,14 @@ func (h *hub) updateMembers() {
 	}
 }
 
-// allHere reports whether every seat has a player who is measured and answering.
+func (h *hub) dropIn() bool { return h.party.config.MinPlayers > 0 }
+
+func (h *hub) enoughPlayers() bool {
+	r := &h.party.roster
+	return r.Seats-r.freeSeats() >= cmp.Or(h.party.config.MinPlayers, r.Seats)
+}
+
+// allHere reports whether there are enough players, each measured and answering.
 func (h *hub) allHere() bool {
 	p := h.party
 	for m := range p.roster.players {
@@ -218,7 +242,7 @@ func (h *hub) allHere() bool {
 			return false
 		}
 	}
-	return p.roster.countPlayers() == p.room.Seats
+	return h.enoughPlayers()
 }
 
 // gather fills the room, and starts a match when everyone is ready.
@@ -226,6 +250,10 @@ func (h *hub) gather() {
 	p := h.party
 	if p.role == asHub {
 		h.closeIfUnused()
+	}
+	if p.roster.Full && !h.enoughPlayers() { // A couch has shrunk.
+		p.roster.Full = false
+		h.changed(true)
 	}
 	if !h.allHere() {
 		h.unlinkedSince = time.Time{}
@@ -273,11 +301,13 @@ func (h *hub) awaitLink(earlier, later *protocol.Member) {
 
 func (h *hub) startMatch() {
 	p := h.party
-	start := &protocol.Start{Number: p.roster.Matches + 1, Format: p.roster.Format, Limit: p.config.Frames}
-	var picks []uint64
-	for seat := range p.room.Seats {
-		m := p.roster.inSeat(seat)
-		start.Seats, picks = append(start.Seats, m.Person), append(picks, m.Selection.Pick)
+	start := &protocol.Start{Number: p.roster.Matches + 1, Format: p.roster.Format, Limit: p.config.Frames, DropIn: h.dropIn()}
+	start.Seats = make(protocol.Seats, p.roster.Seats)
+	picks := make([]uint16, p.roster.Seats)
+	for m := range p.roster.players {
+		for local := range m.Players() {
+			start.Seats[m.Seat+local], picks[m.Seat+local] = m.Person, m.Selection.Picks.Of(local)
+		}
 		m.Selection.After, m.Selection.Ready, m.Selection.Selecting = start.Number, false, false
 		c := p.conns.to(m.Person)
 		if c == nil {
@@ -295,7 +325,7 @@ func (h *hub) startMatch() {
 		p.EndAfterMatch(failure.Of(errors.Join(errors.New("the match could not start"), err)))
 		return
 	}
-	for _, person := range start.Seats {
+	for _, person := range start.Seats.People {
 		if c := p.conns.to(person); c != nil {
 			c.send(p.now, start)
 		}

@@ -58,7 +58,7 @@ func (p *Party) linkUp(e *Event) {
 	c.attach(p.now, e)
 	c.send(p.now, &protocol.Hello{
 		Versions: p.config.Versions, Content: p.config.Content, Format: p.config.Format,
-		Identity: p.self.Identity, Run: p.self.Run, Name: p.self.Name,
+		Identity: p.self.Identity, Run: p.self.Run, Name: p.self.Name, Couch: p.selection.Couch,
 		Frames: p.config.Frames, Timeout: p.config.Timeout, Playing: p.match != nil,
 	})
 }

@@ -1,7 +1,9 @@
 package party
 
 import (
+	"bytes"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -29,29 +31,29 @@ type driver interface {
 
 // drivers makes them, which keeps the game's types out of the rest of the party.
 type drivers interface {
-	play(start *protocol.Start, seat int, past *past) (driver, error)
-	watch(view *protocol.View) (driver, error)
+	play(start *protocol.Start, past *past) (driver, error)
+	watch(view *protocol.View, state []byte) (driver, error)
 }
 
-type gameDrivers[S any, I rollback.Input] struct {
+type gameDrivers[S any, I comparable] struct {
 	party *Party
 	game  Game[S, I]
 }
 
-func (d gameDrivers[S, I]) prepare(start *protocol.Start, role Role, seat int) (b base[S, I], err error) {
-	b = base[S, I]{party: d.party, start: start, seat: seat, origin: d.party.now}
-	b.game, b.opening, err = d.game.NewMatch(start, role, seat)
+func (d gameDrivers[S, I]) prepare(start *protocol.Start, role Role) (b base[S, I], err error) {
+	b = base[S, I]{party: d.party, start: start, origin: d.party.now}
+	b.game, b.opening, err = d.game.NewMatch(start, role, start.Seats.Of(d.party.self))
 	return b, err
 }
 
-func (d gameDrivers[S, I]) play(start *protocol.Start, seat int, past *past) (driver, error) {
+func (d gameDrivers[S, I]) play(start *protocol.Start, past *past) (driver, error) {
 	role := Peer
 	if d.party.role == asHub {
 		role = Referee
 	} else if d.party.refereed() {
 		role = Client
 	}
-	switch b, err := d.prepare(start, role, seat); {
+	switch b, err := d.prepare(start, role); {
 	case err != nil:
 		return nil, err
 	case role == Referee:
@@ -63,24 +65,23 @@ func (d gameDrivers[S, I]) play(start *protocol.Start, seat int, past *past) (dr
 	}
 }
 
-func (d gameDrivers[S, I]) watch(view *protocol.View) (driver, error) {
-	b, err := d.prepare(&view.Start, Spectator, protocol.NoSeat)
+func (d gameDrivers[S, I]) watch(view *protocol.View, state []byte) (driver, error) {
+	b, err := d.prepare(&view.Start, Spectator)
 	if err != nil {
 		return nil, err
 	}
-	return newSpectator(b, view)
+	return newSpectator(b, view, state)
 }
 
 // base is what every driver has, and does unless it says otherwise.
-type base[S any, I rollback.Input] struct {
+type base[S any, I comparable] struct {
 	party   *Party
 	game    Match[S, I]
 	opening Opening[S, I]
 	start   *protocol.Start
-	seat    int
 	origin  time.Time // rollback's time 0
-	held    bool      // our last input was not taken
-	resting bool      // the last confirmed frame was
+	local   localInputs[I]
+	resting bool // the last confirmed frame was
 }
 
 func (*base[S, I]) receive(*conn, []byte, time.Duration) {}
@@ -90,8 +91,61 @@ func (*base[S, I]) canForward(*conn) bool                { return false }
 
 func (b *base[S, I]) clock() time.Duration { return b.party.now.Sub(b.origin) }
 
-// slots counts rollback's players under a referee, who plays the bots too.
+// seat returns our first.
+func (b *base[S, I]) seat() int { return b.start.Seats.First(b.party.self) }
+
+// slots counts rollback's players: the seats, and then the bots.
 func (b *base[S, I]) slots() int { return len(b.start.Seats) + len(b.opening.Bots) }
+
+// slotsOf returns those that a person's machine plays.
+func (b *base[S, I]) slotsOf(person protocol.Person) []int {
+	slots := b.start.Seats.Of(person)
+	for bot := range b.opening.Bots {
+		if !b.party.refereed() && b.start.Seats[bot%len(b.start.Seats)].Is(person) {
+			slots = append(slots, len(b.start.Seats)+bot)
+		}
+	}
+	return slots
+}
+
+// machines returns the slots of each.
+func (b *base[S, I]) machines() (slots [][]int) {
+	for _, person := range b.start.Seats.People {
+		slots = append(slots, b.slotsOf(person))
+	}
+	return slots
+}
+
+// localInputs is what this machine puts into a tick, for each of its slots.
+type localInputs[I comparable] struct {
+	slots  []int
+	inputs []I
+	held   []bool // the last was not taken
+}
+
+func newLocalInputs[I comparable](slots []int) localInputs[I] {
+	return localInputs[I]{slots, make([]I, len(slots)), make([]bool, len(slots))}
+}
+
+// inputs asks a bot once for each frame, however long its answer has to wait.
+func (b *base[S, I]) inputs(state *S) []I {
+	for i, slot := range b.local.slots {
+		if bot := slot - len(b.start.Seats); bot < 0 {
+			b.local.inputs[i] = b.game.Input(i, state, b.local.held[i])
+		} else if !b.local.held[i] {
+			b.local.inputs[i] = b.opening.Bots[bot](state)
+		}
+	}
+	return b.local.inputs
+}
+
+// took notes which were taken, and reports that of the first player. All have one delay.
+func (l *localInputs[I]) took(taken []bool) bool {
+	for i := range l.held {
+		l.held[i] = !taken[i]
+	}
+	return taken[0]
+}
 
 // connOf returns the connection to a seat's player, or nil.
 func (b *base[S, I]) connOf(seat int) *conn { return b.party.conns.to(b.start.Seats[seat]) }
@@ -121,33 +175,31 @@ func (b *base[S, I]) end(outcome Outcome, frame int) {
 	b.party.finish(frame)
 }
 
-// seatOf returns a person's seat in a match, or protocol.NoSeat.
-func seatOf(start *protocol.Start, person protocol.Person) int {
-	for seat, seated := range start.Seats {
-		if seated.Place == person.Place && seated.Identity == person.Identity {
-			return seat
-		}
-	}
-	return protocol.NoSeat
-}
-
 // checkStart refuses a match that this room would not play.
 func (p *Party) checkStart(start *protocol.Start) error {
-	if len(start.Seats) != p.room.Seats {
+	if err := p.checkSeats(start.Seats, start.DropIn); err != nil {
+		return err
+	}
+	return p.rules.CheckFormat(start.Format, len(start.Seats))
+}
+
+func (p *Party) checkSeats(seats protocol.Seats, dropIn bool) error {
+	unfit := func(person protocol.Person) bool {
+		if person.Nobody() {
+			return !dropIn
+		}
+		return p.roleAt(person.Place, false)&asPlayer == 0
+	}
+	if p.roster.Seats != 0 && len(seats) != p.roster.Seats || dropIn && p.refereed() || slices.ContainsFunc(seats, unfit) {
 		return errors.New("it does not suit the room")
 	}
-	for _, person := range start.Seats {
-		if p.roleAt(person.Place, false)&asPlayer == 0 {
-			return errors.New("it does not suit the room")
-		}
-	}
-	return p.rules.CheckFormat(start.Format, p.room.Seats)
+	return nil
 }
 
 func (p *Party) hearStart(_ *conn, start *protocol.Start) error {
 	// Ready is not asked for: taking it back may have crossed with this message.
 	again := p.comeback.possible && p.refereed()
-	if p.match != nil || seatOf(start, p.self) == protocol.NoSeat || start.Number != p.roster.Matches+1 && !again {
+	if p.match != nil || start.Seats.First(p.self) == protocol.NoSeat || start.Number != p.roster.Matches+1 && !again {
 		return errOutOfTurn
 	}
 	return unplayable(p.begin(start, nil))
@@ -158,7 +210,7 @@ func (p *Party) begin(start *protocol.Start, past *past) error {
 	if err := p.checkStart(start); err != nil {
 		return err
 	}
-	match, err := p.drivers.play(start, seatOf(start, p.self), past)
+	match, err := p.drivers.play(start, past)
 	if err != nil {
 		return err
 	}
@@ -166,23 +218,37 @@ func (p *Party) begin(start *protocol.Start, past *past) error {
 	return nil
 }
 
+// hearView waits for the state, which follows.
 func (p *Party) hearView(from *conn, view *protocol.View) error {
+	if p.role != asSpectator && (!view.Start.DropIn || view.Start.Seats.First(p.self) != protocol.NoSeat) {
+		return errOutOfTurn
+	}
+	from.view, from.past = view, protocol.Transfer{}
+	return unplayable(p.checkStart(&view.Start))
+}
+
+// watch shows a match from a state. A player says so, since they can now drop in.
+func (p *Party) watch(hub *conn, view *protocol.View, state []byte) error {
+	if p.role == asPlayer {
+		defer hub.send(p.now, &protocol.Watching{Match: view.Start.Number})
+	}
 	// If it is the match being watched, the host's game has started again.
-	if p.match != nil && p.last.Number == view.Start.Number {
-		return p.match.hear(from, view)
+	if watched, ok := p.match.(skipper); ok && p.last.Number == view.Start.Number && bytes.Equal(p.last.Setup, view.Start.Setup) {
+		return watched.skipTo(view, state)
 	}
 	if p.match != nil {
 		p.match.stop(cutShort())
 	}
-	if err := p.checkStart(&view.Start); err != nil {
-		return unplayable(err)
+	match, err := p.drivers.watch(view, state)
+	if err == nil {
+		p.install(match, &view.Start)
 	}
-	match, err := p.drivers.watch(view)
-	if err != nil {
-		return unplayable(err)
-	}
-	p.install(match, &view.Start)
-	return nil
+	return err
+}
+
+// skipper is the driver of a match that is only watched.
+type skipper interface {
+	skipTo(view *protocol.View, state []byte) error
 }
 
 func (p *Party) install(match driver, start *protocol.Start) {
@@ -190,7 +256,8 @@ func (p *Party) install(match driver, start *protocol.Start) {
 	if p.roster.Matches != start.Number {
 		p.roster.Matches, p.roster.Replay = start.Number, ""
 	}
-	p.roster.Format, p.roster.Playing = start.Format, p.roster.Playing || p.role&asHub == 0
+	p.roster.Format, p.roster.Seats = start.Format, len(start.Seats)
+	p.roster.Playing = p.roster.Playing || p.role&asHub == 0
 	p.selection.Selecting, p.selection.Ready, p.selection.NoRoute = false, false, false
 	for _, c := range p.conns.list {
 		c.briefing = briefing{}

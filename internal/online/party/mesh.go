@@ -12,11 +12,13 @@ import (
 )
 
 // mesh drives a match in which every player is linked to every other.
-type mesh[S any, I rollback.Input] struct {
+type mesh[S any, I comparable] struct {
 	base[S, I]
 	*rollback.Session[S, I]
-	peers   [protocol.MaxSeats]peer // by seat
+	peers   [protocol.MaxSeats]peer // by first seat
+	vacated [protocol.MaxSeats]bool // seen empty since anyone was last in it
 	epoch   uint16
+	joining bool // we are dropping in
 	history *desync.History[S]
 	dispute *dispute[S] // nil unless there has been a desync
 
@@ -28,9 +30,10 @@ type mesh[S any, I rollback.Input] struct {
 	doneElsewhere bool
 }
 
-// peer is another seat of a mesh.
+// peer is another machine of a mesh.
 type peer struct {
 	in        bool         // it is still in the match
+	arriving  bool         // it is dropping in, and the match does not wait for it yet
 	run       protocol.Run // that has it now
 	droppedUs bool         // it has said that it goes on without us
 	heard     bool         // a packet of that run has come
@@ -39,41 +42,57 @@ type peer struct {
 	refused   bool // the log has said that it sent a bad packet
 }
 
-func newMesh[S any, I rollback.Input](b base[S, I], past *past) (driver, error) {
+// meshOf returns a mesh that still lacks its session, and most of that session's configuration.
+func meshOf[S any, I comparable](b base[S, I], epoch uint16) (*mesh[S, I], rollback.SessionConfig[S, I]) {
 	p := b.party
-	m := &mesh[S, I]{base: b, epoch: b.start.Epoch(), history: desync.NewHistory(b.game.Copy)}
-	config := rollback.SessionConfig[S, I]{
-		Players: len(b.start.Seats), Local: b.seat, Delay: b.start.Delay, DroppedInput: b.opening.DroppedInput,
+	m := &mesh[S, I]{base: b, epoch: epoch, history: desync.NewHistory(b.game.Copy)}
+	m.local = newLocalInputs[I](b.slotsOf(p.self))
+	delay := b.start.Delay
+	for _, person := range b.start.Seats.People {
+		// The host has not measured the links between its guests.
+		if c := p.conns.to(person); c != nil {
+			delay = max(delay, c.delay())
+		}
+	}
+	return m, rollback.SessionConfig[S, I]{
+		Players: b.slots(), Peers: b.machines(), Local: b.seat(), Epoch: epoch, Delay: b.delay(delay), DroppedInput: b.opening.DroppedInput,
 		FrameTime: p.config.FrameTime, Timeout: p.config.Timeout, OnConfirm: m.confirmed,
 	}
-	for seat, person := range b.start.Seats {
-		if seat == b.seat || past != nil && !past.present[seat] || !p.expect(person) {
-			continue
-		}
-		// The host has not measured the links between its guests.
-		config.Delay = max(config.Delay, m.connOf(seat).delay())
-		m.peers[seat] = peer{in: true, run: person.Run, route: m.connOf(seat).route}
+}
+
+func (m *mesh[S, I]) openSession(state *S, config rollback.SessionConfig[S, I]) (err error) {
+	m.Session, err = rollback.NewSession(m.game, state, config)
+	if err == nil && m.start.Limit > 0 {
+		m.EndAt(m.start.Limit)
 	}
-	config.Delay = m.delay(config.Delay)
+	return err
+}
+
+func newMesh[S any, I comparable](b base[S, I], past *past) (driver, error) {
+	p, epoch := b.party, b.start.Epoch()
+	if past != nil {
+		epoch = p.self.Run.Epoch()
+	}
+	m, config := meshOf(b, epoch)
+	for seat, person := range b.start.Seats.People {
+		if seat != b.seat() && (past == nil || past.present[seat]) && p.expect(person) {
+			m.peers[seat] = peer{in: true, run: person.Run, route: m.connOf(seat).route}
+		}
+	}
 	state := b.opening.State
 	if past != nil {
 		var err error
 		if state, config.Start, err = m.checkPast(past); err != nil {
 			return nil, err
 		}
-		m.epoch, m.running, config.Resume = p.self.Run.Epoch(), true, true
+		m.running, config.Resume = true, true
 	}
-	config.Epoch = m.epoch
-	var err error
-	if m.Session, err = rollback.NewSession(b.game, state, config); err != nil {
+	if err := m.openSession(state, config); err != nil {
 		return nil, err
 	}
 	b.game.Begin(m, b.opening.State)
-	if b.start.Limit > 0 {
-		m.EndAt(b.start.Limit)
-	}
-	for seat := range b.start.Seats {
-		if !m.peers[seat].in {
+	for seat := range b.start.Seats.People {
+		if seat != b.seat() && !m.peers[seat].in {
 			m.Drop(seat)
 		}
 	}
@@ -106,7 +125,7 @@ func (m *mesh[S, I]) countOthers() (n int) {
 
 // seatIn returns the seat of a connection's player, if they are still in the match.
 func (m *mesh[S, I]) seatIn(c *conn) (seat int, in bool) {
-	seat = seatOf(m.start, c.person)
+	seat = m.start.Seats.First(c.person)
 	return seat, seat != protocol.NoSeat && m.peers[seat].in
 }
 
@@ -125,7 +144,7 @@ func (m *mesh[S, I]) patience() time.Duration { return 2 * m.party.config.Timeou
 
 func (m *mesh[S, I]) receive(from *conn, packet []byte, waited time.Duration) {
 	seat, in := m.seatIn(from)
-	if !in {
+	if !in && !m.isArriving(seat) {
 		return
 	}
 	switch peer, err := &m.peers[seat], m.Receive(m.clock()-waited, seat, packet); {
@@ -155,10 +174,9 @@ func (m *mesh[S, I]) tick() (taken bool) {
 		m.readyAt = m.party.now
 	}
 	m.running = m.running || m.due()
-	if m.running && status == rollback.StatusPlaying {
-		var packets []rollback.Packet
-		packets, taken = m.Tick(m.clock(), m.game.Input(m.State(), m.held))
-		m.held = !taken
+	if m.running && (status == rollback.StatusPlaying || status == rollback.StatusJoining) {
+		packets, each := m.TickAll(m.clock(), m.inputs(m.State()))
+		taken = m.local.took(each)
 		m.send(packets)
 	} else {
 		m.send(m.Poll(m.clock()))
@@ -203,6 +221,8 @@ func (m *mesh[S, I]) update() {
 		m.send(m.Poll(m.clock()))
 	}
 	switch status := m.Status(); {
+	case m.joining:
+		m.updateJoining()
 	case m.dispute != nil || status == rollback.StatusDesynced:
 		m.settleDispute()
 	case status == rollback.StatusDropped:
@@ -222,6 +242,9 @@ func (m *mesh[S, I]) update() {
 				return
 			}
 			m.follow(seat, c)
+		}
+		if m.start.DropIn {
+			m.updateSeats()
 		}
 	}
 }
@@ -256,13 +279,17 @@ func (m *mesh[S, I]) canForward(c *conn) bool {
 }
 
 func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
-	seat, in := m.seatIn(c)
-	if !in {
-		return
-	}
-	m.drop(seat)
-	if m.countOthers() == 0 {
+	switch seat, in := m.seatIn(c); {
+	case m.joining && c.role&asHub != 0:
 		m.stop(why)
+	case m.isArriving(seat):
+		m.turnAway(seat)
+	case in:
+		m.drop(seat)
+		// Only a host goes on alone, since nobody could drop in on anyone else.
+		if m.countOthers() == 0 && (!m.start.DropIn || m.party.role&asHub == 0) {
+			m.stop(why)
+		}
 	}
 }
 
@@ -276,7 +303,13 @@ func (m *mesh[S, I]) drop(seat int) {
 }
 
 func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
+	if seating, ok := message.(*protocol.Seating); ok {
+		return m.hearSeating(seating)
+	}
 	seat, in := m.seatIn(from)
+	if gone, ok := message.(*protocol.Gone); ok && m.isArriving(seat) && *gone == (protocol.Gone{Match: m.start.Number, Seat: seat}) {
+		m.turnAway(seat)
+	}
 	if !in {
 		return nil
 	}
@@ -294,7 +327,7 @@ func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
 	case gone.Seat == seat:
 		from.byPackets = false
 		m.lose(from, failure.New(failure.Lost, who, "%s came back too late", who))
-	case gone.Seat == m.seat:
+	case gone.Seat == m.seat():
 		m.peers[seat].droppedUs = true
 	}
 	return nil
@@ -307,7 +340,7 @@ func (m *mesh[S, I]) stop(why *failure.Failure) {
 		outcome.Desync = m.evidence()
 	case status != rollback.StatusEnding && status != rollback.StatusDone:
 		outcome.Failure = why
-	case status == rollback.StatusEnding && len(m.start.Seats) > 2 && !m.doneElsewhere && why != nil && why.Cause != failure.Left:
+	case status == rollback.StatusEnding && len(m.machines()) > 2 && !m.doneElsewhere && why != nil && why.Cause != failure.Left:
 		// The others may have played the last frames without us, to another result.
 		outcome.Failure = why
 	}
@@ -318,7 +351,7 @@ func (m *mesh[S, I]) stop(why *failure.Failure) {
 func (m *mesh[S, I]) Stats() Stats {
 	s := Stats{Stats: m.Session.Stats(), Ahead: m.Frame() - m.ConfirmedFrame()}
 	s.Silence.Remaining = m.party.config.Timeout
-	for seat := range m.start.Seats {
+	for seat := range m.start.Seats.People {
 		link, c := m.PeerStats(seat), m.connOf(seat)
 		if c != nil && link.RTT == 0 {
 			link.RTT, link.Jitter = c.roundTrip()

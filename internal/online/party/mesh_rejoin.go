@@ -20,24 +20,22 @@ func (m *mesh[S, I]) readmit(seat int, c *conn) {
 	}
 	m.peers[seat] = peer{in: true, run: c.person.Run, returned: true}
 	at, _ := m.Checkpoint()
-	resume := &protocol.Resume{Roster: p.roster.Roster, Match: m.start, Left: at.DroppedAt}
-	for other := range m.start.Seats {
-		resume.Present[other] = other == m.seat || m.peers[other].in
+	resume := &protocol.Resume{Roster: p.roster.Roster, Match: m.start, Frame: at.Frame, Left: at.DroppedAt, Seating: at.Seating}
+	for other := range m.start.Seats.People {
+		resume.Present[other] = other == m.seat() || m.peers[other].in
 	}
 	c.send(p.now, resume)
-	for _, piece := range protocol.Pieces(m.start.Number, m.game.Past()) {
-		c.send(p.now, &protocol.Past{Piece: piece})
-	}
+	c.sendPast(p.now, m.start.Number, m.game.Past())
 	p.progressf("The game of %s has started again", p.who(c))
 }
 
 // checkPast plays the past through before any of it is recorded, so that a false
 // one cannot cost us the true one on disk. It returns where that leaves the match.
 func (m *mesh[S, I]) checkPast(past *past) (*S, rollback.Checkpoint, error) {
-	state, at := new(S), rollback.Checkpoint{DroppedAt: past.left}
+	state, at := new(S), rollback.Checkpoint{DroppedAt: past.from.Left, Seating: past.from.Seating}
 	m.game.Copy(state, m.opening.State)
 	err := m.game.Replay(past.recording, func(frame rollback.Confirmed[S, I]) {
-		at.Frame, at.Chain = frame.Frame, rollback.ChainChecksum(at.Chain, frame.Checksum)
+		at.Frame, at.Chain = frame.Frame, frame.Chain
 		m.game.Copy(state, frame.State)
 	})
 	return state, at, err
@@ -51,7 +49,7 @@ func (m *mesh[S, I]) rejoin(past *past) {
 		crashedToo := c.resume == nil || c.resume.Match == nil
 		m.peers[seat].run, m.peers[seat].returned = c.person.Run, crashedToo
 		// Each of us has a new epoch, so our link takes that of the later seat.
-		if crashedToo && seat > m.seat {
+		if crashedToo && seat > m.seat() {
 			_ = m.Readmit(seat, c.person.Run.Epoch()) // it is in the match
 		}
 	}

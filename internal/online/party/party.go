@@ -53,7 +53,12 @@ type Config struct {
 	// Format is what the room plays, if we turn out to be its host.
 	Format json.RawMessage
 	Name   string
-	Pick   uint64
+	// Seats is how many the host's matches have. The default is one for each machine.
+	Seats int
+	// MinPlayers, if set, is how many of those a match needs. The rest can be taken in mid-match.
+	MinPlayers int
+	Couch      protocol.Couch
+	Picks      protocol.Picks
 	// Frames, if positive, ends each match for everyone at that frame.
 	Frames int
 	// Delay is the input delay. If it is nil that follows the round trip.
@@ -73,7 +78,7 @@ type Room struct {
 	Identity protocol.Identity
 	Place    int
 	Hub      int // its place
-	Seats    int
+	Machines int // that can play
 	Spectate bool
 }
 
@@ -124,11 +129,11 @@ type side interface {
 }
 
 // New returns a party that is Connecting.
-func New[S any, I rollback.Input](game Game[S, I], config Config) *Party {
+func New[S any, I comparable](game Game[S, I], config Config) *Party {
 	config.Name = plaintext.Clean(config.Name, plaintext.MaxPlayerName)
 	config.Timeout = cmp.Or(config.Timeout, rollback.DefaultTimeout)
 	config.FrameTime = cmp.Or(config.FrameTime, rollback.DefaultFrameTime)
-	p := &Party{config: config, rules: game, selection: protocol.Selection{Pick: config.Pick, Selecting: true}}
+	p := &Party{config: config, rules: game, selection: protocol.Selection{Couch: config.Couch, Picks: config.Picks, Selecting: true}}
 	p.conns.outbox = newOutbox()
 	p.drivers = gameDrivers[S, I]{p, game}
 	return p
@@ -154,10 +159,20 @@ func (p *Party) roleAt(place int, spectator bool) (r role) {
 	}
 	if spectator {
 		r |= asSpectator
-	} else if place < p.room.Seats {
+	} else if place < p.room.Machines {
 		r |= asPlayer
 	}
 	return r
+}
+
+// checkPicks refuses those of another game, or of one that crashed.
+func (p *Party) checkPicks(picks protocol.Picks) error {
+	for local := range protocol.MaxCouch {
+		if err := p.rules.CheckPick(picks.Of(local)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Party) refereed() bool { return p.room.Hub != hostPlace }

@@ -20,23 +20,23 @@ import (
 
 // adding is a game in which each player adds their pick to a total on every frame, up to 1,000.
 type adding struct {
-	picks []uint64
-	seat  int
+	picks []uint16
+	ours  []int
 	live  party.Live[uint64]
 	ended *party.Outcome
 }
 
 func (*adding) Differences(json.RawMessage) string     { return "" }
 func (*adding) CheckFormat(json.RawMessage, int) error { return nil }
-func (*adding) CheckPick(uint64) error                 { return nil }
+func (*adding) CheckPick(uint16) error                 { return nil }
 
-func (*adding) Setup(_ json.RawMessage, picks []uint64, _ uint32) json.RawMessage {
+func (*adding) Setup(_ json.RawMessage, picks []uint16, _ uint32) json.RawMessage {
 	setup, _ := json.Marshal(picks)
 	return setup
 }
 
-func (a *adding) NewMatch(start *protocol.Start, _ party.Role, seat int) (party.Match[uint64, uint8], party.Opening[uint64, uint8], error) {
-	a.seat, a.ended = seat, nil
+func (a *adding) NewMatch(start *protocol.Start, _ party.Role, ours []int) (party.Match[uint64, uint8], party.Opening[uint64, uint8], error) {
+	a.ours, a.ended = ours, nil
 	return a, party.Opening[uint64, uint8]{State: new(uint64)}, json.Unmarshal(start.Setup, &a.picks)
 }
 
@@ -58,7 +58,8 @@ func (*adding) Copy(dst, src *uint64)         { *dst = *src }
 func (*adding) Checksum(total *uint64) uint64 { return *total }
 
 func (a *adding) Begin(live party.Live[uint64], _ *uint64)           { a.live = live }
-func (a *adding) Input(*uint64, bool) uint8                          { return uint8(a.picks[a.seat]) }
+func (a *adding) Input(local int, _ *uint64, _ bool) uint8           { return uint8(a.picks[a.ours[local]]) }
+func (a *adding) Drive(live party.Live[uint64])                      { a.live = live }
 func (*adding) Confirm(frame rollback.Confirmed[uint64, uint8]) bool { return *frame.State >= 1000 }
 func (*adding) Resting(*uint64) bool                                 { return false }
 func (*adding) Skip(rollback.Resync[uint64])                         {}
@@ -85,11 +86,11 @@ type member struct {
 	events []party.Event
 }
 
-func (r *room) enter(place int, pick uint64, linkedTo ...*member) *member {
+func (r *room) enter(place int, pick protocol.Picks, linkedTo ...*member) *member {
 	m := &member{place: place}
-	m.Party = party.New(&m.game, party.Config{Format: json.RawMessage(`{}`), Pick: pick, Random: rand.New(rand.NewPCG(1, uint64(place)))})
+	m.Party = party.New(&m.game, party.Config{Format: json.RawMessage(`{}`), Picks: pick, Random: rand.New(rand.NewPCG(1, uint64(place)))})
 	spectator := func(place int) bool { return place >= r.seats && place != r.hub }
-	m.Enter(r.now, party.Room{Identity: protocol.Identity(100 + place), Place: place, Hub: r.hub, Seats: r.seats, Spectate: spectator(place)})
+	m.Enter(r.now, party.Room{Identity: protocol.Identity(100 + place), Place: place, Hub: r.hub, Machines: r.seats, Spectate: spectator(place)})
 	for _, other := range linkedTo {
 		m.events = append(m.events, party.Event{Kind: party.LinkUp, Link: party.LinkID(other.place), Place: other.place})
 		other.events = append(other.events, party.Event{Kind: party.LinkUp, Link: party.LinkID(place), Place: place, Spectator: spectator(place)})
@@ -158,6 +159,7 @@ func TestTheLaterOfTwoGuestsWhoCannotLinkIsTurnedAway(t *testing.T) {
 	later := r.enter(1, 1, host)
 	r.run(15 * time.Second)
 	r.want(party.Greeting, host, earlier, later)
+	earlier.events = append(earlier.events, party.Event{Kind: party.RoomError, Err: neterror.ErrNoRoute})
 	r.run(time.Minute)
 	r.want(party.Waiting, host, earlier)
 	for _, why := range []*failure.Failure{later.Failure(), host.News(), earlier.News()} {

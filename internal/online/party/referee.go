@@ -12,25 +12,25 @@ import (
 const startWait = 10 * time.Second
 
 // referee drives the server's side of a refereed match.
-type referee[S any, I rollback.Input] struct {
+type referee[S any, I comparable] struct {
 	base[S, I]
 	*rollback.Referee[S, I]
-	runs    [protocol.MaxSeats]protocol.Run // by seat; 0 once it has left
+	runs    [protocol.MaxSeats]protocol.Run // by first seat; 0 once it has left
 	running bool
 	endedAt time.Time // of the last frame
 }
 
-func newReferee[S any, I rollback.Input](b base[S, I]) (driver, error) {
+func newReferee[S any, I comparable](b base[S, I]) (driver, error) {
 	r := &referee[S, I]{base: b}
 	var err error
 	r.Referee, err = rollback.NewReferee(b.game, b.opening.State, rollback.RefereeConfig[S, I]{
-		Players: b.slots(), Epoch: b.start.Epoch(), DroppedInput: b.opening.DroppedInput, CleanInput: b.opening.CleanInput,
+		Players: b.slots(), Peers: b.machines(), Epoch: b.start.Epoch(), DroppedInput: b.opening.DroppedInput, CleanInput: b.opening.CleanInput,
 		Bots: append(make([]func(*S) I, len(b.start.Seats)), b.opening.Bots...), OnConfirm: r.confirmed,
 	})
 	if err != nil {
 		return nil, err
 	}
-	for seat, person := range b.start.Seats {
+	for seat, person := range b.start.Seats.People {
 		r.runs[seat] = person.Run
 	}
 	b.game.Begin(r, b.opening.State)
@@ -45,7 +45,7 @@ func (r *referee[S, I]) confirmed(frame rollback.Confirmed[S, I]) {
 }
 
 func (r *referee[S, I]) receive(from *conn, packet []byte, waited time.Duration) {
-	if seat := seatOf(r.start, from.person); seat != protocol.NoSeat && r.Receive(r.clock()-waited, seat, packet) == nil {
+	if seat := r.start.Seats.First(from.person); seat != protocol.NoSeat && r.Receive(r.clock()-waited, seat, packet) == nil {
 		from.heardAt = r.party.now
 	}
 }
@@ -71,7 +71,7 @@ func (r *referee[S, I]) tick() bool {
 
 func (r *referee[S, I]) update() {
 	p := r.party
-	for seat := range r.start.Seats {
+	for seat := range r.start.Seats.People {
 		c := r.connOf(seat)
 		if c != nil && c.is(greeted) && r.runs[seat] != 0 && r.runs[seat] != c.person.Run && r.Readmit(seat, c.person.Run.Epoch()) == nil {
 			r.runs[seat] = c.person.Run
@@ -85,7 +85,7 @@ func (r *referee[S, I]) update() {
 }
 
 func (r *referee[S, I]) lose(c *conn, _ *failure.Failure) {
-	if seat := seatOf(r.start, c.person); seat != protocol.NoSeat {
+	if seat := r.start.Seats.First(c.person); seat != protocol.NoSeat {
 		r.runs[seat] = 0
 		r.Drop(seat)
 	}

@@ -30,8 +30,8 @@ func (r *roster) find(person protocol.Person) *protocol.Member {
 // inSeat returns the member who has a seat in the next match, or nil.
 func (r *roster) inSeat(seat int) *protocol.Member {
 	for i := range r.Members {
-		if r.Members[i].Seat == seat {
-			return &r.Members[i]
+		if m := &r.Members[i]; m.Seat <= seat && seat < m.Seat+m.Players() {
+			return m
 		}
 	}
 	return nil
@@ -46,25 +46,66 @@ func (r *roster) players(yield func(*protocol.Member) bool) {
 	}
 }
 
-func (r *roster) countPlayers() (n int) {
+// countMachines counts the members who have seats.
+func (r *roster) countMachines() (n int) {
 	for range r.players {
 		n++
 	}
 	return n
 }
 
-// add lets a person in. A player takes the seat of their place, and the rest watch.
-func (r *roster) add(person protocol.Person, plays bool) *protocol.Member {
+func (r *roster) freeSeats() int {
+	free := r.Seats
+	for m := range r.players {
+		free -= m.Players()
+	}
+	return free
+}
+
+// add lets a person in, to play if there is a selection and otherwise to watch.
+func (r *roster) add(person protocol.Person, selection *protocol.Selection) {
 	m := protocol.Member{Person: person, Seat: protocol.NoSeat}
-	if plays {
-		m.Seat = person.Place
+	if selection != nil {
+		m.Seat, m.Selection = 0, *selection
 	}
 	r.Members = append(r.Members, m)
-	return &r.Members[len(r.Members)-1]
+	r.assignSeats()
 }
 
 func (r *roster) remove(place int) {
 	r.Members = slices.DeleteFunc(r.Members, func(m protocol.Member) bool { return m.Place == place })
+}
+
+// assignSeats deals them out in the order of places. An empty place keeps one if it
+// can, so that without couches a seat is its player's place.
+func (r *roster) assignSeats() {
+	next, free := 0, r.freeSeats()
+	for place := range protocol.MaxMachines {
+		if m := r.at(place); m != nil && m.Seat != protocol.NoSeat {
+			m.Seat = next
+			next += m.Players()
+		} else if free > 0 {
+			next, free = next+1, free-1
+		}
+	}
+}
+
+// choose takes a member's selection, and reports whether it has changed. Their
+// couch grows only into free seats.
+func (r *roster) choose(m *protocol.Member, selection protocol.Selection) bool {
+	if r.Playing || selection.Couch.Players()-m.Players() > r.freeSeats() {
+		selection.Couch = m.Selection.Couch
+	}
+	if selection == m.Selection {
+		return false
+	}
+	m.Selection = selection
+	r.assignSeats()
+	return true
+}
+
+func linked(a, b *protocol.Member) bool {
+	return a.Selection.Linked[b.Place] == b.Run && b.Selection.Linked[a.Place] == a.Run
 }
 
 // unlinked returns two players who have no link to each other, in the order that they came, or nils.
@@ -74,7 +115,7 @@ func (r *roster) unlinked() (earlier, later *protocol.Member) {
 			if b == a {
 				break
 			}
-			if a.Selection.Linked[b.Seat] != b.Run || b.Selection.Linked[a.Seat] != a.Run {
+			if !linked(a, b) {
 				earlier, later = b, a
 			}
 		}
@@ -102,10 +143,10 @@ func (r *roster) everyoneReady() bool {
 	return r.Full && (selecting == 0 || selecting == players)
 }
 
-// seatsOf reports whether the next match would be between the players of another.
-func (r *roster) seatsOf(start *protocol.Start) bool {
-	for seat, person := range start.Seats {
-		if m := r.find(person); m == nil || m.Seat != seat {
+// hasPlayersOf reports whether all who were in a match are still here.
+func (r *roster) hasPlayersOf(start *protocol.Start) bool {
+	for _, person := range start.Seats.People {
+		if r.find(person) == nil {
 			return false
 		}
 	}

@@ -15,7 +15,7 @@ import (
 const watchBuffer = 18
 
 // spectator drives a match that is only watched.
-type spectator[S any, I rollback.Input] struct {
+type spectator[S any, I comparable] struct {
 	base[S, I]
 	*rollback.Spectator[S, I]
 	hub    *conn
@@ -26,25 +26,22 @@ func cutShort() *failure.Failure {
 	return failure.New(failure.CutShort, "", "the players' match was cut short")
 }
 
-func newSpectator[S any, I rollback.Input](b base[S, I], view *protocol.View) (driver, error) {
+func newSpectator[S any, I comparable](b base[S, I], view *protocol.View, state []byte) (driver, error) {
 	s := &spectator[S, I]{base: b, hub: b.party.conns.at(b.party.room.Hub)}
-	if err := s.startFrom(view); err != nil {
+	if err := s.startFrom(view, state); err != nil {
 		return nil, err
 	}
 	b.game.Begin(s, s.State())
 	return s, nil
 }
 
-func (s *spectator[S, I]) startFrom(view *protocol.View) error {
-	state, players := new(S), len(s.start.Seats)
-	if err := s.game.Decode(state, view.State); err != nil {
+func (s *spectator[S, I]) startFrom(view *protocol.View, encoded []byte) error {
+	state := new(S)
+	if err := s.game.Decode(state, encoded); err != nil {
 		return err
 	}
-	if s.party.refereed() {
-		players = s.slots()
-	}
 	next, err := rollback.NewSpectator(s.game, state, rollback.SpectatorConfig[S, I]{
-		Players: players, Epoch: view.Epoch, Buffer: watchBuffer, Start: rollback.Checkpoint{Frame: view.Frame, Chain: view.Chain},
+		Players: s.slots(), Epoch: view.Epoch, Buffer: watchBuffer, Start: rollback.Checkpoint{Frame: view.Frame, Chain: view.Chain},
 		OnConfirm: func(frame rollback.Confirmed[S, I]) { s.game.Confirm(frame) },
 	})
 	if err == nil {
@@ -61,15 +58,22 @@ func (s *spectator[S, I]) hear(_ *conn, message protocol.Message) error {
 			return errors.New("frames that do not follow on")
 		}
 		return nil
-	case *protocol.View:
-		// The match skips ahead, or back, to where the hub has it now.
-		if err := s.startFrom(m); err != nil {
-			return unplayable(err)
-		}
-		s.game.Skip(rollback.Resync[S]{Frame: m.Frame, State: s.State()})
-		return nil
+	case *protocol.Seating:
+		return s.hearSeating(m)
+	case *protocol.Gone, *protocol.Done, *protocol.Checksums, *protocol.Evidence, *protocol.Received:
+		return nil // for the player that we were a moment ago
 	}
 	return errOutOfTurn
+}
+
+// skipTo goes ahead, or back, to where the hub has the match now.
+func (s *spectator[S, I]) skipTo(view *protocol.View, state []byte) error {
+	if err := s.startFrom(view, state); err != nil {
+		return err
+	}
+	copy(s.start.Seats, view.Start.Seats)
+	s.game.Skip(rollback.Resync[S]{Frame: view.Frame, State: s.State()})
+	return nil
 }
 
 func (s *spectator[S, I]) tick() bool {
@@ -87,7 +91,11 @@ func (s *spectator[S, I]) tick() bool {
 
 func (*spectator[S, I]) update() {}
 
-func (s *spectator[S, I]) lose(_ *conn, why *failure.Failure) { s.stop(why) }
+func (s *spectator[S, I]) lose(c *conn, why *failure.Failure) {
+	if c.role&asHub != 0 {
+		s.stop(why)
+	}
+}
 
 // stop plays at once what has come. The reason counts only if the end has not.
 func (s *spectator[S, I]) stop(why *failure.Failure) {
@@ -103,10 +111,6 @@ func (s *spectator[S, I]) stop(why *failure.Failure) {
 }
 
 // These make the spectator a Live. All that it has is confirmed.
-
-func (s *spectator[S, I]) Checkpoint() (rollback.Checkpoint, *S) {
-	return rollback.Checkpoint{Frame: s.Frame()}, s.State()
-}
 
 func (*spectator[S, I]) Pace() float64 { return 1 }
 

@@ -3,13 +3,15 @@ package party
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
 
-// This file is what a screen can ask. None of it changes the party, or allocates.
+// This file is what a screen can ask. None of it changes the party.
 
 const (
 	// A silence is worth a countdown after this long in a match, where packets come
@@ -33,7 +35,7 @@ func (p *Party) Format() json.RawMessage { return p.roster.Format }
 // Members returns who is in the room. It must not be changed.
 func (p *Party) Members() []protocol.Member { return p.roster.Members }
 
-// Full reports whether every seat has a player.
+// Full reports whether there are enough players for a match.
 func (p *Party) Full() bool { return p.roster.Full }
 
 // Matches returns how many matches the room has begun.
@@ -45,10 +47,16 @@ func (p *Party) Replay() string { return p.roster.Replay }
 // Self returns who we are, once past Connecting.
 func (p *Party) Self() protocol.Person { return p.self }
 
-// Pick returns ours.
-func (p *Party) Pick() uint64 { return p.selection.Pick }
+// Picks returns this machine's.
+func (p *Party) Picks() protocol.Picks { return p.selection.Picks }
 
-// Seat returns ours in the next match, or protocol.NoSeat.
+// Couch returns how many want to play at this machine.
+func (p *Party) Couch() protocol.Couch { return p.selection.Couch }
+
+// Seats returns how many a match has, or 0 until the hub has said.
+func (p *Party) Seats() int { return p.roster.Seats }
+
+// Seat returns our first in the next match, or protocol.NoSeat.
 func (p *Party) Seat() int {
 	switch us := p.roster.find(p.self); {
 	case us != nil:
@@ -62,7 +70,10 @@ func (p *Party) Seat() int {
 // Player is whoever has a seat in the next match.
 type Player struct {
 	Name string
-	Pick uint64
+	Pick uint16
+	// Local counts the players at their machine, from 0. Ours says that it is this one.
+	Local int
+	Ours  bool
 	// Ready means that they have settled on Pick or, after a match, want a rematch.
 	Ready     bool
 	Selecting bool
@@ -70,16 +81,31 @@ type Player struct {
 	RTT time.Duration
 }
 
+// NameAt returns what a player is called: the name of their machine, with a number after the first.
+func NameAt(name string, local int) string {
+	if local == 0 || name == "" {
+		return name
+	}
+	return fmt.Sprintf("%.*s %d", plaintext.MaxPlayerName-2, name, local+1)
+}
+
 // Player returns who has a seat, if anybody does.
 func (p *Party) Player(seat int) (Player, bool) {
-	if seat == p.Seat() {
-		return Player{Name: p.config.Name, Pick: p.selection.Pick, Ready: p.selection.Ready, Selecting: p.selection.Selecting}, true
-	}
 	m := p.roster.inSeat(seat)
+	if p.roster.find(p.self) == nil && seat == p.Seat() { // The hub has yet to say.
+		m = &protocol.Member{Person: p.self, Seat: seat}
+	}
 	if m == nil {
 		return Player{}, false
 	}
-	player := Player{Name: m.Name, Pick: m.Selection.Pick, Ready: p.roster.wants(m), Selecting: m.Selection.Selecting}
+	local := seat - m.Seat
+	player := Player{Name: NameAt(m.Name, local), Local: local, Ours: m.Place == p.self.Place}
+	if player.Ours {
+		player.Name = NameAt(p.config.Name, local)
+		player.Pick, player.Ready, player.Selecting = p.selection.Picks.Of(local), p.selection.Ready, p.selection.Selecting
+		return player, true
+	}
+	player.Pick, player.Ready, player.Selecting = m.Selection.Picks.Of(local), p.roster.wants(m), m.Selection.Selecting
 	if c := p.conns.to(m.Person); c != nil {
 		player.RTT, _ = c.roundTrip()
 	} else if hub := p.conns.at(p.room.Hub); hub != nil {
@@ -119,7 +145,7 @@ func (p *Party) Countdown() (soonest Countdown, found bool) {
 	for m := range p.roster.players {
 		if !found && m.Silent > 0 && m.Place != p.self.Place && p.conns.at(m.Place) == nil && p.conns.at(p.room.Hub) != nil {
 			silent := m.Silent + p.now.Sub(p.rosterAt)
-			soonest, found = Countdown{m.Seat, silent, max(m.Timeout-silent, 0)}, true
+			soonest, found = Countdown{p.seatOf(m.Person), silent, max(m.Timeout-silent, 0)}, true
 		}
 	}
 	return soonest, found
@@ -128,12 +154,21 @@ func (p *Party) Countdown() (soonest Countdown, found bool) {
 func (p *Party) countdownOf(c *conn) Countdown {
 	silent := c.silence(p.now)
 	countdown := Countdown{protocol.NoSeat, silent, max(c.timeout-silent, 0)}
-	if m := p.roster.find(c.person); m != nil {
-		countdown.Seat = m.Seat
-	} else if c.plays() {
-		countdown.Seat = c.person.Place
+	if c.plays() {
+		countdown.Seat = p.seatOf(c.person)
 	}
 	return countdown
+}
+
+// seatOf returns a player's first seat in the match under way, or else in the next.
+func (p *Party) seatOf(person protocol.Person) int {
+	if p.match != nil {
+		return p.last.Seats.First(person)
+	}
+	if m := p.roster.find(person); m != nil {
+		return m.Seat
+	}
+	return protocol.NoSeat
 }
 
 func (p *Party) awayAfter() time.Duration {

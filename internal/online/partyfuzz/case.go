@@ -94,6 +94,8 @@ type Step struct {
 	Whom  Actor  `json:"whom,omitzero"`
 	For   Millis `json:"for_ms,omitzero"`
 	Room  Room   `json:"room,omitzero"`
+	// Couch is how many more play at the machine of one who hosts or joins.
+	Couch int `json:"couch,omitzero"`
 }
 
 // Room is what a host opens.
@@ -284,12 +286,16 @@ func (s Step) validate(people []Actor) error {
 		return fmt.Errorf("%s must end, so it needs a for_ms", s.Do)
 	case s.Do != doHost && s.Room != Room{}:
 		return errors.New("only host has a room")
+	case s.Couch != 0 && s.Do != doHost && s.Do != doJoin:
+		return errors.New("only host and join have a couch")
+	case s.Do == doHost && s.Couch+1 >= s.Room.Seats:
+		return errors.New("the host's couch leaves no seat for a guest")
 	case s.Do == doHost:
 		if err := s.Room.validate(); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(jsonfile.Within("wait_ms", int(s.Wait), 0, maxMillis), jsonfile.Within("for_ms", int(s.For), 0, maxMillis))
+	return cmp.Or(jsonfile.Within("couch", s.Couch, 0, 2), jsonfile.Within("wait_ms", int(s.Wait), 0, maxMillis), jsonfile.Within("for_ms", int(s.For), 0, maxMillis))
 }
 
 func (r Room) validate() error {

@@ -259,11 +259,11 @@ func (c claim) roomWasFull() bool {
 	}
 	taken := 0
 	for _, v := range c.visitsOf(nil) {
-		if v != c.to && v.entry.Do != doWatch && v.ended+wordTime > c.to.began {
-			taken++
+		if v != c.to && v.ended+wordTime > c.to.began {
+			taken += v.players()
 		}
 	}
-	return taken >= c.room.Seats || slices.ContainsFunc(c.room.matches, func(m *playedMatch) bool { return m.seenAt+wordTime > c.to.began })
+	return taken+c.to.players() > c.room.Seats || slices.ContainsFunc(c.room.matches, func(m *playedMatch) bool { return m.seenAt+wordTime > c.to.began })
 }
 
 // refereeWasBusy needs another room to have had all its players: one that only
@@ -272,9 +272,7 @@ func (c claim) refereeWasBusy() bool {
 	for _, other := range c.rooms {
 		players := 0
 		for _, v := range (claim{scene: c.scene, room: other}).visitsOf(nil) {
-			if v.entry.Do != doWatch {
-				players++
-			}
+			players += v.players()
 		}
 		if other != c.room && other.On == onReferee && players >= other.Seats {
 			return c.room.On == onReferee && c.Server.MaxRefereed == 1

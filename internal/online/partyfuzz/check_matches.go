@@ -3,6 +3,7 @@ package partyfuzz
 import (
 	"bytes"
 	"errors"
+	"math/bits"
 	"reflect"
 	"slices"
 	"time"
@@ -74,6 +75,11 @@ func (v *visit) beginMatch(m *match.Match) {
 		s.reach(groupEvents, eventWatched)
 	} else {
 		played.players = append(played.players, v)
+	}
+	if seats := bits.OnesCount(uint(m.Local())); seats != v.players() {
+		s.fail(ruleSetup, "%s has %d seats in a match, and came with %d players", v.name, seats, v.players())
+	} else if seats > 1 {
+		s.reach(groupEvents, eventCouch)
 	}
 	v.match, v.latest, v.playing, v.corruptAt = m, m, played, 0
 	v.confirmed = nil

@@ -114,9 +114,7 @@ func (r *room) present() (people []Actor, players int) {
 	for _, v := range r.visits {
 		if v.ending == notEnded {
 			people = append(people, v.name)
-			if v.entry.Do != doWatch {
-				players++
-			}
+			players += v.players()
 		}
 	}
 	slices.Sort(people)

@@ -24,6 +24,7 @@ const (
 	eventRematch     = "rematch"
 	eventRejoined    = "rejoined"
 	eventWatched     = "watched"
+	eventCouch       = "couch"
 	eventDecided     = "decided"
 	eventStopped     = "frame-limit"
 	eventDesync      = "desync"
@@ -40,7 +41,7 @@ var untimelyActions = []Action{doLeave, doReload, doCrash, doOutage, doFreeze}
 // Groups lists all that there is to reach, with how often each was.
 func (r Reached) Groups() []report.Group {
 	all := map[string][]string{groupEvents: {
-		eventDecided, eventStopped, eventRematch, eventRejoined, eventWatched, eventDesync, eventRepaired,
+		eventDecided, eventStopped, eventRematch, eventRejoined, eventWatched, eventCouch, eventDesync, eventRepaired,
 		eventCountdown, eventVerified, eventNotRecorded, eventLatecomer,
 	}, groupRooms: {new(room).kind()}}
 	for _, venue := range venues {

@@ -84,6 +84,14 @@ func (d dealer) room(people int) Room {
 	return room
 }
 
+// couch returns how many more than one take some of the free seats.
+func (d dealer) couch(free int) int {
+	if free == 1 || !d.oneIn(3) {
+		return 0
+	}
+	return d.between(1, free-1)
+}
+
 // gather brings some of the people together, and returns the rest.
 func (d dealer) gather(people []Actor) (rest []Actor) {
 	if d.oneIn(8) {
@@ -94,11 +102,14 @@ func (d dealer) gather(people []Actor) (rest []Actor) {
 		return people[askers:]
 	}
 	host, room := people[0], d.room(len(people))
-	d.Steps = append(d.Steps, Step{Who: host, Do: doHost, Room: room})
-	for _, who := range people[1:room.Seats] {
-		d.Steps = append(d.Steps, Step{Wait: d.pause(), Who: who, Do: doJoin, Whom: host})
+	couch := d.couch(room.Seats - 1)
+	d.Steps = append(d.Steps, Step{Who: host, Do: doHost, Room: room, Couch: couch})
+	rest = people[1:]
+	for free := room.Seats - 1 - couch; free > 0; free, rest = free-1-couch, rest[1:] {
+		couch = d.couch(free)
+		d.Steps = append(d.Steps, Step{Wait: d.pause(), Who: rest[0], Do: doJoin, Whom: host, Couch: couch})
 	}
-	for rest = people[room.Seats:]; len(rest) > 0 && d.oneIn(2); rest = rest[1:] {
+	for ; len(rest) > 0 && d.oneIn(2); rest = rest[1:] {
 		d.Steps = append(d.Steps, Step{Wait: d.pause(), Who: rest[0], Do: doWatch, Whom: host})
 	}
 	return rest
@@ -125,6 +136,9 @@ func (d dealer) mishap() []Step {
 		s.Room = d.room(len(d.People))
 	case doJoin, doWatch:
 		s.Until = ""
+		if s.Do == doJoin {
+			s.Couch = d.couch(2)
+		}
 	case doLeave:
 		if d.oneIn(2) { // They, or somebody else, come in afterwards.
 			next := pick(d, s.Who, d.anyone())

@@ -66,7 +66,7 @@ func (p *person) choice(step Step) func() {
 		return v.network.sendNewerMessage
 	case v.entry.Do == doWatch:
 	case step.Do == doPick && phase == party.Selecting:
-		return func() { v.party.Pick((v.fighter + 1) % uint8(len(p.scene.rules.Characters))) }
+		return func() { v.party.Pick(0, (v.fighter+1)%uint8(len(p.scene.rules.Characters))) }
 	case step.Do == doReady || step.Do == doUnready:
 		return func() { v.party.SetReady(step.Do == doReady) }
 	case step.Do == doBack && phase == party.Finished:
@@ -134,7 +134,7 @@ func (p *person) enter(e entry, seat *netplay.SavedSeat) {
 			Rules: p.rules(), Frames: cmp.Or(p.Frames, s.Calm+fightFrames), Recordings: files, Background: p.background(),
 			OnResult: v.hearResult, Step: v.step,
 		},
-		Name: string(p.name), Timeout: p.Timeout.duration(), Spectate: e.Do == doWatch, Progress: p.log,
+		Name: string(p.name), Timeout: p.Timeout.duration(), Spectate: e.Do == doWatch, Couch: e.Couch + 1, Progress: p.log,
 		World: netplay.World{Network: v.network, Seats: &seatStore{folder: files}, Random: p.random},
 	}
 	switch ctx := context.Background(); {

@@ -46,6 +46,9 @@ func (p Person) describe() string {
 func (s Step) describe() string {
 	rule, _ := s.Do.rule()
 	text := "> " + strings.Replace(rule.text, "@", string(s.Whom), 1)
+	if s.Couch > 0 {
+		text += fmt.Sprintf(", with %d more on the couch", s.Couch)
+	}
 	switch {
 	case s.Do == doHost:
 		return text + ": " + s.Room.kind()

@@ -39,7 +39,7 @@ type visit struct {
 	confirmed  []frameSum // that have yet to be compared
 	unreported int        // matches whose results have yet to come
 	corruptAt  uint32     // the frame that its game gets wrong, if any
-	input      [1]sim.Input
+	inputs     [sim.MaxPlayers]sim.Input
 }
 
 // ending is how a visit ended.
@@ -60,6 +60,14 @@ type room struct {
 	openedAt time.Duration
 	visits   []*visit
 	matches  []*playedMatch
+}
+
+// players returns how many seats the visit wants.
+func (v *visit) players() int {
+	if v.entry.Do == doWatch {
+		return 0
+	}
+	return v.entry.Couch + 1
 }
 
 func (v *visit) end(how ending) {
@@ -191,19 +199,22 @@ func (v *visit) getReady() {
 // press walks up to the next fighter and jabs, which with one point of health
 // ends a round in about a second.
 func (v *visit) press(m *match.Match) []sim.Input {
-	slot, state := v.party.Slot(), m.State()
-	if slot < 0 {
+	state, inputs := m.State(), v.inputs[:0]
+	if int(state.Frame) < v.scene.Calm && v.scene.period == scripted {
 		return nil
 	}
-	v.input[0] = 0
-	if int(state.Frame) >= v.scene.Calm || v.scene.period != scripted {
+	for slot := range state.Slots() {
+		if !m.Local().Has(slot) {
+			continue
+		}
 		me, next := &state.Fighters[slot], &state.Fighters[(slot+1)%int(state.Players)]
-		v.input[0] = sim.FromNumpad(6, me.Side)
 		if (next.Pos.X-me.Pos.X).Abs() < fixed.Int(110) && v.random.IntN(6) == 0 {
-			v.input[0] = sim.Light
+			inputs = append(inputs, sim.Light)
+		} else {
+			inputs = append(inputs, sim.FromNumpad(6, me.Side))
 		}
 	}
-	return v.input[:]
+	return inputs
 }
 
 func (v *visit) corrupt() {

@@ -3,6 +3,7 @@ package protocol
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"time"
@@ -47,6 +48,7 @@ type Hello struct {
 	Identity Identity        `json:"identity"`
 	Run      Run             `json:"run"`
 	Name     string          `json:"name"`
+	Couch    Couch           `json:"couch,omitzero"`
 	Format   json.RawMessage `json:"format,omitzero"` // what the room plays; only the host's counts
 	Frames   int             `json:"frames,omitzero"` // where this game wants each match to end
 	// Timeout is how long the sender waits out a silence. Nobody waits longer for a hub than it would.
@@ -59,7 +61,10 @@ func (*Hello) Kind() string { return "hello" }
 
 func (h *Hello) check() error {
 	h.Name = plaintext.Clean(h.Name, plaintext.MaxPlayerName)
-	return cmp.Or(upTo("a match length", h.Frames, maxFrame), upTo("a time-out", h.Timeout, math.MaxInt64))
+	if h.Run == 0 {
+		return errors.New("a hello from nobody")
+	}
+	return cmp.Or(h.Couch.check(), upTo("a match length", h.Frames, maxFrame), upTo("a time-out", h.Timeout, math.MaxInt64))
 }
 
 // Ping times the round trip, and shows that its sender is alive.

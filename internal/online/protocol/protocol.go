@@ -20,8 +20,10 @@ const Version = 2
 // Limits on what a peer may send.
 const (
 	MaxBytes     = 64 << 10 // of a message
-	MaxSeats     = 4
-	MaxMembers   = MaxSeats + 32
+	MaxSeats     = 8
+	MaxMachines  = 4 // that play
+	MaxCouch     = 4 // players at one machine
+	MaxMembers   = MaxMachines + 32
 	MaxDelay     = 16 // frames
 	MaxChecksums = 240
 	maxFrame     = 1 << 29
@@ -40,6 +42,7 @@ var kinds = byKind(
 	blank[Hello], blank[Ping], blank[Pong], blank[Bye],
 	blank[Selection], blank[Roster], blank[Departure],
 	blank[Start], blank[View], blank[Resume], blank[Past], blank[Gone], blank[Done],
+	blank[Watching], blank[Seating],
 	blank[Checksums], blank[Evidence], blank[Received],
 )
 

@@ -14,13 +14,14 @@ var ours = Versions{Protocol: Version, Rollback: 1, Sim: 1, Edition: 1}
 
 // samples has a message of each kind.
 func samples() []Message {
-	rude := Person{Place: 1, Name: "\x1b]0;x\a\u202e" + strings.Repeat("é ", 40)}
+	rude := Person{Run: 1, Place: 1, Name: "\x1b]0;x\a\u202e" + strings.Repeat("é ", 40)}
 	start := Start{Number: 1, Format: json.RawMessage(`{}`), Setup: json.RawMessage(`[1]`), Seats: []Person{{}, rude}, Delay: 2}
-	roster := Roster{Members: []Member{{Person: rude, Seat: 1, Silent: 1}, {Person: Person{Place: 4}, Seat: NoSeat}}, Replay: "matches/a.bsr"}
+	roster := Roster{Seats: 2, Members: []Member{{Person: rude, Seat: 1, Silent: 1}, {Person: Person{Place: 4}, Seat: NoSeat}}, Replay: "matches/a.bsr"}
 	return []Message{
-		&Hello{Versions: ours, Name: rude.Name}, &Ping{Serial: 1}, &Pong{Serial: 1}, &Bye{Cause: "lost"},
-		&Selection{Ready: true}, &roster, &Departure{Person: rude}, &start, &View{Start: start, State: []byte("abc")},
+		&Hello{Versions: ours, Run: 1, Name: rude.Name}, &Ping{Serial: 1}, &Pong{Serial: 1}, &Bye{Cause: "lost"},
+		&Selection{Ready: true}, &roster, &Departure{Person: rude}, &start, &View{Start: start},
 		&Resume{Roster: roster, Match: &start}, &Past{Piece{Data: []byte("abc"), Last: true}}, &Gone{Seat: 2}, &Done{Match: 1},
+		&Watching{Match: 1}, &Seating{Seats: start.Seats, Epoch: 9},
 		&Checksums{First: 1, Sums: []uint64{1 << 63}}, &Evidence{}, &Received{}, &Feed{Data: []byte("abc")},
 	}
 }
@@ -57,6 +58,8 @@ func names(m Message) (all []string) {
 		for _, member := range m.Members {
 			all = append(all, member.Name)
 		}
+	case *Seating:
+		return names(&Start{Seats: m.Seats})
 	case *Start:
 		for _, person := range m.Seats {
 			all = append(all, person.Name)
@@ -91,12 +94,13 @@ func TestDecodeRefuses(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, text := range []string{
-		``, `[]`, `{"ping":{},"pong":{}}`, `{"selection":{"pick":-1}}`, `{"gone":{"seat":4}}`,
-		`{"start":{` + seats + `,"delay":17}}`, `{"start":{` + seats + `,"delay":-1}}`, `{"start":{"seats":[{},{}]}}`, `{"start":{}}`,
-		`{"roster":{"members":[{"seat":4}]}}`, `{"roster":{"members":[{"place":36}]}}`, `{"roster":{"members":[{},{"place":1}]}}`,
+		``, `[]`, `{"ping":{},"pong":{}}`, `{"selection":{"picks":-1}}`, `{"gone":{"seat":8}}`, `{"selection":{"couch":4}}`,
+		`{"start":{` + seats + `,"delay":17}}`, `{"start":{` + seats + `,"delay":-1}}`, `{"start":{"seats":[{"run":1},{"run":2}]}}`, `{"start":{}}`,
+		`{"roster":{"seats":4,"members":[{"seat":4}]}}`, `{"roster":{"seats":4,"members":[{"place":36}]}}`, `{"roster":{"seats":4,"members":[{},{"place":1}]}}`,
+		`{"roster":{"seats":2,"members":[{"seat":1,"selection":{"couch":1}}]}}`, `{"roster":{"seats":9}}`, `{"seating":{}}`, string(Encode(&Hello{Versions: ours})),
 		`{"roster":{"replay":"a?b"}}`, `{"checksums":{"first":-5}}`,
 		`{"checksums":{"sums":[` + strings.Repeat("1,", MaxChecksums) + `1]}}`,
-		string(Encode(&Hello{Versions: ours, Frames: -1})),
+		string(Encode(&Hello{Versions: ours, Run: 1, Frames: -1})),
 		strings.Repeat("[", 20000), `{"ping":{}}` + strings.Repeat(" ", MaxBytes),
 	} {
 		if _, err := Decode([]byte(text), ours); err == nil {

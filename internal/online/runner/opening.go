@@ -120,7 +120,7 @@ func (r *Runner[F]) findSeat() bool {
 	if seat != nil {
 		r.match = MatchFile{seat.Epoch, seat.Recording}
 		r.party.ComeBack(r.now, party.Before{
-			Pick: seat.Pick, Playing: seat.wasPlaying(), Alone: seat.Alone, Private: seat.Private, Timeout: seat.Timeout,
+			Couch: seat.Couch, Picks: seat.Pick, Playing: seat.wasPlaying(), Alone: seat.Alone, Private: seat.Private, Timeout: seat.Timeout,
 			Hosting: r.config.Rejoin == nil,
 		})
 	}
@@ -135,7 +135,7 @@ func (r *Runner[F]) request() Request {
 	h := r.config.Hosted
 	if h != nil {
 		c.Listen, c.Server, c.PublicIP, c.Web = h.Listen, h.Server, h.PublicIP, h.Web
-		c.Code, c.Players, c.Refereed, c.Public, c.Title = h.Code, h.Seats, h.Referee, h.Public, h.Title
+		c.Code, c.Players, c.Refereed, c.Public, c.Title = h.Code, machinesFor(h.Seats), h.Referee, h.Public, h.Title
 	}
 	if seat == nil || r.opening.spent {
 		return request
@@ -150,6 +150,9 @@ func (r *Runner[F]) request() Request {
 	}
 	return request
 }
+
+// machinesFor returns how many machines a room with some seats lets in to play.
+func machinesFor(seats int) int { return min(max(seats, 2), protocol.MaxMachines) }
 
 // listenAgain returns the address at which the guests will look for a host that
 // let the system choose its port.
@@ -184,7 +187,7 @@ func (r *Runner[F]) refused(why *failure.Failure) {
 }
 
 func (r *Runner[F]) enter() {
-	room := party.Room{Identity: protocol.Identity(r.config.Random.Uint64()), Place: r.room.Seat(), Hub: rooms.HostSeat, Seats: r.room.Players()}
+	room := party.Room{Identity: protocol.Identity(r.config.Random.Uint64()), Place: r.room.Seat(), Hub: rooms.HostSeat, Machines: r.room.Players()}
 	if token := r.room.Token(); token != "" {
 		// The token is a secret, and lasts exactly as long as an identity should.
 		sum := sha256.Sum256([]byte(token))
@@ -194,7 +197,7 @@ func (r *Runner[F]) enter() {
 		room.Hub = rooms.RefereeSeat
 	}
 	room.Spectate, r.open = r.config.Request.Config.Spectate, true
-	if (room.Place < room.Seats || room.Place == room.Hub) == room.Spectate {
+	if (room.Place < room.Machines || room.Place == room.Hub) == room.Spectate {
 		r.party.End(failure.New(failure.Other, "", "the server gave us the wrong kind of seat"))
 		return
 	}

@@ -27,6 +27,7 @@ type Config[F any] struct {
 	// Rejoin, if set, is the seat to take back. Otherwise one is looked for.
 	Rejoin *SavedSeat[F]
 
+	Lag        Lag
 	Network    Network
 	Seats      SeatStore[F] // may be nil
 	Background background.Start
@@ -47,6 +48,7 @@ type Runner[F any] struct {
 	hosted  *Hosted[F] // how we would open the room again, if we are its host
 	former  []Room     // that are still saying goodbye
 	links   links
+	lag     laggard
 	seat    *seatKeeper[F]
 	port    port
 
@@ -65,7 +67,7 @@ type MatchFile struct {
 
 // New starts to enter a room.
 func New[F any](config Config[F]) *Runner[F] {
-	r := &Runner[F]{config: config, party: config.NewParty()}
+	r := &Runner[F]{config: config, party: config.NewParty(), lag: laggard{Lag: config.Lag, random: config.Random}}
 	r.seat = keepSeat(config.Seats, config.Background, r.wants)
 	return r
 }
@@ -108,7 +110,7 @@ func (r *Runner[F]) Poll(now time.Time) {
 	}
 	var events []party.Event
 	if r.open {
-		events = r.links.poll(now, r.room)
+		events = r.lag.delay(now, r.links.poll(now, r.room))
 		r.pollPort()
 	}
 	r.party.Update(now, events)
@@ -142,6 +144,13 @@ func (r *Runner[F]) Closed() bool {
 	return r.seat.removed() || r.now.Sub(r.endedAt) >= diskWait
 }
 
+// Wait polls, in real time, until a party that has ended is done with what closed asks about.
+func Wait(poll func(time.Time), closed func() bool) {
+	for poll(time.Now()); !closed(); poll(time.Now()) {
+		time.Sleep(4 * time.Millisecond)
+	}
+}
+
 // flush does what the party has asked for, and passes on what it has said.
 func (r *Runner[F]) flush() {
 	if r.ended {
@@ -150,7 +159,7 @@ func (r *Runner[F]) flush() {
 	for _, output := range r.party.Outputs() {
 		if output.Kind == party.Lock || output.Kind == party.Unlock {
 			r.room.SetLocked(output.Kind == party.Lock)
-		} else {
+		} else if output.Kind != party.SendPacket || !r.lag.loses() {
 			r.links.do(output)
 		}
 	}
@@ -180,6 +189,7 @@ func (r *Runner[F]) closeRoom() {
 	}
 	r.room.Close()
 	r.former, r.links = append(slices.DeleteFunc(r.former, Room.Closed), r.room), links{}
+	r.lag.held = nil
 }
 
 // shouldQueueAgain reports whether a quick match's partner has gone before we had met.

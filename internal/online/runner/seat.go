@@ -6,6 +6,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/online/party"
+	"github.com/backstep-game/backstep/internal/online/protocol"
 )
 
 const (
@@ -34,11 +35,12 @@ type SavedSeat[F any] struct {
 	Epoch     int    `json:"epoch"`
 	Recording string `json:"recording"`
 
-	Playing  bool   `json:"playing,omitzero"`
-	Pick     uint64 `json:"pick,omitzero"`
-	Spectate bool   `json:"spectate,omitzero"`
-	Alone    bool   `json:"alone,omitzero"`   // no other player was there
-	Private  bool   `json:"private,omitzero"` // a quick match's
+	Playing  bool           `json:"playing,omitzero"`
+	Couch    protocol.Couch `json:"couch,omitzero"`
+	Pick     protocol.Picks `json:"pick,omitzero"`
+	Spectate bool           `json:"spectate,omitzero"`
+	Alone    bool           `json:"alone,omitzero"`   // no other player was there
+	Private  bool           `json:"private,omitzero"` // a quick match's
 
 	// Late says that the others have stopped waiting, so only Config.Rejoin tries it.
 	Late bool `json:"-"`
@@ -59,7 +61,7 @@ func (r *Runner[F]) saveSeat() {
 	}
 	seat := SavedSeat[F]{
 		Version: seatVersion, Token: r.room.Token(), Invite: r.invite, Room: r.hosted, Timeout: p.Timeout(),
-		Epoch: r.match.Number, Pick: p.Pick(), Spectate: c.Request.Config.Spectate, Alone: p.Alone(),
+		Epoch: r.match.Number, Couch: p.Couch(), Pick: p.Picks(), Spectate: c.Request.Config.Spectate, Alone: p.Alone(),
 		Private: c.Request.Way == QuickMatch || c.Rejoin != nil && c.Rejoin.Private,
 	}
 	if p.Phase() == party.Playing && !seat.Spectate {

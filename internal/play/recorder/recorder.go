@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/background"
 )
 
 const (

@@ -5,11 +5,11 @@ package frameloop
 import (
 	"math"
 	"time"
-
-	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 const (
+	// Rate is the steps in a second, at a pace of 1.
+	Rate = 60
 	// Longest is the most time that one drawn frame makes up for. After a longer
 	// hitch the game resumes instead of racing to catch up.
 	Longest = 250 * time.Millisecond
@@ -31,9 +31,9 @@ type Accumulator struct {
 }
 
 // Advance adds a drawn frame's time and returns the number of steps to take.
-// pace scales it: 1 is 60 steps a second.
+// pace scales the Rate.
 func (a *Accumulator) Advance(elapsed time.Duration, pace float64) int {
-	due := min(max(elapsed, 0), Longest).Seconds() * sim.FrameRate * pace
+	due := min(max(elapsed, 0), Longest).Seconds() * Rate * pace
 	if a.perFrame == 0 {
 		a.perFrame = due
 	}
