@@ -201,7 +201,7 @@ func (s *Session[S, I]) seat(o offer) {
 		s.links[slot].roster.forget(o.slots)
 	}
 	address := o.slots.first()
-	s.links[address] = link{epoch: o.epoch, agreed: o.frame, mayHaveReadmitted: s.resumed}
+	s.links[address] = link{epoch: o.epoch, agreed: o.frame, epochInDoubt: s.resumed}
 	s.links[address].startClocks(s.now)
 	s.links[address].holdsUpTo(o.frame, &s.seating)
 

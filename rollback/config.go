@@ -60,7 +60,8 @@ type SessionConfig[S any, I comparable] struct {
 	Start Checkpoint
 	// Resume takes back a seat in a match under way, from another peer's
 	// [Session.Checkpoint]. See [Session.Readmit]. A checkpoint does not hold
-	// the frame given to [Session.EndAt], so give it again.
+	// the frame given to [Session.EndAt], so give it again. Peers may leave out
+	// those who have left, and list those who have dropped in.
 	Resume bool
 	// Join drops in to a match under way, with the slots and the Epoch that another
 	// peer gave to [Session.Admit]. Peers needs to list only those slots. Start is

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/rollback"
@@ -74,7 +75,7 @@ func TestACouchLeavesAndReturnsAsOne(t *testing.T) {
 		tb.run(second)
 		tb.machines[2].off = true
 		tb.machines[0].Drop(5)
-		tb.run(second)
+		tb.run(time.Duration(seed%4*seed) * 10 * ms) // often too soon for a checkpoint to show it
 		tb.resume(tb.machines[0])
 		tb.run(second)
 		match := tb.finish()

@@ -27,6 +27,33 @@ const (
 type following[I comparable] struct {
 	sponsor int // -1 until it has been heard
 	in      piece[I]
+
+	// readmitted waits, by slot, for the seating to say whose links they are.
+	readmitted [maxPlayers]readmission
+	readmits   int
+}
+
+type readmission struct {
+	order int // from 1
+	epoch uint16
+	frame int // ours at the time
+}
+
+func (f *following[I]) readmit(slot int, epoch uint16, frame int) {
+	f.readmits++
+	f.readmitted[slot] = readmission{f.readmits, epoch, frame}
+}
+
+// link starts the link to a peer, which has our epoch unless it was readmitted.
+func (f *following[I]) link(seats *seating, address int, ours uint16) link {
+	last := readmission{epoch: ours}
+	for rest := seats.peers[address]; rest != 0; rest = rest.rest() {
+		if r := f.readmitted[rest.first()]; r.order > last.order {
+			last = r
+		}
+	}
+	// If its offer came later, the one readmitted may have been the seat's last player.
+	return link{epoch: last.epoch, epochInDoubt: last.order > 0 && seats.joinedAt[address]-joinLead > last.frame}
 }
 
 // hearSponsor takes a packet while the session is a guest.
@@ -103,7 +130,8 @@ func (s *Session[S, I]) takeWelcome(r *reader) error {
 			log.close(slot, left)
 		}
 		l := &s.links[slot]
-		*l = link{epoch: l.epoch, agreed: frame}
+		*l = s.following.link(&seats, slot, s.epoch)
+		l.agreed = frame
 		l.startClocks(s.now)
 		l.holdsUpTo(frame, &seats)
 	}

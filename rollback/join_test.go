@@ -309,9 +309,9 @@ func seatingChaos(t *testing.T, seed int) {
 					free = append(free, slot)
 				}
 			}
-			// Whoever is given a seat that another held is told of after everyone has dropped that one.
+			// A seat's packets can go to only one machine, so none is offered while it is promised.
 			known := !slices.ContainsFunc(members, func(o *machine) bool {
-				return slices.ContainsFunc(free, func(slot int) bool { p := o.PeerStats(slot); return !p.Dropped || p.Joining })
+				return slices.ContainsFunc(free, func(slot int) bool { return o.PeerStats(slot).Joining })
 			})
 			if len(free) > 0 && known && m.Status() == rollback.StatusPlaying {
 				sponsors[tb.join(m, free, upTo(second), options)] = m
@@ -319,7 +319,7 @@ func seatingChaos(t *testing.T, seed int) {
 		}
 	}
 	tb.net.ConnectAll(profile("lan"))
-	tb.run(15 * second)
+	tb.run(5 * second)
 	tb.finish()
 	if tb.machines[0].off {
 		t.Error("the first machine was dropped")

@@ -33,9 +33,9 @@ type link struct {
 	agreed  int   // the last frame whose chain matched
 	pending check // of a frame that is not confirmed here yet
 
-	// mayHaveReadmitted means that it dropped in after the checkpoint from which we
-	// resumed. If it was there when we did, the link has our epoch and not its own.
-	mayHaveReadmitted bool
+	// A link has the epoch of whichever end came last. epochInDoubt means that the
+	// two came at about the same time, so the peer may be using ours.
+	epochInDoubt bool
 
 	sinceReport int  // ticks
 	owed        bool // though dropped, it is still sending and should be told
@@ -72,11 +72,14 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 			return err
 		}
 	}
-	from = s.seating.address(from)
+	slot, from := from, s.seating.address(from)
 	l, m := &s.links[from], &s.in
 	err := m.decode(data, &s.line.log, from, s.line.confirmed, l.epoch)
-	if err != nil && l.mayHaveReadmitted && m.decode(data, &s.line.log, from, s.line.confirmed, s.epoch) == nil && m.turns[from] == s.seating.turns[from] {
-		l.epoch, l.mayHaveReadmitted, err = s.epoch, false, nil
+	if err != nil && l.epochInDoubt && m.decode(data, &s.line.log, from, s.line.confirmed, s.epoch) == nil && m.turns[slot] == s.seating.turns[slot] {
+		l.epoch, l.epochInDoubt, err = s.epoch, false, nil
+	}
+	if m.turns[slot] != s.seating.turns[slot] {
+		return ErrForeignPacket // from an earlier or a later player of that seat
 	}
 	if err != nil {
 		return err

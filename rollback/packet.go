@@ -215,6 +215,7 @@ type message[I comparable] struct {
 // decode reads a packet from the given address, whose head is taken to be the
 // nearest one to near.
 func (m *message[I]) decode(data []byte, log *inputLog[I], from, near int, epoch uint16) error {
+	m.turns = [maxPlayers]uint8{}
 	r, err := unseal(data, epoch)
 	if err != nil {
 		return err
@@ -253,7 +254,7 @@ func (m *message[I]) decode(data []byte, log *inputLog[I], from, near int, epoch
 		m.spans[slot] = span{last - readRuns(&r, &log.layout, &m.inputs[slot]) + 1, last}
 		r.bad = r.bad || m.spans[slot].first < 1
 	}
-	m.trailer, m.turns = len(r.rest) > 0, [maxPlayers]uint8{}
+	m.trailer = len(r.rest) > 0
 	if m.trailer {
 		m.readTrailer(&r, players)
 	}

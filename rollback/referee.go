@@ -279,11 +279,14 @@ func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
 // in to seats that are empty or whose players have been dropped, given in rising
 // order. It starts from frame 0 like any other, and catches up by itself. Until it
 // has, it is [PeerStats.Joining] and Step is given [RefereeConfig.DroppedInput].
-// Admit fails if a seat is a player's or a bot's.
+// Admit fails if a seat is a player's or a bot's, or the last frame has been played.
 func (r *Referee[S, I]) Admit(slots []int, epoch uint16) error {
 	seats, err := slotsOf(len(r.seats), slots)
 	if err != nil {
 		return fmt.Errorf("rollback: admitting a client: %w", err)
+	}
+	if status := r.Status(); status != StatusPlaying {
+		return fmt.Errorf("rollback: admitting a client: the match is %v", status)
 	}
 	for _, slot := range slots {
 		if !r.isClient(slot) || r.seats[slot].left == 0 {

@@ -38,7 +38,7 @@ func (s *Session[S, I]) Readmit(slot int, epoch uint16) error {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a remote player who is still in the match", slot)
 	}
 	if s.following != nil {
-		s.links[slot].epoch = epoch
+		s.following.readmit(slot, epoch, s.line.confirmed)
 		return nil
 	}
 	l := &s.links[s.seating.address(slot)]
@@ -75,7 +75,7 @@ func (s *Session[S, I]) reconcileTurns(from int, h *header) {
 		if ahead != 0 {
 			h.roster.forget(only(slot))
 		}
-		if ahead > 0 && slot != from && !s.dropped.has(from) {
+		if ahead > 0 && !s.dropped.has(from) {
 			s.dropPeer(slot) // the seat was offered, so its player had left
 		}
 	}

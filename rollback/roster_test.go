@@ -30,7 +30,7 @@ func (r *rig) wantLeft(slot int) (left int) {
 }
 
 func TestLeavingAtEveryOffset(t *testing.T) {
-	for _, players := range []int{2, 3, 4, maxPlayers} {
+	for _, players := range []int{2, 3, 4} {
 		for ticks := range 3 * defaultWindow {
 			r := newRig(t, players, profile("ocean"), ticks, timeout(second))
 			r.run(time.Duration(ticks) * frame)

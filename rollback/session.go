@@ -100,7 +100,7 @@ func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionCo
 	// Each other slot may have both a peer and a guest.
 	packets := packetsToReach(log.layout.room(c.Players, maxHeader(c.Players)+maxTrailer(c.Players, c.Players)))
 	s.out = newOutbox((c.Players-s.count)*(2*packets+1), c.Players*changeCopies)
-	if !c.Join {
+	if !c.Join && !c.Resume {
 		log.closed |= empty
 	}
 	s.takeSeating(seats)
@@ -109,7 +109,8 @@ func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionCo
 	case c.Join:
 		s.status, s.following = StatusJoining, &following[I]{sponsor: -1}
 	case c.Resume:
-		s.status = StatusResuming
+		// Those who are not listed may have left after the checkpoint's frame.
+		s.status, s.dropped = StatusResuming, s.dropped|empty
 	default:
 		var neutral I
 		for i, slot := range s.slots[:s.count] {

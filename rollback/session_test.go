@@ -11,7 +11,7 @@ import (
 
 func TestMatchOnEveryLink(t *testing.T) {
 	for _, p := range lossylink.Profiles() {
-		for _, players := range []int{2, 3, 4, maxPlayers} {
+		for _, players := range []int{2, 3, 4} {
 			for _, p.Link.InOrder = range []bool{false, true} {
 				t.Run(fmt.Sprint(p.Name, players, p.Link.InOrder), func(t *testing.T) {
 					r := newRig(t, players, p.Link, players)

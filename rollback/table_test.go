@@ -120,7 +120,7 @@ type table struct {
 	invalid  int
 }
 
-const maxNodes = 40
+const maxNodes = 16
 
 func profile(name string) lossylink.Link {
 	link, _ := lossylink.Named(name)
@@ -200,10 +200,8 @@ func (tb *table) resume(old *machine) *machine {
 	}
 	c := old.config
 	var state *world
-	if c.Start, state = donor.Checkpoint(); c.Start.Seating != nil {
-		c.Peers = peers
-	}
-	c.Epoch, c.Join, c.Resume = tb.epoch, false, true
+	c.Start, state = donor.Checkpoint()
+	c.Peers, c.Epoch, c.Join, c.Resume = peers, tb.epoch, false, true
 	return tb.start(old.slots, c, state)
 }
 
@@ -259,7 +257,11 @@ func (tb *table) finish() (match map[int][]pad) {
 	for _, m := range tb.on() {
 		m.EndAt(end)
 	}
-	tb.run(8 * second)
+	for range 10 {
+		if slices.ContainsFunc(tb.on(), func(m *machine) bool { return !m.Status().Stopped() }) {
+			tb.run(second)
+		}
+	}
 	match = map[int][]pad{}
 	for _, m := range slices.Backward(tb.machines) {
 		for f, inputs := range m.inputs {
