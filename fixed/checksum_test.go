@@ -109,14 +109,14 @@ func TestChecksumAllocatesNothing(t *testing.T) {
 }
 
 func TestMistakesPanicWithTheirCause(t *testing.T) {
-	type player struct{ items map[string]int }
-	type world struct{ players [2]player }
-	type zoo struct{ animals []fmt.Stringer }
+	type player struct{ Items map[string]int }
+	type world struct{ Players [2]player }
+	type zoo struct{ Animals []fmt.Stringer }
 	ring := new(node)
 	ring.next = ring
 	for want, mistake := range map[string]func(){
-		"world.players[i].items, which is of kind map": func() { fixed.Checksum(new(world)) },
-		"zoo.animals[i], which is of kind interface":   func() { fixed.Checksum(new(zoo)) },
+		"world.Players[i].Items, which is of kind map": func() { fixed.Checksum(new(world)) },
+		"zoo.Animals[i], which is of kind interface":   func() { fixed.Checksum(new(zoo)) },
 		"node.next leads round in a circle":            func() { fixed.Checksum(ring) },
 		"nil state":                                    func() { fixed.Checksum[node](nil) },
 		"square root of -1":                            func() { (-fixed.One).Sqrt() },

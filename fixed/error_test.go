@@ -135,7 +135,7 @@ func TestRandIsEvenAndStaysInRange(t *testing.T) {
 		if chiSquared < 61 || chiSquared > 148 {
 			t.Errorf("χ² of successive pairs is %.1f", chiSquared)
 		}
-		if r.Between(7, 7) != 7 || r.Between(math.MinInt32, math.MaxInt32) == r.Between(math.MinInt32, math.MaxInt32) {
+		if first := r.Between(math.MinInt32, math.MaxInt32); r.Between(7, 7) != 7 || first == r.Between(math.MinInt32, math.MaxInt32) {
 			t.Error("Between fails on the narrowest or the widest range")
 		}
 	}
