@@ -19,6 +19,7 @@ const (
 	whyChance    = "it differs on every run; keep a fixed.Rand in the state"
 	whySystem    = "it depends on the machine; put what it gives in the inputs or the first state"
 	whyScheduler = "goroutines run in no fixed order; do the work in the step itself"
+	whyShared    = "other goroutines change what it guards; read only the state and the inputs"
 	whyVariable  = "a rollback does not restore it; move it into the state, or make it a constant or a private table"
 )
 
@@ -95,7 +96,7 @@ func standardHazard(object types.Object) (why string) {
 	case strings.HasPrefix(path, "math/rand") && !isMethod && !strings.HasPrefix(name, "New"), path == "crypto/rand", path == "hash/maphash":
 		return whyChance
 	case root == "sync", root == "context":
-		return whyScheduler
+		return whyShared
 	case slices.Contains([]string{"os", "net", "syscall", "runtime", "unsafe", "flag", "weak"}, root):
 		return whySystem
 	}

@@ -76,7 +76,7 @@ func (w *world) goroutines(done chan int) {
 	<-done           // want `uses a channel`
 	for range done { // want `uses a channel`
 	}
-	group.Wait() // want `uses sync.Wait`
+	group.Wait() // want `uses sync.Wait: other goroutines`
 }
 
 func (w *world) otherPackages() {
