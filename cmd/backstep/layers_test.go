@@ -39,28 +39,29 @@ func dependencies(t *testing.T) map[string][]string {
 func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
-		"./rollback":                       {""}, // the standard library only
-		"./fixed":                          {"./"},
-		"./internal/determinism":           {"./"},
-		"./fuzz":                           {"./internal/game/sim", "./netp2p", ebitengine},
-		"./signaling":                      {"./internal/game/sim", "./rollback", "./netp2p", ebitengine},
-		"./internal/online/rooms":          {"./internal/online/rooms/registry", "./internal/game", "./signaling", "./netp2p"},
-		"./internal/online/rooms/registry": {"./internal/game", "./signaling", "./netp2p"},
-		"./netp2p":                         {"./internal/game/sim", "./rollback", ebitengine},
-		"./party":                          {"./internal/game", "./internal/play", "./internal/app", ebitengine},
-		"./sim":                            {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
-		"./replay":                         {"./rollback", "./netp2p", "./signaling", ebitengine},
-		"./internal/game/sim":              {"./internal/game/replay", "./internal/game/content"},
-		"./render":                         {"./rollback", "./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
-		"./render/internal/figure":         {ebitengine},
-		"./internal/draw/paint":            {"./internal/game", ebitengine},
-		"./internal/draw/ui":               {"./render", "./internal/game"},
-		"./internal/game/bot":              {"./rollback", "./internal/play/match", ebitengine},
-		"./internal/play/match":            {"./internal/cli", "./internal/online", "./netp2p", ebitengine},
-		"./internal/online/party":          {"./internal/game", "./internal/play", "./internal/background", "./internal/online/rooms", "./netp2p"},
-		"./internal/online/runner":         {"./internal/game", "./internal/play"},
-		"./internal/online/netplay":        {"./internal/app", "./internal/cli", ebitengine},
-		"./internal/cli":                   {ebitengine},
+		"./rollback":                          {""}, // the standard library only
+		"./fixed":                             {"./"},
+		"./internal/determinism":              {"./"},
+		"./examples/twinstick/internal/rules": {"./internal", "./party", "./netp2p", ebitengine},
+		"./fuzz":                              {"./internal/game/sim", "./netp2p", ebitengine},
+		"./signaling":                         {"./internal/game/sim", "./rollback", "./netp2p", ebitengine},
+		"./internal/online/rooms":             {"./internal/online/rooms/registry", "./internal/game", "./signaling", "./netp2p"},
+		"./internal/online/rooms/registry":    {"./internal/game", "./signaling", "./netp2p"},
+		"./netp2p":                            {"./internal/game/sim", "./rollback", ebitengine},
+		"./party":                             {"./internal/game", "./internal/play", "./internal/app", ebitengine},
+		"./sim":                               {"./rollback", "./replay", "./netp2p", "./signaling", ebitengine},
+		"./replay":                            {"./rollback", "./netp2p", "./signaling", ebitengine},
+		"./internal/game/sim":                 {"./internal/game/replay", "./internal/game/content"},
+		"./render":                            {"./rollback", "./netp2p", "./signaling", "./internal/play/match", "./internal/app"},
+		"./render/internal/figure":            {ebitengine},
+		"./internal/draw/paint":               {"./internal/game", ebitengine},
+		"./internal/draw/ui":                  {"./render", "./internal/game"},
+		"./internal/game/bot":                 {"./rollback", "./internal/play/match", ebitengine},
+		"./internal/play/match":               {"./internal/cli", "./internal/online", "./netp2p", ebitengine},
+		"./internal/online/party":             {"./internal/game", "./internal/play", "./internal/background", "./internal/online/rooms", "./netp2p"},
+		"./internal/online/runner":            {"./internal/game", "./internal/play"},
+		"./internal/online/netplay":           {"./internal/app", "./internal/cli", ebitengine},
+		"./internal/cli":                      {ebitengine},
 	} {
 		imports, ok := all[pkg]
 		if !ok {
@@ -149,7 +150,7 @@ func TestTheBrowserGameHasNoServerInIt(t *testing.T) {
 // Everything else can be run and tested with no display.
 func TestOnlyWhatDrawsOrReadsDevicesNeedsEbitengine(t *testing.T) {
 	allowed := []string{
-		"./cmd/", "./examples/draw", "./render", "./internal/draw/gameart", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/draw/qrcode", "./internal/app/menu",
+		"./cmd/", "./examples/draw", "./examples/twinstick", "./render", "./internal/draw/gameart", "./internal/app", "./internal/app/input", "./internal/draw/ui", "./internal/draw/qrcode", "./internal/app/menu",
 		"./internal/app/console", "./internal/tools/screenshots",
 	}
 	for pkg, imports := range dependencies(t) {

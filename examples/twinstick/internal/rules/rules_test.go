@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/backstep-game/backstep/examples/twinstick/rules"
+	"github.com/backstep-game/backstep/examples/twinstick/internal/rules"
 	"github.com/backstep-game/backstep/fixed"
 )
 
