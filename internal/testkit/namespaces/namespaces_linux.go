@@ -103,7 +103,9 @@ func (l *Lab) nft(ns namespace, format string, args ...any) {
 // There is no DNS, so any other name fails at once.
 func (l *Lab) Name(name string, addresses ...string) {
 	for _, address := range addresses {
-		l.names += address + " " + name + "\n"
+		// Chromium looks up a STUN or TURN server with a final dot. To DNS that is
+		// the same name, but not to a hosts file.
+		l.names += fmt.Sprintf("%s %s %[2]s.\n", address, name)
 	}
 }
 
