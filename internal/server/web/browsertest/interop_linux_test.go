@@ -34,7 +34,11 @@ func serveIn(t *testing.T, lab *namespaces.Lab) (url string) {
 
 // botOn opens a room in which a native bot waits.
 func botOn(t *testing.T, host *namespaces.Host, flags string, env ...string) *processes.Process {
-	args := fmt.Sprintf("host --headless --json --bot 1 --frames %d --timeout %v %s", shortMatch, patience, flags)
+	return runBot(t, host, "host "+flags, env...)
+}
+
+func runBot(t *testing.T, host *namespaces.Host, command string, env ...string) *processes.Process {
+	args := fmt.Sprintf("%s --headless --json --bot 1 --frames %d --timeout %v", command, shortMatch, patience)
 	cmd := processes.Command(t, host, processes.Binary(), strings.Fields(args)...)
 	cmd.Env = append(cmd.Env, env...)
 	return processes.Start(t, cmd)
@@ -71,6 +75,26 @@ func (b *tab) joinBot(name, route string, host *namespaces.Host, flags string, e
 	})
 }
 
+// meetBotOnServer is two scenes with no invite: a quick match,
+// and a room whose code is typed.
+func (b *tab) meetBotOnServer(route string, lab *namespaces.Lab) {
+	server := serveIn(b.T, lab)
+	b.scene("by quick match", func(b *tab) {
+		b.quickMatch(server)
+		finish(b.T, route, runBot(b.T, home(lab), "quick --server "+server), b)
+	})
+	b.scene("by a bare code", func(b *tab) {
+		native := botOn(b.T, home(lab), "--room DUEL --server "+server)
+		native.Invite(b)
+		b.open(server + "/")
+		b.reach("title")
+		b.pick("Join online")
+		b.reach("entry")
+		b.press("KeyD", "KeyU", "KeyE", "KeyL", "Enter")
+		finish(b.T, route, native, b)
+	})
+}
+
 func TestFirefoxJoinsANativeHost(t *testing.T) {
 	lab := namespaces.New(t)
 	player, friend := home(lab), home(lab)
@@ -86,6 +110,7 @@ func TestFirefoxJoinsANativeHost(t *testing.T) {
 		b.open("http://friend.test:17777/r/TEST")
 		finish(b.T, "direct", native, b)
 	})
+	b.meetBotOnServer("direct", lab)
 	player.Block(namespaces.UDP)
 	b.joinBot("with no UDP", "websocket", lab.Host(namespaces.Public, nearby), "")
 	player.Permit("tcp dport 443")
@@ -99,6 +124,7 @@ func TestChromiumJoinsANativeHost(t *testing.T) {
 	b, trust := chromiumOn(t, player), "SSL_CERT_FILE="+certificate
 
 	b.joinBot("relayed, behind nginx", "relay", friend, "--server "+server, trust)
+	b.meetBotOnServer("direct", lab)
 	player.Permit("tcp dport 443")
 	b.joinBot("with only 443", "websocket", friend, "--server "+server, trust)
 	b.scene("with only 443, watching", func(b *tab) {
@@ -106,9 +132,7 @@ func TestChromiumJoinsANativeHost(t *testing.T) {
 		b.open(native.Invite(b) + "?spectate")
 		b.console.Await(b, "Watching the room")
 		b.reach("menu")
-		guest := processes.Command(b, home(lab), processes.Binary(), "join", native.Invite(b), "--headless", "--bot", "2", "--timeout", patience.String())
-		guest.Env = append(guest.Env, trust)
-		processes.Start(b, guest)
+		runBot(b.T, home(lab), "join "+native.Invite(b), trust)
 		agree(b, shortMatch, native, b.console)
 	})
 }
@@ -116,9 +140,9 @@ func TestChromiumJoinsANativeHost(t *testing.T) {
 // Debian builds WebKit with no WebRTC, so the room's WebSocket is its only route.
 func TestWebKitJoinsANativeHost(t *testing.T) {
 	lab := namespaces.New(t)
-	b, native := webKitOn(t, home(lab)), botOn(t, lab.Host(namespaces.Public, nearby), "")
-	b.open(native.Invite(t))
-	finish(t, "websocket", native, b)
+	b := webKitOn(t, home(lab))
+	b.joinBot("by invite", "websocket", lab.Host(namespaces.Public, nearby), "")
+	b.meetBotOnServer("websocket", lab)
 }
 
 func TestBrowsersPlayEachOther(t *testing.T) {

@@ -175,7 +175,8 @@ func enterFight(tabs ...*tab) {
 	until(tabs[0].T, "the fight", func() bool {
 		fighting := true
 		for _, b := range tabs {
-			if b.screen() != "fight" {
+			// On a busy machine a short match can pass between two looks.
+			if b.screen() != "fight" && !b.console.HasResult() {
 				fighting = false
 				b.press("Enter")
 			}
