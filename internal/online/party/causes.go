@@ -42,6 +42,10 @@ func (p *Party) silent(c *conn) *failure.Failure {
 	return failure.New(failure.Lost, p.who(c), "the connection to %s was lost: nothing came for %g s", p.who(c), c.timeout.Seconds())
 }
 
+func (p *Party) tooMany(c *conn) *failure.Failure {
+	return failure.New(failure.RoomFull, p.who(c), "%s wanted more seats than are free", p.who(c))
+}
+
 // departed words why someone else is out of the room.
 func departed(who string, cause failure.Cause) *failure.Failure {
 	switch cause {
@@ -75,6 +79,8 @@ func (p *Party) hearBye(c *conn, bye *protocol.Bye) error {
 		why = failure.New(bye.Cause, "", "the room has too few free seats for all who play here")
 	case failure.ServerStopping:
 		why = ServerStopping()
+	case failure.Refused: // A couch filled the room, which the server learns only now.
+		why = failure.New(bye.Cause, "", "the server has no referee to spare for another match now; try again in a few minutes")
 	case failure.RoomIdle:
 		why = roomIdle()
 	case failure.HostGone:
@@ -86,7 +92,7 @@ func (p *Party) hearBye(c *conn, bye *protocol.Bye) error {
 
 // sayWhyEnded tells another game, where "left" would not be the truth.
 func (p *Party) sayWhyEnded(c *conn, why *failure.Failure) {
-	ofTheRoom := why.Cause == failure.ServerStopping || why.Cause == failure.RoomIdle || why.Cause == failure.HostGone
+	ofTheRoom := why.Cause == failure.ServerStopping || why.Cause == failure.RoomIdle || why.Cause == failure.HostGone || why.Cause == failure.Refused
 	if why.Cause == failure.Dropped || p.role == asHub && ofTheRoom {
 		c.send(p.now, &protocol.Bye{Cause: why.Cause})
 	}

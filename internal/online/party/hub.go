@@ -71,12 +71,25 @@ func (h *hub) met(c *conn) error {
 		p.detailf("A spectator came")
 		return nil
 	}
+	if c.person.Place == hostPlace {
+		h.makeRoomFor(c.hello.Couch)
+	}
 	if c.hello.Couch.Players() > p.roster.freeSeats() {
-		return failure.New(failure.RoomFull, p.who(c), "%s wanted more seats than are free", p.who(c))
+		return p.tooMany(c)
 	}
 	p.roster.add(c.person, &protocol.Selection{After: p.roster.Matches, Couch: c.hello.Couch, Selecting: true})
 	p.notify(Notice{Kind: PlayerCame, Text: p.who(c)})
 	return nil
+}
+
+// makeRoomFor turns away the latest of any guests who reached a referee before their host.
+func (h *hub) makeRoomFor(hosts protocol.Couch) {
+	p := h.party
+	for _, m := range slices.Backward(slices.Clone(p.roster.Members)) {
+		if c := p.conns.to(m.Person); c != nil && c.plays() && hosts.Players() > p.roster.freeSeats() {
+			p.dismiss(c, p.tooMany(c))
+		}
+	}
 }
 
 func (h *hub) lost(c *conn, why *failure.Failure) {
