@@ -56,6 +56,8 @@ type Session struct {
 
 // NewSession starts from a first message and its welcome, and returns the reply.
 func NewSession(hello, welcome Message) (s *Session, reply Message) {
+	// A server that restarts would forget that we came back after a crash.
+	hello.Peer.Rejoined = hello.Token != ""
 	hello.Code, hello.Token, hello.Redial = welcome.Code, welcome.Token, true
 	if hello.Type == TypeQuick && welcome.Seat == HostSeat {
 		hello.Type = TypeHost

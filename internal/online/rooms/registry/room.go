@@ -135,7 +135,7 @@ func (r *Registry) sit(c *conn, rm *room, n int) {
 		r.hangUp(st.conn, rooms.RefuseSeatTaken.Message())
 	}
 	if st.instance != hello.Instance {
-		st.rejoined = !isNew && !hello.Redial
+		st.rejoined = !isNew && (!hello.Redial || hello.Peer.Rejoined)
 	}
 	st.held, st.instance, st.inProcess, st.relays, st.conn = true, hello.Instance, c.InProcess, hello.Relays, c
 	c.state, c.room, c.seat, c.hello = seated, rm, n, rooms.Message{Acks: hello.Acks, Relays: hello.Relays}
