@@ -31,14 +31,15 @@ const (
 	Version        Cause = "version"
 	Content        Cause = "content"
 	SeatLost       Cause = "seat-lost"
-	SeatTaken      Cause = "seat-taken" // by another copy of this game
-	Left           Cause = "left"       // Who said goodbye
-	Lost           Cause = "lost"       // Who fell silent
-	Stalled        Cause = "stalled"    // Who is connected, but does not play
-	Misbehaved     Cause = "misbehaved" // Who broke the protocol
-	Dropped        Cause = "dropped"    // Who went on without us
-	CutShort       Cause = "cut-short"  // the match that we were watching
-	MatchOver      Cause = "match-over" // we came back too late
+	SeatTaken      Cause = "seat-taken"  // by another copy of this game
+	Left           Cause = "left"        // Who said goodbye
+	Lost           Cause = "lost"        // Who fell silent
+	Stalled        Cause = "stalled"     // Who is connected, but does not play
+	Misbehaved     Cause = "misbehaved"  // Who broke the protocol
+	Dropped        Cause = "dropped"     // Who went on without us
+	CutShort       Cause = "cut-short"   // the match that we were watching
+	OutOfSync      Cause = "out-of-sync" // the match that we came into
+	MatchOver      Cause = "match-over"  // we came back too late
 )
 
 // Action is something that a screen can offer after a failure. It leaves out
@@ -80,6 +81,7 @@ var wordings = map[Cause]wording{
 	Misbehaved:     {"Disconnected", "Their game may be damaged or changed.", []Action{Host}},
 	Dropped:        {"Disconnected", "Check your connection. You can watch, or come in again when the room has a free seat.", []Action{TryAgain, Watch}},
 	CutShort:       {"The match stopped", "", []Action{Watch}},
+	OutOfSync:      {"Out of sync", "Another game has the match differently, so you cannot play in it. You can come in for the next.", []Action{TryAgain}},
 	MatchOver:      {"The match is over", "The others wait only for a few seconds. What you played is in your replays.", []Action{TryAgain, Host}},
 }
 

@@ -1,7 +1,6 @@
 package party
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -108,6 +107,8 @@ func (p *Party) checkComeback() {
 	why := failure.New(failure.Lost, "", "nobody was found in the room any more")
 	if p.comeback.playing {
 		why = MatchOver()
+	} else if p.phase == Connecting {
+		why = failure.New(failure.Unreachable, "", "the room did not answer before the others stopped waiting")
 	}
 	if resume := p.latestResume(); resume != nil {
 		p.giveUpOn(resume.Match)
@@ -223,7 +224,7 @@ func (p *Party) tryToResume() {
 		}
 	case complete:
 		if err := p.begin(start, &found); err != nil {
-			p.End(failure.Of(fmt.Errorf("the match cannot go on: %w", err)))
+			p.End(failure.New(failure.OutOfSync, "", "the match cannot go on: %w", err))
 		}
 	}
 }

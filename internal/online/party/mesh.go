@@ -236,13 +236,14 @@ func (m *mesh[S, I]) update() {
 		m.stop(nil)
 	default:
 		for seat, c := range m.others {
-			if m.peers[seat].droppedUs && status == rollback.StatusEnding {
+			if m.peers[seat].droppedUs && (status == rollback.StatusEnding || p.away(c)) {
 				// Their match may be over, so that no packet will ever say so.
 				p.End(droppedByOthers())
 				return
 			}
 			m.follow(seat, c)
 		}
+		m.dropUnlinked()
 		if m.start.DropIn {
 			m.updateSeats()
 		}
@@ -284,11 +285,33 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 		m.stop(why)
 	case m.isArriving(seat):
 		m.turnAway(seat)
+	case in && c.role&asHub == 0 && m.hubIsIn():
+		// Only the host gives up on a guest, or two could each drop the other. It passes on their inputs.
 	case in:
 		m.drop(seat)
+		m.dropUnlinked()
 		// Only a host goes on alone, since nobody could drop in on anyone else.
 		if m.countOthers() == 0 && (!m.start.DropIn || m.party.role&asHub == 0) {
 			m.stop(why)
+		}
+	}
+}
+
+// hubIsIn reports whether we are a guest, and the host is still in the match.
+func (m *mesh[S, I]) hubIsIn() bool {
+	for _, c := range m.others {
+		if c.role&asHub != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// dropUnlinked drops the guests whose inputs came through the host, once they no longer can.
+func (m *mesh[S, I]) dropUnlinked() {
+	for seat := range m.start.Seats {
+		if m.peers[seat].in && m.connOf(seat) == nil && (m.PeerStats(seat).Dropped || !m.hubIsIn()) {
+			m.drop(seat)
 		}
 	}
 }

@@ -199,7 +199,7 @@ func (m *mesh[S, I]) updateJoining() {
 		m.updateSeats()
 	case status == rollback.StatusDesynced:
 		m.stop(nil)
-		p.End(failure.New(failure.Other, "", "the match comes out differently on this machine"))
+		p.End(failure.New(failure.OutOfSync, "", "the match comes out differently on this machine"))
 	case status != rollback.StatusJoining || !p.roster.Playing:
 		for c := range p.conns.all {
 			if c.is(greeted) {

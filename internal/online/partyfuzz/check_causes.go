@@ -48,7 +48,10 @@ var truths = map[failure.Cause]func(claim) bool{
 	failure.PortTaken:      claim.portWasInUse,
 	failure.Content:        claim.contentDiffers,
 	failure.MatchOver:      claim.matchIsOver,
-	failure.CutShort:       claim.matchWasCutShort,
+	failure.OutOfSync: func(c claim) bool {
+		return slices.ContainsFunc(c.room.matches, func(m *playedMatch) bool { return m.corrupt })
+	},
+	failure.CutShort: claim.matchWasCutShort,
 }
 
 // isTold judges some news or, if it is final, the reason why a party ended.
@@ -208,7 +211,7 @@ func (c claim) leftInTrouble(v *visit) bool {
 // that are linked directly do not.
 func (c claim) needsServer(t trouble) bool {
 	return c.room.On == onReferee || slices.ContainsFunc(c.visitsOf(nil), func(v *visit) bool {
-		return v.began < t.to+wordTime && t.from < v.began+rooms.OpenWait
+		return v.began < t.to+wordTime && (t.from < v.began+rooms.OpenWait || v.enteredAt == 0 && t.from < v.ended || t.from < v.enteredAt)
 	})
 }
 

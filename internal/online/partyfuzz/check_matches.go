@@ -168,7 +168,9 @@ func (v *visit) hearResult(result match.Result) {
 	v.unreported--
 	// A game that skips to the last frame has nothing more to record.
 	follows := v.party.Refereed() || v.entry.Do == doWatch
-	v.scene.checkRecording(&v.computer, result, follows && (len(result.Repairs) > 0 || v.scene.history.of(v.began, silences, v.scene.everyoneIn(v.room)...).any()))
+	// And one that leaves a referee has not recorded the frames that were yet to be vouched for.
+	unvouched := v.party.Refereed() && v.ending == byChoice && !result.Decided
+	v.scene.checkRecording(&v.computer, result, unvouched || follows && (len(result.Repairs) > 0 || v.scene.history.of(v.began, silences, v.scene.everyoneIn(v.room)...).any()))
 }
 
 // checkRecording holds what a result says of its files to what is on the disk.
