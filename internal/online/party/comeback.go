@@ -204,6 +204,8 @@ func (p *Party) tryToResume() {
 	for seat, person := range start.Seats.People {
 		switch c := p.conns.to(person); {
 		case seat == ours || !found.present[seat]:
+		case c == nil && p.role&asHub != 0: // We have given up on them since we came back.
+			found.present[seat] = false
 		case c == nil || c.state != ready:
 			complete = false
 		case c.resume != nil && c.resume.Match == nil && c.resume.Roster.Matches >= start.Number:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/rooms"
-	"github.com/backstep-game/backstep/internal/online/runner"
 )
 
 // This file judges what a person is told against what the fuzzer really did.
@@ -44,6 +43,7 @@ var truths = map[failure.Cause]func(claim) bool{
 	failure.NoRoom:         claim.roomWasForgotten,
 	failure.RoomFull:       claim.roomWasFull,
 	failure.SeatLost:       func(c claim) bool { return c.silenceWasLong() || c.hostWasAway() || c.roomWasForgotten() },
+	failure.SeatTaken:      claim.deadGameSaidHello,
 	failure.Refused:        claim.refereeWasBusy,
 	failure.PortTaken:      claim.portWasInUse,
 	failure.Content:        claim.contentDiffers,
@@ -120,9 +120,7 @@ func (c claim) involved() []Actor {
 // lostLinkToGuest reports whether the claim may be about a link between two guests that has ended.
 func (c claim) lostLinkToGuest() bool {
 	return c.room.Seats > 2 && c.about != c.room.host && slices.ContainsFunc(c.visitsOf(nil), func(v *visit) bool {
-		return v.person != c.room.host && v.network.room != nil && slices.ContainsFunc(v.network.room.links, func(l runner.Link) bool {
-			return l.Seat() > rooms.HostSeat && l.Seat() < rooms.MaxPlayers && l.Err() != nil
-		})
+		return v.person != c.room.host && v.network.room != nil && v.network.room.lostGuest()
 	})
 }
 
@@ -197,7 +195,18 @@ func (c claim) lostSeat(who Actor) bool {
 	}
 	// A host with no other player opens its own server anew, with no seats held.
 	forgotten := c.room.On == onOwnServer && c.room.host.name == who && c.to.entry.Do == doWatch && !c.to.party.Full()
-	return forgotten || slices.ContainsFunc(c.visitsOf(c.person(who)), func(v *visit) bool { return v.ending == byCrash && gaveUpSeat(v) })
+	return forgotten || slices.ContainsFunc(c.visitsOf(c.person(who)), func(v *visit) bool {
+		return v.ending == byCrash && (gaveUpSeat(v) || c.hadNoSeatSaved(v))
+	})
+}
+
+// hadNoSeatSaved reports whether a game that crashed has started again and stayed
+// out, or is a host whose saved seat could not yet know of its first guest.
+func (c claim) hadNoSeatSaved(v *visit) bool {
+	if v == v.visits[len(v.visits)-1] {
+		return !v.person.process.Dead()
+	}
+	return c.room.On == onOwnServer && v.person == c.room.host && (v.metAt == 0 || v.ended-v.metAt < saveTime)
 }
 
 // leftInTrouble reports whether a goodbye may have been lost.
@@ -237,7 +246,18 @@ func (c claim) hostWasAway() bool {
 	if c.room.host == nil {
 		return c.history.of(c.since, silences, c.everyone()...).any() || slices.ContainsFunc(c.visitsOf(nil), hungUp)
 	}
+	if c.room.On == onReferee && c.room.host.OtherContent {
+		return true // The referee turned them away.
+	}
 	return slices.ContainsFunc(c.visitsOf(c.room.host), hungUp) || c.history.of(c.since, silences, c.room.host.name, c.room.server()).any()
+}
+
+// deadGameSaidHello reports whether the person crashed again on their way back, so
+// that the hello of that game may have reached the server after this one's.
+func (c claim) deadGameSaidHello() bool {
+	return slices.ContainsFunc(c.to.visits, func(v *visit) bool {
+		return v.ending == byCrash && v.enteredAt == 0 && v.ended+wordTime > c.to.began
+	})
 }
 
 func (c claim) roomWasForgotten() bool {
@@ -277,7 +297,7 @@ func (c claim) refereeWasBusy() bool {
 		for _, v := range (claim{scene: c.scene, room: other}).visitsOf(nil) {
 			players += v.players()
 		}
-		if other != c.room && other.On == onReferee && players >= other.Seats {
+		if (other != c.room || c.to.enteredAt == 0) && other.On == onReferee && players >= other.Seats {
 			return c.room.On == onReferee && c.Server.MaxRefereed == 1
 		}
 	}

@@ -89,6 +89,9 @@ func (v *visit) checkPick() {
 	if b := v.before; v.pickedAt == 0 && v.isOwed() && b.pickedAt != 0 && b.ended-b.pickedAt > saveTime && fighter != b.fighter {
 		v.scene.fail(rulePickNotKept, "%s came back in time, and their fighter is no longer the one that they picked", v.name)
 	}
+	if v.isOwed() && v.party.Couch() != v.before.party.Couch() {
+		v.scene.fail(ruleSeatNotKept, "%s came back in time, with another number of players", v.name)
+	}
 	if fighter != v.fighter || v.pickedAt == 0 {
 		v.fighter, v.pickedAt = fighter, v.scene.now()
 	}

@@ -1,9 +1,11 @@
 package partyfuzz
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/online/partyfuzz/world"
+	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/runner"
 )
 
@@ -55,6 +57,12 @@ func (r *watchedRoom) Poll() (runner.Link, error) {
 	}
 	r.links = append(r.links, link)
 	return link, nil
+}
+
+// lostGuest reports whether a link to a guest has ended, or never opened.
+func (r *watchedRoom) lostGuest() bool {
+	toGuest := func(l runner.Link) bool { return l.Seat() > rooms.HostSeat && l.Seat() < rooms.MaxPlayers }
+	return slices.ContainsFunc(slices.Concat(r.links, r.Room.(*world.Room).Links()), func(l runner.Link) bool { return toGuest(l) && l.Err() != nil })
 }
 
 func (r *watchedRoom) blame(err error) error {

@@ -111,6 +111,8 @@ func (p *person) started(after Action) {
 	}
 	saved := p.disk.findSeat(func(seat *netplay.SavedSeat) bool { return before.room != nil && seat.Invite == before.room.invite })
 	switch {
+	case saved != nil && saved.seat.Spectate != (before.entry.Do == doWatch): // It is from an earlier crash.
+		p.enter(p.lastEntry(before.room, saved.seat.Spectate), new(saved.seat))
 	case saved != nil:
 		p.enter(before.entry, new(saved.seat))
 	case before.entry.invited != nil: // The invite is still in the page's address.
@@ -118,6 +120,16 @@ func (p *person) started(after Action) {
 	case p.scene.isOwedSeat(before):
 		p.scene.fail(ruleSeatNotKept, "%s reloaded in time, and has no saved seat to go back to", p.name)
 	}
+}
+
+// lastEntry returns the way in which the person last went into a room, to watch or else to play.
+func (p *person) lastEntry(r *room, watching bool) (last entry) {
+	for _, v := range p.visits {
+		if v.room == r && (v.entry.Do == doWatch) == watching {
+			last = v.entry
+		}
+	}
+	return last
 }
 
 func (p *person) enter(e entry, seat *netplay.SavedSeat) {

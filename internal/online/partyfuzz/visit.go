@@ -1,6 +1,7 @@
 package partyfuzz
 
 import (
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/fixed"
@@ -22,6 +23,7 @@ type visit struct {
 	nextFrame func()
 
 	began, enteredAt, ended time.Duration // enteredAt is zero until it has a seat
+	metAt                   time.Duration // when it first had company, or zero
 	ending                  ending
 	closed                  bool
 	// before is the visit that a crash ended, if this one is owed its seat.
@@ -67,6 +69,9 @@ func (v *visit) players() int {
 	if v.entry.Do == doWatch {
 		return 0
 	}
+	if slices.ContainsFunc(v.visits, func(other *visit) bool { return other.ending == byCrash && other.began < v.began }) {
+		return v.party.Couch() // A saved seat outranks the command.
+	}
 	return v.entry.Couch + 1
 }
 
@@ -107,6 +112,9 @@ func (v *visit) frame() {
 		s.fail(ruleUnreported, "%s is given more results than there were matches", v.name)
 	}
 	if v.ending == notEnded {
+		if v.metAt == 0 && len(v.party.Members()) > 1 {
+			v.metAt = s.now()
+		}
 		v.checkCountdown()
 		v.checkPick()
 		v.getReady()

@@ -110,6 +110,16 @@ func (r *Room) Poll() (runner.Link, error) {
 	return a.link, nil
 }
 
+// Links returns the latest link to each seat, whether or not it opened.
+func (r *Room) Links() (links []runner.Link) {
+	for _, l := range r.links {
+		if l != nil {
+			links = append(links, l)
+		}
+	}
+	return links
+}
+
 func (r *Room) SetLocked(locked bool) {
 	r.locked = locked
 	r.client.send(r.client.session.Lock(locked))

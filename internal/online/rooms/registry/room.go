@@ -13,13 +13,14 @@ type room struct {
 	locked             bool
 	// hub is the seat that everyone links to and that runs the room: the host's,
 	// or the referee's.
-	hub     int
-	hubLeft bool
-	seats   []*seat // as many as have been used
-	listing rooms.Listing
-	opener  *usage
-	referee *referee // nil unless the room is refereed
-	vacancy timer    // runs while no player is connected
+	hub       int
+	hubLeft   bool
+	formerHub string  // its instance, once it has left
+	seats     []*seat // as many as have been used
+	listing   rooms.Listing
+	opener    *usage
+	referee   *referee // nil unless the room is refereed
+	vacancy   timer    // runs while no player is connected
 
 	quick bool // was opened by quick match
 	// queue is set until the host of such a room has been told of a partner.
@@ -155,6 +156,12 @@ func (r *Registry) sit(c *conn, rm *room, n int) {
 			r.introduce(peer.conn, n, isNew)
 		}
 	}
+	if rm.hubLeft && !hello.Redial {
+		// A game that has started again would wait for a link that cannot come.
+		hub := rooms.Peer{Seat: rm.hub, Instance: rm.formerHub, AwaitsOffer: true}
+		r.send(c, rooms.Message{Type: rooms.TypePeer, Peer: hub})
+		r.send(c, rooms.Message{Type: rooms.TypeLeft, Peer: hub})
+	}
 	r.emit(Event{Kind: Seated, Room: rm.id, Seat: n, Conn: c.id, Returned: !isNew})
 	if n != rooms.RefereeSeat {
 		r.settle(rm)
@@ -254,11 +261,13 @@ func (r *Registry) freeSeat(rm *room, n int, fate tokenFate) {
 			r.endRelay(peer.conn, n)
 		}
 	}
+	if n == rm.hub {
+		rm.hubLeft, rm.formerHub = true, st.instance
+	}
 	*st = seat{generation: st.generation}
 	if fate == voidToken {
 		st.generation++
 	}
-	rm.hubLeft = rm.hubLeft || n == rm.hub
 	r.emit(Event{Kind: SeatFreed, Room: rm.id, Seat: n})
 }
 
