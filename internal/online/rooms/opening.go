@@ -38,6 +38,7 @@ type Opening struct {
 	giveUpAt   time.Time
 	heardAt    time.Time
 	awayAt     time.Time // zero while the peer is connected
+	blame      Outcome   // if time runs out while both are there
 	left       bool
 	serverLost bool
 }
@@ -45,7 +46,7 @@ type Opening struct {
 // NewOpening starts at a peer's first PeerPresent. A peer who is away, and with
 // whom a match may be under way, is waited for as long as the links' time-out.
 func NewOpening(now time.Time, peer Peer, timeout time.Duration) *Opening {
-	return &Opening{peer: peer, patience: max(OpenWait, timeout), began: now, giveUpAt: now.Add(OpenWait)}
+	return &Opening{peer: peer, patience: max(OpenWait, timeout), began: now, giveUpAt: now.Add(OpenWait), blame: NoRoute}
 }
 
 // Hear takes each event that is about the peer or the server.
@@ -53,7 +54,7 @@ func (o *Opening) Hear(now time.Time, e Event) {
 	switch e.Kind {
 	case PeerSignal:
 		if now.Sub(o.began) > quietAfter && now.Sub(o.heardAt) > quietAfter {
-			o.startAgain(now)
+			o.startAgain(now, PeerGone)
 		}
 		o.heardAt = now
 	case PeerLeft:
@@ -62,12 +63,12 @@ func (o *Opening) Hear(now time.Time, e Event) {
 		o.awayAt = now
 	case PeerPresent:
 		if !o.awayAt.IsZero() {
-			o.startAgain(now)
+			o.startAgain(now, PeerGone)
 		}
 		o.awayAt = time.Time{}
 	case ServerBack:
 		o.serverLost = false
-		o.startAgain(now)
+		o.startAgain(now, ServerGone)
 	case ServerLost:
 		o.serverLost = true
 		// A host who runs the server hangs up with it. Silence may be our own line's.
@@ -78,10 +79,12 @@ func (o *Opening) Hear(now time.Time, e Event) {
 }
 
 // startAgain gives the link its whole time after a spell in which the two could not
-// signal, though not for ever.
-func (o *Opening) startAgain(now time.Time) {
+// signal. If it is too late for that, the spell is to blame and not the route.
+func (o *Opening) startAgain(now time.Time, spell Outcome) {
 	if now.Sub(o.began) < o.patience {
 		o.giveUpAt = now.Add(OpenWait)
+	} else {
+		o.blame = spell
 	}
 }
 
@@ -115,5 +118,5 @@ func (o *Opening) Outcome(now time.Time) Outcome {
 	case now.Sub(o.began) < o.need:
 		return StillOpening
 	}
-	return NoRoute
+	return o.blame
 }
