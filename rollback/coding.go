@@ -1,6 +1,11 @@
 package rollback
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/backstep-game/backstep/internal/inputbytes"
+)
 
 const (
 	// maxBlock is the most frames of one slot's inputs that a packet carries.
@@ -11,18 +16,37 @@ const (
 	plainBytes = 8
 )
 
+// layout says how the inputs of one type are written.
+type layout struct {
+	inputbytes.Layout
+	verbatim bool // a packet has an input just as memory does
+}
+
+func layoutOf[I comparable]() (layout, error) {
+	bytes, err := inputbytes.LayoutOf[I]()
+	if err != nil {
+		return layout{}, fmt.Errorf("rollback: %w", err)
+	}
+	size := len(inputbytes.Memory(new(I)))
+	l := layout{bytes, size <= plainBytes && size == len(bytes.Offsets) && bytes.Bools == 0}
+	for i, offset := range l.Offsets {
+		l.verbatim = l.verbatim && offset == i
+	}
+	return l, nil
+}
+
 // maskBytes is the size of the mask that says which bytes of an input are written.
 func (l *layout) maskBytes() int {
-	if len(l.offsets) <= plainBytes {
+	if len(l.Offsets) <= plainBytes {
 		return 0
 	}
-	return (len(l.offsets) + 7) / 8
+	return (len(l.Offsets) + 7) / 8
 }
 
 // room returns how many frames of each of some slots are sure to fit in a packet,
 // beside so many other bytes.
 func (l *layout) room(blocks, header int) int {
-	return min(maxBlock, (MaxPacketBytes-header)/(blocks*(1+l.maskBytes()+len(l.offsets))))
+	return min(maxBlock, (MaxPacketBytes-header)/(blocks*(1+l.maskBytes()+len(l.Offsets))))
 }
 
 // packetsToReach returns how many packets with room for so many frames carry minReach.
@@ -45,25 +69,25 @@ func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, la
 			head |= 1
 		}
 		b = binary.AppendUvarint(b, head)
-		if memory := memoryOf(input); len(l.offsets) > plainBytes {
-			b = l.appendChanges(b, memoryOf(before), memory)
+		if l.verbatim {
+			b = append(b, inputbytes.Memory(input)...)
 		} else {
-			for _, offset := range l.offsets {
-				b = append(b, memory[offset])
-			}
+			b = l.appendInput(b, inputbytes.Memory(before), inputbytes.Memory(input))
 		}
 		before, first = input, next
 	}
 	return b
 }
 
-func (l *layout) appendChanges(b, before, input []byte) []byte {
-	mask := len(b)
+func (l *layout) appendInput(b, before, input []byte) []byte {
+	mask, masked := len(b), l.maskBytes() > 0
 	for range l.maskBytes() {
 		b = append(b, 0)
 	}
-	for i, offset := range l.offsets {
-		if input[offset] != before[offset] {
+	for i, offset := range l.Offsets {
+		if !masked {
+			b = append(b, input[offset])
+		} else if input[offset] != before[offset] {
 			b[mask+i/8] |= 1 << (i % 8)
 			b = append(b, input[offset])
 		}
@@ -76,7 +100,11 @@ func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 	var input I
 	for n := 0; ; {
 		head := r.uvarint()
-		l.read(r, memoryOf(&input))
+		if memory := inputbytes.Memory(&input); l.verbatim && len(r.rest) >= len(memory) {
+			r.rest = r.rest[copy(memory, r.rest[:len(memory)]):]
+		} else {
+			l.readInput(r, memory)
+		}
 		length := head >> 1
 		if r.bad || length == 0 || length > maxBlock-n {
 			r.bad = true
@@ -92,26 +120,17 @@ func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 	}
 }
 
-// read turns the input of one run into that of the next.
-func (l *layout) read(r *reader, input []byte) {
-	if len(l.offsets) <= plainBytes && l.bools == 0 && len(r.rest) >= len(l.offsets) {
-		// The usual case needs none of the checks below.
-		written := r.rest[:len(l.offsets)]
-		for i, offset := range l.offsets {
-			input[offset] = written[i]
-		}
-		r.rest = r.rest[len(written):]
-		return
-	}
+// readInput turns the input of one run into that of the next.
+func (l *layout) readInput(r *reader, input []byte) {
 	written := ^uint64(0)
 	if size := l.maskBytes(); size > 0 {
 		written = r.fixed(size)
 	}
-	for i, offset := range l.offsets {
+	for i, offset := range l.Offsets {
 		if written>>i&1 == 0 {
 			continue
 		}
-		if b := byte(r.fixed(1)); b <= 1 || l.bools>>i&1 == 0 {
+		if b := byte(r.fixed(1)); b <= 1 || l.Bools>>i&1 == 0 {
 			input[offset] = b
 		} else {
 			r.bad = true

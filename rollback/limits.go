@@ -1,10 +1,12 @@
 package rollback
 
+import "github.com/backstep-game/backstep/internal/inputbytes"
+
 const (
 	maxPlayers    = 8
 	maxWindow     = 32
 	maxDelay      = 16
-	maxInputBytes = 64
+	maxInputBytes = inputbytes.Max
 	maxState      = 2 << 20
 
 	protocolVersion = 2

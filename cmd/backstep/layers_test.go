@@ -39,7 +39,8 @@ func dependencies(t *testing.T) map[string][]string {
 func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
-		"./rollback":                          {""}, // the standard library only
+		"./rollback":                          {""}, // the standard library only, and the package below
+		"./internal/inputbytes":               {""},
 		"./fixed":                             {"./"},
 		"./internal/determinism":              {"./"},
 		"./examples/twinstick/internal/rules": {"./internal", "./party", "./netp2p", ebitengine},
@@ -68,6 +69,9 @@ func TestImportsPointOneWay(t *testing.T) {
 			t.Errorf("there is no package %s", pkg)
 		}
 		for _, path := range imports {
+			if pkg == "./rollback" && path == "./internal/inputbytes" {
+				continue
+			}
 			if slices.ContainsFunc(banned, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
 				t.Errorf("%s must not depend on %s", pkg, path)
 			}

@@ -1,4 +1,7 @@
-package rollback
+// Package inputbytes sees a game's input, of any type that rollback takes, as bytes
+// that are the same on every processor: field by field, each low byte first, with
+// no padding. Packets and fuzz cases both hold inputs so.
+package inputbytes
 
 import (
 	"encoding/binary"
@@ -7,28 +10,30 @@ import (
 	"unsafe"
 )
 
-// layout says where the bytes of an input lie in memory. In a packet they come
-// field by field, each low byte first and with no padding, on every processor.
-type layout struct {
-	offsets []int  // by byte of the packet
-	bools   uint64 // the bytes that may only be 0 or 1
+// Max is the size of the largest input.
+const Max = 64
+
+// Layout says where each of those bytes lies in memory.
+type Layout struct {
+	Offsets []int
+	Bools   uint64 // the set of bytes that may only be 0 or 1
 }
 
-// layoutOf fails if I cannot be an input.
-func layoutOf[I comparable]() (layout, error) {
-	var l layout
+// LayoutOf fails if I cannot be an input.
+func LayoutOf[I comparable]() (Layout, error) {
+	var l Layout
 	t := reflect.TypeFor[I]()
 	if err := l.add(t, 0, "it"); err != nil {
-		return layout{}, fmt.Errorf("rollback: %v cannot be an input: %w", t, err)
+		return Layout{}, fmt.Errorf("%v cannot be an input: %w", t, err)
 	}
 	return l, nil
 }
 
 // add appends the bytes of a value that lies at offset, and that errors call name.
-func (l *layout) add(t reflect.Type, offset int, name string) error {
+func (l *Layout) add(t reflect.Type, offset int, name string) error {
 	switch t.Kind() {
 	case reflect.Bool:
-		l.bools |= 1 << len(l.offsets)
+		l.Bools |= 1 << len(l.Offsets)
 		return l.addInteger(offset, 1)
 	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64,
 		reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
@@ -58,21 +63,21 @@ func (l *layout) add(t reflect.Type, offset int, name string) error {
 	return fmt.Errorf("%s is of type %v; use only bools, sized integers, and arrays and structs of them", name, t)
 }
 
-func (l *layout) addInteger(offset, size int) error {
-	if len(l.offsets)+size > maxInputBytes {
-		return fmt.Errorf("it is over %d bytes", maxInputBytes)
+func (l *Layout) addInteger(offset, size int) error {
+	if len(l.Offsets)+size > Max {
+		return fmt.Errorf("it is over %d bytes", Max)
 	}
 	bigEndian := binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 	for i := range size {
 		if bigEndian {
 			i = size - 1 - i
 		}
-		l.offsets = append(l.offsets, offset+i)
+		l.Offsets = append(l.Offsets, offset+i)
 	}
 	return nil
 }
 
-// memoryOf returns the bytes of an input, which layoutOf has found to hold no pointer.
-func memoryOf[I comparable](input *I) []byte {
+// Memory returns the memory of an input, whose type LayoutOf must have taken.
+func Memory[I comparable](input *I) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(input)), unsafe.Sizeof(*input))
 }
