@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
-	"github.com/backstep-game/backstep/rollback"
 )
 
 // Case is a saved match: a set-up of type G, with its sessions, inputs and faults.
@@ -28,24 +27,14 @@ func (c *Case[G]) Found() (seed uint64, check string, frame int) {
 	return c.stored.Seed, c.stored.Found.Check, c.stored.Found.Frame
 }
 
-// Inputs returns what the players press on each frame from 1, by slot.
-func (c *Case[G]) Inputs() [][]uint64 { return c.stored.Inputs(c.stored.Frames) }
+// Inputs returns what the players press on each frame from 1, as [Failure.Inputs] does.
+func (c *Case[G]) Inputs() [][]uint64 { return c.stored.Inputs(c.stored.Frames, c.stored.WordCount()) }
 
 // Describe words the case for people: each peer's session, and for each fault when
 // it happens, to whom, and what it is.
 func (c *Case[G]) Describe() (sessions []string, faults [][3]string) {
 	for _, p := range c.stored.Peers {
-		session := fmt.Sprintf("delay %d, window %d", p.Delay, p.Window)
-		if c.stored.Refereed {
-			session += ", refereed"
-		}
-		if p.Sparse {
-			session += ", sparse saving"
-		}
-		if p.RunAhead > 0 {
-			session += fmt.Sprintf(", run-ahead %d", p.RunAhead)
-		}
-		sessions = append(sessions, session)
+		sessions = append(sessions, c.describeSession(p))
 	}
 	for _, f := range c.stored.Faults {
 		when, who, what := f.Describe()
@@ -54,9 +43,35 @@ func (c *Case[G]) Describe() (sessions []string, faults [][3]string) {
 	return sessions, faults
 }
 
+func (c *Case[G]) describeSession(p casefile.Peer) string {
+	if p.With != nil {
+		return fmt.Sprintf("delay %d, on the machine of %s", p.Delay, casefile.Name(*p.With))
+	}
+	session := fmt.Sprintf("delay %d, window %d", p.Delay, p.Window)
+	if p.Lockstep {
+		session = fmt.Sprintf("delay %d, lockstep", p.Delay)
+	}
+	if c.stored.Refereed {
+		session += ", refereed"
+	}
+	if c.stored.Padding > 0 {
+		session += fmt.Sprintf(", states padded by %d bytes", c.stored.Padding)
+	}
+	if p.Sparse {
+		session += ", sparse saving"
+	}
+	if p.RunAhead > 0 {
+		session += fmt.Sprintf(", run-ahead %d", p.RunAhead)
+	}
+	if p.Empty {
+		session += ", empty at first"
+	}
+	return session
+}
+
 // Play runs every check on a case, on the caller's goroutine. The error is for a
 // case that is not this game's.
-func Play[G, S any, I rollback.Input](game Game[G, S, I], c *Case[G]) (Result, error) {
+func Play[G, S any, I comparable](game Game[G, S, I], c *Case[G]) (Result, error) {
 	failure, result, err := play(game, c.stored)
 	if failure == nil {
 		return result, err

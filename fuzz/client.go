@@ -8,24 +8,40 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// client is one player's machine in a star.
-type client[G, S any, I rollback.Input] struct {
+// client is one machine in a star.
+type client[G, S any, I comparable] struct {
 	*star[G, S, I]
 	machine
-	slot    int
-	session *rollback.Client[S, I]
+	session *rollback.Client[S, I] // nil until it is first there
 	game    *corruptible[S, I]
 
-	delay   int
-	pressed [256]I // a ring of the inputs that its sessions took
-	presses int
+	ownEpoch uint16
+	joining  bool // from Admit until the referee has seated it
+	openedAt time.Duration
+	inputs   []I          // by local player
+	recent   []presses[I] // likewise
 	// calm means that it has a full window and a good link, and nothing has
 	// happened to it, so it must never stall, whatever happens to the others.
 	calm bool
 }
 
+// presses is a ring of the inputs that a player's sessions took.
+type presses[I comparable] struct {
+	ring  [256]I
+	count int
+}
+
+func (p *presses[I]) add(input I) {
+	p.count++
+	p.ring[p.count%len(p.ring)] = input
+}
+
+func (p *presses[I]) has(input I) bool {
+	return input == p.ring[p.count%len(p.ring)] || slices.Contains(p.ring[:], input)
+}
+
 // corruptible is a game that goes wrong on one frame, each time that it steps it.
-type corruptible[S any, I rollback.Input] struct {
+type corruptible[S any, I comparable] struct {
 	rollback.RefereedGame[S, I]
 	stepping *int
 	corrupt  func(*S)
@@ -40,18 +56,42 @@ func (g *corruptible[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass
 }
 
 func (c *client[G, S, I]) open() {
+	c.addStats()
 	c.game = &corruptible[S, I]{
-		RefereedGame: c.match.NewGame(Machine{c.slot, &c.clock}).(rollback.RefereedGame[S, I]),
+		RefereedGame: c.refereedGame(Machine{c.slot, &c.clock}),
 		stepping:     &c.frame, corrupt: c.match.Corrupt,
 	}
 	session, err := rollback.NewClient(c.game, c.match.Start, rollback.ClientConfig[S, I]{
-		Players: len(c.Peers), Local: c.slot, Epoch: c.epoch, Delay: c.delay, Window: c.Peers[c.slot].Window,
+		Players: len(c.Peers), Local: c.slot, Peers: [][]int{c.slots}, Epoch: c.ownEpoch, Delays: c.delays, Window: c.Peers[c.slot].Window,
 		OnConfirm: c.confirm, OnResync: c.restore,
 	})
 	if err != nil {
 		panic(err) // A valid case has only valid options.
 	}
-	c.session, c.presence, c.tickAt, c.progressAt = session, running, c.now, c.now
+	c.session, c.presence, c.tickAt, c.progressAt, c.openedAt = session, running, c.now, c.now, c.now
+}
+
+func (c *client[G, S, I]) addStats() {
+	if c.session != nil {
+		c.tally.addSession(c.session.Stats())
+	}
+}
+
+// invite starts a Join, and reports whether it could.
+func (c *client[G, S, I]) invite(f casefile.Fault) bool {
+	if c.presence != gone || !c.referee.PeerStats(c.slot).Dropped || c.referee.Status() != rollback.StatusPlaying {
+		return false
+	}
+	c.epoch++
+	c.ownEpoch, c.joining = c.epoch, true
+	if err := c.referee.Admit(c.slots, c.epoch); err != nil {
+		c.fail(checkProtocol, c.shadow.frame, "the referee would not admit %s: %v", casefile.Name(c.slot), err)
+	}
+	c.await(f)
+	if !c.begun {
+		c.excusedUntil = max(c.excusedUntil, f.End()) // The referee is not ready without it.
+	}
+	return true
 }
 
 // apply reports whether the fault could happen.
@@ -63,17 +103,21 @@ func (c *client[G, S, I]) apply(change change) bool {
 	case change.ends:
 		if c.returns(change) {
 			c.epoch++
+			c.ownEpoch = c.epoch
 			if err := c.referee.Readmit(c.slot, c.epoch); err != nil {
 				c.fail(checkProtocol, c.shadow.frame, "the referee would not take %s back: %v", casefile.Name(c.slot), err)
 			}
-			c.tally.addSession(c.session.Stats())
+			c.open()
+		} else if c.arrives(change) {
 			c.open()
 		}
+	case f.Kind == casefile.Join:
+		return c.invite(f)
 	case c.presence != running || f.Kind == casefile.Corrupt && c.game.at != 0:
 		return false
 	case f.Kind == casefile.Delay:
-		c.delay = f.Amount
-		c.session.SetDelay(f.Amount)
+		c.changeDelay(f)
+		c.session.SetDelays(c.delays)
 	case f.Kind == casefile.Corrupt:
 		c.game.at = c.session.Frame() + 1
 	default:
@@ -89,11 +133,18 @@ func (c *client[G, S, I]) tick() {
 			c.fail(checkProtocol, c.session.ConfirmedFrame(), "%s refused an honest packet from the referee: %v", casefile.Name(c.slot), err)
 		}
 	}
-	input := I(c.Peers[c.slot].Input(c.session.Frame() + c.delay + 1))
-	send, taken := c.session.Tick(c.clock, input)
-	if taken {
-		c.pressed[c.presses%len(c.pressed)] = input
-		c.presses++
+	for i, slot := range c.slots {
+		c.inputs[i] = c.pressed(slot, c.session.Frame()+c.delays[i]+1)
+	}
+	send, taken := c.session.TickAll(c.clock, c.inputs)
+	for i, input := range c.inputs {
+		if taken[i] {
+			c.recent[i].add(input)
+		}
+	}
+	if c.joining && !c.referee.PeerStats(c.slot).Joining {
+		c.joining = false
+		c.tally.faults[casefile.Join]++
 	}
 	for i := range send {
 		send[i].To = casefile.Referee
@@ -106,6 +157,8 @@ func (c *client[G, S, I]) tick() {
 		c.fail(checkProtocol, frame, "%s was dropped from the match without having left", casefile.Name(c.slot))
 	case c.calm && c.session.Stats().Waiting > calmWait && frame > 0 && status == rollback.StatusPlaying:
 		c.fail(checkLiveness, frame, "%s has stalled, though only the others have trouble", casefile.Name(c.slot))
+	case c.joining && c.slowest <= sureTrip && c.referee.Status() == rollback.StatusPlaying && c.stuck(c.openedAt):
+		c.fail(checkLiveness, frame, "%s could not drop in over a working network", casefile.Name(c.slot))
 	case status != rollback.StatusDone && c.stuck(c.progressAt):
 		c.fail(checkLiveness, frame, "%s is %v, and has got no further on a working network", casefile.Name(c.slot), status)
 	}
@@ -114,16 +167,17 @@ func (c *client[G, S, I]) tick() {
 // calmWait allows for the ticks that a client holds back to shorten its lead.
 const calmWait = time.Second / 4
 
-func (c *client[G, S, I]) mayHaveGiven(input I) bool {
-	last := c.pressed[(c.presses+len(c.pressed)-1)%len(c.pressed)]
-	return input == 0 || input == last || input == c.match.DroppedInput && c.presence == gone || slices.Contains(c.pressed[:], input)
+func (c *client[G, S, I]) mayHaveGiven(slot int, input I) bool {
+	var neutral I
+	away := c.presence == gone || c.referee.PeerStats(slot).Joining
+	return input == neutral || input == c.match.DroppedInput && away || c.recent[slices.Index(c.slots, slot)].has(input)
 }
 
 func (c *client[G, S, I]) confirm(frame rollback.Confirmed[S, I]) {
 	c.progressAt = c.now
 	for slot, input := range frame.Inputs {
-		if want := c.input(slot, frame.Frame, departures{}); input != want {
-			c.fail(checkInputs, frame.Frame, "%s confirmed the input %x for %s, and the referee %x", casefile.Name(c.slot), uint64(input), casefile.Name(slot), uint64(want))
+		if want := c.input(slot, frame.Frame, nil); input != want {
+			c.fail(checkInputs, frame.Frame, "%s confirmed the input %s for %s, and the referee %s", casefile.Name(c.slot), c.hex(input), casefile.Name(slot), c.hex(want))
 		}
 	}
 	if c.failure == nil && !c.truth.holds(frame.Frame, frame.Checksum) {
@@ -150,7 +204,7 @@ func (c *client[G, S, I]) restore(s rollback.Resync[S]) {
 
 // finish checks that a client who stayed ended where the referee did.
 func (c *client[G, S, I]) finish() {
-	c.tally.addSession(c.session.Stats())
+	c.addStats()
 	if c.failure != nil || c.presence != running {
 		return
 	}

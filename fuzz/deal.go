@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
 	"github.com/backstep-game/backstep/rollback"
@@ -9,7 +10,7 @@ import (
 
 // deal makes the case of one run of a search. If the players or the game panic,
 // the case ends on that frame and comes with the failure.
-func deal[G, S any, I rollback.Input](game Game[G, S, I], seed uint64, run int, refereed bool) (*casefile.Case[G], *Failure, error) {
+func deal[G, S any, I comparable](game Game[G, S, I], seed uint64, run int, refereed bool) (*casefile.Case[G], *Failure, error) {
 	d := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(seed, rollback.ChainChecksum(seed, uint64(run))))}
 	c := &casefile.Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: game.Deal(d.Rand), LinkSeed: d.Uint32(), Depth: d.between(1, casefile.MaxWindow)}
 	match, err := game.Open(c.Setup)
@@ -20,13 +21,25 @@ func deal[G, S any, I rollback.Input](game Game[G, S, I], seed uint64, run int, 
 	for range match.Players {
 		c.Peers = append(c.Peers, d.peer(c.Frames))
 	}
-	t := &trial[G, S, I]{Case: c, match: match}
+	// A generator of its own leaves a match without couches or the like as it would be anyway.
+	kinds := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(uint64(c.LinkSeed), seed))}
+	kinds.seat(c.Peers, match.DropIn)
+	if refereed && kinds.oneIn(8) {
+		c.Padding = kinds.mostly(1, 200_000, casefile.MaxPadding)
+	}
+	t, err := newTrial(c, match)
+	if err != nil {
+		return nil, nil, err
+	}
 	t.guard(func() { t.writeInputs(d.Rand) })
 	c.Frames = max(t.frame, 1)
 
-	d.peers, d.millis = match.Players, c.Frames*1000/60+1
+	d.machines, d.starters, d.millis = c.Machines(), len(c.Starters()), c.Frames*1000/60+1
 	d.steadyFaults()
 	d.passingFaults()
+	if match.DropIn {
+		d.joins(c.Peers)
+	}
 	c.Faults = d.faults
 	return c, t.failure, nil
 }
@@ -37,9 +50,13 @@ func (t *trial[G, S, I]) writeInputs(random *rand.Rand) {
 	for run.frame < t.Frames && !t.match.Over(&run.state) {
 		play(&run.state, run.inputs)
 		for slot, in := range run.inputs {
-			t.Peers[slot].Inputs = append(t.Peers[slot].Inputs, uint64(in))
+			words := t.toWords(in)
+			t.Peers[slot].Press(words[:t.wordCount()])
 		}
-		t.advance(run, departures{})
+		t.advance(run, t.opening)
+		for _, empty := range t.opening {
+			run.inputs[empty.slot] = t.pressed(empty.slot, run.frame) // for whoever drops in
+		}
 	}
 }
 
@@ -49,7 +66,8 @@ const usualWindow = 8
 type dealer struct {
 	*rand.Rand
 	refereed bool
-	peers    int
+	machines [][]int
+	starters int // machines that are there from the start
 	millis   int // about how long the match lasts
 	faults   []casefile.Fault
 }
@@ -79,14 +97,63 @@ func (d *dealer) peer(frames int) casefile.Peer {
 	return p
 }
 
+// seat puts some players on another's machine in one match of four, leaves some
+// seats empty in one of three, and has a machine play in lockstep now and then.
+func (d *dealer) seat(peers []casefile.Peer, dropIn bool) {
+	couches, empties := d.oneIn(4), dropIn && d.oneIn(3)
+	var lowest []int
+	for slot := range peers {
+		p := &peers[slot]
+		if couches && slot > 0 && d.IntN(5) < 2 {
+			*p = casefile.Peer{Delay: p.Delay, Window: usualWindow, With: new(lowest[d.IntN(len(lowest))]), Inputs: p.Inputs}
+			continue
+		}
+		p.Empty = empties && d.oneIn(2)
+		p.Lockstep = !d.refereed && !p.Sparse && p.RunAhead == 0 && d.oneIn(16)
+		lowest = append(lowest, slot)
+	}
+	peers[lowest[d.IntN(len(lowest))]].Empty = false
+}
+
+// joins fills most empty and abandoned seats, and has some who drop in die on the way.
+func (d *dealer) joins(peers []casefile.Peer) {
+	if slices.ContainsFunc(d.faults, func(f casefile.Fault) bool { return f.Kind == casefile.Cut }) {
+		return
+	}
+	var free []casefile.Fault
+	for slot, p := range peers {
+		if p.Empty {
+			free = append(free, casefile.Fault{Peer: slot, At: d.IntN(2) * d.IntN(d.millis/2+1)})
+		}
+	}
+	for _, f := range d.faults {
+		if f.Kind == casefile.Leave {
+			free = append(free, f)
+		}
+	}
+	for ; len(free) > 0; free = free[1:] {
+		if d.oneIn(5) {
+			continue
+		}
+		seat := free[0]
+		join := casefile.Fault{Kind: casefile.Join, Peer: seat.Peer, At: seat.At + seat.For + d.mostly(0, 600, 2000), For: d.mostly(1, 500, 8000), Amount: d.IntN(len(d.machines))}
+		d.faults = append(d.faults, join)
+		if d.oneIn(4) && len(d.faults) < 200 {
+			leave := casefile.Fault{Kind: casefile.Leave, Peer: seat.Peer, At: join.At + join.For + d.IntN(3000), For: d.mostly(1, 600, 5000)}
+			d.faults, free = append(d.faults, leave), append(free, leave)
+		}
+	}
+}
+
 // steadyFaults deals what lasts the whole match.
 func (d *dealer) steadyFaults() {
-	for a := range d.peers {
+	for i, slots := range d.machines {
+		a := slots[0]
 		if d.refereed {
 			d.link(a, casefile.Referee)
 		} else {
-			for b := range a {
-				d.link(b, a)
+			for _, lower := range d.machines[:i] {
+				d.link(lower[0], a)
 			}
 		}
 		if d.oneIn(3) {
@@ -124,8 +191,12 @@ func (d *dealer) passingFaults() {
 			f.Amount, f.For = d.between(2, 30), 3*f.For
 		case casefile.Delay:
 			f.Amount, f.For = d.mostly(0, 4, casefile.MaxDelay), 0
+			slots := d.machines[slices.IndexFunc(d.machines, func(slots []int) bool { return slots[0] == f.Peer })]
+			f.Peer = slots[f.At%len(slots)]
 		}
-		d.faults = append(d.faults, f)
+		if !f.Kind.OfLink() || f.To != f.Peer { // One machine alone has no link.
+			d.faults = append(d.faults, f)
+		}
 	}
 	for range casefile.MaxSpectators {
 		if d.oneIn(12) {
@@ -137,8 +208,8 @@ func (d *dealer) passingFaults() {
 			d.faults = append(d.faults, f)
 		}
 	}
-	staying := d.peers
-	for ; staying > 1 && d.oneIn(12/d.peers+1); staying-- {
+	staying := d.starters
+	for ; staying > 1 && d.oneIn(12/min(d.starters, 4)+1); staying-- {
 		d.faults = append(d.faults, d.moment(casefile.Leave))
 	}
 	for d.refereed && d.oneIn(3) {
@@ -162,17 +233,21 @@ func (d *dealer) passingFaults() {
 // moment places a fault. The start and the end of a match get more than their
 // share, as does the time of another fault: that is where protocols go wrong.
 func (d *dealer) moment(kind casefile.Kind) casefile.Fault {
-	f := casefile.Fault{Kind: kind, Peer: d.IntN(d.peers), At: d.IntN(d.millis), For: d.mostly(1, 600, 5000)}
+	machines := len(d.machines)
+	i := d.IntN(machines)
+	f := casefile.Fault{Kind: kind, Peer: d.machines[i][0], At: d.IntN(d.millis), For: d.mostly(1, 600, 5000)}
 	switch d.IntN(10) {
 	case 0:
 		f.At = d.IntN(2) * d.IntN(200)
 	case 1:
 		f.At = max(d.millis+d.between(-200, 400), 0)
 	case 2:
-		f.At = d.faults[d.IntN(len(d.faults))].At + d.IntN(200)
+		if len(d.faults) > 0 {
+			f.At = d.faults[d.IntN(len(d.faults))].At + d.IntN(200)
+		}
 	}
 	if kind.OfLink() {
-		f.To, f.Both = (f.Peer+d.between(1, d.peers-1))%d.peers, d.oneIn(2)
+		f.To, f.Both = d.machines[(i+d.between(1, max(machines-1, 1)))%machines][0], d.oneIn(2)
 		if d.refereed && d.oneIn(2) {
 			f.To = casefile.Referee
 		} else if d.refereed {

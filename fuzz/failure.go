@@ -27,7 +27,7 @@ type Failure struct {
 	//   - "peers": a peer confirmed a state that the offline run does not have
 	//   - "inputs": a peer confirmed an input that its player did not give
 	//   - "protocol": a session refused an honest packet, saw a false desync or was dropped
-	//   - "liveness": a peer got no further on a working network
+	//   - "liveness": a peer got no further, or could not drop in, on a working network
 	//   - "spectator": a spectator saw another state, or stopped
 	//   - "panic": the game or a session panicked
 	//
@@ -51,7 +51,8 @@ type Failure struct {
 	// Sides name the two states that Fields compares.
 	Sides [2]string
 	// Inputs are those of each frame from 1 to Frame, by slot. Under a referee they
-	// are the ones that it settled on.
+	// are the ones that it settled on. An input is its bytes as a packet has them,
+	// so one of over 8 bytes takes several numbers in a row.
 	Inputs [][]uint64
 	// Origin says which run of a search dealt the case, and how far it shrank.
 	Origin string

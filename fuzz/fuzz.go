@@ -1,8 +1,9 @@
 // Package fuzz hunts for desyncs in any game that runs on package rollback.
 //
-// From one seed it deals matches of two to four peers: inputs, session options,
-// and faults such as latency, loss, outages, clock drift, hitches, delay changes,
-// spectators, crashes and players leaving. It plays each offline, again with
+// From one seed it deals matches of one to eight players: who shares a machine,
+// inputs, session options such as lockstep, and faults such as latency, loss,
+// outages, clock drift, hitches, delay changes, spectators, crashes, and players
+// leaving and dropping in. It plays each offline, again with
 // rollbacks, and then between real sessions in virtual time, and holds every
 // confirmed frame to the offline run. The first match to fail is shrunk, and
 // comes back with a case that [Repro] plays again.
@@ -24,19 +25,22 @@ import (
 // Target describes the game to fuzz, with state S and input I. Only NewGame and
 // NewState must be set. The functions are called from several goroutines at once,
 // unless [Options.Workers] is 1, and must not change or keep a state they are given.
-type Target[S any, I rollback.Input] struct {
+type Target[S any, I comparable] struct {
 	// NewGame returns the game as one machine runs it. It is called for each
 	// peer, spectator and offline run, and those must share nothing that changes.
 	NewGame func() rollback.Game[S, I]
 	// NewState returns frame 0 of a match. The same arguments must give the same
 	// state, since they are all that a saved case holds of it.
 	NewState func(players int, seed uint64) *S
-	// MinPlayers and MaxPlayers are 2 to 4. They default to 2 and to MinPlayers.
+	// MinPlayers and MaxPlayers are 1 to 8. They default to 2 and to MinPlayers.
 	MinPlayers, MaxPlayers int
 	// MaxFrames is the longest match, up to 36,000. The default is 600.
 	MaxFrames int
 	// DroppedInput is as in [rollback.SessionConfig].
 	DroppedInput I
+	// DropIn says that the game lets a seat start empty, and lets a player take one
+	// whose input has been DroppedInput. See [rollback.Session.Admit].
+	DropIn bool
 
 	// NextInput returns a slot's input for the frame after state, given its last.
 	// The default holds random bits for a few frames each; players who try to win
@@ -52,7 +56,7 @@ type Target[S any, I rollback.Input] struct {
 // Run plays matches until one fails, the runs are done or the context ends. Its
 // error is only for a Target or Options that is out of range: a context that ends
 // gives the result so far, and cuts short the shrinking of a failure.
-func Run[S any, I rollback.Input](ctx context.Context, target Target[S, I], options Options) (Result, error) {
+func Run[S any, I comparable](ctx context.Context, target Target[S, I], options Options) (Result, error) {
 	t, err := adapt(target)
 	if err != nil {
 		return Result{}, err
@@ -63,7 +67,7 @@ func Run[S any, I rollback.Input](ctx context.Context, target Target[S, I], opti
 // Repro plays a [Failure.Case] again, on the caller's goroutine. The failure is nil
 // once the bug is fixed, and the error is for a case that is damaged, too new or
 // not this game's.
-func Repro[S any, I rollback.Input](target Target[S, I], saved []byte) (*Failure, error) {
+func Repro[S any, I comparable](target Target[S, I], saved []byte) (*Failure, error) {
 	t, err := adapt(target)
 	if err != nil {
 		return nil, err

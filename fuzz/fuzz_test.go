@@ -122,7 +122,7 @@ func TestWorkersDoNotChangeTheResult(t *testing.T) {
 func TestAGameOutOfRangeIsRefusedBeforeItRuns(t *testing.T) {
 	for words, spoil := range map[string]func(*Target[pot, uint32]){
 		"NewGame and NewState": func(g *Target[pot, uint32]) { g.NewState = nil },
-		"2 to 5 players":       func(g *Target[pot, uint32]) { g.MaxPlayers = 5 },
+		"2 to 9 players":       func(g *Target[pot, uint32]) { g.MaxPlayers = 9 },
 		"Frames is -1":         func(g *Target[pot, uint32]) { g.MaxFrames = -1 },
 	} {
 		var booted atomic.Bool

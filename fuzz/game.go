@@ -16,7 +16,7 @@ import (
 // G is saved in each case by encoding/json. If it has a method
 // CheckVersion(setup []byte) error, [ReadCase] first calls that on the zero value,
 // so that a set-up from a later release of the game can be refused by name.
-type Game[G, S any, I rollback.Input] struct {
+type Game[G, S any, I comparable] struct {
 	// Deal picks a set-up.
 	Deal func(random *rand.Rand) G
 	// Open readies a match, or refuses a set-up that came from a file.
@@ -30,13 +30,14 @@ type Game[G, S any, I rollback.Input] struct {
 }
 
 // Match is one set-up, ready to play. The fields from Same on may be nil.
-type Match[S any, I rollback.Input] struct {
-	// Start is frame 0, for 2 to 4 Players.
+type Match[S any, I comparable] struct {
+	// Start is frame 0, for 1 to 8 Players.
 	Start   *S
 	Players int
-	// MaxFrames, DroppedInput and Over are as in [Target], and have no defaults.
+	// MaxFrames, DroppedInput, DropIn and Over are as in [Target], and have no defaults.
 	MaxFrames    int
 	DroppedInput I
+	DropIn       bool
 	Over         func(*S) bool
 	// NewGame starts the game on one machine. Two machines share nothing.
 	NewGame func(Machine) rollback.Game[S, I]
@@ -67,16 +68,16 @@ type Match[S any, I rollback.Input] struct {
 
 // Machine is where a copy of the game runs.
 type Machine struct {
-	// ID is a peer's slot. The offline runs, the spectators and the referee have
+	// ID is a peer's lowest slot. The offline runs, the spectators and the referee have
 	// higher numbers.
 	ID int
 	// Clock is the machine's virtual time, which moves as the case is played.
 	Clock *time.Duration
 }
 
-// The machines that are not peers.
+// The machines that are not peers, before [trial.pastSlots].
 const (
-	offline = casefile.MaxPeers + iota
+	offline = casefile.FirstMaxPeers + iota
 	resimulating
 	watching
 	refereeing

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
@@ -11,18 +12,45 @@ type presence uint8
 const (
 	running presence = iota
 	crashed
-	gone
+	gone    // or not yet there
+	awaited // admitted, and waiting for its snapshot
 )
 
-// machine is a player's machine, apart from its session: whether it is on, its
+// machine is some players' machine, apart from its session: whether it is on, its
 // clock, and when it next ticks.
 type machine struct {
+	slot   int // the lowest
+	slots  []int
+	delays []int // by local player
+
 	presence presence
-	backAt   time.Duration // if crashed; if gone, when it is first given up on
+	backAt   time.Duration // if crashed or awaited; if gone, when it is first given up on
 
 	tickAt, tickedAt, progressAt time.Duration
 	clock                        time.Duration // its own
 	drift                        time.Duration // in thousandths
+}
+
+func (t *trial[G, S, I]) newMachine(slots []int) machine {
+	r := machine{slot: slots[0], slots: slots}
+	for _, slot := range slots {
+		r.delays = append(r.delays, t.Peers[slot].Delay)
+	}
+	if t.Peers[r.slot].Empty {
+		r.presence, r.tickAt = gone, never
+	}
+	return r
+}
+
+func (r *machine) plays(slot int) bool { return slices.Contains(r.slots, slot) }
+
+// changeDelay applies a Delay, but not to the session.
+func (r *machine) changeDelay(f casefile.Fault) { r.delays[slices.Index(r.slots, f.Peer)] = f.Amount }
+
+// await starts a Join, and arrives reports whether a change ends it.
+func (r *machine) await(f casefile.Fault) { r.presence, r.backAt = awaited, f.End() }
+func (r *machine) arrives(c change) bool {
+	return c.ends && c.fault.Kind == casefile.Join && r.presence == awaited && r.backAt == c.at
 }
 
 // suffer applies a fault of time, and reports whether it was one.

@@ -3,23 +3,28 @@ package fuzz
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
 	"github.com/backstep-game/backstep/rollback"
 )
 
 // mesh plays a case between peers who each have a link to all the others.
-type mesh[G, S any, I rollback.Input] struct {
+type mesh[G, S any, I comparable] struct {
 	*network[G, S, I]
-	peers []*peer[G, S, I]
+	peers []*peer[G, S, I] // one for each machine
 }
 
 func (t *trial[G, S, I]) newMesh() *mesh[G, S, I] {
 	m := &mesh[G, S, I]{network: newNetwork(t)}
-	for slot := range t.Peers {
-		m.peers = append(m.peers, m.seat(slot))
+	for _, slots := range t.Machines() {
+		m.peers = append(m.peers, m.seat(slots))
 	}
 	return m
+}
+
+func (m *mesh[G, S, I]) peerOf(slot int) *peer[G, S, I] {
+	return m.peers[slices.IndexFunc(m.peers, func(p *peer[G, S, I]) bool { return p.plays(slot) })]
 }
 
 func (m *mesh[G, S, I]) play() {
@@ -27,7 +32,7 @@ func (m *mesh[G, S, I]) play() {
 		m.proceed()
 	}
 	for _, p := range m.peers {
-		m.tally.addSession(p.session.Stats())
+		p.addStats()
 	}
 	if m.failure == nil {
 		m.compareEndings()
@@ -61,7 +66,7 @@ func (m *mesh[G, S, I]) proceed() {
 }
 
 func (m *mesh[G, S, I]) apply(c change) {
-	f, p := c.fault, m.peers[c.fault.Peer]
+	f, p := c.fault, m.peerOf(c.fault.Peer)
 	switch {
 	case f.Kind.OfLink():
 		m.relink(f)
@@ -69,17 +74,27 @@ func (m *mesh[G, S, I]) apply(c change) {
 	case c.ends:
 		if p.returns(c) {
 			m.readmit(p)
+		} else if p.arrives(c) {
+			p.join()
+		}
+	case f.Kind == casefile.Join:
+		if !p.invite(f) {
+			return
 		}
 	case p.presence != running:
 		return
 	case f.Kind == casefile.Delay:
-		p.setDelay(f.Amount)
+		p.changeDelay(f)
+		p.setDelays()
+	case p.admission != nil && f.Kind != casefile.Leave:
+		return
 	case f.Kind == casefile.Watch:
 		m.admit(f, source[S]{p.session, p.slot, p.ownEpoch, func() *truth { return p.truth }})
 	case !m.canSpare(p):
 		return
 	default:
 		p.stop(f)
+		p.admission, p.hasLeft = nil, p.hasLeft || p.presence == gone
 		m.dismiss(p.slot)
 	}
 	m.count(c)
@@ -93,7 +108,7 @@ func (m *mesh[G, S, I]) canSpare(going *peer[G, S, I]) bool {
 		if p.presence == crashed || p.presence == running && p.session.Status() == rollback.StatusResuming {
 			return false
 		}
-		if p != going && p.presence == running {
+		if p != going && p.established() {
 			others++
 		}
 	}
@@ -108,7 +123,7 @@ func (m *mesh[G, S, I]) readmit(p *peer[G, S, I]) {
 		if other.presence != running {
 			continue
 		}
-		if donor == nil || other.session.ConfirmedFrame() < donor.session.ConfirmedFrame() {
+		if other.established() && (donor == nil || other.session.ConfirmedFrame() < donor.session.ConfirmedFrame()) {
 			donor = other
 		}
 		if err := other.session.Readmit(p.slot, m.epoch); err != nil {
@@ -125,7 +140,10 @@ func (m *mesh[G, S, I]) readmit(p *peer[G, S, I]) {
 // describePeers says where each peer has got to.
 func (m *mesh[G, S, I]) describePeers() (lines string) {
 	for _, p := range m.peers {
-		status := [...]string{running: p.session.Status().String(), crashed: "down", gone: "gone"}[p.presence]
+		if p.session == nil {
+			continue
+		}
+		status := [...]string{running: p.session.Status().String(), crashed: "down", gone: "gone", awaited: "awaited"}[p.presence]
 		lines += fmt.Sprintf("  %s is %s, at frame %d with %d confirmed\n", casefile.Name(p.slot), status, p.session.Frame(), p.session.ConfirmedFrame())
 	}
 	return lines
@@ -142,7 +160,7 @@ func (m *mesh[G, S, I]) compareEndings() {
 		frame := p.session.ConfirmedFrame()
 		switch {
 		case p.truth != first.truth:
-			m.fail(checkPeers, frame, "%s has players leaving on frames %v, and %s on %v", casefile.Name(first.slot), first.truth.left, casefile.Name(p.slot), p.truth.left)
+			m.fail(checkPeers, frame, "%s has slots leaving and joining on frames %v, and %s on %v", casefile.Name(first.slot), first.truth.seats, casefile.Name(p.slot), p.truth.seats)
 		case frame != len(p.truth.sums)-1:
 			m.fail(checkPeers, frame, "%s ended the match on frame %d, and offline it ends on %d", casefile.Name(p.slot), frame, len(p.truth.sums)-1)
 		}

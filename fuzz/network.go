@@ -16,8 +16,8 @@ import (
 const never = time.Duration(math.MaxInt64)
 
 // network is what a mesh and a star share: the time, the links, the faults to
-// come and the spectators. Its nodes are the slots, Referee, then the spectators.
-type network[G, S any, I rollback.Input] struct {
+// come and the spectators. Its nodes are the slots, the referee, then the spectators.
+type network[G, S any, I comparable] struct {
 	*trial[G, S, I]
 	net        *lossylink.Network
 	now        time.Duration
@@ -36,8 +36,8 @@ type change struct {
 	ends  bool
 }
 
-func newNetwork[G, S any, I rollback.Input](t *trial[G, S, I]) *network[G, S, I] {
-	n := &network[G, S, I]{trial: t, net: lossylink.New(casefile.Referee+1+casefile.MaxSpectators, uint64(t.LinkSeed))}
+func newNetwork[G, S any, I comparable](t *trial[G, S, I]) *network[G, S, I] {
+	n := &network[G, S, I]{trial: t, net: lossylink.New(t.spectatorNode(casefile.MaxSpectators), uint64(t.LinkSeed))}
 	for _, f := range t.Faults {
 		n.changes = append(n.changes, change{f.Start(), f, false})
 		if f.For > 0 {
@@ -47,6 +47,16 @@ func newNetwork[G, S any, I rollback.Input](t *trial[G, S, I]) *network[G, S, I]
 	slices.SortStableFunc(n.changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
 	return n
 }
+
+// node returns that of a slot or of casefile.Referee.
+func (t *trial[G, S, I]) node(slot int) int {
+	if slot == casefile.Referee {
+		return t.pastSlots(casefile.FirstMaxPeers)
+	}
+	return slot
+}
+
+func (t *trial[G, S, I]) spectatorNode(index int) int { return t.node(casefile.Referee) + 1 + index }
 
 // due moves to the next change and returns it, unless it comes after the given time.
 func (n *network[G, S, I]) due(by time.Duration) (c change, ok bool) {
@@ -60,7 +70,7 @@ func (n *network[G, S, I]) due(by time.Duration) (c change, ok bool) {
 
 // count notes a change that has taken effect.
 func (n *network[G, S, I]) count(c change) {
-	if !c.ends {
+	if !c.ends && c.fault.Kind != casefile.Join {
 		n.tally.faults[c.fault.Kind]++
 		if c.fault.Stalls() {
 			n.excusedUntil = max(n.excusedUntil, c.fault.End())
@@ -71,12 +81,14 @@ func (n *network[G, S, I]) count(c change) {
 func (n *network[G, S, I]) send(from int, packets []rollback.Packet) {
 	n.tally.Packets += int64(len(packets))
 	for _, packet := range packets {
-		n.net.Send(n.now, from, packet.To, packet.Data)
+		n.net.Send(n.now, n.node(from), n.node(packet.To), packet.Data)
 	}
 }
 
-// arrivals yields the sender and the bytes of each packet that has reached a node.
-func (n *network[G, S, I]) arrivals(node int) iter.Seq2[int, []byte] {
+// arrivals yields the sender and the bytes of each packet that has reached a slot
+// or the referee.
+func (n *network[G, S, I]) arrivals(slot int) iter.Seq2[int, []byte] {
+	node := n.node(slot)
 	return func(yield func(int, []byte) bool) {
 		for {
 			from, data, ok := n.net.Receive(n.now, node)
@@ -89,8 +101,10 @@ func (n *network[G, S, I]) arrivals(node int) iter.Seq2[int, []byte] {
 
 // stale reports whether a packet was rightly refused: after a crash, those of the
 // epoch before go on arriving until the faults that could hold them up are over.
+// And peers learn of a join one by one, while a seat's last player may still be told of.
 func (n *network[G, S, I]) stale(refusal error) bool {
-	return n.epoch > 0 && errors.Is(refusal, rollback.ErrForeignPacket) && n.now < n.excusedUntil+n.slowest+4*rollback.DefaultFrameTime
+	inFlight := n.now < n.excusedUntil+n.slowest+4*rollback.DefaultFrameTime
+	return n.epoch > 0 && errors.Is(refusal, rollback.ErrForeignPacket) && (inFlight || n.DropsIn())
 }
 
 func (n *network[G, S, I]) relink(f casefile.Fault) {
@@ -126,12 +140,12 @@ func (n *network[G, S, I]) setLink(from, to int) {
 		}
 	}
 	n.slowest = max(n.slowest, link.Latency+link.Jitter)
-	n.net.SetLink(from, to, link)
+	n.net.SetLink(n.node(from), n.node(to), link)
 }
 
 // stuck reports whether someone who last got further at the given time has had
 // long enough since, on a working network: 2 seconds and two round trips by way
-// of a third peer.
+// of a third peer, and the time to send a large state.
 func (n *network[G, S, I]) stuck(progressAt time.Duration) bool {
-	return n.now-max(progressAt, n.excusedUntil) > 2*time.Second+8*n.slowest
+	return n.now-max(progressAt, n.excusedUntil) > 2*time.Second+8*n.slowest+n.transferTime()
 }

@@ -8,43 +8,43 @@ import (
 )
 
 // truth is the match as one machine plays it with no rollback. The network
-// decides on which frame a player leaves, so a case can have several.
+// decides on which frame a player leaves or joins, so a case can have several.
 type truth struct {
-	left departures
-	sums []uint64 // by frame; that of frame 0 is not used
+	seats attendance
+	sums  []uint64 // by frame; that of frame 0 is not used
 }
 
-// truth returns the offline run with the given departures, and checks it as it
+// truth returns the offline run with the given attendance, and checks it as it
 // is first played. It stops short at a failure.
-func (t *trial[G, S, I]) truth(left departures) *truth {
-	if i := slices.IndexFunc(t.truths, func(known *truth) bool { return known.left == left }); i >= 0 {
+func (t *trial[G, S, I]) truth(seats attendance) *truth {
+	if i := slices.IndexFunc(t.truths, func(known *truth) bool { return slices.Equal(known.seats, seats) }); i >= 0 {
 		return t.truths[i]
 	}
-	truth := &truth{left: left, sums: make([]uint64, 1, t.Frames+1)}
+	truth := &truth{seats: seats, sums: make([]uint64, 1, t.Frames+1)}
 	t.truths = append(t.truths, truth)
 
-	// Up to the last departure, an earlier truth has been through the checks.
-	run, checked := t.boot(offline), slices.Max(left[:])-1
-	for run.frame < checked {
-		t.advance(run, left)
+	// Up to the last turnover, an earlier truth has been through the checks.
+	run := t.boot(offline)
+	for len(seats) > 0 && run.frame < seats[len(seats)-1].frame-1 {
+		t.advance(run, seats)
 		truth.sums = append(truth.sums, run.game.Checksum(&run.state))
 	}
 	checks := t.newChecks(run)
 	for run.frame < t.Frames && !t.match.Over(&run.state) {
-		t.advance(run, left)
+		t.advance(run, seats)
 		if !t.audit(checks, run) {
 			return truth
 		}
 		truth.sums = append(truth.sums, run.game.Checksum(&run.state))
 	}
-	if left == (departures{}) {
+	if len(t.truths) == 1 {
 		t.resimulate(truth)
 	}
 	return truth
 }
 
 // checks is what Match.NewChecks returned.
-type checks[S any, I rollback.Input] struct{ invariants, symmetry func(*S, []I) *Failure }
+type checks[S any, I comparable] struct{ invariants, symmetry func(*S, []I) *Failure }
 
 func (t *trial[G, S, I]) newChecks(run *solo[S, I]) (c checks[S, I]) {
 	if t.match.NewChecks != nil {
@@ -78,7 +78,7 @@ func (t *trial[G, S, I]) resimulate(truth *truth) {
 		from, to := run.frame, min(run.frame+t.Depth, last)
 		run.game.Copy(&saved[0], &run.state)
 		for run.frame < to {
-			t.advance(run, truth.left)
+			t.advance(run, truth.seats)
 			run.game.Copy(&saved[run.frame-from], &run.state)
 		}
 		if !truth.holds(to, run.game.Checksum(&run.state)) {
@@ -87,7 +87,7 @@ func (t *trial[G, S, I]) resimulate(truth *truth) {
 		}
 		run.game.Copy(&run.state, &saved[0])
 		for run.frame = from; run.frame < to; {
-			t.step(run, truth.left, rollback.PassRollback)
+			t.step(run, truth.seats, rollback.PassRollback)
 			if t.match.Same != nil && t.match.Same(&run.state, &saved[run.frame-from]) {
 				continue
 			}
@@ -105,14 +105,14 @@ func (t *truth) holds(frame int, sum uint64) bool { return frame < len(t.sums) &
 // differs fails a check because someone's state is not the truth's, which is
 // played again to name the fields.
 func (t *trial[G, S, I]) differs(check string, truth *truth, frame int, who string, state *S, summary string) {
-	fields := t.match.Diff(t.stateAt(frame, truth.left), state)
+	fields := t.match.Diff(t.stateAt(frame, truth.seats), state)
 	t.failure = &Failure{Check: check, Frame: frame, Summary: summary, Sides: [2]string{"offline", who}, Fields: fields}
 }
 
-func (t *trial[G, S, I]) stateAt(frame int, left departures) *S {
+func (t *trial[G, S, I]) stateAt(frame int, seats attendance) *S {
 	run := t.boot(offline)
 	for run.frame < frame {
-		t.advance(run, left)
+		t.advance(run, seats)
 	}
 	return &run.state
 }

@@ -1,30 +1,35 @@
 package fuzz
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// peer is one player's machine in a mesh.
-type peer[G, S any, I rollback.Input] struct {
+// peer is one machine in a mesh.
+type peer[G, S any, I comparable] struct {
 	*mesh[G, S, I]
 	machine
-	slot     int
-	session  *rollback.Session[S, I]
+	session  *rollback.Session[S, I] // nil until it is first there
 	game     *rollbackLog[S, I]
 	truth    *truth
 	recorder *recorder[S, I]
 
-	ownEpoch  uint16
-	delay     int
-	nextInput int // the frame that the next input taken is for; 0 if not known
+	admission         *admission[G, S, I]
+	hasLeft, admitted bool // at any time so far
+
+	ownEpoch uint16
+	// nextInputs is, by local player, the frame that the next input taken is for; 0 if not known.
+	nextInputs []int
+	inputs     []I
 }
 
 // rollbackLog notes a game's rollbacks, for the report.
-type rollbackLog[S any, I rollback.Input] struct {
+type rollbackLog[S any, I comparable] struct {
 	rollback.Game[S, I]
 	stepping *int
 
@@ -46,30 +51,58 @@ func (w *rollbackLog[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass
 	w.Game.Step(s, inputs, frame, pass)
 }
 
-func (m *mesh[G, S, I]) seat(slot int) *peer[G, S, I] {
-	p := &peer[G, S, I]{mesh: m, slot: slot, delay: m.Peers[slot].Delay, truth: m.truths[0]}
-	p.nextInput = p.delay + 1
-	if slot == 0 && m.match.NewRecorder != nil {
+func (m *mesh[G, S, I]) seat(slots []int) *peer[G, S, I] {
+	p := &peer[G, S, I]{mesh: m, machine: m.newMachine(slots), truth: m.truths[0], inputs: make([]I, len(slots))}
+	for _, delay := range p.delays {
+		p.nextInputs = append(p.nextInputs, delay+1)
+	}
+	if p.presence == gone {
+		return p
+	}
+	if p.slot == 0 && m.match.NewRecorder != nil {
 		p.recorder = m.record()
 	}
-	p.open(m.match.Start, rollback.SessionConfig[S, I]{Delay: p.delay})
+	p.open(m.match.Start, rollback.SessionConfig[S, I]{Peers: m.Starters(), Delays: p.delays})
 	return p
 }
 
-// resume starts with no input delay, since only then does a session show which
-// frame its first input is for. The delay comes back once that is known.
+// resume lists the peers who are there now, as a game would.
 func (p *peer[G, S, I]) resume(donor *peer[G, S, I]) {
-	p.tally.addSession(p.session.Stats())
+	config := rollback.SessionConfig[S, I]{Epoch: p.epoch, Resume: true}
+	for _, other := range p.peers {
+		if !donor.session.PeerStats(other.slot).Dropped {
+			config.Peers = append(config.Peers, other.slots)
+		}
+	}
+	var state *S
+	config.Start, state = donor.session.Checkpoint()
+	p.truth = donor.truth
+	p.reopen(state, config)
+}
+
+// reopen starts with no input delay, since only then does a session show which
+// frame its first input is for. The delay comes back once that is known.
+func (p *peer[G, S, I]) reopen(state *S, config rollback.SessionConfig[S, I]) {
+	p.addStats()
 	p.recorder = nil // It has a gap now.
-	start, state := donor.session.Checkpoint()
-	p.presence, p.tickAt, p.progressAt, p.nextInput, p.truth = running, p.now, p.now, 0, donor.truth
-	p.open(state, rollback.SessionConfig[S, I]{Epoch: p.epoch, Start: start, Resume: true})
+	p.presence, p.tickAt, p.progressAt = running, p.now, p.now
+	clear(p.nextInputs)
+	if config.Join {
+		config.Peers = [][]int{p.slots}
+	}
+	p.open(state, config)
+}
+
+func (p *peer[G, S, I]) addStats() {
+	if p.session != nil {
+		p.tally.addSession(p.session.Stats())
+	}
 }
 
 func (p *peer[G, S, I]) open(state *S, config rollback.SessionConfig[S, I]) {
 	own := &p.Peers[p.slot]
 	config.Players, config.Local, config.DroppedInput, config.OnConfirm = len(p.Peers), p.slot, p.match.DroppedInput, p.confirm
-	config.Window, config.SparseSaving, config.RunAhead = own.Window, own.Sparse, own.RunAhead
+	config.Window, config.SparseSaving, config.RunAhead, config.Lockstep = own.Window, own.Sparse, own.RunAhead, own.Lockstep
 	p.game = &rollbackLog[S, I]{Game: p.match.NewGame(Machine{p.slot, &p.clock}), stepping: &p.frame}
 	session, err := rollback.NewSession(p.game, state, config)
 	if err != nil {
@@ -81,10 +114,14 @@ func (p *peer[G, S, I]) open(state *S, config rollback.SessionConfig[S, I]) {
 	}
 }
 
-func (p *peer[G, S, I]) setDelay(frames int) {
-	if p.delay = frames; p.nextInput != 0 {
-		p.session.SetDelay(frames)
+func (p *peer[G, S, I]) setDelays() {
+	var delays [casefile.MaxPeers]int
+	for i, next := range p.nextInputs {
+		if next != 0 {
+			delays[i] = p.delays[i]
+		}
 	}
+	p.session.SetDelays(delays[:len(p.slots)])
 }
 
 func (p *peer[G, S, I]) tick() {
@@ -96,6 +133,8 @@ func (p *peer[G, S, I]) tick() {
 
 	switch status, frame := p.session.Status(), p.session.ConfirmedFrame(); {
 	case p.failure != nil:
+	case p.admission != nil:
+		p.watchAdmission()
 	case status == rollback.StatusDesynced:
 		desync, _ := p.session.Desync()
 		p.fail(checkProtocol, desync.DiffersAt, "%s reports a desync with %s, though every frame of theirs is right", casefile.Name(p.slot), casefile.Name(desync.Slot))
@@ -116,33 +155,55 @@ func (p *peer[G, S, I]) receive() {
 	}
 }
 
-// giveUpOnLeavers drops those who have gone. The next slot does so first, and
+// giveUpOnLeavers drops those who have gone. The next peer does so first, and
 // the rest have half a second in which to hear of it from that one.
 func (p *peer[G, S, I]) giveUpOnLeavers() {
-	for _, other := range p.peers {
+	for i, other := range p.peers {
 		if other.presence != gone {
 			continue
 		}
-		if p.now >= other.backAt+time.Second/2 || p.now >= other.backAt && p.slot == (other.slot+1)%len(p.peers) {
+		if p.now >= other.backAt+time.Second/2 || p.now >= other.backAt && p == p.peers[(i+1)%len(p.peers)] {
 			p.session.Drop(other.slot)
 		}
 	}
 }
 
 func (p *peer[G, S, I]) play() []rollback.Packet {
-	if p.session.Status() == rollback.StatusResuming {
+	if status := p.session.Status(); status == rollback.StatusResuming || status == rollback.StatusJoining {
 		return p.session.Poll(p.clock)
 	}
-	frame := p.nextInput
-	if frame == 0 {
-		frame = p.session.Frame() + 1
+	next := p.session.Frame() + 1
+	for i, slot := range p.slots {
+		p.inputs[i] = p.pressed(slot, cmp.Or(p.nextInputs[i], next))
 	}
-	send, taken := p.session.Tick(p.clock, p.input(p.slot, frame, departures{}))
-	if taken {
-		p.nextInput = frame + 1
-		p.session.SetDelay(p.delay)
+	send, taken := p.session.TickAll(p.clock, p.inputs)
+	for i := range p.slots {
+		if taken[i] {
+			p.nextInputs[i] = cmp.Or(p.nextInputs[i], next) + 1
+		}
+	}
+	if slices.Contains(taken, true) {
+		p.setDelays()
+		if a := p.admission; a != nil && a.firstFrame == 0 {
+			a.firstFrame = next
+		}
 	}
 	return send
+}
+
+// turnsOver reports whether a confirmed input, which is not the one expected, is that
+// of a player who has left or dropped in on this frame.
+func (p *peer[G, S, I]) turnsOver(slot, frame int, got I) bool {
+	other := p.peerOf(slot)
+	if p.truth.seats.empty(slot, frame) {
+		return other.admitted && got == p.pressed(slot, frame)
+	}
+	if other.admitted {
+		return got == p.match.DroppedInput // It may have been turned away.
+	}
+	// A peer that has dropped in since may know only the inputs.
+	left := p.session.PeerStats(slot).DroppedAt
+	return other.hasLeft && got == p.match.DroppedInput && (p.admitted || left != 0 && left <= frame)
 }
 
 // confirm holds a confirmed frame to the offline run.
@@ -151,17 +212,20 @@ func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
 		return
 	}
 	p.tally.Frames = max(p.tally.Frames, int64(c.Frame))
-	for _, other := range p.peers {
-		if left := p.truth.left; other.presence == gone && p.session.PeerStats(other.slot).DroppedAt == c.Frame {
-			left[other.slot] = c.Frame
-			if p.truth = p.trial.truth(left); p.failure != nil {
-				return
-			}
-		}
-	}
+	seats := p.truth.seats
 	for slot, got := range c.Inputs {
-		if want := p.input(slot, c.Frame, p.truth.left); got != want {
-			p.fail(checkInputs, c.Frame, "%s confirmed the input %x for %s, who pressed %x", casefile.Name(p.slot), uint64(got), casefile.Name(slot), uint64(want))
+		want := p.input(slot, c.Frame, seats)
+		if got == want {
+			continue
+		}
+		if !p.turnsOver(slot, c.Frame, got) {
+			p.fail(checkInputs, c.Frame, "%s confirmed the input %s for %s, who pressed %s", casefile.Name(p.slot), p.hex(got), casefile.Name(slot), p.hex(want))
+			return
+		}
+		seats = seats.with(slot, c.Frame)
+	}
+	if len(seats) > len(p.truth.seats) {
+		if p.truth = p.trial.truth(seats); p.failure != nil {
 			return
 		}
 	}

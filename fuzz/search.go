@@ -47,7 +47,7 @@ type Result struct {
 }
 
 // Faults yields each kind of fault, by its name in a case, with how many came
-// before their match had ended.
+// before their match had ended. A "join" counts once its player has played.
 func (r *Result) Faults() iter.Seq2[string, int64] {
 	return func(yield func(string, int64) bool) {
 		for kind, count := range r.faults {
@@ -84,7 +84,7 @@ func (r *Result) addSession(stats rollback.Stats) {
 // Search is [Run] for a [Game], of which each worker gets its own. If progress is
 // not nil it is given the result so far after each match, one call at a time. The
 // last of those has the failure, if there is one, as it was before shrinking.
-func Search[G, S any, I rollback.Input](ctx context.Context, newGame func() Game[G, S, I], options Options, progress func(Result)) (Result, error) {
+func Search[G, S any, I comparable](ctx context.Context, newGame func() Game[G, S, I], options Options, progress func(Result)) (Result, error) {
 	if options.Runs < 0 || options.Workers < 0 || options.Time < 0 {
 		return Result{}, errors.New("fuzz: Runs, Workers and Time must not be negative")
 	}
@@ -124,7 +124,7 @@ type outcome[G any] struct {
 	err   error
 }
 
-func attempt[G, S any, I rollback.Input](game Game[G, S, I], options Options, run int) (o outcome[G]) {
+func attempt[G, S any, I comparable](game Game[G, S, I], options Options, run int) (o outcome[G]) {
 	c, panicked, err := deal(game, options.Seed, run, options.Refereed)
 	if err != nil {
 		return outcome[G]{err: err}

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	matches = flag.Int("runs", 1000, "how many matches to put each protocol through")
+	matches = flag.Int("runs", 500, "how many matches to put each protocol through")
 	limit   = flag.Duration("time", 0, "the longest to spend on each")
 	seed    = flag.Uint64("seed", 1, "which ones")
 )
@@ -24,6 +24,7 @@ var (
 // bit is for a bug to set: it ends the match, and the checksum misses it.
 type toy struct {
 	machine  int
+	seats    bool // one to eight of them, which can be dropped in to
 	bug      func(machine int, s *uint64, inputs []uint16, pass rollback.Pass)
 	delivers func(now time.Duration, from, to int, packet []byte) bool
 }
@@ -48,7 +49,7 @@ func (toy) Decode(s *uint64, data []byte) error {
 
 func (t toy) Open(players int) (*Match[uint64, uint16], error) {
 	return &Match[uint64, uint16]{
-		Start: new(uint64(2)), Players: players, DroppedInput: 1 << 15, MaxFrames: 300, Delivers: t.delivers,
+		Start: new(uint64(2)), Players: players, DroppedInput: 1 << 15, DropIn: t.seats, MaxFrames: t.frames(), Delivers: t.delivers,
 		NewGame: func(on Machine) rollback.Game[uint64, uint16] { return toy{machine: on.ID, bug: t.bug} },
 		Over:    func(s *uint64) bool { return *s%800 == 0 || *s&1 != 0 },
 		Diff:    func(_, _ *uint64) []Field { return nil },
@@ -63,8 +64,21 @@ func (t toy) Open(players int) (*Match[uint64, uint16], error) {
 	}, nil
 }
 
+func (t toy) frames() int {
+	if t.seats {
+		return 700 // It takes about 150 to drop in.
+	}
+	return 300
+}
+
 func (t toy) game() Game[int, uint64, uint16] {
-	return Game[int, uint64, uint16]{Deal: func(random *rand.Rand) int { return 2 + random.IntN(3) }, Open: t.Open}
+	deal := func(random *rand.Rand) int {
+		if t.seats && random.IntN(3) == 0 {
+			return 1 + random.IntN(casefile.MaxPeers)
+		}
+		return 2 + random.IntN(3)
+	}
+	return Game[int, uint64, uint16]{Deal: deal, Open: t.Open}
 }
 
 func (t toy) search(test *testing.T, options Options) (Result, *Failure) {
@@ -77,8 +91,8 @@ func (t toy) search(test *testing.T, options Options) (Result, *Failure) {
 
 func TestTheProtocolsSurviveEveryFault(t *testing.T) {
 	for refereed, absent := range map[bool]casefile.Kind{false: casefile.Corrupt, true: casefile.Cut} {
-		tally, found := toy{}.search(t, Options{Seed: *seed, Runs: *matches, Time: *limit, Refereed: refereed})
-		t.Logf("refereed %v: %d matches", refereed, tally.Runs)
+		tally, found := toy{seats: true}.search(t, Options{Seed: *seed, Runs: *matches, Time: *limit, Refereed: refereed})
+		t.Logf("refereed %v: %d matches, %d drop-ins", refereed, tally.Runs, tally.faults[casefile.Join])
 		if found != nil {
 			t.Errorf("%s\n%s%s", found.Summary, found.Detail, found.Case)
 			continue

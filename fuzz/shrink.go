@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
-	"github.com/backstep-game/backstep/rollback"
 )
 
 const (
@@ -20,7 +19,7 @@ const (
 	brief = 120
 )
 
-type shrinker[G, S any, I rollback.Input] struct {
+type shrinker[G, S any, I comparable] struct {
 	ctx  context.Context
 	game Game[G, S, I]
 	*Failure
@@ -29,7 +28,7 @@ type shrinker[G, S any, I rollback.Input] struct {
 }
 
 // shrink returns the smallest case that it finds to break the same check, and how that fails.
-func shrink[G, S any, I rollback.Input](ctx context.Context, game Game[G, S, I], c *casefile.Case[G], failure *Failure) (*casefile.Case[G], *Failure) {
+func shrink[G, S any, I comparable](ctx context.Context, game Game[G, S, I], c *casefile.Case[G], failure *Failure) (*casefile.Case[G], *Failure) {
 	s := &shrinker[G, S, I]{ctx, game, failure, c, shrinkBudget}
 	s.simplify()
 	if s.Case.Frames > brief {
@@ -80,8 +79,11 @@ func (s *shrinker[G, S, I]) setupAt(frame int) (setup G, ok bool) {
 	if err != nil {
 		return setup, false
 	}
-	t := &trial[G, S, I]{Case: s.Case, match: match}
-	t.guard(func() { setup, ok = s.game.StartFrom(s.Case.Setup, t.stateAt(frame, departures{})) })
+	t, err := newTrial(s.Case, match)
+	if err != nil {
+		return setup, false
+	}
+	t.guard(func() { setup, ok = s.game.StartFrom(s.Case.Setup, t.stateAt(frame, t.opening)) })
 	return setup, ok
 }
 
@@ -177,16 +179,26 @@ func (s *shrinker[G, S, I]) plainSessions() {
 	for depth := 1; depth < s.Case.Depth; depth *= 2 {
 		s.try(func(c *casefile.Case[G]) { c.Depth = depth })
 	}
+	for s.Case.Padding > 0 && !s.try(func(c *casefile.Case[G]) { c.Padding = 0 }) {
+		if !s.try(func(c *casefile.Case[G]) { c.Padding /= 2 }) {
+			break
+		}
+	}
 	for slot, p := range s.Case.Peers {
-		if p.Sparse || p.RunAhead > 0 {
-			s.try(func(c *casefile.Case[G]) { c.Peers[slot].Sparse, c.Peers[slot].RunAhead = false, 0 })
+		if p.Sparse || p.RunAhead > 0 || p.Lockstep {
+			s.try(func(c *casefile.Case[G]) {
+				c.Peers[slot].Sparse, c.Peers[slot].RunAhead, c.Peers[slot].Lockstep = false, 0, false
+			})
+		}
+		if p.With != nil || p.Empty {
+			s.try(func(c *casefile.Case[G]) { c.Peers[slot].With, c.Peers[slot].Empty = nil, false })
 		}
 		if p.Window != usualWindow {
 			s.try(func(c *casefile.Case[G]) { c.Peers[slot].Window = usualWindow })
 		}
 		if p.Delay > 0 {
 			s.try(func(c *casefile.Case[G]) {
-				clear(c.Peers[slot].Inputs[:min(p.Delay, len(p.Inputs))])
+				c.Peers[slot].Release(0, p.Delay)
 				c.Peers[slot].Delay = 0
 			})
 		}
@@ -235,9 +247,11 @@ func (s *shrinker[G, S, I]) releaseInputs() {
 	for size := s.Case.Frames; size > s.Case.Frames/64; size /= 2 {
 		for slot := range s.Case.Peers {
 			for at := 0; at < len(s.Case.Peers[slot].Inputs); at += size {
-				track := s.Case.Peers[slot].Inputs
-				if end := min(at+size, len(track)); slices.Max(track[at:end]) != 0 {
-					s.try(func(c *casefile.Case[G]) { clear(c.Peers[slot].Inputs[at:end]) })
+				pressed := func(track casefile.Track) bool {
+					return at < len(track) && slices.Max(track[at:min(at+size, len(track))]) != 0
+				}
+				if slices.ContainsFunc(s.Case.Peers[slot].Tracks(), pressed) {
+					s.try(func(c *casefile.Case[G]) { c.Peers[slot].Release(at, at+size) })
 				}
 			}
 		}
@@ -248,16 +262,24 @@ func (s *shrinker[G, S, I]) releaseInputs() {
 // high bits go first, since games keep what matters least there.
 func (s *shrinker[G, S, I]) releaseButtons() {
 	for slot, p := range s.Case.Peers {
-		for from, to := range p.Inputs.Runs {
-			for held := p.Inputs[from]; held != 0; {
-				bit := uint64(1) << (bits.Len64(held) - 1)
-				held &^= bit
-				s.try(func(c *casefile.Case[G]) {
-					for i := from; i < to; i++ {
-						c.Peers[slot].Inputs[i] &^= bit
-					}
-				})
+		for word, track := range slices.Backward(p.Tracks()) {
+			for from, to := range track.Runs {
+				s.releaseBits(track[from], func(c *casefile.Case[G]) []uint64 { return c.Peers[slot].Tracks()[word][from:to] })
 			}
 		}
+	}
+}
+
+// releaseBits tries a run of one input without each of the bits that it holds.
+func (s *shrinker[G, S, I]) releaseBits(held uint64, runOf func(*casefile.Case[G]) []uint64) {
+	for held != 0 {
+		bit := uint64(1) << (bits.Len64(held) - 1)
+		held &^= bit
+		s.try(func(c *casefile.Case[G]) {
+			run := runOf(c)
+			for i := range run {
+				run[i] &^= bit
+			}
+		})
 	}
 }

@@ -27,7 +27,7 @@ type source[S any] struct {
 
 // spectator watches a feed, over a link that loses and reorders it. It runs when
 // its source does, but may skip ticks.
-type spectator[G, S any, I rollback.Input] struct {
+type spectator[G, S any, I comparable] struct {
 	*network[G, S, I]
 	host source[S]
 	node int
@@ -39,13 +39,13 @@ type spectator[G, S any, I rollback.Input] struct {
 }
 
 func (n *network[G, S, I]) admit(f casefile.Fault, host source[S]) {
-	s := &spectator[G, S, I]{network: n, host: host, node: casefile.Referee + 1 + len(n.spectators), speed: f.Amount, leaveAt: never, progressAt: n.now}
+	s := &spectator[G, S, I]{network: n, host: host, node: n.spectatorNode(len(n.spectators)), speed: f.Amount, leaveAt: never, progressAt: n.now}
 	if f.For > 0 {
 		s.leaveAt = f.End()
 	}
-	n.net.SetLink(host.slot, s.node, lossylink.Link{Latency: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 5 * lossylink.Percent})
+	n.net.SetLink(n.node(host.slot), s.node, lossylink.Link{Latency: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 5 * lossylink.Percent})
 	start, state := host.session.Checkpoint()
-	view, err := rollback.NewSpectator(n.match.NewGame(Machine{watching, &n.now}), state, rollback.SpectatorConfig[S, I]{
+	view, err := rollback.NewSpectator(n.match.NewGame(Machine{n.pastSlots(watching), &n.now}), state, rollback.SpectatorConfig[S, I]{
 		Players: len(n.Peers), Epoch: host.epoch, Start: start, Buffer: spectatorBuffer, OnConfirm: s.confirm,
 	})
 	if err != nil {
@@ -103,7 +103,7 @@ func (s *spectator[G, S, I]) follow() (err error) {
 		return err
 	}
 	if len(s.piece) > 0 {
-		s.net.Send(s.now, s.host.slot, s.node, s.piece)
+		s.net.Send(s.now, s.trial.node(s.host.slot), s.node, s.piece)
 	}
 	if s.credit += s.speed; s.credit < 100 {
 		return nil

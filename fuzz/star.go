@@ -11,10 +11,10 @@ import (
 // star plays a case between clients who each have a link to a referee. The
 // network decides which inputs count, so the truth is not known beforehand: an
 // offline machine follows the referee's rulings frame by frame.
-type star[G, S any, I rollback.Input] struct {
+type star[G, S any, I comparable] struct {
 	*network[G, S, I]
 	referee *rollback.Referee[S, I]
-	clients []*client[G, S, I]
+	clients []*client[G, S, I] // one for each machine
 
 	begun               bool
 	deadline, settledAt time.Duration
@@ -32,9 +32,9 @@ func (t *trial[G, S, I]) newStar() *star[G, S, I] {
 	if t.match.NewRecorder != nil {
 		s.recorder = t.record()
 	}
-	game := t.match.NewGame(Machine{refereeing, &s.now}).(rollback.RefereedGame[S, I])
+	game := t.refereedGame(Machine{t.pastSlots(refereeing), &s.now})
 	referee, err := rollback.NewReferee(game, t.match.Start, rollback.RefereeConfig[S, I]{
-		Players: len(t.Peers), DroppedInput: t.match.DroppedInput, OnConfirm: s.settle,
+		Players: len(t.Peers), Peers: t.Starters(), DroppedInput: t.match.DroppedInput, OnConfirm: s.settle,
 	})
 	if err != nil {
 		panic(err) // Only the game's encoding can be at fault.
@@ -48,9 +48,14 @@ func (s *star[G, S, I]) play() {
 	if s.match.Over(s.match.Start) {
 		return
 	}
-	for slot, own := range s.Peers {
-		c := &client[G, S, I]{star: s, slot: slot, delay: own.Delay, calm: own.Window == casefile.MaxWindow}
-		c.open()
+	for _, slots := range s.Machines() {
+		c := &client[G, S, I]{
+			star: s, machine: s.newMachine(slots), inputs: make([]I, len(slots)), recent: make([]presses[I], len(slots)),
+			calm: s.Peers[slots[0]].Window == casefile.MaxWindow,
+		}
+		if c.presence == running {
+			c.open()
+		}
 		s.clients = append(s.clients, c)
 	}
 
@@ -63,6 +68,10 @@ func (s *star[G, S, I]) play() {
 	if s.failure == nil && s.recorder != nil {
 		s.failure = s.recorder.verify()
 	}
+}
+
+func (s *star[G, S, I]) clientOf(slot int) *client[G, S, I] {
+	return s.clients[slices.IndexFunc(s.clients, func(c *client[G, S, I]) bool { return c.plays(slot) })]
 }
 
 func (s *star[G, S, I]) finished() bool {
@@ -97,13 +106,13 @@ func (s *star[G, S, I]) apply(change change) {
 	switch {
 	case f.Kind.OfLink():
 		s.relink(f)
-		c := s.clients[min(f.Peer, f.To)]
+		c := s.clientOf(min(f.Peer, f.To))
 		c.calm = c.calm && f.At == 0 && f.Mild()
 	case f.Kind == casefile.Watch:
 		if !change.ends {
 			s.admit(f, source[S]{s.referee, casefile.Referee, 0, func() *truth { return s.truth }})
 		}
-	case !s.clients[f.Peer].apply(change):
+	case !s.clientOf(f.Peer).apply(change):
 		return
 	}
 	s.count(change)
@@ -126,7 +135,15 @@ func (s *star[G, S, I]) tick() {
 	s.send(casefile.Referee, run(s.now))
 	s.deadline += rollback.DefaultFrameTime
 	s.feed(casefile.Referee)
-	if status := s.referee.Status(); status != rollback.StatusDone && s.stuck(s.settledAt) {
+	// An ending waits for whoever was admitted, until they have come and caught up.
+	waitingSince := s.settledAt
+	for _, c := range s.clients {
+		waitingSince = max(waitingSince, c.openedAt)
+		if c.presence == awaited {
+			waitingSince = s.now
+		}
+	}
+	if status := s.referee.Status(); status != rollback.StatusDone && s.stuck(waitingSince) {
 		s.fail(checkLiveness, s.shadow.frame, "the referee is %v, and has got no further on a working network", status)
 	}
 }
@@ -135,11 +152,11 @@ func (s *star[G, S, I]) tick() {
 func (s *star[G, S, I]) settle(c rollback.Confirmed[S, I]) {
 	s.settledAt, s.tally.Frames, s.rulings = s.now, int64(c.Frame), append(s.rulings, c.Inputs...)
 	for slot, input := range c.Inputs {
-		if !s.clients[slot].mayHaveGiven(input) {
-			s.fail(checkInputs, c.Frame, "the referee settled on the input %x for %s, who has not pressed it", uint64(input), casefile.Name(slot))
+		if !s.clientOf(slot).mayHaveGiven(slot, input) {
+			s.fail(checkInputs, c.Frame, "the referee settled on the input %s for %s, who has not pressed it", s.hex(input), casefile.Name(slot))
 		}
 	}
-	s.advance(s.shadow, departures{})
+	s.advance(s.shadow, nil)
 	if s.failure != nil || !s.audit(s.checks, s.shadow) {
 		return
 	}

@@ -17,38 +17,48 @@ type setup struct {
 }
 
 // adapter is a Target with its defaults filled in. It holds nothing that changes.
-type adapter[S any, I rollback.Input] struct{ Target[S, I] }
+type adapter[S any, I comparable] struct {
+	Target[S, I]
+	codec inputCodec[I]
+}
 
-func adapt[S any, I rollback.Input](target Target[S, I]) (adapter[S, I], error) {
-	t := adapter[S, I]{target}
+func adapt[S any, I comparable](target Target[S, I]) (adapter[S, I], error) {
+	codec, err := newInputCodec[I]()
+	t := adapter[S, I]{target, codec}
 	t.MinPlayers = cmp.Or(t.MinPlayers, 2)
 	t.MaxPlayers = cmp.Or(t.MaxPlayers, t.MinPlayers)
 	t.MaxFrames = cmp.Or(t.MaxFrames, 600)
 	if t.NextInput == nil {
-		t.NextInput = mash[S, I]
+		t.NextInput = t.mash
 	}
 	if t.Over == nil {
 		t.Over = func(*S) bool { return false }
 	}
 	switch {
+	case err != nil:
+		return t, fmt.Errorf("fuzz: %w", err)
 	case t.NewGame == nil || t.NewState == nil:
 		return t, errors.New("fuzz: the target needs NewGame and NewState")
-	case t.MinPlayers < 2 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > casefile.MaxPeers:
-		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 2 to %d", t.MinPlayers, t.MaxPlayers, casefile.MaxPeers)
+	case t.MinPlayers < 1 || t.MinPlayers > t.MaxPlayers || t.MaxPlayers > casefile.MaxPeers:
+		return t, fmt.Errorf("fuzz: the game is for %d to %d players, want 1 to %d", t.MinPlayers, t.MaxPlayers, casefile.MaxPeers)
 	case t.MaxFrames < 1 || t.MaxFrames > casefile.MaxFrames:
 		return t, fmt.Errorf("fuzz: MaxFrames is %d, want 1 to %d", t.MaxFrames, casefile.MaxFrames)
 	}
 	return t, nil
 }
 
-func mash[S any, I rollback.Input](random *rand.Rand, _ *S, _ int, last I) I {
+func (t adapter[S, I]) mash(random *rand.Rand, _ *S, _ int, last I) I {
+	var words casefile.Words
 	switch random.IntN(12) {
 	case 0:
-		return 0
 	case 1, 2:
-		return I(random.Uint64())
+		for i := range t.codec.wordCount() {
+			words[i] = random.Uint64()
+		}
+	default:
+		return last
 	}
-	return last
+	return t.codec.fromWords(words)
 }
 
 func (t adapter[S, I]) game() Game[setup, S, I] { return Game[setup, S, I]{Deal: t.deal, Open: t.open} }
@@ -62,7 +72,7 @@ func (t adapter[S, I]) open(s setup) (*Match[S, I], error) {
 		return nil, fmt.Errorf("the case has %d players, and the game is for %d to %d", s.Players, t.MinPlayers, t.MaxPlayers)
 	}
 	match := &Match[S, I]{
-		Start: t.NewState(s.Players, s.Seed), Players: s.Players, DroppedInput: t.DroppedInput, MaxFrames: t.MaxFrames,
+		Start: t.NewState(s.Players, s.Seed), Players: s.Players, DroppedInput: t.DroppedInput, DropIn: t.DropIn, MaxFrames: t.MaxFrames,
 		NewGame: func(Machine) rollback.Game[S, I] { return t.NewGame() },
 		Over:    t.Over,
 		Diff:    diff[S],

@@ -221,6 +221,9 @@ func (s *Session[S, I]) joiners() (set slots) {
 }
 
 func (s *Session[S, I]) dropSilentJoiners() {
+	if s.status == StatusResuming {
+		return // they may have been playing for a while
+	}
 	for rest := s.joiners() & s.addresses; rest != 0; rest = rest.rest() {
 		l, limit := &s.links[rest.first()], joinerFirstSilence
 		if l.heard {

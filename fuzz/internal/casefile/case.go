@@ -14,15 +14,20 @@ import (
 // The limits of a case. They belong to its format, and so do not follow those of
 // package rollback, which may rise.
 const (
-	MaxPeers  = 4
-	MaxWindow = 32
-	MaxDelay  = 16
-	MaxFrames = 10 * 60 * 60
-	maxFaults = 256
-	maxMillis = 20 * 60 * 1000
+	MaxPeers   = 8
+	MaxWords   = 8
+	MaxPadding = 3 << 19
+	MaxWindow  = 32
+	MaxDelay   = 16
+	MaxFrames  = 10 * 60 * 60
+	maxFaults  = 256
+	maxMillis  = 20 * 60 * 1000
 
 	MaxSpectators = 3
 )
+
+// FirstMaxPeers is the most peers in a case of version 1.
+const FirstMaxPeers = 4
 
 // Referee stands for the referee, where a fault names a slot.
 const Referee = MaxPeers
@@ -41,8 +46,10 @@ type Case[G any] struct {
 	Depth int
 	// Refereed makes the peers clients of a referee.
 	Refereed bool
-	Peers    []Peer
-	Faults   []Fault
+	// Padding is how many bytes are added to each state that the referee sends.
+	Padding int
+	Peers   []Peer
+	Faults  []Fault
 	// LinkSeed decides which packets a lossy or jittery link picks on.
 	LinkSeed uint32
 	Setup    G
@@ -56,31 +63,110 @@ type Verdict struct {
 
 // Peer is one player's session and what they press, as stored.
 type Peer struct {
-	Delay    int   `json:"delay"`
-	Window   int   `json:"window"`
-	Sparse   bool  `json:"sparse_saving,omitzero"`
-	RunAhead int   `json:"run_ahead,omitzero"`
-	Inputs   Track `json:"inputs"`
+	Delay    int  `json:"delay"`
+	Window   int  `json:"window"`
+	Sparse   bool `json:"sparse_saving,omitzero"`
+	RunAhead int  `json:"run_ahead,omitzero"`
+	Lockstep bool `json:"lockstep,omitzero"`
+	// With, if set, is the lowest slot of the machine that the player shares. That
+	// slot's options stand for all of its players, except for Delay.
+	With *int `json:"with,omitzero"`
+	// Empty means that the machine is not there until it joins.
+	Empty bool `json:"empty,omitzero"`
+	// Inputs has the first word of each input, and MoreInputs each of the others.
+	Inputs     Track   `json:"inputs"`
+	MoreInputs []Track `json:"more_inputs,omitempty"`
 }
+
+// Words is one input: its bytes, as package inputbytes has them, eight to a word.
+type Words [MaxWords]uint64
+
+// Tracks returns the track of each word. They are the peer's own, not copies.
+func (p *Peer) Tracks() []Track { return append([]Track{p.Inputs}, p.MoreInputs...) }
 
 // Input returns what the player holds on a frame. Inputs belong to frames and
 // not to moments, so that taking a fault away leaves the fight as it was.
-func (p *Peer) Input(frame int) uint64 {
-	if frame <= p.Delay || frame > len(p.Inputs) {
-		return 0
+func (p *Peer) Input(frame int) (input Words) {
+	if frame <= p.Delay {
+		return input
 	}
-	return p.Inputs[frame-1]
+	input[0] = p.Inputs.at(frame)
+	for i, track := range p.MoreInputs {
+		input[1+i] = track.at(frame)
+	}
+	return input
 }
 
-// Inputs returns what is pressed on each frame from 1 to the last, by slot.
-func (c *Case[G]) Inputs(last int) [][]uint64 {
+// Press adds the input of the next frame.
+func (p *Peer) Press(input []uint64) {
+	p.Inputs = append(p.Inputs, input[0])
+	for i, word := range input[1:] {
+		if i == len(p.MoreInputs) {
+			p.MoreInputs = append(p.MoreInputs, nil)
+		}
+		p.MoreInputs[i] = append(p.MoreInputs[i], word)
+	}
+}
+
+// Release makes the inputs neutral on the frames after from, up to and including to.
+func (p *Peer) Release(from, to int) {
+	for _, track := range p.Tracks() {
+		clear(track[min(from, len(track)):min(to, len(track))])
+	}
+}
+
+// WordCount returns how many words the longest input has.
+func (c *Case[G]) WordCount() (words int) {
+	for _, p := range c.Peers {
+		words = max(words, 1+len(p.MoreInputs))
+	}
+	return words
+}
+
+// Inputs returns what is pressed on each frame from 1 to the last: so many words
+// for each slot in turn.
+func (c *Case[G]) Inputs(last, words int) [][]uint64 {
 	frames := make([][]uint64, last)
 	for i := range frames {
 		for slot := range c.Peers {
-			frames[i] = append(frames[i], c.Peers[slot].Input(i+1))
+			input := c.Peers[slot].Input(i + 1)
+			frames[i] = append(frames[i], input[:words]...)
 		}
 	}
 	return frames
+}
+
+// Machines returns the slots of each machine, in the order of their lowest.
+func (c *Case[G]) Machines() (machines [][]int) {
+	for slot, p := range c.Peers {
+		if p.With == nil {
+			machines = append(machines, []int{slot})
+			continue
+		}
+		i := slices.IndexFunc(machines, func(slots []int) bool { return slots[0] == *p.With })
+		machines[i] = append(machines[i], slot)
+	}
+	return machines
+}
+
+// Starters returns those of Machines that are there from the start.
+func (c *Case[G]) Starters() [][]int {
+	return slices.DeleteFunc(c.Machines(), func(slots []int) bool { return c.Peers[slots[0]].Empty })
+}
+
+// Count returns how many faults are of a kind.
+func (c *Case[G]) Count(kind Kind) (n int) {
+	for _, f := range c.Faults {
+		if f.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// DropsIn reports whether any seat starts empty, or is taken in mid-match.
+func (c *Case[G]) DropsIn() bool {
+	return c.Count(Join) > 0 || slices.ContainsFunc(c.Peers, func(p Peer) bool { return p.Empty })
 }
 
 // Size is how much there is to read in a case.
@@ -95,7 +181,7 @@ func (c *Case[G]) Size() Size {
 	size := Size{Frames: c.Frames, Faults: len(c.Faults)}
 	for _, p := range c.Peers {
 		for frame := 1; frame <= c.Frames; frame++ {
-			if in := p.Input(frame); in != 0 && in != p.Input(frame-1) {
+			if in := p.Input(frame); in != (Words{}) && in != p.Input(frame-1) {
 				size.Presses++
 			}
 		}
@@ -108,7 +194,11 @@ func (c *Case[G]) Clone() *Case[G] {
 	twin := *c
 	twin.Peers, twin.Faults = slices.Clone(c.Peers), slices.Clone(c.Faults)
 	for slot := range twin.Peers {
-		twin.Peers[slot].Inputs = slices.Clone(c.Peers[slot].Inputs)
+		p := &twin.Peers[slot]
+		p.Inputs, p.MoreInputs = slices.Clone(p.Inputs), slices.Clone(p.MoreInputs)
+		for i, track := range p.MoreInputs {
+			p.MoreInputs[i] = slices.Clone(track)
+		}
 	}
 	return &twin
 }
@@ -118,32 +208,49 @@ func (c *Case[G]) Validate() error {
 	if err := cmp.Or(
 		jsonfile.Within("frames", c.Frames, 1, MaxFrames),
 		jsonfile.Within("rollback_depth", c.Depth, 1, MaxWindow),
-		jsonfile.Within("the number of peers", len(c.Peers), 2, MaxPeers),
+		jsonfile.Within("the number of peers", len(c.Peers), 1, MaxPeers),
+		jsonfile.Within("state_padding", c.Padding, 0, MaxPadding),
 		jsonfile.Within("the number of faults", len(c.Faults), 0, maxFaults),
 	); err != nil {
 		return err
 	}
 	for slot, p := range c.Peers {
-		if err := cmp.Or(
-			jsonfile.Within("delay", p.Delay, 0, MaxDelay),
-			jsonfile.Within("window", p.Window, 1, MaxWindow),
-			jsonfile.Within("run_ahead", p.RunAhead, 0, MaxDelay),
-		); err != nil {
+		if err := p.validate(c.Peers[:slot], c.Refereed); err != nil {
 			return fmt.Errorf("peers[%d]: %w", slot, err)
 		}
 	}
-	var count [KindCount]int
 	for i, f := range c.Faults {
-		if err := f.validate(len(c.Peers), c.Refereed); err != nil {
+		if err := f.validate(c.Peers, c.Refereed); err != nil {
 			return fmt.Errorf("faults[%d]: %w", i, err)
 		}
-		count[f.Kind]++
 	}
+	starters := len(c.Starters())
+	switch cuts := c.Count(Cut); {
+	case starters == 0:
+		return errors.New("every seat is empty")
+	case c.Padding > 0 && !c.Refereed:
+		return errors.New("only a refereed case has a state_padding")
 	// Anything more and the match could only end by a time-out.
-	if count[Cut] > 1 || count[Cut] == 1 && (count[Crash] > 0 || len(c.Peers)-count[Leave] < 3) {
-		return errors.New("a case can have one cut, if three peers stay and none crashes")
+	case cuts > 1 || cuts == 1 && (c.Count(Crash) > 0 || c.Count(Join) > 0 || starters-c.Count(Leave) < 3):
+		return errors.New("a case can have one cut, if three peers stay and none crashes or joins")
 	}
-	return jsonfile.Within("the number of spectators", count[Watch], 0, MaxSpectators)
+	return jsonfile.Within("the number of spectators", c.Count(Watch), 0, MaxSpectators)
+}
+
+func (p *Peer) validate(lower []Peer, refereed bool) error {
+	switch with := p.With; {
+	case with != nil && (*with < 0 || *with >= len(lower) || lower[*with].With != nil):
+		return errors.New("with must be a lower slot, and the lowest of its machine")
+	case with != nil && (p.Empty || p.Lockstep):
+		return errors.New("only the lowest slot of a machine says whether it is empty or in lockstep")
+	case p.Lockstep && (p.Sparse || p.RunAhead > 0 || refereed):
+		return errors.New("lockstep cannot go with sparse saving, run-ahead or a referee")
+	}
+	return cmp.Or(
+		jsonfile.Within("delay", p.Delay, 0, MaxDelay),
+		jsonfile.Within("window", p.Window, 1, MaxWindow),
+		jsonfile.Within("run_ahead", p.RunAhead, 0, MaxDelay),
+	)
 }
 
 // Lag replaces the faults with a steady latency, which makes every change of
@@ -152,8 +259,8 @@ func (c *Case[G]) Lag(millis int) {
 	c.Faults = nil
 	for a := range c.Peers {
 		c.Peers[a].Delay, c.Peers[a].Window = 0, MaxWindow
-		for b := a + 1; b <= Referee; b++ {
-			if c.Refereed && b == Referee || !c.Refereed && b < len(c.Peers) {
+		for b := a + 1; b <= Referee && c.Peers[a].With == nil; b++ {
+			if c.Refereed && b == Referee || !c.Refereed && b < len(c.Peers) && c.Peers[b].With == nil {
 				c.Faults = append(c.Faults, Fault{Kind: Latency, Peer: a, To: b, Both: true, Amount: millis})
 			}
 		}
@@ -165,7 +272,10 @@ func (c *Case[G]) Lag(millis int) {
 func (c *Case[G]) Cut(from, to int) {
 	for slot := range c.Peers {
 		p := &c.Peers[slot]
-		p.Inputs = slices.Delete(p.Inputs, min(from, len(p.Inputs)), min(to, len(p.Inputs)))
+		p.Inputs = p.Inputs.without(from, to)
+		for i, track := range p.MoreInputs {
+			p.MoreInputs[i] = track.without(from, to)
+		}
 	}
 	if to < c.Frames {
 		start, length := from*1000/60, (to-from)*1000/60

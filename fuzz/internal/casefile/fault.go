@@ -46,6 +46,7 @@ const (
 	Crash
 	Watch
 	Corrupt
+	Join
 
 	KindCount
 )
@@ -74,6 +75,7 @@ var kinds = [KindCount]struct {
 	Crash:     {"crash", 0, 0, "crashes, then takes the seat back"},
 	Watch:     {"spectator", 5, 100, "feeds a spectator who runs at #% speed"},
 	Corrupt:   {"corrupt", 0, 0, "the state goes wrong, for the referee to repair"},
+	Join:      {"join", 0, MaxPeers - 1, "is admitted, and drops in once the snapshot has come"},
 }
 
 func (k Kind) String() string { return kinds[k].name }
@@ -135,7 +137,9 @@ func (f Fault) Affects(from, to int) bool {
 	return f.Kind.OfLink() && (f.Peer == from && f.To == to || f.Both && f.Peer == to && f.To == from)
 }
 
-func (f Fault) validate(peers int, refereed bool) error {
+func (f Fault) validate(players []Peer, refereed bool) error {
+	peers := len(players)
+	shares := func(slot int) bool { return slot < peers && players[slot].With != nil }
 	slot := f.Peer // the highest that it names
 	switch {
 	case refereed && f.Kind.OfLink():
@@ -160,6 +164,10 @@ func (f Fault) validate(peers int, refereed bool) error {
 		return fmt.Errorf("this %s cannot happen to a referee here", f.Kind)
 	case slot >= peers:
 		return fmt.Errorf("there is no peer %d: the slots are 0 to %d", slot, peers-1)
+	case f.Kind != Delay && shares(f.Peer), f.Kind.OfLink() && shares(f.To):
+		return fmt.Errorf("this %s happens to a whole machine, which goes by its lowest slot", f.Kind)
+	case f.Kind == Join && f.For == 0:
+		return errors.New("a join needs a for_ms, which is how long its snapshot takes")
 	case f.Stalls() && f.For == 0:
 		return fmt.Errorf("this %s stops the match, so it needs a for_ms", f.Kind)
 	}

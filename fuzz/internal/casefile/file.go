@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 // A saved case must read in every later release. So no key, kind of fault, check
 // or limit changes its meaning or goes, and one that is added comes with a new
 // version, which is how an older release knows to refuse it by name.
-var format = jsonfile.Format{Name: "fuzz case", VersionKey: "fuzz_case", Version: 1, MaxBytes: 24 << 20, MaxCommas: 1_010_000}
+var format = jsonfile.Format{Name: "fuzz case", VersionKey: "fuzz_case", Version: 2, MaxBytes: 24 << 20, MaxCommas: 1_010_000}
 
 // file is a Case as it is stored. docs/fuzz-cases.md describes it.
 type file[G any] struct {
@@ -27,6 +28,7 @@ type file[G any] struct {
 	Frames   int           `json:"frames"`
 	Depth    int           `json:"rollback_depth"`
 	Refereed bool          `json:"refereed,omitzero"`
+	Padding  int           `json:"state_padding,omitzero"`
 	Peers    []Peer        `json:"peers"`
 	Faults   []storedFault `json:"faults"`
 	LinkSeed uint32        `json:"link_seed"`
@@ -44,7 +46,7 @@ type storedFault struct {
 }
 
 // node is a slot, or Referee. That is stored by name, so that its number stays
-// free for a fifth player.
+// free for another player.
 type node int
 
 const refereeName = `"referee"`
@@ -69,10 +71,19 @@ func (n *node) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// version returns the first that has all that the case uses.
+func (c *Case[G]) version() int {
+	newer := func(p Peer) bool { return p.Lockstep || p.With != nil || len(p.MoreInputs) > 0 }
+	if len(c.Peers) == 1 || len(c.Peers) > FirstMaxPeers || c.Padding > 0 || c.DropsIn() || slices.ContainsFunc(c.Peers, newer) {
+		return 2
+	}
+	return 1
+}
+
 // Encode returns the case as JSON, with a line for each peer and each fault.
 func (c *Case[G]) Encode() ([]byte, error) {
 	f := file[G]{
-		Version: format.Version, Frames: c.Frames, Depth: c.Depth, Refereed: c.Refereed,
+		Version: c.version(), Frames: c.Frames, Depth: c.Depth, Refereed: c.Refereed, Padding: c.Padding,
 		Peers: c.Peers, Faults: []storedFault{}, LinkSeed: c.LinkSeed, Game: c.Setup,
 	}
 	f.Found.Seed, f.Found.Run, f.Found.Check, f.Found.Frame = c.Seed, c.Run, c.Found.Check, c.Found.Frame
@@ -106,7 +117,9 @@ func Decode[G any](in io.Reader) (*Case[G], error) {
 	}
 	var outline struct {
 		Game  json.RawMessage
-		Peers []struct{}
+		Peers []struct {
+			More []struct{} `json:"more_inputs"`
+		}
 	}
 	_ = json.Unmarshal(data, &outline) // A value of the wrong type leaves the other read, and parse names it.
 	if setup, ok := any(*new(G)).(interface{ CheckVersion(setup []byte) error }); ok {
@@ -117,6 +130,11 @@ func Decode[G any](in io.Reader) (*Case[G], error) {
 	// A short run stands for many inputs, so count the peers before reading any.
 	if len(outline.Peers) > MaxPeers {
 		return nil, fmt.Errorf("too large: a fuzz case has at most %d peers", MaxPeers)
+	}
+	for _, p := range outline.Peers {
+		if len(p.More) >= MaxWords {
+			return nil, fmt.Errorf("too large: a peer has at most %d more_inputs", MaxWords-1)
+		}
 	}
 	c, err := parse[G](data)
 	if err != nil {
@@ -132,7 +150,7 @@ func parse[G any](data []byte) (*Case[G], error) {
 	}
 	c := &Case[G]{
 		Seed: f.Found.Seed, Run: f.Found.Run, Found: Verdict{f.Found.Check, f.Found.Frame},
-		Frames: f.Frames, Depth: f.Depth, Refereed: f.Refereed, Peers: f.Peers, LinkSeed: f.LinkSeed, Setup: f.Game,
+		Frames: f.Frames, Depth: f.Depth, Refereed: f.Refereed, Padding: f.Padding, Peers: f.Peers, LinkSeed: f.LinkSeed, Setup: f.Game,
 	}
 	for i, stored := range f.Faults {
 		switch {

@@ -7,9 +7,20 @@ import (
 	"strings"
 )
 
-// Track is a player's input for each frame from 1. It is stored as runs of hex,
-// such as "0*12 18 8*3".
+// Track is one word of a player's input for each frame from 1. It is stored as runs
+// of hex, such as "0*12 18 8*3".
 type Track []uint64
+
+func (t Track) at(frame int) uint64 {
+	if frame > len(t) {
+		return 0
+	}
+	return t[frame-1]
+}
+
+func (t Track) without(from, to int) Track {
+	return slices.Delete(t, min(from, len(t)), min(to, len(t)))
+}
 
 // MarshalText writes the runs.
 func (t Track) MarshalText() (text []byte, _ error) {

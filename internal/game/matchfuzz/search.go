@@ -50,8 +50,9 @@ func Search(ctx context.Context, options Options) (Result, error) {
 	faults := report.NewGroup("faults")
 	for kind, count := range result.Faults() {
 		// A cut needs a third peer to forward, and a corrupt state a referee to repair it.
+		// Nobody joins, since a fighter who has left is out for good.
 		meshOfThree := options.Mode.Info().MaxPlayers > 2 && !options.Refereed
-		if (kind != "cut" || meshOfThree) && (kind != "corrupt" || options.Refereed) {
+		if kind != "join" && (kind != "cut" || meshOfThree) && (kind != "corrupt" || options.Refereed) {
 			faults.Note(kind, count > 0)
 		}
 	}
