@@ -1,7 +1,7 @@
-// Package rollback lets two to four machines play one deterministic game as if
-// there were no network between them, in the manner of GGPO. Each steps at once on
-// a guess of the others' inputs, and when a guess proves wrong it returns to a
-// saved state and steps again.
+// Package rollback lets up to eight players share one deterministic game as if
+// there were no network between them, in the manner of GGPO. Each machine steps at
+// once on a guess of the others' inputs, and when a guess proves wrong it returns
+// to a saved state and steps again.
 //
 // The package owns input delay, prediction, saved states, the packet format, time
 // sync, desync detection and agreement on who has left. The game, the clock and
@@ -13,8 +13,9 @@
 //
 //   - [SyncTest] rolls back every frame on one machine. Use it first, to find what
 //     is not deterministic.
-//   - [Session] is one player's side of a match among peers.
-//   - [Referee] is a server that decides a match, and [Client] is one player's side
+//   - [Session] is one machine's side of a match among peers. It may seat several
+//     players, play alone, be dropped in on, or run in lockstep.
+//   - [Referee] is a server that decides a match, and [Client] is one machine's side
 //     of that. Nobody waits for another's bad link, and a wrong state is repaired.
 //   - [Spectator] follows a Session or a Referee, from any frame.
 //

@@ -145,13 +145,18 @@ func (c claim) visitsOf(p *person) (visits []*visit) {
 // hungUp reports whether a game went of its own accord.
 func hungUp(v *visit) bool { return v.ending == byChoice || v.ending == byFailure }
 
-// gaveUpSeat also counts one that crashed, and came in again as somebody new.
+// gaveUpSeat also counts one that crashed, and came in again as somebody new or
+// left on the way back.
 func gaveUpSeat(v *visit) bool {
 	if v.ending != byCrash {
 		return hungUp(v)
 	}
 	later := v.visits[slices.Index(v.visits, v)+1:]
-	return len(later) > 0 && (later[0].before != v || !later[0].isOwed())
+	if len(later) == 0 {
+		return false
+	}
+	back := later[0]
+	return back.before != v || !back.isOwed() || back.enteredAt == 0 && hungUp(back)
 }
 
 func (c claim) someoneLeft() bool {

@@ -56,7 +56,8 @@ func (s *scene) observeSeats(server *world.Server, e registry.Event, client *wor
 	if e.Kind == registry.SeatFreed {
 		delete(s.seats, key)
 	}
-	if e.Kind != registry.Seated || e.Seat == rooms.RefereeSeat {
+	// There is no client if a timer seats a connection in the instant that it closes.
+	if e.Kind != registry.Seated || e.Seat == rooms.RefereeSeat || client == nil {
 		return
 	}
 	p := s.person(Actor(client.Name))
