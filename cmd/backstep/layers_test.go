@@ -69,7 +69,8 @@ func TestImportsPointOneWay(t *testing.T) {
 			t.Errorf("there is no package %s", pkg)
 		}
 		for _, path := range imports {
-			if pkg == "./rollback" && path == "./internal/inputbytes" {
+			// This is a part of rollback, which fuzz needs too.
+			if path == "./internal/inputbytes" && (pkg == "./rollback" || slices.Contains(imports, "./rollback")) {
 				continue
 			}
 			if slices.ContainsFunc(banned, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
