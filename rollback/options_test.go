@@ -79,7 +79,9 @@ func TestAGoodPredictorSavesRollbacks(t *testing.T) {
 // An authority can overrule a local input, so the timeline must allow it.
 func TestTimelineRevisesAnySlot(t *testing.T) {
 	var line timeline[toy, uint16]
-	line.init(&toyGame{}, &toy{}, 1, Checkpoint{}, 8)
+	if err := line.init(&toyGame{}, &toy{}, 1, Checkpoint{}, 8); err != nil {
+		t.Fatal(err)
+	}
 	var want toy
 	for f, input := range []uint16{1, 9, 3, 4} {
 		line.log.push(0, uint16(f+1))

@@ -114,7 +114,7 @@ func (c *canvas) drawBurst(b *rules.Burst) {
 	if b.OfShip {
 		t = white
 	}
-	reach := b.Radius.Float() * (1 - math.Pow(1-age, 3))
+	reach := b.Radius.Float() * (1 - (1-age)*(1-age)*(1-age))
 	c.draw(c.ring, p.scaled(reach/64), t.faded(0.7*(1-age)))
 	for i := range 10 {
 		c.draw(c.spark, p.turned(2*math.Pi*scatter(i, int(b.Radius.Int()))).ahead(reach*(0.6+scatter(i, 1))), t.faded(2-2*age))

@@ -83,7 +83,7 @@ func (sh *Shell) Active(s Screen) bool { return sh.Top() == s && !sh.Loading }
 
 // Tick is one drawn frame's update. It reports whether the game goes on.
 func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
-	sh.Frame.advance(now, reading, sh.topLayer().isTypist)
+	sh.advance(now, reading, sh.topLayer().isTypist)
 	sh.listen()
 	select {
 	case then := <-sh.finished:

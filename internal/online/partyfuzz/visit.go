@@ -77,7 +77,7 @@ func (v *visit) players() int {
 
 func (v *visit) end(how ending) {
 	if v.ending == notEnded {
-		v.ending, v.ended, v.person.visit = how, v.scene.now(), nil
+		v.ending, v.ended, v.visit = how, v.scene.now(), nil
 	}
 }
 

@@ -125,7 +125,8 @@ func FuzzDecode(f *testing.F) {
 	if read := new(rules.World); game.Decode(read, sound) != nil || *read != *d.World || game.Decode(read, sound[1:]) == nil {
 		f.Fatal("a world must survive encoding, and one that is cut short must be refused")
 	}
-	for _, at := range []uintptr{unsafe.Offsetof(d.World.Wave), unsafe.Offsetof(d.World.Ships), unsafe.Offsetof(d.World.Creatures), unsafe.Offsetof(d.World.Creatures) + 4, unsafe.Offsetof(d.World.Torpedoes)} {
+	w := d.World
+	for _, at := range []uintptr{unsafe.Offsetof(w.Wave), unsafe.Offsetof(w.Ships), unsafe.Offsetof(w.Creatures), unsafe.Offsetof(w.Creatures) + 4, unsafe.Offsetof(w.Torpedoes)} {
 		f.Add(uint32(at), []byte("\x80\x80\x80\x80 a patch of some forty bytes of rubbish"))
 	}
 	f.Fuzz(func(t *testing.T, at uint32, patch []byte) {

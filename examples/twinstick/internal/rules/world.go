@@ -116,7 +116,7 @@ func (p *Pool[T]) add(item T) {
 // and is shown what it adds.
 func (p *Pool[T]) keep(stays func(*T) bool) {
 	kept := uint32(0)
-	for i := uint32(0); i < p.Count; i++ {
+	for i := uint32(0); i < p.Count; i++ { //nolint:intrange // The count may grow on the way.
 		if stays(&p.Items[i]) {
 			p.Items[kept] = p.Items[i]
 			kept++
