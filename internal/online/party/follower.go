@@ -23,11 +23,15 @@ func (f *follower) met(c *conn) error {
 
 // lost leaves it to the hub to say whether another guest has gone, or only our link to them.
 func (f *follower) lost(c *conn, why *failure.Failure) {
-	if p := f.party; c.role&asHub != 0 {
+	switch p := f.party; {
+	case c.role&asHub == 0:
+		p.detailf("%v", why)
+	case why.Cause == failure.Dropped:
+		// The match goes on without us. With others who were dropped, we would play a second one.
+		p.End(why)
+	default:
 		p.EndAfterMatch(why)
 		p.tell(why)
-	} else {
-		p.detailf("%v", why)
 	}
 }
 
