@@ -249,7 +249,7 @@ func (r *Registry) freeSeat(rm *room, n int, fate tokenFate) {
 	left := rooms.Message{Type: rooms.TypeLeft}
 	if n == rooms.RefereeSeat && r.stopping {
 		left.Refusal = rooms.RefuseStopping
-	} else if n == rooms.RefereeSeat && rm.lacksHost() {
+	} else if n == rooms.RefereeSeat && rm.seat(rooms.HostSeat).conn == nil {
 		left.Cause = rooms.RefuseHostGone
 	}
 	if st.conn != nil {

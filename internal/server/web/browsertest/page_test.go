@@ -117,6 +117,10 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	until(t, "the fight", func() bool { b.push(padA); return b.screen() == "fight" })
 	until(t, "the result", func() bool { b.push(padY); return b.console.HasResult() })
 	agree(t, 300, native, b.console)
+	// Until the tab has heard that the host left, a new page would go back to the room.
+	until(t, "the seat to be given up", func() bool {
+		return eval[bool](b, `!Object.keys(sessionStorage).some((key) => key.startsWith("/tab/"))`)
+	})
 
 	b.open(root)
 	b.reach("title")
