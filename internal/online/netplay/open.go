@@ -36,7 +36,7 @@ func Join(ctx context.Context, options Options, invite string) *Party {
 // Rejoin takes back a seat from FindSeat. The party goes from Greeting straight
 // to Playing if a match is still under way.
 func Rejoin(ctx context.Context, options Options, seat *SavedSeat) *Party {
-	options.Spectate = seat.Spectate
+	options.Spectate, options.Couch = seat.Spectate, seat.Couch.Players()
 	if seat.Room != nil {
 		return open(ctx, options, entry{way: runner.Host, room: seat.Room, seat: seat})
 	}

@@ -141,10 +141,14 @@ func (p *Party) Countdown() (soonest Countdown, found bool) {
 			consider(p.countdownOf(c))
 		}
 	}
-	// What a hub said of the others is stale if it has fallen silent itself.
+	// What a hub said of the others is stale if it has fallen silent itself, and the end of
+	// that countdown waits only for a hub that is there to announce it.
+	hub := p.conns.at(p.room.Hub)
 	for m := range p.roster.players {
-		if !found && m.Silent > 0 && m.Place != p.self.Place && p.conns.at(m.Place) == nil && p.conns.at(p.room.Hub) != nil {
-			silent := m.Silent + p.now.Sub(p.rosterAt)
+		if found || hub == nil || m.Silent == 0 || m.Place == p.self.Place || p.conns.at(m.Place) != nil {
+			continue
+		}
+		if silent := m.Silent + p.now.Sub(p.rosterAt); silent < m.Timeout || hub.state == ready && hub.silence(p.now) < awayInMatch {
 			soonest, found = Countdown{p.seatOf(m.Person), silent, max(m.Timeout-silent, 0)}, true
 		}
 	}

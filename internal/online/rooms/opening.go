@@ -12,6 +12,8 @@ const (
 	awayWait = 1500 * time.Millisecond
 	// A peer who is still trying signals at least every 8 s.
 	quietAfter = 10 * time.Second
+	// A peer whose first word takes longer than this has not been trying all along.
+	firstWordWait = 5 * time.Second
 )
 
 // Outcome is what has become of a link that is not open yet.
@@ -31,16 +33,16 @@ const (
 // Opening decides when to give up on a link that has not opened, and what to
 // blame. It has no I/O or clock.
 type Opening struct {
-	peer       Peer
-	patience   time.Duration
-	need       time.Duration
-	began      time.Time
-	giveUpAt   time.Time
-	heardAt    time.Time
-	awayAt     time.Time // zero while the peer is connected
-	blame      Outcome   // if time runs out while both are there
-	left       bool
-	serverLost bool
+	peer        Peer
+	patience    time.Duration
+	need        time.Duration
+	began       time.Time
+	giveUpAt    time.Time
+	heardAt     time.Time
+	awayAt      time.Time // zero while the peer is connected
+	blame       Outcome   // if time runs out while both are there
+	heard, left bool
+	serverLost  bool
 }
 
 // NewOpening starts at a peer's first PeerPresent. A peer who is away, and with
@@ -53,10 +55,10 @@ func NewOpening(now time.Time, peer Peer, timeout time.Duration) *Opening {
 func (o *Opening) Hear(now time.Time, e Event) {
 	switch e.Kind {
 	case PeerSignal:
-		if now.Sub(o.began) > quietAfter && now.Sub(o.heardAt) > quietAfter {
+		if tried := o.Tried(now); tried > quietAfter && now.Sub(o.heardAt) > quietAfter || tried > firstWordWait && !o.heard {
 			o.startAgain(now, PeerGone)
 		}
-		o.heardAt = now
+		o.heard, o.heardAt = true, now
 	case PeerLeft:
 		o.left = true
 	case PeerAway:

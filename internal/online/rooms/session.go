@@ -83,6 +83,8 @@ func (s *Session) Receive(m Message) (e Event, reply Message, err error) {
 		if s.releases[m.Peer.Seat].Peer.Instance != m.Peer.Instance {
 			delete(s.releases, m.Peer.Seat)
 		}
+		// A server that has restarted may seat a peer after it has heard their release.
+		reply = s.releases[m.Peer.Seat]
 		e = Event{Kind: PeerPresent, Peer: m.Peer}
 	case TypeAway:
 		e = Event{Kind: PeerAway, Peer: m.Peer}

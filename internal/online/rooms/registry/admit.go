@@ -58,7 +58,11 @@ func (r *Registry) join(c *conn) rooms.Refusal {
 	if c.hello.Spectate {
 		first, end = rooms.MaxPlayers, rooms.RefereeSeat
 	}
-	for n := first; n < end; n++ {
+	for i := range end - first {
+		n := first + i
+		if c.hello.Spectate && rm.forgotten {
+			n = end - 1 - i // Those who were watching may yet come back to the first seats.
+		}
 		if rm.seat(n).held {
 			continue
 		}
@@ -139,6 +143,7 @@ func (r *Registry) restoreRoom(c *conn, t rooms.Token) rooms.Refusal {
 	}
 	if !c.hello.Redial {
 		// The host crashed too, and cannot say who was here.
+		rm.forgotten = true
 		for n := range rm.players {
 			rm.seat(n).held = true
 		}

@@ -11,6 +11,7 @@ type room struct {
 	code, game, secret string
 	players            int
 	locked             bool
+	forgotten          bool // it was restored by a host who could not say who was in it
 	// hub is the seat that everyone links to and that runs the room: the host's,
 	// or the referee's.
 	hub       int
