@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -20,6 +21,7 @@ import (
 type webKit struct {
 	client  *http.Client
 	session string
+	turn    sync.Mutex // the driver can lose a command that overlaps another
 }
 
 func webKitOn(t *testing.T, host *namespaces.Host) *tab {
@@ -35,7 +37,7 @@ func webKitOn(t *testing.T, host *namespaces.Host) *tab {
 	hosting.AwaitPort(t, host, 4444)
 
 	w := &webKit{client: &http.Client{Transport: &http.Transport{DialContext: host.Dial}, Timeout: patience}}
-	answer, err := w.post("", object{"capabilities": object{"alwaysMatch": object{"timeouts": object{"script": patience.Milliseconds()}}}})
+	answer, err := w.post("", object{"capabilities": object{"alwaysMatch": object{"pageLoadStrategy": "none", "timeouts": object{"script": patience.Milliseconds()}}}})
 	b.check(err)
 	var session struct{ SessionID string }
 	b.check(json.Unmarshal(answer, &session))
@@ -57,6 +59,8 @@ func webKitOn(t *testing.T, host *namespaces.Host) *tab {
 }
 
 func (w *webKit) post(command string, params object) (json.RawMessage, error) {
+	w.turn.Lock()
+	defer w.turn.Unlock()
 	body, err := json.Marshal(params)
 	if err != nil {
 		return nil, err
@@ -74,12 +78,21 @@ func (w *webKit) post(command string, params object) (json.RawMessage, error) {
 	return answer.Value, err
 }
 
+// navigate waits for the new page itself, since the driver's own wait may last minutes.
 func (w *webKit) navigate(address string) error {
+	if _, err := w.evaluate(`(window.stale = true)`); err != nil {
+		return err
+	}
 	if _, err := w.post("/url", object{"url": address}); err != nil {
 		return err
 	}
-	_, err := w.evaluate(`(window.said = [], console.log = line => said.push(line + "\n"), true)`)
-	return err
+	const listen = `!window.stale && document.readyState !== "loading" && (window.said = [], console.log = line => said.push(line + "\n"), true)`
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if loaded, err := w.evaluate(listen); err == nil && string(loaded) == "true" {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s did not load", address)
 }
 
 func (w *webKit) evaluate(script string) (json.RawMessage, error) {
