@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"context"
 	"fmt"
 	"io"
 
@@ -36,6 +37,10 @@ func (c *Case[G]) Describe() (sessions []string, faults [][3]string) {
 	for _, p := range c.stored.Peers {
 		sessions = append(sessions, c.describeSession(p))
 	}
+	if origin := c.stored.Origin; origin != (casefile.Origin{}) {
+		what := fmt.Sprintf("counts from frame %d, epoch %d and hour %d", origin.Frame, origin.Epoch, origin.Hours)
+		faults = append(faults, [3]string{"throughout", "each session", what})
+	}
 	for _, f := range c.stored.Faults {
 		when, who, what := f.Describe()
 		faults = append(faults, [3]string{when, who, what})
@@ -69,13 +74,17 @@ func (c *Case[G]) describeSession(p casefile.Peer) string {
 	return session
 }
 
-// Play runs every check on a case, on the caller's goroutine. The error is for a
-// case that is not this game's.
+// Play runs every check on a case, on the caller's goroutine, and repeats it until chance
+// is ruled out. The result counts one run. The error is for a case that is not this game's.
 func Play[G, S any, I comparable](game Game[G, S, I], c *Case[G]) (Result, error) {
-	failure, result, err := play(game, c.stored)
-	if failure == nil {
-		return result, err
+	w := newWorker(game)
+	t, _, err := w.repeat(context.Background(), c.stored)
+	if err != nil {
+		return Result{}, err
 	}
-	result.Failure = failure
-	return result, attachCase(failure, c.stored)
+	if t.failure == nil {
+		return t.tally, nil
+	}
+	t.tally.Failure = t.account()
+	return t.tally, attachCase(t.tally.Failure, c.stored)
 }

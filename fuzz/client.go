@@ -44,26 +44,29 @@ func (p *presses[I]) has(input I) bool {
 type corruptible[S any, I comparable] struct {
 	rollback.RefereedGame[S, I]
 	stepping *int
+	lead     int
 	corrupt  func(*S)
 	at       int // 0 for never
 }
 
 func (g *corruptible[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass) {
 	*g.stepping = frame
-	if g.RefereedGame.Step(s, inputs, frame, pass); frame == g.at {
+	if g.RefereedGame.Step(s, inputs, g.lead+frame, pass); frame == g.at {
 		g.corrupt(s)
 	}
 }
 
+func (t *trial[G, S, I]) corruptible(on Machine) *corruptible[S, I] {
+	return &corruptible[S, I]{RefereedGame: t.refereedGame(on), stepping: &t.frame, lead: t.lead, corrupt: t.match.Corrupt}
+}
+
 func (c *client[G, S, I]) open() {
 	c.addStats()
-	c.game = &corruptible[S, I]{
-		RefereedGame: c.refereedGame(Machine{c.slot, &c.clock}),
-		stepping:     &c.frame, corrupt: c.match.Corrupt,
-	}
-	session, err := rollback.NewClient(c.game, c.match.Start, rollback.ClientConfig[S, I]{
+	c.game = c.corruptible(Machine{c.slot, &c.clock})
+	c.witness.open(c.name, c.shadow.game, c.slots, c.lead, c.start)
+	session, err := rollback.NewClient(c.game, c.start, rollback.ClientConfig[S, I]{
 		Players: len(c.Peers), Local: c.slot, Peers: [][]int{c.slots}, Epoch: c.ownEpoch, Delays: c.delays, Window: c.Peers[c.slot].Window,
-		OnConfirm: c.confirm, OnResync: c.restore,
+		OnConfirm: c.confirm, OnResync: c.restore, OnTick: c.witness.tracer(c.name, c.lead),
 	})
 	if err != nil {
 		panic(err) // A valid case has only valid options.
@@ -85,7 +88,7 @@ func (c *client[G, S, I]) invite(f casefile.Fault) bool {
 	c.epoch++
 	c.ownEpoch, c.joining = c.epoch, true
 	if err := c.referee.Admit(c.slots, c.epoch); err != nil {
-		c.fail(checkProtocol, c.shadow.frame, "the referee would not admit %s: %v", casefile.Name(c.slot), err)
+		c.fail(checkProtocol, c.shadow.frame, "the referee would not admit %s: %v", c.name, err)
 	}
 	c.await(f)
 	if !c.begun {
@@ -105,7 +108,7 @@ func (c *client[G, S, I]) apply(change change) bool {
 			c.epoch++
 			c.ownEpoch = c.epoch
 			if err := c.referee.Readmit(c.slot, c.epoch); err != nil {
-				c.fail(checkProtocol, c.shadow.frame, "the referee would not take %s back: %v", casefile.Name(c.slot), err)
+				c.fail(checkProtocol, c.shadow.frame, "the referee would not take %s back: %v", c.name, err)
 			}
 			c.open()
 		} else if c.arrives(change) {
@@ -130,7 +133,7 @@ func (c *client[G, S, I]) tick() {
 	c.wake(c.now)
 	for _, data := range c.arrivals(c.slot) {
 		if err := c.session.Receive(c.clock, data); err != nil && !c.stale(err) {
-			c.fail(checkProtocol, c.session.ConfirmedFrame(), "%s refused an honest packet from the referee: %v", casefile.Name(c.slot), err)
+			c.fail(checkProtocol, c.session.ConfirmedFrame(), "%s refused an honest packet from the referee: %v", c.name, err)
 		}
 	}
 	for i, slot := range c.slots {
@@ -154,13 +157,13 @@ func (c *client[G, S, I]) tick() {
 
 	switch status, frame := c.session.Status(), c.session.ConfirmedFrame(); {
 	case status == rollback.StatusDropped:
-		c.fail(checkProtocol, frame, "%s was dropped from the match without having left", casefile.Name(c.slot))
+		c.fail(checkProtocol, frame, "%s was dropped from the match without having left", c.name)
 	case c.calm && c.session.Stats().Waiting > calmWait && frame > 0 && status == rollback.StatusPlaying:
-		c.fail(checkLiveness, frame, "%s has stalled, though only the others have trouble", casefile.Name(c.slot))
+		c.fail(checkLiveness, frame, "%s has stalled, though only the others have trouble", c.name)
 	case c.joining && c.slowest <= sureTrip && c.referee.Status() == rollback.StatusPlaying && c.stuck(c.openedAt):
-		c.fail(checkLiveness, frame, "%s could not drop in over a working network", casefile.Name(c.slot))
+		c.fail(checkLiveness, frame, "%s could not drop in over a working network", c.name)
 	case status != rollback.StatusDone && c.stuck(c.progressAt):
-		c.fail(checkLiveness, frame, "%s is %v, and has got no further on a working network", casefile.Name(c.slot), status)
+		c.fail(checkLiveness, frame, "%s is %v, and has got no further on a working network", c.name, status)
 	}
 }
 
@@ -175,13 +178,14 @@ func (c *client[G, S, I]) mayHaveGiven(slot int, input I) bool {
 
 func (c *client[G, S, I]) confirm(frame rollback.Confirmed[S, I]) {
 	c.progressAt = c.now
+	c.witness.see(c.name, c.lead, frame)
 	for slot, input := range frame.Inputs {
 		if want := c.input(slot, frame.Frame, nil); input != want {
-			c.fail(checkInputs, frame.Frame, "%s confirmed the input %s for %s, and the referee %s", casefile.Name(c.slot), c.hex(input), casefile.Name(slot), c.hex(want))
+			c.fail(checkInputs, frame.Frame, "%s confirmed the input %s for %s, and the referee %s", c.name, c.hex(input), casefile.Name(slot), c.hex(want))
 		}
 	}
-	if c.failure == nil && !c.truth.holds(frame.Frame, frame.Checksum) {
-		c.differs(checkPeers, c.truth, frame.Frame, casefile.Name(c.slot), frame.State, casefile.Name(c.slot)+" confirmed a state that is not the referee's")
+	if c.failure == nil && !c.agrees(c.truth, c.game, frame) {
+		c.differs(checkPeers, c.truth, frame.Frame, c.name, frame.State, c.name+" confirmed a state that is not the referee's")
 	}
 }
 
@@ -189,14 +193,17 @@ func (c *client[G, S, I]) confirm(frame rollback.Confirmed[S, I]) {
 // asked for is a failure.
 func (c *client[G, S, I]) restore(s rollback.Resync[S]) {
 	c.progressAt = c.now
+	if !s.Repair {
+		c.witness.open(c.name, c.shadow.game, c.slots, c.lead+s.Frame, s.State)
+	}
 	switch {
 	case c.failure != nil:
 	case s.Frame > 0 && !c.truth.holds(s.Frame, c.game.Checksum(s.State)):
-		c.differs(checkPeers, c.truth, s.Frame, "snapshot", s.State, casefile.Name(c.slot)+" took up a snapshot that is not the referee's state")
+		c.differs(checkPeers, c.truth, s.Frame, "snapshot", s.State, c.name+" took up a snapshot that is not the referee's state")
 	case s.Repair && c.game.at == 0 && s.Ours != nil:
-		c.differs(checkPeers, c.truth, s.Frame, casefile.Name(c.slot), s.Ours, casefile.Name(c.slot)+" went wrong by itself, and had to be repaired")
+		c.differs(checkPeers, c.truth, s.Frame, c.name, s.Ours, c.name+" went wrong by itself, and had to be repaired")
 	case s.Repair && c.game.at == 0:
-		c.fail(checkPeers, s.Frame, "%s went wrong by itself, and had to be repaired", casefile.Name(c.slot))
+		c.fail(checkPeers, s.Frame, "%s went wrong by itself, and had to be repaired", c.name)
 	case s.Frame >= c.game.at:
 		c.game.at = 0
 	}
@@ -209,6 +216,6 @@ func (c *client[G, S, I]) finish() {
 		return
 	}
 	if end, state := c.session.Checkpoint(); end.Frame != c.shadow.frame || !c.truth.holds(end.Frame, c.game.Checksum(state)) {
-		c.differs(checkPeers, c.truth, c.shadow.frame, casefile.Name(c.slot), state, casefile.Name(c.slot)+" did not end on the referee's last state")
+		c.differs(checkPeers, c.truth, c.shadow.frame, c.name, state, c.name+" did not end on the referee's last state")
 	}
 }

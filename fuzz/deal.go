@@ -1,6 +1,8 @@
 package fuzz
 
 import (
+	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -8,16 +10,34 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// deal makes the case of one run of a search. If the players or the game panic,
-// the case ends on that frame and comes with the failure.
-func deal[G, S any, I comparable](game Game[G, S, I], seed uint64, run int, refereed bool) (*casefile.Case[G], *Failure, error) {
-	d := dealer{refereed: refereed, Rand: rand.New(rand.NewPCG(seed, rollback.ChainChecksum(seed, uint64(run))))}
-	c := &casefile.Case[G]{Seed: seed, Run: run, Refereed: refereed, Setup: game.Deal(d.Rand), LinkSeed: d.Uint32(), Depth: d.between(1, casefile.MaxWindow)}
-	match, err := game.Open(c.Setup)
+// How long a match goes on from a state of the corpus, in frames.
+const shortestSequel, longestSequel = 60, 600
+
+// deal makes the case of one run of a search, which goes on from a place unless that is
+// nil. If the players or the game panic, the case ends on that frame and the trial has failed.
+func (w *worker[G, S, I]) deal(options Options, run int, from *place[G]) (*trial[G, S, I], []sighting, error) {
+	seed := options.Seed
+	d := dealer{Rand: rand.New(rand.NewPCG(seed, rollback.ChainChecksum(seed, uint64(run))))}
+	c := &casefile.Case[G]{Seed: seed, Run: run}
+	if from == nil {
+		c.Setup = w.Deal(d.Rand)
+	} else {
+		c.Setup, c.LeadIn = from.setup, from.leadIn
+	}
+	c.LinkSeed, c.Depth = d.Uint32(), d.between(1, casefile.MaxWindow)
+	match, err := w.Open(c.Setup)
 	if err != nil {
 		return nil, nil, err
 	}
-	c.Frames = min(match.MaxFrames, casefile.MaxFrames)
+	if options.Topology == Refereed && match.Corrupt == nil {
+		return nil, nil, errors.New("fuzz: this game cannot have a referee")
+	}
+	c.Refereed = options.Topology == Refereed || options.Topology == Mixed && match.Corrupt != nil && d.oneIn(3)
+	refereed := c.Refereed
+	d.refereed, c.Frames = refereed, max(min(match.MaxFrames, casefile.MaxFrames)-c.LeadIn.Length(), 1)
+	if from != nil {
+		c.Frames = min(c.Frames, d.between(shortestSequel, longestSequel))
+	}
 	for range match.Players {
 		c.Peers = append(c.Peers, d.peer(c.Frames))
 	}
@@ -27,12 +47,16 @@ func deal[G, S any, I comparable](game Game[G, S, I], seed uint64, run int, refe
 	if refereed && kinds.oneIn(8) {
 		c.Padding = kinds.mostly(1, 200_000, casefile.MaxPadding)
 	}
-	t, err := newTrial(c, match)
+	t, err := w.newTrial(c, match)
 	if err != nil {
 		return nil, nil, err
 	}
-	t.guard(func() { t.writeInputs(d.Rand) })
+	var sightings []sighting
+	if t.failure == nil {
+		t.guard(func() { sightings = t.scout(!options.Blind, t.newPresser(d.Rand), nil) })
+	}
 	c.Frames = max(t.frame, 1)
+	c.Origin = kinds.origin(c.Frames)
 
 	d.machines, d.starters, d.millis = c.Machines(), len(c.Starters()), c.Frames*1000/60+1
 	d.steadyFaults()
@@ -41,21 +65,17 @@ func deal[G, S any, I comparable](game Game[G, S, I], seed uint64, run int, refe
 		d.joins(c.Peers)
 	}
 	c.Faults = d.faults
-	return c, t.failure, nil
+	return t, sightings, nil
 }
 
-// writeInputs has the players play offline, and writes down what they press.
-func (t *trial[G, S, I]) writeInputs(random *rand.Rand) {
-	play, run := t.match.NewPlayers(random), t.boot(offline)
-	for run.frame < t.Frames && !t.match.Over(&run.state) {
-		play(&run.state, run.inputs)
-		for slot, in := range run.inputs {
+// newPresser returns what has the players choose their next inputs, and writes those in the case.
+func (t *trial[G, S, I]) newPresser(random *rand.Rand) func(*S) {
+	play, held := t.match.NewPlayers(random), make([]I, len(t.Peers))
+	return func(state *S) {
+		play(state, held)
+		for slot, in := range held {
 			words := t.toWords(in)
 			t.Peers[slot].Press(words[:t.wordCount()])
-		}
-		t.advance(run, t.opening)
-		for _, empty := range t.opening {
-			run.inputs[empty.slot] = t.pressed(empty.slot, run.frame) // for whoever drops in
 		}
 	}
 }
@@ -84,9 +104,9 @@ func (d *dealer) mostly(least, usual, extreme int) int {
 }
 
 func (d *dealer) peer(frames int) casefile.Peer {
-	p := casefile.Peer{Delay: d.mostly(0, 3, casefile.MaxDelay), Window: usualWindow, Sparse: d.oneIn(8), Inputs: make(casefile.Track, 0, frames)}
+	p := casefile.Peer{Delay: d.mostly(0, 3, casefile.MaxDelay), Window: usualWindow, Sparse: d.oneIn(8), Presses: casefile.Presses{Inputs: make(casefile.Track, 0, min(frames, 4096))}}
 	if d.refereed {
-		return casefile.Peer{Delay: p.Delay, Window: min(d.between(1, 4*casefile.MaxWindow), casefile.MaxWindow), Inputs: p.Inputs}
+		return casefile.Peer{Delay: p.Delay, Window: min(d.between(1, 4*casefile.MaxWindow), casefile.MaxWindow), Presses: p.Presses}
 	}
 	if d.oneIn(2) {
 		p.Window = d.between(1, casefile.MaxWindow)
@@ -97,6 +117,19 @@ func (d *dealer) peer(frames int) casefile.Peer {
 	return p
 }
 
+// origin has the counters of one match in four wrap while it is played: a packet's frame and
+// the epoch. Its clocks have been running for up to months.
+func (d *dealer) origin(frames int) (origin casefile.Origin) {
+	if !d.oneIn(4) {
+		return origin
+	}
+	if !d.refereed {
+		origin.Frame = 1<<[...]int{15, 16, 17, 21, 27}[d.IntN(5)] - 1 - d.IntN(min(frames, 1<<14))
+	}
+	origin.Epoch, origin.Hours = uint16(math.MaxUint16-d.IntN(2)), d.mostly(0, 2, 2000)
+	return origin
+}
+
 // seat puts some players on another's machine in one match of four, leaves some
 // seats empty in one of three, and has a machine play in lockstep now and then.
 func (d *dealer) seat(peers []casefile.Peer, dropIn bool) {
@@ -105,7 +138,7 @@ func (d *dealer) seat(peers []casefile.Peer, dropIn bool) {
 	for slot := range peers {
 		p := &peers[slot]
 		if couches && slot > 0 && d.IntN(5) < 2 {
-			*p = casefile.Peer{Delay: p.Delay, Window: usualWindow, With: new(lowest[d.IntN(len(lowest))]), Inputs: p.Inputs}
+			*p = casefile.Peer{Delay: p.Delay, Window: usualWindow, With: new(lowest[d.IntN(len(lowest))]), Presses: p.Presses}
 			continue
 		}
 		p.Empty = empties && d.oneIn(2)

@@ -19,7 +19,7 @@ func calmTrial(t *testing.T) *trial[int, uint64, uint16] {
 	match.Over = func(*uint64) bool { return false }
 	match.DroppedInput = 0 // as if nothing were pressed, or the check of inputs would fail first
 	peer := casefile.Peer{Window: 8}
-	calm, _ := newTrial(&casefile.Case[int]{Frames: 300, Depth: 1, Peers: []casefile.Peer{peer, peer}}, match)
+	calm, _ := newWorker(toy{}.game()).newTrial(&casefile.Case[int]{Frames: 300, Depth: 1, Peers: []casefile.Peer{peer, peer}}, match)
 	calm.truth(nil)
 	return calm
 }

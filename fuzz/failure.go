@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,7 @@ const (
 	checkLiveness   = "liveness"
 	checkSpectator  = "spectator"
 	checkSymmetry   = "symmetry"
+	checkProcessor  = "processor"
 	checkPanic      = "panic"
 )
 
@@ -29,6 +31,7 @@ type Failure struct {
 	//   - "protocol": a session refused an honest packet, saw a false desync or was dropped
 	//   - "liveness": a peer got no further, or could not drop in, on a working network
 	//   - "spectator": a spectator saw another state, or stopped
+	//   - "processor": the case was saved on another kind of processor, with other checksums
 	//   - "panic": the game or a session panicked
 	//
 	// The checks of a [Match] give names of their own.
@@ -46,17 +49,37 @@ type Failure struct {
 	// CaseFrames is the length of that match.
 	CaseFrames int
 
+	// The case failed on Failed of so many Tries. If those differ, so does the game from
+	// one run to the next.
+	Failed, Tries int
+	// Advice says where to look, if the check can tell.
+	Advice string
 	// Detail says more, in whole lines. It may differ between machines.
 	Detail string
 	// Sides name the two states that Fields compares.
 	Sides [2]string
-	// Inputs are those of each frame from 1 to Frame, by slot. Under a referee they
+	// Inputs are those of each frame from the first to Frame, by slot. Under a referee they
 	// are the ones that it settled on. An input is its bytes as a packet has them,
 	// so one of over 8 bytes takes several numbers in a row.
 	Inputs [][]uint64
 	// Origin says which run of a search dealt the case, and how far it shrank.
 	Origin string
+
+	unsummed bool // the checksums of the two states are the same
 }
+
+// alike reports whether two plays of one case failed in just the same way.
+func (f *Failure) alike(other *Failure) bool {
+	return f.Check == other.Check && f.Frame == other.Frame && slices.Equal(f.Fields, other.Fields)
+}
+
+const (
+	adviceNoField   = "No field differs. Look for memory that Copy shares, or a Checksum that depends on more than the state."
+	adviceOutside   = "Look for something that Step keeps outside the state, such as a count, a cache or a clock, or for memory that two states share."
+	advicePeers     = "Rolling back on the right inputs was harmless, so look for what a wrong guess leaves behind, or for what differs between machines."
+	adviceChance    = "The same inputs do not always give the same result, so Step depends on chance. Look for a range over a map, a clock, a goroutine, or a random source or variable outside the state."
+	adviceProcessor = "Look for a float, or an int whose size matters. If the game or the case has changed since it was saved, delete the case's checksums."
+)
 
 // Field is a part of the state that has two values.
 type Field struct {
@@ -72,8 +95,11 @@ func (f *Failure) String() string {
 	for _, field := range f.Fields {
 		fmt.Fprintf(&text, "  %s is %s, and offline %s\n", field.Name, field.Other, field.Offline)
 	}
-	if f.Check == checkResimulate && len(f.Fields) == 0 {
-		text.WriteString("  No field differs. Look for memory that Copy shares, or a Checksum that depends on more than the state.\n")
+	if f.Failed < f.Tries {
+		fmt.Fprintf(&text, "  It fails %d times in %d.\n", f.Failed, f.Tries)
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	if f.Advice != adviceOutside { // The summary has as good as said that.
+		text.WriteString("  " + f.Advice)
+	}
+	return strings.TrimSpace(text.String())
 }

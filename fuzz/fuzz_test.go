@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -50,7 +49,7 @@ func stirring(game func() rollback.Game[pot, uint32]) Target[pot, uint32] {
 var sound = stirring(func() rollback.Game[pot, uint32] { return stir{} })
 
 func TestASoundGameOfTwoToFourPasses(t *testing.T) {
-	result, err := Run(t.Context(), sound, Options{Seed: 1, Runs: 600})
+	result, err := Run(t.Context(), sound, Options{Seed: 1, Runs: 600, Blind: true})
 	if err != nil || result.Runs != 600 || result.Frames < 100_000 {
 		t.Fatalf("got %+v, %v", result, err)
 	}
@@ -131,20 +130,6 @@ func TestAGameOutOfRangeIsRefusedBeforeItRuns(t *testing.T) {
 		if _, err := Run(t.Context(), game, Options{Runs: 1}); err == nil || !strings.Contains(err.Error(), words) || booted.Load() {
 			t.Errorf("got %v, want %q", err, words)
 		}
-	}
-}
-
-func TestDiffNamesFieldsAndEndsOnACycle(t *testing.T) {
-	type node struct {
-		next  *node
-		shots []int
-		owner map[string]int
-	}
-	a, b := &node{shots: []int{1, 2}, owner: map[string]int{"x": 1}}, &node{shots: []int{3}}
-	a.next, b.next = a, b
-	want := []Field{{Name: "shots.len", Offline: "2", Other: "1"}, {Name: "shots[0]", Offline: "1", Other: "3"}, {Name: "owner", Offline: "map[x:1]", Other: "map[]"}}
-	if got := diff(a, b); !slices.Equal(got, want) {
-		t.Errorf("got %v", got)
 	}
 }
 

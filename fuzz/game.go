@@ -27,37 +27,38 @@ type Game[G, S any, I comparable] struct {
 	// StartFrom returns a set-up whose frame 0 is the state, if there is one. It
 	// may change the state.
 	StartFrom func(setup G, state *S) (G, bool)
+	// Adopt fits a set-up from [Options.Corpus] to this search, or passes it over.
+	Adopt func(setup G) (G, bool)
 }
 
-// Match is one set-up, ready to play. The fields from Same on may be nil.
+// Match is one set-up, ready to play. The fields from Novelty on may be nil.
 type Match[S any, I comparable] struct {
-	// Start is frame 0, for 1 to 8 Players.
-	Start   *S
-	Players int
-	// MaxFrames, DroppedInput, DropIn and Over are as in [Target], and have no defaults.
-	MaxFrames    int
-	DroppedInput I
-	DropIn       bool
-	Over         func(*S) bool
+	// Start is the state of FirstFrame, for 1 to 8 Players.
+	Start               *S
+	FirstFrame, Players int
+	// These five are as in [Target], and have no defaults.
+	MaxFrames     int
+	DroppedInput  I
+	DropIn        bool
+	Over          func(*S) bool
+	ChecksumsOnly bool
 	// NewGame starts the game on one machine. Two machines share nothing.
 	NewGame func(Machine) rollback.Game[S, I]
 	// NewPlayers returns what fills in the inputs that follow a state. It is given
 	// those of the frame before.
 	NewPlayers func(random *rand.Rand) func(state *S, inputs []I)
-	// Diff names the fields in which two states differ.
-	Diff func(offline, other *S) []Field
 
-	// Same compares two states more cheaply than their checksums do.
-	Same func(a, b *S) bool
+	// Novelty is as in [Target]. With none the search is blind.
+	Novelty func(state *S, reach func(name string, value int))
 	// NewChecks starts the game's own checks on an offline run, which game is
 	// playing and has brought to the state. Each that is not nil is shown every
 	// later frame, with its inputs. A failure of invariants ends the run. A game
 	// that is not deterministic fails symmetry too, so that counts only if all else
 	// passes.
 	NewChecks func(game rollback.Game[S, I], state *S) (invariants, symmetry func(*S, []I) *Failure)
-	// NewRecorder starts a recording of one machine's confirmed frames, which
-	// verify checks at the end.
-	NewRecorder func() (add func(rollback.Confirmed[S, I]), verify func() *Failure)
+	// NewRecorder starts a recording of one machine's confirmed frames from a state,
+	// which verify checks at the end.
+	NewRecorder func(start *S) (add func(rollback.Confirmed[S, I]), verify func() *Failure)
 	// Corrupt changes a state a little, and leaves it fit to step. If it is set,
 	// NewGame must return a [rollback.RefereedGame], and a case can have a referee.
 	Corrupt func(*S)

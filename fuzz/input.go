@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,19 +31,15 @@ func (c inputCodec[I]) toWords(input I) (words casefile.Words) {
 
 // fromWords leaves out the bits for which an input has no place.
 func (c inputCodec[I]) fromWords(words casefile.Words) (input I) {
-	memory := inputbytes.Memory(&input)
-	for i, offset := range c.layout.Offsets {
-		b := byte(words[i/8] >> (i % 8 * 8))
-		if c.layout.Bools>>i&1 != 0 {
-			b &= 1
-		}
-		memory[offset] = b
+	var b [inputbytes.Max]byte
+	for i := range c.wordCount() {
+		binary.LittleEndian.PutUint64(b[8*i:], words[i])
 	}
-	return input
+	return inputbytes.Read[I](&c.layout, b[:])
 }
 
 // checkFits refuses a player's inputs if any is not one of this game's.
-func (c inputCodec[I]) checkFits(p *casefile.Peer) error {
+func (c inputCodec[I]) checkFits(p *casefile.Presses) error {
 	var all casefile.Words
 	for i := range all {
 		all[i] = ^uint64(0)

@@ -49,7 +49,7 @@ func (p *peer[G, S, I]) invite(f casefile.Fault) bool {
 	p.epoch++
 	a := &admission[G, S, I]{sponsor: sponsors[f.Amount%len(sponsors)], fault: f, epoch: p.epoch}
 	if err := a.sponsor.session.Admit(p.slots, a.epoch); err != nil {
-		p.fail(checkProtocol, a.sponsor.session.ConfirmedFrame(), "%s would not admit %s: %v", casefile.Name(a.sponsor.slot), casefile.Name(p.slot), err)
+		p.fail(checkProtocol, a.sponsor.session.ConfirmedFrame(), "%s would not admit %s: %v", casefile.Name(a.sponsor.slot), p.name, err)
 	}
 	var state *S
 	a.start, state = a.sponsor.session.Checkpoint()
@@ -76,7 +76,7 @@ func (p *peer[G, S, I]) watchAdmission() {
 	if late || status == rollback.StatusDropped || status == rollback.StatusDesynced || status != rollback.StatusDone && p.stuck(p.progressAt) {
 		excused := p.excusedUntil > a.fault.Start() || p.slowest > sureTrip || a.fault.For > sureTransfer || a.sponsor.session.Status() != rollback.StatusPlaying
 		if !excused {
-			p.fail(checkLiveness, p.session.ConfirmedFrame(), "%s could not drop in over a working network, and is %v", casefile.Name(p.slot), status)
+			p.fail(checkLiveness, p.session.ConfirmedFrame(), "%s could not drop in over a working network, and is %v", p.name, status)
 		}
 		p.presence, p.backAt, p.tickAt, p.admission = gone, p.now, never, nil
 		p.dismiss(p.slot)

@@ -21,6 +21,7 @@ const (
 type machine struct {
 	slot   int // the lowest
 	slots  []int
+	name   string
 	delays []int // by local player
 
 	presence presence
@@ -32,7 +33,7 @@ type machine struct {
 }
 
 func (t *trial[G, S, I]) newMachine(slots []int) machine {
-	r := machine{slot: slots[0], slots: slots}
+	r := machine{slot: slots[0], slots: slots, name: casefile.Name(slots[0]), clock: time.Duration(t.Origin.Hours) * time.Hour}
 	for _, slot := range slots {
 		r.delays = append(r.delays, t.Peers[slot].Delay)
 	}

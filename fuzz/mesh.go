@@ -89,7 +89,7 @@ func (m *mesh[G, S, I]) apply(c change) {
 	case p.admission != nil && f.Kind != casefile.Leave:
 		return
 	case f.Kind == casefile.Watch:
-		m.admit(f, source[S]{p.session, p.slot, p.ownEpoch, func() *truth { return p.truth }})
+		m.admit(f, source[S]{p.session, p.slot, p.ownEpoch, func() *truth[S] { return p.truth }})
 	case !m.canSpare(p):
 		return
 	default:

@@ -37,7 +37,7 @@ type change struct {
 }
 
 func newNetwork[G, S any, I comparable](t *trial[G, S, I]) *network[G, S, I] {
-	n := &network[G, S, I]{trial: t, net: lossylink.New(t.spectatorNode(casefile.MaxSpectators), uint64(t.LinkSeed))}
+	n := &network[G, S, I]{trial: t, epoch: t.Origin.Epoch, net: lossylink.New(t.spectatorNode(casefile.MaxSpectators), uint64(t.LinkSeed))}
 	for _, f := range t.Faults {
 		n.changes = append(n.changes, change{f.Start(), f, false})
 		if f.For > 0 {
@@ -104,7 +104,7 @@ func (n *network[G, S, I]) arrivals(slot int) iter.Seq2[int, []byte] {
 // And peers learn of a join one by one, while a seat's last player may still be told of.
 func (n *network[G, S, I]) stale(refusal error) bool {
 	inFlight := n.now < n.excusedUntil+n.slowest+4*rollback.DefaultFrameTime
-	return n.epoch > 0 && errors.Is(refusal, rollback.ErrForeignPacket) && (inFlight || n.DropsIn())
+	return n.epoch != n.Origin.Epoch && errors.Is(refusal, rollback.ErrForeignPacket) && (inFlight || n.DropsIn())
 }
 
 func (n *network[G, S, I]) relink(f casefile.Fault) {

@@ -23,7 +23,7 @@ func (t *trial[G, S, I]) refereedGame(on Machine) rollback.RefereedGame[S, I] {
 	if t.Padding == 0 {
 		return game
 	}
-	return padded[S, I]{game, t.Padding, game.Checksum(t.match.Start)}
+	return padded[S, I]{game, t.Padding, game.Checksum(t.start)}
 }
 
 // transferTime is how long the padding may take to send: a kilobyte a frame.

@@ -14,9 +14,9 @@ import (
 type peer[G, S any, I comparable] struct {
 	*mesh[G, S, I]
 	machine
-	session  *rollback.Session[S, I] // nil until it is first there
+	session  *session[S, I] // nil until it is first there
 	game     *rollbackLog[S, I]
-	truth    *truth
+	truth    *truth[S]
 	recorder *recorder[S, I]
 
 	admission         *admission[G, S, I]
@@ -28,16 +28,28 @@ type peer[G, S any, I comparable] struct {
 	inputs     []I
 }
 
+// session counts frames as a trial does, and not from the case's origin.
+type session[S any, I comparable] struct {
+	*rollback.Session[S, I]
+	origin int
+}
+
+func (s *session[S, I]) Frame() int          { return s.Session.Frame() - s.origin }
+func (s *session[S, I]) ConfirmedFrame() int { return s.Session.ConfirmedFrame() - s.origin }
+func (s *session[S, I]) EndAt(frame int)     { s.Session.EndAt(frame + s.origin) }
+
 // rollbackLog notes a game's rollbacks, for the report.
 type rollbackLog[S any, I comparable] struct {
 	rollback.Game[S, I]
-	stepping *int
+	stepping     *int
+	origin, lead int
 
 	present, last    int
 	backFrom, backTo int // the latest rollback
 }
 
 func (w *rollbackLog[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass) {
+	frame -= w.origin
 	switch pass {
 	case rollback.PassFirst:
 		w.present, w.last = frame, frame
@@ -48,7 +60,11 @@ func (w *rollbackLog[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass
 		w.last = frame
 	}
 	*w.stepping = frame
-	w.Game.Step(s, inputs, frame, pass)
+	w.Game.Step(s, inputs, w.lead+frame, pass)
+}
+
+func (t *trial[G, S, I]) logged(on Machine) *rollbackLog[S, I] {
+	return &rollbackLog[S, I]{Game: t.match.NewGame(on), stepping: &t.frame, origin: t.Origin.Frame, lead: t.lead}
 }
 
 func (m *mesh[G, S, I]) seat(slots []int) *peer[G, S, I] {
@@ -62,7 +78,7 @@ func (m *mesh[G, S, I]) seat(slots []int) *peer[G, S, I] {
 	if p.slot == 0 && m.match.NewRecorder != nil {
 		p.recorder = m.record()
 	}
-	p.open(m.match.Start, rollback.SessionConfig[S, I]{Peers: m.Starters(), Delays: p.delays})
+	p.open(m.start, rollback.SessionConfig[S, I]{Peers: m.Starters(), Delays: p.delays, Epoch: m.epoch, Start: rollback.Checkpoint{Frame: m.Origin.Frame}})
 	return p
 }
 
@@ -103,14 +119,17 @@ func (p *peer[G, S, I]) open(state *S, config rollback.SessionConfig[S, I]) {
 	own := &p.Peers[p.slot]
 	config.Players, config.Local, config.DroppedInput, config.OnConfirm = len(p.Peers), p.slot, p.match.DroppedInput, p.confirm
 	config.Window, config.SparseSaving, config.RunAhead, config.Lockstep = own.Window, own.Sparse, own.RunAhead, own.Lockstep
-	p.game = &rollbackLog[S, I]{Game: p.match.NewGame(Machine{p.slot, &p.clock}), stepping: &p.frame}
-	session, err := rollback.NewSession(p.game, state, config)
+	p.game = p.logged(Machine{p.slot, &p.clock})
+	first := config.Start.Frame - p.Origin.Frame
+	p.witness.open(p.name, p.game, p.slots, p.lead+first, state)
+	config.OnTick = p.witness.tracer(p.name, p.lead-p.Origin.Frame)
+	opened, err := rollback.NewSession(p.game, state, config)
 	if err != nil {
 		panic(err) // A valid case has only valid options, so the checkpoint is at fault.
 	}
-	p.session, p.ownEpoch = session, config.Epoch
-	if session.EndAt(p.Frames); p.match.Over(state) {
-		session.EndAt(config.Start.Frame)
+	p.session, p.ownEpoch = &session[S, I]{opened, p.Origin.Frame}, config.Epoch
+	if p.session.EndAt(p.Frames); p.match.Over(state) {
+		p.session.EndAt(first)
 	}
 }
 
@@ -137,12 +156,12 @@ func (p *peer[G, S, I]) tick() {
 		p.watchAdmission()
 	case status == rollback.StatusDesynced:
 		desync, _ := p.session.Desync()
-		p.fail(checkProtocol, desync.DiffersAt, "%s reports a desync with %s, though every frame of theirs is right", casefile.Name(p.slot), casefile.Name(desync.Slot))
+		p.fail(checkProtocol, desync.DiffersAt-p.Origin.Frame, "%s reports a desync with %s, though every frame of theirs is right", p.name, casefile.Name(desync.Slot))
 	case status == rollback.StatusDropped:
-		p.fail(checkProtocol, frame, "%s was dropped from the match without having left", casefile.Name(p.slot))
+		p.fail(checkProtocol, frame, "%s was dropped from the match without having left", p.name)
 	case status != rollback.StatusDone && p.stuck(p.progressAt):
 		p.fail(checkLiveness, frame, "%s has got no further in %v of a working network",
-			casefile.Name(p.slot), (p.now - max(p.progressAt, p.excusedUntil)).Round(100*time.Millisecond))
+			p.name, (p.now - max(p.progressAt, p.excusedUntil)).Round(100*time.Millisecond))
 		p.failure.Detail = p.describePeers()
 	}
 }
@@ -150,7 +169,7 @@ func (p *peer[G, S, I]) tick() {
 func (p *peer[G, S, I]) receive() {
 	for from, data := range p.arrivals(p.slot) {
 		if err := p.session.Receive(p.clock, from, data); err != nil && !p.stale(err) {
-			p.fail(checkProtocol, p.session.ConfirmedFrame(), "%s refused an honest packet from %s: %v", casefile.Name(p.slot), casefile.Name(from), err)
+			p.fail(checkProtocol, p.session.ConfirmedFrame(), "%s refused an honest packet from %s: %v", p.name, casefile.Name(from), err)
 		}
 	}
 }
@@ -203,7 +222,7 @@ func (p *peer[G, S, I]) turnsOver(slot, frame int, got I) bool {
 	}
 	// A peer that has dropped in since may know only the inputs.
 	left := p.session.PeerStats(slot).DroppedAt
-	return other.hasLeft && got == p.match.DroppedInput && (p.admitted || left != 0 && left <= frame)
+	return other.hasLeft && got == p.match.DroppedInput && (p.admitted || left != 0 && left <= p.Origin.Frame+frame)
 }
 
 // confirm holds a confirmed frame to the offline run.
@@ -211,6 +230,8 @@ func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
 	if p.progressAt = p.now; p.failure != nil {
 		return
 	}
+	c.Frame -= p.Origin.Frame
+	p.witness.see(p.name, p.lead, c)
 	p.tally.Frames = max(p.tally.Frames, int64(c.Frame))
 	seats := p.truth.seats
 	for slot, got := range c.Inputs {
@@ -219,7 +240,7 @@ func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
 			continue
 		}
 		if !p.turnsOver(slot, c.Frame, got) {
-			p.fail(checkInputs, c.Frame, "%s confirmed the input %s for %s, who pressed %s", casefile.Name(p.slot), p.hex(got), casefile.Name(slot), p.hex(want))
+			p.fail(checkInputs, c.Frame, "%s confirmed the input %s for %s, who pressed %s", p.name, p.hex(got), casefile.Name(slot), p.hex(want))
 			return
 		}
 		seats = seats.with(slot, c.Frame)
@@ -229,11 +250,11 @@ func (p *peer[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
 			return
 		}
 	}
-	if !p.truth.holds(c.Frame, c.Checksum) {
-		p.differs(checkPeers, p.truth, c.Frame, casefile.Name(p.slot), c.State, casefile.Name(p.slot)+" confirmed a state that the same inputs do not give offline")
-		p.failure.Detail = "That peer had not rolled back, so look for what differs between machines.\n"
+	if !p.agrees(p.truth, p.game, c) {
+		p.differs(checkPeers, p.truth, c.Frame, p.name, c.State, p.name+" confirmed a state that the same inputs do not give offline")
+		p.failure.Detail = "That peer had not rolled back.\n"
 		if w := p.game; w.backFrom != 0 {
-			p.failure.Detail = fmt.Sprintf("That peer's last rollback was from frame %d to %d.\n", w.backFrom, w.backTo)
+			p.failure.Detail = fmt.Sprintf("That peer's last rollback was from frame %d to %d.\n", p.lead+w.backFrom, p.lead+w.backTo)
 		}
 		return
 	}

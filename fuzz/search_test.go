@@ -50,10 +50,10 @@ func (toy) Decode(s *uint64, data []byte) error {
 func (t toy) Open(players int) (*Match[uint64, uint16], error) {
 	return &Match[uint64, uint16]{
 		Start: new(uint64(2)), Players: players, DroppedInput: 1 << 15, DropIn: t.seats, MaxFrames: t.frames(), Delivers: t.delivers,
-		NewGame: func(on Machine) rollback.Game[uint64, uint16] { return toy{machine: on.ID, bug: t.bug} },
-		Over:    func(s *uint64) bool { return *s%800 == 0 || *s&1 != 0 },
-		Diff:    func(_, _ *uint64) []Field { return nil },
-		Corrupt: func(s *uint64) { *s += 2 },
+		NewGame:       func(on Machine) rollback.Game[uint64, uint16] { return toy{machine: on.ID, bug: t.bug} },
+		Over:          func(s *uint64) bool { return *s%800 == 0 || *s&1 != 0 },
+		ChecksumsOnly: true,
+		Corrupt:       func(s *uint64) { *s += 2 },
 		NewPlayers: func(random *rand.Rand) func(*uint64, []uint16) {
 			return func(_ *uint64, inputs []uint16) {
 				if slot := random.IntN(12); slot < players {
@@ -82,6 +82,7 @@ func (t toy) game() Game[int, uint64, uint16] {
 }
 
 func (t toy) search(test *testing.T, options Options) (Result, *Failure) {
+	options.Log = test.Output()
 	result, err := Search(test.Context(), t.game, options, nil)
 	if err != nil {
 		test.Fatal(err)
@@ -89,9 +90,25 @@ func (t toy) search(test *testing.T, options Options) (Result, *Failure) {
 	return result, result.Failure
 }
 
+func topology(refereed bool) Topology {
+	if refereed {
+		return Refereed
+	}
+	return PeerToPeer
+}
+
+// play plays a case once.
+func play[G, S any, I comparable](game Game[G, S, I], c *casefile.Case[G]) (*Failure, Result, error) {
+	t, err := newWorker(game).play(c)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	return t.failure, t.tally, nil
+}
+
 func TestTheProtocolsSurviveEveryFault(t *testing.T) {
 	for refereed, absent := range map[bool]casefile.Kind{false: casefile.Corrupt, true: casefile.Cut} {
-		tally, found := toy{seats: true}.search(t, Options{Seed: *seed, Runs: *matches, Time: *limit, Refereed: refereed})
+		tally, found := toy{seats: true}.search(t, Options{Seed: *seed, Runs: *matches, Time: *limit, Topology: topology(refereed)})
 		t.Logf("refereed %v: %d matches, %d drop-ins", refereed, tally.Runs, tally.faults[casefile.Join])
 		if found != nil {
 			t.Errorf("%s\n%s%s", found.Summary, found.Detail, found.Case)
@@ -152,7 +169,7 @@ func TestTheChecksOfAMatchCanFail(t *testing.T) {
 		{deaf, false, checkLiveness, "no further"},
 		{deaf, true, checkLiveness, "no further"},
 	} {
-		_, found := test.game.search(t, Options{Seed: 1, Runs: 100, Refereed: test.refereed})
+		_, found := test.game.search(t, Options{Seed: 1, Runs: 100, Topology: topology(test.refereed)})
 		if found == nil {
 			t.Errorf("want %q, and every check held", test.words)
 			continue

@@ -107,3 +107,13 @@ func TestACaseOfVersionTwoPlaysEveryKindOfSeat(t *testing.T) {
 		}
 	}
 }
+
+// The one who drops in has confirmed the last frame, and the other has played it without them.
+func TestAPlayerTurnedAwayOnTheLastFrameDoesNotEndAsIfTheyHadPlayed(t *testing.T) {
+	const found = `{"fuzz_case":2,"frames":160,"rollback_depth":1,"link_seed":2585304759,"game":{"players":2,"seed":1},
+		"peers":[{"delay":0,"window":8,"empty":true,"inputs":"100*160"},{"delay":3,"window":8,"inputs":""}],
+		"faults":[{"kind":"outage","peer":0,"to":1,"at_ms":2378,"for_ms":576},{"kind":"join","peer":0,"at_ms":25,"for_ms":413}]}`
+	if f, err := Repro(tallying(false), []byte(found)); f != nil || err != nil {
+		t.Errorf("got %v, %v", f, err)
+	}
+}

@@ -1,43 +1,130 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
-	"math/bits"
-	"slices"
+	"errors"
+	"fmt"
+	"io"
+	"time"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
 )
 
 const (
-	// shrinkBudget bounds a shrink in frames tried, and not in time, so that one
-	// failure always shrinks to the same case.
+	// shrinkBudget bounds a shrink in frames tried, so that a failure always shrinks to
+	// the same case unless its time runs out.
 	shrinkBudget = 400_000
 	// trialCost is what starting a trial costs, in frames.
 	trialCost = 60
 	// A case longer than brief is worth starting from a saved state, though that
 	// hides how the match got there.
 	brief = 120
+	// One longer than this is started later first, since trying changes to it is so slow.
+	longCase = 2400
+	// mostRepeats is how often a change is tried on a case that fails only by chance.
+	mostRepeats = 30
 )
 
 type shrinker[G, S any, I comparable] struct {
 	ctx  context.Context
-	game Game[G, S, I]
+	game *worker[G, S, I]
 	*Failure
-	Case   *casefile.Case[G]
-	budget int
+	Case    *casefile.Case[G]
+	best    *trial[G, S, I] // of those two
+	budget  int
+	repeats int
+
+	log      io.Writer
+	loggedAt time.Time
+	tried    int
 }
 
 // shrink returns the smallest case that it finds to break the same check, and how that fails.
-func shrink[G, S any, I comparable](ctx context.Context, game Game[G, S, I], c *casefile.Case[G], failure *Failure) (*casefile.Case[G], *Failure) {
-	s := &shrinker[G, S, I]{ctx, game, failure, c, shrinkBudget}
+func shrink[G, S any, I comparable](ctx context.Context, options Options, w *worker[G, S, I], failed *trial[G, S, I]) (*Failure, *casefile.Case[G]) {
+	ctx, stop := ownTime(ctx, cmp.Or(options.ShrinkTime, time.Minute))
+	defer stop()
+	s := &shrinker[G, S, I]{ctx: ctx, game: w, budget: shrinkBudget, repeats: 1, log: cmp.Or(options.Log, io.Discard), loggedAt: time.Now()}
+	s.keep(failed)
+	dealt := s.Case.Size()
+	dealt.Frames += s.Case.LeadIn.Length()
+	fmt.Fprintf(s.log, "Seed %d failed the %s check at frame %d. Shrinking...\n", s.Case.Seed, s.Check, failed.lead+s.Frame)
+
+	if s.Check == checkProcessor { // A smaller case would have no checksums to differ from.
+		s.best.noteTries(1, 1, false)
+		return s.best.account(), s.Case
+	}
+	s.run()
+	late := ""
+	if ctx.Err() != nil {
+		late = " There was no time to shrink it further."
+	}
+	s.weighChance(context.WithoutCancel(ctx))
+
+	failure, c := s.best.account(), s.Case
+	c.Found = casefile.Verdict{Check: failure.Check, Frame: failure.Frame, Failed: failure.Failed, Tries: failure.Tries}
+	s.best.sign(s.Frame)
+	failure.Origin = fmt.Sprintf("Found in run %d of seed %d, and shrunk: frames %d to %d, presses %d to %d, faults %d to %d.%s",
+		c.Run, c.Seed, dealt.Frames, c.LeadIn.Length()+c.Frames, dealt.Presses, c.Size().Presses, dealt.Faults, len(c.Faults), late)
+	return failure, c
+}
+
+// ownTime returns a context that ends after a time, or if the other is cancelled, but
+// not at the other's deadline.
+func ownTime(other context.Context, limit time.Duration) (context.Context, func()) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(other), limit)
+	follow := func() {
+		if errors.Is(other.Err(), context.Canceled) {
+			cancel()
+		}
+	}
+	follow()
+	stopFollowing := context.AfterFunc(other, follow)
+	return ctx, func() {
+		stopFollowing()
+		cancel()
+	}
+}
+
+func (s *shrinker[G, S, I]) keep(t *trial[G, S, I]) { s.best, s.Case, s.Failure = t, t.Case, t.failure }
+
+func (s *shrinker[G, S, I]) run() {
+	s.endSooner()
+	if s.weighChance(s.ctx) {
+		s.repeats = min(3*s.Tries/s.Failed+1, mostRepeats)
+	}
+	s.dropLeadIn()
+	if s.Case.Frames > longCase {
+		s.startLater()
+	}
 	s.simplify()
 	if s.Case.Frames > brief {
 		s.budget = shrinkBudget
 		s.startLater()
 	}
 	s.releaseButtons()
-	s.Case.Found = casefile.Verdict{Check: s.Check, Frame: s.Frame}
-	return s.Case, s.Failure
+}
+
+// weighChance finds how often the case fails, and reports whether that is by chance.
+func (s *shrinker[G, S, I]) weighChance(ctx context.Context) (chance bool) {
+	s.Case.Found = casefile.Verdict{Check: s.Check}
+	t, chance, err := s.game.repeat(ctx, s.Case)
+	if err == nil && t.failure != nil {
+		s.keep(t)
+	} else {
+		s.best.noteTries(1, 1+patience(s.Case), true)
+	}
+	return chance
+}
+
+// dropLeadIn tries the case without one, and then from the state that it leads to.
+func (s *shrinker[G, S, I]) dropLeadIn() {
+	if s.Case.LeadIn == nil || s.try(func(c *casefile.Case[G]) { c.LeadIn = nil }) || s.game.StartFrom == nil {
+		return
+	}
+	if later, ok := s.skipping(0); ok {
+		s.try(later)
+	}
 }
 
 func (s *shrinker[G, S, I]) simplify() {
@@ -56,16 +143,8 @@ func (s *shrinker[G, S, I]) simplify() {
 
 // startLater has the case begin from its own state, shortly before the failure.
 func (s *shrinker[G, S, I]) startLater() {
-	if s.game.StartFrom == nil {
-		return
-	}
 	for keep := brief / 4; keep < s.Frame; keep *= 2 {
-		skipped := s.Frame - keep
-		setup, ok := s.setupAt(skipped)
-		later := func(c *casefile.Case[G]) {
-			c.Setup = setup
-			c.Cut(0, skipped)
-		}
+		later, ok := s.skipping(s.Frame - keep)
 		// Stalls put frames and faults out of step, so the faults may no longer bite.
 		if ok && (s.try(later) || s.try(func(c *casefile.Case[G]) { later(c); c.Lag(60) }) || s.try(func(c *casefile.Case[G]) { later(c); c.Lag(300) })) {
 			s.simplify()
@@ -74,17 +153,22 @@ func (s *shrinker[G, S, I]) startLater() {
 	}
 }
 
-func (s *shrinker[G, S, I]) setupAt(frame int) (setup G, ok bool) {
-	match, err := s.game.Open(s.Case.Setup)
-	if err != nil {
-		return setup, false
+// skipping returns the change that starts a case so many frames later: from a set-up of the
+// game's if it can make one, or else with those frames as a lead-in.
+func (s *shrinker[G, S, I]) skipping(frames int) (change func(*casefile.Case[G]), ok bool) {
+	t, err := s.game.open(s.Case)
+	if err != nil || t.failure != nil {
+		return nil, false
 	}
-	t, err := newTrial(s.Case, match)
-	if err != nil {
-		return setup, false
+	setup, leadIn := s.Case.Setup, &casefile.LeadIn{Before: s.Case.LeadIn, Frames: frames, Slots: t.played(frames)}
+	if ok = true; s.game.StartFrom != nil {
+		ok, leadIn = false, nil
+		t.guard(func() { setup, ok = s.game.StartFrom(setup, &t.recall(frames, &truth[S]{seats: t.opening}).state) })
 	}
-	t.guard(func() { setup, ok = s.game.StartFrom(s.Case.Setup, t.stateAt(frame, t.opening)) })
-	return setup, ok
+	return func(c *casefile.Case[G]) {
+		c.Setup, c.LeadIn = setup, leadIn
+		c.Cut(0, frames)
+	}, ok
 }
 
 // try keeps a change if the case still breaks the same check.
@@ -96,190 +180,29 @@ func (s *shrinker[G, S, I]) try(change func(c *casefile.Case[G])) bool {
 	if change(c); c.Validate() != nil {
 		return false
 	}
-	s.budget -= trialCost + c.Frames
-	failure, _, err := play(s.game, c)
-	if err != nil || failure == nil || !explains(failure.Check, s.Check) {
-		return false
-	}
-	s.Case, s.Failure = c, failure
-	return true
-}
-
-// explains reports whether a smaller case's check stands for the larger one's. A
-// game that differs from itself on one machine also fails the checks that follow.
-func explains(smaller, larger string) bool {
-	return smaller == larger || smaller == checkResimulate && (larger == checkPeers || larger == checkSpectator || larger == checkSymmetry)
-}
-
-// endSooner ends the match at the failure, or as soon after as it still shows:
-// a wrong guess may need later frames to be rolled back.
-func (s *shrinker[G, S, I]) endSooner() {
-	for _, margin := range []int{0, 1, 4, 16, 64} {
-		if last := s.Frame + margin; last >= s.Case.Frames || s.try(func(c *casefile.Case[G]) { c.Cut(last, c.Frames) }) {
-			return
-		}
-	}
-}
-
-func (s *shrinker[G, S, I]) dropFaults() {
-	for size := len(s.Case.Faults); size > 0; size /= 2 {
-		for at := 0; at+size <= len(s.Case.Faults); {
-			if !s.try(func(c *casefile.Case[G]) { c.Faults = slices.Delete(c.Faults, at, at+size) }) {
-				at += size
-			}
-		}
-	}
-}
-
-// faultsFirst tries a brief match with every fault at its start, which is all
-// that a bug of the network needs.
-func (s *shrinker[G, S, I]) faultsFirst() {
-	for _, at := range []int{0, 500} {
-		if s.Case.Frames > brief && s.try(func(c *casefile.Case[G]) {
-			c.Cut(brief, c.Frames)
-			for i := range c.Faults {
-				c.Faults[i].At = min(c.Faults[i].At, at)
-			}
-		}) {
-			s.endSooner()
-		}
-	}
-}
-
-// plainFaults makes each fault a commoner kind, start at once, last throughout and do less.
-func (s *shrinker[G, S, I]) plainFaults() {
-	for i := range s.Case.Faults {
-		for _, plainer := range []func(*casefile.Fault){
-			func(f *casefile.Fault) {
-				switch f.Kind {
-				case casefile.Crash:
-					f.Kind = casefile.Hitch
-				case casefile.Burst, casefile.Backlog:
-					f.Kind, f.Amount = casefile.Outage, 0
-				}
-			},
-			func(f *casefile.Fault) { f.At, f.For = 0, 0 },
-			func(f *casefile.Fault) { f.At = 0 },
-			func(f *casefile.Fault) { f.At /= 2 },
-			func(f *casefile.Fault) { f.For /= 2 },
-			func(f *casefile.Fault) { f.Amount /= 2 },
-			func(f *casefile.Fault) { f.Both = false },
-		} {
-			for {
-				f := s.Case.Faults[i]
-				if plainer(&f); f == s.Case.Faults[i] || !s.try(func(c *casefile.Case[G]) { c.Faults[i] = f }) {
-					break
-				}
-			}
-		}
-	}
-}
-
-func (s *shrinker[G, S, I]) plainSessions() {
-	for depth := 1; depth < s.Case.Depth; depth *= 2 {
-		s.try(func(c *casefile.Case[G]) { c.Depth = depth })
-	}
-	for s.Case.Padding > 0 && !s.try(func(c *casefile.Case[G]) { c.Padding = 0 }) {
-		if !s.try(func(c *casefile.Case[G]) { c.Padding /= 2 }) {
-			break
-		}
-	}
-	for slot, p := range s.Case.Peers {
-		if p.Sparse || p.RunAhead > 0 || p.Lockstep {
-			s.try(func(c *casefile.Case[G]) {
-				c.Peers[slot].Sparse, c.Peers[slot].RunAhead, c.Peers[slot].Lockstep = false, 0, false
-			})
-		}
-		if p.With != nil || p.Empty {
-			s.try(func(c *casefile.Case[G]) { c.Peers[slot].With, c.Peers[slot].Empty = nil, false })
-		}
-		if p.Window != usualWindow {
-			s.try(func(c *casefile.Case[G]) { c.Peers[slot].Window = usualWindow })
-		}
-		if p.Delay > 0 {
-			s.try(func(c *casefile.Case[G]) {
-				c.Peers[slot].Release(0, p.Delay)
-				c.Peers[slot].Delay = 0
-			})
-		}
-	}
-}
-
-func (s *shrinker[G, S, I]) plainSetup() {
-	for s.game.Simpler != nil && s.trySimplerSetup() {
-		s.endSooner()
-	}
-}
-
-func (s *shrinker[G, S, I]) trySimplerSetup() bool {
-	for setup, sooner := range s.game.Simpler(s.Case.Setup) {
-		if s.try(func(c *casefile.Case[G]) {
-			c.Setup = setup
-			c.Cut(0, min(sooner, c.Frames-1))
-		}) {
+	s.budget -= (trialCost + c.Frames) * (1 + s.repeats/4)
+	s.report()
+	for i := 0; i < s.repeats && s.ctx.Err() == nil; i++ {
+		if t, err := s.game.play(c); err == nil && t.failure != nil && explains(t.failure.Check, s.Check) {
+			s.keep(t)
 			return true
 		}
 	}
 	return false
 }
 
-// cutFrames tries the longest cuts first, and those from the start before the
-// rest, since what led up to a failure is seldom needed.
-func (s *shrinker[G, S, I]) cutFrames() {
-	for keep := 1; keep < s.Case.Frames; keep += 1 + keep/4 {
-		if s.try(func(c *casefile.Case[G]) { c.Cut(0, c.Frames-keep) }) {
-			s.endSooner()
-		}
-	}
-	// Fine cuts in a long case would spend the budget on little.
-	for size := s.Case.Frames / 2; size > s.Case.Frames/64; size /= 2 {
-		for at := 0; at+size <= s.Case.Frames; {
-			if s.try(func(c *casefile.Case[G]) { c.Cut(at, at+size) }) {
-				s.endSooner()
-			} else {
-				at += size
-			}
-		}
+// report says how it is going, now and then.
+func (s *shrinker[G, S, I]) report() {
+	const every = 2 * time.Second
+	if s.tried++; time.Since(s.loggedAt) >= every {
+		s.loggedAt = time.Now()
+		size := s.Case.Size()
+		fmt.Fprintf(s.log, "Shrinking: %d changes tried; left are frames %d, presses %d, faults %d.\n", s.tried, size.Frames, size.Presses, size.Faults)
 	}
 }
 
-func (s *shrinker[G, S, I]) releaseInputs() {
-	for size := s.Case.Frames; size > s.Case.Frames/64; size /= 2 {
-		for slot := range s.Case.Peers {
-			for at := 0; at < len(s.Case.Peers[slot].Inputs); at += size {
-				pressed := func(track casefile.Track) bool {
-					return at < len(track) && slices.Max(track[at:min(at+size, len(track))]) != 0
-				}
-				if slices.ContainsFunc(s.Case.Peers[slot].Tracks(), pressed) {
-					s.try(func(c *casefile.Case[G]) { c.Peers[slot].Release(at, at+size) })
-				}
-			}
-		}
-	}
-}
-
-// releaseButtons lets go of one bit at a time, in each input that is left. The
-// high bits go first, since games keep what matters least there.
-func (s *shrinker[G, S, I]) releaseButtons() {
-	for slot, p := range s.Case.Peers {
-		for word, track := range slices.Backward(p.Tracks()) {
-			for from, to := range track.Runs {
-				s.releaseBits(track[from], func(c *casefile.Case[G]) []uint64 { return c.Peers[slot].Tracks()[word][from:to] })
-			}
-		}
-	}
-}
-
-// releaseBits tries a run of one input without each of the bits that it holds.
-func (s *shrinker[G, S, I]) releaseBits(held uint64, runOf func(*casefile.Case[G]) []uint64) {
-	for held != 0 {
-		bit := uint64(1) << (bits.Len64(held) - 1)
-		held &^= bit
-		s.try(func(c *casefile.Case[G]) {
-			run := runOf(c)
-			for i := range run {
-				run[i] &^= bit
-			}
-		})
-	}
+// explains reports whether a smaller case's check stands for the larger one's. A
+// game that differs from itself on one machine also fails the checks that follow.
+func explains(smaller, larger string) bool {
+	return smaller == larger || smaller == checkResimulate && (larger == checkPeers || larger == checkSpectator || larger == checkSymmetry)
 }

@@ -22,7 +22,7 @@ type source[S any] struct {
 	}
 	slot  int
 	epoch uint16
-	truth func() *truth
+	truth func() *truth[S]
 }
 
 // spectator watches a feed, over a link that loses and reorders it. It runs when
@@ -31,6 +31,7 @@ type spectator[G, S any, I comparable] struct {
 	*network[G, S, I]
 	host source[S]
 	node int
+	game rollback.Game[S, I]
 	view *rollback.Spectator[S, I]
 
 	speed, credit       int // in hundredths of a tick
@@ -45,7 +46,8 @@ func (n *network[G, S, I]) admit(f casefile.Fault, host source[S]) {
 	}
 	n.net.SetLink(n.node(host.slot), s.node, lossylink.Link{Latency: 30 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 5 * lossylink.Percent})
 	start, state := host.session.Checkpoint()
-	view, err := rollback.NewSpectator(n.match.NewGame(Machine{n.pastSlots(watching), &n.now}), state, rollback.SpectatorConfig[S, I]{
+	s.game = n.logged(Machine{n.pastSlots(watching), &n.now})
+	view, err := rollback.NewSpectator(s.game, state, rollback.SpectatorConfig[S, I]{
 		Players: len(n.Peers), Epoch: host.epoch, Start: start, Buffer: spectatorBuffer, OnConfirm: s.confirm,
 	})
 	if err != nil {
@@ -82,19 +84,21 @@ func (s *spectator[G, S, I]) watching() bool {
 }
 
 func (s *spectator[G, S, I]) tick() {
-	if err := s.follow(); err != nil {
-		s.fail(checkSpectator, s.view.Frame(), "the feed from %s broke: %v", casefile.Name(s.host.slot), err)
+	err := s.follow()
+	frame := s.view.Frame() - s.Origin.Frame
+	if err != nil {
+		s.fail(checkSpectator, frame, "the feed from %s broke: %v", casefile.Name(s.host.slot), err)
 	}
 	newest, _ := s.host.session.Checkpoint()
 	switch desync, desynced := s.view.Desync(); {
 	case desynced:
-		s.fail(checkSpectator, desync.DiffersAt, "a spectator of %s reports a desync, though every frame of theirs is right", casefile.Name(s.host.slot))
+		s.fail(checkSpectator, desync.DiffersAt-s.Origin.Frame, "a spectator of %s reports a desync, though every frame of theirs is right", casefile.Name(s.host.slot))
 	case s.host.session.Status() == rollback.StatusPlaying && newest.Frame-s.view.Frame() < spectatorBuffer:
 		s.progressAt = s.now // It is waiting for the players.
 	case s.view.Status() == rollback.StatusDone && s.view.Frame() != newest.Frame:
-		s.fail(checkSpectator, s.view.Frame(), "a spectator of %s saw the match end too soon", casefile.Name(s.host.slot))
+		s.fail(checkSpectator, frame, "a spectator of %s saw the match end too soon", casefile.Name(s.host.slot))
 	case s.stuck(s.progressAt):
-		s.fail(checkSpectator, s.view.Frame(), "a spectator of %s has stopped", casefile.Name(s.host.slot))
+		s.fail(checkSpectator, frame, "a spectator of %s has stopped", casefile.Name(s.host.slot))
 	}
 }
 
@@ -122,7 +126,8 @@ func (s *spectator[G, S, I]) follow() (err error) {
 }
 
 func (s *spectator[G, S, I]) confirm(c rollback.Confirmed[S, I]) {
-	if s.progressAt = s.now; s.failure == nil && !s.host.truth().holds(c.Frame, c.Checksum) {
+	c.Frame -= s.Origin.Frame
+	if s.progressAt = s.now; s.failure == nil && !s.agrees(s.host.truth(), s.game, c) {
 		s.differs(checkSpectator, s.host.truth(), c.Frame, "spectator", c.State, "a spectator of "+casefile.Name(s.host.slot)+" saw a state that the same inputs do not give offline")
 	}
 }

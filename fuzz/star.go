@@ -19,22 +19,24 @@ type star[G, S any, I comparable] struct {
 	begun               bool
 	deadline, settledAt time.Duration
 
-	truth    *truth
+	truth    *truth[S]
 	shadow   *solo[S, I]
 	checks   checks[S, I]
 	recorder *recorder[S, I]
 }
 
 func (t *trial[G, S, I]) newStar() *star[G, S, I] {
-	s := &star[G, S, I]{network: newNetwork(t), truth: &truth{sums: []uint64{0}}, shadow: t.boot(offline)}
+	s := &star[G, S, I]{network: newNetwork(t), truth: &truth[S]{sums: []uint64{0}}, shadow: t.boot(offline)}
 	t.rulings = []I{}
 	s.checks = t.newChecks(s.shadow)
 	if t.match.NewRecorder != nil {
 		s.recorder = t.record()
 	}
-	game := t.refereedGame(Machine{t.pastSlots(refereeing), &s.now})
-	referee, err := rollback.NewReferee(game, t.match.Start, rollback.RefereeConfig[S, I]{
-		Players: len(t.Peers), Peers: t.Starters(), DroppedInput: t.match.DroppedInput, OnConfirm: s.settle,
+	game := t.corruptible(Machine{t.pastSlots(refereeing), &s.now})
+	t.witness.open(nameOffline, s.shadow.game, nil, t.lead, t.start)
+	t.witness.open(nameReferee, s.shadow.game, nil, t.lead, t.start)
+	referee, err := rollback.NewReferee(game, t.start, rollback.RefereeConfig[S, I]{
+		Players: len(t.Peers), Peers: t.Starters(), DroppedInput: t.match.DroppedInput, Epoch: s.epoch, OnConfirm: s.settle,
 	})
 	if err != nil {
 		panic(err) // Only the game's encoding can be at fault.
@@ -45,13 +47,13 @@ func (t *trial[G, S, I]) newStar() *star[G, S, I] {
 }
 
 func (s *star[G, S, I]) play() {
-	if s.match.Over(s.match.Start) {
+	if s.match.Over(s.start) {
 		return
 	}
 	for _, slots := range s.Machines() {
 		c := &client[G, S, I]{
 			star: s, machine: s.newMachine(slots), inputs: make([]I, len(slots)), recent: make([]presses[I], len(slots)),
-			calm: s.Peers[slots[0]].Window == casefile.MaxWindow,
+			ownEpoch: s.epoch, calm: s.Peers[slots[0]].Window == casefile.MaxWindow,
 		}
 		if c.presence == running {
 			c.open()
@@ -110,7 +112,7 @@ func (s *star[G, S, I]) apply(change change) {
 		c.calm = c.calm && f.At == 0 && f.Mild()
 	case f.Kind == casefile.Watch:
 		if !change.ends {
-			s.admit(f, source[S]{s.referee, casefile.Referee, 0, func() *truth { return s.truth }})
+			s.admit(f, source[S]{s.referee, casefile.Referee, s.Origin.Epoch, func() *truth[S] { return s.truth }})
 		}
 	case !s.clientOf(f.Peer).apply(change):
 		return
@@ -156,12 +158,13 @@ func (s *star[G, S, I]) settle(c rollback.Confirmed[S, I]) {
 			s.fail(checkInputs, c.Frame, "the referee settled on the input %s for %s, who has not pressed it", s.hex(input), casefile.Name(slot))
 		}
 	}
+	s.witness.see(nameReferee, s.lead, c)
 	s.advance(s.shadow, nil)
 	if s.failure != nil || !s.audit(s.checks, s.shadow) {
 		return
 	}
-	if s.truth.sums = append(s.truth.sums, s.shadow.game.Checksum(&s.shadow.state)); !s.truth.holds(c.Frame, c.Checksum) {
-		s.differs(checkPeers, s.truth, c.Frame, "referee", c.State, "the referee settled a state that the same inputs do not give offline")
+	if s.extend(s.truth, s.shadow); !s.agrees(s.truth, s.shadow.game, c) {
+		s.differs(checkPeers, s.truth, c.Frame, nameReferee, c.State, "the referee settled a state that the same inputs do not give offline")
 	}
 	if s.recorder != nil {
 		s.recorder.add(c)

@@ -2,71 +2,54 @@ package fuzz
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/fuzz/internal/casefile"
+	"github.com/backstep-game/backstep/internal/fields"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// play runs every check on a case. The failure is nil if all hold, and the error
-// says that the case is not one of this game's.
-func play[G, S any, I comparable](game Game[G, S, I], c *casefile.Case[G]) (*Failure, Result, error) {
-	match, err := game.Open(c.Setup)
-	if err != nil {
-		return nil, Result{}, err
-	}
-	if match.Players != len(c.Peers) {
-		return nil, Result{}, fmt.Errorf("the case has %d peers for %d players", len(c.Peers), match.Players)
-	}
-	if c.Refereed && match.Corrupt == nil {
-		return nil, Result{}, errors.New("the case has a referee, and this game cannot")
-	}
-	if c.DropsIn() && !match.DropIn {
-		return nil, Result{}, errors.New("the case has an empty seat or a join, and this game lets nobody drop in")
-	}
-	t, err := newTrial(c, match)
-	if err != nil {
-		return nil, Result{}, err
-	}
-	for slot := range c.Peers {
-		if err := t.checkFits(&c.Peers[slot]); err != nil {
-			return nil, Result{}, fmt.Errorf("peers[%d]: %w", slot, err)
-		}
-	}
+// play runs every check.
+func (t *trial[G, S, I]) play() {
+	t.readScript()
 	var scripted *Failure // found on the case's own inputs
 	t.guard(func() {
-		t.truth(t.opening)
+		if t.failure != nil {
+			return
+		}
+		truth := t.truth(t.opening)
+		t.compareProcessors(truth.sums)
 		switch scripted = t.asymmetry; {
 		case t.failure != nil:
-		case c.Refereed:
+		case t.Refereed:
 			t.newStar().play()
 		default:
 			t.newMesh().play()
 		}
 	})
-	failure := cmp.Or(t.failure, t.asymmetry)
-	if failure != nil {
-		if failure == scripted {
+	if t.failure = cmp.Or(t.failure, t.asymmetry); t.failure != nil {
+		if t.failure == scripted {
 			t.rulings = nil
 		}
-		failure.Inputs = t.inputsUpTo(failure.Frame)
-		t.tally.Frames = max(t.tally.Frames, int64(failure.Frame))
+		t.tally.Frames = max(t.tally.Frames, int64(t.failure.Frame))
 	}
-	return failure, t.tally, nil
 }
 
-// inputsUpTo lists the referee's rulings as far as they go, and then the case's inputs.
-func (t *trial[G, S, I]) inputsUpTo(last int) [][]uint64 {
-	frames := t.Inputs(last, t.wordCount())
-	for i, input := range t.rulings[:min(len(t.rulings), last*len(t.Peers))] {
-		words := t.toWords(input)
-		copy(frames[i/len(t.Peers)][i%len(t.Peers)*t.wordCount():], words[:t.wordCount()])
+// account returns the failure as its reader counts frames, from the start of the match.
+func (t *trial[G, S, I]) account() *Failure {
+	f, players, words := *t.failure, len(t.Peers), t.wordCount()
+	f.Inputs = t.Inputs(max(f.Frame, 0), words)
+	// The referee's rulings stand in for the case's inputs, as far as they go.
+	own := f.Inputs[t.LeadIn.Length():]
+	for i, input := range t.rulings[:min(len(t.rulings), len(own)*players)] {
+		ruled := t.toWords(input)
+		copy(own[i/players][i%players*words:], ruled[:words])
 	}
-	return frames
+	f.Frame += t.lead
+	return &f
 }
 
 // recorder is what Match.NewRecorder returned.
@@ -76,30 +59,41 @@ type recorder[S any, I comparable] struct {
 }
 
 func (t *trial[G, S, I]) record() *recorder[S, I] {
-	add, verify := t.match.NewRecorder()
+	add, verify := t.match.NewRecorder(t.start)
 	return &recorder[S, I]{add, verify}
 }
 
-// trial is one playing of a case.
+// trial is one playing of a case. It counts frames from the end of the lead-in.
 type trial[G, S any, I comparable] struct {
 	*casefile.Case[G]
 	inputCodec[I]
 	match   *Match[S, I]
+	script  []I // by frame and slot
+	start   *S
+	lead    int        // the frame that the game knows start as
 	opening attendance // before anyone has left or joined
-	truths  []*truth
+	truths  []*truth[S]
 	// rulings are the inputs that a referee has settled, by frame and slot. Once
 	// it is not nil they stand in for the case's.
 	rulings []I
 	frame   int // the last that any machine began to step
 
+	comparer *fields.Comparer[S]
+	witness  *witness[S, I]
+
 	failure, asymmetry *Failure
 	tally              Result
 }
 
-// newTrial fails if the game's inputs are of a type that cannot be one.
-func newTrial[G, S any, I comparable](c *casefile.Case[G], match *Match[S, I]) (*trial[G, S, I], error) {
+// newTrial fails if the game's inputs are of a type that cannot be one. The trial has
+// failed already if its lead-in panics.
+func (w *worker[G, S, I]) newTrial(c *casefile.Case[G], match *Match[S, I]) (*trial[G, S, I], error) {
 	codec, err := newInputCodec[I]()
-	t := &trial[G, S, I]{Case: c, inputCodec: codec, match: match, tally: Result{Runs: 1}}
+	if err != nil {
+		return nil, err
+	}
+	t := &trial[G, S, I]{Case: c, inputCodec: codec, match: match, lead: match.FirstFrame + c.LeadIn.Length(), tally: Result{Runs: 1}}
+	t.guard(func() { t.start = w.leadIn(t) })
 	for _, slots := range c.Machines() {
 		for _, slot := range slots {
 			if c.Peers[slots[0]].Empty {
@@ -107,7 +101,7 @@ func newTrial[G, S any, I comparable](c *casefile.Case[G], match *Match[S, I]) (
 			}
 		}
 	}
-	return t, err
+	return t, nil
 }
 
 // pastSlots gives the number of a machine or a node that is not a peer, from the one
@@ -153,12 +147,32 @@ func (a attendance) empty(slot, frame int) (empty bool) {
 }
 
 // pressed returns what a player presses for a frame, if they are there.
-func (t *trial[G, S, I]) pressed(slot, frame int) I { return t.fromWords(t.Peers[slot].Input(frame)) }
+func (t *trial[G, S, I]) pressed(slot, frame int) I {
+	if at := (frame-1)*len(t.Peers) + slot; at < len(t.script) {
+		return t.script[at]
+	}
+	return t.fromWords(t.Peers[slot].Input(frame))
+}
+
+// readScript decodes the case's inputs once, for all the machines that step them.
+func (t *trial[G, S, I]) readScript() {
+	script := make([]I, 0, t.Frames*len(t.Peers))
+	for frame := 1; frame <= t.Frames; frame++ {
+		for slot := range t.Peers {
+			script = append(script, t.pressed(slot, frame))
+		}
+	}
+	t.script = script
+}
 
 func (t *trial[G, S, I]) input(slot, frame int, seats attendance) I {
 	if t.rulings != nil {
 		return t.rulings[(frame-1)*len(t.Peers)+slot]
 	}
+	return t.scripted(slot, frame, seats)
+}
+
+func (t *trial[G, S, I]) scripted(slot, frame int, seats attendance) I {
 	if seats.empty(slot, frame) {
 		return t.match.DroppedInput
 	}
@@ -177,7 +191,7 @@ type solo[S any, I comparable] struct {
 func (t *trial[G, S, I]) boot(id int) *solo[S, I] {
 	run := &solo[S, I]{inputs: make([]I, len(t.Peers))}
 	run.game = t.match.NewGame(Machine{t.pastSlots(id), &run.clock})
-	run.game.Copy(&run.state, t.match.Start)
+	run.game.Copy(&run.state, t.start)
 	return run
 }
 
@@ -192,5 +206,5 @@ func (t *trial[G, S, I]) step(run *solo[S, I], seats attendance, pass rollback.P
 	for slot := range run.inputs {
 		run.inputs[slot] = t.input(slot, run.frame, seats)
 	}
-	run.game.Step(&run.state, run.inputs, run.frame, pass)
+	run.game.Step(&run.state, run.inputs, t.lead+run.frame, pass)
 }

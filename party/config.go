@@ -67,6 +67,9 @@ type Config[S any, I comparable] struct {
 	// SeatDir, if set, is a folder in which to keep the way back after a crash. A game
 	// that calls Host or Join again as before, within Net.Timeout, goes on in its match.
 	SeatDir string
+	// RecordDir, if set, is a folder in which to record each match, for package record and
+	// "backstep replay". A desync adds a folder with a report and the inspector's page.
+	RecordDir string
 	// Lag makes this machine's links worse, for playtesting.
 	Lag Lag
 	// Log, if set, gets lines of progress for people to read, the invite among them.
@@ -98,6 +101,12 @@ type Result struct {
 	// Err is nil if [Game.Over] ended the match. Otherwise it is [ErrLeft], wraps
 	// [ErrDesync], or says in a sentence who was lost.
 	Err error
+	// Report is the account of a desync, over several lines, with the fields that differ.
+	Report string
+	// Recording is the match's file in [Config.RecordDir], and Folder is that of a desync.
+	// RecordErr says why either is missing, or not whole.
+	Recording, Folder string
+	RecordErr         error
 }
 
 var (

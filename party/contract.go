@@ -10,8 +10,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/background"
 	core "github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -21,11 +23,14 @@ const delayEvery = 5 * time.Second
 // contract makes a Game into what the party's state machine asks of any game.
 type contract[S any, I comparable] struct {
 	Game[S, I]
-	config  Config[S, I]
-	inputs  [protocol.MaxCouch]I
-	latest  *match[S, I]
-	results []Result // that OnEnd has yet to hear
-	leaving bool
+	config     Config[S, I]
+	inputs     [protocol.MaxCouch]I
+	latest     *match[S, I]
+	ended      []*match[S, I] // that OnEnd has yet to hear of
+	now        time.Time
+	self       func() protocol.Person
+	background background.Start
+	leaving    bool
 }
 
 func (*contract[S, I]) Differences(json.RawMessage) string     { return "" }
@@ -48,13 +53,19 @@ func (c *contract[S, I]) NewMatch(start *protocol.Start, _ core.Role, _ []int) (
 	return &match[S, I]{contract: c, start: start}, opening, nil
 }
 
-// report calls OnEnd from outside the state machine, so that it may use the Party.
+// report calls OnEnd from outside the state machine, so that it may use the Party. A
+// result waits a while for its files.
 func (c *contract[S, I]) report() {
-	results := c.results
-	c.results = nil
-	for _, result := range results {
-		if c.config.OnEnd != nil {
-			c.config.OnEnd(result)
+	for len(c.ended) > 0 {
+		m := c.ended[0]
+		if c.leaving {
+			m.recorder.Wait()
+		} else if !m.recorder.Finished() && c.now.Sub(m.endedAt) < recorder.DiskWait {
+			return
+		}
+		c.ended = c.ended[1:]
+		if m.noteFiles(); c.config.OnEnd != nil {
+			c.config.OnEnd(m.result)
 		}
 	}
 }
@@ -67,13 +78,20 @@ type match[S any, I comparable] struct {
 	frame    int  // the last that was confirmed
 	finished bool // by the rules
 	over     bool
+	endedAt  time.Time
+	result   Result
+
+	recorder *recorder.Recorder[S, I]
+	evidence []byte // ours, after a desync
 }
 
-func (m *match[S, I]) Begin(live core.Live[S], _ *S)   { m.live, m.latest = live, m }
+func (m *match[S, I]) Begin(live core.Live[S], first *S) {
+	m.live, m.latest = live, m
+	m.record(first)
+}
+
 func (m *match[S, I]) Drive(live core.Live[S])         { m.live = live }
 func (m *match[S, I]) Input(local int, _ *S, _ bool) I { return m.inputs[local] }
-func (*match[S, I]) Skip(rollback.Resync[S])           {}
-func (*match[S, I]) Seal([]*S) []byte                  { return nil }
 
 func (m *match[S, I]) Resting(*S) bool {
 	return m.frame%int(max(delayEvery/m.config.FrameTime, 2)) == 0
@@ -81,10 +99,15 @@ func (m *match[S, I]) Resting(*S) bool {
 
 func (m *match[S, I]) Confirm(frame rollback.Confirmed[S, I]) bool {
 	// The frame that a Past ends on comes with no inputs.
+	if frame.Inputs == nil || frame.Frame > m.frame+1 {
+		m.recorder.Begin(frame.Frame, frame.State)
+	} else if frame.Frame > m.frame {
+		m.recorder.Append(frame.Inputs, frame.Checksum, frame.State)
+	}
 	if m.config.OnConfirm != nil && frame.Inputs != nil {
 		m.config.OnConfirm(frame)
 	}
-	m.frame, m.finished = frame.Frame, m.Over(frame.State)
+	m.frame, m.finished = max(m.frame, frame.Frame), m.Over(frame.State)
 	return m.finished
 }
 
@@ -92,16 +115,18 @@ func (m *match[S, I]) End(outcome core.Outcome) {
 	at, last := m.live.Checkpoint()
 	result := Result{Match: m.start.Number, Frame: at.Frame, Checksum: m.Checksum(last)}
 	switch {
-	case outcome.Desync != nil && outcome.Desync.Exact:
-		result.Err = fmt.Errorf("%w from frame %d", ErrDesync, outcome.Desync.Frame)
 	case outcome.Desync != nil:
-		result.Err = fmt.Errorf("%w by frame %d", ErrDesync, outcome.Desync.Frame)
+		result.Report, result.Err = m.explain(outcome.Desync)
 	case outcome.Failure != nil:
 		result.Err = outcome.Failure
 	case m.leaving && !m.finished:
 		result.Err = ErrLeft
 	}
-	m.over, m.results = true, append(m.results, result)
+	if at.Frame == m.frame {
+		m.recorder.Keep(m.frame, last)
+	}
+	m.recorder.Close()
+	m.over, m.endedAt, m.result, m.ended = true, m.now, result, append(m.ended, m)
 }
 
 // Encode packs the game's own bytes, most of which are usually zeros.

@@ -23,11 +23,10 @@ const logWait = time.Second
 // Party is this machine in one room, from the invite through any number of matches
 // to the goodbye. Make one with [Host], [Join] or [QuickMatch].
 type Party[S any, I comparable] struct {
-	game      *contract[S, I]
-	runner    *runner.Runner[format]
-	log       *background.Terminal // may be nil
-	clock     frameloop.Accumulator
-	updatedAt time.Time
+	game   *contract[S, I]
+	runner *runner.Runner[format]
+	log    *background.Terminal // may be nil
+	clock  frameloop.Accumulator
 }
 
 // format is what the host chooses for a room. The seats are all there is to it.
@@ -63,7 +62,8 @@ func machineFor(ctx context.Context, seatDir string) runner.Config[format] {
 
 func open[S any, I comparable](config runner.Config[format], game Game[S, I], c Config[S, I], way runner.Way, invite string) *Party[S, I] {
 	c = c.withDefaults()
-	p := &Party[S, I]{game: &contract[S, I]{Game: game, config: c}}
+	p := &Party[S, I]{game: &contract[S, I]{Game: game, config: c, background: config.Background}}
+	p.game.self = func() protocol.Person { return p.runner.Party().Self() }
 	net := c.Net
 	net.Game, net.Rules, net.HostName, net.Token = c.Name, strconv.Itoa(c.Version), c.PlayerName, ""
 	net.Spectate = net.Spectate && way == runner.Join
@@ -94,8 +94,8 @@ func open[S any, I comparable](config runner.Config[format], game Game[S, I], c 
 // each drawn frame, at any rate, with an input for each local player. It reports
 // whether a frame took them: until one does, go on holding a tap.
 func (p *Party[S, I]) Update(now time.Time, inputs ...I) (taken bool) {
-	elapsed := now.Sub(cmp.Or(p.updatedAt, now))
-	p.updatedAt = now
+	elapsed := now.Sub(cmp.Or(p.game.now, now))
+	p.game.now = now
 	p.runner.Poll(now)
 	if p.Phase() == Playing {
 		clear(p.game.inputs[copy(p.game.inputs[:], inputs):])

@@ -3,12 +3,15 @@ package party
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/backstep-game/backstep/netp2p"
+	"github.com/backstep-game/backstep/record"
 )
 
 const endless = -1
@@ -103,16 +106,33 @@ func TestPicksReachTheFirstState(t *testing.T) {
 	}
 }
 
-func TestADesyncIsPlacedExactly(t *testing.T) {
+func TestADesyncIsPlacedExactlyAndLeavesItsEvidence(t *testing.T) {
 	s := newScene(t, 5, endless)
-	host := s.host(config{})
+	host := s.host(config{Seats: 3, MinPlayers: 2, RecordDir: t.TempDir()})
 	guest := s.enter(host.Invite(), config{})
-	guest.game.wrong = 100
-	s.until("the desync", 10*time.Second, func() bool { return len(host.results) > 0 && len(guest.results) > 0 })
+	s.together(5*time.Second, host, guest)
+	late := s.enter(host.Invite(), config{RecordDir: t.TempDir()})
+	guest.game.wrong = 900
+	s.until("the desync", 30*time.Second, func() bool { return len(host.results) > 0 && len(guest.results) > 0 && len(late.results) > 0 })
 	for _, p := range s.people {
-		if err := p.results[0].Err; !errors.Is(err, ErrDesync) || !strings.HasSuffix(err.Error(), "from frame 100") {
-			t.Errorf("P%d is told %v", p.id, err)
+		if r := p.results[0]; !errors.Is(r.Err, ErrDesync) || !strings.HasSuffix(r.Err.Error(), "from frame 900, in Mix") || !strings.Contains(r.Report, "Mix") {
+			t.Errorf("P%d is told %+v", p.id, r)
 		}
+	}
+	for file, wrong := range map[string]bool{
+		host.results[0].Recording: false, late.results[0].Recording: false,
+		filepath.Join(late.results[0].Folder, "player2.bsr"): true, filepath.Join(host.results[0].Folder, "player3.bsr"): false,
+	} {
+		r, err := record.Open(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if d, err := record.Verify(r, new(tallyGame), nil); err != nil || (d != nil) != wrong || wrong && d.FieldsFrame != 900 || r.Last() < 900 {
+			t.Errorf("%s ends at frame %d, and verifies as %v, %v", file, r.Last(), d, err)
+		}
+	}
+	if _, err := os.Stat(filepath.Join(host.results[0].Folder, "inspector.html")); err != nil {
+		t.Error(err)
 	}
 }
 

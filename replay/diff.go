@@ -1,7 +1,7 @@
 package replay
 
 import (
-	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/recording"
 	"github.com/backstep-game/backstep/sim"
 )
 
@@ -11,18 +11,18 @@ type Cause string
 // The causes, as "backstep replay diff --json" spells them.
 const (
 	// CauseRules is rules that differ, art aside.
-	CauseRules = Cause(replay.CauseRules)
+	CauseRules = Cause(recording.CauseRules)
 	// CauseInput is a player's input that differs, after frames that agree.
-	CauseInput = Cause(replay.CauseInput)
+	CauseInput = Cause(recording.CauseInput)
 	// CauseState is a state that differs under the same rules and inputs: a
 	// desync, or another set-up.
-	CauseState = Cause(replay.CauseState)
+	CauseState = Cause(recording.CauseState)
 )
 
 // Difference is where two recordings, A and B, part.
 type Difference struct {
 	// Frame is the first whose inputs or checksums differ. It is 0 if the rules
-	// differ but no frame shows it.
+	// or the set-ups differ but no frame shows it.
 	Frame int
 	Cause Cause
 	// Fields are those of the states that differ at FieldsFrame. That is Frame if
@@ -37,17 +37,17 @@ type Difference struct {
 // Verify plays the recording again, and compares every checksum and every stored
 // state. It returns nil if all agree, and otherwise the first difference, with the
 // recording as A and this run as B.
-func (r *Replay) Verify() *Difference { return difference(r.recording.Verify()) }
+func (r *Replay) Verify() *Difference { return difference(r.inner.Verify()) }
 
 // Diff returns the first difference between two recordings, or nil if they have
-// the same rules and agree on every frame that both hold. It is an error if they
+// the same rules and set-up, and agree on every frame that both hold. It is an error if they
 // have no frame in common.
 func Diff(a, b *Replay) (*Difference, error) {
-	d, err := replay.Diff(a.recording, b.recording)
+	d, err := recording.Diff(a.inner.Recording, b.inner.Recording)
 	return difference(d), err
 }
 
-func difference(found *replay.Difference) *Difference {
+func difference(found *recording.Difference) *Difference {
 	if found == nil {
 		return nil
 	}

@@ -15,25 +15,26 @@ import (
 
 	"github.com/backstep-game/backstep/internal/game/opaque"
 	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/recording"
 	"github.com/backstep-game/backstep/sim"
 )
 
 // The reasons for refusing a file, for [errors.Is].
 var (
 	// ErrDamaged is a recording that breaks its format.
-	ErrDamaged = replay.ErrDamaged
+	ErrDamaged = recording.ErrDamaged
 	// ErrNewer is a file that only a later release can read.
-	ErrNewer = replay.ErrNewer
+	ErrNewer = recording.ErrNewer
 	// ErrTooLarge is a file past one of the format's limits.
-	ErrTooLarge = replay.ErrTooLarge
+	ErrTooLarge = recording.ErrTooLarge
 	// ErrNoHeader is a file cut off too early to say what was played. One cut off
 	// any later is not an error: see [Replay.Complete].
-	ErrNoHeader = replay.ErrNoHeader
+	ErrNoHeader = recording.ErrNoHeader
 )
 
 // Replay is a recording that has been read. It never changes, so goroutines can
 // share one.
-type Replay struct{ recording *replay.Replay }
+type Replay struct{ inner *replay.Replay }
 
 // Open reads the replay or checksum log at path.
 func Open(path string) (*Replay, error) { return wrap(replay.Open(path)) }
@@ -41,48 +42,48 @@ func Open(path string) (*Replay, error) { return wrap(replay.Open(path)) }
 // Read reads a replay or a checksum log.
 func Read(in io.Reader) (*Replay, error) { return wrap(replay.Read(in)) }
 
-func wrap(recording *replay.Replay, err error) (*Replay, error) {
+func wrap(inner *replay.Replay, err error) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Replay{recording}, nil
+	return &Replay{inner}, nil
 }
 
 // Names returns a name, perhaps empty, for each slot. They come from the file, so
 // escape them before showing them.
-func (r *Replay) Names() []string { return slices.Clone(r.recording.Names) }
+func (r *Replay) Names() []string { return slices.Clone(r.inner.Names) }
 
 // Date returns when the match was played, or the zero time.
-func (r *Replay) Date() time.Time { return r.recording.Date }
+func (r *Replay) Date() time.Time { return r.inner.Date }
 
 // Complete is false if the recording was cut off, as by a crash. It then ends at
 // its last whole frame.
-func (r *Replay) Complete() bool { return r.recording.Complete }
+func (r *Replay) Complete() bool { return r.inner.Complete }
 
 // First returns the frame that the recording starts from: 0, unless its maker
 // came late.
-func (r *Replay) First() int { return r.recording.First() }
+func (r *Replay) First() int { return r.inner.First() }
 
 // Last returns the last frame.
-func (r *Replay) Last() int { return r.recording.Last() }
+func (r *Replay) Last() int { return r.inner.Last() }
 
 // Inputs returns, by slot, the inputs of the step that led to a frame. It is nil
 // unless the frame is after First and no later than Last.
 func (r *Replay) Inputs(frame int) []sim.Input {
-	return opaque.Inputs[sim.Input](nil, r.recording.Inputs(frame))
+	return opaque.Inputs[sim.Input](nil, r.inner.Inputs(frame))
 }
 
 // Checksum returns what was recorded for a frame from First to Last, and 0 for
 // any other.
-func (r *Replay) Checksum(frame int) uint64 { return r.recording.Checksum(frame) }
+func (r *Replay) Checksum(frame int) uint64 { return r.inner.Checksum(frame) }
 
 // State returns a new state at a frame, or as near to it as the recording goes.
 // To visit every frame, take the one at First and step it with [Replay.Inputs].
 func (r *Replay) State(frame int) *sim.State {
-	cursor := r.recording.Cursor()
+	cursor := r.inner.Cursor()
 	cursor.Seek(frame)
-	return (*sim.State)(opaque.New(r.recording.Rules, r.recording.Setup, cursor.State()))
+	return (*sim.State)(opaque.New(r.inner.Rules, r.inner.Setup, cursor.State()))
 }
 
 // WriteLog writes the recording as a checksum log.
-func (r *Replay) WriteLog(out io.Writer) error { return r.recording.WriteLog(out) }
+func (r *Replay) WriteLog(out io.Writer) error { return r.inner.WriteLog(out) }

@@ -47,6 +47,8 @@ type ClientConfig[S any, I comparable] struct {
 	// Both are called from within Tick or Poll. Of the client's methods that
 	// change it, they may call only SetDelay and SetDelays.
 	OnResync func(Resync[S])
+	// OnTick is as in [SessionConfig].
+	OnTick func(Trace)
 }
 
 // Client is one player's side of a match that a [Referee] runs. It is driven
@@ -76,8 +78,9 @@ type Client[S any, I comparable] struct {
 	pending [maxPlayers][history]I
 	heads   [maxPlayers]int
 
-	audit audit[S]
-	stats Stats
+	audit  audit[S]
+	stats  Stats
+	tracer tracer
 
 	in  piece[I]
 	out outbox
@@ -106,7 +109,7 @@ func NewClient[S any, I comparable](game RefereedGame[S, I], state *S, config Cl
 	if err != nil {
 		return nil, err
 	}
-	client := &Client[S, I]{game: game, config: config}
+	client := &Client[S, I]{game: game, config: config, tracer: tracer{onTick: config.OnTick}}
 	if client.couch, err = newCouch(&seats, empty, config.Local, config.Delay, config.Delays); err != nil {
 		return nil, err
 	}
@@ -235,6 +238,9 @@ func (c *Client[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, ta
 			c.steppedAt = c.now
 		} else if c.line.frame > 0 {
 			c.stats.StalledTicks++
+		}
+		if c.tracer.onTick != nil {
+			c.line.trace(&c.tracer, c.now, c.stats.StalledTicks)
 		}
 	}
 	return c.flush(changed), taken

@@ -54,6 +54,8 @@ type SessionConfig[S any, I comparable] struct {
 	// within Tick or Poll. Of the session's methods that change it, it may
 	// call only EndAt, SetDelay and SetDelays.
 	OnConfirm func(Confirmed[S, I])
+	// OnTick, if set, is told what each Tick did. It must not change the session.
+	OnTick func(Trace)
 
 	// Start says which frame the state given to [NewSession] is. The default is
 	// the start of a match.

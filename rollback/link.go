@@ -92,7 +92,7 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 		return nil
 	}
 	if m.roster.dropped&s.local != 0 {
-		s.expelledBy(from, m.roster)
+		s.expelledBy(from, &m.header)
 		return nil
 	}
 	if !s.plausible(&m.header) {

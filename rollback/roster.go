@@ -109,10 +109,12 @@ func (s *Session[S, I]) readRoster(from int, r roster, turns *[maxPlayers]uint8)
 
 // expelledBy handles the news that a peer has dropped this one. If it has lost
 // all the rest as well, it is the one who is out. And once the last frame is
-// confirmed, the news only ends the wait for that peer.
-func (s *Session[S, I]) expelledBy(from int, theirs roster) {
-	rest := s.others() &^ s.seating.peers[from]
-	if s.status == StatusEnding || s.status.Stopped() || rest != 0 && (theirs.dropped|theirs.wanted).covers(rest) {
+// confirmed, the news only ends the wait for that peer, unless they have played some of
+// those frames without us.
+func (s *Session[S, I]) expelledBy(from int, h *header) {
+	rest, theirs, held := s.others()&^s.seating.peers[from], h.roster, least(&h.have, s.local)
+	leftOut := held < s.line.confirmed && (theirs.settled&s.local != 0 || held < s.seating.joinedAt[s.address])
+	if s.status == StatusEnding && !leftOut || s.status.Stopped() || rest != 0 && (theirs.dropped|theirs.wanted).covers(rest) {
 		s.dropPeer(from)
 		return
 	}

@@ -46,6 +46,7 @@ type Session[S any, I comparable] struct {
 	ahead     []S // the last frame of the run-ahead, and the one before
 
 	ticks, stalled int
+	tracer         tracer
 
 	kept   keptCheckpoint
 	in     message[I]
@@ -72,7 +73,7 @@ func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionCo
 	}
 	s := &Session[S, I]{
 		onConfirm: c.OnConfirm, epoch: c.Epoch, address: seats.address(c.Local), players: c.Players, window: c.Window,
-		tick: c.FrameTime, timeout: c.Timeout, resumed: c.Resume, runAhead: c.RunAhead,
+		tick: c.FrameTime, timeout: c.Timeout, resumed: c.Resume, runAhead: c.RunAhead, tracer: tracer{onTick: c.OnTick},
 	}
 	if s.couch, err = newCouch(&seats, empty, c.Local, c.Delay, c.Delays); err != nil {
 		return nil, err
@@ -162,6 +163,9 @@ func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, t
 			s.getInStep()
 		}
 		s.steer()
+		if s.tracer.onTick != nil {
+			s.line.trace(&s.tracer, s.now, s.stalled)
+		}
 	}
 	s.project()
 	return s.flush(changed), s.taken[:s.count]

@@ -46,3 +46,42 @@ func TestSyncTestNamesAShallowCopy(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// orchard has two fields that its checksum never shows.
+type orchard struct{ frames, windfalls, ripeness int }
+
+// forgetful's Copy leaves out windfalls. With a count outside the state, so is ripeness wrong.
+type forgetful struct {
+	drops bool
+	steps *int
+}
+
+func (g forgetful) Step(s *orchard, _ []uint8, frame int, _ Pass) {
+	s.frames++
+	if g.drops && frame == 20 {
+		s.windfalls++
+	}
+	if g.steps != nil && frame == 20 {
+		*g.steps++
+		s.ripeness = *g.steps
+	}
+}
+func (forgetful) Copy(dst, src *orchard)     { dst.frames, dst.ripeness = src.frames, src.ripeness }
+func (forgetful) Checksum(s *orchard) uint64 { return uint64(s.frames) }
+
+func TestSyncTestNamesAFieldThatTheChecksumForgets(t *testing.T) {
+	for words, game := range map[string]forgetful{
+		"Copy and Checksum both leave out windfalls":               {drops: true},
+		"ripeness was 1, and then 2. Checksum leaves out ripeness": {steps: new(int)},
+	} {
+		for _, checksumsOnly := range []bool{false, true} {
+			test, err := NewSyncTest(game, &orchard{}, SyncTestConfig{Players: 1, ChecksumsOnly: checksumsOnly})
+			for err == nil && test.Frame() < 40 {
+				err = test.Tick([]uint8{0})
+			}
+			if (err == nil) != checksumsOnly || err != nil && !strings.Contains(err.Error(), words) {
+				t.Errorf("got %v, want %q", err, words)
+			}
+		}
+	}
+}

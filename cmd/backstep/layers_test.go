@@ -39,8 +39,11 @@ func dependencies(t *testing.T) map[string][]string {
 func TestImportsPointOneWay(t *testing.T) {
 	all := dependencies(t)
 	for pkg, banned := range map[string][]string{
-		"./rollback":                          {""}, // the standard library only, and the package below
+		"./rollback":                          {""}, // the standard library only, and the two packages below
 		"./internal/inputbytes":               {""},
+		"./internal/fields":                   {""},
+		"./internal/recording":                {"./internal/game", "./rollback"},
+		"./record":                            {"./internal/game", "./internal/online", "./netp2p", ebitengine},
 		"./fixed":                             {"./"},
 		"./internal/determinism":              {"./"},
 		"./examples/twinstick/internal/rules": {"./internal", "./party", "./netp2p", ebitengine},
@@ -69,8 +72,8 @@ func TestImportsPointOneWay(t *testing.T) {
 			t.Errorf("there is no package %s", pkg)
 		}
 		for _, path := range imports {
-			// This is a part of rollback, which fuzz needs too.
-			if path == "./internal/inputbytes" && (pkg == "./rollback" || slices.Contains(imports, "./rollback")) {
+			// These are parts of rollback, which others need too.
+			if (path == "./internal/inputbytes" || path == "./internal/fields") && (pkg == "./rollback" || slices.Contains(imports, "./rollback")) {
 				continue
 			}
 			if slices.ContainsFunc(banned, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {

@@ -20,6 +20,7 @@ type options struct {
 	players              int
 	watch, headless      bool
 	seatDir, web         string
+	recordDir            string
 	lag                  time.Duration
 	loss                 float64
 }
@@ -31,6 +32,7 @@ func readOptions() (o options) {
 	flag.BoolVar(&o.watch, "watch", false, "join as a spectator")
 	flag.BoolVar(&o.headless, "headless", false, "let bots play, with no window; Enter ends a dive, and they start another")
 	flag.StringVar(&o.seatDir, "seats", "", "a `folder` in which to note your seats, so as to take them back after a crash")
+	flag.StringVar(&o.recordDir, "record", "", "a `folder` in which to record each dive, and any desync")
 	flag.StringVar(&o.web, "web", "", "a `folder` with twinstick.wasm and wasm_exec.js, so that the invite opens in a browser")
 	flag.DurationVar(&o.lag, "lag", 0, "add this much to each round trip, for playtesting")
 	flag.Float64Var(&o.loss, "loss", 0, "lose this share of the packets, from 0 to 1")
@@ -42,7 +44,10 @@ func readOptions() (o options) {
 	return o
 }
 
-func printEnd(dive, frame int, checksum uint64, err error) {
+func printEnd(dive, frame int, checksum uint64, err error, report string) {
+	if report != "" {
+		fmt.Println(report)
+	}
 	if err != nil {
 		fmt.Printf("Dive %d broke off: %v\n", dive, err)
 	} else {

@@ -22,14 +22,14 @@ type game struct{ rules.Game }
 func (game) Start(w *rules.World, match party.Match) { w.Begin(match.Seed) }
 
 // connect hosts a room, or joins the one of an invite.
-func connect(ctx context.Context, o options, ended func(dive, frame int, checksum uint64, err error)) online {
+func connect(ctx context.Context, o options, ended func(dive, frame int, checksum uint64, err error, report string)) online {
 	config := party.Config[rules.World, rules.Input]{
 		Name: "undertow", Version: 1, Log: os.Stderr,
 		Seats: rules.Seats, MinPlayers: 1, EmptyInput: rules.Input{Buttons: rules.Absent},
-		Local: o.players, PlayerName: o.name, SeatDir: o.seatDir,
+		Local: o.players, PlayerName: o.name, SeatDir: o.seatDir, RecordDir: o.recordDir,
 		Net:   netp2p.Config{Listen: o.listen, Spectate: o.watch, Web: page(o.web)},
 		Lag:   party.Lag{RoundTrip: o.lag, Jitter: o.lag / 5, Loss: o.loss},
-		OnEnd: func(r party.Result) { ended(r.Match, r.Frame, r.Checksum, r.Err) },
+		OnEnd: func(r party.Result) { ended(r.Match, r.Frame, r.Checksum, r.Err, r.Report) },
 	}
 	inputs := make([]rules.Input, 4)
 	if o.invite == "" {

@@ -17,11 +17,11 @@ import (
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/app/shell"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
+	"github.com/backstep-game/backstep/internal/text/report"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )

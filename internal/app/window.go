@@ -21,7 +21,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // Run is a launch.Window. It must be called on the main goroutine, once.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/text/report"
 	"github.com/backstep-game/backstep/internal/tools/netbench"
 )
 

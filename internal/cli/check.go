@@ -11,8 +11,8 @@ import (
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/text/report"
 	"github.com/backstep-game/backstep/internal/text/tomlfile"
 )
 

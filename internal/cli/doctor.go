@@ -6,10 +6,10 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/online/doctor"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 type doctorCommand struct {

@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
-	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Env is all that a command touches besides files and the network.
 type Env struct {
+	// Stdin is for a file that is named "-". It may be nil.
+	Stdin io.Reader
 	// Stdout is for the result alone; progress and errors go to Stderr.
 	Stdout, Stderr io.Writer
 	// Window is nil in a program that has none.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -17,43 +16,49 @@ import (
 	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
-
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/matchfuzz"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/partyfuzz"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 type fuzzCommand struct {
 	Search fuzzSearchCommand `cmd:"" default:"withargs" help:"Play seeded matches over a faulty network until a check fails (the default)."`
-	Repro  fuzzReproCommand  `cmd:"" help:"Run a saved failure again."`
+	Repro  fuzzReproCommand  `cmd:"" help:"Run saved failures again."`
 }
 
 type fuzzSearchCommand struct {
-	Seed    *uint64       `placeholder:"N" help:"Picks every match and fault. Random by default."`
-	Time    time.Duration `placeholder:"TIME" help:"Stop after this long. The default is 30s, or no limit with --runs."`
-	Runs    int           `placeholder:"N" help:"Stop after this many matches, or scenes."`
-	Mode    *sim.Mode     `placeholder:"MODE" help:"${modes} (default ${default_mode})."`
-	Referee bool          `help:"Play with a referee, and not peer to peer."`
-	Party   bool          `help:"Fuzz what surrounds a match: rooms, crashes, rematches, and what people are told."`
-	Plant   string        `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
-	Plants  bool          `help:"List the names that --plant takes."`
-	Out     string        `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure (default fuzz-failures)."`
-	Content string        `placeholder:"DIR" help:"Also read the fighter and stage files in this folder."`
-	Workers int           `placeholder:"N" help:"Runs at a time. The default is one for each core."`
+	Seed       *uint64       `placeholder:"N" help:"Picks every match and fault. Random by default."`
+	Time       time.Duration `placeholder:"TIME" help:"Stop after this long. The default is 30s, or no limit with --runs."`
+	Runs       int           `placeholder:"N" help:"Stop after this many matches, or scenes."`
+	Mode       *sim.Mode     `placeholder:"MODE" help:"Play only ${modes}. By default it mixes every mode, peers, referees and the party."`
+	Referee    bool          `help:"Play only with a referee."`
+	Party      bool          `help:"Fuzz only what surrounds a match: rooms, crashes, rematches, and what people are told."`
+	Plant      string        `placeholder:"NAME" help:"Plant a known bug, to see it caught."`
+	Plants     bool          `help:"List the names that --plant takes."`
+	Out        string        `placeholder:"DIR" default:"fuzz-failures" help:"Where to save a failure (default fuzz-failures)."`
+	Corpus     string        `placeholder:"DIR" help:"Keep the matches that reach something new in this folder, and go on from those in it."`
+	Blind      bool          `help:"Start every match afresh, and not from states that reached something new."`
+	From       string        `placeholder:"FILE" help:"Start matches from the states of this replay or log."`
+	Frame      *int          `placeholder:"N" help:"With --from, start them all from this frame."`
+	ShrinkTime time.Duration `placeholder:"TIME" help:"The longest to spend shrinking a failure (default 1m)."`
+	Content    string        `placeholder:"DIR" help:"Also read the fighter and stage files in this folder."`
+	Workers    int           `placeholder:"N" help:"Runs at a time. The default is one for each core."`
 }
 
 // fuzzResult is the JSON of both commands.
 type fuzzResult struct {
-	Seed     uint64         `json:"seed"`
-	Runs     int64          `json:"runs"`
-	Frames   int64          `json:"frames"`
+	Seed   uint64 `json:"seed"`
+	Runs   int64  `json:"runs"`
+	Frames int64  `json:"frames"`
+	// Scenes is how many of the party were played among the matches.
+	Scenes   int64          `json:"scenes,omitzero"`
 	Failures []fuzzFailure  `json:"failures"`
 	Coverage []report.Group `json:"coverage,omitempty"`
+	// File is the case that repro played.
+	File string `json:"file,omitzero"`
 }
 
 type fuzzFailure struct {
@@ -63,6 +68,10 @@ type fuzzFailure struct {
 	Check   string      `json:"check"`
 	Summary string      `json:"summary"`
 	Fields  []fuzzField `json:"fields"`
+	// A match failed so many of so many tries.
+	Failed int    `json:"failed,omitzero"`
+	Tries  int    `json:"tries,omitzero"`
+	Advice string `json:"advice,omitzero"`
 	// Timeline is for a scene of the party, whose frames are sixtieths of a second.
 	Timeline []timelineEntry `json:"timeline,omitempty"`
 }
@@ -78,7 +87,7 @@ func newFuzzFailure(file string, f *fuzz.Failure) fuzzFailure {
 	for _, field := range f.Fields {
 		fields = append(fields, fuzzField{field.Name, field.Offline, field.Other})
 	}
-	return fuzzFailure{file, f.Frame, f.CaseFrames, f.Check, f.Summary, fields, nil}
+	return fuzzFailure{file, f.Frame, f.CaseFrames, f.Check, f.Summary, fields, f.Failed, f.Tries, f.Advice, nil}
 }
 
 // Run ends with its summary after Ctrl-C too.
@@ -105,9 +114,15 @@ func (c *fuzzSearchCommand) settle() error {
 	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("--out: %w", err)
 	}
-	c.Party = c.Party || slices.ContainsFunc(partyfuzz.Plants(), func(p partyfuzz.Plant) bool { return strings.EqualFold(p.Name, c.Plant) })
-	if c.Party && (c.Mode != nil || c.Referee || c.Content != "") {
-		return errors.New("the party's scenes mix every mode and topology by rules of their own, so they take no --mode, --referee or --content")
+	switch narrowed := c.Mode != nil || c.Referee || c.Content != "" || c.From != ""; {
+	case (c.Party || c.plantIsPartys()) && narrowed, c.Party && (c.Corpus != "" || c.Blind):
+		return errors.New("the party's scenes mix every mode and topology by rules of their own, so they take no --mode, --referee, --content, --from, --corpus or --blind")
+	case c.From != "" && (c.Mode != nil || c.Content != ""):
+		return errors.New("a recording has its own mode and rules, so --from takes no --mode or --content")
+	case c.From == "" && c.Frame != nil:
+		return errors.New("--frame needs --from")
+	case c.Blind && c.Corpus != "":
+		return errors.New("a --blind search keeps no --corpus")
 	}
 	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 	if c.Runs == 0 && c.Time == 0 {
@@ -115,6 +130,10 @@ func (c *fuzzSearchCommand) settle() error {
 	}
 	c.Seed = cmp.Or(c.Seed, new(uint64(rand.Uint32())))
 	return nil
+}
+
+func (c *fuzzSearchCommand) plantIsPartys() bool {
+	return slices.ContainsFunc(partyfuzz.Plants(), func(p partyfuzz.Plant) bool { return strings.EqualFold(p.Name, c.Plant) })
 }
 
 func (c *fuzzSearchCommand) listPlants(env *Env) error {
@@ -130,31 +149,64 @@ func (c *fuzzSearchCommand) listPlants(env *Env) error {
 	return printResult(env, names, strings.Join(names, "\n")+"\n")
 }
 
+func (c *fuzzSearchCommand) matchOptions(env *Env) (options matchfuzz.Options, err error) {
+	options = matchfuzz.Options{Mode: c.Mode, Options: fuzz.Options{
+		Seed: *c.Seed, Runs: c.Runs, Time: c.Time, ShrinkTime: c.ShrinkTime, Workers: c.Workers, Corpus: c.Corpus, Blind: c.Blind, Log: env.Stderr,
+	}}
+	if c.Referee {
+		options.Topology = fuzz.Refereed
+	} else if c.Mode == nil {
+		options.Topology = fuzz.Mixed
+	}
+	if !c.plantIsPartys() {
+		options.Plant = c.Plant
+	}
+	if c.From == "" {
+		options.Rules, err = content.Load(c.Content)
+		return options, err
+	}
+	options.FromFrame = c.Frame
+	options.From, err = env.readReplay(c.From)
+	return options, err
+}
+
 func (c *fuzzSearchCommand) searchMatches(ctx context.Context, env *Env) error {
-	rules, err := content.Load(c.Content)
+	options, err := c.matchOptions(env)
 	if err != nil {
 		return err
 	}
 	bar := c.newBar(env)
-	options := matchfuzz.Options{
-		Options: fuzz.Options{Seed: *c.Seed, Runs: c.Runs, Time: c.Time, Workers: c.Workers, Refereed: c.Referee},
-		Rules:   rules, Mode: *cmp.Or(c.Mode, new(sim.Mode)), Plant: c.Plant,
-		Progress: func(so fuzz.Result) {
-			if f := so.Failure; f != nil {
-				bar.shrinking(f.Check, fmt.Sprint("frame ", f.Frame))
-			} else {
-				bar.show(so.Runs, "matches", playTime(so.Frames))
-			}
-		},
+	scenes, err := c.newInterludes(bar)
+	if err != nil {
+		return err
 	}
-	found, err := matchfuzz.Search(ctx, options)
+	searching, stop := context.WithCancel(ctx)
+	defer stop()
+	options.Progress = func(so fuzz.Result) {
+		if so.Failure != nil {
+			bar.finish()
+			return
+		}
+		if scenes.follow(ctx, so.Runs); scenes.Failure != nil {
+			stop()
+		} else {
+			bar.show(so.Runs, "matches", playTime(so.Frames))
+		}
+	}
+	found, err := matchfuzz.Search(searching, options)
+	if err == nil && found.Failure == nil {
+		scenes.catchUp(ctx, found.Runs)
+	}
 	bar.finish()
 	if err != nil {
 		return err
 	}
-	result := fuzzResult{options.Seed, found.Runs, found.Frames, []fuzzFailure{}, found.Coverage}
+	result := fuzzResult{options.Seed, found.Runs, found.Frames, scenes.Runs, []fuzzFailure{}, append(found.Coverage, scenes.groups()...), ""}
+	if scenes.Failure != nil {
+		return c.reportScene(env, result, scenes.Result)
+	}
 	if found.Failure == nil {
-		return cmp.Or(printResult(env, result, c.describeSearch(found, time.Since(bar.began))), ctx.Err())
+		return cmp.Or(printResult(env, result, c.describeSearch(found, scenes, time.Since(bar.began))+report.Coverage(result.Coverage)), ctx.Err())
 	}
 	saved, err := fuzz.ReadCase[matchfuzz.Setup](bytes.NewReader(found.Failure.Case))
 	if err != nil {
@@ -176,43 +228,6 @@ func (c *fuzzSearchCommand) reportFailure(env *Env, result fuzzResult, text stri
 	return cmp.Or(printResult(env, result, text), errSave, error(exitStatus(statusDifferent)))
 }
 
-// fuzzBar is a search's progress, which is drawn if standard error is a terminal.
-type fuzzBar struct {
-	*fuzzSearchCommand
-	bar    *progressbar.ProgressBar
-	stderr io.Writer
-	began  time.Time
-}
-
-const wholeBar = 1000
-
-func (c *fuzzSearchCommand) newBar(env *Env) fuzzBar {
-	file, ok := env.Stderr.(*os.File)
-	return fuzzBar{c, progressbar.NewOptions(wholeBar,
-		progressbar.OptionSetWriter(env.Stderr), progressbar.OptionSetVisibility(ok && term.IsTerminal(int(file.Fd()))),
-		progressbar.OptionSetWidth(24), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
-	), env.Stderr, time.Now()}
-}
-
-func (b fuzzBar) show(runs int64, ofWhat string, played time.Duration) {
-	var done float64
-	if b.Runs > 0 {
-		done = float64(runs) / float64(b.Runs)
-	}
-	if b.Time > 0 {
-		done = max(done, float64(time.Since(b.began))/float64(b.Time))
-	}
-	b.bar.Describe(fmt.Sprintf("seed %d: %d %s, %s of play", *b.Seed, runs, ofWhat, played))
-	_ = b.bar.Set(min(int(done*wholeBar), wholeBar-1)) // The search matters more than its bar.
-}
-
-func (b fuzzBar) finish() { _ = b.bar.Finish() }
-
-func (b fuzzBar) shrinking(check, where string) {
-	b.finish()
-	fmt.Fprintf(b.stderr, "Seed %d failed the %s check at %s. Shrinking...\n", *b.Seed, check, where)
-}
-
 func (c *fuzzSearchCommand) headline() string {
 	if c.Plant != "" {
 		return report.Yellow.Paint("The plant was not caught")
@@ -222,17 +237,25 @@ func (c *fuzzSearchCommand) headline() string {
 
 func playTime(frames int64) time.Duration { return time.Duration(frames/sim.FrameRate) * time.Second }
 
-func (c *fuzzSearchCommand) describeSearch(found matchfuzz.Result, took time.Duration) string {
+func (c *fuzzSearchCommand) describeSearch(found matchfuzz.Result, scenes *interludes, took time.Duration) string {
 	network := fmt.Sprintf("%d packets; %d ticks stalled", found.Packets, found.StalledTicks)
-	if c.Referee {
+	if c.Referee || c.Mode == nil {
 		network += fmt.Sprintf("; %d inputs overruled; %d repairs", found.Overruled, found.Repairs)
 	}
-	return fmt.Sprintf("%s in %d matches of seed %d.\n", c.headline(), found.Runs, *c.Seed) + report.Table("  ", [][]string{
+	took -= scenes.took
+	rows := [][]string{
 		{"played", fmt.Sprintf("%d frames (%v) in %v: %.0f times real time, %d at a time", found.Frames, playTime(found.Frames),
 			took.Round(100*time.Millisecond), float64(found.Frames)/sim.FrameRate/took.Seconds(), c.Workers)},
 		{"rollbacks", fmt.Sprintf("%d, of up to %d frames; %d frames stepped again", found.Rollbacks, found.MaxRollback, found.Resimulated)},
 		{"network", network},
-	}) + report.Coverage(found.Coverage)
+	}
+	if !c.Blind {
+		rows = append(rows, []string{"guided", fmt.Sprintf("%d things were new; %d matches went on from one", found.Novelties, found.Guided)})
+	}
+	if scenes.Runs > 0 {
+		rows = append(rows, []string{"the party", fmt.Sprintf("%d scenes (%v) in %v", scenes.Runs, scenes.Played.Round(time.Second), scenes.took.Round(100*time.Millisecond))})
+	}
+	return fmt.Sprintf("%s in %d matches of seed %d.\n", c.headline(), found.Runs, *c.Seed) + report.Table("  ", rows)
 }
 
 // saveCase names the file by what is in it, so that it replaces no other case.
@@ -242,68 +265,4 @@ func saveCase(folder, name string, seed uint64, data []byte) (string, error) {
 		return "", fmt.Errorf("saving the failure (--seed %d finds it again): %w", seed, err)
 	}
 	return file, nil
-}
-
-type fuzzReproCommand struct {
-	File   string `arg:"" help:"A case that fuzz saved."`
-	Record string `placeholder:"FILE" help:"Also write a replay of the case's inputs, to watch. It must be a new file."`
-}
-
-// Run exits with status 1 for as long as the case fails.
-func (c *fuzzReproCommand) Run(env *Env) error {
-	in, err := os.Open(c.File)
-	if err != nil {
-		return err
-	}
-	defer in.Close() //nolint:errcheck // It was only read.
-	head, err := io.ReadAll(io.LimitReader(in, partyfuzz.MaxCaseBytes+1))
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
-	}
-	if partyfuzz.IsCase(head) {
-		return c.replayScene(env, head)
-	}
-	return c.replayMatch(env, io.MultiReader(bytes.NewReader(head), in))
-}
-
-func (c *fuzzReproCommand) replayMatch(env *Env, in io.Reader) error {
-	var played fuzz.Result
-	saved, err := fuzz.ReadCase[matchfuzz.Setup](in)
-	if err == nil {
-		played, err = matchfuzz.Play(saved)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
-	}
-	if c.Record != "" {
-		if err := recordCase(c.Record, saved); err != nil {
-			return fmt.Errorf("--record: %w", err)
-		}
-	}
-
-	failure := played.Failure
-	seed, check, frame := saved.Found()
-	result := fuzzResult{Seed: seed, Runs: played.Runs, Frames: played.Frames, Failures: []fuzzFailure{}}
-	was := report.Safe(fmt.Sprintf("When it was saved, it failed the %.20s check at frame %d.", check, frame)) + "\n"
-	if failure == nil {
-		return printResult(env, result, fmt.Sprintf("%s through all %d frames.\n%s", report.Good.Paint("Every check holds"), played.Frames, was))
-	}
-	if failure.Check == check && failure.Frame == frame {
-		was = "This is the failure that was saved.\n"
-	}
-	result.Failures = append(result.Failures, newFuzzFailure(c.File, failure))
-	return cmp.Or(printResult(env, result, matchfuzz.Explain(saved, failure)+"\n"+was), error(exitStatus(statusDifferent)))
-}
-
-func recordCase(file string, c *matchfuzz.Case) error {
-	var recording bytes.Buffer
-	if err := matchfuzz.Record(&recording, c); err != nil {
-		return err
-	}
-	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = recording.WriteTo(out)
-	return errors.Join(err, out.Close())
 }

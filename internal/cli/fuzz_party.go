@@ -1,16 +1,15 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/partyfuzz"
 	"github.com/backstep-game/backstep/internal/testkit/runs"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // This file is the part of fuzz that plays scenes of the party.
@@ -46,7 +45,7 @@ func (c *fuzzSearchCommand) searchParties(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	result := fuzzResult{*c.Seed, found.Runs, found.Frames, []fuzzFailure{}, found.Reached.Groups()}
+	result := fuzzResult{Seed: *c.Seed, Runs: found.Runs, Frames: found.Frames, Failures: []fuzzFailure{}, Coverage: found.Reached.Groups()}
 	if found.Failure == nil {
 		took := time.Since(bar.began)
 		text := fmt.Sprintf("%s in %d scenes of seed %d.\n  played  %v, with %d frames of matches, in %v: %.0f scenes a second, %d at a time\n",
@@ -54,6 +53,10 @@ func (c *fuzzSearchCommand) searchParties(ctx context.Context, env *Env) error {
 			took.Round(100*time.Millisecond), float64(found.Runs)/took.Seconds(), c.Workers)
 		return cmp.Or(printResult(env, result, text+report.Coverage(result.Coverage)), ctx.Err())
 	}
+	return c.reportScene(env, result, found)
+}
+
+func (c *fuzzSearchCommand) reportScene(env *Env, result fuzzResult, found partyfuzz.Result) error {
 	dealt, shrunk := found.Dealt, found.Case
 	text := partyfuzz.Explain(shrunk, found.Failure) + fmt.Sprintf("\nFound in run %d of seed %d, and shrunk: people %d to %d, steps %d to %d.\n",
 		found.Runs, *c.Seed, len(dealt.People), len(shrunk.People), len(dealt.Steps), len(shrunk.Steps))
@@ -61,24 +64,57 @@ func (c *fuzzSearchCommand) searchParties(ctx context.Context, env *Env) error {
 	return c.reportFailure(env, result, text, shrunk.Encode())
 }
 
-func (c *fuzzReproCommand) replayScene(env *Env, data []byte) error {
-	saved, err := partyfuzz.Decode(bytes.NewReader(data))
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.File, err)
+// interludes are the scenes that a search with no flags plays between its matches.
+type interludes struct {
+	partyfuzz.Result
+	searcher *partyfuzz.Searcher // nil if the search has none
+	workers  int
+	took     time.Duration
+}
+
+// matchesPerScene gives the party about a quarter of the time.
+const matchesPerScene = 3
+
+func (c *fuzzSearchCommand) newInterludes(bar fuzzBar) (i *interludes, err error) {
+	i = &interludes{workers: c.Workers}
+	if c.Mode != nil || c.Referee || c.From != "" {
+		return i, nil
 	}
-	if c.Record != "" {
-		return fmt.Errorf("--record: %s is a scene of the party, not one match", c.File)
+	options := partyfuzz.Options{Seed: *c.Seed, Progress: func(so partyfuzz.Result) {
+		if f := so.Failure; f != nil {
+			bar.shrinking(string(f.Check), f.At.String())
+		}
+	}}
+	if c.plantIsPartys() {
+		options.Plant = c.Plant
 	}
-	played := partyfuzz.Play(saved)
-	result := fuzzResult{Seed: saved.Found.Seed, Runs: played.Runs, Frames: played.Frames, Failures: []fuzzFailure{}}
-	was := report.Safe(fmt.Sprintf("When it was saved, it failed the %.20s check at %v.", saved.Found.Check, saved.Found.At)) + "\n"
-	failure := played.Failure
-	if failure == nil {
-		return printResult(env, result, fmt.Sprintf("%s through all %v.\n%s", report.Good.Paint("Every check holds"), played.Played.Round(time.Second), was))
+	i.searcher, err = partyfuzz.NewSearcher(options)
+	return i, err
+}
+
+// follow plays scenes when enough are due to keep every worker busy.
+func (i *interludes) follow(ctx context.Context, matches int64) {
+	const scenesPerWorker = 16
+	if matches%int64(matchesPerScene*scenesPerWorker*i.workers) == 0 {
+		i.catchUp(ctx, matches)
 	}
-	if failure.Check == saved.Found.Check && failure.At == saved.Found.At {
-		was = "This is the failure that was saved.\n"
+}
+
+func (i *interludes) catchUp(ctx context.Context, matches int64) {
+	if due := (matches+matchesPerScene-1)/matchesPerScene - i.Runs; i.searcher != nil && i.Failure == nil && due > 0 {
+		began := time.Now()
+		i.Result = i.searcher.Play(ctx, runs.Limits{Runs: int(due), Workers: i.workers})
+		i.took += time.Since(began)
 	}
-	result.Failures = append(result.Failures, newSceneFailure(c.File, failure))
-	return cmp.Or(printResult(env, result, partyfuzz.Explain(saved, failure)+"\n"+was), error(exitStatus(statusDifferent)))
+}
+
+func (i *interludes) groups() []report.Group {
+	if i.searcher == nil {
+		return nil
+	}
+	groups := i.Reached.Groups()
+	for n := range groups {
+		groups[n].Name = "party " + groups[n].Name
+	}
+	return groups
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -30,7 +31,7 @@ func fuzzJSON(t *testing.T, line string, status int) (result fuzzResult) {
 func TestFuzzSumsUpARunThatFindsNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	one, many := fuzzJSON(t, "--seed 0 --runs 6 --workers 1", 0), fuzzJSON(t, "--seed 0 --runs 6 --workers 3", 0)
-	if one.Runs != 6 || one.Frames == 0 || one.Frames != many.Frames || len(one.Failures) > 0 {
+	if one.Runs != 6 || one.Scenes != 2 || many.Scenes != 2 || one.Frames == 0 || one.Frames != many.Frames || len(one.Failures) > 0 {
 		t.Errorf("one worker gives %+v, and three %+v", one, many)
 	}
 	fuzzLine(t, "--seed 1 --runs 1 --mode Arena", 0, "Never reached\n")
@@ -74,6 +75,11 @@ func TestFuzzSavesAFailureThatReproPlays(t *testing.T) {
 	}
 	fuzzLine(t, "repro fixed.json", 0, "Every check holds")
 	fuzzLine(t, "repro cut.json", 2, "cut.json: not a fuzz case, or a damaged one")
+	fuzzLine(t, "repro case.bsr", 2, "it is a recording")
+	if all := fuzzLine(t, "repro --json fixed.json a/b cut.json", 2, "cut.json: not a fuzz case"); strings.Count(all, `"failures":[]`) != 1 || strings.Count(all, "\n") != 2 {
+		t.Errorf("three cases gave\n%s", all)
+	}
+	runWanting(t, statusFine, "replay", "inspect", found.File)
 	fuzzLine(t, "--out cut.json", 2, "is a file")
 	fuzzLine(t, "--seed 1 --runs 200 --plant hidden-state --out cut.json/x", 2, "cut.json/x")
 }
@@ -85,6 +91,7 @@ func TestFuzzUsage(t *testing.T) {
 	for line, words := range map[string]string{
 		"--plant fern": "hidden-state", "--runs 0": "--runs", "--time=-1s": "--time", "--workers=-1": "--workers",
 		"--party --plant map-order": "lost-token", "--party --mode duel": "no --mode", "--party --referee": "--referee",
+		"--frame 3": "needs --from", "--blind --corpus c": "keeps no --corpus", "--from a --mode duel": "its own mode",
 		"--mode golf": "arena", "--content nowhere": "nowhere", "repro nothing.json": "nothing.json",
 	} {
 		fuzzLine(t, line, 2, words)
@@ -100,7 +107,7 @@ func TestFuzzPartySumsUpSavesAndReplays(t *testing.T) {
 	fuzzLine(t, "--party --seed 1 --time 1ms", 0, "No failures in ")
 
 	// A plant of the party needs no --party.
-	found := fuzzJSON(t, "--seed 1 --runs 20 --plant Kept-Seat --out a", 1).Failures[0]
+	found := fuzzJSON(t, "--seed 1 --runs 60 --plant Kept-Seat --out a", 1).Failures[0]
 	if again := fuzzJSON(t, "repro "+found.File, 1).Failures[0]; found.Check != "leftover" || len(found.Timeline) == 0 || !reflect.DeepEqual(found, again) {
 		t.Errorf("found %+v, and then %+v", found, again)
 	}
@@ -125,4 +132,26 @@ func TestFuzzPartySumsUpSavesAndReplays(t *testing.T) {
 		}
 		fuzzLine(t, "repro edited.json", test.status, test.words)
 	}
+}
+
+func TestFuzzGoesOnFromACorpusAndFromAReplay(t *testing.T) {
+	golden, err := filepath.Abs("../testkit/golden/testdata/v1/arena-pagoda.bsr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	fuzzLine(t, "--seed 1 --runs 4 --mode duel --corpus a", 0, "0 matches went on")
+	if err := os.CopyFS("b", os.DirFS("a")); err != nil {
+		t.Fatal(err)
+	}
+	one := fuzzJSON(t, "--seed 2 --runs 30 --mode duel --corpus a --workers 1", 0)
+	if many := fuzzJSON(t, "--seed 2 --runs 30 --mode duel --corpus b --workers 3", 0); !reflect.DeepEqual(one, many) {
+		t.Errorf("one worker gives %+v, and three %+v", one, many)
+	}
+	fuzzLine(t, "--seed 3 --runs 1 --mode duel --corpus a", 0, "1 matches went on")
+	fuzzLine(t, "repro b", 0, "When it was saved, it passed.")
+
+	found := fuzzJSON(t, "--seed 1 --runs 20 --plant respawn-order --frame 600 --from "+golden, 1).Failures[0]
+	fuzzLine(t, "repro "+found.File, 1, "pagoda")
+	fuzzLine(t, "--frame 999999 --from "+golden, 2, "there is no frame 999999")
 }

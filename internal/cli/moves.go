@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 type movesCommand struct {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/background"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/server/web"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 type playCommand struct {

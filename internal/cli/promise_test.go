@@ -34,6 +34,9 @@ var results = []struct {
 	{"serve", reflect.TypeFor[serveResult](), "serve --listen 127.0.0.1:0 --grace 0s --log-level error"},
 	{"replay verify", reflect.TypeFor[verifyResult](), "replay verify a.bsr"},
 	{"replay diff", reflect.TypeFor[diffResult](), "replay diff a.bsr a.bsr"},
+	{"replay state", reflect.TypeFor[stateResult](), "replay state a.bsr"},
+	{"replay salvage", reflect.TypeFor[salvageResult](), "replay salvage a.bsr b.bsr"},
+	{"replay inspect", reflect.TypeFor[writtenResult](), "replay inspect a.bsr b.bsr"},
 	{"fuzz", reflect.TypeFor[fuzzResult](), "fuzz --seed 1 --runs 1"},
 	{"fuzz --plants", reflect.TypeFor[[]string](), "fuzz --plants"},
 	{"moves", reflect.TypeFor[[]fighterMoves](), "moves"},
@@ -82,6 +85,9 @@ func listCommand(t *testing.T, command *kong.Node) []string {
 	}
 	for i, argument := range command.Positional {
 		lines = append(lines, fmt.Sprintf("%s argument %d: %s", name, i+1, argument.Summary()))
+		if one, several := strings.CutSuffix(lines[len(lines)-1], " ..."); several {
+			lines = append(lines, one)
+		}
 	}
 	for _, flag := range command.Flags {
 		line := name + " --" + flag.Name

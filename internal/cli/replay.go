@@ -8,20 +8,27 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 type replayCommand struct {
-	Verify replayVerifyCommand `cmd:"" help:"Play replays or checksum logs again and compare every checksum."`
-	Log    replayLogCommand    `cmd:"" help:"Print a replay's checksum log."`
-	Diff   replayDiffCommand   `cmd:"" help:"Find the first frame at which two replays or logs part."`
-	Watch  replayWatchCommand  `cmd:"" help:"Play a replay or a log in the window."`
+	Verify  replayVerifyCommand  `cmd:"" help:"Play replays or checksum logs again and compare every checksum."`
+	Log     replayLogCommand     `cmd:"" help:"Print a replay's checksum log."`
+	Diff    replayDiffCommand    `cmd:"" help:"Find the first frame at which two replays or logs part."`
+	State   replayStateCommand   `cmd:"" help:"Print every field of one frame."`
+	Inspect replayInspectCommand `cmd:"" help:"Make a web page of some players' recordings side by side, or of a fuzz case."`
+	Salvage replaySalvageCommand `cmd:"" help:"Save the good part of a damaged replay or log."`
+	Watch   replayWatchCommand   `cmd:"" help:"Play a replay or a log in the window."`
 }
 
 type replayVerifyCommand struct {
-	Files []string `arg:"" name:"file" help:"Replays or checksum logs."`
+	Files  []string `arg:"" name:"file" help:"Replays or checksum logs, folders of them, or - for standard input."`
+	Strict bool     `help:"Also fail a file that is cut off, or has no frames."`
 }
+
+var recordingExtensions = []string{recording.Extension, ".log"}
 
 // verifyResult is one line of verify's JSON. Frames and Checksum are those of
 // the last frame recorded.
@@ -32,20 +39,21 @@ type verifyResult struct {
 	Checksum string    `json:"checksum"`
 	Complete bool      `json:"complete"`
 	Start    int       `json:"start,omitzero"`
+	Maker    *maker    `json:"maker,omitzero"`
 	Mismatch *mismatch `json:"mismatch,omitzero"`
 	Error    string    `json:"error,omitzero"`
 }
 
-// mismatch is a replay.Difference in JSON. Its zero value is no difference.
+// mismatch is a recording.Difference in JSON. Its zero value is no difference.
 type mismatch struct {
 	Frame       *int             `json:"frame"`
-	Cause       *replay.Cause    `json:"cause"`
+	Cause       *recording.Cause `json:"cause"`
 	Fields      []sim.Difference `json:"fields"`
 	FieldsFrame int              `json:"fields_frame,omitzero"`
 	Header      []sim.Difference `json:"header,omitzero"`
 }
 
-func newMismatch(d *replay.Difference) *mismatch {
+func newMismatch(d *recording.Difference) *mismatch {
 	m := &mismatch{Fields: []sim.Difference{}}
 	if d != nil {
 		m.Frame, m.Cause, m.FieldsFrame, m.Header = &d.Frame, &d.Cause, d.FieldsFrame, d.Header
@@ -54,51 +62,64 @@ func newMismatch(d *replay.Difference) *mismatch {
 	return m
 }
 
-// Run goes on to the next file after a bad one, and exits with the worst status.
-func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
-	status := statusFine
-	for _, file := range c.Files {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		result, text := verifyResult{File: file}, ""
-		r, err := replay.Open(file)
-		if err != nil {
-			status, result.Error = statusBadInput, err.Error()
-			env.warn(err.Error())
-		} else {
-			d := r.Verify()
-			result.OK, result.Start, result.Frames, result.Complete = d == nil, r.First(), r.Last(), r.Complete
-			result.Checksum = report.Checksum(r.Checksum(r.Last()))
-			if d != nil {
-				status, result.Mismatch = max(status, statusDifferent), newMismatch(d)
-			}
-			text = describeVerify(file, r, d)
-		}
-		if err := printResult(env, result, text); err != nil {
-			return err
-		}
-	}
-	if status != statusFine {
-		return exitStatus(status)
+// maker is the program that made a recording.
+type maker struct {
+	Build     string `json:"build"`
+	System    string `json:"system"`
+	Processor string `json:"processor"`
+}
+
+func makerOf(r *recording.Recording) *maker {
+	if m := r.Maker; m.System != "" {
+		return &maker{m.Build, m.System, m.Processor}
 	}
 	return nil
 }
 
-func describeVerify(file string, r *replay.Replay, d *replay.Difference) string {
-	about := "      " + report.Faint.Paint(describeMatch(r)) + "\n"
-	if d != nil {
-		return fmt.Sprintf("%s  %s  plays differently from %s\n%s%s\n", report.Bad.Paint("FAIL"), report.Bold.Paint(file),
-			report.Moment(d.Frame), about, report.Details(d, "recorded", "played now"))
+func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
+	files, err := filesIn(c.Files, recordingExtensions...)
+	if err != nil {
+		return err
 	}
-	return fmt.Sprintf("%s    %s  %s, checksum %s\n%s", report.Good.Paint("ok"), report.Bold.Paint(file),
-		describeLength(r), report.Checksum(r.Checksum(r.Last())), about)
+	return eachFile(ctx, files, func(file string) (int, error) {
+		r, err := env.readReplay(file)
+		if err != nil {
+			env.warn(err.Error())
+			return statusBadInput, printResult(env, verifyResult{File: file, Error: err.Error()}, "")
+		}
+		result, text := c.verify(file, r)
+		if !result.OK {
+			return statusDifferent, printResult(env, result, text)
+		}
+		return statusFine, printResult(env, result, text)
+	})
 }
 
-func describeLength(r *replay.Replay) string {
-	text := fmt.Sprintf("%d frames (%s)", r.Last(), report.Clock(r.Last()))
+func (c *replayVerifyCommand) verify(file string, r *replay.Replay) (result verifyResult, text string) {
+	result = verifyResult{
+		File: file, Start: r.First(), Frames: r.Last(), Complete: r.Complete,
+		Checksum: report.Checksum(r.Checksum(r.Last())), Maker: makerOf(r.Recording),
+	}
+	about := "      " + report.Faint.Paint(describeMatch(r)) + "\n"
+	failed := report.Bad.Paint("FAIL") + "  " + report.Bold.Paint(file) + "  "
+	switch d := r.Verify(); {
+	case d != nil:
+		result.Mismatch = newMismatch(d)
+		return result, failed + "plays differently from " + report.Moment(d.Frame) + "\n" + about + report.Details(d, "recorded", "played now") + "\n"
+	case c.Strict && r.Last() == r.First():
+		return result, failed + "has no frames\n" + about
+	case c.Strict && !r.Complete:
+		return result, failed + describeLength(r.Recording) + "\n" + about
+	}
+	result.OK = true
+	return result, fmt.Sprintf("%s    %s  %s, checksum %s\n%s", report.Good.Paint("ok"), report.Bold.Paint(file), describeLength(r.Recording), result.Checksum, about)
+}
+
+func describeLength(r *recording.Recording) string {
+	clock := func(frame int) string { return report.ClockAt(frame, r.Game.FrameTime) }
+	text := fmt.Sprintf("%d frames (%s)", r.Last(), clock(r.Last()))
 	if r.First() > 0 {
-		text = fmt.Sprintf("frames %d to %d (%s to %s)", r.First(), r.Last(), report.Clock(r.First()), report.Clock(r.Last()))
+		text = fmt.Sprintf("frames %d to %d (%s to %s)", r.First(), r.Last(), clock(r.First()), clock(r.Last()))
 	}
 	if !r.Complete {
 		text += ", " + report.Yellow.Paint("cut off there")
@@ -119,18 +140,21 @@ func describeMatch(r *replay.Replay) string {
 	if !r.Date.IsZero() {
 		text += ", " + r.Date.Local().Format("2 Jan 2006 15:04")
 	}
+	if maker := r.Maker.String(); maker != "" {
+		text += ", by " + maker
+	}
 	return text
 }
 
 type replayLogCommand struct {
-	File string `arg:"" help:"A replay, or a log to tidy."`
+	File string `arg:"" help:"A replay of any game, a log to tidy, or - for standard input."`
 }
 
 func (c *replayLogCommand) Run(env *Env) error {
 	if env.json {
 		return errors.New("a checksum log is text, so replay log does not take --json")
 	}
-	r, err := replay.Open(c.File)
+	r, err := env.readRecording(c.File)
 	if err != nil {
 		return err
 	}
@@ -141,7 +165,7 @@ func (c *replayLogCommand) Run(env *Env) error {
 }
 
 type replayDiffCommand struct {
-	A string `arg:"" help:"A replay or a checksum log."`
+	A string `arg:"" help:"A replay or a checksum log of any game, or - for standard input."`
 	B string `arg:"" help:"Another."`
 }
 
@@ -153,15 +177,15 @@ type diffResult struct {
 }
 
 func (c *replayDiffCommand) Run(env *Env) error {
-	a, err := replay.Open(c.A)
+	a, err := env.readRecording(c.A)
 	if err != nil {
 		return err
 	}
-	b, err := replay.Open(c.B)
+	b, err := env.readRecording(c.B)
 	if err != nil {
 		return err
 	}
-	d, err := replay.Diff(a, b)
+	d, err := recording.Diff(a, b)
 	if err != nil {
 		return fmt.Errorf("%s and %s: %w", c.A, c.B, err)
 	}
@@ -169,14 +193,23 @@ func (c *replayDiffCommand) Run(env *Env) error {
 	if d == nil {
 		return printResult(env, result, c.describeSame(a, b))
 	}
-	if err := printResult(env, result, report.Diff(d, c.A, c.B)); err != nil {
+	if err := printResult(env, result, report.Diff(d, c.A, c.B)+c.describeMakers(a, b)); err != nil {
 		return err
 	}
 	return exitStatus(statusDifferent)
 }
 
-func (c *replayDiffCommand) describeSame(a, b *replay.Replay) string {
-	text := report.Good.Paint("The same") + ": the rules, the inputs and the checksums agree"
+// describeMakers says nothing unless the two were made by different programs.
+func (c *replayDiffCommand) describeMakers(a, b *recording.Recording) string {
+	byA, byB := a.Maker.String(), b.Maker.String()
+	if byA == "" || byB == "" || strings.EqualFold(byA, byB) {
+		return ""
+	}
+	return "\n" + report.Table("  ", [][]string{{report.Bold.Paint(c.A), "made by " + report.Safe(byA)}, {report.Bold.Paint(c.B), "made by " + report.Safe(byB)}})
+}
+
+func (c *replayDiffCommand) describeSame(a, b *recording.Recording) string {
+	text := report.Good.Paint("The same") + ": the rules, the set-up, the inputs and the checksums agree"
 	if a.First() == b.First() && a.Last() == b.Last() && a.Complete == b.Complete {
 		return text + " over " + describeLength(a) + ".\n"
 	}

@@ -21,9 +21,9 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 const serveFlags = "BACKSTEP_TEST_SERVE"
@@ -164,7 +164,7 @@ func TestAServerRefereesRecordsAndSurvivesAKill(t *testing.T) {
 
 // hasFrames reports whether the data folder holds some replays of at least some frames.
 func hasFrames(replays, frames int) bool {
-	paths, _ := filepath.Glob("kept/*" + recorder.Extension)
+	paths, _ := filepath.Glob("kept/*" + recording.Extension)
 	for _, path := range paths {
 		if r, err := replay.Open(path); err == nil && r.Last() >= frames {
 			replays--

@@ -10,9 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // kong's own errors speak of bits and Go's types. These decoders say what a flag takes.
@@ -24,7 +24,8 @@ var numberRanges = map[string][2]uint64{
 	"couch":        {1, sim.MaxPlayers - 1},
 	"data-limit":   {1, 1 << 30},
 	"delay":        {0, uint64(match.MaxDelay)},
-	"frames":       {1, replay.MaxFrames},
+	"frame":        {0, recording.MaxFrames},
+	"frames":       {1, recording.MaxFrames},
 	"kos":          {1, 99},
 	"loss":         {0, 90},
 	"max-refereed": {0, math.MaxUint16},
@@ -40,11 +41,12 @@ var numberRanges = map[string][2]uint64{
 
 // timeRanges is the same for those that take a length of time.
 var timeRanges = map[string][2]time.Duration{
-	"grace":   {0, 24 * time.Hour},
-	"jitter":  {0, 2 * time.Second},
-	"lag":     {0, 2 * time.Second},
-	"time":    {time.Millisecond, 365 * 24 * time.Hour},
-	"timeout": {time.Second, time.Hour},
+	"grace":       {0, 24 * time.Hour},
+	"jitter":      {0, 2 * time.Second},
+	"lag":         {0, 2 * time.Second},
+	"time":        {time.Millisecond, 365 * 24 * time.Hour},
+	"shrink-time": {time.Millisecond, 365 * 24 * time.Hour},
+	"timeout":     {time.Second, time.Hour},
 }
 
 // typed returns a flag's value, even one that starts with a hyphen.

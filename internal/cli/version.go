@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"runtime/debug"
 	"slices"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // versionFlag answers before the rest of the line is checked, as --help does.
@@ -22,11 +22,7 @@ type versionResult struct {
 }
 
 func thisVersion() versionResult {
-	v := versionResult{Version: "(devel)", Sim: sim.Version, Online: netplay.OnlineVersion()}
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		v.Version = build.Main.Version
-	}
-	return v
+	return versionResult{Version: recording.ThisMaker().Build, Sim: sim.Version, Online: netplay.OnlineVersion()}
 }
 
 func (v versionResult) String() string {

@@ -1,12 +1,13 @@
 // Package inputbytes sees a game's input, of any type that rollback takes, as bytes
 // that are the same on every processor: field by field, each low byte first, with
-// no padding. Packets and fuzz cases both hold inputs so.
+// no padding. Packets, recordings and fuzz cases all hold inputs so.
 package inputbytes
 
 import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -17,30 +18,38 @@ const Max = 64
 type Layout struct {
 	Offsets []int
 	Bools   uint64 // the set of bytes that may only be 0 or 1
+	Parts   []Part
+}
+
+// Part is one number or bool of an input, as a recording describes it.
+type Part struct {
+	Name   string `json:"name,omitzero"` // such as "Move.X", or empty if it is the whole input
+	Bytes  int    `json:"bytes"`
+	Signed bool   `json:"signed,omitzero"`
 }
 
 // LayoutOf fails if I cannot be an input.
 func LayoutOf[I comparable]() (Layout, error) {
 	var l Layout
 	t := reflect.TypeFor[I]()
-	if err := l.add(t, 0, "it"); err != nil {
+	if err := l.add(t, 0, "it", ""); err != nil {
 		return Layout{}, fmt.Errorf("%v cannot be an input: %w", t, err)
 	}
 	return l, nil
 }
 
-// add appends the bytes of a value that lies at offset, and that errors call name.
-func (l *Layout) add(t reflect.Type, offset int, name string) error {
+// add appends the bytes of a value that lies at offset, and that errors call name and its Part path.
+func (l *Layout) add(t reflect.Type, offset int, name, path string) error {
 	switch t.Kind() {
 	case reflect.Bool:
 		l.Bools |= 1 << len(l.Offsets)
-		return l.addInteger(offset, 1)
+		return l.addInteger(offset, Part{path, 1, false})
 	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64,
 		reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		return l.addInteger(offset, int(t.Size()))
+		return l.addInteger(offset, Part{path, int(t.Size()), t.Kind() <= reflect.Int64})
 	case reflect.Array:
 		for i := range t.Len() {
-			if err := l.add(t.Elem(), offset+i*int(t.Elem().Size()), "each element of "+name); err != nil {
+			if err := l.add(t.Elem(), offset+i*int(t.Elem().Size()), "each element of "+name, fmt.Sprintf("%s[%d]", path, i)); err != nil {
 				return err
 			}
 		}
@@ -50,7 +59,7 @@ func (l *Layout) add(t reflect.Type, offset int, name string) error {
 			if field.Name == "_" {
 				continue // padding, which == ignores too
 			}
-			if err := l.add(field.Type, offset+int(field.Offset), "field "+field.Name); err != nil {
+			if err := l.add(field.Type, offset+int(field.Offset), "field "+field.Name, strings.TrimPrefix(path+"."+field.Name, ".")); err != nil {
 				return err
 			}
 		}
@@ -63,10 +72,12 @@ func (l *Layout) add(t reflect.Type, offset int, name string) error {
 	return fmt.Errorf("%s is of type %v; use only bools, sized integers, and arrays and structs of them", name, t)
 }
 
-func (l *Layout) addInteger(offset, size int) error {
+func (l *Layout) addInteger(offset int, part Part) error {
+	size := part.Bytes
 	if len(l.Offsets)+size > Max {
 		return fmt.Errorf("it is over %d bytes", Max)
 	}
+	l.Parts = append(l.Parts, part)
 	bigEndian := binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 	for i := range size {
 		if bigEndian {
@@ -80,4 +91,24 @@ func (l *Layout) addInteger(offset, size int) error {
 // Memory returns the memory of an input, whose type LayoutOf must have taken.
 func Memory[I comparable](input *I) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(input)), unsafe.Sizeof(*input))
+}
+
+// Append adds an input's bytes to b.
+func Append[I comparable](b []byte, l *Layout, input *I) []byte {
+	memory := Memory(input)
+	for _, offset := range l.Offsets {
+		b = append(b, memory[offset])
+	}
+	return b
+}
+
+// Read returns the input that b begins with, less any bits that it has no place for.
+func Read[I comparable](l *Layout, b []byte) (input I) {
+	memory := Memory(&input)
+	for i, offset := range l.Offsets {
+		if memory[offset] = b[i]; l.Bools>>i&1 != 0 {
+			memory[offset] &= 1
+		}
+	}
+	return input
 }

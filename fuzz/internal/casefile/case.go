@@ -21,6 +21,8 @@ const (
 	MaxDelay   = 16
 	MaxFrames  = 10 * 60 * 60
 	maxFaults  = 256
+	maxOrigin  = 1 << 28
+	maxHours   = 100_000
 	maxMillis  = 20 * 60 * 1000
 
 	MaxSpectators = 3
@@ -39,6 +41,12 @@ type Case[G any] struct {
 	Run   int
 	Found Verdict
 
+	// Sums are the offline run's checksums, on the machine that saved the case.
+	Sums *Sums
+
+	// LeadIn, unless it is nil, is played first. The frames below count from its end.
+	LeadIn *LeadIn
+	Origin Origin
 	// Frames is where the match ends, unless the game ends it sooner.
 	Frames int
 	// Depth is how far the offline run rolls back, each time that it has
@@ -55,10 +63,19 @@ type Case[G any] struct {
 	Setup    G
 }
 
-// Verdict is the part of a failure that is the same on every machine.
+// Verdict is how a case failed when it was saved. It is empty for one that passed.
 type Verdict struct {
 	Check string
 	Frame int
+	// It failed so many of so many tries. Both are 0 if it was not repeated.
+	Failed, Tries int
+}
+
+// Origin is where the sessions' own counters start, so that a short match sees them wrap.
+type Origin struct {
+	Frame int    `json:"frame,omitzero"` // only without a referee
+	Epoch uint16 `json:"epoch,omitzero"`
+	Hours int    `json:"clock_hours,omitzero"`
 }
 
 // Peer is one player's session and what they press, as stored.
@@ -73,16 +90,8 @@ type Peer struct {
 	With *int `json:"with,omitzero"`
 	// Empty means that the machine is not there until it joins.
 	Empty bool `json:"empty,omitzero"`
-	// Inputs has the first word of each input, and MoreInputs each of the others.
-	Inputs     Track   `json:"inputs"`
-	MoreInputs []Track `json:"more_inputs,omitempty"`
+	Presses
 }
-
-// Words is one input: its bytes, as package inputbytes has them, eight to a word.
-type Words [MaxWords]uint64
-
-// Tracks returns the track of each word. They are the peer's own, not copies.
-func (p *Peer) Tracks() []Track { return append([]Track{p.Inputs}, p.MoreInputs...) }
 
 // Input returns what the player holds on a frame. Inputs belong to frames and
 // not to moments, so that taking a fault away leaves the fight as it was.
@@ -90,29 +99,7 @@ func (p *Peer) Input(frame int) (input Words) {
 	if frame <= p.Delay {
 		return input
 	}
-	input[0] = p.Inputs.at(frame)
-	for i, track := range p.MoreInputs {
-		input[1+i] = track.at(frame)
-	}
-	return input
-}
-
-// Press adds the input of the next frame.
-func (p *Peer) Press(input []uint64) {
-	p.Inputs = append(p.Inputs, input[0])
-	for i, word := range input[1:] {
-		if i == len(p.MoreInputs) {
-			p.MoreInputs = append(p.MoreInputs, nil)
-		}
-		p.MoreInputs[i] = append(p.MoreInputs[i], word)
-	}
-}
-
-// Release makes the inputs neutral on the frames after from, up to and including to.
-func (p *Peer) Release(from, to int) {
-	for _, track := range p.Tracks() {
-		clear(track[min(from, len(track)):min(to, len(track))])
-	}
+	return p.At(frame)
 }
 
 // WordCount returns how many words the longest input has.
@@ -123,13 +110,19 @@ func (c *Case[G]) WordCount() (words int) {
 	return words
 }
 
-// Inputs returns what is pressed on each frame from 1 to the last: so many words
-// for each slot in turn.
+// Inputs returns what is pressed on each frame of the lead-in, and then on each from 1 to
+// the last: so many words for each slot in turn.
 func (c *Case[G]) Inputs(last, words int) [][]uint64 {
-	frames := make([][]uint64, last)
+	lead, whole := c.LeadIn.Length(), c.LeadIn.Whole()
+	frames := make([][]uint64, lead+last)
 	for i := range frames {
 		for slot := range c.Peers {
-			input := c.Peers[slot].Input(i + 1)
+			var input Words
+			if i < lead {
+				input = whole.Slots[slot].At(i + 1)
+			} else {
+				input = c.Peers[slot].Input(i + 1 - lead)
+			}
 			frames[i] = append(frames[i], input[:words]...)
 		}
 	}
@@ -189,9 +182,10 @@ func (c *Case[G]) Size() Size {
 	return size
 }
 
-// Clone shares only the set-up.
+// Clone shares only the set-up and the lead-in, and has no checksums.
 func (c *Case[G]) Clone() *Case[G] {
 	twin := *c
+	twin.Sums = nil
 	twin.Peers, twin.Faults = slices.Clone(c.Peers), slices.Clone(c.Faults)
 	for slot := range twin.Peers {
 		p := &twin.Peers[slot]
@@ -207,6 +201,10 @@ func (c *Case[G]) Clone() *Case[G] {
 func (c *Case[G]) Validate() error {
 	if err := cmp.Or(
 		jsonfile.Within("frames", c.Frames, 1, MaxFrames),
+		jsonfile.Within("the lead-in's frames", c.LeadIn.Length(), 0, MaxFrames),
+		jsonfile.Within("the origin's frame", c.Origin.Frame, 0, maxOrigin),
+		jsonfile.Within("the origin's clock_hours", c.Origin.Hours, 0, maxHours),
+		jsonfile.Within("found.failed", c.Found.Failed, 0, c.Found.Tries),
 		jsonfile.Within("rollback_depth", c.Depth, 1, MaxWindow),
 		jsonfile.Within("the number of peers", len(c.Peers), 1, MaxPeers),
 		jsonfile.Within("state_padding", c.Padding, 0, MaxPadding),
@@ -228,6 +226,10 @@ func (c *Case[G]) Validate() error {
 	switch cuts := c.Count(Cut); {
 	case starters == 0:
 		return errors.New("every seat is empty")
+	case c.LeadIn != nil && len(c.LeadIn.Slots) != len(c.Peers):
+		return errors.New("a lead-in needs inputs for each slot")
+	case c.Origin.Frame > 0 && c.Refereed:
+		return errors.New("a referee starts at frame 0, whatever the origin")
 	case c.Padding > 0 && !c.Refereed:
 		return errors.New("only a refereed case has a state_padding")
 	// Anything more and the match could only end by a time-out.

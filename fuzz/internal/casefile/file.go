@@ -20,10 +20,12 @@ var format = jsonfile.Format{Name: "fuzz case", VersionKey: "fuzz_case", Version
 type file[G any] struct {
 	Version int `json:"fuzz_case"`
 	Found   struct {
-		Seed  uint64 `json:"seed"`
-		Run   int    `json:"run"`
-		Check string `json:"check"`
-		Frame int    `json:"frame"`
+		Seed   uint64 `json:"seed"`
+		Run    int    `json:"run"`
+		Check  string `json:"check"`
+		Frame  int    `json:"frame"`
+		Failed int    `json:"failed,omitzero"`
+		Tries  int    `json:"tries,omitzero"`
 	} `json:"found"`
 	Frames   int           `json:"frames"`
 	Depth    int           `json:"rollback_depth"`
@@ -32,6 +34,9 @@ type file[G any] struct {
 	Peers    []Peer        `json:"peers"`
 	Faults   []storedFault `json:"faults"`
 	LinkSeed uint32        `json:"link_seed"`
+	Origin   Origin        `json:"origin,omitzero"`
+	LeadIn   *LeadIn       `json:"lead_in,omitzero"`
+	Sums     *Sums         `json:"checksums,omitzero"`
 	Game     G             `json:"game"`
 }
 
@@ -74,6 +79,9 @@ func (n *node) UnmarshalJSON(text []byte) error {
 // version returns the first that has all that the case uses.
 func (c *Case[G]) version() int {
 	newer := func(p Peer) bool { return p.Lockstep || p.With != nil || len(p.MoreInputs) > 0 }
+	if c.Sums != nil || c.LeadIn != nil || c.Origin != (Origin{}) || c.Found.Tries > 0 {
+		return 2
+	}
 	if len(c.Peers) == 1 || len(c.Peers) > FirstMaxPeers || c.Padding > 0 || c.DropsIn() || slices.ContainsFunc(c.Peers, newer) {
 		return 2
 	}
@@ -85,8 +93,10 @@ func (c *Case[G]) Encode() ([]byte, error) {
 	f := file[G]{
 		Version: c.version(), Frames: c.Frames, Depth: c.Depth, Refereed: c.Refereed, Padding: c.Padding,
 		Peers: c.Peers, Faults: []storedFault{}, LinkSeed: c.LinkSeed, Game: c.Setup,
+		Origin: c.Origin, LeadIn: c.LeadIn.Whole(), Sums: c.Sums,
 	}
 	f.Found.Seed, f.Found.Run, f.Found.Check, f.Found.Frame = c.Seed, c.Run, c.Found.Check, c.Found.Frame
+	f.Found.Failed, f.Found.Tries = c.Found.Failed, c.Found.Tries
 	for _, fault := range c.Faults {
 		stored := storedFault{Kind: &fault.Kind, Peer: new(node(fault.Peer)), At: fault.At, For: fault.For, Amount: fault.Amount}
 		if fault.Kind.OfLink() {
@@ -103,6 +113,7 @@ func (c *Case[G]) Encode() ([]byte, error) {
 	ours = strings.NewReplacer(
 		`,"found":`, ",\n \"found\":", `,"frames":`, ",\n \"frames\":", `,"link_seed":`, ",\n \"link_seed\":",
 		`,"peers":`, ",\n \"peers\":", `,"faults":`, ",\n \"faults\":",
+		`,"origin":`, ",\n \"origin\":", `,"lead_in":`, ",\n \"lead_in\":", `,"checksums":`, ",\n \"checksums\":",
 		`{"delay":`, "\n  {\"delay\":", `{"kind":`, "\n  {\"kind\":",
 	).Replace(ours)
 	return []byte(ours + ",\n \"game\":" + game + "\n"), nil
@@ -115,11 +126,13 @@ func Decode[G any](in io.Reader) (*Case[G], error) {
 	if err != nil {
 		return nil, err
 	}
+	type slots []struct {
+		More []struct{} `json:"more_inputs"`
+	}
 	var outline struct {
-		Game  json.RawMessage
-		Peers []struct {
-			More []struct{} `json:"more_inputs"`
-		}
+		Game   json.RawMessage
+		Peers  slots
+		LeadIn struct{ Slots slots } `json:"lead_in"`
 	}
 	_ = json.Unmarshal(data, &outline) // A value of the wrong type leaves the other read, and parse names it.
 	if setup, ok := any(*new(G)).(interface{ CheckVersion(setup []byte) error }); ok {
@@ -128,10 +141,10 @@ func Decode[G any](in io.Reader) (*Case[G], error) {
 		}
 	}
 	// A short run stands for many inputs, so count the peers before reading any.
-	if len(outline.Peers) > MaxPeers {
+	if max(len(outline.Peers), len(outline.LeadIn.Slots)) > MaxPeers {
 		return nil, fmt.Errorf("too large: a fuzz case has at most %d peers", MaxPeers)
 	}
-	for _, p := range outline.Peers {
+	for _, p := range slices.Concat(outline.Peers, outline.LeadIn.Slots) {
 		if len(p.More) >= MaxWords {
 			return nil, fmt.Errorf("too large: a peer has at most %d more_inputs", MaxWords-1)
 		}
@@ -149,7 +162,8 @@ func parse[G any](data []byte) (*Case[G], error) {
 		return nil, err
 	}
 	c := &Case[G]{
-		Seed: f.Found.Seed, Run: f.Found.Run, Found: Verdict{f.Found.Check, f.Found.Frame},
+		Seed: f.Found.Seed, Run: f.Found.Run, Found: Verdict{f.Found.Check, f.Found.Frame, f.Found.Failed, f.Found.Tries},
+		Origin: f.Origin, LeadIn: f.LeadIn, Sums: f.Sums,
 		Frames: f.Frames, Depth: f.Depth, Refereed: f.Refereed, Padding: f.Padding, Peers: f.Peers, LinkSeed: f.LinkSeed, Setup: f.Game,
 	}
 	for i, stored := range f.Faults {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/draw/paint"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 func TestEveryStyleKeepsItsColour(t *testing.T) {
@@ -24,8 +24,7 @@ func TestEveryStyleKeepsItsColour(t *testing.T) {
 }
 
 func TestDesyncReportReadsAsInATerminal(t *testing.T) {
-	text := report.Desync(412, []sim.Difference{{Field: "fighter[1].vel.x", A: "3.25", B: "3.5"}},
-		[][]sim.Input{{sim.Right, 0}, {sim.Light, sim.Down}}, "you", "peer")
+	text := report.Desync(412, []sim.Difference{{Field: "fighter[1].vel.x", A: "3.25", B: "3.5"}}, "you", "peer")
 	var c Console
 	c.Show(text)
 	if got, want := c.Text(), report.Plain(text); got != want {

@@ -11,9 +11,9 @@ import (
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/frameloop"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/training"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 var (

@@ -18,9 +18,9 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Screens opens the list of recordings.
@@ -74,7 +74,7 @@ func listFolder(folder string) (files []replayFile, err error) {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), recorder.Extension) {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), recording.Extension) {
 			files = append(files, replayFile{FileInfo: info, path: path})
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/training"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Shortcuts that the console shares with other screens.

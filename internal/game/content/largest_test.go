@@ -17,6 +17,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 	"github.com/backstep-game/backstep/internal/text/tomlfile"
 )
 
@@ -157,8 +158,8 @@ func TestTheFullestFolderPlaysRecordsAndVerifies(t *testing.T) {
 		t.Fatal(err)
 	}
 	// How well rules pack cannot be worked out from the limits, so leave room.
-	if file.Len() > replay.MaxPackedRules*2/3 {
-		t.Errorf("the rules pack to %d bytes, too near the limit of %d", file.Len(), replay.MaxPackedRules)
+	if file.Len() > recording.MaxPackedRules*2/3 {
+		t.Errorf("the rules pack to %d bytes, too near the limit of %d", file.Len(), recording.MaxPackedRules)
 	}
 	bots, scratch := [2]*bot.Bot{bot.New(rules, 0, 1, bot.Hard), bot.New(rules, 1, 2, bot.Hard)}, new(sim.Scratch)
 	for s.Frame < 600 {

@@ -2,6 +2,7 @@ package matchfuzz
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/backstep-game/backstep/fixed"
@@ -116,7 +117,8 @@ func (a *auditor) symmetry(w *world, inputs []sim.Input) *fuzz.Failure {
 		if t.change(&a.spare); !a.spare.Equal(&w.State) {
 			return &fuzz.Failure{
 				Check: "symmetry", Summary: "the match goes another way with the " + t.how,
-				Sides: [2]string{"as played", t.how + ", and back"}, Fields: fields(sim.Diff(&w.State, &a.spare)),
+				Advice: "Look for a tie that goes to the first slot, or for rounding with >>.",
+				Sides:  [2]string{"as played", t.how + ", and back"}, Fields: fieldsOf(sim.Diff(&w.State, &a.spare)),
 			}
 		}
 	}
@@ -145,7 +147,7 @@ func (a *auditor) stuck(s *sim.State) string {
 	before := a.match
 	a.match = s.Match
 	a.clock++
-	if s.PhaseFrame != before.PhaseFrame && (s.Phase != sim.Fight || s.RoundFrames == 0 || s.Timer != before.Timer) {
+	if (s.PhaseFrame != before.PhaseFrame || s.PhaseFrame == math.MaxUint16) && (s.Phase != sim.Fight || s.RoundFrames == 0 || s.Timer != before.Timer) {
 		a.clock = 0
 	}
 	tuning := &a.played.rules.Tuning
@@ -188,7 +190,7 @@ func (a *auditor) reload(s *sim.State) *fuzz.Failure {
 	case !a.spare.Equal(s):
 		return &fuzz.Failure{
 			Check: "resimulate", Summary: "saving and loading changes the state",
-			Sides: [2]string{"saved", "loaded"}, Fields: fields(sim.Diff(s, &a.spare)),
+			Sides: [2]string{"saved", "loaded"}, Fields: fieldsOf(sim.Diff(s, &a.spare)),
 		}
 	}
 	return nil

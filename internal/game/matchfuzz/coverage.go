@@ -1,11 +1,12 @@
 package matchfuzz
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Coverage counts what the offline runs reached.
@@ -17,6 +18,7 @@ type Coverage struct {
 	endings  [sim.EndingCount]int64
 	results  [2]int64 // matches drawn, and won
 	moves    [][]reach
+	edges    [len(edges)]int64
 
 	pickups [sim.ItemCount]int64
 	weapons [sim.ItemCount]reach
@@ -68,6 +70,9 @@ func (c *Coverage) see(s *sim.State, events []sim.Event) {
 		if f.Action == sim.Attack {
 			c.moves[f.Character][f.Move].made++
 		}
+	}
+	for i := range edges {
+		count(c.edges[i] == 0 && edges[i].at(s), &c.edges[i])
 	}
 	if s.Phase == sim.Over {
 		teams := s.Team(0) != 0
@@ -127,8 +132,9 @@ func (t workerCoverage) reached(counter func(*Coverage) int64) bool {
 	return slices.ContainsFunc(t, func(c *Coverage) bool { return counter(c) > 0 })
 }
 
-// groups lists all that a mode has to reach.
-func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []report.Group {
+// groups lists all that some modes have to reach.
+func groups(rules *sim.Rules, modes []sim.Mode, workers workerCoverage) []report.Group {
+	inAny := func(so func(sim.Mode) bool) bool { return slices.ContainsFunc(modes, so) }
 	reached := workers.reached
 	states, events, contacts := report.NewGroup("fighter states"), report.NewGroup("events"), report.NewGroup("contacts")
 	made, landed, endings := report.NewGroup("moves made"), report.NewGroup("moves landed"), report.NewGroup("endings")
@@ -145,7 +151,7 @@ func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []report.Gr
 		}
 	}
 	for kind := range sim.EventKindCount {
-		if !kind.HappensIn(mode) {
+		if !inAny(kind.HappensIn) {
 			continue
 		}
 		group := &events
@@ -160,18 +166,24 @@ func groups(rules *sim.Rules, mode sim.Mode, workers workerCoverage) []report.Gr
 		contacts.Note(kind.String(), reached(func(c *Coverage) int64 { return c.contacts[kind] }))
 	}
 	for ending := sim.Undecided + 1; ending < sim.EndingCount; ending++ {
-		if ending != sim.DoubleKO || !mode.Has(sim.Respawns) { // or else both come back
+		if ending != sim.DoubleKO || inAny(func(mode sim.Mode) bool { return !mode.Has(sim.Respawns) }) { // or else both come back
 			endings.Note(ending.String(), reached(func(c *Coverage) int64 { return c.endings[ending] }))
 		}
 	}
 	for i, name := range []string{"match-drawn", "match-won"} {
 		endings.Note(name, reached(func(c *Coverage) int64 { return c.results[i] }))
 	}
-	all := []report.Group{states, made, landed, contacts, events, endings}
-	if mode.Has(sim.Weapons) {
+	limits := report.NewGroup("edges")
+	for i, edge := range edges {
+		if inAny(func(mode sim.Mode) bool { return mode.HasAll(edge.needs) }) {
+			limits.Note(edge.name, reached(func(c *Coverage) int64 { return c.edges[i] }))
+		}
+	}
+	all := []report.Group{states, made, landed, contacts, events, endings, limits}
+	if inAny(func(mode sim.Mode) bool { return mode.Has(sim.Weapons) }) {
 		all = append(all, workers.weaponGroups()...)
 	}
-	if mode.Info().MaxPlayers > 2 {
+	if mode := roomiest(modes); mode.Info().MaxPlayers > 2 {
 		all = append(all, workers.lineUps(mode))
 	}
 	return all
@@ -201,4 +213,8 @@ func (t workerCoverage) lineUps(mode sim.Mode) report.Group {
 		}
 	}
 	return crowds
+}
+
+func roomiest(modes []sim.Mode) sim.Mode {
+	return slices.MaxFunc(modes, func(a, b sim.Mode) int { return cmp.Compare(a.Info().MaxPlayers, b.Info().MaxPlayers) })
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
-	recordings "github.com/backstep-game/backstep/internal/play/recorder"
+	recordings "github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/rollback"
 )
@@ -41,7 +41,6 @@ func live(bug func(*machine, *step)) func(*sim.Rules, *sim.State, []sim.Input, *
 	}
 }
 
-// This is the match that docs/desyncs.md follows.
 func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
 	folder := cmp.Or(*keep, t.TempDir())
 	synctest.Test(t, func(t *testing.T) {

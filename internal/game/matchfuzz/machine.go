@@ -62,3 +62,6 @@ func (m *machine) Decode(w *world, data []byte) error {
 	}
 	return w.Validate(m.rules)
 }
+
+// Equal spares package fuzz a walk by reflection.
+func (w *world) Equal(other *world) bool { return w.State.Equal(&other.State) }

@@ -12,6 +12,7 @@ import (
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // playScript plays a set-up, over a network that the seed picks. Each three bytes of
@@ -56,7 +57,7 @@ func FuzzDeterminismAcrossReplays(f *testing.F) {
 	script := []byte("\x1f\x08\x00\x3f\x04\x00\x01\x02\x00\x01\x0a\x00\x01\x48\x00\x22\x20\x00\x1f\x00\x01\x5f\x41\x00\x3f\x80\x00\x1f\x00\x00")
 	f.Add(uint64(1), false, script)
 	f.Add(uint64(2), true, script)
-	duel, arena := newTarget(builtin, sim.ModeDuel, ""), newTarget(builtin, sim.ModeArena, "")
+	duel, arena := newTarget(builtin, "", sim.ModeDuel), newTarget(builtin, "", sim.ModeArena)
 	f.Fuzz(func(t *testing.T, seed uint64, inArena bool, script []byte) {
 		game := duel
 		if inArena {
@@ -85,7 +86,7 @@ func FuzzDeterminismAcrossReplays(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if d, err := replay.Diff(recorded, logged); d != nil || err != nil || logged.Verify() != nil {
+		if d, err := recording.Diff(recorded.Recording, logged.Recording); d != nil || err != nil || logged.Verify() != nil {
 			t.Errorf("the log is of another match: %+v, %v", d, err)
 		}
 	})
@@ -95,7 +96,7 @@ func FuzzSetup(f *testing.F) {
 	const players = `"players":[{"character":0},{"character":1}],"rounds_to_win":1,"round_seconds":1}`
 	f.Add(`{"setup":{"stage":0,` + players + `,"openings":[{"x":-50,"health":1,"meter":3000}]}`)
 	f.Add(`{"plant":"overheal","setup":{"stage":4,` + players + `,"openings":[{"weapon":2,"shield":true}],"state":""}`)
-	game := newTarget(builtin, sim.ModeDuel, "")
+	game := newTarget(builtin, "", sim.ModeDuel)
 	f.Fuzz(func(t *testing.T, text string) {
 		var setup Setup
 		if json.Unmarshal([]byte(text), &setup) != nil || len(setup.Match.Players) < 2 {
@@ -135,7 +136,7 @@ func TestABadSetupIsRefusedWithItsCause(t *testing.T) {
 	} {
 		setup := Setup{Rules: builtin, Match: sim.Duel(0, 1)}
 		spoil(&setup)
-		if _, _, err := playScript(t, newTarget(builtin, sim.ModeDuel, ""), setup, 1, nil); err == nil || !strings.Contains(err.Error(), words) {
+		if _, _, err := playScript(t, newTarget(builtin, "", sim.ModeDuel), setup, 1, nil); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("got %v, want %q", err, words)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 // Plant is a known bug. A case names its plant, so a name keeps its meaning.
 //
-// Each must fail the same on every machine, so those that stand for chance or
-// for hardware act it out: the map's order comes from a counter, the wall clock
-// is the machine's virtual one, and the fused multiply is worked in a wider type.
+// All but map-range must fail the same on every machine, so those that stand for chance
+// or for hardware act it out: the map's order comes from a counter, the wall clock is
+// the machine's virtual one, and the fused multiply is worked in a wider type.
 type Plant struct {
 	Name, About string
 
@@ -29,6 +29,7 @@ func Plants() []Plant {
 		{Name: "hidden-state", About: "a count of hits lives outside the snapshot", step: hiddenState},
 		{Name: "shallow-copy", About: "snapshots share one list of shots", step: shallowCopy},
 		{Name: "map-order", About: "fighters draw random numbers in a map's order", step: mapOrder},
+		{Name: "map-range", About: "the same with a real map, so that its cases fail only by chance", step: mapRange},
 		{Name: "wall-clock", About: "a hit's bonus is seeded from the time of day", step: wallClock},
 		{Name: "fused-multiply", About: "air drag is a float multiply-add that only player 2's machine fuses", step: fusedMultiply},
 		{Name: "slot-bias", About: "player 1 gains meter from a trade", step: slotBias},
@@ -37,6 +38,11 @@ func Plants() []Plant {
 		{Name: "dropped-correction", About: "a deep rollback steps its first frame on the old guess", step: droppedCorrection},
 		{Name: "overheal", About: "a Backstep gives back health, with no cap", step: overheal},
 		{Name: "stuck-state", About: "a fighter who blocks a heavy blow never recovers", step: stuckState},
+		{Name: "respawn-order", About: "the arena counts its respawns outside the snapshot", step: leakingOn(sim.EventRespawn, nil)},
+		{Name: "counter-wrap", About: "the carry of a fighter's count of moves is kept outside it", step: leakingOn(sim.EventSwing, moveCountWraps)},
+		{Name: "full-pool", About: "shots that do not fit in a pool are counted outside it", step: leakingOn(sim.EventShoot, poolIsFull)},
+		{Name: "last-round", About: "the KO that ends the longest match is counted outside it", step: leakingOn(sim.EventKO, inLastOfMost)},
+		{Name: "three-way", About: "a count leaks when a throw, a Backstep and crossfire coincide", step: threeWay},
 		{Name: "wedged-link", About: "a link that goes quiet for a second never comes back", link: wedgedLink},
 		{Name: "lossy-recording", About: "the recording has no room for the Backstep button", record: func(in sim.Input) sim.Input { return in &^ sim.Backstep }},
 	}
@@ -118,6 +124,45 @@ func mapOrder(m *machine, s *step) {
 			drawn++
 			s.reward(uint8(slot), drawn)
 		}
+	}
+}
+
+//determinism:ok it is the bug, planted
+func mapRange(m *machine, s *step) {
+	m.play(s)
+	traders := map[uint8]bool{}
+	for trade := range m.happened(sim.EventTrade) {
+		traders[trade.Slot], traders[trade.Target] = true, true
+	}
+	for slot := range traders {
+		s.Random = s.Random*31 + fixed.Rand(slot)
+	}
+}
+
+// leak lets a count that no rollback restores reach the state.
+func (m *machine) leak(s *step) {
+	m.memory.ranges++
+	s.Random += fixed.Rand(m.memory.ranges)
+}
+
+// leakingOn leaks when an event happens in a state that is so, or with nil in any.
+func leakingOn(kind sim.EventKind, so func(*sim.State) bool) func(*machine, *step) {
+	return func(m *machine, s *step) {
+		m.play(s)
+		for range m.happened(kind) {
+			if so == nil || so(&s.State) {
+				m.leak(s)
+			}
+		}
+	}
+}
+
+func inLastOfMost(s *sim.State) bool { return s.Round == 2*mostRoundsToWin-1 }
+
+func threeWay(m *machine, s *step) {
+	const three = crossfire | rewinding | throwing
+	if m.play(s); circumstancesOf(m.rules, &s.State)&three == three {
+		m.leak(s)
 	}
 }
 

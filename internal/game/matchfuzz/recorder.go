@@ -35,7 +35,7 @@ func (t *target) record(setup Setup, start *sim.State, plant Plant) *recorder {
 
 func (s *Setup) header(start *sim.State) replay.Header {
 	h := replay.Header{Rules: s.Rules, Setup: s.Match}
-	if len(s.Openings) > 0 || len(s.State) > 0 {
+	if len(s.Openings) > 0 || len(s.State) > 0 || start.Frame > 0 {
 		h.Start = start
 	}
 	return h
@@ -65,8 +65,8 @@ func (r *recorder) verify() *fuzz.Failure {
 	switch {
 	case r.err != nil:
 		failure.Summary = "the match cannot be recorded and read back: " + r.err.Error()
-	case !read.Complete || read.Last() != r.frames:
-		failure.Summary = fmt.Sprintf("the recording reads back with %d frames", read.Last())
+	case !read.Complete || read.Last()-read.First() != r.frames:
+		failure.Summary = fmt.Sprintf("the recording reads back with %d frames", read.Last()-read.First())
 	case r.plant.step != nil: // A replay is played by sim.Step, which a plant cannot wrap.
 		return nil
 	default:
@@ -74,9 +74,9 @@ func (r *recorder) verify() *fuzz.Failure {
 		if d == nil {
 			return nil
 		}
-		failure.Frame, failure.Summary = d.Frame, "the recording plays back as another match"
+		failure.Frame, failure.Summary = d.Frame-read.First(), "the recording plays back as another match"
 		if d.FieldsFrame == d.Frame {
-			failure.Sides, failure.Fields = [2]string{"recorded", "played back"}, fields(d.Fields)
+			failure.Sides, failure.Fields = [2]string{"recorded", "played back"}, fieldsOf(d.Fields)
 		}
 	}
 	return failure

@@ -3,12 +3,13 @@ package matchfuzz
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/content"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 var builtin = content.Builtin()
@@ -31,7 +32,7 @@ func wantSound(t *testing.T, result Result) {
 }
 
 func TestASeededRunOfDuelsFindsNothingAndReachesTheRules(t *testing.T) {
-	result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 250}})
+	result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 1000}, Mode: new(sim.ModeDuel)})
 	wantSound(t, result)
 	for _, group := range result.Coverage {
 		// A run this short may not land each of the rarest moves.
@@ -42,9 +43,9 @@ func TestASeededRunOfDuelsFindsNothingAndReachesTheRules(t *testing.T) {
 }
 
 func TestASeededRunOfArenasFindsNothingAndUsesEveryItem(t *testing.T) {
-	result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 40}, Mode: sim.ModeArena})
+	result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 200}, Mode: new(sim.ModeArena)})
 	wantSound(t, result)
-	for _, name := range []string{"pickups", "weapons"} {
+	for _, name := range []string{"pickups", "weapons", "edges"} {
 		group := result.Coverage[slices.IndexFunc(result.Coverage, func(g report.Group) bool { return g.Name == name })]
 		if len(group.Missed) > 0 {
 			t.Errorf("%s: never reached %v", name, group.Missed)
@@ -54,7 +55,7 @@ func TestASeededRunOfArenasFindsNothingAndUsesEveryItem(t *testing.T) {
 
 func TestASeededRunWithARefereeFindsNothing(t *testing.T) {
 	for mode, runs := range map[sim.Mode]int{sim.ModeDuel: 40, sim.ModeArena: 8} {
-		result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: runs, Refereed: true}, Mode: mode})
+		result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: runs, Topology: fuzz.Refereed}, Mode: &mode})
 		if wantSound(t, result); result.Overruled == 0 || result.Repairs == 0 {
 			t.Errorf("the referee had nothing to do: %+v", result.Result)
 		}
@@ -76,6 +77,12 @@ func TestEveryPlantIsCaughtShrunkAndReproduced(t *testing.T) {
 		"hidden-state":       {"resimulate"},
 		"shallow-copy":       {"resimulate"},
 		"map-order":          {"resimulate"},
+		"map-range":          {"resimulate", "peers", "symmetry"},
+		"respawn-order":      {"resimulate"},
+		"counter-wrap":       {"resimulate"},
+		"full-pool":          {"resimulate"},
+		"last-round":         {"resimulate"},
+		"three-way":          {"resimulate"},
 		"wall-clock":         {"resimulate", "peers"},
 		"fused-multiply":     {"peers"},
 		"slot-bias":          {"symmetry"},
@@ -89,7 +96,7 @@ func TestEveryPlantIsCaughtShrunkAndReproduced(t *testing.T) {
 	}
 	for _, plant := range Plants() {
 		t.Run(plant.Name, func(t *testing.T) {
-			found := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 300}, Plant: plant.Name}).Failure
+			found := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 3000, Topology: fuzz.Mixed}, Plant: plant.Name}).Failure
 			if found == nil || !slices.Contains(caughtBy[plant.Name], found.Check) {
 				t.Fatalf("found %+v", found)
 			}
@@ -101,9 +108,13 @@ func TestEveryPlantIsCaughtShrunkAndReproduced(t *testing.T) {
 				t.Errorf("shrank only to %d frames", found.CaseFrames)
 			}
 
+			byChance := plant.Name == "map-range"
+			if byChance != strings.Contains(found.Advice, "range over a map") {
+				t.Errorf("the advice is %q", found.Advice)
+			}
 			saved := readCase(t, found)
 			result, err := Play(saved)
-			if again := result.Failure; err != nil || again == nil || again.Check != found.Check || again.Frame != found.Frame || !slices.Equal(again.Fields, found.Fields) {
+			if again := result.Failure; err != nil || again == nil || again.Frame != found.Frame || !byChance && (again.Check != found.Check || !slices.Equal(again.Fields, found.Fields)) {
 				t.Errorf("found %+v, and played again %+v, %v", found, again, err)
 			}
 			saved.Setup().Plant = ""
@@ -124,6 +135,20 @@ func readCase(t testing.TB, f *fuzz.Failure) *Case {
 }
 
 func BenchmarkDuels(b *testing.B) {
-	result := search(b, Options{Options: fuzz.Options{Seed: 1, Runs: b.N, Workers: 1}})
+	result := search(b, Options{Options: fuzz.Options{Seed: 1, Runs: b.N, Workers: 1}, Mode: new(sim.ModeDuel)})
 	b.ReportMetric(float64(result.Frames)/b.Elapsed().Seconds(), "frames/s")
+}
+
+// BenchmarkGuidance counts the frames until the three-way plant is found, over b.N seeds.
+// They are exact, and the same on every machine.
+func BenchmarkGuidance(b *testing.B) {
+	for name, blind := range map[string]bool{"guided": false, "blind": true} {
+		b.Run(name, func(b *testing.B) {
+			var frames int64
+			for seed := range uint64(b.N) {
+				frames += search(b, Options{Options: fuzz.Options{Seed: seed + 1, Blind: blind, Topology: fuzz.Mixed, ShrinkTime: 1}, Plant: "three-way"}).Frames
+			}
+			b.ReportMetric(float64(frames)/float64(b.N), "frames")
+		})
+	}
 }

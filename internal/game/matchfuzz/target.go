@@ -62,22 +62,37 @@ type Case = fuzz.Case[Setup]
 // target is one worker's copy of the game.
 type target struct {
 	plant string
-	mode  sim.Mode
+	modes []sim.Mode
 	// brisk is stock with next to no wait before and after a round, or for a pickup.
 	stock, brisk *sim.Rules
 	coverage     *Coverage // nil for none
+	from         *source   // nil unless every match starts from a replay
 
 	// codecs has one for each ruleset known to be valid, since checking, packing
 	// and parsing a ruleset each cost more than a short match does.
 	codecs map[*sim.Rules]*codec
 }
 
-func newTarget(rules *sim.Rules, mode sim.Mode, plant string) *target {
-	return &target{plant: plant, mode: mode, stock: rules, brisk: hurried(rules), codecs: map[*sim.Rules]*codec{}}
+func newTarget(rules *sim.Rules, plant string, modes ...sim.Mode) *target {
+	return &target{plant: plant, modes: modes, stock: rules, brisk: hurried(rules), codecs: map[*sim.Rules]*codec{}}
 }
 
 func (t *target) game() fuzz.Game[Setup, world, sim.Input] {
-	return fuzz.Game[Setup, world, sim.Input]{Deal: t.Deal, Open: t.Open, Simpler: t.Simpler, StartFrom: t.StartFrom}
+	return fuzz.Game[Setup, world, sim.Input]{Deal: t.Deal, Open: t.Open, Simpler: t.Simpler, StartFrom: t.StartFrom, Adopt: t.Adopt}
+}
+
+// Adopt takes a set-up of this search's rules and modes, and gives it this search's plant.
+func (t *target) Adopt(setup Setup) (Setup, bool) {
+	if setup.Rules == nil || int(setup.Match.Stage) >= len(t.stock.Stages) || !slices.Contains(t.modes, t.stock.Stages[setup.Match.Stage].Mode) {
+		return setup, false
+	}
+	ours := t.stock
+	if setup.Rules.Tuning != ours.Tuning {
+		ours = t.brisk
+	}
+	same := setup.Rules.Hash() == ours.Hash()
+	setup.Rules, setup.Plant = ours, t.plant
+	return setup, same
 }
 
 func hurried(rules *sim.Rules) *sim.Rules {
@@ -114,16 +129,15 @@ func (t *target) Open(setup Setup) (*fuzz.Match[world, sim.Input], error) {
 			return &machine{Machine: on, rules: setup.Rules, bug: plant.step}
 		},
 		Over:       func(w *world) bool { return w.Phase == sim.Over },
-		Diff:       func(a, b *world) []fuzz.Field { return fields(sim.Diff(&a.State, &b.State)) },
-		Same:       func(a, b *world) bool { return a.Equal(&b.State) },
+		Novelty:    func(w *world, reach func(string, int)) { novelty(setup.Rules, &w.State, reach) },
 		Corrupt:    func(w *world) { w.Fighters[0].Meter = (w.Fighters[0].Meter + 7) % sim.MaxMeter },
 		NewPlayers: func(random *rand.Rand) func(*world, []sim.Input) { return newPlayers(setup.Rules, start, random) },
 		NewChecks: func(game rollback.Game[world, sim.Input], w *world) (_, _ func(*world, []sim.Input) *fuzz.Failure) {
 			a := newAuditor(game.(*machine), w, t.coverage)
 			return a.invariants, a.symmetry
 		},
-		NewRecorder: func() (func(rollback.Confirmed[world, sim.Input]), func() *fuzz.Failure) {
-			r := t.record(setup, start, plant)
+		NewRecorder: func(from *world) (func(rollback.Confirmed[world, sim.Input]), func() *fuzz.Failure) {
+			r := t.record(setup, &from.State, plant)
 			return r.add, r.verify
 		},
 	}
@@ -206,7 +220,7 @@ func (t *target) StartFrom(setup Setup, w *world) (Setup, bool) {
 	return setup, err == nil
 }
 
-func fields(differences []sim.Difference) (fields []fuzz.Field) {
+func fieldsOf(differences []sim.Difference) (fields []fuzz.Field) {
 	for _, d := range differences {
 		fields = append(fields, fuzz.Field{Name: d.Field, Offline: d.A, Other: d.B})
 	}

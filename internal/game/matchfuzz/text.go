@@ -6,8 +6,9 @@ import (
 
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Explain gives the account of a case's failure, in colour.
@@ -18,24 +19,27 @@ func Explain(c *Case, f *fuzz.Failure) string {
 	}
 
 	// With this cause, a failure that compares no states is not said to lack them.
-	d := &replay.Difference{Frame: f.Frame, FieldsFrame: f.Frame, Cause: replay.CauseInput}
+	d := &recording.Difference{Frame: f.Frame, FieldsFrame: f.Frame, Cause: recording.CauseInput}
 	for _, field := range f.Fields {
 		d.Fields = append(d.Fields, sim.Difference{Field: field.Name, A: field.Offline, B: field.Other})
 	}
-	d.InputsA = gameInputs(f.Inputs)
-	d.InputsB = d.InputsA
+	for _, frame := range gameInputs(f.Inputs[max(len(f.Inputs)-10*sim.FrameRate, 0):]) {
+		var words []recording.Input
+		for _, in := range frame {
+			words = append(words, recording.Input{Word: in.String()})
+		}
+		d.InputsA = append(d.InputsA, words)
+	}
+	d.InputsB, d.Legend = d.InputsA, replay.Legend()
 	sessions, faults := c.Describe()
 	text += report.Details(d, f.Sides[0], f.Sides[1]) + "\n" + describePeers(c.Setup(), sessions) + "\n" + describeFaults(faults)
-	if hint := hints[f.Check]; hint != "" {
-		text += "\n" + hint + "\n"
+	if f.Failed < f.Tries {
+		text += fmt.Sprintf("\nIt fails %d times in %d.\n", f.Failed, f.Tries)
+	}
+	if f.Advice != "" {
+		text += "\n" + report.Safe(f.Advice) + "\n"
 	}
 	return text
-}
-
-var hints = map[string]string{
-	"resimulate": "Look for state that the snapshot misses or shares, and for a map, a clock or\na random source in the step.",
-	"peers":      "Rolling back on the right inputs is harmless, so look for what a wrong guess\nleaves behind, or for arithmetic that differs between machines.",
-	"symmetry":   "Look for a tie that goes to the first slot, or for rounding with >>.",
 }
 
 func describePeers(setup *Setup, sessions []string) string {

@@ -13,8 +13,8 @@ type Parts struct {
 	Rules   *sim.Rules
 	Setup   *sim.Setup
 	State   sim.State
-	Scratch *sim.Scratch // made by the first step, so that a snapshot has none
-	Events  []sim.Event  // of the step that led to this frame; a copy has none
+	Scratch *sim.Scratch `checksum:"-"` // made by the first step, so that a snapshot has none
+	Events  []sim.Event  `checksum:"-"` // of the step that led to this frame; a copy has none
 }
 
 // Open returns the parts of a state.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // Cursor plays a recording. It takes up each stored state that it comes to, so
@@ -11,18 +12,19 @@ import (
 // the same whether it was stepped to or sought.
 type Cursor struct {
 	replay    *Replay
-	keyframes []keyframe // the recording's, and those that seeks have left behind
-	next      int        // the first of them that is after frame
+	keyframes []recording.State // the recording's, and those that seeks have left behind
+	next      int               // the first of them that is after frame
 	frame     int
 	stepped   bool // scratch holds this frame's events
 
 	state, spare sim.State
 	scratch      sim.Scratch
+	inputs       [sim.MaxPlayers]sim.Input
 }
 
 // Cursor returns a new cursor at First.
 func (r *Replay) Cursor() *Cursor {
-	c := &Cursor{replay: r, keyframes: slices.Clone(r.keyframes)}
+	c := &Cursor{replay: r, keyframes: slices.Clone(r.States)}
 	c.rewind(r.First())
 	return c
 }
@@ -34,8 +36,8 @@ func (c *Cursor) Frame() int { return c.frame }
 // not change it.
 func (c *Cursor) State() *sim.State { return &c.state }
 
-// Inputs returns the inputs that led to this frame, and nil at First.
-func (c *Cursor) Inputs() []sim.Input { return c.replay.Inputs(c.frame) }
+// Inputs returns the inputs that led to this frame, and none at First.
+func (c *Cursor) Inputs() []sim.Input { return c.replay.AppendInputs(c.inputs[:0], c.frame) }
 
 // Events returns what happened in the last Step, and nothing after a Seek.
 func (c *Cursor) Events() []sim.Event {
@@ -56,7 +58,7 @@ func (c *Cursor) Step() bool {
 	}
 	c.frame++
 	sim.Step(c.replay.Rules, &c.state, c.Inputs(), &c.scratch)
-	for ; c.next < len(c.keyframes) && c.keyframes[c.next].frame <= c.frame; c.next++ {
+	for ; c.next < len(c.keyframes) && c.keyframes[c.next].Frame <= c.frame; c.next++ {
 		if !c.Matches() {
 			c.takeUp(c.keyframes[c.next])
 		}
@@ -81,12 +83,12 @@ func (c *Cursor) Seek(frame int) {
 // usable keyframe, or where the cursor already is.
 func (c *Cursor) rewind(frame int) {
 	onTheWay := c.frame > c.replay.First() && c.frame <= frame
-	for _, k := range slices.Backward(c.keyframes[:keyframesThrough(c.keyframes, frame)]) {
-		if onTheWay && k.frame <= c.frame {
+	for _, k := range slices.Backward(c.keyframes[:recording.StatesThrough(c.keyframes, frame)]) {
+		if onTheWay && k.Frame <= c.frame {
 			break
 		}
 		if c.takeUp(k) {
-			c.frame, onTheWay = k.frame, true
+			c.frame, onTheWay = k.Frame, true
 			break
 		}
 	}
@@ -94,11 +96,11 @@ func (c *Cursor) rewind(frame int) {
 		c.frame = c.replay.First()
 		c.replay.origin.CopyTo(&c.state)
 	}
-	c.next = keyframesThrough(c.keyframes, c.frame)
+	c.next = recording.StatesThrough(c.keyframes, c.frame)
 }
 
 // takeUp makes the keyframe the cursor's state if it is safe to step from.
-func (c *Cursor) takeUp(k keyframe) bool {
+func (c *Cursor) takeUp(k recording.State) bool {
 	s := &c.spare
 	if !c.replay.load(k, s) || s.Players != c.replay.origin.Players || s.Validate(c.replay.Rules) != nil {
 		return false
@@ -110,11 +112,11 @@ func (c *Cursor) takeUp(k keyframe) bool {
 // leaveKeyframe makes the second seek quick in a recording that has no
 // keyframes of its own, such as a log.
 func (c *Cursor) leaveKeyframe() {
-	if c.frame%keyframeEvery != 0 || c.next > 0 && c.frame-c.keyframes[c.next-1].frame < keyframeEvery {
+	if c.frame%keyframeEvery != 0 || c.next > 0 && c.frame-c.keyframes[c.next-1].Frame < keyframeEvery {
 		return
 	}
 	if data, err := c.state.AppendBinary(nil); err == nil && c.Matches() {
-		c.keyframes = slices.Insert(c.keyframes, c.next, keyframe{frame: c.frame, data: data})
+		c.keyframes = slices.Insert(c.keyframes, c.next, recording.State{Frame: c.frame, Data: data})
 		c.next++
 	}
 }
@@ -126,7 +128,7 @@ func (c *Cursor) recorded(frame int) *sim.State {
 		return &c.state
 	}
 	// A state that breaks the rules cannot be stepped, but can be compared.
-	for i := c.next - 1; i >= 0 && c.keyframes[i].frame == frame; i-- {
+	for i := c.next - 1; i >= 0 && c.keyframes[i].Frame == frame; i-- {
 		if c.replay.load(c.keyframes[i], &c.spare) {
 			return &c.spare
 		}

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 func hasField(fields []sim.Difference, name string) bool {
@@ -28,7 +30,7 @@ func TestDiffInEveryMix(t *testing.T) {
 	base := script{frames: 700}.play(t).forms(t)
 	for name, c := range map[string]struct {
 		other         script
-		cause         Cause
+		cause         recording.Cause
 		frame         int
 		field, header string
 		// The frame that fields are named for, from a replay and from a log.
@@ -38,18 +40,18 @@ func TestDiffInEveryMix(t *testing.T) {
 		"shorter":         {other: script{frames: 90, cut: true}},
 		"a late start":    {other: script{start: 350}},
 		"other art":       {other: script{rules: repainted}},
-		"an input":        {script{press: toggle}, CauseInput, 400, "fighter[1].control.held", "", 400, 400},
-		"a kept state":    {script{plant: nudge(10), keep: []int{10}}, CauseState, 10, meter, "", 10, 10},
-		"a later state":   {script{plant: nudge(10), keep: []int{12}}, CauseState, 10, meter, "", 12, 12},
-		"only a keyframe": {script{plant: nudge(298)}, CauseState, 298, meter, "", 300, 0},
-		"the last frame":  {script{plant: nudge(700)}, CauseState, 700, "", "", 0, 0},
-		"a wrong start":   {script{plant: nudge(348), start: 350}, CauseState, 350, meter, "", 350, 350},
-		"another seed":    {script{seed: 5}, CauseState, 1, "random", "setup.seed", 1, 1},
-		"a rule":          {script{rules: faster}, CauseRules, 1, "fighter[0].health", "rules.characters[0].health", 1, 1},
-		"an unused rule":  {script{rules: longer}, CauseRules, 0, "", "rules.tuning.outro", 0, 0},
+		"an input":        {script{press: toggle}, recording.CauseInput, 400, "fighter[1].control.held", "", 400, 400},
+		"a kept state":    {script{plant: nudge(10), keep: []int{10}}, recording.CauseState, 10, meter, "", 10, 10},
+		"a later state":   {script{plant: nudge(10), keep: []int{12}}, recording.CauseState, 10, meter, "", 12, 12},
+		"only a keyframe": {script{plant: nudge(298)}, recording.CauseState, 298, meter, "", 300, 0},
+		"the last frame":  {script{plant: nudge(700)}, recording.CauseState, 700, "", "", 0, 0},
+		"a wrong start":   {script{plant: nudge(348), start: 350}, recording.CauseState, 350, meter, "", 350, 350},
+		"another seed":    {script{seed: 5}, recording.CauseState, 1, "random", "setup.seed", 1, 1},
+		"a rule":          {script{rules: faster}, recording.CauseRules, 1, "fighter[0].health", "rules.characters[0].health", 1, 1},
+		"an unused rule":  {script{rules: longer}, recording.CauseRules, 0, "", "rules.tuning.outro", 0, 0},
 		"an illegal state": {script{frames: 10, keep: []int{10}, plant: func(s *sim.State) {
 			s.Fighters[1].Character = uint8(s.Frame / 10 * 200)
-		}}, CauseState, 10, "fighter[1].character", "", 10, 10},
+		}}, recording.CauseState, 10, "fighter[1].character", "", 10, 10},
 	} {
 		if c.other.frames == 0 {
 			c.other.frames = 700
@@ -57,7 +59,7 @@ func TestDiffInEveryMix(t *testing.T) {
 		for form, b := range c.other.play(t).forms(t) {
 			fieldsFrame := map[string]int{"replay": c.fromReplay, "log": c.fromLog}[form]
 			for _, pair := range [][2]*Replay{{base["replay"], b}, {b, base["log"]}} {
-				d, err := Diff(pair[0], pair[1])
+				d, err := diff(pair[0], pair[1])
 				check(t, err)
 				if (d == nil) != (c.cause == "") {
 					t.Fatalf("%s as a %s: %+v", name, form, d)
@@ -80,9 +82,12 @@ func TestDiffKeepsTheSidesApart(t *testing.T) {
 		}}.play(t)
 	}
 	a, b := press(sim.Light), press(sim.Heavy)
-	d, err := Diff(read(t, a.file), read(t, b.file))
+	d, err := diff(read(t, a.file), read(t, b.file))
 	check(t, err)
-	if !slices.EqualFunc(d.InputsA, a.inputs[41:101], slices.Equal) || !slices.EqualFunc(d.InputsB, b.inputs[41:101], slices.Equal) ||
+	same := func(shown []recording.Input, pressed []sim.Input) bool {
+		return slices.EqualFunc(shown, pressed, func(s recording.Input, in sim.Input) bool { return s.Word == in.String() })
+	}
+	if !slices.EqualFunc(d.InputsA, a.inputs[41:101], same) || !slices.EqualFunc(d.InputsB, b.inputs[41:101], same) ||
 		d.ChecksumA != a.checksums[100] || d.ChecksumB != b.checksums[100] {
 		t.Errorf("%+v", d)
 	}
@@ -90,11 +95,11 @@ func TestDiffKeepsTheSidesApart(t *testing.T) {
 
 func TestDiffOfUnlikeRecordings(t *testing.T) {
 	duel := read(t, script{frames: 10}.play(t).file)
-	if _, err := Diff(duel, read(t, script{start: 20, frames: 30}.play(t).file)); err == nil || !strings.Contains(err.Error(), "no frame in common") {
+	if _, err := diff(duel, read(t, script{start: 20, frames: 30}.play(t).file)); err == nil || !strings.Contains(err.Error(), "no frame in common") {
 		t.Errorf("got %v", err)
 	}
-	d, err := Diff(duel, read(t, script{frames: 10, players: 4}.play(t).file))
-	if err != nil || d.Cause != CauseState || !hasField(d.Header, "setup.players") {
+	d, err := diff(duel, read(t, script{frames: 10, players: 4}.play(t).file))
+	if err != nil || d.Cause != recording.CauseState || !hasField(d.Header, "setup.players") {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }
@@ -121,8 +126,27 @@ func TestVerifyChecksStoredStates(t *testing.T) {
 	c := read(t, tk.file).Cursor()
 	c.Step()
 	nudge(1)(c.State())
-	check(t, w.Keep(c.State()))
+	check(t, w.Keep(1, c.State()))
 	if d := read(t, file.Bytes()).Verify(); d == nil || d.Frame != 1 || !hasField(d.Fields, "fighter[1].meter") {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func diff(a, b *Replay) (*recording.Difference, error) {
+	return recording.Diff(a.Recording, b.Recording)
+}
+
+func TestALogWhoseSetUpWasEditedDiffers(t *testing.T) {
+	log := string(logOf(t, script{rules: content.Builtin(), frames: 30}.play(t).file))
+	for field, edit := range map[string][2]string{
+		"setup.players[0].character": {`[{"character":0}`, `[{"character":2}`},
+		"setup.players[0].team":      {`[{"character":0}`, `[{"character":0,"team":1}`}, // which no state of a duel shows
+		"setup.seed":                 {`"seed":0`, `"seed":1`},
+		"":                           {`"seed":0,`, ` "SEED" : 0, "mood":1,`},
+	} {
+		d, err := diff(read(t, []byte(log)), read(t, []byte(strings.Replace(log, edit[0], edit[1], 1))))
+		if err != nil || (d == nil) != (field == "") || d != nil && (!hasField(d.Header, field) || d.Frame != 0) {
+			t.Errorf("%s: got %+v, %v", field, d, err)
+		}
 	}
 }

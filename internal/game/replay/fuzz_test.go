@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"testing"
+
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // exercise does with a file all that the commands do. Whatever is accepted must
@@ -19,7 +21,7 @@ func exercise(t *testing.T, file []byte) {
 		t.Fatal("it verifies, but a seek to its end does not match")
 	}
 	again := read(t, logOf(t, file))
-	if d, err := Diff(r, again); d != nil || err != nil || again.Last() != r.Last() || again.Complete != r.Complete {
+	if d, err := diff(r, again); d != nil || err != nil || again.Last() != r.Last() || again.Complete != r.Complete {
 		t.Fatalf("its log is another recording: %+v, %v", d, err)
 	}
 }
@@ -51,26 +53,25 @@ func FuzzLog(f *testing.F) {
 func FuzzSealedReplay(f *testing.F) {
 	for _, tk := range seeds(f) {
 		r := read(f, tk.file)
-		summary, _ := json.Marshal(r.summary())
+		summary, _ := json.Marshal(r.Recording.Header)
 		rules, _ := json.Marshal(r.Rules)
 		state, _ := r.origin.AppendBinary(nil)
 		f.Add(string(summary), rules, state, []byte("some inputs, and more inputs"))
 	}
 	f.Fuzz(func(t *testing.T, summary string, rules, state, inputs []byte) {
-		exercise(t, forge(formatVersion, summary, deflate(rules), func(w *Writer) {
+		exercise(t, forge(2, summary, recording.Deflate(rules), func(f *forgery) {
 			var sum struct {
 				Snapshot bool
 				Setup    struct{ Players []struct{} }
 			}
 			if json.Unmarshal([]byte(summary), &sum) == nil && sum.Snapshot {
-				w.sized(kindStart, state)
+				f.sized('S', state)
 			}
 			for n := 2 * max(len(sum.Setup.Players), 1); len(inputs) >= n; inputs = inputs[n:] {
-				from := len(w.buffer)
-				w.buffer = append(le.AppendUint64(append(w.buffer, kindFrame), 0), inputs[:n]...)
-				w.seal(from)
+				f.add(append([]byte{'F', 8: 0}, inputs[:n]...))
 			}
-			w.sized(kindKept, state)
+			f.sized('T', inputs)
+			f.sized('X', state)
 		}))
 	})
 }

@@ -10,6 +10,8 @@ import (
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 func asUTF16(order unicode.Endianness, text string) string {
@@ -61,8 +63,8 @@ func TestALogReadsTheSameHoweverItWasSaved(t *testing.T) {
 			r, err := Read(iotest.OneByteReader(strings.NewReader(text)))
 			check(t, err)
 			tk.holds(t, r, 5, 40)
-			if !r.Complete || r.Verify() != nil || len(r.keyframes) != 1 || !r.Date.Equal(tk.header.Date) {
-				t.Errorf("complete %v, %d states, date %v, verify %+v", r.Complete, len(r.keyframes), r.Date, r.Verify())
+			if !r.Complete || r.Verify() != nil || len(r.States) != 1 || !r.Date.Equal(tk.header.Date) {
+				t.Errorf("complete %v, %d states, date %v, verify %+v", r.Complete, len(r.States), r.Date, r.Verify())
 			}
 		})
 	}
@@ -80,7 +82,7 @@ func TestALogCutAtEveryByte(t *testing.T) {
 		for _, cut := range cuts {
 			r, err := Read(strings.NewReader(cut))
 			if size < headerEnd {
-				if !errors.Is(err, ErrNoHeader) {
+				if !errors.Is(err, recording.ErrNoHeader) {
 					t.Fatalf("cut at %d: %v", size, err)
 				}
 				continue
@@ -114,7 +116,7 @@ func TestADamagedLogIsRefusedWithItsLine(t *testing.T) {
 	} {
 		damaged := regexp.MustCompile("(?m)"+c.pattern).ReplaceAllString(log, c.with)
 		for _, text := range []string{damaged, strings.ReplaceAll(damaged, "\n", "\r\n")} {
-			if _, err := Read(strings.NewReader(text)); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), c.want) {
+			if _, err := Read(strings.NewReader(text)); !errors.Is(err, recording.ErrDamaged) || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s to %q: got %v, want %q", c.pattern, c.with, err, c.want)
 			}
 		}

@@ -95,7 +95,7 @@ func (sc script) play(t testing.TB) *take {
 			}
 			tk.inputs, tk.checksums = append(tk.inputs, inputs), append(tk.checksums, s.Checksum())
 			if w != nil {
-				tk.sizes[frame] = file.Len() + 1 + 8 + 2*len(inputs) + crcBytes
+				tk.sizes[frame] = file.Len() + 1 + 8 + 2*len(inputs) + 4
 				check(t, w.Append(inputs, s.Checksum(), s))
 			}
 		}
@@ -109,7 +109,7 @@ func (sc script) play(t testing.TB) *take {
 			tk.sizes[frame] = file.Len()
 		}
 		if slices.Contains(sc.keep, frame) {
-			check(t, w.Keep(s))
+			check(t, w.Keep(frame, s))
 		}
 	}
 	if !sc.cut {

@@ -2,9 +2,12 @@ package replay
 
 import (
 	"bytes"
+	"encoding/base32"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -17,6 +20,7 @@ import (
 	"testing/iotest"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // tinyRules has no moves, which makes it quicker still to read.
@@ -34,7 +38,7 @@ func TestACutAtEveryByte(t *testing.T) {
 	for size := range len(tk.file) {
 		r, err := Read(bytes.NewReader(tk.file[:size]))
 		if size < tk.sizes[start] {
-			if !errors.Is(err, ErrNoHeader) {
+			if !errors.Is(err, recording.ErrNoHeader) {
 				t.Fatalf("cut at %d: %v", size, err)
 			}
 			continue
@@ -59,7 +63,7 @@ func TestDamageToAnyByteIsRefusedAndPlaced(t *testing.T) {
 			values := []byte{was ^ 1, was ^ 0x80, ^was}
 			if slices.Contains(tk.sizes, at) || at >= len(tk.file)-50 {
 				// One kind of record turned into another is what could pass for a cut.
-				values = append(values, kindFrame, kindKeyframe, kindKept, kindEnd, 0)
+				values = append(values, 'F', 'K', 'X', 'T', 'E', 0)
 			}
 			for _, value := range values {
 				if value == was {
@@ -68,7 +72,7 @@ func TestDamageToAnyByteIsRefusedAndPlaced(t *testing.T) {
 				file := bytes.Clone(tk.file)
 				file[at] = value
 				_, err := Read(bytes.NewReader(file))
-				if !errors.Is(err, ErrDamaged) {
+				if !errors.Is(err, recording.ErrDamaged) {
 					t.Fatalf("byte %d of %d set to %#x: %v", at, len(file), value, err)
 				}
 				place, _ := strconv.Atoi(atByte.FindStringSubmatch(err.Error())[1])
@@ -107,17 +111,39 @@ func TestAFailedReadIsNotACut(t *testing.T) {
 	}
 }
 
-// forge builds a file whose CRCs are right, whatever else is wrong with it.
-func forge(version uint16, summary string, rules []byte, rest func(w *Writer)) []byte {
-	w := &Writer{buffer: le.AppendUint16([]byte(magic), version)}
-	w.seal(0)
-	w.sized(kindHeader, []byte(summary))
-	w.sized(kindRules, rules)
-	if rest != nil {
-		rest(w)
-	}
-	return w.buffer
+// forgery is a file whose CRCs are right, whatever else is wrong with it. It follows
+// docs/formats.md, and not the Writer.
+type forgery struct {
+	file []byte
+	crc  uint32
 }
+
+func (f *forgery) add(part []byte) {
+	f.crc = crc32.Update(f.crc, crc32.MakeTable(crc32.Castagnoli), part)
+	f.file = binary.LittleEndian.AppendUint32(append(f.file, part...), f.crc)
+}
+
+func (f *forgery) lead(kind byte, size uint32) {
+	f.add(binary.LittleEndian.AppendUint32([]byte{kind}, size))
+}
+
+func (f *forgery) sized(kind byte, body []byte) {
+	f.lead(kind, uint32(len(body)))
+	f.add(body)
+}
+
+func forge(version uint16, summary string, rules []byte, rest func(*forgery)) []byte {
+	f := new(forgery)
+	f.add(binary.LittleEndian.AppendUint16([]byte("\x89BSR\r\n\x1a\n"), version))
+	f.sized('H', []byte(summary))
+	f.sized('R', rules)
+	if rest != nil {
+		rest(f)
+	}
+	return f.file
+}
+
+const logTitle = "backstep checksum log"
 
 func listOf(n int, item string) string { return "[" + strings.Repeat(item+",", n-1) + item + "]" }
 
@@ -126,39 +152,37 @@ var duelSummary = fmt.Sprintf(`{"sim":%d,"setup":{"players":[{},{}],"rounds_to_w
 func TestNewerAndOversizedFilesAreRefusedBeforeAllocating(t *testing.T) {
 	text, err := json.Marshal(tinyRules(t))
 	check(t, err)
-	rules := deflate(text)
-	bomb := deflate(make([]byte, 100<<20))
+	rules := recording.Deflate(text)
+	bomb := recording.Deflate(make([]byte, 100<<20))
 	log := string(logOf(t, forge(1, duelSummary, rules, nil)))
 	var bombLog bytes.Buffer
 	bombLog.WriteString("# " + logTitle + " 1\n")
-	writePacked(&bombLog, "state", bomb)
+	for line := range slices.Chunk(append(base32.StdEncoding.WithPadding(base32.NoPadding).AppendEncode(nil, bomb), '.'), 110) {
+		fmt.Fprintf(&bombLog, "# state: %s\n", line)
+	}
 
 	for _, c := range []struct {
 		kind error
 		want string
 		file []byte
 	}{
-		{ErrNewer, "format version is 99", forge(99, "", nil, nil)},
-		{ErrNewer, "sim version is 99", forge(1, `{"setup":[],"sim":99}`, nil, nil)},
-		{ErrNewer, `"parry"`, forge(1, duelSummary, deflate(slices.Concat([]byte(`{"parry":1,`), text[1:])), nil)},
-		{ErrNewer, "format version is 99", []byte(strings.Replace(log, "log 1", "log 99\n# rules: new!", 1))},
-		{ErrNewer, "sim version is 99", []byte("# " + logTitle + " 1\n# wind: 3\n# sim: 99\n# setup: []\n")},
-		{ErrTooLarge, "unpacks to more than 16 MiB", forge(1, duelSummary, bomb, nil)},
-		{ErrTooLarge, "unpacks to more than 1 MiB", bombLog.Bytes()},
-		{ErrTooLarge, "values", forge(1, duelSummary, deflate([]byte(`{"characters":[`+strings.Repeat("{},", 1<<20)+`{}]}`)), nil)},
-		{ErrTooLarge, "512 in one list", forge(1, duelSummary, deflate([]byte(`{"characters":[`+strings.Repeat("null,", 900_000)+`{}]}`)), nil)},
-		{ErrTooLarge, "512 in one list", forge(1, duelSummary, deflate([]byte(`{"x\"":"[\\","characters":[`+strings.Repeat("{},", 900_000)+`{}]}`)), nil)},
-		{ErrTooLarge, "1000000 values", forge(1, duelSummary, deflate([]byte(listOf(200, listOf(200, listOf(30, "{}"))))), nil)},
-		{ErrTooLarge, "4000000000 bytes", forge(1, duelSummary, rules, func(w *Writer) {
-			from := len(w.buffer)
-			w.buffer = le.AppendUint32(append(w.buffer, kindKeyframe), 4e9)
-			w.seal(from)
-		})},
-		{ErrTooLarge, "a line is at most", []byte(log + strings.Repeat("1", 1<<20))},
-		{ErrTooLarge, "six hours", []byte(log + "# ends: 99999999\n")},
-		{ErrDamaged, "fighter 9", forge(1, strings.Replace(duelSummary, "{}", `{"character":9}`, 1), rules, nil)},
-		{ErrDamaged, "the ruleset", forge(1, duelSummary, deflate([]byte(`{"version":1}`)), nil)},
-		{ErrDamaged, "the ruleset", forge(1, duelSummary, deflate(bytes.Repeat([]byte("["), 1<<20)), nil)},
+		{recording.ErrNewer, "format version is 99", forge(99, "", nil, nil)},
+		{recording.ErrNewer, "sim version is 99", forge(1, `{"setup":[],"sim":99}`, nil, nil)},
+		{recording.ErrNewer, `"parry"`, forge(1, duelSummary, recording.Deflate(slices.Concat([]byte(`{"parry":1,`), text[1:])), nil)},
+		{recording.ErrNewer, "format version is 99", []byte(strings.Replace(log, "log 1", "log 99\n# rules: new!", 1))},
+		{recording.ErrNewer, "sim version is 99", []byte("# " + logTitle + " 1\n# wind: 3\n# sim: 99\n# setup: []\n")},
+		{recording.ErrTooLarge, "unpacks to more than 16 MiB", forge(1, duelSummary, bomb, nil)},
+		{recording.ErrTooLarge, "unpacks to more than 1 MiB", bombLog.Bytes()},
+		{recording.ErrTooLarge, "values", forge(1, duelSummary, recording.Deflate([]byte(`{"characters":[`+strings.Repeat("{},", 1<<20)+`{}]}`)), nil)},
+		{recording.ErrTooLarge, "512 in one list", forge(1, duelSummary, recording.Deflate([]byte(`{"characters":[`+strings.Repeat("null,", 900_000)+`{}]}`)), nil)},
+		{recording.ErrTooLarge, "512 in one list", forge(1, duelSummary, recording.Deflate([]byte(`{"x\"":"[\\","characters":[`+strings.Repeat("{},", 900_000)+`{}]}`)), nil)},
+		{recording.ErrTooLarge, "1000000 values", forge(1, duelSummary, recording.Deflate([]byte(listOf(200, listOf(200, listOf(30, "{}"))))), nil)},
+		{recording.ErrTooLarge, "4000000000 bytes", forge(1, duelSummary, rules, func(f *forgery) { f.lead('K', 4e9) })},
+		{recording.ErrTooLarge, "a line is at most", []byte(log + strings.Repeat("1", 1<<20))},
+		{recording.ErrTooLarge, "six hours", []byte(log + "# ends: 99999999\n")},
+		{recording.ErrDamaged, "fighter 9", forge(1, strings.Replace(duelSummary, "{}", `{"character":9}`, 1), rules, nil)},
+		{recording.ErrDamaged, "the ruleset", forge(1, duelSummary, recording.Deflate([]byte(`{"version":1}`)), nil)},
+		{recording.ErrDamaged, "the ruleset", forge(1, duelSummary, recording.Deflate(bytes.Repeat([]byte("["), 1<<20)), nil)},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -178,17 +202,17 @@ func TestTheLimitOnFrames(t *testing.T) {
 	var err error
 	h.Start, err = sim.NewState(h.Rules, h.Setup)
 	check(t, err)
-	h.Start.Frame = MaxFrames - 1
+	h.Start.Frame = recording.MaxFrames - 1
 	var file bytes.Buffer
 	w, err := NewWriter(&file, h)
 	check(t, err)
 	check(t, w.Append(make([]sim.Input, 2), 1, nil))
-	if err := w.Append(make([]sim.Input, 2), 1, nil); !errors.Is(err, ErrTooLarge) {
+	if err := w.Append(make([]sim.Input, 2), 1, nil); !errors.Is(err, recording.ErrTooLarge) {
 		t.Errorf("writing past the limit: %v", err)
 	}
 	check(t, w.End())
-	log := fmt.Appendf(logOf(t, file.Bytes()), "%d 1 0 0\n", MaxFrames+1)
-	if _, err := Read(bytes.NewReader(log)); !errors.Is(err, ErrTooLarge) {
+	log := fmt.Appendf(logOf(t, file.Bytes()), "%d 1 0 0\n", recording.MaxFrames+1)
+	if _, err := Read(bytes.NewReader(log)); !errors.Is(err, recording.ErrTooLarge) {
 		t.Errorf("reading past the limit: %v", err)
 	}
 }
@@ -196,11 +220,42 @@ func TestTheLimitOnFrames(t *testing.T) {
 func TestTheLimitOnBytes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "huge.bsr")
 	check(t, os.WriteFile(path, nil, 0o600))
-	check(t, os.Truncate(path, maxFileBytes+1))
-	if _, err := Open(path); !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), "huge.bsr") {
+	check(t, os.Truncate(path, recording.MaxFileBytes+1))
+	if _, err := Open(path); !errors.Is(err, recording.ErrTooLarge) || !strings.Contains(err.Error(), "huge.bsr") {
 		t.Errorf("a file: %v", err)
 	}
-	if _, err := io.ReadAll(&capped{in: strings.NewReader("four"), left: 3}); !errors.Is(err, ErrTooLarge) {
-		t.Errorf("a stream: %v", err)
+}
+
+func TestAFileOfAnotherKindIsNamed(t *testing.T) {
+	for want, file := range map[string]string{
+		"an image (PNG)":    "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
+		"an image (JPEG)":   "\xff\xd8\xff\xe0",
+		"unpack it first":   "PK\x03\x04",
+		"another kind (PDF": "%PDF-1.7",
+		"(HTML)":            "<!DOCTYPE html><title>Not found</title>",
+		"a fuzz case":       `{"fuzz_case":1,`,
+	} {
+		if _, err := Read(strings.NewReader(file)); err == nil || errors.Is(err, recording.ErrDamaged) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestWhatComesBeforeDamageCanBeSalvaged(t *testing.T) {
+	tk := script{frames: 400, keep: []int{5}}.play(t)
+	log := logOf(t, tk.file)
+	tk.file[tk.sizes[350]+3]++
+	for _, file := range [][]byte{tk.file, bytes.Replace(log, []byte("\n351 "), []byte("\n351 ?"), 1)} {
+		_, err := Read(bytes.NewReader(file))
+		damage, ok := errors.AsType[*recording.Damage](err)
+		if !ok {
+			t.Fatal(err)
+		}
+		var saved bytes.Buffer
+		check(t, damage.Salvaged.WriteReplay(&saved))
+		r := read(t, saved.Bytes())
+		if tk.holds(t, r, 0, 350); r.Complete || r.Verify() != nil || !r.States[0].Kept || r.Maker.Processor != runtime.GOARCH {
+			t.Errorf("salvaged %+v", r.Recording.Header)
+		}
 	}
 }

@@ -2,24 +2,22 @@ package replay
 
 import (
 	"bytes"
-	"compress/zlib"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"sync"
 	"weak"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // The limits of a recording's ruleset. They hold the largest that a content
 // folder can make, as a test in package content shows from that package's limits.
 const (
-	// MaxRulesBytes bounds its JSON, and MaxPackedRules what a recording stores.
-	MaxRulesBytes  = 16 << 20
-	MaxPackedRules = 4 << 20
+	// MaxRulesBytes bounds its JSON.
+	MaxRulesBytes = 16 << 20
 
 	maxRulesValues = 1_000_000
 	maxListValues  = 512 // in one list or object
@@ -70,9 +68,9 @@ func packAnew(rules *sim.Rules) ([]byte, error) {
 	if err := CheckRulesSize(text); err != nil {
 		return nil, err
 	}
-	packed := deflate(text)
-	if len(packed) > MaxPackedRules {
-		return nil, fmt.Errorf("%w: a ruleset packs to at most %d MiB", ErrTooLarge, MaxPackedRules>>20)
+	packed := recording.Deflate(text)
+	if len(packed) > recording.MaxPackedRules {
+		return nil, fmt.Errorf("%w: a ruleset packs to at most %d MiB", recording.ErrTooLarge, recording.MaxPackedRules>>20)
 	}
 	return packed, nil
 }
@@ -81,7 +79,7 @@ func packAnew(rules *sim.Rules) ([]byte, error) {
 // would not: "{}," becomes a struct a hundred times its size.
 func CheckRulesSize(text []byte) error {
 	if len(text) > MaxRulesBytes {
-		return fmt.Errorf("%w: a ruleset is at most %d MiB of JSON", ErrTooLarge, MaxRulesBytes>>20)
+		return fmt.Errorf("%w: a ruleset is at most %d MiB of JSON", recording.ErrTooLarge, MaxRulesBytes>>20)
 	}
 	var commas [maxRulesDepth + 1]int // so far, in each list or object that is open
 	total, depth, quoted := 0, 0, false
@@ -94,7 +92,7 @@ func CheckRulesSize(text []byte) error {
 		case quoted:
 		case c == '[' || c == '{':
 			if depth == maxRulesDepth {
-				return fmt.Errorf("%w: the ruleset is nested more than %d deep", ErrDamaged, maxRulesDepth)
+				return fmt.Errorf("%w: the ruleset is nested more than %d deep", recording.ErrDamaged, maxRulesDepth)
 			}
 			depth++
 			commas[depth] = 0
@@ -104,7 +102,7 @@ func CheckRulesSize(text []byte) error {
 			total++
 			commas[depth]++
 			if total > maxRulesValues || commas[depth] >= maxListValues {
-				return fmt.Errorf("%w: a ruleset has at most %d values, and %d in one list", ErrTooLarge, maxRulesValues, maxListValues)
+				return fmt.Errorf("%w: a ruleset has at most %d values, and %d in one list", recording.ErrTooLarge, maxRulesValues, maxListValues)
 			}
 		}
 	}
@@ -112,7 +110,7 @@ func CheckRulesSize(text []byte) error {
 }
 
 func unpackRules(packed []byte) (*sim.Rules, error) {
-	text, err := inflate("the ruleset", packed, MaxRulesBytes)
+	text, err := recording.Inflate("the ruleset", packed, MaxRulesBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -125,43 +123,12 @@ func unpackRules(packed []byte) (*sim.Rules, error) {
 	strict.DisallowUnknownFields()
 	if err := strict.Decode(rules); err != nil {
 		if json.Unmarshal(text, new(sim.Rules)) == nil {
-			return nil, fmt.Errorf("%w: its ruleset has a rule that this release lacks (%w)", ErrNewer, err)
+			return nil, fmt.Errorf("%w: its ruleset has a rule that this release lacks (%w)", recording.ErrNewer, err)
 		}
-		return nil, fmt.Errorf("%w: the ruleset: %w", ErrDamaged, err)
+		return nil, fmt.Errorf("%w: the ruleset: %w", recording.ErrDamaged, err)
 	}
 	if err := rules.Validate(); err != nil {
-		return nil, fmt.Errorf("%w: the ruleset: %w", ErrDamaged, err)
+		return nil, fmt.Errorf("%w: the ruleset: %w", recording.ErrDamaged, err)
 	}
 	return rules, nil
-}
-
-func deflate(data []byte) []byte {
-	var packed bytes.Buffer
-	w := zlib.NewWriter(&packed)
-	_, _ = w.Write(data) // A Buffer does not fail.
-	_ = w.Close()
-	return packed.Bytes()
-}
-
-// inflate measures the data first, so that what is too large takes no memory.
-func inflate(what string, packed []byte, limit int) ([]byte, error) {
-	size, err := inflateTo(io.Discard, packed, limit+1)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %s does not unpack: %w", ErrDamaged, what, err)
-	}
-	if size > limit {
-		return nil, fmt.Errorf("%w: %s unpacks to more than %d MiB", ErrTooLarge, what, limit>>20)
-	}
-	data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err = inflateTo(data, packed, size)
-	return data.Bytes(), err
-}
-
-func inflateTo(out io.Writer, packed []byte, most int) (int, error) {
-	z, err := zlib.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return 0, err
-	}
-	size, err := io.Copy(out, io.LimitReader(z, int64(most)))
-	return int(size), err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 )
 
@@ -74,7 +75,7 @@ func TestAReaderSharesARulesetOnlyWhileItIsTheSame(t *testing.T) {
 			t.Errorf("file %d has the wrong rules, or sharing is not %t", i, c.shared)
 		}
 		last = r.Rules
-		if _, err := reader.Read(bytes.NewReader(forge(1, duelSummary, nil, nil))); !errors.Is(err, ErrDamaged) {
+		if _, err := reader.Read(bytes.NewReader(forge(1, duelSummary, nil, nil))); !errors.Is(err, recording.ErrDamaged) {
 			t.Errorf("a file with no rules, after file %d: %v", i, err)
 		}
 	}
@@ -145,7 +146,7 @@ func TestMisuseIsRefusedAndSpoilsNothing(t *testing.T) {
 	for want, err := range map[string]error{
 		"3 inputs for 2 players": w.Append(make([]sim.Input, 3), 0, nil),
 		"state is of frame 7":    w.Append(tk.inputs[1], 0, later),
-		"has frames 0 to 0":      w.Keep(later),
+		"has frames 0 to 0":      w.Keep(7, later),
 		"no rules":               noRules,
 		"players, not 0":         noPlayers,
 		"too large":              longName,

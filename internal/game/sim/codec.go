@@ -2,9 +2,10 @@ package sim
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/backstep-game/backstep/internal/fields"
 )
 
 // Checksum returns a hash of every field. It is taken from their encoding and
@@ -46,64 +47,25 @@ func (s *State) UnmarshalBinary(data []byte) error {
 }
 
 // Difference is a field that two states disagree on, with its value in each.
-type Difference struct {
-	// Field is a name such as "fighter[1].vel.x". Indexes count from 0.
-	Field string `json:"field"`
-	// A value is "none" where its state lacks the fighter, the entity or the field.
-	A string `json:"a"`
-	B string `json:"b"`
-}
+type Difference = fields.Difference
 
 // Diff returns the fields in which two states differ.
-func Diff(a, b *State) []Difference { return diffFields(a.fields(), b.fields()) }
+//
+//determinism:ok it is for reports, and no step calls it
+func Diff(a, b *State) []Difference { return fields.Compare(a.Fields(), b.Fields()) }
 
-// diffFields merges two lists that are in walk order. Either may lack a record,
-// or a field that a later version added.
-func diffFields(inA, inB []field) (differences []Difference) {
-	const missing = "none"
-	namesA, namesB := sortedNames(inA), sortedNames(inB)
-	lacks := func(names []string, name string) bool {
-		_, found := slices.BinarySearch(names, name)
-		return !found
-	}
-	for len(inA) > 0 || len(inB) > 0 {
-		switch {
-		case len(inA) > 0 && lacks(namesB, inA[0].name):
-			differences = append(differences, Difference{inA[0].name, fmt.Sprint(inA[0].value), missing})
-			inA = inA[1:]
-		case lacks(namesA, inB[0].name):
-			differences = append(differences, Difference{inB[0].name, missing, fmt.Sprint(inB[0].value)})
-			inB = inB[1:]
-		default:
-			if inA[0].value != inB[0].value {
-				differences = append(differences, inA[0].against(inB[0]))
-			}
-			inA, inB = inA[1:], inB[1:]
-		}
-	}
-	return differences
-}
-
-func sortedNames(fields []field) []string {
-	names := make([]string, len(fields))
-	for i := range fields {
-		names[i] = fields[i].name
-	}
-	slices.Sort(names)
-	return names
-}
-
-// against adds the numbers if the words for the two values are the same.
-func (f field) against(other field) Difference {
-	a, b := fmt.Sprint(f.value), fmt.Sprint(other.value)
-	if a == b {
-		a, b = fmt.Sprintf("%s (%d)", a, f.value), fmt.Sprintf("%s (%d)", b, other.value)
-	}
-	return Difference{f.name, a, b}
-}
-
-func (s *State) fields() []field {
+// Fields lists the state, in the order of its encoding.
+func (s *State) Fields() []fields.Field {
 	w := walker{job: listing}
 	s.walk(&w)
-	return w.fields
+	return w.listed()
+}
+
+//determinism:ok it is for reports, and no step calls it
+func (w *walker) listed() []fields.Field {
+	list := make([]fields.Field, len(w.fields))
+	for i, f := range w.fields {
+		list[i] = fields.Of(f.name, f.value)
+	}
+	return list
 }

@@ -1,12 +1,15 @@
 package sim
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/backstep-game/backstep/internal/fields"
 )
 
 // The order and the widths are in every replay, and the names in every report.
@@ -14,7 +17,9 @@ import (
 func TestVersion1KeepsItsFields(t *testing.T) {
 	s := &State{Match: Match{Version: 1, Mode: ModeArena, Players: 1, Live: [World + 1]uint8{0: 1, World: 1}}}
 	var got []string
-	for _, f := range s.fields() {
+	w := walker{job: listing}
+	s.walk(&w)
+	for _, f := range w.fields {
 		got = append(got, f.name, strconv.Itoa(reflect.TypeOf(f.value).Bits()))
 	}
 	want, err := os.ReadFile("testdata/version1/fields.txt")
@@ -29,8 +34,12 @@ func TestVersion1KeepsItsFields(t *testing.T) {
 // Diff pairs fields by name.
 func TestNoTwoFieldsShareAName(t *testing.T) {
 	s := &State{Match: Match{Version: Version, Mode: ModeArena, Players: MaxPlayers, Live: [World + 1]uint8{2, 2, 2, 2, 2}}}
-	if fields := s.fields(); len(slices.Compact(sortedNames(fields))) != len(fields) {
-		t.Errorf("a name is used twice in %v", sortedNames(fields))
+	seen := map[string]bool{}
+	for _, f := range s.Fields() {
+		if seen[f.Name] {
+			t.Errorf("%s is used twice", f.Name)
+		}
+		seen[f.Name] = true
 	}
 }
 
@@ -77,11 +86,11 @@ func TestAFieldIsWalkedOnlySinceTheVersionThatAddedIt(t *testing.T) {
 		}
 	}
 
-	old, young := full.walk(&walker{job: listing}, 1).fields, full.walk(&walker{job: listing}, 2).fields
-	if got := diffFields(old, young); !slices.Equal(got, []Difference{{"version", "1", "2"}, {"fighter[0].added", "none", "770"}}) {
+	old, young := full.walk(&walker{job: listing}, 1).listed(), full.walk(&walker{job: listing}, 2).listed()
+	if got := fmt.Sprint(fields.Compare(old, young)); got != "[{version 1 2} {fighter[0].added none 770}]" {
 		t.Errorf("the old differs from the new in %v", got)
 	}
-	if got := diffFields(young, old); !slices.Equal(got, []Difference{{"version", "2", "1"}, {"fighter[0].added", "770", "none"}}) {
+	if got := fmt.Sprint(fields.Compare(young, old)); got != "[{version 2 1} {fighter[0].added 770 none}]" {
 		t.Errorf("the new differs from the old in %v", got)
 	}
 }

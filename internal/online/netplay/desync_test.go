@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // planted is a step that goes wrong on one frame.

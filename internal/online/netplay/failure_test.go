@@ -13,7 +13,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
 )

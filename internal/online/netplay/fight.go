@@ -6,12 +6,13 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
-	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/recording/history"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -98,7 +99,7 @@ func (f *fight) Decode(state *sim.State, data []byte) error {
 	if err := cmp.Or(state.UnmarshalBinary(data), state.Validate(f.Match.Rules())); err != nil {
 		return err
 	}
-	if setup := f.Match.Setup(); int(state.Players) != len(setup.Players) || state.Stage != setup.Stage || state.Frame > replay.MaxFrames {
+	if setup := f.Match.Setup(); int(state.Players) != len(setup.Players) || state.Stage != setup.Stage || state.Frame > recording.MaxFrames {
 		return errors.New("the state is of another match")
 	}
 	return nil
@@ -111,7 +112,7 @@ func (f *fight) Begin(live party.Live[sim.State], first *sim.State) {
 	if f.role == party.Peer { // The others may need them.
 		config.InMemory, f.past = true, make([]byte, 0, pastBytes)
 	}
-	f.Record(g.now, first, config)
+	f.Record(g.now, first, config, f.ours)
 	if f.role != party.Client { // One that has come back may begin with a skip.
 		f.Recorder.Open()
 	}
@@ -143,9 +144,13 @@ func (f *fight) Skip(to rollback.Resync[sim.State]) {
 	f.Engine.Skip(to.State)
 }
 
-func (f *fight) Seal(disputed []*sim.State) []byte {
-	f.Recorder.Seal(disputed)
-	return f.Recorder.Bytes()
+func (f *fight) Trace(tick rollback.Trace) { f.Recorder.Tick(recording.Tick(tick)) }
+
+func (f *fight) Seal(recent *history.History[sim.State, sim.Input], disputed []int) []byte {
+	for _, frame := range disputed {
+		f.Recorder.Keep(frame, recent.State(frame))
+	}
+	return f.Recorder.Seal()
 }
 
 func (f *fight) End(outcome party.Outcome) {

@@ -10,7 +10,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // game is Backstep as a party.Game.

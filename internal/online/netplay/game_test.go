@@ -5,11 +5,11 @@ package netplay
 import (
 	"testing"
 
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/text/report"
 	"github.com/backstep-game/backstep/rollback"
 )
 

@@ -15,7 +15,8 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
@@ -38,7 +39,7 @@ func TestAMinuteAcrossAContinent(t *testing.T) {
 			}
 			recordings = append(recordings, wantRecorded(s.T, r))
 		}
-		if d, err := replay.Diff(recordings[0], recordings[1]); d != nil || err != nil {
+		if d, err := recording.Diff(recordings[0].Recording, recordings[1].Recording); d != nil || err != nil {
 			s.Errorf("the recordings differ: %+v, %v", d, err)
 		}
 	})

@@ -13,7 +13,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // botLingers is how long a bot leaves a result on the screen.

@@ -16,14 +16,15 @@ import (
 
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
+	"github.com/backstep-game/backstep/internal/text/report"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/signaling"
 )
@@ -47,7 +48,7 @@ func (s *scene) openCourt(line virtualnet.Line) *court {
 	s.Cleanup(func() { _ = c.Close() })
 	archive := func(string, bool) (string, io.WriteCloser, error) {
 		matches++
-		name := fmt.Sprint(matches, recorder.Extension)
+		name := fmt.Sprint(matches, recording.Extension)
 		file, err := os.Create(filepath.Join(c.dir, name))
 		if c.disk != nil {
 			disk, err := c.disk(file)

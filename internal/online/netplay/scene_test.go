@@ -20,7 +20,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/internal/testkit/matchtest"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"

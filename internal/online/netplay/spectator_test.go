@@ -11,7 +11,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 

@@ -21,7 +21,7 @@ func newClient[S any, I comparable](b base[S, I]) (driver, error) {
 	c.local = newLocalInputs[I](b.slotsOf(p.self))
 	config := rollback.ClientConfig[S, I]{
 		Players: b.slots(), Peers: b.machines(), Local: b.seat(), Epoch: b.start.Epoch(), Delay: b.delay(c.referee.delay()),
-		FrameTime: p.config.FrameTime, OnConfirm: c.confirmed, OnResync: b.game.Skip,
+		FrameTime: p.config.FrameTime, OnConfirm: c.confirmed, OnResync: b.game.Skip, OnTick: b.game.Trace,
 	}
 	again := b.start.Seats[b.seat()].Run != p.self.Run
 	if again {

@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/routes"
+	"github.com/backstep-game/backstep/internal/recording/history"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -70,6 +71,8 @@ type Match[S any, I comparable] interface {
 	Input(local int, state *S, again bool) I
 	// Confirm takes a frame that can no longer change, and reports whether it is the last.
 	Confirm(rollback.Confirmed[S, I]) (last bool)
+	// Trace takes what a player's tick did.
+	Trace(rollback.Trace)
 	// Resting reports whether nobody would feel a change of input delay now.
 	Resting(*S) bool
 	// Skip says that the match goes on from another's state, and frames were missed.
@@ -83,8 +86,9 @@ type Match[S any, I comparable] interface {
 	// the start, or only the last. It fails if they come out differently here. It may
 	// precede Begin.
 	Replay(past []byte, each func(rollback.Confirmed[S, I])) error
-	// Seal completes the recording after a desync, with some recent states, and returns it.
-	Seal(disputed []*S) (recording []byte)
+	// Seal returns a recording for the others after a desync, with the states of some
+	// recent frames, of which the first matter most.
+	Seal(recent *history.History[S, I], disputed []int) (recording []byte)
 }
 
 // Live is a match as it stands. States are valid until the party's next Update or Tick.

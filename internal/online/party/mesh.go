@@ -4,10 +4,10 @@ import (
 	"errors"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/online/desync"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/routes"
+	"github.com/backstep-game/backstep/internal/recording/history"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -19,8 +19,8 @@ type mesh[S any, I comparable] struct {
 	vacated [protocol.MaxSeats]bool // seen empty since anyone was last in it
 	epoch   uint16
 	joining bool // we are dropping in
-	history *desync.History[S]
-	dispute *dispute[S] // nil unless there has been a desync
+	history *history.History[S, I]
+	dispute *dispute[S, I] // nil unless there has been a desync
 
 	readyAt  time.Time // our first tick
 	running  bool      // the first frame is due
@@ -45,7 +45,7 @@ type peer struct {
 // meshOf returns a mesh that still lacks its session, and most of that session's configuration.
 func meshOf[S any, I comparable](b base[S, I], epoch uint16) (*mesh[S, I], rollback.SessionConfig[S, I]) {
 	p := b.party
-	m := &mesh[S, I]{base: b, epoch: epoch, history: desync.NewHistory(b.game.Copy)}
+	m := &mesh[S, I]{base: b, epoch: epoch}
 	m.local = newLocalInputs[I](b.slotsOf(p.self))
 	delay := b.start.Delay
 	for _, person := range b.start.Seats.People {
@@ -56,11 +56,12 @@ func meshOf[S any, I comparable](b base[S, I], epoch uint16) (*mesh[S, I], rollb
 	}
 	return m, rollback.SessionConfig[S, I]{
 		Players: b.slots(), Peers: b.machines(), Local: b.seat(), Epoch: epoch, Delay: b.delay(delay), DroppedInput: b.opening.DroppedInput,
-		FrameTime: p.config.FrameTime, Timeout: p.config.Timeout, OnConfirm: m.confirmed,
+		FrameTime: p.config.FrameTime, Timeout: p.config.Timeout, OnConfirm: m.confirmed, OnTick: m.traced,
 	}
 }
 
 func (m *mesh[S, I]) openSession(state *S, config rollback.SessionConfig[S, I]) (err error) {
+	m.history = history.New(m.game, config.Players, config.Start.Frame, state)
 	m.Session, err = rollback.NewSession(m.game, state, config)
 	if err == nil && m.start.Limit > 0 {
 		m.EndAt(m.start.Limit)
@@ -130,12 +131,17 @@ func (m *mesh[S, I]) seatIn(c *conn) (seat int, in bool) {
 }
 
 func (m *mesh[S, I]) confirmed(frame rollback.Confirmed[S, I]) {
-	m.history.Add(frame.Frame, frame.State, frame.Checksum)
+	m.history.Add(frame)
 	if m.game.Confirm(frame) || frame.Frame == m.start.Limit {
 		m.EndAt(frame.Frame)
 		m.endingAt = m.party.now
 	}
 	m.pickDelayAgain(frame.State, m, m.SetDelay)
+}
+
+func (m *mesh[S, I]) traced(tick rollback.Trace) {
+	m.history.Trace(tick)
+	m.game.Trace(tick)
 }
 
 // patience bounds how long a player who is not silent can hold the match up. It

@@ -10,20 +10,20 @@ import (
 // This file sends and takes the messages of package desync.
 
 // dispute is a mesh that has stopped at a desync.
-type dispute[S any] struct {
-	desync.Exchange[S]
+type dispute[S any, I comparable] struct {
+	desync.Exchange[S, I]
 	openedAt time.Time
 	shared   bool // our recording has gone out
 }
 
 // openDispute stops the match, if it has not stopped yet.
-func (m *mesh[S, I]) openDispute() *dispute[S] {
+func (m *mesh[S, I]) openDispute() *dispute[S, I] {
 	if p := m.party; m.dispute == nil {
-		m.dispute = &dispute[S]{Exchange: desync.Exchange[S]{History: m.history}, openedAt: p.now}
+		m.dispute = &dispute[S, I]{Exchange: desync.Exchange[S, I]{History: m.history}, openedAt: p.now}
 		p.progressf("The games are out of sync; comparing them")
 		for _, c := range m.others {
 			c.byPackets = false
-			c.send(p.now, m.history.Checksums(m.start.Number))
+			c.send(p.now, m.dispute.Checksums(m.start.Number))
 		}
 	}
 	return m.dispute
@@ -85,7 +85,7 @@ func (m *mesh[S, I]) shareRecording() {
 		return
 	}
 	m.dispute.shared = true
-	recording := m.game.Seal(m.dispute.Disputed())
+	recording := m.game.Seal(m.history, m.dispute.Disputed())
 	for _, c := range m.others {
 		for _, piece := range protocol.Pieces(m.start.Number, recording) {
 			c.send(m.party.now, &protocol.Evidence{Piece: piece})

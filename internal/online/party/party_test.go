@@ -13,6 +13,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
+	"github.com/backstep-game/backstep/internal/recording/history"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -65,7 +66,8 @@ func (*adding) Resting(*uint64) bool                                 { return fa
 func (*adding) Skip(rollback.Resync[uint64])                         {}
 func (a *adding) End(outcome party.Outcome)                          { a.ended = &outcome }
 func (*adding) Past() []byte                                         { return nil }
-func (*adding) Seal([]*uint64) []byte                                { return nil }
+func (*adding) Trace(rollback.Trace)                                 {}
+func (*adding) Seal(*history.History[uint64, uint8], []int) []byte   { return nil }
 
 func (*adding) Replay([]byte, func(rollback.Confirmed[uint64, uint8])) error {
 	return errors.ErrUnsupported

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Reached counts what scenes have come to.

@@ -10,7 +10,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/partyfuzz/world"
 	"github.com/backstep-game/backstep/internal/online/runner"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // diskTime is the most that a healthy disk takes to make, replace or remove a file.

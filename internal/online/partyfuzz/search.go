@@ -44,21 +44,43 @@ type Result struct {
 // Search plays the seed's scenes in order until one fails, and shrinks that one.
 // The number of workers does not change what is found.
 func Search(ctx context.Context, options Options) (Result, error) {
-	plant, err := findPlant(options.Plant)
+	s, err := NewSearcher(options)
 	if err != nil {
 		return Result{}, err
 	}
-	total := Result{Reached: Reached{}}
+	return s.Play(ctx, options.Limits), nil
+}
+
+// Searcher is a Search that is made a part at a time.
+type Searcher struct {
+	options Options
+	stages  []*stage
+	total   Result
+}
+
+// NewSearcher ignores the options' Limits.
+func NewSearcher(options Options) (*Searcher, error) {
+	plant, err := findPlant(options.Plant)
+	options.Plant = plant.Name
+	return &Searcher{options: options, total: Result{Reached: Reached{}}}, err
+}
+
+// Play plays the next scenes, and returns the result of all so far. After a failure it must not be called again.
+func (s *Searcher) Play(ctx context.Context, limits runs.Limits) Result {
+	options, total, before, workers := s.options, &s.total, int(s.total.Runs), 0
 	newWorker := func() func(int) (Result, bool) {
-		st := newStage()
+		if workers++; workers > len(s.stages) {
+			s.stages = append(s.stages, newStage())
+		}
+		st := s.stages[workers-1]
 		return func(run int) (Result, bool) {
-			c := deal(options.Seed, run, plant.Name)
+			c := deal(options.Seed, before+run, options.Plant)
 			result := st.play(c)
 			result.Dealt = c
 			return result, result.Failure != nil
 		}
 	}
-	runs.Play(ctx, options.Limits, newWorker, func(r Result) {
+	runs.Play(ctx, limits, newWorker, func(r Result) {
 		total.Runs, total.Frames, total.Played = total.Runs+r.Runs, total.Frames+r.Frames, total.Played+r.Played
 		for thing, count := range r.Reached {
 			total.Reached[thing] += count
@@ -67,13 +89,13 @@ func Search(ctx context.Context, options Options) (Result, error) {
 			total.Failure, total.Dealt = r.Failure, r.Dealt
 		}
 		if options.Progress != nil {
-			options.Progress(total)
+			options.Progress(*total)
 		}
 	})
 	if total.Failure != nil {
 		total.Case, total.Failure = shrink(ctx, newStage(), total.Dealt.clone(), total.Failure)
 	}
-	return total, nil
+	return *total
 }
 
 // Play runs every check on a case from Decode.

@@ -8,7 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/partyfuzz/world"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // grace is serve's --grace.

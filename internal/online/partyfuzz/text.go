@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Explain gives the account of a case's failure, in colour.

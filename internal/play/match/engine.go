@@ -1,13 +1,14 @@
 package match
 
 import (
+	"io"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // Driver is what differs between a local match and an online one.
@@ -26,7 +27,7 @@ type Engine struct {
 	// Bots are, by slot, those that play on this machine.
 	Bots [sim.MaxPlayers]*bot.Bot
 	// Recorder is nil until Record.
-	Recorder *recorder.Recorder
+	Recorder *recorder.Recorder[sim.State, sim.Input]
 
 	scratch sim.Scratch
 }
@@ -36,19 +37,25 @@ func NewEngine(options *Options, setup sim.Setup, names []string, local sim.Slot
 	return &Engine{Match: &Match{options: options, setup: setup, names: names, local: local, driver: driver}}
 }
 
-// Record starts the recording from a state. It fills in what the match knows of the config.
-func (e *Engine) Record(date time.Time, first *sim.State, config recorder.Config) {
+// Record starts the recording from a state. It fills in what the match knows of the
+// config. Online is as in [replay.Header].
+func (e *Engine) Record(date time.Time, first *sim.State, config recorder.Config, online []int) {
 	m := e.Match
-	config.Header = replay.Header{Rules: m.options.Rules, Setup: m.setup, Names: m.names, Date: date}
-	config.Store, config.Background = m.options.Recordings, m.options.Background
-	e.Recorder = recorder.New(config)
+	config.Date, config.Store, config.Background = date, m.options.Recordings, m.options.Background
+	e.Recorder = recorder.New(config, func(out io.Writer, frame int, state *sim.State) (recorder.Writer[sim.State, sim.Input], error) {
+		header := replay.Header{Rules: m.options.Rules, Setup: m.setup, Names: m.names, Date: date, Online: online}
+		if frame > 0 {
+			header.Start = state
+		}
+		return replay.NewWriter(out, header)
+	})
 	e.Skip(first)
 }
 
 // Skip goes on from a state that does not follow the last.
 func (e *Engine) Skip(state *sim.State) {
 	e.Match.checksum = state.Checksum()
-	e.Recorder.Begin(state)
+	e.Recorder.Begin(int(state.Frame), state)
 }
 
 // Repaired adds to the match's Repairs.

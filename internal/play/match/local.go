@@ -7,7 +7,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -41,7 +41,7 @@ func NewLocal(options Options, setup sim.Setup, bots []*Bot) (*Match, error) {
 			c.engine.Bots[slot], names[slot] = bot.New(options.Rules, slot, seat.Seed, seat.Level), BotName
 		}
 	}
-	c.engine.Record(time.Now(), start, recorder.Config{})
+	c.engine.Record(time.Now(), start, recorder.Config{}, nil)
 	c.engine.Recorder.Open()
 	return c.engine.Match, nil
 }

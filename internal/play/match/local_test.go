@@ -17,7 +17,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 	"github.com/backstep-game/backstep/internal/testkit/matchtest"
 )

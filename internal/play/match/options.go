@@ -4,7 +4,7 @@ import (
 	"github.com/backstep-game/backstep/internal/background"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/recorder"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // MaxDelay is the longest input delay that a player may ask for, in frames.

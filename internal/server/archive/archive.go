@@ -20,7 +20,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/backstep-game/backstep/internal/game/replay"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 const (
@@ -74,7 +74,7 @@ func Open(dir string, limit int64) (*Archive, error) {
 	if err == nil {
 		err = a.reserve(0)
 	}
-	if errors.Is(err, replay.ErrNewer) {
+	if errors.Is(err, recording.ErrNewer) {
 		err = fmt.Errorf("%w; update the server, or give it another folder", err)
 	}
 	if err != nil {
@@ -111,7 +111,7 @@ func (a *Archive) scan() error {
 		if err == nil && e.result.Ending == "" {
 			err = a.conclude(e)
 		}
-		if errors.Is(err, replay.ErrNewer) {
+		if errors.Is(err, recording.ErrNewer) {
 			return err
 		}
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errEmpty) {
@@ -161,7 +161,7 @@ func (a *Archive) reserve(bytes int64) error {
 // Record starts a match. It returns the replay's address below the root that
 // Handler serves, and the file to write it to. Closing that files the result.
 func (a *Archive) Record(title string, public bool) (path string, file io.WriteCloser, err error) {
-	r := &recording{archive: a, entry: entry{id: newID(time.Now()), result: result{Version: version, Title: title, Public: public}}}
+	r := &matchFile{archive: a, entry: entry{id: newID(time.Now()), result: result{Version: version, Title: title, Public: public}}}
 	if err := a.reserve(r.size()); err != nil {
 		return "", nil, err
 	}
@@ -174,14 +174,14 @@ func (a *Archive) Record(title string, public bool) (path string, file io.WriteC
 	return folder + "/" + r.id + replayExt, r, nil
 }
 
-// recording is a match under way.
-type recording struct {
+// matchFile is a match under way.
+type matchFile struct {
 	archive *Archive
 	file    *os.File
 	entry
 }
 
-func (r *recording) Write(b []byte) (int, error) {
+func (r *matchFile) Write(b []byte) (int, error) {
 	grown := entry{bytes: r.bytes + int64(len(b))}
 	if more := grown.size() - r.size(); more > 0 {
 		if err := r.archive.reserve(more); err != nil {
@@ -192,7 +192,7 @@ func (r *recording) Write(b []byte) (int, error) {
 	return r.file.Write(b)
 }
 
-func (r *recording) Close() error {
+func (r *matchFile) Close() error {
 	a := r.archive
 	flushed := errors.Join(r.file.Sync(), r.file.Close())
 	err := a.conclude(&r.entry)
@@ -206,7 +206,7 @@ func (r *recording) Close() error {
 	return errors.Join(flushed, err)
 }
 
-func (r *recording) abandon() error {
+func (r *matchFile) abandon() error {
 	r.archive.mu.Lock()
 	defer r.archive.mu.Unlock()
 	r.archive.used -= r.size()

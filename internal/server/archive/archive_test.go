@@ -111,7 +111,7 @@ func TestMatchesSurviveARestartAndAKill(t *testing.T) {
 		for _, kept := range []int{len(data) - 500, 20, 0} {
 			time.Sleep(time.Second)
 			_, file := start(a, "killed", true, data[:kept])
-			must(0, file.(*recording).file.Close())
+			must(0, file.(*matchFile).file.Close())
 		}
 		before := a.recent()
 		if _, err := Open(dir, 1<<30); err == nil || !strings.Contains(err.Error(), "another server") {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/game/report"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 const (

@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 	"github.com/backstep-game/backstep/internal/text/newer"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 const version = 1
@@ -79,7 +80,7 @@ func (a *Archive) writeResult(e *entry) error {
 // conclude works out a match's result from its replay, and files it.
 func (a *Archive) conclude(e *entry) error {
 	played, err := replay.Open(a.path(e.id, replayExt))
-	if errors.Is(err, replay.ErrNoHeader) || err == nil && played.Last() == 0 {
+	if errors.Is(err, recording.ErrNoHeader) || err == nil && played.Last() == 0 {
 		return errEmpty
 	} else if err != nil {
 		return err

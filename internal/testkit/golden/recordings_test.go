@@ -13,6 +13,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/record"
 )
 
 func open(t *testing.T, path string) *replay.Replay {
@@ -49,7 +51,7 @@ func TestEveryRecordingPlaysAsItDid(t *testing.T) {
 		for _, written := range []*bytes.Buffer{&file, &log} {
 			again, err := replay.Read(written)
 			check(t, err)
-			if d, err := replay.Diff(r, again); d != nil || err != nil || again.Last() != r.Last() || again.Verify() != nil {
+			if d, err := recording.Diff(r.Recording, again.Recording); d != nil || err != nil || again.Last() != r.Last() || again.Verify() != nil {
 				t.Errorf("%s, written again: %+v, %v", path, d, err)
 			}
 		}
@@ -174,5 +176,27 @@ func TestV1RecordingsUseTheWholeGame(t *testing.T) {
 	slices.Sort(want)
 	if missing := slices.DeleteFunc(slices.Compact(want), func(w string) bool { return seen[w] > 0 }); len(missing) > 0 {
 		t.Errorf("no match has %s", strings.Join(missing, ", "))
+	}
+}
+
+func TestV2RecordingsOpenWhole(t *testing.T) {
+	online, err := replay.Open("testdata/v2/online.bsr")
+	check(t, err)
+	ticks, rolledBack := 0, 0
+	for tick := range online.Ticks() {
+		ticks, rolledBack = ticks+1, rolledBack+tick.RolledBack
+	}
+	if got := fmt.Sprint(online.Last(), ticks, rolledBack, online.Maker.Slots, online.Maker.Processor); got != "420 420 1 [0]amd64" {
+		t.Errorf("online.bsr has %s", got)
+	}
+
+	a, err := record.Open("testdata/v2/other-game/player1.bsr")
+	check(t, err)
+	b, err := record.Open("testdata/v2/other-game/player2.log")
+	check(t, err)
+	d, err := record.Diff(a, b)
+	check(t, err)
+	if name, version := b.Game(); fmt.Sprint(name, version, a.First(), b.Last(), a.Complete(), d.Frame, d.Fields[:2]) != "undertow1 874 1112 true 1107 [{Coming[0] 13 12} {Coming[1] 18 19}]" {
+		t.Errorf("the other game's have %v", fmt.Sprint(name, version, a.First(), b.Last(), a.Complete(), d.Frame, d.Fields[:2]))
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/game/replay"
-	"github.com/backstep-game/backstep/internal/game/report"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // WantRecorded checks that a result's file is a whole and true record of it.

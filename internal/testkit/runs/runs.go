@@ -18,6 +18,9 @@ type Limits struct {
 	Time time.Duration
 	// Workers is how many runs are played at once; 0 is one for each core.
 	Workers int
+	// Lag, unless it is 0, starts no run until the one so many before it has been
+	// reported. A run can then depend on what was reported by then.
+	Lag int
 }
 
 // Play plays runs, numbered from 1, until one fails or a limit is reached.
@@ -25,6 +28,7 @@ type Limits struct {
 // given each outcome in order, one at a time, up to and including the first failure.
 func Play[Outcome any](ctx context.Context, limits Limits, newWorker func() func(run int) (_ Outcome, failed bool), report func(Outcome)) {
 	s := &search[Outcome]{Limits: limits, report: report, began: time.Now(), early: map[int]finished[Outcome]{}}
+	s.progress.L = &s.mutex
 	var workers sync.WaitGroup
 	for range cmp.Or(limits.Workers, runtime.GOMAXPROCS(0)) {
 		play := newWorker()
@@ -49,6 +53,7 @@ type search[Outcome any] struct {
 	began  time.Time
 
 	mutex             sync.Mutex
+	progress          sync.Cond
 	claimed, reported int
 	early             map[int]finished[Outcome] // those that finished before an earlier run did
 	anyFailed         bool
@@ -58,6 +63,9 @@ type search[Outcome any] struct {
 func (s *search[Outcome]) claim(ctx context.Context) (run int, ok bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	for s.Lag > 0 && s.claimed >= s.reported+s.Lag && !s.anyFailed {
+		s.progress.Wait()
+	}
 	timeIsUp := s.Time > 0 && s.claimed > 0 && time.Since(s.began) >= s.Time
 	if s.anyFailed || timeIsUp || s.Runs > 0 && s.claimed >= s.Runs || ctx.Err() != nil {
 		return 0, false
@@ -69,6 +77,7 @@ func (s *search[Outcome]) claim(ctx context.Context) (run int, ok bool) {
 func (s *search[Outcome]) finish(run int, f finished[Outcome]) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	defer s.progress.Broadcast()
 	s.early[run], s.anyFailed = f, s.anyFailed || f.failed
 	for !s.failureReported {
 		next, ok := s.early[s.reported+1]
