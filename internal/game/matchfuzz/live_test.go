@@ -1,8 +1,6 @@
 package matchfuzz
 
 import (
-	"cmp"
-	"flag"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -19,8 +17,6 @@ import (
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/rollback"
 )
-
-var keep = flag.String("keep", "", "a folder in which to leave the live match's desync reports")
 
 // live puts a plant in a real match, where a step is not told why it is made.
 func live(bug func(*machine, *step)) func(*sim.Rules, *sim.State, []sim.Input, *sim.Scratch) {
@@ -42,7 +38,7 @@ func live(bug func(*machine, *step)) func(*sim.Rules, *sim.State, []sim.Input, *
 }
 
 func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
-	folder := cmp.Or(*keep, t.TempDir())
+	folder := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		defer time.Sleep(time.Minute)
 		internet, line := virtualnet.New(t), virtualnet.Line{Delay: 90 * time.Millisecond, Loss: 0.03}
