@@ -109,7 +109,7 @@ func (d *dealer) peer(frames int) casefile.Peer {
 		return casefile.Peer{Delay: p.Delay, Window: min(d.between(1, 4*casefile.MaxWindow), casefile.MaxWindow), Presses: p.Presses}
 	}
 	if d.oneIn(2) {
-		p.Window = d.between(1, casefile.MaxWindow)
+		p.Window = min(d.between(1, 2*casefile.MaxWindow), casefile.MaxWindow)
 	}
 	if d.oneIn(8) {
 		p.RunAhead = d.between(1, 3)

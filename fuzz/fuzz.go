@@ -66,6 +66,9 @@ type Target[S any, I comparable] struct {
 	// default takes the size of each of the state's first hundred or so numbers.
 	Novelty func(state *S, reach func(name string, value int))
 
+	// Amend, if set, is given to each peer: see [rollback.SessionConfig].
+	Amend func(state, before *S, inputs []I) bool
+
 	// ChecksumsOnly does not compare states field by field. To spare just one field, tag
 	// it as for [rollback.SyncTest].
 	ChecksumsOnly bool

@@ -50,6 +50,8 @@ type Match[S any, I comparable] struct {
 
 	// Novelty is as in [Target]. With none the search is blind.
 	Novelty func(state *S, reach func(name string, value int))
+	// Amend is as in [Target].
+	Amend func(state, before *S, inputs []I) bool
 	// NewChecks starts the game's own checks on an offline run, which game is
 	// playing and has brought to the state. Each that is not nil is shown every
 	// later frame, with its inputs. A failure of invariants ends the run. A game

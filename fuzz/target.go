@@ -122,7 +122,7 @@ func (t adapter[S, I]) open(s setup) (*Match[S, I], error) {
 	match := &Match[S, I]{
 		Start: start.State, FirstFrame: start.Frame, Players: start.Players,
 		DroppedInput: t.DroppedInput, DropIn: t.DropIn, MaxFrames: t.MaxFrames, ChecksumsOnly: t.ChecksumsOnly,
-		NewGame: t.NewGameOn, Over: t.Over, Novelty: t.Novelty,
+		NewGame: t.NewGameOn, Over: t.Over, Novelty: t.Novelty, Amend: t.Amend,
 		NewPlayers: func(random *rand.Rand) func(*S, []I) {
 			return func(state *S, inputs []I) {
 				for slot, last := range inputs {

@@ -15,6 +15,7 @@ import (
 	"github.com/pion/ice/v4"
 	"github.com/pion/transport/v5"
 
+	"github.com/backstep-game/backstep/internal/online/bundle"
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/sockets"
@@ -83,7 +84,7 @@ func (e *embedded) behindRouter(udp transport.Net) netip.Addr {
 
 func newMux(server *signaling.Server, udp transport.Net, log *slog.Logger) *ice.UDPMuxDefault {
 	return ice.NewUDPMuxDefault(ice.UDPMuxParams{
-		UDPConn: newBundler(server.PacketConn()), Net: udp, Logger: sockets.PionLog(log).NewLogger("mux"),
+		UDPConn: bundle.Wrap(server.PacketConn()), Net: udp, Logger: sockets.PionLog(log).NewLogger("mux"),
 	})
 }
 

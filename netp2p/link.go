@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/bundle"
 	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/routes"
@@ -24,8 +25,7 @@ const (
 	packetQueue = 256
 	goodbyeWait = 2 * time.Second
 	// A packet is a byte that counts its padding, the payload and the padding.
-	// The padding lets bundle.go tell data from acknowledgements by size.
-	minPacketBytes = 17
+	minPacketBytes = bundle.MinMessage
 	heartbeatMark  = 0xff
 	// A heartbeat this long fills the largest datagram that any WebRTC sends.
 	wideHeartbeatBytes = 1300

@@ -10,12 +10,14 @@ import (
 
 	"github.com/pion/stun/v4"
 	"github.com/pion/transport/v5"
+
+	"github.com/backstep-game/backstep/internal/online/bundle"
 )
 
 // holdMappingEvery is well inside the 30 s after which many NATs forget.
 const holdMappingEvery = 15 * time.Second
 
-// bundlingNet puts a bundler on every socket that ICE opens.
+// bundlingNet puts a bundle.Conn on every socket that ICE opens.
 type bundlingNet struct {
 	transport.Net
 	holdMappings bool
@@ -25,7 +27,7 @@ func (n bundlingNet) wrap(conn net.PacketConn) net.PacketConn {
 	if n.holdMappings {
 		conn = &mappingHolder{PacketConn: conn, closed: make(chan struct{})}
 	}
-	return newBundler(conn)
+	return bundle.Wrap(conn)
 }
 
 func (n bundlingNet) ListenPacket(network, address string) (net.PacketConn, error) {
@@ -50,6 +52,8 @@ type wrappedConn struct {
 }
 
 func (c wrappedConn) WriteTo(b []byte, addr net.Addr) (int, error) { return c.wrapper.WriteTo(b, addr) }
+
+func (c wrappedConn) ReadFrom(b []byte) (int, net.Addr, error) { return c.wrapper.ReadFrom(b) }
 
 func (c wrappedConn) Close() error { return c.wrapper.Close() }
 

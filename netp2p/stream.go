@@ -3,6 +3,7 @@ package netp2p
 import (
 	"encoding/binary"
 
+	"github.com/backstep-game/backstep/internal/online/bundle"
 	"github.com/backstep-game/backstep/internal/online/neterror"
 )
 
@@ -37,11 +38,16 @@ func newFrame(kind frameKind, number uint32, payload []byte) []byte {
 	return append(binary.BigEndian.AppendUint32(frame, number), payload...)
 }
 
+// signalFrame has only padding after its number.
+func signalFrame(kind frameKind, number uint32) []byte {
+	return newFrame(kind, number, make([]byte, bundle.MinMessage-frameHeader))
+}
+
 func routeFrame(relayed bool) []byte {
 	if relayed {
-		return newFrame(kindRoute, 1, nil)
+		return signalFrame(kindRoute, 1)
 	}
-	return newFrame(kindRoute, 0, nil)
+	return signalFrame(kindRoute, 0)
 }
 
 // stream carries reliable messages across a link's successive connections. Each is
@@ -92,7 +98,7 @@ func (s *stream) flush(send func([]byte)) {
 // rewind prepares for a new connection.
 func (s *stream) rewind() { s.sent, s.sentBytes = 0, 0 }
 
-func (s *stream) ack() []byte { return newFrame(kindAck, s.wanted, nil) }
+func (s *stream) ack() []byte { return signalFrame(kindAck, s.wanted) }
 
 // receive takes a frame of at least frameHeader bytes. An error ends the link.
 func (s *stream) receive(frame []byte, reply func([]byte)) error {

@@ -59,6 +59,9 @@ type Config[S any, I comparable] struct {
 	PlayerName string
 	// Delay is their input delay, in frames. By default it follows the round trip.
 	Delay *int
+	// Window is as in [rollback.SessionConfig], with Ease. The default is 32: lower it
+	// if that many steps would not fit in a frame.
+	Window int
 
 	// Net says where the room is, how long a silent player is waited for, and whether
 	// we only watch. The party fills in its Game, Rules, HostName, Players, Token and
@@ -138,7 +141,7 @@ func (c Config[S, I]) check(game Game[S, I], hosting bool) error {
 	}
 	return cmp.Or(
 		inRange("Seats", c.Seats, 2, protocol.MaxSeats), inRange("MinPlayers", c.MinPlayers, 0, c.Seats),
-		inRange("Local", c.Local, 1, protocol.MaxCouch), inRange("Delay", *cmp.Or(c.Delay, new(0)), 0, rollback.MaxDelay()),
+		inRange("Local", c.Local, 1, protocol.MaxCouch), inRange("Window", c.Window, 0, rollback.MaxWindow()), inRange("Delay", *cmp.Or(c.Delay, new(0)), 0, rollback.MaxDelay()),
 	)
 }
 

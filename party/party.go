@@ -70,7 +70,7 @@ func open[S any, I comparable](config runner.Config[format], game Game[S, I], c 
 	room := core.Config{
 		Title: c.Name, Versions: protocol.Versions{Protocol: protocol.Version, Rollback: rollback.ProtocolVersion(), Sim: c.Version},
 		Format: json.RawMessage("{}"), Seats: c.Seats, MinPlayers: c.MinPlayers, Name: c.PlayerName, Couch: protocol.Couch(c.Local - 1),
-		Delay: c.Delay, Timeout: net.Timeout, FrameTime: c.FrameTime, Private: way == runner.QuickMatch, Random: config.Random,
+		Delay: c.Delay, Window: c.Window, Timeout: net.Timeout, FrameTime: c.FrameTime, Private: way == runner.QuickMatch, Random: config.Random,
 	}
 	config.NewParty = func() *core.Party { return core.New(p.game, room) }
 	config.Request, config.Lag, config.Log = runner.Request{Way: way, Invite: invite, Config: net}, runner.Lag(c.Lag), runner.NewLog(nil)

@@ -104,6 +104,8 @@ type Stats struct {
 	// Stats is of the latest match, and RTT is the longest round trip in it.
 	rollback.Stats
 	RTT time.Duration
+	// Slow is as in [rollback.PeerStats].
+	Slow bool
 	// Countdown, unless it is zero, is how much longer someone who has fallen silent is
 	// waited for. Awaited is their first seat, or -1 if it is we who are finding our way back.
 	Countdown time.Duration
@@ -115,7 +117,7 @@ func (p *Party[S, I]) Stats() Stats {
 	stats := Stats{Awaited: protocol.NoSeat}
 	if m := p.game.latest; m != nil {
 		live := m.live.Stats()
-		stats.Stats, stats.RTT = live.Stats, live.RTT
+		stats.Stats, stats.RTT, stats.Slow = live.Stats, live.RTT, live.Slow
 	}
 	if countdown, counting := p.runner.Party().Countdown(); counting {
 		stats.Countdown, stats.Awaited = countdown.Remaining, countdown.Seat

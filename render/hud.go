@@ -329,9 +329,12 @@ func (v *View) drawNet(b *ui.Batch) {
 		text = append(append(text, " · "...), net.Route...)
 		width += 12 + 6*float64(min(len(net.Route), 20))
 	}
+	bars := 3 - min(2, int(net.Ping/(80*time.Millisecond)))
+	if net.Slow {
+		text, width, bars = append(text, " · link too slow"...), width+90, 1
+	}
 	left := (ui.Width - width) / 2
 	b.Slab(ui.Rect{X: left, Y: 519, W: width, H: 22}, ui.Lean, paint.Ink.Fade(0.85))
-	bars := 3 - min(2, int(net.Ping/(80*time.Millisecond)))
 	for i := range 3 {
 		c, height := paint.Dusk, 4+3*float64(i)
 		if i < bars {

@@ -67,6 +67,7 @@ type Net struct {
 	Delay    int    // frames
 	Rollback int    // frames
 	Route    string // a word or two, such as "relay"; may be empty
+	Slow     bool   // the link is too slow for the match
 }
 
 // NewView returns a view that draws with some art, or with art of its own for nil.

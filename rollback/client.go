@@ -353,7 +353,7 @@ func (c *Client[S, I]) flush(changed bool) []Packet {
 		after, flags = last, isSequel
 	}
 	if changed {
-		c.out.repeat()
+		c.out.repeat(changeCopies)
 	}
 	return c.out.packets
 }

@@ -13,7 +13,7 @@ const (
 	// minReach is how many frames one tick's packets can always carry between them.
 	minReach = 28
 	// plainBytes is the size of the largest input that is always written in full.
-	plainBytes = 8
+	plainBytes = 2
 )
 
 // layout says how the inputs of one type are written.
@@ -28,7 +28,7 @@ func layoutOf[I comparable]() (layout, error) {
 		return layout{}, fmt.Errorf("rollback: %w", err)
 	}
 	size := len(inputbytes.Memory(new(I)))
-	l := layout{bytes, size <= plainBytes && size == len(bytes.Offsets) && bytes.Bools == 0}
+	l := layout{bytes, size == len(bytes.Offsets) && bytes.Bools == 0}
 	for i, offset := range l.Offsets {
 		l.verbatim = l.verbatim && offset == i
 	}
@@ -46,7 +46,7 @@ func (l *layout) maskBytes() int {
 // room returns how many frames of each of some slots are sure to fit in a packet,
 // beside so many other bytes.
 func (l *layout) room(blocks, header int) int {
-	return min(maxBlock, (MaxPacketBytes-header)/(blocks*(1+l.maskBytes()+len(l.Offsets))))
+	return min(maxBlock, (MaxPacketBytes-header)/(blocks*(1+len(l.Offsets))))
 }
 
 // packetsToReach returns how many packets with room for so many frames carry minReach.
@@ -54,8 +54,9 @@ func packetsToReach(room int) int { return (minReach + room - 1) / room }
 
 // appendRuns codes the inputs of frames first to last, at least one, as runs.
 // A run is a varint, twice its length plus 1 if another run follows, and then
-// the input. One of over plainBytes is a mask of the bytes that differ from the
-// run before, or from zero, and then those bytes.
+// the input. For one of over plainBytes the varint has one more low bit. If that is set,
+// the input is a mask of the bytes that differ from the run before, or from zero, and then
+// those bytes.
 func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, last int) []byte {
 	var zero I
 	before := &zero
@@ -68,20 +69,37 @@ func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, la
 		if next <= last {
 			head |= 1
 		}
+		was, is, masked := inputbytes.Memory(before), inputbytes.Memory(input), false
+		if l.maskBytes() > 0 {
+			if head, masked = head<<1, l.masksWell(was, is); masked {
+				head |= 1
+			}
+		}
 		b = binary.AppendUvarint(b, head)
-		if l.verbatim {
-			b = append(b, inputbytes.Memory(input)...)
+		if l.verbatim && !masked {
+			b = append(b, is...)
 		} else {
-			b = l.appendInput(b, inputbytes.Memory(before), inputbytes.Memory(input))
+			b = l.appendInput(b, was, is, masked)
 		}
 		before, first = input, next
 	}
 	return b
 }
 
-func (l *layout) appendInput(b, before, input []byte) []byte {
-	mask, masked := len(b), l.maskBytes() > 0
-	for range l.maskBytes() {
+// masksWell reports whether a mask would make an input shorter.
+func (l *layout) masksWell(before, input []byte) bool {
+	same := 0
+	for _, offset := range l.Offsets {
+		if input[offset] == before[offset] {
+			same++
+		}
+	}
+	return same > l.maskBytes()
+}
+
+func (l *layout) appendInput(b, before, input []byte, masked bool) []byte {
+	mask := len(b)
+	for masked && len(b) < mask+l.maskBytes() {
 		b = append(b, 0)
 	}
 	for i, offset := range l.Offsets {
@@ -99,11 +117,14 @@ func (l *layout) appendInput(b, before, input []byte) []byte {
 func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 	var input I
 	for n := 0; ; {
-		head := r.uvarint()
-		if memory := inputbytes.Memory(&input); l.verbatim && len(r.rest) >= len(memory) {
+		head, masked := r.uvarint(), false
+		if l.maskBytes() > 0 {
+			head, masked = head>>1, head&1 != 0
+		}
+		if memory := inputbytes.Memory(&input); l.verbatim && !masked && len(r.rest) >= len(memory) {
 			r.rest = r.rest[copy(memory, r.rest[:len(memory)]):]
 		} else {
-			l.readInput(r, memory)
+			l.readInput(r, memory, masked)
 		}
 		length := head >> 1
 		if r.bad || length == 0 || length > maxBlock-n {
@@ -121,10 +142,10 @@ func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 }
 
 // readInput turns the input of one run into that of the next.
-func (l *layout) readInput(r *reader, input []byte) {
+func (l *layout) readInput(r *reader, input []byte, masked bool) {
 	written := ^uint64(0)
-	if size := l.maskBytes(); size > 0 {
-		written = r.fixed(size)
+	if masked {
+		written = r.fixed(l.maskBytes())
 	}
 	for i, offset := range l.Offsets {
 		if written>>i&1 == 0 {

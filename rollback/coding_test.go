@@ -35,7 +35,7 @@ func TestAnInputIsWrittenFieldByFieldLowByteFirst(t *testing.T) {
 		_    [3]uint64
 		y    uint32
 	}
-	if got, want := coded(t, small{fire: true, x: -2, y: 0x01020304}), []byte{1 << 1, 1, 0xfe, 0xff, 4, 3, 2, 1}; !bytes.Equal(got, want) {
+	if got, want := coded(t, small{fire: true, x: -2, y: 0x01020304}), []byte{1 << 2, 1, 0xfe, 0xff, 4, 3, 2, 1}; !bytes.Equal(got, want) {
 		t.Errorf("got % x, want % x", got, want)
 	}
 	type wide struct {
@@ -47,8 +47,8 @@ func TestAnInputIsWrittenFieldByFieldLowByteFirst(t *testing.T) {
 	second := first
 	second.sticks[1].y = 0x0500
 	want := []byte{
-		2<<1 | 1, 0b1, 0b100, 0, 7, 1, // two frames in which bytes 0 and 10 are not zero
-		1 << 1, 0, 0b1, 0, 5, // and one in which byte 8 changes
+		2<<2 | 0b11, 0b1, 0b100, 0, 7, 1, // two frames in which bytes 0 and 10 are not zero
+		1<<2 | 1, 0, 0b1, 0, 5, // and one in which byte 8 changes
 	}
 	if got := coded(t, first, first, second); !bytes.Equal(got, want) {
 		t.Errorf("got % x, want % x", got, want)

@@ -41,6 +41,10 @@ type SessionConfig[S any, I comparable] struct {
 	// Window is how many frames the session may predict before it stalls, up
 	// to [MaxWindow]. The default is 8.
 	Window int
+	// Ease suits a wide Window. It lets [Session.Pace] fall through the second half of
+	// the window, to 0.4 at its edge, and go up to 14% either way to close a gap of
+	// several frames between the peers. Corrections are then smaller, and stalls rarer.
+	Ease bool
 	// DroppedInput is what Step is given for an empty seat, or a player who has been
 	// dropped. To let the game tell, make it a value that no controller gives.
 	DroppedInput I
@@ -78,6 +82,12 @@ type SessionConfig[S any, I comparable] struct {
 	// frames after its last known one. The default repeats last. It is asked
 	// about one frame several times.
 	Predict func(slot int, last I, ahead int) I
+	// Amend, if set, is tried in place of stepping a frame again, for a game in which many
+	// wrong guesses change little, such as a direction held in hitstun. It must turn state,
+	// which came of the wrong guess, into exactly what Step would make of before and
+	// inputs, with the same sounds, and return true. Or it returns false, and that frame
+	// and those after it are stepped. SparseSaving does not use it.
+	Amend func(state, before *S, inputs []I) bool
 	// SparseSaving keeps two states in place of one for each frame of the window,
 	// and copies only to roll back. In return each frame is stepped twice. It
 	// suits a game whose Copy costs more than its Step.

@@ -3,21 +3,18 @@ package rollback
 import "time"
 
 const (
-	// changeCopies is how many times a packet with a new input is sent. Only
-	// such a packet can cause a rollback, and the first copy to arrive decides
-	// how deep it is.
-	changeCopies = 3
 	// reportTicks is the time between reports of timing and checksum.
 	reportTicks = 6
 	// forwardAfter is how long a peer's inputs may fail to arrive before the
-	// others are asked for them.
+	// others are asked for them, beyond two of the rests that it may take.
 	forwardAfter = 70 * time.Millisecond
 )
 
 // link is what a session knows of one other peer.
 type link struct {
-	epoch uint16
-	clock linkClock
+	epoch   uint16
+	clock   linkClock
+	cadence cadence
 
 	heard  bool
 	have   [maxPlayers]int // the last input frame of each slot that it holds
@@ -105,8 +102,8 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 // hear acts on a sound packet from a peer that is still in the match.
 func (s *Session[S, I]) hear(from int, m *message[I]) {
 	l, log, theirs := &s.links[from], &s.line.log, s.seating.peers[from]
-	if head := least(&m.have, theirs); head > least(&l.have, theirs) && s.status == StatusPlaying {
-		l.clock.sampleLag(s.now, s.line.frame-head)
+	if head, last := least(&m.have, theirs), least(&l.have, theirs); head > last && s.status == StatusPlaying {
+		l.clock.sampleLag(s.now, s.line.frame-head, head-last)
 	}
 	l.heard, l.heardAt, l.aliveAt = true, s.now, s.now
 	for slot, have := range m.have[:s.players] {
@@ -189,7 +186,7 @@ func (s *Session[S, I]) takeInputs(slot int, frames span, inputs *[maxBlock]I) b
 }
 
 // flush makes this tick's packets.
-func (s *Session[S, I]) flush(changed bool) []Packet {
+func (s *Session[S, I]) flush(told news) []Packet {
 	s.out.reset()
 	if s.following != nil {
 		s.answerSponsor()
@@ -207,16 +204,43 @@ func (s *Session[S, I]) flush(changed bool) []Packet {
 		}
 		l.owed = false
 		l.sinceReport++
-		s.compose(to, mine)
-		// The caller may stop once it is done, so that packet may be the last.
-		if changed || s.status == StatusDone {
-			s.out.repeat()
+		if copies := s.copiesDue(l, told, mine); copies > 0 {
+			s.compose(to, mine)
+			s.out.repeat(copies)
 		}
 	}
 	if s.invited != 0 {
 		s.serveGuests()
 	}
 	return s.out.packets
+}
+
+// copiesDue returns how many times this tick's packet goes to a peer, which may be none.
+func (s *Session[S, I]) copiesDue(l *link, told news, mine roster) int {
+	switch s.status {
+	case StatusPlaying:
+	case StatusDone:
+		return changeCopies // The caller may stop now, so that packet may be the last.
+	default:
+		return 1
+	}
+	if mine != l.cadence.lastSaid || mine.wanted|l.roster.wanted != 0 {
+		told = max(told, waiting)
+	}
+	l.cadence.lastSaid = mine
+	backoff := &l.clock.backoff
+	if told == waiting && backoff.sparing() {
+		told = noNews
+	}
+	told, due := l.cadence.due(told, l.clock.rest, backoff.spacing)
+	if !due {
+		return 0
+	}
+	copies := 1
+	if told == changed && !backoff.sparing() {
+		copies, l.cadence.owes = s.busy.copies(l.clock.early(s.tick))
+	}
+	return copies
 }
 
 // compose makes the packet for one peer. It holds every input that the peer lacks
@@ -232,6 +256,7 @@ func (s *Session[S, I]) compose(to int, mine roster) {
 		l.sinceReport = 0
 		h.flags |= hasReport
 		h.check = s.check()
+		l.clock.askedRest = s.restToAsk(&l.clock)
 		var echoed bool
 		if h.timing, echoed = l.clock.report(s.now); echoed {
 			h.flags |= hasEcho

@@ -22,10 +22,10 @@ func (o *outbox) send(to int, packet []byte, epoch uint16) {
 	o.packets = append(o.packets, Packet{to, seal(packet, epoch)})
 }
 
-// repeat sends the last packet changeCopies times in all.
-func (o *outbox) repeat() {
+// repeat sends the last packet so many times in all.
+func (o *outbox) repeat(copies int) {
 	last := o.packets[len(o.packets)-1]
-	for range changeCopies - 1 {
+	for range copies - 1 {
 		o.packets = append(o.packets, last)
 	}
 }

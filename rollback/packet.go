@@ -34,7 +34,7 @@ type Packet struct {
 //	acks     varints   for each other slot, head minus the last frame held
 //	roster   2         if hasRoster: wanted, dropped, settled, agreed; 4 bits each,
 //	                   and with over 4 players 2 more bytes, for the other slots
-//	report   11 or so  if hasReport: stamp 2, echo 2, lag 2, a varint of
+//	report   11 or so  if hasReport: stamp 2, echo 2, lag<<2 | rest-1 2, a varint of
 //	                   (head - checked frame)<<2 | verdict, chain 4
 //	blocks             for each slot in flags: if hasCuts, a varint of how far
 //	                   before the last frame held it ends; then runs

@@ -83,7 +83,7 @@ func (r *Referee[S, I]) flush() []Packet {
 		r.sendRulings(slot, after, frame)
 		// The caller may stop once it is done, so that packet may be the last.
 		if done {
-			r.out.repeat()
+			r.out.repeat(changeCopies)
 		}
 		if listening && s.snapshots.asking {
 			r.sendChunks(slot)

@@ -59,7 +59,8 @@ func (s *Session[S, I]) wanted() slots {
 	}
 	if s.players > 2 {
 		for rest := s.remotes(); rest != 0; rest = rest.rest() {
-			if s.now-s.links[rest.first()].fedAt > forwardAfter {
+			l := &s.links[rest.first()]
+			if s.now-l.fedAt > forwardAfter+2*s.tick*time.Duration(max(l.clock.askedRest-1, 0)) {
 				wanted |= s.seating.peers[rest.first()]
 			}
 		}

@@ -30,6 +30,8 @@ type Session[S any, I comparable] struct {
 	agreed    slots
 	links     [maxPlayers]link // by address
 	pacer     pacer
+	ease      bool
+	busy      busyness
 
 	dropIns   bool // there has been an offer, or the seating is the result of one
 	offers    offerLog
@@ -73,7 +75,7 @@ func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionCo
 	}
 	s := &Session[S, I]{
 		onConfirm: c.OnConfirm, epoch: c.Epoch, address: seats.address(c.Local), players: c.Players, window: c.Window,
-		tick: c.FrameTime, timeout: c.Timeout, resumed: c.Resume, runAhead: c.RunAhead, tracer: tracer{onTick: c.OnTick},
+		tick: c.FrameTime, timeout: c.Timeout, resumed: c.Resume, runAhead: c.RunAhead, ease: c.Ease, tracer: tracer{onTick: c.OnTick},
 	}
 	if s.couch, err = newCouch(&seats, empty, c.Local, c.Delay, c.Delays); err != nil {
 		return nil, err
@@ -87,7 +89,7 @@ func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionCo
 		return nil, err
 	}
 	log := &s.line.log
-	s.line.sparse, s.line.onConfirm = c.SparseSaving, s.confirmed
+	s.line.sparse, s.line.onConfirm, s.line.amend = c.SparseSaving, s.confirmed, c.Amend
 	log.left, log.predict = c.DroppedInput, c.Predict
 	if c.Lockstep {
 		s.window = 0
@@ -137,7 +139,7 @@ func (s *Session[S, I]) takeSeating(seats seating) {
 
 // Tick runs one frame: it rolls back if a guess was wrong, takes the local
 // input, steps, and confirms what it can. It returns the packets to send,
-// which are valid until the next Tick or Poll.
+// which are valid until the next Tick or Poll. A tick with no news may have none.
 //
 // If taken is false the input was not used, as when the session is stalled at
 // the edge of its window: keep any latched press for the next tick.
@@ -155,10 +157,16 @@ func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, t
 	s.mustBeOneEach("inputs", len(inputs))
 	s.update(now)
 	s.taken = [maxPlayers]bool{}
-	changed := false
+	told := waiting
 	if s.status == StatusPlaying && s.line.frame < s.line.end {
 		s.ticks++
-		changed = s.advance(inputs)
+		stalled := s.stalled
+		change := s.advance(inputs)
+		if s.busy.note(change); change {
+			told = changed
+		} else if s.stalled == stalled {
+			told = noNews
+		}
 		if s.dropIns && s.line.frame < s.seating.joinedAt[s.address] {
 			s.getInStep()
 		}
@@ -168,7 +176,7 @@ func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, t
 		}
 	}
 	s.project()
-	return s.flush(changed), s.taken[:s.count]
+	return s.flush(told), s.taken[:s.count]
 }
 
 // Poll does all that Tick does except take an input and step. Call it in place
@@ -176,7 +184,7 @@ func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, t
 func (s *Session[S, I]) Poll(now time.Duration) (send []Packet) {
 	s.update(now)
 	s.project()
-	return s.flush(false)
+	return s.flush(waiting)
 }
 
 // update acts on what the packets since the last tick brought. It comes before
@@ -217,7 +225,7 @@ func (s *Session[S, I]) setTime(now time.Duration) {
 // advance normally takes an input from each local player and makes one step. To
 // change a delay it leaves out one or the other, so every input taken fills
 // exactly one frame. It reports whether it took an input unlike the one before.
-func (s *Session[S, I]) advance(inputs []I) (changed bool) {
+func (s *Session[S, I]) advance(inputs []I) (change bool) {
 	log, may := &s.line.log, s.mayStep()
 	// In lockstep the others cannot step either until they have our input.
 	if !may && s.window > 0 {
@@ -232,7 +240,7 @@ func (s *Session[S, I]) advance(inputs []I) (changed bool) {
 		slot := s.slots[i]
 		queued := log.have[slot] - s.line.frame
 		if queued < s.delays[i] || queued == s.delays[i] && queuesFull {
-			changed = changed || input != log.inputs[slot][ring(log.have[slot])]
+			change = change || input != log.inputs[slot][ring(log.have[slot])]
 			log.push(slot, input)
 			s.taken[i] = true
 		}
@@ -242,18 +250,21 @@ func (s *Session[S, I]) advance(inputs []I) (changed bool) {
 	}
 	if !may {
 		s.stalled++
-		return changed
+		return change
 	}
 	s.steppedAt = s.now
 	if queuesFull {
 		s.line.step(PassFirst)
 		s.confirm()
 	}
-	return changed
+	return change
 }
 
-func (s *Session[S, I]) mayStep() bool {
-	return s.line.frame-s.line.log.known(everyone(s.players)&^s.local) < s.window
+func (s *Session[S, I]) mayStep() bool { return s.guessedFrames() < s.window }
+
+// guessedFrames is how far the present is past the others' inputs, which may be negative.
+func (s *Session[S, I]) guessedFrames() int {
+	return s.line.frame - s.line.log.known(everyone(s.players)&^s.local)
 }
 
 func (s *Session[S, I]) confirm() {
@@ -285,6 +296,9 @@ func (s *Session[S, I]) steer() {
 		}
 	}
 	s.pacer.update(sum / max(n, 1))
+	if s.ease && s.window > 0 {
+		s.pacer.easeOff(sum/max(n, 1), max(s.guessedFrames(), 0), s.window)
+	}
 }
 
 func (s *Session[S, I]) project() {
@@ -341,8 +355,8 @@ func (s *Session[S, I]) Guessed(slot, frame int) bool { return s.line.log.guesse
 // Status returns the stage that the match has reached here.
 func (s *Session[S, I]) Status() Status { return s.status }
 
-// Pace returns how fast to run, within 2% of 1: multiply the time that goes
-// into the frame accumulator by it. Following Pace or [Session.Interval] is how
+// Pace returns how fast to run, within 2% of 1 unless [SessionConfig.Ease] is set:
+// multiply the time that goes into the frame accumulator by it. Following Pace or [Session.Interval] is how
 // the peers keep in time, so that neither takes all the rollbacks.
 func (s *Session[S, I]) Pace() float64 { return s.pacer.pace() }
 

@@ -9,6 +9,7 @@ type Stats struct {
 	Rollbacks    int // how many times it went back to correct a guess
 	MaxRollback  int // the most frames that one wrong guess reached back
 	Resimulated  int // frames stepped again
+	Amended      int // frames that [SessionConfig.Amend] corrected in place of that
 	Delay        int // the input delay asked for, in frames; of several, the least
 	Overruled    int // frames on which a referee played another input than the one taken here
 	Repairs      int // wrong states that a referee replaced
@@ -21,7 +22,7 @@ type Stats struct {
 func (s *Session[S, I]) Stats() Stats {
 	return Stats{
 		Ticks: s.ticks, StalledTicks: s.stalled,
-		Rollbacks: s.line.rollbacks, MaxRollback: s.line.maxRollback, Resimulated: s.line.resimulated,
+		Rollbacks: s.line.rollbacks, MaxRollback: s.line.maxRollback, Resimulated: s.line.resimulated, Amended: s.line.amended,
 		Delay: s.leastDelay(), Waiting: s.now - s.steppedAt,
 	}
 }
@@ -46,6 +47,9 @@ type PeerStats struct {
 	// TimedOut means that nothing is left. The match goes on waiting: it is for
 	// the caller to drop the player or give up.
 	TimedOut bool
+	// Slow means that packets have been queueing on the link, so the session is sending
+	// fewer than it would like, and rolls back further. Tell the player.
+	Slow bool
 	// Forwarded means that its inputs are being asked for from the other peers.
 	Forwarded bool
 	// Dropped means that it is out of the match, or that the seat is empty.
@@ -71,7 +75,7 @@ func (s *Session[S, I]) PeerStats(slot int) PeerStats {
 	advantage, _ := l.clock.advantage(s.now)
 	p := PeerStats{
 		RTT: l.clock.rtt, Jitter: l.clock.jitter, FramesAhead: float64(advantage) / oneFrame,
-		Dropped: s.dropped.has(slot), DroppedAt: s.leftAt(slot), AgreedFrame: l.agreed,
+		Dropped: s.dropped.has(slot), DroppedAt: s.leftAt(slot), AgreedFrame: l.agreed, Slow: l.clock.backoff.spacing > 0,
 	}
 	if !p.Dropped {
 		p.countDown(s.now-l.aliveAt, s.timeout)

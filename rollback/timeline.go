@@ -7,6 +7,7 @@ type timeline[S any, I comparable] struct {
 	game      Game[S, I]
 	log       inputLog[I]
 	onConfirm func(Confirmed[S, I])
+	amend     func(state, before *S, inputs []I) bool
 
 	// states is a ring from the frame before the confirmed one to the present
 	// or, if sparse, just the confirmed state and the present one. A ring of one
@@ -23,7 +24,7 @@ type timeline[S any, I comparable] struct {
 	used      [2 * maxWindow][maxPlayers]I // the inputs that unconfirmed frames were stepped on
 	scratch   [maxPlayers]I
 
-	rollbacks, maxRollback, resimulated int
+	rollbacks, maxRollback, resimulated, amended int
 }
 
 // init fails if I cannot be an input.
@@ -113,6 +114,9 @@ func (t *timeline[S, I]) settle(final int) {
 		t.settleSparse(final)
 		return
 	}
+	if t.wrong <= t.frame && t.amend != nil {
+		t.amendWrong()
+	}
 	if t.wrong <= t.frame {
 		t.resimulate(t.wrong - 1)
 	}
@@ -138,6 +142,17 @@ func (t *timeline[S, I]) settleSparse(final int) {
 		t.game.Copy(t.present(), t.confirmedState())
 		t.resimulate(t.confirmed)
 	}
+}
+
+// amendWrong corrects the wrong frames in place, for as long as the game can.
+func (t *timeline[S, I]) amendWrong() {
+	for ; t.wrong <= t.frame; t.wrong++ {
+		if !t.amend(t.saved(t.wrong), t.saved(t.wrong-1), t.gather(t.usedAt(t.wrong), t.wrong)) {
+			return
+		}
+		t.amended++
+	}
+	t.wrong = maxFrame
 }
 
 // resimulate steps from a frame whose state is right back to the present.

@@ -31,20 +31,24 @@ func room(t *testing.T, hostFlags, everyone string, lines ...namespaces.Line) (a
 }
 
 func TestTwoHosts(t *testing.T) {
-	all := room(t, "", "--delay 2 --frames 3600", continent, continent)
-	time.Sleep(10 * time.Second)
-	before := []int{all[0].host.Datagrams(), all[1].host.Datagrams()}
-	time.Sleep(30 * time.Second)
-	for i, p := range all {
-		rate := float64(p.host.Datagrams()-before[i]) / 30
-		if t.Logf("%.1f datagrams a second", rate); rate > 120 {
-			t.Error("want 120 or fewer")
-		}
-	}
-	for _, r := range agree(t, all...) {
-		if r.Rollbacks == 0 || r.StalledTicks*100 >= r.Ticks {
-			t.Error("each should have rolled back, and stalled on under 1% of ticks")
-		}
+	for name, line := range map[string]namespaces.Line{"continent": continent, "64k": {Delay: 45 * time.Millisecond, Rate: 64_000}} {
+		t.Run(name, func(t *testing.T) {
+			all := room(t, "", "--delay 2 --frames 2400", line, line)
+			time.Sleep(5 * time.Second)
+			began, before := time.Now(), []int{all[0].host.Bytes(), all[1].host.Bytes()}
+			time.Sleep(30 * time.Second)
+			for i, p := range all {
+				rate := float64(p.host.Bytes()-before[i]) / time.Since(began).Seconds()
+				if t.Logf("%.0f bytes a second on the wire", rate); rate > 6000 {
+					t.Error("want 6,000 or fewer")
+				}
+			}
+			for _, r := range agree(t, all...) {
+				if r.Rollbacks == 0 || r.StalledTicks*500 >= r.Ticks {
+					t.Error("each should have rolled back, and stalled on under 0.2% of ticks")
+				}
+			}
+		})
 	}
 }
 

@@ -165,7 +165,7 @@ func (f *Screen) Draw(b *ui.Batch) {
 	}
 	stats := f.Match.Stats()
 	if stats.Online && !f.people.Watching {
-		f.View.Frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.shell.Debug.DeepestLately(), Route: stats.Way()}
+		f.View.Frame.Net = render.Net{Ping: max(stats.RTT, time.Microsecond), Delay: stats.Delay, Rollback: f.shell.Debug.DeepestLately(), Route: stats.Way(), Slow: stats.Slow}
 	}
 	f.View.HideHUD = f.ended
 	previous, current := f.Match.Previous(), f.Match.State()

@@ -165,7 +165,7 @@ func (w *Player) Draw(b *ui.Batch) {
 	if w.showInputs {
 		for slot := range state.Slots() {
 			fight.DrawInputHistory(b, slot, w.Cursor.Frame()-w.replay.First(), func(ago int) sim.Input {
-				return w.replay.Inputs(w.Cursor.Frame() - ago)[slot]
+				return w.replay.AppendInputs(make([]sim.Input, 0, sim.MaxPlayers), w.Cursor.Frame()-ago)[slot]
 			})
 		}
 	}

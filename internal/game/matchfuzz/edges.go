@@ -82,6 +82,11 @@ func fillPools(random *rand.Rand, rules *sim.Rules, s *sim.State) {
 		}
 		if shots := rules.Characters[f.Character].Shots; s.Mode.Has(sim.Weapons) {
 			fill(slot, &f.Fired, sim.Entity{Item: pick(random, sim.Mines, sim.Grenades, sim.Missiles), Hits: 1, Facing: f.Facing})
+			// The last places are left for the fighter's own shots.
+			s.Live[slot] -= uint8(random.IntN(3))
+			clear(s.Pools[slot][s.Live[slot]:])
+			gear := &s.Arena.Gear[slot]
+			gear.Weapon, gear.WeaponState, gear.Ammo = sim.Scatter, sim.Ready, rules.Arena.Weapon(sim.Scatter).Ammo
 		} else if len(shots) > 0 {
 			fill(slot, &f.Fired, sim.Entity{Maker: f.Character, Shot: uint8(random.IntN(len(shots))), Hits: 1, Facing: f.Facing})
 		}

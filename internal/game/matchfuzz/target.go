@@ -141,6 +141,11 @@ func (t *target) Open(setup Setup) (*fuzz.Match[world, sim.Input], error) {
 			return r.add, r.verify
 		},
 	}
+	if plant.step == nil {
+		match.Amend = func(w, before *world, inputs []sim.Input) bool {
+			return sim.Amend(setup.Rules, &w.State, &before.State, inputs)
+		}
+	}
 	if plant.link != nil {
 		match.Delivers = plant.link()
 	}

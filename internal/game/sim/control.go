@@ -12,24 +12,27 @@ const (
 func (t *step) readInputs(inputs []Input) {
 	for slot := range t.Slots() {
 		f := &t.Fighters[slot]
-		in := inputs[slot].Clean()
-		if t.Phase >= Outro || in&Gone != 0 {
-			in &= Gone
-		}
-		// Time stands still for a player's hands while it does for their fighter.
-		running := f.Hitstop == 0 && t.Freeze == 0
+		in, running := t.heard(inputs[slot]), t.running(f)
 		if t.has(Platforming) {
 			if t.has(Weapons) {
 				in = t.readTrigger(slot, in, running)
 			}
 			t.readAirJump(slot, in, running)
 		}
-		if running {
-			f.Control.age(in, t.tuning)
-		}
-		f.Control.read(in, f.Heading(), t.tuning)
+		f.Control.take(in, running, f.Heading(), t.tuning)
 	}
 }
+
+// heard returns what counts of an input now.
+func (s *State) heard(in Input) Input {
+	if in = in.Clean(); s.Phase >= Outro || in&Gone != 0 {
+		return in & Gone
+	}
+	return in
+}
+
+// running is false while time stands still for a fighter, and so for their player's hands.
+func (s *State) running(f *Fighter) bool { return f.Hitstop == 0 && s.Freeze == 0 }
 
 // readTrigger notes a press that is for the weapon, which waits as long as any
 // other, and returns what is left of the input for the fighter.
@@ -76,7 +79,10 @@ func (c *Control) age(in Input, tuning *Tuning) {
 	}
 }
 
-func (c *Control) read(in Input, heading int8, tuning *Tuning) {
+func (c *Control) take(in Input, running bool, heading int8, tuning *Tuning) {
+	if running {
+		c.age(in, tuning)
+	}
 	if direction := in.Numpad(1); direction != c.Path[0]&^facedLeft {
 		copy(c.Path[1:], c.Path[:])
 		copy(c.Dwell[1:], c.Dwell[:])

@@ -38,6 +38,7 @@ const (
 	Misbehaved     Cause = "misbehaved"  // Who broke the protocol
 	Dropped        Cause = "dropped"     // Who went on without us
 	CutShort       Cause = "cut-short"   // the match that we were watching
+	Crowded        Cause = "crowded"     // Who has no room on their line for a spectator
 	OutOfSync      Cause = "out-of-sync" // the match that we came into
 	MatchOver      Cause = "match-over"  // we came back too late
 )
@@ -81,6 +82,7 @@ var wordings = map[Cause]wording{
 	Misbehaved:     {"Disconnected", "Their game may be damaged or changed.", []Action{Host}},
 	Dropped:        {"Disconnected", "Check your connection. You can watch, or come in again when the room has a free seat.", []Action{TryAgain, Watch}},
 	CutShort:       {"The match stopped", "", []Action{Watch}},
+	Crowded:        {"No room to watch", "The players come first. You can try again when fewer are watching.", []Action{Watch}},
 	OutOfSync:      {"Out of sync", "Another game has the match differently, so you cannot play in it. You can come in for the next.", []Action{TryAgain}},
 	MatchOver:      {"The match is over", "The others wait only for a few seconds. What you played is in your replays.", []Action{TryAgain, Host}},
 }

@@ -66,7 +66,7 @@ func TestAnOnlineTickDoesNotAllocate(t *testing.T) {
 		}
 
 		m.Close() // this does allocate, which shows that the count can see it
-		const site = "github.com/backstep-game/backstep/internal/text/report.Checksum"
+		const site = "github.com/backstep-game/backstep/internal/recording.Sum.String"
 		if ownAllocations()[site] == after[site] {
 			t.Error("the count is blind")
 		}

@@ -67,6 +67,7 @@ func (f *fight) opening(first *sim.State) party.Opening[sim.State, sim.Input] {
 		State: first, DroppedInput: sim.Gone,
 		// One frame of Gone would take a fighter out of harm's way.
 		CleanInput: func(in sim.Input) sim.Input { return in.Clean() &^ sim.Gone },
+		Amend:      f.Amend,
 	}
 	for slot := len(f.start.Seats); slot < int(first.Players); slot++ {
 		opening.Bots = append(opening.Bots, func(s *sim.State) sim.Input {
@@ -187,7 +188,7 @@ func (f *fight) Quit()         { f.game.owner.quit() }
 func (f *fight) Stats() match.Stats {
 	s := f.live.Stats()
 	stats := match.Stats{
-		Stats: s.Stats, Online: true, Route: s.Route.String(), Transport: match.TransportWebRTC, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter,
+		Stats: s.Stats, Online: true, Route: s.Route.String(), Transport: match.TransportWebRTC, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter, Slow: s.Slow,
 		Silent: s.Silence.Silent, Remaining: s.Silence.Remaining, SilentSlot: max(s.Silence.Seat, 0),
 	}
 	if f.refereed {

@@ -265,7 +265,7 @@ func TestACrashedGameReturnsToARefereedMatch(t *testing.T) {
 }
 
 func TestWhatARefereeSendsAClient(t *testing.T) {
-	const most, seconds = 12_800, 10
+	const most, seconds = 8_000, 10
 	for _, seats := range []int{2, 4} {
 		play(t, clean, func(s *scene) {
 			c := s.openCourt(clean)

@@ -18,20 +18,54 @@ import (
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
-func TestDatagramsASecond(t *testing.T) {
-	play(t, lineOf(t, "continent"), func(s *scene) {
-		host, _ := s.duel(robot(t, 1, 0), robot(t, 2, 0))
-		s.reachFrame(120, host)
-		const seconds = 10
-		before := []int{s.players[0].machine.Sent().Datagrams, s.players[1].machine.Sent().Datagrams}
-		s.wait(seconds * time.Second)
-		for i, p := range s.players {
-			rate := (p.machine.Sent().Datagrams - before[i]) / seconds
-			if t.Logf("%d datagrams a second", rate); rate < 60 || rate > 120 {
-				t.Error("want 60 to 120")
+// sending returns how many bytes a second a player puts on the wire over some time, and the frames a second.
+func (s *scene) sending(p *player, seconds int) (bytes, frames int) {
+	sent, frame := p.machine.Sent().Wire(), p.Match().State().Frame
+	s.wait(time.Duration(seconds) * time.Second)
+	return (p.machine.Sent().Wire() - sent) / seconds, (int(p.Match().State().Frame-frame) + seconds/2) / seconds
+}
+
+func TestADuelTakesSixKilobytesASecondAtMost(t *testing.T) {
+	for name, line := range map[string]virtualnet.Line{
+		"city": lineOf(t, "city"), "continent": lineOf(t, "continent"), "wifi": lineOf(t, "wifi"),
+		"64k": {Delay: 15 * time.Millisecond, Rate: 64_000}, "32k": {Delay: 15 * time.Millisecond, Rate: 32_000},
+	} {
+		t.Run(name, func(t *testing.T) {
+			play(t, line, func(s *scene) {
+				host, _ := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+				s.reachFrame(400, host)
+				bytes, frames := s.sending(host, 15)
+				stats := host.Match().Stats()
+				if t.Logf("%d bytes and %d frames a second, %+v", bytes, frames, stats); bytes > 6000 || bytes < 2000 || frames < 60 {
+					t.Error("want 2,000 to 6,000 bytes, and full speed")
+				}
+				if name != "64k" && stats.Slow != (name == "32k") {
+					t.Errorf("the link is called slow: %v", stats.Slow)
+				}
+			})
+		})
+	}
+}
+
+func TestSpectatorsNeverSlowAMatch(t *testing.T) {
+	for _, c := range []struct{ rate, spectators, staying int }{{0, 8, 8}, {128_000, 3, 3}, {128_000, 16, 1}} {
+		play(t, virtualnet.Line{Delay: 15 * time.Millisecond}, func(s *scene) {
+			host, _ := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+			s.reachFrame(120, host)
+			alone, _ := s.sending(host, 5)
+			host.machine.SetLine(virtualnet.Line{Delay: 15 * time.Millisecond, Rate: c.rate})
+			for range c.spectators {
+				s.spectate(host)
+				s.wait(3 * time.Second)
 			}
-		}
-	})
+			bytes, frames := s.sending(host, 10)
+			each := (bytes - alone) / max(host.Watchers(), 1)
+			t.Logf("%+v: %d stayed, at %d bytes a second each; %+v", c, host.Watchers(), each, host.Match().Stats())
+			if frames < 60 || host.Match().Stats().StalledTicks > 0 || host.Watchers() < c.staying || each > 2000 && c.staying > 1 {
+				t.Errorf("%d frames a second", frames)
+			}
+		})
+	}
 }
 
 func TestPlayResumesSoonAfterABlackout(t *testing.T) {
@@ -62,7 +96,7 @@ func TestBurstsOfLoss(t *testing.T) {
 		}
 		s.until("the end", time.Minute, func() bool { return len(host.results)*len(guest.results) > 0 })
 		r := wantAgreed(t, host, guest)
-		if t.Logf("%d of %d ticks stalled", r.StalledTicks, r.Ticks); r.Frames != 900 || r.MaxRollback > 8 || r.StalledTicks > r.Ticks/4 {
+		if t.Logf("%d of %d ticks stalled", r.StalledTicks, r.Ticks); r.Frames != 900 || r.MaxRollback > party.Window || r.StalledTicks > r.Ticks/20 {
 			t.Errorf("got %+v", r)
 		}
 	})

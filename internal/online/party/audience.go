@@ -1,19 +1,32 @@
 package party
 
 import (
+	"encoding/binary"
+	"time"
+
+	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// feedFrames is how many confirmed frames go to a spectator at a time.
-const feedFrames = 4
+const (
+	// A piece of the feed has pieceFrames, and a checksum. A spectator is sent
+	// batchFrames at a time, and one who is to drop in each piece at once.
+	pieceFrames, batchFrames = 6, 30
+	// aliveEvery is the pause between the empty packets that show a spectator that we are
+	// still here. They take the place of the link's own heartbeats.
+	aliveEvery = 180 * time.Millisecond
+	// A spectator whose own round trip has grown by crowding shares the queue that a
+	// player's packets wait in. Some are sent away each shedEvery.
+	crowding, shedEvery = 100 * time.Millisecond, 2 * time.Second
+)
 
 // audience is a hub's spectators, and its players who have yet to drop in. It only ever sends to them, and never waits, so
 // none can slow the players.
 type audience struct {
 	party   *Party
 	showing *audienceView // nil between matches
-	piece   [1 + rollback.MaxPacketBytes]byte
+	shedAt  time.Time
 }
 
 // audienceView is one match, as spectators are sent it.
@@ -69,15 +82,39 @@ func (a *audience) update() {
 		}
 		if c.shown != a.showing && playing {
 			view, state := a.showing.view(a.showing.start)
-			c.shown, c.fed, c.watching = a.showing, view.Frame, false
+			c.shown, c.fed, c.sent, c.batch, c.watching = a.showing, view.Frame, view.Frame, c.batch[:0], false
 			c.send(p.now, view)
 			c.sendPast(p.now, view.Start.Number, state)
 		}
-		if playing {
-			a.send(c, feedFrames)
-		} else {
-			a.send(c, 1)
+		switch {
+		case !playing:
+			a.send(c, 1, 1)
+		case c.role == asSpectator:
+			a.send(c, pieceFrames, batchFrames)
+		default:
+			a.send(c, pieceFrames, pieceFrames)
 		}
+		if c.role == asSpectator && p.now.Sub(c.packetAt) >= aliveEvery {
+			c.sendPacket(p.now, nil)
+		}
+	}
+	if p.slowAt.Equal(p.now) && p.now.Sub(a.shedAt) >= shedEvery {
+		a.shed()
+	}
+}
+
+// shed sends away the later half of the spectators who are in the players' way.
+func (a *audience) shed() {
+	p := a.party
+	var crowd []*conn
+	for _, c := range p.conns.list {
+		if c.role == asSpectator && c.state == ready && c.queueing(p.now) > crowding {
+			crowd = append(crowd, c)
+		}
+	}
+	for _, c := range crowd[len(crowd)/2:] {
+		a.shedAt = p.now
+		p.dismiss(c, failure.New(failure.Crowded, p.who(c), "a spectator was sent away, because the line is too slow for them and the match"))
 	}
 }
 
@@ -86,16 +123,23 @@ func (a *audience) includes(c *conn) bool {
 	return c.state == ready && (c.role == asSpectator || start.DropIn && start.Seats.First(c.person) == protocol.NoSeat)
 }
 
-// send sends the frames that a spectator lacks, if there are enough of them.
-func (a *audience) send(c *conn, enough int) {
-	for c.shown != nil && c.shown == a.showing && a.showing.confirmedFrame()-c.fed >= enough {
-		data, last, err := a.showing.AppendFeed(append(a.piece[:0], protocol.FeedMark), c.fed)
+// send adds to a spectator's batch each time that there are frames for a piece, and sends a full one.
+func (a *audience) send(c *conn, piece, batch int) {
+	for c.shown != nil && c.shown == a.showing && a.showing.confirmedFrame()-c.fed >= piece {
+		if len(c.batch) == 0 {
+			c.batch = append(c.batch, protocol.FeedMark)
+		}
+		data, last, err := a.showing.AppendFeed(append(c.batch, 0, 0), c.fed)
 		if err != nil {
 			c.shown = nil // to be shown the match afresh
 			return
 		}
-		c.fed, c.sentAt = last, a.party.now
-		c.out.copy(SendMessage, c.link, data)
+		binary.LittleEndian.PutUint16(data[len(c.batch):], uint16(len(data)-len(c.batch)-2))
+		c.batch, c.fed = data, last
+	}
+	if c.shown != nil && len(c.batch) > 0 && (c.fed-c.sent >= batch || batch == 1) {
+		c.out.copy(SendMessage, c.link, c.batch)
+		c.batch, c.sent, c.sentAt = c.batch[:0], c.fed, a.party.now
 	}
 }
 
@@ -103,7 +147,7 @@ func (a *audience) send(c *conn, enough int) {
 func (a *audience) finish() {
 	for _, c := range a.party.conns.list {
 		if c.state == ready {
-			a.send(c, 1)
+			a.send(c, 1, 1)
 		}
 		c.shown, c.watching = nil, false
 	}

@@ -75,6 +75,8 @@ func (p *Party) hearBye(c *conn, bye *protocol.Bye) error {
 		why = departed(who, failure.Lost)
 	case failure.NoRoute:
 		why = failure.New(bye.Cause, "", "no connection to one of the other players could be made")
+	case failure.Crowded:
+		why = failure.New(bye.Cause, who, "the line of %s is too slow for the match and its spectators", who)
 	case failure.RoomFull:
 		why = failure.New(bye.Cause, "", "the room has too few free seats for all who play here")
 	case failure.ServerStopping:

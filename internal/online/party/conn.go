@@ -16,7 +16,7 @@ const (
 	firstTrips = 4
 	// pingEvery is the pause between later pings, where no packets flow.
 	pingEvery = 250 * time.Millisecond
-	// A spectator's pongs show that it is alive, so it hardly needs pings of its own.
+	// A spectator is pinged less. Its pongs show that it is alive, so it hardly needs pings of its own.
 	spectatorPingEvery = time.Second
 
 	// A quota allows this many messages a second, in bursts of five seconds' worth.
@@ -79,7 +79,8 @@ type conn struct {
 	awaited  bool
 	trips    [9]time.Duration // the latest round trips, in a ring
 	measured int
-	sentAt   time.Time // a message
+	best     time.Duration // the shortest of all
+	sentAt   time.Time     // a message
 	packetAt time.Time
 
 	told
@@ -94,7 +95,8 @@ type told struct {
 	rosterAt     time.Time
 	silentSince  time.Time // what that roster said of them
 	shown        *audienceView
-	fed          int  // up to this frame
+	fed, sent    int // up to these frames: in the batch, and on its way
+	batch        []byte
 	watching     bool // they have said that they have it
 }
 
@@ -154,9 +156,9 @@ func (c *conn) ping(now time.Time, ours role) {
 	due := c.state == measuring
 	switch {
 	case ours == asSpectator:
-		due = now.Sub(c.sentAt) >= spectatorPingEvery
+		due = now.Sub(c.sentAt) >= 2*spectatorPingEvery
 	case c.role == asSpectator:
-		due = now.Sub(c.sentAt) >= pingEvery
+		due = now.Sub(c.pingedAt) >= spectatorPingEvery
 	case !due:
 		due = now.Sub(c.pingedAt) >= pingEvery && now.Sub(c.packetAt) >= pingEvery
 	}
@@ -172,7 +174,10 @@ func (c *conn) pong(now time.Time, answer *protocol.Pong, unread time.Duration) 
 	if !c.awaited || answer.Serial != c.pinged {
 		return
 	}
-	c.trips[c.measured%len(c.trips)] = max(now.Sub(c.pingedAt)-unread-time.Duration(answer.Waited)*time.Microsecond, 0)
+	trip := max(now.Sub(c.pingedAt)-unread-time.Duration(answer.Waited)*time.Microsecond, 0)
+	if c.trips[c.measured%len(c.trips)] = trip; c.measured == 0 || trip < c.best {
+		c.best = trip
+	}
 	c.measured++
 	c.awaited = false
 	if c.state == measuring {
@@ -194,6 +199,15 @@ func (c *conn) roundTrip() (rtt, jitter time.Duration) {
 	slices.Sort(trips)
 	rtt = trips[(len(trips)-1)/2]
 	return rtt, rtt - trips[0]
+}
+
+// queueing returns how much longer than at best the latest round trip took, or is taking.
+func (c *conn) queueing(now time.Time) time.Duration {
+	latest := c.trips[max(c.measured-1, 0)%len(c.trips)]
+	if c.awaited {
+		latest = max(latest, now.Sub(c.pingedAt))
+	}
+	return latest - c.best
 }
 
 // delay returns the input delay that suits the link.

@@ -56,6 +56,7 @@ type Opening[S any, I comparable] struct {
 	Bots         []func(*S) I
 	DroppedInput I
 	CleanInput   func(I) I
+	Amend        func(state, before *S, inputs []I) bool // may be nil
 }
 
 // Match is the game's side of one match.
@@ -107,6 +108,7 @@ type Stats struct {
 	Ahead       int // frames that rest on guesses
 	RTT, Jitter time.Duration
 	Route       routes.Route
+	Slow        bool      // packets are queueing
 	Silence     Countdown // of whoever the match would wait for
 }
 

@@ -1,6 +1,7 @@
 package party
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -10,6 +11,10 @@ import (
 	"github.com/backstep-game/backstep/internal/recording/history"
 	"github.com/backstep-game/backstep/rollback"
 )
+
+// Window is how many frames a peer guesses before it stalls, unless its Config says.
+// docs/performance.md shows what a player sees with others.
+const Window = 32
 
 // mesh drives a match in which every player is linked to every other.
 type mesh[S any, I comparable] struct {
@@ -40,6 +45,7 @@ type peer struct {
 	returned  bool         // and that is not the run that began the match
 	route     routes.Route
 	refused   bool // the log has said that it sent a bad packet
+	slow      bool // and that its link is too slow
 }
 
 // meshOf returns a mesh that still lacks its session, and most of that session's configuration.
@@ -57,6 +63,7 @@ func meshOf[S any, I comparable](b base[S, I], epoch uint16) (*mesh[S, I], rollb
 	return m, rollback.SessionConfig[S, I]{
 		Players: b.slots(), Peers: b.machines(), Local: b.seat(), Epoch: epoch, Delay: b.delay(delay), DroppedInput: b.opening.DroppedInput,
 		FrameTime: p.config.FrameTime, Timeout: p.config.Timeout, OnConfirm: m.confirmed, OnTick: m.traced,
+		Window: cmp.Or(p.config.Window, Window), Ease: true, Amend: b.opening.Amend,
 	}
 }
 
@@ -264,6 +271,13 @@ func droppedByOthers() *failure.Failure {
 func (m *mesh[S, I]) follow(seat int, c *conn) {
 	peer, link := &m.peers[seat], m.PeerStats(seat)
 	peer.route = c.route
+	if link.Slow && !peer.slow {
+		peer.slow = true
+		m.party.progressf("The link to %s is too slow for the match, so fewer packets are being sent", m.party.who(c))
+	}
+	if link.Slow && link.RTT > c.best+crowding {
+		m.party.slowAt = m.party.now
+	}
 	switch {
 	case link.Dropped:
 		// Another player has given up on them. Our own link, or the hub, will say why.
@@ -387,6 +401,7 @@ func (m *mesh[S, I]) Stats() Stats {
 		}
 		if m.peers[seat].in || m.countOthers() == 0 {
 			s.RTT, s.Jitter, s.Route = max(s.RTT, link.RTT), max(s.Jitter, link.Jitter), max(s.Route, m.peers[seat].route)
+			s.Slow = s.Slow || link.Slow && !link.Dropped
 		}
 		if !m.peers[seat].in || c == nil {
 			continue

@@ -63,6 +63,7 @@ type Config struct {
 	Frames int
 	// Delay is the input delay. If it is nil that follows the round trip.
 	Delay     *int
+	Window    int // the default is Window
 	Timeout   time.Duration
 	FrameTime time.Duration
 	// Unattended says that nobody is here to read news. A host then gives up on a
@@ -85,6 +86,7 @@ type Room struct {
 // Party belongs to one goroutine. Give it an Update on every drawn frame, whatever
 // the screen, and a Tick for each frame of a match.
 type Party struct {
+	slowAt  time.Time // when packets to a player were last waiting in a queue
 	config  Config
 	rules   Rules
 	drivers drivers

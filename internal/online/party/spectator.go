@@ -3,6 +3,7 @@ package party
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/online/desync"
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -10,8 +11,8 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// watchBuffer is how many frames a spectator keeps in hand: enough for a lost
-// piece of the feed to be sent again on most links.
+// watchBuffer is how many frames a spectator keeps in hand: beyond one batch of the feed,
+// enough for a lost one to be sent again on most links.
 const watchBuffer = 18
 
 // spectator drives a match that is only watched.
@@ -40,8 +41,12 @@ func (s *spectator[S, I]) startFrom(view *protocol.View, encoded []byte) error {
 	if err := s.game.Decode(state, encoded); err != nil {
 		return err
 	}
+	buffer := watchBuffer
+	if s.party.role == asSpectator {
+		buffer += batchFrames
+	}
 	next, err := rollback.NewSpectator(s.game, state, rollback.SpectatorConfig[S, I]{
-		Players: s.slots(), Epoch: view.Epoch, Buffer: watchBuffer, Start: rollback.Checkpoint{Frame: view.Frame, Chain: view.Chain},
+		Players: s.slots(), Epoch: view.Epoch, Buffer: buffer, Start: rollback.Checkpoint{Frame: view.Frame, Chain: view.Chain},
 		OnConfirm: func(frame rollback.Confirmed[S, I]) { s.game.Confirm(frame) },
 	})
 	if err == nil {
@@ -54,8 +59,10 @@ func (s *spectator[S, I]) startFrom(view *protocol.View, encoded []byte) error {
 func (s *spectator[S, I]) hear(_ *conn, message protocol.Message) error {
 	switch m := message.(type) {
 	case *protocol.Feed:
-		if s.Receive(m.Data) != nil {
-			return errors.New("frames that do not follow on")
+		for piece := range m.Pieces {
+			if s.Receive(piece) != nil {
+				return errors.New("frames that do not follow on")
+			}
 		}
 		return nil
 	case *protocol.Seating:
@@ -88,6 +95,9 @@ func (s *spectator[S, I]) tick() bool {
 	}
 	return true
 }
+
+// receive takes a sign of life, which is all that a packet from the hub is.
+func (s *spectator[S, I]) receive(from *conn, _ []byte, _ time.Duration) { from.heard(s.party.now) }
 
 func (*spectator[S, I]) update() {}
 

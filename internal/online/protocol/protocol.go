@@ -5,6 +5,7 @@
 package protocol
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,8 +68,19 @@ func Kinds() []string { return append(slices.Sorted(maps.Keys(kinds)), new(Feed)
 // FeedMark begins a message that is not JSON, but a Feed.
 const FeedMark = 0
 
-// Feed is a piece of rollback's feed, for a spectator.
+// Feed is some pieces of rollback's feed, for a spectator. Each follows its length, in two bytes.
 type Feed struct{ Data []byte }
+
+// Pieces yields each. The last is cut short if the message is.
+func (f *Feed) Pieces(yield func([]byte) bool) {
+	for rest := f.Data; len(rest) > 2; {
+		end := min(2+int(binary.LittleEndian.Uint16(rest)), len(rest))
+		if !yield(rest[2:end]) {
+			return
+		}
+		rest = rest[end:]
+	}
+}
 
 func (*Feed) Kind() string { return "feed" }
 func (*Feed) check() error { return nil }

@@ -88,6 +88,11 @@ func (e *Engine) Step(state *sim.State, inputs []sim.Input) {
 	}
 }
 
+// Amend is sim.Amend, for a match that sim.Step makes.
+func (e *Engine) Amend(state, before *sim.State, inputs []sim.Input) bool {
+	return e.Match.options.Step == nil && sim.Amend(e.Match.options.Rules, state, before, inputs)
+}
+
 // Confirm takes a frame that can no longer change, and reports whether the rules end there.
 func (e *Engine) Confirm(state *sim.State, inputs []sim.Input, checksum uint64) (last bool) {
 	e.Match.checksum = checksum

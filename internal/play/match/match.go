@@ -63,6 +63,7 @@ type Stats struct {
 	Depth, Ahead     int
 	RTT, Jitter      time.Duration
 	Route, Transport string
+	Slow             bool // packets are queueing on the link
 	// The peer in SilentSlot has not been heard for Silent, and is given up on
 	// after Remaining more. Under a referee it is the referee who is silent.
 	Silent, Remaining time.Duration

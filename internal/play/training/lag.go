@@ -111,8 +111,9 @@ func newNetwork(d *Practice) *network {
 	n.wire.ConnectAll(lag.Line())
 	for slot := range n.sessions {
 		config := rollback.SessionConfig[sim.State, sim.Input]{Players: 2, Local: slot, Delay: min(max(lag.Frames(), 0), rollback.MaxDelay()), DroppedInput: sim.Gone}
+		config.Window, config.Ease = rollback.MaxWindow(), true
 		if lag.DelayOnly {
-			config.Window = 1 // the least there is; that one guess is never shown
+			config.Window, config.Ease = 1, false // the least there is; that one guess is never shown
 		}
 		if slot == You {
 			config.OnConfirm = func(c rollback.Confirmed[sim.State, sim.Input]) { d.settle(c.Inputs) }

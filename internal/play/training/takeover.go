@@ -78,7 +78,7 @@ func (t *Takeover) Tick(in sim.Input) {
 			t.inputs[slot] = t.bots[slot].Input(&t.state)
 		case t.frame <= t.replay.Last():
 			// Somebody who left the real match stays, and stands still, in this one.
-			t.inputs[slot] = t.replay.Inputs(t.frame)[slot] &^ sim.Gone
+			t.inputs[slot] = t.replay.AppendInputs(make([]sim.Input, 0, sim.MaxPlayers), t.frame)[slot] &^ sim.Gone
 		default:
 			t.inputs[slot] = 0
 		}

@@ -24,6 +24,11 @@ type Link struct {
 	// InOrder holds a packet back until those sent before it have arrived.
 	InOrder bool
 	Outages []Outage
+	// Rate, if set, is how many bytes a second leave a queue that never overflows.
+	// Each packet counts as Header bytes more.
+	Rate, Header int
+	// Trace, if set, holds each packet until its next chance to pass.
+	Trace Trace
 }
 
 // Outage loses every packet that is sent from Start until End.

@@ -25,6 +25,7 @@ type path struct {
 	random   rand.PCG
 	bursting bool
 	last     time.Duration // the latest arrival so far
+	free     time.Duration // when its queue is empty
 }
 
 // inbox holds queue[head:], in order of arrival.
@@ -76,6 +77,11 @@ func (n *Network) Send(now time.Duration, from, to int, data []byte) {
 			leaves = max(leaves, o.End)
 		}
 	}
+	if p.Rate > 0 {
+		p.free = max(p.free, leaves) + time.Duration(len(data)+p.Header)*time.Second/time.Duration(p.Rate)
+		leaves = p.free
+	}
+	leaves = p.Trace.next(leaves)
 	if p.loses() {
 		return
 	}

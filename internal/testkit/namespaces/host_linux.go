@@ -97,3 +97,6 @@ func (h *Host) Dial(ctx context.Context, network, address string) (net.Conn, err
 
 // Datagrams returns how many UDP datagrams the host has put on its line.
 func (h *Host) Datagrams() int { return int(h.line.uplink.datagrams.Load()) }
+
+// Bytes counts all that the host has sent, with every header from IP's on.
+func (h *Host) Bytes() int { return int(h.line.uplink.bytes.Load()) }

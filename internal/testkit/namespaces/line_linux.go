@@ -34,7 +34,7 @@ func (l *Lab) tun(ns namespace, name string) (device *os.File) {
 
 // forwarder is one direction of a line. It stands in for netem, which many
 // kernels lack.
-type forwarder struct{ datagrams atomic.Int64 }
+type forwarder struct{ datagrams, bytes atomic.Int64 }
 
 // forward copies packets until the test's cleanup, which closes from.
 func (l *Lab) forward(from, to *os.File, line Line) *forwarder {
@@ -47,6 +47,7 @@ func (l *Lab) forward(from, to *os.File, line Line) *forwarder {
 	var running sync.WaitGroup
 	running.Go(func() {
 		defer close(flying)
+		var freeAt time.Time
 		for buffer := make([]byte, 2048); ; {
 			n, err := from.Read(buffer)
 			if err != nil {
@@ -55,8 +56,14 @@ func (l *Lab) forward(from, to *os.File, line Line) *forwarder {
 			if n > 9 && buffer[0]>>4 == 4 && buffer[9] == unix.IPPROTO_UDP {
 				f.datagrams.Add(1)
 			}
+			f.bytes.Add(int64(n))
+			queue := time.Duration(0)
+			if line.Rate > 0 {
+				queue = max(time.Until(freeAt), 0) + time.Duration(8*n)*time.Second/time.Duration(line.Rate)
+				freeAt = time.Now().Add(queue)
+			}
 			if random.Float64() >= line.Loss {
-				flying <- packet{bytes.Clone(buffer[:n]), time.Now().Add(line.Delay)}
+				flying <- packet{bytes.Clone(buffer[:n]), time.Now().Add(queue + line.Delay)}
 			}
 		}
 	})

@@ -19,6 +19,8 @@ import (
 type Line struct {
 	Delay time.Duration
 	Loss  float64
+	// Rate, if set, is how many bits a second leave a queue of 4,096 packets.
+	Rate int
 }
 
 // Lab is a small internet.

@@ -110,6 +110,10 @@ func (c *udpConn) WriteTo(b []byte, to net.Addr) (int, error) {
 			return
 		}
 		delay := m.line.Delay + time.Duration((2*m.random.Float64()-1)*float64(m.line.Jitter))
+		if m.line.Rate > 0 {
+			queue := max(time.Until(m.freeAt), 0) + time.Duration(8*(len(b)+ipAndUDP))*time.Second/time.Duration(m.line.Rate)
+			m.freeAt, delay = time.Now().Add(queue), delay+queue
+		}
 		f := flight{due: time.Now().Add(delay), conn: c.UDPConn, data: bytes.Clone(b), to: to}
 		at := len(m.flying)
 		for at > 0 && m.flying[at-1].due.After(f.due) {

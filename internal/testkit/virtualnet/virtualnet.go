@@ -44,6 +44,8 @@ type Line struct {
 	Jitter time.Duration // uniform, plus or minus; datagrams may overtake
 	Loss   float64       // the share of datagrams lost, from 0 to 1
 	Burst  float64       // the mean length of a run of losses, if above 1
+	// Rate, if set, is how many bits a second leave a queue that never overflows.
+	Rate int
 	// MaxDatagram, if set, is the most bytes in one that the machine sends or gets,
 	// without IP and UDP headers. Longer ones vanish.
 	MaxDatagram int
@@ -118,6 +120,7 @@ func (m *Machine) Name(name, udpIP string) {
 
 // Machine is one computer. All of its state is guarded by Internet.mu.
 type Machine struct {
+	freeAt time.Time // when its line's queue is empty
 	in     *Internet
 	nat    NAT
 	line   Line
@@ -132,6 +135,11 @@ type Machine struct {
 
 // Traffic counts UDP datagrams, and their bytes without IP and UDP headers.
 type Traffic struct{ Datagrams, Bytes int }
+
+const ipAndUDP = 28
+
+// Wire returns the bytes with their IP and UDP headers.
+func (t Traffic) Wire() int { return t.Bytes + ipAndUDP*t.Datagrams }
 
 // site is one attachment of a machine.
 type site struct {

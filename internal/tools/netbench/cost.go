@@ -22,9 +22,9 @@ func (hollow) Copy(_, _ *state)                          {}
 func (hollow) Checksum(*state) uint64                    { return 0 }
 
 // heard is all that one tick of a peer was given.
-type heard struct {
+type heard[I comparable] struct {
 	now     time.Duration
-	input   uint16
+	input   I
 	packets [][]byte
 }
 
@@ -32,15 +32,17 @@ type heard struct {
 // the same. That leaves out the simulated network. Other programs can only add
 // to the time, so the best of the runs counts.
 func (w Workload) Cost() Cost {
-	var trace []heard
-	d := newDuelOf(hollow{}, continent(), 0, 1)
+	var trace []heard[uint16]
+	idle := buttons()
+	idle.game = hollow{}
+	d := idle.newDuel(continent(), 0, 1)
 	d.peers[0].trace = &trace
 	d.runUntil(warmUp + w.Length)
 
 	var times []time.Duration
 	var allocations []int
 	for range w.Seeds {
-		session := newSession(hollow{}, 0)
+		session := idle.newSession(0)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		start := time.Now()

@@ -1,61 +1,67 @@
 package netbench
 
 import (
-	"encoding/binary"
-	"math/rand/v2"
 	"slices"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
+	"github.com/backstep-game/backstep/internal/online/bundle"
 	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-const (
-	tick   = rollback.DefaultFrameTime
-	delay  = 2
-	window = 8
-	// An input becomes another random value on one frame in changeOdds.
-	changeOdds = 10
-)
+const tick = rollback.DefaultFrameTime
 
-type state [1024]byte
-
-// game has a trivial step, so that what is measured is the library.
-type game struct{}
-
-func (game) Step(s *state, inputs []uint16, _ int, _ rollback.Pass) {
-	mix := binary.LittleEndian.Uint64(s[:])
-	binary.LittleEndian.PutUint64(s[:], mix*31+uint64(inputs[0])<<16+uint64(inputs[1]))
-}
-func (game) Copy(dst, src *state)     { *dst = *src }
-func (game) Checksum(s *state) uint64 { return xxh3.Hash(s[:]) }
-
-type peer struct {
-	*rollback.Session[state, uint16]
-	random *rand.Rand
-	input  uint16
+type peer[S any, I comparable] struct {
+	*rollback.Session[S, I]
+	hand  func(*S) I
+	input I
 
 	last, next time.Duration // its ticks, in true time
 	slow       time.Duration // by how many percent its clock is slow
 
-	bytes, packets int
-	trace          *[]heard // if set, gets each tick
+	tally  counts // of what its session does not count
+	frozen bool
+	trace  *[]heard[I] // if set, gets each tick
+}
+
+// counts are running totals of one or more peers.
+type counts struct {
+	ticks, stalled, frames, rollbacks, resimulated int
+	bytes, wire, packets, freezes, jars, slowTicks int
+}
+
+func (c *counts) add(more counts, sign int) {
+	c.ticks += sign * more.ticks
+	c.stalled += sign * more.stalled
+	c.frames += sign * more.frames
+	c.rollbacks += sign * more.rollbacks
+	c.resimulated += sign * more.resimulated
+	c.bytes += sign * more.bytes
+	c.wire += sign * more.wire
+	c.packets += sign * more.packets
+	c.freezes += sign * more.freezes
+	c.jars += sign * more.jars
+	c.slowTicks += sign * more.slowTicks
+}
+
+func (p *peer[S, I]) counts() counts {
+	c, stats := p.tally, p.Stats()
+	c.ticks, c.stalled, c.frames, c.rollbacks, c.resimulated = stats.Ticks, stats.StalledTicks, p.Frame(), stats.Rollbacks, stats.Resimulated
+	return c
 }
 
 // duel is two peers that each poll the network once a tick.
-type duel struct {
+type duel[S any, I comparable] struct {
+	play[S, I]
 	net   *lossylink.Network
-	peers [2]peer
+	peers [2]peer[S, I]
+	shown S
 }
 
-// newDuel sets up run number seed of seeds, which between them spread the
-// phase of the peers' ticks evenly over a frame.
-func newDuel(link lossylink.Link, seed, seeds int) *duel { return newDuelOf(game{}, link, seed, seeds) }
-
-func newSession(g rollback.Game[state, uint16], slot int) *rollback.Session[state, uint16] {
-	session, err := rollback.NewSession(g, &state{}, rollback.SessionConfig[state, uint16]{Players: 2, Local: slot, Delay: delay, Window: window})
+func (p play[S, I]) newSession(slot int) *rollback.Session[S, I] {
+	config := p.config
+	config.Players, config.Local, config.Delay = 2, slot, delay
+	session, err := rollback.NewSession(p.game, p.start, config)
 	must(err)
 	return session
 }
@@ -67,27 +73,29 @@ func must(err error) {
 	}
 }
 
-func newDuelOf(g rollback.Game[state, uint16], link lossylink.Link, seed, seeds int) *duel {
-	d := &duel{net: lossylink.New(2, uint64(seed))}
-	d.net.ConnectAll(link)
+// newDuel sets up run number seed of seeds, which between them spread the
+// phase of the peers' ticks evenly over a frame.
+func (p play[S, I]) newDuel(path Path, seed, seeds int) *duel[S, I] {
+	d := &duel[S, I]{play: p, net: lossylink.New(2, uint64(seed))}
 	for slot := range d.peers {
-		d.peers[slot] = peer{Session: newSession(g, slot), random: rand.New(rand.NewPCG(uint64(seed), uint64(slot)))}
+		d.net.SetLink(slot, 1-slot, path.Links[slot])
+		d.peers[slot] = peer[S, I]{Session: p.newSession(slot), hand: p.newHand(seed, slot)}
 	}
 	d.peers[1].next = tick * time.Duration(2*seed+1) / time.Duration(2*seeds)
 	return d
 }
 
-func (d *duel) now() time.Duration { return min(d.peers[0].next, d.peers[1].next) }
+func (d *duel[S, I]) now() time.Duration { return min(d.peers[0].next, d.peers[1].next) }
 
 // step runs the next tick, and returns whose it was and whether it stalled.
-func (d *duel) step() (slot int, stalled bool) {
+func (d *duel[S, I]) step() (slot int, stalled bool) {
 	if d.peers[1].next < d.peers[0].next {
 		slot = 1
 	}
 	p := &d.peers[slot]
 	now := p.next
 	clock := now * (100 - p.slow) / 100
-	given := heard{now: clock, input: p.input}
+	given := heard[I]{now: clock, input: p.input}
 	for from, data, ok := d.net.Receive(now, slot); ok; from, data, ok = d.net.Receive(now, slot) {
 		must(p.Receive(clock, from, data))
 		if p.trace != nil {
@@ -97,14 +105,19 @@ func (d *duel) step() (slot int, stalled bool) {
 	if p.trace != nil {
 		*p.trace = append(*p.trace, given)
 	}
+	if d.jars != nil {
+		d.game.Copy(&d.shown, p.State())
+	}
 	send, taken := p.Tick(clock, p.input)
 	for _, packet := range send {
 		d.net.Send(now, slot, packet.To, packet.Data)
-		p.bytes += len(packet.Data)
-		p.packets++
+		p.tally.bytes += len(packet.Data)
+		p.tally.wire += bundle.WireBytes(1 + len(packet.Data))
+		p.tally.packets++
 	}
-	if taken && p.random.Uint64N(changeOdds) == 0 {
-		p.input = uint16(p.random.Uint64())
+	d.watch(slot, taken)
+	if taken {
+		p.input = p.hand(p.State())
 	}
 	if p.Status() != rollback.StatusPlaying {
 		panic("netbench: the session is " + p.Status().String())
@@ -113,7 +126,25 @@ func (d *duel) step() (slot int, stalled bool) {
 	return slot, !taken
 }
 
-func (d *duel) runUntil(t time.Duration) {
+// watch counts what a player sees of a tick.
+func (d *duel[S, I]) watch(slot int, stepped bool) {
+	p := &d.peers[slot]
+	corrected := p.State()
+	if stepped {
+		corrected = p.PreviousState()
+	} else if !p.frozen {
+		p.tally.freezes++
+	}
+	p.frozen = !stepped
+	if d.jars != nil && d.jars(&d.shown, corrected) {
+		p.tally.jars++
+	}
+	if p.PeerStats(1 - slot).Slow {
+		p.tally.slowTicks++
+	}
+}
+
+func (d *duel[S, I]) runUntil(t time.Duration) {
 	for d.now() < t {
 		d.step()
 	}
@@ -121,7 +152,7 @@ func (d *duel) runUntil(t time.Duration) {
 
 // gap is how many frames peer 0 is truly ahead, counting the part of a tick
 // that each has used up. Both must have ticked.
-func (d *duel) gap() float64 {
+func (d *duel[S, I]) gap() float64 {
 	var at [2]float64
 	for slot := range d.peers {
 		p := &d.peers[slot]

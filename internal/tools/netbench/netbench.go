@@ -1,10 +1,8 @@
 // Package netbench measures the rollback package on a fixed workload in
 // virtual time, so its figures are the same on every run.
 //
-// Two peers run at 60 Hz and poll once a tick, with 1 KiB of state, a trivial
-// step, an input delay of 2 and a window of 8. Each frame, with chance 0.1, a
-// player's input becomes another random 16-bit value. Figures are per peer,
-// and bytes are the library's payload.
+// Two peers run at 60 Hz and poll once a tick. Figures are per peer.
+// docs/performance.md has the method.
 package netbench
 
 import (
@@ -12,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/bundle"
 	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
@@ -19,6 +18,8 @@ import (
 type Workload struct {
 	Seeds  int
 	Length time.Duration // measured for each seed, after 10 s of warm-up
+	// Hands, if any, play the duels in place of bots, one match for each seed in turn.
+	Hands Recorded
 }
 
 const warmUp = 10 * time.Second
@@ -32,58 +33,63 @@ type Row struct {
 	InOrder     bool    `json:"in_order"`
 	StalledPct  float64 `json:"stalled_pct"`
 	ResimPerS   float64 `json:"resim_per_s"`
-	BytesPerS   float64 `json:"bytes_per_s"`
+	BytesPerS   float64 `json:"bytes_per_s"` // of payload
 	PacketsPerS float64 `json:"packets_per_s"`
+	WirePerS    float64 `json:"wire_bytes_per_s"`
+	// A freeze is a run of stalled ticks. Lost time counts those, and a slower pace too.
+	FreezesPerMin float64 `json:"freezes_per_min"`
+	TimeLostPct   float64 `json:"time_lost_pct"`
+	// SlowPct is how much of the time the link was called too slow.
+	SlowPct float64 `json:"slow_pct"`
+	// A jump is a correction that moves a fighter by more than their width, or undoes a hit.
+	JumpsPerMin *float64 `json:"jumps_per_min,omitzero"`
 }
 
-// Rows measures each profile, first with overtaking and then in order.
-func (w Workload) Rows() []Row {
-	var rows []Row
-	for _, profile := range lossylink.Profiles() {
-		rows = append(rows, w.row(profile))
-		profile.Link.InOrder = true
-		rows = append(rows, w.row(profile))
+// Row measures a play on one path.
+func (w Workload) Row(play Play, path Path) Row {
+	switch play {
+	case Analog:
+		return analog().row(w, path)
+	case Duel:
+		return w.Tuned(Online(), path)
+	}
+	return buttons().row(w, path)
+}
+
+// Tuned measures a duel with other settings than the game's.
+func (w Workload) Tuned(tuning Tuning, path Path) Row { return duelPlay(tuning, w.Hands).row(w, path) }
+
+// Rows measures a play on each of some paths.
+func (w Workload) Rows(play Play, paths []Path) (rows []Row) {
+	for _, path := range paths {
+		rows = append(rows, w.Row(play, path))
 	}
 	return rows
 }
 
-// counts are running totals of one or more peers.
-type counts struct{ ticks, stalled, rollbacks, resimulated, bytes, packets int }
-
-func (c *counts) add(p *peer, sign int) {
-	stats := p.Stats()
-	c.ticks += sign * stats.Ticks
-	c.stalled += sign * stats.StalledTicks
-	c.rollbacks += sign * stats.Rollbacks
-	c.resimulated += sign * stats.Resimulated
-	c.bytes += sign * p.bytes
-	c.packets += sign * p.packets
-}
-
-func (w Workload) row(profile lossylink.Profile) Row {
+func (p play[S, I]) row(w Workload, path Path) Row {
 	var c counts
 	for seed := range w.Seeds {
-		d := newDuel(profile.Link, seed, w.Seeds)
+		d := p.newDuel(path, seed, w.Seeds)
 		d.runUntil(warmUp)
-		c.add(&d.peers[0], -1)
-		c.add(&d.peers[1], -1)
+		c.add(d.peers[0].counts(), -1)
+		c.add(d.peers[1].counts(), -1)
 		d.runUntil(warmUp + w.Length)
-		c.add(&d.peers[0], 1)
-		c.add(&d.peers[1], 1)
+		c.add(d.peers[0].counts(), 1)
+		c.add(d.peers[1].counts(), 1)
 	}
-	seconds := float64(2*w.Seeds) * w.Length.Seconds()
-	return Row{
-		Profile: profile.Name, InOrder: profile.Link.InOrder,
-		StalledPct:  100 * float64(c.stalled) / float64(c.ticks),
-		ResimPerS:   float64(c.resimulated) / seconds,
-		BytesPerS:   float64(c.bytes) / seconds,
-		PacketsPerS: float64(c.packets) / seconds,
+	perSecond := func(n int) float64 { return float64(n) / float64(2*w.Seeds) / w.Length.Seconds() }
+	row := Row{
+		Profile: path.Name, InOrder: path.Links[0].InOrder,
+		StalledPct: 100 * float64(c.stalled) / float64(c.ticks), SlowPct: 100 * float64(c.slowTicks) / float64(c.ticks),
+		ResimPerS: perSecond(c.resimulated), BytesPerS: perSecond(c.bytes), PacketsPerS: perSecond(c.packets),
+		WirePerS: perSecond(c.wire) + bundle.Upkeep, FreezesPerMin: 60 * perSecond(c.freezes),
+		TimeLostPct: max(100*(1-perSecond(c.frames)*tick.Seconds()), 0),
 	}
-}
-
-func continent() lossylink.Link {
-	link, _ := lossylink.Named("continent")
-	return link
+	if p.jars != nil {
+		row.JumpsPerMin = new(60 * perSecond(c.jars))
+	}
+	return row
 }
 
 // Convergence is how time sync closes a head start.
@@ -101,7 +107,7 @@ func (w Workload) Convergence() Convergence {
 	var c Convergence
 	var times []time.Duration
 	for seed := range w.Seeds {
-		d := newDuel(continent(), seed, w.Seeds)
+		d := buttons().newDuel(continent(), seed, w.Seeds)
 		// The phases are centred on the head start.
 		d.peers[1].next += headStart - tick/2
 		start := d.peers[1].next
@@ -137,11 +143,11 @@ func (w Workload) SlowClock() SlowClock {
 	var c [2]counts
 	samples := 0.0
 	for seed := range w.Seeds {
-		d := newDuel(continent(), seed, w.Seeds)
+		d := buttons().newDuel(continent(), seed, w.Seeds)
 		d.peers[1].slow = 1
 		d.runUntil(warmUp)
-		c[0].add(&d.peers[0], -1)
-		c[1].add(&d.peers[1], -1)
+		c[0].add(d.peers[0].counts(), -1)
+		c[1].add(d.peers[1].counts(), -1)
 		for d.now() < warmUp+w.Length {
 			d.step()
 			gap := d.gap()
@@ -150,7 +156,7 @@ func (w Workload) SlowClock() SlowClock {
 			samples++
 		}
 		for slot := range d.peers {
-			c[slot].add(&d.peers[slot], 1)
+			c[slot].add(d.peers[slot].counts(), 1)
 			s.Freezes += d.peers[slot].Stats().StalledTicks
 		}
 	}
@@ -173,14 +179,14 @@ func (w Workload) Recovery() Recovery {
 	return Recovery{w.recovery(2*time.Second, false), w.recovery(3*time.Second, true)}
 }
 
-func (w Workload) recovery(length time.Duration, bothWays bool) time.Duration {
+func (w Workload) recovery(length time.Duration, both bool) time.Duration {
 	var times []time.Duration
 	for seed := range w.Seeds {
-		d := newDuel(continent(), seed, w.Seeds)
-		cut, end := continent(), warmUp+length
+		d := buttons().newDuel(continent(), seed, w.Seeds)
+		cut, end := continent().Links[0], warmUp+length
 		cut.Outages = []lossylink.Outage{{Start: warmUp, End: end}}
 		d.net.SetLink(0, 1, cut)
-		if bothWays {
+		if both {
 			d.net.SetLink(1, 0, cut)
 		}
 		d.runUntil(end)

@@ -16,13 +16,13 @@ func TestTraffic(t *testing.T) {
 		resim [2]float64
 		bytes float64
 	}{
-		"lan":       {[2]float64{0, 0}, 850},
+		"lan":       {[2]float64{0, 0}, 550},
 		"city":      {[2]float64{0.01, 0.02}, 860},
 		"continent": {[2]float64{6.3, 7.6}, 950},
 		"wifi":      {[2]float64{0.55, 4.4}, 920},
 		"ocean":     {[2]float64{20.4, 23.5}, 1070},
 	}
-	rows := quick.Rows()
+	rows := quick.Rows(Buttons, Buttons.Paths())
 	if len(rows) != 2*len(bounds) {
 		t.Fatalf("%d rows", len(rows))
 	}
@@ -39,7 +39,7 @@ func TestTraffic(t *testing.T) {
 			t.Errorf("%+v does not lead %+v and %+v", row, gekkoNet, goPort)
 		}
 		// A measure that had stopped counting would be within any bound.
-		if row.ResimPerS < bound.resim[i%2]/2-0.01 || row.BytesPerS < bound.bytes/2 || row.PacketsPerS < 60 {
+		if row.ResimPerS < bound.resim[i%2]/2-0.01 || row.BytesPerS < bound.bytes/2 || row.PacketsPerS < 36 {
 			t.Errorf("%+v is too good to be true", row)
 		}
 	}
@@ -58,7 +58,6 @@ func TestSlowClock(t *testing.T) {
 }
 
 func TestRecovery(t *testing.T) {
-	const ms = time.Millisecond
 	// No less than two trips, and one trip, over the link.
 	if r := quick.Recovery(); r.OneWay < 70*ms || r.OneWay > 114*ms || r.BothWays < 35*ms || r.BothWays > 62*ms {
 		t.Errorf("%+v", r)
@@ -73,7 +72,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 
 func TestRunsRepeatExactly(t *testing.T) {
 	w := Workload{Seeds: 1, Length: time.Second}
-	if a, b := w.Rows(), w.Rows(); !reflect.DeepEqual(a, b) {
+	if a, b := w.Rows(Duel, Duel.Paths()), w.Rows(Duel, Duel.Paths()); !reflect.DeepEqual(a, b) {
 		t.Errorf("%+v\n%+v", a, b)
 	}
 }
@@ -81,7 +80,7 @@ func TestRunsRepeatExactly(t *testing.T) {
 // BenchmarkTick is one peer's frame on the continent link. It includes the
 // game's copies and checksum, and the simulated network.
 func BenchmarkTick(b *testing.B) {
-	d := newDuel(continent(), 0, 1)
+	d := buttons().newDuel(continent(), 0, 1)
 	d.runUntil(warmUp)
 	b.ReportAllocs()
 	for b.Loop() {

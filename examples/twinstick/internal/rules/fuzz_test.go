@@ -102,7 +102,6 @@ func BenchmarkGuidance(b *testing.B) {
 			b.Fatal(err)
 		}
 		guided += result.Frames
-		b.Log(result.Runs, result.Frames)
 		for batch := uint64(0); blind < 10*guided && foundBlind <= int64(seed); batch++ {
 			if result, _ = fuzz.Run(b.Context(), planted, fuzz.Options{Seed: seed<<32 | batch, Runs: 50, Blind: true, ShrinkTime: 1}); result.Failure != nil {
 				foundBlind++

@@ -125,7 +125,7 @@ func FuzzDecode(f *testing.F) {
 	if read := new(rules.World); game.Decode(read, sound) != nil || *read != *d.World || game.Decode(read, sound[1:]) == nil {
 		f.Fatal("a world must survive encoding, and one that is cut short must be refused")
 	}
-	w := d.World
+	var w rules.World
 	for _, at := range []uintptr{unsafe.Offsetof(w.Wave), unsafe.Offsetof(w.Ships), unsafe.Offsetof(w.Creatures), unsafe.Offsetof(w.Creatures) + 4, unsafe.Offsetof(w.Torpedoes)} {
 		f.Add(uint32(at), []byte("\x80\x80\x80\x80 a patch of some forty bytes of rubbish"))
 	}

@@ -37,7 +37,7 @@ type group struct {
 }
 
 func measure() (groups []group) {
-	rows := netbench.Full().Rows()
+	rows := netbench.Full().Rows(netbench.Buttons, netbench.Buttons.Paths())
 	for i := 0; i < len(rows); i += 2 {
 		r, g := rows[i], group{profile: rows[i].Profile}
 		g.figures[0] = netbench.Rival{ResimPerS: r.ResimPerS, ResimInOrder: rows[i+1].ResimPerS, BytesPerS: r.BytesPerS, PacketsPerS: r.PacketsPerS}
