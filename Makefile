@@ -110,4 +110,4 @@ screenshots:
 
 # Redraws the chart in docs/performance.md.
 chart:
-	go run ./internal/tools/netbench/chart > docs/img/netcode.svg
+	go run ./internal/tools/netbench/chart

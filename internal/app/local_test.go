@@ -277,3 +277,37 @@ func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+// A press is read at the start of a drawn frame. This counts the frames after that one
+// until the fighter that is drawn has begun the move.
+func TestAPressIsDrawnByTheFirstFrameThatSteps(t *testing.T) {
+	for hz, most := range map[float64]int{59.94: 0, 60: 0, 144: 2} {
+		request := versusCPU(0)
+		request.Players[1] = launch.Player{Device: launch.Keys}
+		p := sit(t, request)
+		m, start, drawn := at[*fight.Screen](p).Match, p.shell.Now, 0.0
+		draw := func(in sim.Input) {
+			drawn++
+			p.holdKeys(in)
+			p.tick(start.Add(time.Duration(drawn / hz * float64(time.Second))))
+		}
+		const presses = 24
+		total := 0
+		for press := range presses {
+			for m.State().Phase != sim.Fight || m.State().Fighters[0].Action != sim.Idle {
+				draw(0)
+			}
+			for range press {
+				draw(0)
+			}
+			late := 0
+			for draw(sim.Light); m.State().Fighters[0].Action != sim.Attack && late <= most; draw(sim.Light) {
+				late++
+			}
+			if total += late; late > most {
+				t.Fatalf("at %v Hz a press was over %d frames late", hz, most)
+			}
+		}
+		t.Logf("%v Hz: %.2f frames later on average", hz, float64(total)/presses)
+	}
+}

@@ -64,14 +64,14 @@ func skipToLastRound(random *rand.Rand, s *sim.State) {
 	}
 }
 
-// fillPools hangs shots in the air.
+// fillPools hangs shots high in the air, where they last.
 func fillPools(random *rand.Rand, rules *sim.Rules, s *sim.State) {
 	stage := &rules.Stages[s.Stage]
 	fill := func(pool int, made *uint16, e sim.Entity) {
 		s.Live[pool] = sim.PoolSize
 		for i := range s.Entities(pool) {
 			*made++
-			e.Serial, e.Pos = *made, fixed.Vec{X: stage.HalfWidth / 100 * fixed.Num(random.IntN(161)-80), Y: fixed.Int(int32(200 + random.IntN(60)))}
+			e.Serial, e.Pos = *made, fixed.Vec{X: stage.HalfWidth / 100 * fixed.Num(random.IntN(161)-80), Y: fixed.Int(int32(700 + random.IntN(60)))}
 			s.Pools[pool][i] = e
 		}
 	}
@@ -82,9 +82,6 @@ func fillPools(random *rand.Rand, rules *sim.Rules, s *sim.State) {
 		}
 		if shots := rules.Characters[f.Character].Shots; s.Mode.Has(sim.Weapons) {
 			fill(slot, &f.Fired, sim.Entity{Item: pick(random, sim.Mines, sim.Grenades, sim.Missiles), Hits: 1, Facing: f.Facing})
-			// The last places are left for the fighter's own shots.
-			s.Live[slot] -= uint8(random.IntN(3))
-			clear(s.Pools[slot][s.Live[slot]:])
 			gear := &s.Arena.Gear[slot]
 			gear.Weapon, gear.WeaponState, gear.Ammo = sim.Scatter, sim.Ready, rules.Arena.Weapon(sim.Scatter).Ammo
 		} else if len(shots) > 0 {

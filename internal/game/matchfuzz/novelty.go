@@ -14,6 +14,7 @@ const (
 	lastSeconds
 	allNearlyOut
 	allMetersFull
+	fullPool
 	crossfire // two or more have shots in the air
 	cornered
 	longCombo
@@ -23,6 +24,9 @@ const (
 	throwing
 	blocking
 	knockedDown
+
+	// The fleeting ones are the hardest to bring together.
+	fleeting = crossfire | superFlash | rewinding | throwing | blocking
 )
 
 func circumstancesOf(rules *sim.Rules, s *sim.State) (now circumstances) {
@@ -54,6 +58,7 @@ func circumstancesOf(rules *sim.Rules, s *sim.State) (now circumstances) {
 	add(s.RoundFrames > 0 && s.Timer < 3*sim.FrameRate, lastSeconds)
 	add(nearlyOut == s.Players, allNearlyOut)
 	add(full == s.Players, allMetersFull)
+	add(poolIsFull(s), fullPool)
 	add(shooting > 1, crossfire)
 	add(airborne > 1, twoInTheAir)
 	add(s.Freeze > 0, superFlash)
@@ -76,7 +81,9 @@ func novelty(rules *sim.Rules, s *sim.State, reach func(name string, value int))
 	for _, live := range s.Live[:s.Players] {
 		shots += int(live)
 	}
-	reach("circumstances", inMode(bits.OnesCount16(uint16(now))<<16|int(now)))
+	atOnce := func(c circumstances) int { return inMode(bits.OnesCount16(uint16(c))<<16 | int(c)) }
+	reach("circumstances", atOnce(now))
+	reach("fleeting", atOnce(now&fleeting)*sim.MaxPlayers+int(s.Players)-1)
 	reach("actions", inMode(int(min(a.Action, b.Action))<<8|int(max(a.Action, b.Action))))
 	reach("combo", inMode(int(max(a.Combo, b.Combo))))
 	reach("shots", inMode(min(shots, 8)))

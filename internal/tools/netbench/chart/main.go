@@ -1,5 +1,5 @@
-// Command chart runs the full network workload and writes the SVG of
-// docs/performance.md to standard output.
+// Command chart runs the full network workload and writes the SVGs of
+// docs/performance.md into docs/img.
 package main
 
 import (
@@ -14,6 +14,12 @@ import (
 const (
 	labelWidth, panelWidth, barRoom = 96, 216, 160
 	top, barHeight, groupHeight     = 92, 14, 62
+
+	// opening takes a width, a height and a title, and key two places, a colour between them, and a name.
+	opening = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" font-family="sans-serif" font-size="12" fill="#1a1230">
+<rect width="%[1]d" height="%[2]d" rx="8" fill="#fffaf0"/>
+<text x="16" y="32" font-size="17" font-weight="bold">%[3]s</text>`
+	key = `<rect x="%d" y="20" width="14" height="14" fill="%s"/><text x="%d" y="32">%s</text>`
 )
 
 var libraries = [3]struct{ name, colour string }{
@@ -51,12 +57,10 @@ func draw(groups []group) string {
 	var svg strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&svg, format+"\n", args...) }
 	width, height := labelWidth+len(panels)*panelWidth, top+len(groups)*groupHeight
-	add(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" font-family="sans-serif" font-size="12" fill="#1a1230">`, width, height)
-	add(`<rect width="%d" height="%d" rx="8" fill="#fffaf0"/>`, width, height)
-	add(`<text x="16" y="32" font-size="17" font-weight="bold">One peer on five links: shorter is better</text>`)
+	add(opening, width, height, "One peer on five links: shorter is better")
 	for i, l := range libraries {
 		x := width - 380 + 110*i
-		add(`<rect x="%d" y="20" width="14" height="14" fill="%s"/><text x="%d" y="32">%s</text>`, x, l.colour, x+20, l.name)
+		add(key, x, l.colour, x+20, l.name)
 	}
 	for row, g := range groups {
 		add(`<text x="16" y="%d" font-weight="bold">%s</text>`, top+row*groupHeight+2*barHeight, g.profile)
@@ -83,7 +87,9 @@ func draw(groups []group) string {
 }
 
 func main() {
-	if _, err := os.Stdout.WriteString(draw(measure())); err != nil {
-		log.Fatal(err)
+	for name, svg := range map[string]string{"netcode": draw(measure()), "window": drawWindows()} {
+		if err := os.WriteFile("docs/img/"+name+".svg", []byte(svg), 0o644); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
