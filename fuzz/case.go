@@ -65,6 +65,9 @@ func (c *Case[G]) describeSession(p casefile.Peer) string {
 	if p.Sparse {
 		session += ", sparse saving"
 	}
+	if p.Ease {
+		session += ", eased"
+	}
 	if p.RunAhead > 0 {
 		session += fmt.Sprintf(", run-ahead %d", p.RunAhead)
 	}

@@ -33,7 +33,7 @@ const everyFault = `{"fuzz_case":1,
   {"kind":"delay","peer":0,"at_ms":800,"amount":4},
   {"kind":"spectator","peer":0,"at_ms":900,"amount":50},
   {"kind":"crash","peer":1,"at_ms":1000,"for_ms":200},
-  {"kind":"leave","peer":2,"at_ms":2500,"for_ms":100}],
+  {"kind":"leave","peer":2,"at_ms":2000,"for_ms":100}],
  "link_seed":5,
  "game":{"players":3,"seed":9}}
 `

@@ -110,6 +110,7 @@ func (d *dealer) peer(frames int) casefile.Peer {
 	}
 	if d.oneIn(2) {
 		p.Window = min(d.between(1, 2*casefile.MaxWindow), casefile.MaxWindow)
+		p.Ease = !d.oneIn(4)
 	}
 	if d.oneIn(8) {
 		p.RunAhead = d.between(1, 3)

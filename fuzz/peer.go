@@ -119,7 +119,7 @@ func (p *peer[G, S, I]) open(state *S, config rollback.SessionConfig[S, I]) {
 	own := &p.Peers[p.slot]
 	config.Players, config.Local, config.DroppedInput, config.OnConfirm = len(p.Peers), p.slot, p.match.DroppedInput, p.confirm
 	config.Window, config.SparseSaving, config.RunAhead, config.Lockstep = own.Window, own.Sparse, own.RunAhead, own.Lockstep
-	config.Ease, config.Amend = own.Window > casefile.MaxWindow/2, p.match.Amend
+	config.Ease, config.Amend = own.Ease, p.match.Amend
 	p.game = p.logged(Machine{p.slot, &p.clock})
 	first := config.Start.Frame - p.Origin.Frame
 	p.witness.open(p.name, p.game, p.slots, p.lead+first, state)

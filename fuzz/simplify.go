@@ -86,9 +86,10 @@ func (s *shrinker[G, S, I]) plainSessions() {
 		}
 	}
 	for slot, p := range s.Case.Peers {
-		if p.Sparse || p.RunAhead > 0 || p.Lockstep {
+		if p.Sparse || p.RunAhead > 0 || p.Lockstep || p.Ease {
 			s.try(func(c *casefile.Case[G]) {
-				c.Peers[slot].Sparse, c.Peers[slot].RunAhead, c.Peers[slot].Lockstep = false, 0, false
+				own := &c.Peers[slot]
+				own.Sparse, own.RunAhead, own.Lockstep, own.Ease = false, 0, false, false
 			})
 		}
 		if p.With != nil || p.Empty {

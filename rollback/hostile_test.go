@@ -211,3 +211,28 @@ func TestPacketBytes(t *testing.T) {
 		t.Errorf("the chain is %#x", got)
 	}
 }
+
+func TestACheckpointWithAnImpossibleSeatingIsRefused(t *testing.T) {
+	for name, seating := range map[string][]byte{
+		"sound":                     {1, 0, 0, 2, 0, 0},
+		"a slot on another machine": {1, 0, 0, 1, 0, 0},
+		"a slot that is not there":  {1, 0, 0, 6, 0, 0},
+	} {
+		_, err := NewSession(new(toyGame), new(toy), toyConfig{Players: 2, Start: Checkpoint{Seating: seating}})
+		if (err == nil) != (name == "sound") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestARefereeRefusesSlotsThatAreNotThere(t *testing.T) {
+	referee, err := NewReferee(new(sentGame), new(toy), RefereeConfig[toy, uint16]{Players: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, slot := range []int{-1, 2, maxPlayers} {
+		if err := referee.Receive(0, slot, []byte{0, 0, 0}); err == nil || referee.PeerStats(slot) != (PeerStats{}) {
+			t.Errorf("slot %d: got %v", slot, err)
+		}
+	}
+}

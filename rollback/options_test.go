@@ -1,6 +1,9 @@
 package rollback
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 // finish checks that no input was lost or doubled.
 func TestDelayChangesInAMatch(t *testing.T) {
@@ -93,5 +96,38 @@ func TestTimelineRevisesAnySlot(t *testing.T) {
 	line.settle(2)
 	if *line.present() != want || line.confirmed != 2 || line.resimulated != 3 {
 		t.Errorf("got %+v after %d steps again, want %+v after 3", *line.present(), line.resimulated, want)
+	}
+}
+
+func TestAmendIsTriedUntilItRefuses(t *testing.T) {
+	var game toyGame
+	r := newRig(t, 2, profile("ocean"), 1, func(c *toyConfig) {
+		c.Amend = func(state, before *toy, inputs []uint16) bool {
+			if state.frame%3 == 0 {
+				return false
+			}
+			*state = *before
+			game.Step(state, inputs, before.frame+1, PassRollback)
+			return true
+		}
+	})
+	r.run(10 * second)
+	if s := r.players[0].Stats(); s.Amended == 0 || s.Resimulated == 0 {
+		t.Errorf("%+v", s)
+	}
+	r.finish()
+}
+
+func TestATraceHasNothingLeftToComeOfAnEmptySeat(t *testing.T) {
+	var last Trace
+	s, err := NewSession(new(toyGame), new(toy), toyConfig{Players: 2, Peers: [][]int{{0}}, OnTick: func(tick Trace) { last = tick }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 5 {
+		s.Tick(0, 0)
+	}
+	if last.Frame != 5 || !slices.Equal(last.Received, []int{5, 5}) {
+		t.Errorf("%+v", last)
 	}
 }

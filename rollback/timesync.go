@@ -133,9 +133,10 @@ func (p *pacer) update(advantage int) {
 	push := int64(advantage) * maxSkew / oneFrame
 	skew := push + p.drift/driftTicks
 	p.skew = min(max(skew, -maxSkew), maxSkew)
-	// A gap that is being closed at full speed says nothing about the clocks.
-	if skew == p.skew {
-		p.drift += push
+	// A gap that is being closed at full speed says nothing about the clocks. Noise on top
+	// of a drift that takes most of that speed still does.
+	if skew == p.skew || max(push, -push) < maxSkew/3 {
+		p.drift = min(max(p.drift+push, -maxSkew*driftTicks), maxSkew*driftTicks)
 	}
 	p.drift -= p.drift / driftMemory
 }

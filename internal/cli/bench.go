@@ -19,7 +19,7 @@ type benchCommand struct {
 
 type benchNetCommand struct {
 	Quick    bool          `help:"Run each seed for 20 s in place of 600. The figures are rougher."`
-	Workload netbench.Play `default:"buttons" enum:"buttons,analog,duel" help:"What is played: buttons, analog sticks, or a duel of Backstep as it is set online."`
+	Workload netbench.Play `default:"buttons" enum:"buttons,analog,duel" help:"What is played: buttons, analog sticks, or a duel of Backstep as it is set online." placeholder:"NAME"`
 	Trace    []string      `help:"Use this link trace, in Mahimahi's format. A second is for the way back." placeholder:"FILE" sep:"none"`
 	Inputs   string        `help:"Play the duel on people's inputs, and not bots'." placeholder:"FILE"`
 }

@@ -85,6 +85,7 @@ type Peer struct {
 	Sparse   bool `json:"sparse_saving,omitzero"`
 	RunAhead int  `json:"run_ahead,omitzero"`
 	Lockstep bool `json:"lockstep,omitzero"`
+	Ease     bool `json:"ease,omitzero"`
 	// With, if set, is the lowest slot of the machine that the player shares. That
 	// slot's options stand for all of its players, except for Delay.
 	With *int `json:"with,omitzero"`

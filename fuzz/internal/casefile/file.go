@@ -78,7 +78,7 @@ func (n *node) UnmarshalJSON(text []byte) error {
 
 // version returns the first that has all that the case uses.
 func (c *Case[G]) version() int {
-	newer := func(p Peer) bool { return p.Lockstep || p.With != nil || len(p.MoreInputs) > 0 }
+	newer := func(p Peer) bool { return p.Lockstep || p.Ease || p.With != nil || len(p.MoreInputs) > 0 }
 	if c.Sums != nil || c.LeadIn != nil || c.Origin != (Origin{}) || c.Found.Tries > 0 {
 		return 2
 	}

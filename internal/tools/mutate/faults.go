@@ -35,7 +35,7 @@ type fault struct {
 }
 
 func (f *fault) String() string {
-	brief := func(code string) string { return fmt.Sprintf("%.90s", strings.Join(strings.Fields(code), " ")) }
+	brief := func(code string) string { return fmt.Sprintf("%.160s", strings.Join(strings.Fields(code), " ")) }
 	return fmt.Sprintf("%s:%d: %s  =>  %s", filepath.Base(f.at.Filename), f.at.Line, brief(f.was), brief(f.now))
 }
 

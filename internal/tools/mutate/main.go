@@ -46,8 +46,9 @@ var (
 	}
 )
 
-// patience is when a judge that has not ended is taken to hang, which catches the fault too.
-const patience = 2 * time.Minute
+// A judge that has not ended after patience hangs, which catches the fault too. If it has
+// had less than fairShare of processor time the machine was busy, and it is asked again.
+const patience, fairShare = 90 * time.Second, time.Minute
 
 func main() {
 	count, seed := flag.Int("count", 300, "how many faults"), flag.Uint64("seed", 1, "which")
@@ -142,7 +143,11 @@ func (j judge) fails(scratch string, f *fault) bool {
 	if f != nil {
 		cmd.Env = append(os.Environ(), fmt.Sprint(switchVariable, "=", f.number))
 	}
-	return cmd.Run() != nil
+	err := cmd.Run()
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) && cmd.ProcessState.UserTime() < fairShare {
+		return j.fails(scratch, f)
+	}
+	return err != nil
 }
 
 // verdict stops a fuzzer that has found something, before it shrinks and saves that.
