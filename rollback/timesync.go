@@ -153,8 +153,9 @@ func (p *pacer) easeOff(advantage, guessed, window int) {
 			p.ease = -p.ease
 		}
 	}
-	if deep := 2*guessed - window; deep > 0 {
-		p.ease = max(p.ease, maxEase*int64(min(deep, window))/int64(window))
+	// Once it has stalled, slow ticks would only be late to notice that it can go on.
+	if deep := 2*guessed - window; deep > 0 && guessed < window {
+		p.ease = max(p.ease, maxEase*int64(deep)/int64(window))
 	}
 }
 

@@ -97,3 +97,17 @@ func TestRoundTripAndJitter(t *testing.T) {
 		}
 	}
 }
+
+func TestEasingSlowsDownToAStallAndWaitsAtFullSpeed(t *testing.T) {
+	a, _ := pair(t, window(32), func(c *toyConfig) { c.Ease = true })
+	for frame := 1; frame <= 40; frame++ {
+		a.Tick(0, 0)
+		want := 1.0
+		if frame > 16 && frame < 32 {
+			want = 1 - 0.6*float64(frame-16)/16
+		}
+		if math.Abs(a.Pace()-want) > 1e-6 {
+			t.Fatalf("the pace after tick %d is %v, want %v", frame, a.Pace(), want)
+		}
+	}
+}
