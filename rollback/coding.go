@@ -116,9 +116,9 @@ func (l *layout) appendInput(b, before, input []byte, masked bool) []byte {
 // readRuns decodes what appendRuns wrote into dst, and returns the count.
 func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 	var input I
-	for n := 0; ; {
+	for n, mayMask := 0, l.maskBytes() > 0; ; {
 		head, masked := r.uvarint(), false
-		if l.maskBytes() > 0 {
+		if mayMask {
 			head, masked = head>>1, head&1 != 0
 		}
 		if memory := inputbytes.Memory(&input); l.verbatim && !masked && len(r.rest) >= len(memory) {
@@ -181,6 +181,11 @@ func (r *reader) fixed(size int) (v uint64) {
 
 // uvarint reads a number up to maxFrame.
 func (r *reader) uvarint() int {
+	if len(r.rest) > 0 && r.rest[0] < 0x80 {
+		v := r.rest[0]
+		r.rest = r.rest[1:]
+		return int(v)
+	}
 	v, n := binary.Uvarint(r.rest)
 	if n <= 0 || v > maxFrame {
 		r.bad = true
