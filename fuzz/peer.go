@@ -179,6 +179,12 @@ func (p *peer[G, S, I]) receive() {
 // the rest have half a second in which to hear of it from that one.
 func (p *peer[G, S, I]) giveUpOnLeavers() {
 	for i, other := range p.peers {
+		// One who is dropping in again has left, though the peer who knew may have crashed.
+		if a := other.admission; a != nil && a.firstFrame == 0 && other != p && p.admission == nil {
+			if stats := p.session.PeerStats(other.slot); !stats.Dropped && !stats.Joining {
+				p.session.Drop(other.slot)
+			}
+		}
 		if other.presence != gone {
 			continue
 		}

@@ -187,3 +187,16 @@ func TestTheChecksOfAMatchCanFail(t *testing.T) {
 		}
 	}
 }
+
+func TestALeaverWhoOnlyACrashedPeerHadDroppedIsDroppedAgain(t *testing.T) {
+	c, err := casefile.Decode[int](strings.NewReader(`{"fuzz_case":2,"frames":1,"rollback_depth":1,"game":3,
+		"peers":[{"window":8,"inputs":"0"},{"window":8,"inputs":"0"},{"window":8,"inputs":"0"}],
+		"faults":[{"kind":"hitch","peer":1,"for_ms":2564},{"kind":"leave","peer":2,"for_ms":1},
+			{"kind":"crash","peer":0,"at_ms":29,"for_ms":1},{"kind":"join","peer":2,"at_ms":22,"for_ms":1}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if failure, tally, err := play(toy{seats: true}.game(), c); failure != nil || err != nil || tally.Frames != 1 {
+		t.Errorf("got %v, %+v, %v", failure, tally, err)
+	}
+}

@@ -104,7 +104,7 @@ func (c *connector) run() error {
 			}
 		case <-tick:
 			if stood := time.Since(checkedAt); stood > redialAfter {
-				c.opening.Excuse(stood)
+				c.opening.Excuse(time.Now(), stood)
 			}
 			checkedAt = time.Now()
 			if err := c.whyNotOpening(); err != nil {
@@ -129,8 +129,10 @@ func (c *connector) whyNotOpening() error {
 		return c.noRoute()
 	case c.room.byOffer:
 		return errCodeExpired
-	case c.opening.Tried(time.Now()) > attemptWait/2:
+	case c.opening.TriedTogether(time.Now()) > attemptWait/2:
 		c.link.noRoute.Store(new(c.noRoute()))
+	default:
+		c.link.noRoute.Store(nil)
 	}
 	switch c.opening.Outcome(time.Now()) {
 	case rooms.PeerGone:

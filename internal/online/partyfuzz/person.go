@@ -109,10 +109,15 @@ func (p *person) started(after Action) {
 		p.enter(before.entry, nil)
 		return
 	}
-	saved := p.disk.findSeat(func(seat *netplay.SavedSeat) bool { return before.room != nil && seat.Invite == before.room.invite })
+	// A game that was killed on its way back has left the seat of the one before.
+	seated := before
+	for seated.room == nil && seated.before != nil {
+		seated = seated.before
+	}
+	saved := p.disk.findSeat(func(seat *netplay.SavedSeat) bool { return seated.room != nil && seat.Invite == seated.room.invite })
 	switch {
 	case saved != nil && saved.seat.Spectate != (before.entry.Do == doWatch): // It is from an earlier crash.
-		p.enter(p.lastEntry(before.room, saved.seat.Spectate), new(saved.seat))
+		p.enter(p.lastEntry(seated.room, saved.seat.Spectate), new(saved.seat))
 	case saved != nil:
 		p.enter(before.entry, new(saved.seat))
 	case before.entry.invited != nil: // The invite is still in the page's address.

@@ -55,7 +55,7 @@ func NewOpening(now time.Time, peer Peer, timeout time.Duration) *Opening {
 func (o *Opening) Hear(now time.Time, e Event) {
 	switch e.Kind {
 	case PeerSignal:
-		if tried := o.Tried(now); tried > quietAfter && now.Sub(o.heardAt) > quietAfter || tried > firstWordWait && !o.heard {
+		if tried := now.Sub(o.began); tried > quietAfter && now.Sub(o.heardAt) > quietAfter || tried > firstWordWait && !o.heard {
 			o.startAgain(now, PeerGone)
 		}
 		o.heard, o.heardAt = true, now
@@ -95,12 +95,19 @@ func (o *Opening) startAgain(now time.Time, spell Outcome) {
 func (o *Opening) Allow(need time.Duration) { o.need = min(need, o.patience) }
 
 // Excuse says that this process stood still for a while, so that the quiet was its own.
-func (o *Opening) Excuse(stood time.Duration) {
-	o.began, o.giveUpAt, o.heardAt = o.began.Add(stood), o.giveUpAt.Add(stood), o.heardAt.Add(stood)
+func (o *Opening) Excuse(now time.Time, stood time.Duration) {
+	o.began, o.giveUpAt = o.began.Add(stood), o.giveUpAt.Add(stood)
+	o.heardAt = o.heardAt.Add(min(stood, now.Sub(o.heardAt)))
 }
 
-// Tried returns for how long this side has been trying.
-func (o *Opening) Tried(now time.Time) time.Duration { return now.Sub(o.began) }
+// TriedTogether returns for how long both sides have now been trying, with no spell
+// in which they could not signal. Only that time says anything about the route.
+func (o *Opening) TriedTogether(now time.Time) time.Duration {
+	if now.Sub(o.heardAt) > quietAfter || o.blame != NoRoute {
+		return 0
+	}
+	return now.Sub(o.giveUpAt) + OpenWait
+}
 
 // Present reports whether both sides are at the server, as far as this one knows.
 func (o *Opening) Present() bool { return o.awayAt.IsZero() && !o.left && !o.serverLost }

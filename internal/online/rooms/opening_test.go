@@ -9,7 +9,7 @@ func TestOurOwnFreezeIsNotTakenForThePeersSilence(t *testing.T) {
 	began := time.Unix(1e9, 0)
 	o := NewOpening(began, Peer{}, 0)
 	o.Hear(began.Add(time.Second), Event{Kind: PeerSignal})
-	o.Excuse(20 * time.Second)
+	o.Excuse(began.Add(21*time.Second), 20*time.Second)
 	if thawed, later := o.Outcome(began.Add(22*time.Second)), o.Outcome(began.Add(35*time.Second)); thawed != StillOpening || later != PeerGone {
 		t.Errorf("the outcome is %v, and later %v", thawed, later)
 	}

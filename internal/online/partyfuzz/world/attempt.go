@@ -33,9 +33,9 @@ func (l *Link) say(s signal) {
 
 func (l *Link) checkOpening() {
 	if stood := l.now() - l.checkedAt; stood > redialAfter {
-		l.opening.Excuse(stood)
+		l.opening.Excuse(l.process.world.Now(), stood)
 	}
-	l.checkedAt, l.triedLong = l.now(), l.opening.Tried(l.process.world.Now()) > attemptWait/2
+	l.checkedAt, l.triedLong = l.now(), l.opening.TriedTogether(l.process.world.Now()) > attemptWait/2
 	if l.attempt != nil && l.now()-l.attempt.began > attemptWait {
 		l.attempt = nil
 	}
