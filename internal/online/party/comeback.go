@@ -178,6 +178,14 @@ func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
 	return nil
 }
 
+// hearDone also ends a match that we have yet to go back into: our last run had agreed on its end.
+func (p *Party) hearDone(c *conn, done *protocol.Done) error {
+	if r := c.resume; p.match == nil && r != nil && r.Match != nil && r.Match.Number == done.Match {
+		r.Match = nil
+	}
+	return forMatch(p, c, done)
+}
+
 // latestResume returns one of the newest match that we have been told of, or nil.
 func (p *Party) latestResume() (latest *protocol.Resume) {
 	for _, c := range p.conns.list {

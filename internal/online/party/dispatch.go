@@ -37,7 +37,7 @@ func init() {
 
 	on(asPlayer, asPlayer, greeted, (*Party).hearResume)
 	on(asPlayer, asPlayer, greeted, (*Party).hearGone)
-	on(asPlayer, asPlayer, greeted, forMatch[*protocol.Done])
+	on(asPlayer, asPlayer, greeted, (*Party).hearDone)
 	on(asPlayer, asPlayer, greeted, forMatch[*protocol.Checksums])
 	on(asPlayer, asPlayer, greeted, forMatch[*protocol.Evidence])
 	on(asPlayer, asPlayer, greeted, forMatch[*protocol.Received])

@@ -245,6 +245,8 @@ func (m *mesh[S, I]) update() {
 			c.send(p.now, &protocol.Done{Match: m.start.Number})
 		}
 		m.stop(nil)
+	case m.doneElsewhere: // It was our last run that agreed.
+		m.stop(MatchOver())
 	case status == rollback.StatusEnding && p.now.Sub(m.endingAt) > m.patience():
 		m.stop(nil)
 	default:

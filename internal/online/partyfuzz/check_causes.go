@@ -163,8 +163,8 @@ func (c claim) someoneLeft() bool {
 	if c.about == nil && c.room.On == onReferee && c.Who == "the referee" {
 		return c.hostWasAway() || c.silenceWasLong()
 	}
-	if c.Who == "" && c.room.On == onReferee && c.to.person == c.room.host && c.silenceWasLong() {
-		return true // The referee closed the room just as its host came back.
+	if c.Who == "" && c.room.On == onReferee && (c.to.person == c.room.host && c.silenceWasLong() || c.room.host.OtherContent) {
+		return true // The referee closed the room just as its host came back, or on turning them away.
 	}
 	return slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool { return v != c.to && gaveUpSeat(v) })
 }
