@@ -87,6 +87,8 @@ func (a *audience) update() {
 			c.sendPast(p.now, view.Start.Number, state)
 		}
 		switch {
+		case a.showing.Status() == rollback.StatusEnding && !p.refereed():
+			// The others may have gone on without us, to another end.
 		case !playing:
 			a.send(c, 1, 1)
 		case c.role == asSpectator:
@@ -143,10 +145,11 @@ func (a *audience) send(c *conn, piece, batch int) {
 	}
 }
 
-// finish sends the rest of a match.
-func (a *audience) finish() {
+// finish sends the rest of a match, unless it is not what the others played.
+func (a *audience) finish(outcome Outcome) {
+	dropped := outcome.Failure != nil && outcome.Failure.Cause == failure.Dropped
 	for _, c := range a.party.conns.list {
-		if c.state == ready {
+		if c.state == ready && !dropped {
 			a.send(c, 1, 1)
 		}
 		c.shown, c.watching = nil, false

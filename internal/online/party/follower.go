@@ -97,7 +97,7 @@ func (f *follower) hearDeparture(d *protocol.Departure) {
 	p.playerWent(why, wasFull)
 }
 
-func (*follower) matchEnding() {}
+func (*follower) matchEnding(Outcome) {}
 
 func (f *follower) update() {
 	p, hub := f.party, f.hub()

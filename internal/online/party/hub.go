@@ -178,8 +178,8 @@ func (h *hub) recover(theirs *protocol.Roster) {
 	h.changed(true)
 }
 
-func (h *hub) matchEnding() {
-	h.audience.finish()
+func (h *hub) matchEnding(outcome Outcome) {
+	h.audience.finish(outcome)
 	h.idleSince = h.party.now
 }
 

@@ -170,7 +170,7 @@ func (b *base[S, I]) pickDelayAgain(state *S, live Live[S], set func(frames int)
 
 // end gives the game its outcome, and the party its next phase.
 func (b *base[S, I]) end(outcome Outcome, frame int) {
-	b.party.side.matchEnding()
+	b.party.side.matchEnding(outcome)
 	b.game.End(outcome)
 	b.party.finish(frame)
 }

@@ -127,7 +127,7 @@ type side interface {
 	// update acts on the time, and sends what has changed.
 	update()
 	// matchEnding is called before a match's driver is let go.
-	matchEnding()
+	matchEnding(Outcome)
 }
 
 // New returns a party that is Connecting.

@@ -97,7 +97,7 @@ func (r *referee[S, I]) stop(why *failure.Failure) {
 		r.end(Outcome{Failure: why}, at.Frame)
 		return
 	}
-	r.party.side.matchEnding()
+	r.party.side.matchEnding(Outcome{})
 	r.party.finish(at.Frame)
 }
 

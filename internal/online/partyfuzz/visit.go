@@ -69,7 +69,7 @@ func (v *visit) players() int {
 	if v.entry.Do == doWatch {
 		return 0
 	}
-	if slices.ContainsFunc(v.visits, func(other *visit) bool { return other.ending == byCrash && other.began < v.began }) {
+	if slices.ContainsFunc(v.visits, func(other *visit) bool { return other.process.Dead() && other.began < v.began }) {
 		return v.party.Couch() // A saved seat outranks the command.
 	}
 	return v.entry.Couch + 1
