@@ -31,7 +31,7 @@ type mesh[S any, I comparable] struct {
 	running  bool      // the first frame is due
 	polledAt time.Time // the session's last tick or poll
 	endingAt time.Time // when the last frame was confirmed
-	// doneElsewhere says that another player has seen everyone agree on that frame.
+	// doneElsewhere says that another player has seen everyone agree on that frame, or has given up waiting for it.
 	doneElsewhere bool
 }
 
@@ -240,15 +240,13 @@ func (m *mesh[S, I]) update() {
 		m.settleDispute()
 	case status == rollback.StatusDropped:
 		p.End(droppedByOthers())
-	case status == rollback.StatusDone, status == rollback.StatusEnding && m.doneElsewhere:
+	case status == rollback.StatusDone, status == rollback.StatusEnding && (m.doneElsewhere || p.now.Sub(m.endingAt) > m.patience()):
 		for _, c := range m.others {
 			c.send(p.now, &protocol.Done{Match: m.start.Number})
 		}
 		m.stop(nil)
-	case m.doneElsewhere: // It was our last run that agreed.
+	case m.doneElsewhere: // We came back, and too late.
 		m.stop(MatchOver())
-	case status == rollback.StatusEnding && p.now.Sub(m.endingAt) > m.patience():
-		m.stop(nil)
 	default:
 		for seat, c := range m.others {
 			if m.peers[seat].droppedUs && (status == rollback.StatusEnding || p.away(c)) {

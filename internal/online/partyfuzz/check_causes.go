@@ -160,11 +160,9 @@ func gaveUpSeat(v *visit) bool {
 }
 
 func (c claim) someoneLeft() bool {
-	if c.about == nil && c.room.On == onReferee && c.Who == "the referee" {
+	// Whoever has no link to the referee yet hears from its server that the room has closed.
+	if c.about == nil && c.room.On == onReferee && (c.Who == "the referee" || c.Who == "") {
 		return c.hostWasAway() || c.silenceWasLong()
-	}
-	if c.Who == "" && c.room.On == onReferee && (c.to.person == c.room.host && c.silenceWasLong() || c.room.host.OtherContent) {
-		return true // The referee closed the room just as its host came back, or on turning them away.
 	}
 	return slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool { return v != c.to && gaveUpSeat(v) })
 }
