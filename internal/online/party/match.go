@@ -84,10 +84,9 @@ type base[S any, I comparable] struct {
 	resting bool // the last confirmed frame was
 }
 
-func (*base[S, I]) receive(*conn, []byte, time.Duration) {}
-func (*base[S, I]) hear(*conn, protocol.Message) error   { return errOutOfTurn }
-func (*base[S, I]) awaits(*conn) bool                    { return false }
-func (*base[S, I]) canForward(*conn) bool                { return false }
+func (*base[S, I]) hear(*conn, protocol.Message) error { return errOutOfTurn }
+func (*base[S, I]) awaits(*conn) bool                  { return false }
+func (*base[S, I]) canForward(*conn) bool              { return false }
 
 func (b *base[S, I]) clock() time.Duration { return b.party.now.Sub(b.origin) }
 

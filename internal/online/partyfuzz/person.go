@@ -66,7 +66,10 @@ func (p *person) choice(step Step) func() {
 		return v.network.sendNewerMessage
 	case v.entry.Do == doWatch:
 	case step.Do == doPick && phase == party.Selecting:
-		return func() { v.party.Pick(0, (v.fighter+1)%uint8(len(p.scene.rules.Characters))) }
+		return func() {
+			v.party.Pick(0, (v.fighter+1)%uint8(len(p.scene.rules.Characters)))
+			v.checkPick() // The screen may be gone by the next frame.
+		}
 	case step.Do == doReady || step.Do == doUnready:
 		return func() { v.party.SetReady(step.Do == doReady) }
 	case step.Do == doBack && phase == party.Finished:
