@@ -140,7 +140,7 @@ func TestASpectatorSeesTheCountdownOfWhoeverIsAway(t *testing.T) {
 				}
 			}
 			s.players[away].machine.SetDown(false)
-			s.reachFrame(120, watcher)
+			s.reachFrame(host.Match().State().Frame+1, watcher) // which was played since
 			if got := watcher.Match().Stats(); got.Silent > slack {
 				t.Errorf("the countdown stayed: %+v", got)
 			}
