@@ -59,12 +59,15 @@ func (c *benchNetCommand) paths() ([]netbench.Path, error) {
 	if len(c.Trace) > 2 {
 		return nil, errors.New("give --trace once, or once for each way")
 	}
-	up, err := readNamed(c.Trace[0], lossylink.ReadTrace)
-	if err != nil {
-		return nil, err
+	var traces []lossylink.Trace
+	for _, file := range c.Trace {
+		trace, err := readNamed(file, lossylink.ReadTrace)
+		if err != nil {
+			return nil, err
+		}
+		traces = append(traces, trace)
 	}
-	down, err := readNamed(c.Trace[len(c.Trace)-1], lossylink.ReadTrace)
-	return []netbench.Path{netbench.Traced("trace", up, down)}, err
+	return []netbench.Path{netbench.Traced("trace", traces[0], traces[len(traces)-1])}, nil
 }
 
 // readNamed puts the file's name before an error in it.

@@ -139,7 +139,7 @@ func (a *audience) send(c *conn, piece, batch int) {
 		binary.LittleEndian.PutUint16(data[len(c.batch):], uint16(len(data)-len(c.batch)-2))
 		c.batch, c.fed = data, last
 	}
-	if c.shown != nil && len(c.batch) > 0 && (c.fed-c.sent >= batch || batch == 1) {
+	if c.shown != nil && c.fed-c.sent >= batch {
 		c.out.copy(SendMessage, c.link, c.batch)
 		c.batch, c.sent, c.sentAt = c.batch[:0], c.fed, a.party.now
 	}
