@@ -218,6 +218,8 @@ func (p *Party) tryToResume() {
 			complete = false
 		case c.resume != nil && c.resume.Match == nil && c.resume.Roster.Matches >= start.Number:
 			tooLate = true // It has ended for them.
+		case c.resume != nil && c.resume.Match == nil && p.role&asHub != 0 && c.person.Run == person.Run:
+			found.present[seat] = false // Our last run's Start never reached them.
 		case c.resume != nil && c.resume.Match != nil && c.past.Whole:
 			if found.from == nil || c.resume.Frame < found.from.Frame {
 				found.recording, found.from = c.past.Data, c.resume

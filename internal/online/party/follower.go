@@ -101,7 +101,7 @@ func (*follower) matchEnding(Outcome) {}
 
 func (f *follower) update() {
 	p, hub := f.party, f.hub()
-	if hub == nil && p.last != nil { // We came back to a match that its host had left.
+	if hub == nil && p.last != nil && p.match == nil { // We came back to a match that its host had left.
 		p.EndAfterMatch(hostGone())
 	}
 	// Until a roster has come we do not know which match a selection is for.

@@ -67,10 +67,8 @@ func (s *scene) observeSeats(server *world.Server, e registry.Event, client *wor
 		return
 	}
 	s.seats[key] = v
-	for seat := range rooms.RefereeSeat {
-		if held := s.seats[seatKey{server, e.Room, seat}]; seat != e.Seat && held == v.before && v.isOwed() {
-			s.fail(ruleTwoSeats, "%s came back in time, and has seat %d as well as seat %d", v.name, e.Seat, seat)
-		}
+	if b := v.before; v.isOwed() && b.place != e.Seat && s.seats[seatKey{server, e.Room, b.place}] == b {
+		s.fail(ruleTwoSeats, "%s came back in time, and has seat %d as well as seat %d", v.name, e.Seat, b.place)
 	}
 }
 

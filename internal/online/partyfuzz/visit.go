@@ -24,6 +24,7 @@ type visit struct {
 
 	began, enteredAt, ended time.Duration // enteredAt is zero until it has a seat
 	metAt                   time.Duration // when it first had company, or zero
+	place                   int           // that seat
 	ending                  ending
 	closed                  bool
 	// before is the visit that a crash ended, if this one is owed its seat.
@@ -169,6 +170,7 @@ func (v *visit) enterRoom(invite string) {
 		s.rooms[invite] = r
 	}
 	v.room, v.enteredAt, r.visits = r, s.now(), append(r.visits, v)
+	v.place = v.network.room.Seat()
 	if r.host != nil {
 		v.person.room = r
 	}

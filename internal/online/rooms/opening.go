@@ -103,7 +103,7 @@ func (o *Opening) Excuse(now time.Time, stood time.Duration) {
 // TriedTogether returns for how long both sides have now been trying, with no spell
 // in which they could not signal. Only that time says anything about the route.
 func (o *Opening) TriedTogether(now time.Time) time.Duration {
-	if now.Sub(o.heardAt) > quietAfter || o.blame != NoRoute {
+	if now.Sub(o.heardAt) > quietAfter || o.blame != NoRoute || o.serverLost {
 		return 0
 	}
 	return now.Sub(o.giveUpAt) + OpenWait
