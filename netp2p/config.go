@@ -47,6 +47,10 @@ type Config struct {
 	// Players is the number of players in Host's room: 2 (the default) to 4.
 	Players int
 
+	// Group has Host open a room for 16 players in its place. Two guests are linked
+	// only while both ask for it, with Room.Meet. On a Server with no referee, the
+	// room outlives its host: see Room.Hub.
+	Group bool
 	// Listen is where Host runs a server of its own, if Server is empty: ":7777"
 	// by default. Guests must reach that one port number over TCP, and for the best
 	// play over UDP too.
@@ -78,7 +82,7 @@ func (c Config) timeout() time.Duration { return cmp.Or(c.Timeout, 15*time.Secon
 func (r *Room) options() rooms.Options {
 	c := r.config
 	return rooms.Options{
-		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token, Log: r.log, Timeout: c.Timeout,
+		Game: c.Game, Code: c.Code, Players: c.Players, Group: c.Group, Spectate: c.Spectate, Token: c.Token, Log: r.log, Timeout: c.Timeout,
 		Refereed: c.Refereed, Public: c.Public, Title: c.Title, HostName: c.HostName, Rules: c.Rules,
 	}
 }

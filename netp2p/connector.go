@@ -50,6 +50,8 @@ type signal struct {
 	Gathered bool `json:"gathered,omitempty"`
 	// Redial asks the side that offers for a new attempt.
 	Redial bool `json:"redial,omitempty"`
+	// Paused says that the sender's program has been standing still, and not trying.
+	Paused bool `json:"paused,omitempty"`
 	// Dialled asks a peer who runs the server for candidates at this NAME:PORT, which
 	// a browser cannot look up.
 	Dialled string `json:"dialled,omitempty"`
@@ -105,6 +107,7 @@ func (c *connector) run() error {
 		case <-tick:
 			if stood := time.Since(checkedAt); stood > redialAfter {
 				c.opening.Excuse(time.Now(), stood)
+				c.say(signal{Paused: true})
 			}
 			checkedAt = time.Now()
 			if err := c.whyNotOpening(); err != nil {
@@ -207,6 +210,8 @@ func (c *connector) hear(e rooms.Event) {
 	case e.Kind != rooms.PeerSignal:
 	case json.Unmarshal(e.Data, &s) != nil:
 		c.log.Debug("unreadable signal")
+	case s.Paused:
+		c.opening.PeerPaused(time.Now())
 	case s.Redial && c.link.peer.AwaitsOffer && c.next == nil && (c.current == nil || time.Since(c.current.began) > redialAfter):
 		c.offer(true)
 	case s.Offer != "" && !c.link.peer.AwaitsOffer && s.Attempt > c.attempts:

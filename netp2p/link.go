@@ -48,9 +48,10 @@ type Packet struct {
 // address: packets sent meanwhile are lost, and reliable messages still arrive
 // once and in order. Its methods are safe for concurrent use.
 type Link struct {
-	peer   rooms.Peer
-	events chan rooms.Event
-	done   chan struct{}
+	peer      rooms.Peer
+	spectator bool
+	events    chan rooms.Event
+	done      chan struct{}
 	// closeCalled is closed by Close, even if the link had already ended.
 	closeCalled chan struct{}
 	closeOnce   sync.Once
@@ -83,9 +84,7 @@ func newLink(peer rooms.Peer) *Link {
 func (l *Link) Seat() int { return l.peer.Seat }
 
 // Spectator reports whether the peer only watches.
-func (l *Link) Spectator() bool {
-	return l.peer.Seat >= rooms.MaxPlayers && l.peer.Seat < rooms.RefereeSeat
-}
+func (l *Link) Spectator() bool { return l.spectator }
 
 // Rejoined reports whether the peer took its seat back with a token: it is the
 // same player as before, in a program that has started again. That may have

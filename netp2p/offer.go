@@ -195,4 +195,8 @@ func (*pasted) Relay(rooms.Peer, rooms.Relayed) {}
 func (*pasted) Lock(bool)                       {}
 func (*pasted) Release(rooms.Peer, bool)        {}
 func (*pasted) SeenAt(netip.AddrPort)           {}
+func (*pasted) Hub() int                        { return rooms.HostSeat }
+func (*pasted) Passes() bool                    { return false }
+func (*pasted) Meet([]int)                      {}
+func (*pasted) Challenge()                      {}
 func (*pasted) Probe()                          {}

@@ -39,6 +39,8 @@ func (r *Room) run() {
 			case e.Kind == rooms.ServerBack:
 				serverOverdue = nil
 				r.hearOfServer(e)
+			case e.Kind == rooms.HubMoved:
+				r.moveHub(e)
 			default:
 				r.hearOfPeer(e)
 			}
@@ -50,7 +52,7 @@ func (r *Room) run() {
 				_ = r.client.Close()
 			}
 		case <-guestsOverdue:
-			for seat := rooms.HostSeat + 1; seat < r.Players(); seat++ {
+			for seat := range r.Players() {
 				r.client.Release(rooms.Peer{Seat: seat}, false)
 			}
 		}
@@ -123,6 +125,7 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 			l.end(ErrLeft)
 		}
 		l = newLink(e.Peer)
+		l.spectator = rooms.IsSpectator(e.Peer.Seat, r.Players())
 		if peer := e.Peer; peer.Relays {
 			l.socket = &socketRoute{began: time.Now(), send: func(m rooms.Relayed) { r.client.Relay(peer, m) }}
 		}
@@ -132,6 +135,10 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 	}
 	r.mu.Unlock()
 	if l == nil || l.peer.Instance != e.Peer.Instance {
+		return
+	}
+	if e.Kind == rooms.PeerParted {
+		l.end(ErrRestarted)
 		return
 	}
 	if e.Kind == rooms.PeerRelayed {
@@ -153,10 +160,11 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 	l.tell(e)
 }
 
-// mayTryAgain reports whether two guests gave up their link only because one was
-// away from the server. Unlike the hub, neither has freed the other's seat.
+// mayTryAgain reports whether a link that has ended is made again, when the server
+// names the same peer. In a group the server has the say. Elsewhere, two guests may
+// have given it up only because one was away; unlike the hub, neither has freed a seat.
 func (r *Room) mayTryAgain(l *Link) bool {
-	return r.Seat() != r.hub() && l.Seat() != r.hub() && l.ended() && !l.hasOpened() && !errors.Is(l.reason(), ErrNoRoute)
+	return l.ended() && (r.group() || r.Seat() != r.hub() && l.Seat() != r.hub() && !l.hasOpened() && !errors.Is(l.reason(), ErrNoRoute))
 }
 
 // failOpening ends a link that never opened, and tells Accept if that concerns it.
@@ -173,9 +181,10 @@ func (r *Room) failOpening(l *Link, why error) {
 	locked := r.locked
 	r.mu.Unlock()
 	switch {
+	case r.Passes():
 	case l.Seat() == r.hub() && !noRoute:
 		r.fail(why)
-	case r.Seat() == rooms.RefereeSeat && l.Seat() == rooms.HostSeat && !locked:
+	case r.Seat() == rooms.RefereeSeat && l.Seat() == rooms.HostSeat && !locked && !r.group():
 		// Nobody else may take that seat, so the room would wait for ever.
 		r.fail(errHostGone)
 	}
@@ -207,7 +216,7 @@ func (r *Room) runLink(l *Link) {
 	var closing sync.WaitGroup
 	closing.Go(c.tearDown)
 	defer closing.Wait()
-	if r.Seat() == rooms.HostSeat && !r.Refereed() && r.Players() > 2 && !l.Spectator() && errors.Is(err, ErrLost) {
+	if r.Seat() == rooms.HostSeat && !r.Refereed() && r.Players() > 2 && !r.group() && !l.Spectator() && errors.Is(err, ErrLost) {
 		r.holdSeat(l)
 	}
 	r.mu.Lock()
@@ -217,7 +226,7 @@ func (r *Room) runLink(l *Link) {
 		r.client.Release(l.peer, !l.hasOpened() && errors.Is(err, ErrLeft))
 	}
 	r.mu.Unlock()
-	if l.Seat() == r.hub() && errors.Is(err, ErrLeft) {
+	if l.Seat() == r.hub() && errors.Is(err, ErrLeft) && !r.Passes() {
 		r.fail(r.whyLeft())
 	}
 	if r.byOffer {

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/logqueue"
@@ -31,6 +32,8 @@ type signaler interface {
 	Players() int
 	Token() string
 	Refereed() bool
+	Hub() int
+	Passes() bool
 	Public() bool
 	Title() string
 	ICEServers() []rooms.ICEServer
@@ -41,6 +44,8 @@ type signaler interface {
 	Relay(to rooms.Peer, r rooms.Relayed)
 	Lock(locked bool)
 	Release(p rooms.Peer, keepToken bool)
+	Meet(seats []int)
+	Challenge()
 	Probe()
 	SeenAt(host netip.AddrPort)
 	Close() error
@@ -61,6 +66,7 @@ type Room struct {
 	code     string // ours, in place of an invite
 	running  sync.WaitGroup
 	gone     chan struct{} // closed when Close has finished
+	hubSeat  atomic.Int32
 
 	mu        sync.Mutex
 	invite    rooms.Invite
@@ -69,6 +75,7 @@ type Room struct {
 	changed   chan struct{} // closed and replaced to wake Accept
 	err       error
 	serverErr error // why the server was lost, until it is back
+	hubErr    error // how the last hub went, if there has been another
 	locked    bool
 	closed    bool
 }
@@ -126,6 +133,7 @@ func newRoom(ctx context.Context, c Config) (*Room, error) {
 
 func (r *Room) start() *Room {
 	r.invite = cmp.Or(r.invite, r.client.Invite())
+	r.hubSeat.Store(int32(r.client.Hub()))
 	r.log.Info("seated", "seat", r.Seat(), "players", r.Players())
 	r.running.Go(r.run)
 	return r
@@ -173,12 +181,7 @@ func (r *Room) Public() bool { return r.client.Public() }
 func (r *Room) Title() string { return r.client.Title() }
 
 // hub returns the seat that runs the room.
-func (r *Room) hub() int {
-	if r.Refereed() {
-		return rooms.RefereeSeat
-	}
-	return rooms.HostSeat
-}
+func (r *Room) hub() int { return int(r.hubSeat.Load()) }
 
 // Token returns the secret to save for Config.Token. It is good from the moment
 // that the room is returned, and empty in a room with no server.

@@ -93,6 +93,7 @@ func (m *match[S, I]) Begin(live core.Live[S], first *S) {
 func (m *match[S, I]) Drive(live core.Live[S])         { m.live = live }
 func (m *match[S, I]) Input(local int, _ *S, _ bool) I { return m.inputs[local] }
 
+func (*match[S, I]) Winners() protocol.SeatSet { return 0 }
 func (m *match[S, I]) Resting(*S) bool {
 	return m.frame%int(max(delayEvery/m.config.FrameTime, 2)) == 0
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"strconv"
 
-	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -30,7 +29,7 @@ func (v *View) drawArenaHUD(b *ui.Batch, fx *effectArt) {
 	for slot := range s.Slots() {
 		r := v.card(slot)
 		r.W = 50
-		v.art.framedFace(b, v.character(slot), gameart.Palette(s, slot), v.mood(slot), r, ui.Lean, 1, v.colour(slot))
+		v.art.framedFace(b, v.character(slot), v.palette(slot), v.mood(slot), r, ui.Lean, 1, v.colour(slot))
 	}
 	for slot := range s.Slots() {
 		r := v.card(slot)

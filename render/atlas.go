@@ -130,11 +130,11 @@ func (a *atlas) Want(rules *sim.Rules, scale float64) {
 	}
 }
 
-func (a *atlas) CanShow(rules *sim.Rules, s *sim.State) bool {
+func (a *atlas) CanShow(rules *sim.Rules, setup *sim.Setup, s *sim.State) bool {
 	least := min(a.draw(subject{kind: ofEffects}, nil).scale, a.draw(subject{kind: ofStage, look: rules.Stages[s.Stage].Look}, nil).scale)
 	for slot, f := range s.Slots() {
 		c := &rules.Characters[f.Character]
-		least = min(least, a.draw(fighterSubject(c, gameart.Palette(s, slot)), c).scale)
+		least = min(least, a.draw(fighterSubject(c, gameart.Palette(setup, s, slot)), c).scale)
 	}
 	return least > 0
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"math"
 
-	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -15,7 +14,7 @@ func (v *View) findBodies() bool {
 	ready := true
 	for slot := range v.state.Slots() {
 		c := v.character(slot)
-		body := v.art.draw(fighterSubject(c, gameart.Palette(v.state, slot)), c).body
+		body := v.art.draw(fighterSubject(c, v.palette(slot)), c).body
 		v.actors[slot].body = body
 		ready = ready && body != nil
 	}

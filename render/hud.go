@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/cue"
@@ -142,7 +141,7 @@ func (v *View) drawHUD(b *ui.Batch) {
 		frame := ui.Rect{X: 24, Y: 14, W: 70, H: 68}
 		d.slab(frame.Inset(-5.5), paint.Ink)
 		d.slab(frame.Inset(-3.5), paint.Cream)
-		v.art.framedFace(b, v.character(slot), gameart.Palette(s, slot), v.mood(slot), d.rect(frame), d.lean(), d.sign, paint.Player(slot))
+		v.art.framedFace(b, v.character(slot), v.palette(slot), v.mood(slot), d.rect(frame), d.lean(), d.sign, paint.Player(slot))
 		b.Pop(saved)
 	}
 	for slot := range s.Slots() {

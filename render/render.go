@@ -100,7 +100,7 @@ func (v *View) Draw(dst *ebiten.Image, f Frame) {
 	v.useRules(current.Rules)
 	m := moment{
 		current: &current.State, previous: ofSameMatch(f.Previous, current), ghosts: ofSameMatch(f.Ghosts, current),
-		fraction: f.Fraction, confirmed: int(current.State.Frame) - f.Predicted, net: f.Net,
+		fraction: f.Fraction, confirmed: int(current.State.Frame) - f.Predicted, net: f.Net, setup: current.Setup,
 	}
 	copy(m.names[:], v.Names)
 

@@ -4,9 +4,8 @@ import (
 	"math"
 	"slices"
 
-	public "github.com/backstep-game/backstep/sim"
-
 	"github.com/backstep-game/backstep/fixed"
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/cue"
@@ -14,11 +13,13 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/render/internal/figure"
 	"github.com/backstep-game/backstep/render/internal/scenery"
+	public "github.com/backstep-game/backstep/sim"
 )
 
 // moment is a Frame with its states opened.
 type moment struct {
 	current, previous, ghosts *sim.State
+	setup                     *sim.Setup // may be nil
 	fraction                  float64
 	confirmed                 int // the last frame that no rollback can change
 	names                     [sim.MaxPlayers]string
@@ -205,6 +206,8 @@ func (v *View) has(features sim.Feature) bool { return v.state.Mode.Has(features
 // crowded reports whether the mode is for more than two, who are then told apart
 // by number and colour.
 func (v *View) crowded() bool { return v.state.Mode.Info().MaxPlayers > 2 }
+
+func (v *View) palette(slot int) int { return gameart.Palette(v.moment.setup, v.state, slot) }
 
 func (v *View) character(slot int) *sim.Character {
 	return &v.rules.Characters[v.state.Fighters[slot].Character]

@@ -154,7 +154,7 @@ func TestAMatchThatIsWaitingIsPaintedFirst(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for !art.CanShow(rules, state) {
+	for !art.CanShow(rules, nil, state) {
 		art.Want(rules, testScale)
 		time.Sleep(time.Millisecond)
 	}

@@ -148,6 +148,12 @@ func (s *Spectator[S, I]) Checkpoint() (Checkpoint, *S) {
 // loses pieces, send it back as the after of [Session.AppendFeed].
 func (s *Spectator[S, I]) ReceivedFrame() int { return s.line.log.have[0] }
 
+// AppendFeed is [Session.AppendFeed] for the frames that have been played, so that
+// one spectator can pass the match on to others, with the same Epoch.
+func (s *Spectator[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int, err error) {
+	return s.line.feed(dst, after, s.epoch)
+}
+
 // queued returns how many frames are received and not yet played.
 func (s *Spectator[S, I]) queued() int { return s.ReceivedFrame() - s.line.frame }
 

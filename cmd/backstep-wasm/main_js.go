@@ -43,6 +43,7 @@ func request(asked js.Value) launch.Request {
 			SeatDir:  runner.SeatDir(),
 			Spectate: asked.Get("spectate").Bool(),
 			Progress: os.Stderr,
+			Mods:     content.Mods{}.Pack(), TakesMods: true,
 		},
 	}
 	// The tab may have moved on to another room since it was given its address.

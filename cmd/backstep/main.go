@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/backstep-game/backstep/internal/app"
+	"github.com/backstep-game/backstep/internal/app/clip"
 	"github.com/backstep-game/backstep/internal/cli"
 )
 
@@ -19,5 +20,5 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first Ctrl-C says goodbye and saves; a second one kills.
 	context.AfterFunc(ctx, stop)
-	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Window: app.Run}))
+	os.Exit(cli.Run(ctx, os.Args[1:], cli.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Window: app.Run, Clip: clip.Write}))
 }

@@ -32,6 +32,7 @@ import (
 type machine struct {
 	configFolder, replayFolder string
 	clipboard                  shell.Clipboard
+	export                     func(name string, data []byte) (where string, err error)
 	mixer                      *audio.Mixer // nil is silent
 	art                        *shell.Art
 	batch                      *ui.Batch
@@ -56,7 +57,7 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	store, unreadable := settings.Open(m.configFolder)
 	// Only a key or a tap can make a page fill the screen.
 	store.Value.Fullscreen = store.Value.Fullscreen && !inBrowser
-	sh := shell.New(ctx, shell.Config{Settings: store, Clipboard: m.clipboard, Mixer: m.mixer, Art: m.art, Batch: m.batch, Rules: rules}, now)
+	sh := shell.New(ctx, shell.Config{Settings: store, Clipboard: m.clipboard, Export: m.export, Mixer: m.mixer, Art: m.art, Batch: m.batch, Rules: rules}, now)
 	g := &game{shell: sh}
 	verdict := func(err error) { g.verdict = err }
 	options := func() netplay.Options { return withSettings(request.Options, sh.Settings) }
@@ -66,24 +67,21 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	recordings := &replays.Screens{Shell: sh, Rules: rules, Folder: m.replayFolder, Where: whereReplaysAre(m.replayFolder)}
 	here := &local.Screens{
 		Shell: sh, Select: selects, Options: func() match.Options { return options().Options }, Seed: m.seed, Verdict: verdict,
-		Watch: func(path string) { replays.Watch(sh, path) },
 	}
 	learning := &learn.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here, ConfigFolder: m.configFolder, Content: request.Content}
 	arenas := &arena.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here}
 	g.online = &online.Screens{
 		Shell: sh, Select: selects, Options: options, Here: request.Room, STUNServer: m.stunServer, Verdict: verdict,
 		ServesBrowsers: servesBrowsers, CannotHost: request.CannotHost, Elsewhere: openElsewhere,
-		Train: learning.WarmUp, Arena: func(where netplay.Room) { arenas.Open(where, true) },
+		Train: learning.WarmUp,
 	}
 	arenas.Host, sh.EachFrame = g.online.Host, g.online.Run
 
 	items := []menu.Item{
-		{Label: "Play the CPU", Help: "Best of three, at any of three levels.", Do: here.PlayCPU},
-		{Label: "Host online", Help: "Open a room, and send a friend its invite.", Do: g.online.HostDuel},
-		{Label: "Join online", Help: "Play or watch, with a friend's invite.", Do: g.online.AskInvite},
-		{Label: "Lobby", Help: "Quick match and public rooms on a server, or codes with none.", Do: g.online.OpenLobby},
+		{Label: "Play online", Help: "Invite a friend or a group, join one, or meet a stranger.", Do: g.online.Open},
+		{Label: "Play the CPU", Help: "Best of three, at any level.", Do: here.PlayCPU},
 		{Label: "Two players", Help: "On this machine, with one keyboard or with pads.", Do: here.PlayShared},
-		{Label: "Arena", Help: "Two to four players, platforms and weapons; here or online.", Do: func() { arenas.Open(request.Room, false) }},
+		{Label: "Arena", Help: "Two to four players, platforms and weapons; here or online.", Do: func() { arenas.Open() }},
 		{Label: "Learn and train", Help: "A two-minute tutorial, the arcade ladder and training.", Do: learning.Open},
 		{Label: "Replays", Help: "Every match is recorded.", Do: recordings.Open},
 		{Label: "Settings", Help: "Keys, pads, sound and comfort.", Do: func() { settingsmenu.Open(sh) }},
@@ -105,7 +103,7 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	case launch.Quick:
 		g.online.QuickMatchRequested()
 	case launch.Local:
-		err = here.PlayRequested(request.Setup, request.Players)
+		err = here.PlayRequested(request)
 	case launch.Replay:
 		err = replays.WatchFile(sh, request.File)
 	case launch.Title:
@@ -132,6 +130,7 @@ func withSettings(options netplay.Options, s *settings.Settings) netplay.Options
 		options.Delay = new(s.Delay)
 	}
 	options.Timeout = cmp.Or(options.Timeout, time.Duration(s.Timeout)*time.Second)
+	options.MaxPing = cmp.Or(options.MaxPing, time.Duration(s.MaxPing)*time.Millisecond)
 	options.RelayOnly = options.RelayOnly || s.RelayOnly
 	return options
 }

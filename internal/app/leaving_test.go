@@ -112,7 +112,7 @@ func TestTourTheHostLeaves(t *testing.T) {
 
 func TestAHostWhoHasGoneAndAPageThatCannotHost(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
-		two.host.game.online.Host(netplay.Room{Server: two.serve()})
+		two.host.hostAt(netplay.Room{Server: two.serve()})
 		invite := two.host.inviteOnceOpen()
 		two.host.wait(30)
 		restart := two.crash(two.host)
@@ -129,7 +129,7 @@ func TestAServerThatStopsAndComesBack(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, machine := two.host, two.internet.Machine(virtualnet.Public, virtualnet.Line{})
 		server := two.serveOn(machine)
-		host.game.online.Host(netplay.Room{Server: machine.IP().String() + ":7777"})
+		host.hostAt(netplay.Room{Server: machine.IP().String() + ":7777"})
 		invite := host.inviteOnceOpen()
 		go func() { _ = server.Shutdown(host.Context()) }()
 		host.isTold(failure.ServerStopping, "server", "Open the room again")
@@ -156,13 +156,15 @@ func TestAQuickMatchWhoseRivalLeavesOffersAnother(t *testing.T) {
 			p.toLobby(server)
 			p.pick("Quick match")
 		}
-		reach[*selection.Screen](two.host)
-		reach[*selection.Screen](two.guest)
+		two.host.acceptOpponent()
+		two.guest.acceptOpponent()
+		two.begin()
 		two.guest.leaveRoom()
+		two.guest.pick("Leave")
 		two.host.isTold(failure.Left, "Bo left.", "Find another match", "Host a room")
 		two.host.pick("Find another match")
-		two.guest.pick("Lobby", "Quick match")
-		reach[*selection.Screen](two.host)
+		two.guest.pick("Play online", "Quick match")
+		two.host.acceptOpponent()
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -53,10 +54,10 @@ func (two pair) serveOn(machine *virtualnet.Machine) *signaling.Server {
 
 // toLobby goes from the title screen to a server's lobby, naming it on the way.
 func (p *player) toLobby(server string) {
-	p.pick("Lobby")
-	p.enter(1)
+	p.pick("Play online", "Server", "Address")
 	p.write(server)
 	p.enter(1)
+	p.tap(input.KeyEscape)
 	p.until("the server's answer", func() bool { return !p.shows("Asking the server") })
 }
 
@@ -68,15 +69,18 @@ func TestTourLobby(t *testing.T) {
 		if saved, err := settings.Read(filepath.Join(guest.home, "settings.toml")); err != nil || saved.Server != "http://"+server {
 			guest.Errorf("the remembered server is %q, %v", saved.Server, err)
 		}
-		host.pick("Open a duel")
+		host.pick("Invite a friend")
 		host.inviteOnceOpen()
 		host.wait(10 * sim.FrameRate) // the list is asked for twice
 		guest.sees("has no public rooms")
 		host.tap(input.KeyEscape)
+		host.pick("Server")
 		host.set("List my room", "On")
 		host.set("Referee", "On")
+		host.look("server")
+		host.tap(input.KeyEscape)
 		host.look("lobby")
-		host.pick("Open a duel")
+		host.pick("Invite a friend")
 		guest.pick("Public rooms")
 		guest.await("Join or watch")
 		guest.look("rooms")
@@ -128,7 +132,7 @@ func TestTourLobby(t *testing.T) {
 func TestTourRefereeRepairsAGame(t *testing.T) {
 	connect(t, launch.Request{}, planted, func(two pair) {
 		host, guest := two.host, two.guest
-		host.game.online.Host(netplay.Room{Server: two.serve(), Referee: true})
+		host.hostAt(netplay.Room{Server: two.serve(), Referee: true})
 		two.meet()
 		_, wrong := two.begin()
 		guest.await("referee corrected")
@@ -147,46 +151,71 @@ func TestTourRefereeRepairsAGame(t *testing.T) {
 	})
 }
 
-func TestTourHostingOffersTheRememberedServer(t *testing.T) {
+func TestRoomsOpenOnTheRememberedServerUnlessToldOtherwise(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, server := two.host, two.serve()
 		host.toLobby(server)
-		host.tap(input.KeyEscape)
-		for _, mode := range []string{"Host online", "Arena"} {
-			for _, place := range []string{"On the server", "On this machine"} {
-				host.pick(mode)
-				if mode == "Arena" {
+		for _, place := range []string{"The server", "This machine"} {
+			for _, way := range [][]string{{"Play online", "Invite a friend"}, {"Arena"}} {
+				host.shell.ToTitle()
+				host.pick("Play online", "Server")
+				host.set("Open rooms on", place)
+				host.shell.ToTitle()
+				if host.pick(way...); way[0] == "Arena" {
 					host.set("Player 2", "Friend online")
 					host.pick("Start")
 				}
-				host.look("host-where")
-				host.pick(place)
 				invite := host.inviteOnceOpen()
 				two.add(launch.Request{Screen: launch.Join, Invite: invite}, nil)
 				reach[*selection.Screen](host)
-				if strings.Contains(invite, server) != (place == "On the server") || (strings.Count(host.text(), "CPU") == 2) != (mode == "Arena") {
-					host.Errorf("%s, %s: the invite is %s, and the screen says %q", mode, place, invite, host.text())
+				if strings.Contains(invite, server) != (place == "The server") || (strings.Count(host.text(), "CPU") == 2) != (way[0] == "Arena") {
+					host.Errorf("%s, %s: the invite is %s, and the screen says %q", way, place, invite, host.text())
 				}
-				host.shell.ToTitle()
 			}
 		}
 	})
+}
+
+// acceptOpponent waits to be asked about a stranger, and says yes.
+func (p *player) acceptOpponent() {
+	p.await("Opponent found")
+	p.wait(40)
+	p.enter(1)
+	at[*selection.Screen](p)
 }
 
 func TestTourQuickMatch(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host, guest, server := two.host, two.guest, two.serve()
 		host.toLobby(server)
-		host.enter(1)
+		host.pick("Quick match")
 		host.wait(200)
 		host.look("quick-match")
 		if at[*learn.Training](host); !host.shows("Looking for an opponent…") {
 			host.Error("nothing says that the search goes on")
 		}
 		guest.toLobby(server)
-		guest.enter(1)
-		reach[*selection.Screen](host)
-		reach[*selection.Screen](guest)
+		guest.pick("Quick match")
+		guest.await("Opponent found")
+		guest.wait(40)
+		guest.look("quick-match-asks")
+		if ping, _ := strconv.Atoi(guest.find(`ping (\d+) ms ± \d+ +· +direct +· +delay \d`)); ping < 75 || ping > 110 {
+			host.Errorf("the round trip is 90 ms, and the screen says %q", guest.text())
+		}
+		guest.pick("Find another")
+		host.await("Looking for an opponent")
+
+		// With a limit, the same opponent is passed over unasked.
+		near := two.add(launch.Request{}, nil)
+		near.shell.Settings.MaxPing, guest.running = 60, false
+		near.toLobby(server)
+		near.pick("Quick match")
+		near.until("the refusal", func() bool { return strings.Contains(near.shell.Console.Text(), "Passed over an opponent") })
+		near.shell.ToTitle()
+		host.wait(2 * sim.FrameRate)
+		guest.running = true
+		host.acceptOpponent()
+		guest.acceptOpponent()
 		two.begin()
 	})
 }
@@ -196,16 +225,16 @@ func TestTheCommandLineAsksForAQuickMatch(t *testing.T) {
 		server := two.serve()
 		stranger := two.add(launch.Request{Screen: launch.Quick, Room: netplay.Room{Server: server}}, nil)
 		two.host.toLobby(server)
-		two.host.enter(1)
-		reach[*selection.Screen](two.host)
-		reach[*selection.Screen](stranger)
+		two.host.pick("Quick match")
+		two.host.acceptOpponent()
+		stranger.acceptOpponent()
 	})
 }
 
 func TestLobbyNeedsAServerAndSaysWhatIsWrongWithOne(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
 		host := two.host
-		host.pick("Lobby", "Quick match")
+		host.pick("Play online", "Quick match")
 		host.sees("The game comes with no server")
 		two.guest.toLobby("not a server")
 		if two.guest.find(`Status (.*not a server)`) == "" {
@@ -222,7 +251,7 @@ func TestTourCodes(t *testing.T) {
 		for i := range ends {
 			p := two.add(launch.Request{}, two.internet.Machine(virtualnet.PortRestricted, virtualnet.Line{}))
 			ends[i], p.game.online.STUNServer = p, stun
-			p.pick("Lobby", "Play with no server")
+			p.pick("Play online", "Play with no server")
 			p.set("Public STUN", "On")
 		}
 		host, guest := ends[0], ends[1]
@@ -260,15 +289,15 @@ func TestJoinTakesABareCodeOnTheKnownServer(t *testing.T) {
 		host := two.add(launch.Request{Screen: launch.Host, Room: netplay.Room{Server: server, Code: "DOJO"}}, nil)
 		host.inviteOnceOpen()
 		watchByCode := func(p *player) {
-			p.pick("Join online")
+			p.pick("Play online", "Join with an invite")
 			p.write("dojo")
 			p.click("Watch")
 		}
 		watchByCode(guest)
 		guest.sees("a code alone needs a server")
-		guest.tap(input.KeyEscape)
+		guest.shell.ToTitle()
 		guest.toLobby(server)
-		guest.tap(input.KeyEscape)
+		guest.shell.ToTitle()
 		watchByCode(guest)
 		guest.await("Waiting for a match to watch")
 

@@ -193,7 +193,7 @@ func TestUnknownPadIsBoundInTurn(t *testing.T) {
 	p.push(0, 1, 2, 3)
 	p.push(1, 1) // is still Back
 	at[*title.Screen](p)
-	p.push(14, 14) // down to Play the CPU
+	p.push(14, 14, 14) // down to Play the CPU
 	p.push(0, 0, 0, 0, 0)
 	m := at[*fight.Screen](p).Match
 	pad.Buttons, pad.Axes[2] = 1<<15|1<<3, 1

@@ -130,17 +130,18 @@ func (p *player) await(text string) {
 	frames := -1
 	p.until(strconv.Quote(text), func() bool {
 		frames++
-		return frames%10 == 0 && p.shows(text)
+		return frames%(10+frames/600*10) == 0 && p.shows(text)
 	})
 }
 
-// seesWinner waits for the results, which must name a slot's fighter.
+// seesWinner waits for the results, which must name a slot's player and then their fighter.
 func (p *player) seesWinner(slot int) {
 	p.Helper()
 	reach[*fight.Results](p)
 	m := p.match()
-	name := cmp.Or(m.Names()[slot], fight.PlayerLabel(slot))
-	p.sees(builtin.Characters[m.Setup().Players[slot].Character].Name + " wins " + name)
+	f, _ := shell.Find[*fight.Screen](p.shell)
+	headline := strings.Replace(cmp.Or(f.View.Names[slot], fight.PlayerLabel(slot))+" wins ", "You wins", "You win", 1)
+	p.sees(headline + builtin.Characters[m.Setup().Players[slot].Character].Name)
 }
 
 // countdown returns the seconds that a silent peer is shown to have left, or 0.

@@ -77,16 +77,22 @@ func (p *player) paste(text string, control input.Key) {
 	p.reading.Held[control] = false
 }
 
+// hostAt opens a room as the command line would.
+func (p *player) hostAt(where netplay.Room) {
+	p.game.online.Here = where
+	p.game.online.Host(where.Format, where.Seats)
+}
+
 // meet takes both from the title screen to the select screen, with the invite copied and pasted.
 func (two pair) meet() string {
 	host, guest := two.host, two.guest
 	if _, ok := host.shell.Top().(*title.Screen); ok {
-		host.pick("Host online")
+		host.pick("Play online", "Invite a friend")
 	}
 	invite := host.inviteOnceOpen()
 	host.tap(input.KeyC)
 	host.look("host")
-	guest.pick("Join online")
+	guest.pick("Play online", "Join with an invite")
 	guest.paste(" "+<-host.copied+"\r\n", input.KeyControlRight)
 	guest.look("join")
 	guest.enter(1)
@@ -108,8 +114,8 @@ func TestTourOnline(t *testing.T) {
 		guest.tap(input.KeyA)
 		host.tap(input.KeyD, input.KeyEnter, input.KeyA)
 		host.wait(30)
-		if fighter, stage, _ := at[*selection.Screen](guest).Choice(0); fighter != 1 || stage != 2 || !guest.shows("Ann "+builtin.Characters[1].Name) {
-			guest.Errorf("the guest sees fighter %d on stage %d: %q", fighter, stage, guest.text())
+		if fighter, stage, _ := at[*selection.Screen](guest).Choice(0); fighter.Character != 1 || stage != 2 || !guest.shows("Ann "+builtin.Characters[1].Name) {
+			guest.Errorf("the guest sees fighter %v on stage %d: %q", fighter, stage, guest.text())
 		}
 		guest.look("select-online")
 		host.enter(1)
@@ -212,7 +218,7 @@ func TestTourSilentPeerIsCountedDown(t *testing.T) {
 func TestBadInvitesAreExplainedAndKept(t *testing.T) {
 	connect(t, launch.Request{Screen: launch.Host}, launch.Request{}, func(two pair) {
 		guest, invite := two.guest, two.host.inviteOnceOpen()
-		guest.pick("Join online")
+		guest.pick("Play online", "Join with an invite")
 		guest.reading.Struck[input.KeyK] = true // Heavy, which is Back elsewhere
 		guest.write("k")
 		guest.enter(1)
@@ -246,7 +252,7 @@ func TestHostingAgainAtOnce(t *testing.T) {
 		two.meet()
 		host.tap(input.KeyEscape)
 		host.pick("Leave")
-		host.enter(1)
+		host.enter(2)
 		reach[*shell.Dialog](two.guest)
 		host.inviteOnceOpen()
 		two.guest.wait(40)

@@ -160,9 +160,14 @@ func (p *webPage) saveReplay() {
 		sh.Warn(err)
 		return
 	}
+	_, _ = export(filepath.Base(path), data) // It cannot fail.
+}
+
+func export(name string, data []byte) (where string, err error) {
 	bytes := js.Global().Get("Uint8Array").New(len(data))
 	js.CopyBytesToJS(bytes, data)
-	p.js.Call("saveFile", filepath.Base(path), bytes)
+	js.Global().Get("backstep").Call("saveFile", name, bytes)
+	return "to your downloads", nil
 }
 
 // openElsewhere goes to the page of an invite to another server, which would not

@@ -61,6 +61,9 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 	var err error
 	p.game, err = newGame(ctx, request, machine{
 		configFolder: home, replayFolder: folder, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
+		export: func(name string, data []byte) (string, error) {
+			return exportTo(filepath.Join(home, "saved"), name, data)
+		},
 		clipboard: shell.Clipboard{
 			Read: func() (string, error) { return <-p.copied, nil },
 			Write: func(text string) error {
@@ -115,7 +118,7 @@ func (p *player) wait(frames int) {
 func (p *player) until(what string, so func() bool) {
 	p.Helper()
 	for frames := 0; !so(); frames++ {
-		if frames > 10*60*sim.FrameRate {
+		if frames > 3*60*sim.FrameRate {
 			p.Fatalf("waited in vain for %s, at %q\n%s", what, p.text(), p.shell.Console.Text())
 		}
 		p.frame()

@@ -55,7 +55,7 @@ func (two pair) follow(name, invite string) *player {
 
 // hostForThree opens an arena on a server.
 func (two pair) hostForThree() (invite string) {
-	two.host.game.online.Host(netplay.Room{Server: two.serve(), Seats: 3, Format: match.Format{Mode: sim.ModeArena, KOs: 1}})
+	two.host.hostAt(netplay.Room{Server: two.serve(), Seats: 3, Format: match.Format{Mode: sim.ModeArena, KOs: 1}})
 	return two.host.inviteOnceOpen()
 }
 
@@ -76,7 +76,7 @@ func TestAWaitingHostWhoReloadsHasTheSameRoom(t *testing.T) {
 				if place == "server" {
 					where.Server = two.serve()
 				}
-				two.host.game.online.Host(where)
+				two.host.hostAt(where)
 				invite := two.host.inviteOnceOpen()
 				two.host.wait(30)
 				host := two.reload(two.host)
@@ -127,7 +127,7 @@ func TestTourAReloadBetweenMatchesKeepsThePick(t *testing.T) {
 					stays.await("to reconnect")
 					stays.look(screen + "-countdown")
 					*reloads = restart()
-					if fighter, _, _ := reach[*selection.Screen](*reloads).Choice(slot); fighter != want {
+					if fighter, _, _ := reach[*selection.Screen](*reloads).Choice(slot); fighter.Character != want {
 						stays.Errorf("after a reload at the %s the cursor is on fighter %d, want %d", screen, fighter, want)
 					}
 				}

@@ -157,7 +157,8 @@ func watchReplay(p *player, recording *replay.Replay) {
 	}
 	p.tap(input.KeySpace, input.KeyHome, input.KeyPageDown, input.KeyPageDown, input.KeyArrowLeft)
 	wantFrame("seeking", 599)
-	p.push(input.PadRight, input.PadRight, input.PadLB, input.PadX, input.PadY)
+	p.push(input.PadRight, input.PadRight, input.PadLB)
+	p.tap(input.KeyI, input.KeyB)
 	wantFrame("stepping", 301)
 	p.look("watch")
 	p.clickAt(385, 494) // the middle of the timeline

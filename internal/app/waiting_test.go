@@ -43,7 +43,7 @@ func TestOnlyADeliberateCancelEndsAWait(t *testing.T) {
 				host.sees("Waiting for a challenger", invite)
 
 				two.hostMachine.SetLine(virtualnet.Line{Delay: 1500 * time.Millisecond})
-				guest.pick("Join online")
+				guest.pick("Play online", "Join with an invite")
 				guest.write(invite)
 				guest.enter(1)
 				guest.fidget()
@@ -61,7 +61,7 @@ func TestAnInviteThatWasFollowedIsKeptAfterACancel(t *testing.T) {
 		invite := two.host.inviteOnceOpen()
 		guest := two.add(launch.Request{Screen: launch.Join, Invite: invite}, nil)
 		guest.tap(input.KeyEscape)
-		guest.pick("Join online")
+		guest.pick("Play online", "Join with an invite")
 		guest.enter(1)
 		reach[*selection.Screen](guest)
 	})
@@ -77,15 +77,15 @@ func TestWatchingOneRoomDoesNotMakeASpectatorInTheNext(t *testing.T) {
 			p.toLobby(server)
 			p.pick("Quick match")
 		}
-		reach[*selection.Screen](watcher)
+		watcher.acceptOpponent()
 	})
 }
 
 func TestWatchTakesNoSeatOnAnotherServer(t *testing.T) {
 	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
-		two.host.game.online.Host(netplay.Room{Server: two.serve()})
+		two.host.hostAt(netplay.Room{Server: two.serve()})
 		watcher := two.add(launch.Request{Room: netplay.Room{Server: two.serve()}}, nil)
-		watcher.pick("Join online")
+		watcher.pick("Play online", "Join with an invite")
 		watcher.write(two.host.inviteOnceOpen())
 		watcher.click("Watch")
 		watcher.await("Waiting for a match to watch")

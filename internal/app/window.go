@@ -33,7 +33,7 @@ func Run(ctx context.Context, request launch.Request) error {
 		opened = true
 		return newGame(ctx, request, machine{
 			configFolder: settings.Folder(), replayFolder: recorder.DataDir(), stunServer: online.PublicSTUN,
-			clipboard: shell.SystemClipboard(), mixer: audio.Open(), art: shell.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
+			clipboard: shell.SystemClipboard(), export: export, mixer: audio.Open(), art: shell.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
 		}, time.Now())
 	}}
 	// With no display Ebitengine would take over Linux's framebuffer, where it reads no keys.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/text/report"
 )
 
@@ -18,8 +19,9 @@ type Env struct {
 	Stdin io.Reader
 	// Stdout is for the result alone; progress and errors go to Stderr.
 	Stdout, Stderr io.Writer
-	// Window is nil in a program that has none.
+	// Window and Clip are nil in a program that cannot draw.
 	Window launch.Window
+	Clip   func(ctx context.Context, out io.Writer, r *replay.Replay, from, to, width int) error
 
 	json bool // --json was given
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/online/netplay"
@@ -15,6 +16,7 @@ type joinCommand struct {
 	Server   string      `placeholder:"URL" help:"The server of a room that is given by its code. The default is the one that the lobby remembers."`
 	Spectate bool        `help:"Watch, and do not play. A spectator may come at any time."`
 	Couch    int         `group:"The match:" placeholder:"N" help:"How many people play at this machine, in the arena (default 1)."`
+	Mods     bool        `name:"accept-mods" group:"The match:" help:"With --headless, play with the host's fighters and stages if they differ from yours. A window always does."`
 	Online   onlineFlags `embed:""`
 }
 
@@ -36,11 +38,15 @@ func (c *joinCommand) Run(ctx context.Context, env *Env) error {
 		return errors.New("a spectator has no use for --bot, --frames, --delay, --fighter or --couch")
 	}
 	request, err := c.Online.request(launch.Join)
+	request.Options.TakesMods = request.Options.TakesMods || c.Mods
+	if errors.Is(err, errNoSuch) && c.Mods {
+		request.Options.FighterID, err = strings.TrimSpace(c.Online.Fighter), nil
+	}
 	if err != nil {
 		return err
 	}
 	request.Invite, request.Options.Spectate, request.Options.Couch = invite.String(), c.Spectate, c.Couch
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
-		return netplay.Join(ctx, r.Options, r.Invite).RunOne(ctx)
+		return netplay.Join(ctx, r.Options, r.Invite).Run(ctx)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
@@ -28,23 +29,38 @@ func (c *localCommand) Run(ctx context.Context, env *Env) error {
 	if request.Players, err = c.players(); err != nil {
 		return err
 	}
-	if request.Setup, err = c.setup(request.Options.Rules, len(request.Players)); err != nil {
+	request.Room.House.FirstTo = c.Format.FirstTo
+	if request.Room.Format, request.Setup, err = c.setup(request.Options.Rules, len(request.Players)); err != nil {
 		return err
 	}
 	if c.Match.Delay != nil {
 		request.Options.LocalDelay = *c.Match.Delay
 	}
-	return c.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
+	return c.Match.play(ctx, env, request, playFlatOut)
+}
+
+// playFlatOut plays a match between bots, or a set, in which each match has the next seeds.
+func playFlatOut(ctx context.Context, r launch.Request) error {
+	set := evening.Set{Names: make([]string, len(r.Players)), FirstTo: r.Room.House.FirstTo}
+	for {
 		var bots []*match.Bot
 		for _, player := range r.Players {
-			bots = append(bots, player.Bot)
+			bots = append(bots, &match.Bot{Seed: player.Bot.Seed + uint64(set.Played), Level: player.Bot.Level})
 		}
+		r.Setup.Seed = uint32(set.Played)
+		r.Room.Format.Deal(r.Options.Rules, &r.Setup)
 		m, err := match.NewLocal(r.Options.Options, r.Setup, bots)
 		if err != nil {
 			return err
 		}
-		return m.RunFlatOut(ctx)
-	})
+		if err := m.RunFlatOut(ctx); err != nil || set.FirstTo == 0 {
+			return err
+		}
+		if set.Score(evening.Sides(m.Leaders())); set.Over() {
+			fmt.Fprintf(r.Options.Progress, "The set ends %s\n", &set)
+			return nil
+		}
+	}
 }
 
 func (c *localCommand) players() ([]launch.Player, error) {
@@ -96,20 +112,20 @@ func parsePlayer(who string) (launch.Player, error) {
 }
 
 // setup leaves the seed at 0, so that the same bots always play the same match.
-func (c *localCommand) setup(rules *sim.Rules, players int) (setup sim.Setup, err error) {
+func (c *localCommand) setup(rules *sim.Rules, players int) (format match.Format, setup sim.Setup, err error) {
 	if len(c.Fighter) > players {
-		return setup, fmt.Errorf("--fighter was given %d times for %d players", len(c.Fighter), players)
+		return format, setup, fmt.Errorf("--fighter was given %d times for %d players", len(c.Fighter), players)
 	}
 	fighters := make([]uint8, players)
 	for slot, name := range c.Fighter {
 		fighter, err := findFighter(rules, name)
 		if err != nil {
-			return setup, err
+			return format, setup, err
 		}
 		for rest := slot; rest < players; rest++ {
 			fighters[rest] = fighter
 		}
 	}
 	format, stage, err := c.Format.format(rules, players, nil)
-	return format.Setup(stage, fighters), err
+	return format, format.Setup(stage, fighters), err
 }

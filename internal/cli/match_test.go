@@ -97,7 +97,7 @@ func hostAndJoin(t *testing.T, hostFlags, joinFlags string, interruptAfter time.
 		time.Sleep(time.Second)
 		guest = runLine(b.Context(t.Context()), func(ctx context.Context, r launch.Request) error {
 			r.Options.Step = step
-			return netplay.Join(ctx, r.Options, r.Invite).RunOne(ctx)
+			return netplay.Join(ctx, r.Options, r.Invite).Run(ctx)
 		}, fmt.Sprintf("join http://%s:7777/r/%s --bot 2 --json", a.IP(), joinFlags))
 		running.Wait()
 	})

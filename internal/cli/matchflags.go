@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,13 +19,13 @@ import (
 
 // gameFlags are for every command that can lead to a match.
 type gameFlags struct {
-	Content string `placeholder:"DIR" help:"Also read the fighter and stage files in this folder."`
+	Content string `placeholder:"DIR" help:"Also read the fighter and stage files in this folder, or in a .zip of mods that was kept from a room."`
 	Record  string `placeholder:"FILE" help:"Record here, replacing the file, and not in the data folder. Rematches get a number."`
 }
 
 // matchFlags are for the commands that start one.
 type matchFlags struct {
-	Headless bool      `help:"Play one match with no window."`
+	Headless bool      `help:"Play with no window: one match, one set, or until a group's room closes."`
 	Bot      *uint64   `placeholder:"SEED" help:"Let a bot take the local seat."`
 	Frames   int       `placeholder:"N" help:"End the match for everyone at N confirmed frames."`
 	Delay    *int      `placeholder:"N" help:"Input delay: 0 to 16 frames. Online, the default suits the round trip."`
@@ -47,22 +48,25 @@ type onlineFlags struct {
 
 // loadForPlay loads a content folder, and does now what would hold up the first
 // match: for the largest, packing the rules takes seconds.
-func loadForPlay(dir string) (*sim.Rules, error) {
-	rules, err := content.Load(dir)
-	if err != nil || dir == "" {
-		return rules, err
+func loadForPlay(dir string) (rules *sim.Rules, packed []byte, err error) {
+	mods, err := content.ReadMods(dir)
+	if err != nil {
+		return nil, nil, err
 	}
-	return rules, replay.Prepare(rules)
+	if rules, err = mods.Rules(); err != nil || dir == "" {
+		return rules, mods.Pack(), err
+	}
+	return rules, mods.Pack(), replay.Prepare(rules)
 }
 
 // request checks the flags, before anything is opened, and returns what they ask for.
 func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
 	request := launch.Request{Screen: screen, Content: f.Content}
 	var err error
-	if request.Options.Rules, err = loadForPlay(f.Content); err != nil {
+	if request.Options.Rules, request.Options.Mods, err = loadForPlay(f.Content); err != nil {
 		return request, err
 	}
-	request.Options.SeatDir = runner.SeatDir()
+	request.Options.SeatDir, request.Options.TakesMods = runner.SeatDir(), true
 	if f.Record == "" {
 		request.Options.Recordings = recorder.In(recorder.DataDir())
 	} else {
@@ -73,7 +77,7 @@ func (f *gameFlags) request(screen launch.Screen) (launch.Request, error) {
 
 func (f *matchFlags) request(screen launch.Screen) (launch.Request, error) {
 	request, err := f.Game.request(screen)
-	request.Options.Frames = f.Frames
+	request.Options.Frames, request.Options.TakesMods = f.Frames, !f.Headless
 	return request, err
 }
 
@@ -116,6 +120,8 @@ func findStage(rules *sim.Rules, name string) (uint8, error) {
 	return find("stage", name, rules.Stages, func(s *sim.Stage) (string, string) { return s.ID, s.Name })
 }
 
+var errNoSuch = errors.New("there is no")
+
 // find returns the index of the thing with an id or, failing that, a name, in
 // any letter case. The default is the first.
 func find[Thing any](kind, wanted string, things []Thing, names func(*Thing) (id, name string)) (uint8, error) {
@@ -137,5 +143,5 @@ func find[Thing any](kind, wanted string, things []Thing, names func(*Thing) (id
 	if named >= 0 {
 		return uint8(named), nil
 	}
-	return 0, fmt.Errorf("there is no %s %q: %s", kind, wanted, tomlfile.Suggest(strings.ToLower(wanted), ids))
+	return 0, fmt.Errorf("%w %s %q: %s", errNoSuch, kind, wanted, tomlfile.Suggest(strings.ToLower(wanted), ids))
 }

@@ -76,6 +76,8 @@ func describeResult(r *match.Result) string {
 	outcome := "Stopped"
 	if len(r.Winners) > 1 {
 		outcome = fmt.Sprintf("Players %s win", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", " and "))
+	} else if r.Winner != nil && r.Players[*r.Winner-1] != "" && r.Players[*r.Winner-1] != match.BotName {
+		outcome = fmt.Sprintf("%s (player %d) wins", report.Safe(r.Players[*r.Winner-1]), *r.Winner)
 	} else if r.Winner != nil {
 		outcome = fmt.Sprintf("Player %d wins", *r.Winner)
 	} else if r.Decided {

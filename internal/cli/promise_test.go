@@ -37,6 +37,8 @@ var results = []struct {
 	{"replay state", reflect.TypeFor[stateResult](), "replay state a.bsr"},
 	{"replay salvage", reflect.TypeFor[salvageResult](), "replay salvage a.bsr b.bsr"},
 	{"replay inspect", reflect.TypeFor[writtenResult](), "replay inspect a.bsr b.bsr"},
+	{"replay stats", reflect.TypeFor[statsResult](), "replay stats a.bsr"},
+	{"replay clip", reflect.TypeFor[clipResult](), "replay clip a.bsr a.gif"},
 	{"fuzz", reflect.TypeFor[fuzzResult](), "fuzz --seed 1 --runs 1"},
 	{"fuzz --plants", reflect.TypeFor[[]string](), "fuzz --plants"},
 	{"moves", reflect.TypeFor[[]fighterMoves](), "moves"},

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/settings"
@@ -10,8 +11,9 @@ import (
 )
 
 type quickCommand struct {
-	Server string      `placeholder:"URL" help:"The machine that runs backstep serve. The default is the one that the lobby remembers."`
-	Online onlineFlags `embed:""`
+	Server  string        `placeholder:"URL" help:"The machine that runs backstep serve. The default is the one that the lobby remembers."`
+	MaxPing time.Duration `placeholder:"TIME" help:"Pass over an opponent whose round trip is longer than this, such as 120ms."`
+	Online  onlineFlags   `embed:""`
 }
 
 func (c *quickCommand) Run(ctx context.Context, env *Env) error {
@@ -23,9 +25,9 @@ func (c *quickCommand) Run(ctx context.Context, env *Env) error {
 	if server == "" {
 		return errors.Join(errors.New("a quick match needs a server, which --server URL names"), unread)
 	}
-	request.Room.Server = server
+	request.Room.Server, request.Options.MaxPing = server, c.MaxPing
 	return c.Online.Match.play(ctx, env, request, func(ctx context.Context, r launch.Request) error {
-		return netplay.QuickMatch(ctx, r.Options, r.Room.Server).RunOne(ctx)
+		return netplay.QuickMatch(ctx, r.Options, r.Room.Server).Run(ctx)
 	})
 }
 

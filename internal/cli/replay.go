@@ -20,6 +20,8 @@ type replayCommand struct {
 	State   replayStateCommand   `cmd:"" help:"Print every field of one frame."`
 	Inspect replayInspectCommand `cmd:"" help:"Make a web page of some players' recordings side by side, or of a fuzz case."`
 	Salvage replaySalvageCommand `cmd:"" help:"Save the good part of a damaged replay or log."`
+	Stats   replayStatsCommand   `cmd:"" help:"Print each player's damage, combos, punishes and more, and the highlights."`
+	Clip    replayClipCommand    `cmd:"" help:"Save a stretch of a replay as a GIF, which any chat will play."`
 	Watch   replayWatchCommand   `cmd:"" help:"Play a replay or a log in the window."`
 }
 

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/adrg/xdg"
 
 	"github.com/backstep-game/backstep/internal/app/launch"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -22,8 +25,14 @@ type outcome struct {
 
 func runLine(ctx context.Context, window launch.Window, line string) outcome {
 	var stdout, stderr strings.Builder
-	status := Run(ctx, strings.Fields(line), Env{Stdout: &stdout, Stderr: &stderr, Window: window})
+	status := Run(ctx, strings.Fields(line), Env{Stdout: &stdout, Stderr: &stderr, Window: window, Clip: describeClip})
 	return outcome{status, stdout.String(), stderr.String()}
+}
+
+// describeClip stands in for the drawing, which this package cannot import.
+func describeClip(_ context.Context, out io.Writer, _ *replay.Replay, from, to, width int) error {
+	_, err := fmt.Fprintln(out, from, to, width)
+	return err
 }
 
 func (o outcome) want(t *testing.T, status int, words string) {

@@ -33,7 +33,7 @@ type refereeing struct {
 // prepare does all that can fail before the server listens.
 func (f *refereeFlags) prepare(log *slog.Logger) (r refereeing, err error) {
 	r.rooms = f.MaxRefereed
-	rules, err := loadForPlay(f.Content)
+	rules, mods, err := loadForPlay(f.Content)
 	if err != nil {
 		return r, err
 	}
@@ -44,7 +44,7 @@ func (f *refereeFlags) prepare(log *slog.Logger) (r refereeing, err error) {
 		}
 		record = r.archive.Record
 	}
-	r.referee = netplay.NewReferee(netplay.Options{Options: match.Options{Rules: rules}}, record, log)
+	r.referee = netplay.NewReferee(netplay.Options{Options: match.Options{Rules: rules}, Mods: mods}, record, log)
 	return r, nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/recording"
@@ -24,6 +25,13 @@ var numberRanges = map[string][2]uint64{
 	"couch":        {1, sim.MaxPlayers - 1},
 	"data-limit":   {1, 1 << 30},
 	"delay":        {0, uint64(match.MaxDelay)},
+	"first-to":     {1, evening.MaxFirstTo},
+	"rounds":       {1, 99},
+	"sets":         {1, evening.MaxSets},
+	"wait-for":     {2, evening.MaxPeople},
+	"from":         {0, recording.MaxFrames},
+	"to":           {0, recording.MaxFrames},
+	"width":        {160, 960},
 	"frame":        {0, recording.MaxFrames},
 	"frames":       {1, recording.MaxFrames},
 	"kos":          {1, 99},
@@ -44,6 +52,7 @@ var timeRanges = map[string][2]time.Duration{
 	"grace":       {0, 24 * time.Hour},
 	"jitter":      {0, 2 * time.Second},
 	"lag":         {0, 2 * time.Second},
+	"max-ping":    {time.Millisecond, 10 * time.Second},
 	"time":        {time.Millisecond, 365 * 24 * time.Hour},
 	"shrink-time": {time.Millisecond, 365 * 24 * time.Hour},
 	"timeout":     {time.Second, time.Hour},

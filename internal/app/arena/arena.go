@@ -20,7 +20,6 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -32,7 +31,7 @@ type Screens struct {
 	Select *selection.Screens
 	Local  *local.Screens
 	// Host opens a room, for a plan with friends in it. The couch has each person here.
-	Host func(where netplay.Room, couch ...input.Seat)
+	Host func(format match.Format, seats int, couch ...input.Seat)
 
 	plan *plan // nil before the first visit
 }
@@ -159,19 +158,16 @@ type setupScreen struct {
 	menu  menu.Menu
 }
 
-// Open shows the set-up. It is told where a room would be opened, and whether one is the point.
-func (g *Screens) Open(where netplay.Room, online bool) {
+// Open shows the set-up.
+func (g *Screens) Open() {
 	if g.plan == nil {
 		g.plan = new(newPlan(g.Rules))
 	}
 	p := g.plan
-	if online && p.count(holder.friend) == 0 {
-		p.holders[1] = slices.IndexFunc(holders[:], holder.friend)
-	}
 	step := func(at *int, count int) func(int) { return func(by int) { *at = menu.Wrap(*at+by, count) } }
 	lacks := func(feature sim.Feature) func() bool { return func() bool { return !p.mode.Has(feature) } }
 	items := []menu.Item{
-		{Label: "Start", Do: func() { g.start(where) }, Disabled: func() bool { return p.problem() != nil }},
+		{Label: "Start", Do: func() { g.start() }, Disabled: func() bool { return p.problem() != nil }},
 		{
 			Label: "Players", Value: func() string { return strconv.Itoa(p.players) },
 			Step: func(by int) { p.players = 2 + menu.Wrap(p.players-2+by, int(p.mode.Info().MaxPlayers)-1) },
@@ -205,7 +201,7 @@ func (g *Screens) Open(where netplay.Room, online bool) {
 	g.Shell.Push(&setupScreen{g.Shell, p, menu.Menu{Items: items, Box: box, Gap: gap, Lean: 0.1}})
 }
 
-func (g *Screens) start(where netplay.Room) {
+func (g *Screens) start() {
 	p := g.plan
 	format := match.Format{Mode: p.mode}
 	if p.mode.Has(sim.Teams) {
@@ -225,12 +221,11 @@ func (g *Screens) start(where netplay.Room) {
 		}
 	}
 	if p.count(holder.friend) > 0 {
-		where.Seats, where.Format = p.players-len(format.Bots), format
 		var couch []input.Seat
 		for slot := range p.people() {
 			couch = append(couch, p.holder(slot).device)
 		}
-		g.Host(where, couch...)
+		g.Host(format, p.players-len(format.Bots), couch...)
 		return
 	}
 	stages, err := format.Stages(g.Rules, p.players-len(format.Bots))

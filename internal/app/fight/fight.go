@@ -5,12 +5,15 @@ package fight
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -32,6 +35,8 @@ type Owner interface {
 	Ended() []menu.Item
 	// News is a line on the results, and Withdraw is Back there.
 	News() string
+	// Set returns the one that the match is part of, or nil. Its sides are the slots.
+	Set() *evening.Set
 	Withdraw()
 }
 
@@ -55,7 +60,8 @@ type Screen struct {
 	clock    frameloop.Accumulator
 	ended    bool
 	results  *Results // once they are up
-	repairs  int      // that the console has
+	text     []byte
+	repairs  int // that the console has
 }
 
 // New returns the screen of a match, which it closes when it is closed.
@@ -128,6 +134,9 @@ func (f *Screen) ShowsOnlyAResult() bool {
 	return f.shell.Active(f.results) && result.WatchURL == "" && result.Desync == nil
 }
 
+// Pressed is Controls.Pressed, for a shortcut that works in the fight.
+func (f *Screen) Pressed(s shell.Shortcut) bool { return f.controls.Pressed(s) }
+
 func (f *Screen) Update() {
 	if f.shell.Said.Has(input.Pause) || !f.Match.Stats().Online && f.controls.Interrupted() {
 		f.pause()
@@ -191,5 +200,41 @@ func (f *Screen) Draw(b *ui.Batch) {
 	if !stats.Online { // where the line about the link goes
 		f.controls.drawMenuHint(b)
 	}
+	f.drawSet(b)
 	f.owner.DrawOver(b)
+}
+
+// set returns the running score, if there is one worth showing.
+func (f *Screen) set() *evening.Set {
+	set := f.owner.Set()
+	if set == nil || len(set.Names) != len(f.Match.Setup().Players) || set.FirstTo == 1 || set.FirstTo == 0 && set.Played == 0 {
+		return nil
+	}
+	return set
+}
+
+// appendScore gives a set's wins in the order of the slots, and its length.
+func appendScore(text []byte, set *evening.Set) []byte {
+	for side := range set.Names {
+		if side > 0 {
+			text = append(text, " - "...)
+		}
+		text = strconv.AppendInt(text, int64(set.Wins[side]), 10)
+	}
+	if set.FirstTo > 0 {
+		text = strconv.AppendInt(append(text, "  ·  first to "...), int64(set.FirstTo), 10)
+	}
+	return text
+}
+
+// drawSet hangs the score above the timer.
+func (f *Screen) drawSet(b *ui.Batch) {
+	set := f.set()
+	if set == nil {
+		return
+	}
+	f.text = appendScore(append(f.text[:0], "Set  "...), set)
+	width := 14 + 6.4*float64(len(f.text))
+	b.Slab(ui.Rect{X: (ui.Width - width) / 2, W: width, H: 15}, 0, paint.Ink)
+	b.Bytes(f.text, ui.Width/2, 7.5, ui.Style{Face: ui.Bold, Size: 13, Align: ui.Centre, Colour: paint.Gold})
 }

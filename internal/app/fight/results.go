@@ -6,13 +6,14 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
-	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
@@ -29,6 +30,7 @@ type Results struct {
 	since, offeredAt float64
 	winner           int // a slot, or -1
 	headline, detail string
+	text             []byte
 	standings        []int // in a mode of more than two
 	// Only Enter gets through while the screen settles.
 	enter input.Navigator
@@ -44,7 +46,7 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 	r.detail = Score(final)
 	if final.Mode.Info().MaxPlayers > 2 {
 		r.standings = Standings(final)
-		r.menu.Box, r.menu.Gap = ui.Rect{X: 590, Y: 338, W: 290, H: 31}, 9
+		r.menu.Box.Y = 338
 	}
 	switch {
 	case result.Desync != nil:
@@ -58,8 +60,8 @@ func newResults(f *Screen, choices []menu.Item) *Results {
 		if team := WinningSide(final, r.winner); team != "" {
 			r.headline = team + " wins"
 		} else {
-			r.headline = f.Match.Rules().Characters[final.Fighters[r.winner].Character].Name + " wins"
-			r.detail = r.name(r.winner) + "  ·  " + r.detail
+			r.headline = strings.Replace(r.name(r.winner)+" wins", "You wins", "You win", 1)
+			r.detail = f.Match.Rules().Characters[final.Fighters[r.winner].Character].Name + "  ·  " + r.detail
 		}
 	}
 	r.offer(choices)
@@ -78,6 +80,28 @@ func (r *Results) offer(choices []menu.Item) {
 	if result.Desync != nil {
 		r.menu.Items = slices.Insert(r.menu.Items, len(r.menu.Items)-1, menu.Item{Label: "Read the report", Do: sh.OpenConsole})
 	}
+	pitch := min(48, (500-r.menu.Box.Y)/float64(len(r.menu.Items)))
+	r.menu.Box.H, r.menu.Gap = 0.79*pitch, 0.21*pitch
+}
+
+// drawSet gives the running score, and says who has taken a set that is over.
+func (r *Results) drawSet(b *ui.Batch) {
+	set := r.fight.set()
+	if set == nil {
+		return
+	}
+	r.text = append(r.text[:0], "Set  "...)
+	if winners := set.Winners(); set.Over() && bits.OnesCount8(uint8(winners)) == 1 {
+		r.text = append(append(append(r.text[:0], "Set to "...), r.name(bits.TrailingZeros8(uint8(winners)))...), "  "...)
+	}
+	box := ui.Rect{X: 500, Y: 66, W: 440, H: 34}
+	if r.standings != nil {
+		box.X, box.Y = 20, 28
+	}
+	b.Slab(box.Inset(-3), ui.Lean, paint.Ink)
+	b.Slab(box, ui.Lean, paint.Night)
+	r.text = appendScore(r.text, set)
+	b.Bytes(r.text, box.X+box.W/2, box.Y+box.H/2, ui.Style{Face: ui.Bold, Size: 21, Align: ui.Centre, Colour: paint.Gold, Fit: box.W - 30})
 }
 
 func (r *Results) name(slot int) string {
@@ -104,7 +128,7 @@ func (r *Results) drawFighters(b *ui.Batch) {
 	sh, m := r.shell, r.fight.Match
 	draw := func(slot int, pose sim.Fighter, x, zoom float64) {
 		character := &m.Rules().Characters[m.Confirmed().Fighters[slot].Character]
-		sh.Art.Fighter(b, character, gameart.Palette(m.Confirmed(), slot), pose, x, 484, zoom, sh.Seconds)
+		sh.Art.Fighter(b, character, r.fight.View.Palette(m.Confirmed(), slot), pose, x, 484, zoom, sh.Seconds)
 	}
 	if winners := bits.OnesCount8(uint8(m.Confirmed().Winners)); r.winner >= 0 && winners == 1 {
 		draw(r.winner, Cheer(sh.Seconds-r.since), 240, 1.8)
@@ -117,6 +141,14 @@ func (r *Results) drawFighters(b *ui.Batch) {
 	}
 	draw(0, sim.Fighter{Facing: 1}, 140, 1.25)
 	draw(1, sim.Fighter{Facing: -1}, 390, 1.25)
+}
+
+// Onward is what the next match is called, in a set or with none.
+func Onward(set *evening.Set) string {
+	if set != nil && set.FirstTo > 1 && !set.Over() {
+		return "Next match"
+	}
+	return "Rematch"
 }
 
 // Cheer is the pose of a fighter who has celebrated for some seconds.
@@ -144,6 +176,7 @@ func (r *Results) Draw(b *ui.Batch) {
 		banner.Y, newsY = 28, 314
 		r.drawScoreboard(b, 154)
 	}
+	r.drawSet(b)
 	b.Slab(banner.Inset(-4), ui.Lean, paint.Ink)
 	b.Slab(banner, ui.Lean, colour)
 	b.Text(r.headline, 720, banner.Y+38, ui.Style{Face: ui.Display, Size: 62, Align: ui.Centre, Lower: paint.Gold, Fit: 430})

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -74,7 +73,7 @@ func (r *Results) drawScoreboard(b *ui.Batch, y float64) {
 			style.Colour = paint.Gold
 		}
 		b.Slab(row, ui.Lean, paint.Ink.Fade(0.85))
-		r.shell.Art.Portrait(b, &m.Rules().Characters[f.Character], gameart.Palette(final, slot), ui.Rect{X: left, Y: row.Y, W: 36, H: row.H}, ui.Lean, SideColour(slot, final.Team(slot)))
+		r.shell.Art.Portrait(b, &m.Rules().Characters[f.Character], r.fight.View.Palette(final, slot), ui.Rect{X: left, Y: row.Y, W: 36, H: row.H}, ui.Lean, SideColour(slot, final.Team(slot)))
 		b.Text(r.name(slot), left+48, middle, style)
 		note := ui.Style{Size: 14, Colour: paint.Mist, Align: ui.Right}
 		if f.Control.Held&sim.Gone != 0 {

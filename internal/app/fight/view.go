@@ -39,12 +39,23 @@ func NewView(sh *shell.Shell, rules *sim.Rules, stage uint8) *View {
 func Follow(sh *shell.Shell, m *match.Match) *View {
 	v := NewView(sh, m.Rules(), m.Setup().Stage)
 	copy(v.Names, m.Names())
+	v.Dress(m.Setup())
 	m.OnStep = v.Step
 	return v
 }
 
+// Dress gives the fighters the colours that were chosen for a match.
+func (v *View) Dress(setup sim.Setup) { v.current.Setup = &setup }
+
+// Palette returns those that a slot wears.
+func (v *View) Palette(state *sim.State, slot int) int {
+	return gameart.Palette(v.current.Setup, state, slot)
+}
+
 // Scene says which art and music the fight needs.
-func (v *View) Scene() shell.Scene { return shell.Scene{Rules: v.Rules, Music: string(v.scene)} }
+func (v *View) Scene() shell.Scene {
+	return shell.Scene{Rules: v.Rules, Music: string(v.scene), Setup: v.current.Setup}
+}
 
 // Step shows and sounds what happened in a step.
 func (v *View) Step(state *sim.State, events []sim.Event) {

@@ -39,7 +39,7 @@ type Request struct {
 	// CannotHost says that Room.Server opens no rooms, being a host's own game.
 	CannotHost bool
 
-	Room    netplay.Room // for Host; its Server for Quick too
+	Room    netplay.Room // for Host; its Server for Quick too, and what it plays for Local
 	Invite  string       // for Join
 	Players []Player     // for Local, by slot
 	Setup   sim.Setup    // for Local

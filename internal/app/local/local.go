@@ -3,12 +3,16 @@
 package local
 
 import (
+	"slices"
+
 	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/house"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -20,9 +24,10 @@ type Screens struct {
 	Select  *selection.Screens
 	Options func() match.Options
 	Seed    func() uint32
-	// Watch plays a recording, and Verdict is told how a match ended, for the command line.
-	Watch   func(path string)
+	// Verdict is told how a match ended, for the command line.
 	Verdict func(error)
+
+	house house.Rules // of the duels that are started from the menus
 }
 
 // LevelNames are how well the CPU plays.
@@ -33,6 +38,9 @@ type Plan struct {
 	Setup sim.Setup
 	Bots  []*match.Bot // by slot; nil where a person plays
 	Seats []input.Seat // of the people, in the order of their slots
+	// Format, if it says so, deals the fighters. Set, if there is one, keeps the score.
+	Format match.Format
+	Set    *evening.Set
 	// Choices, if set, gives the results screen's menu in place of the usual
 	// one. It is called once, as the match ends; again plays it once more.
 	Choices func(final *sim.State, again func()) []menu.Item
@@ -56,23 +64,44 @@ func (g *Screens) askLevel(then func(bot.Level)) {
 }
 
 func (g *Screens) playCPU(level bot.Level) {
-	g.Shell.Push(g.Select.Duel("Versus CPU", func(setup sim.Setup) {
-		g.Start(Plan{Setup: setup, Bots: []*match.Bot{nil, {Seed: uint64(g.Seed()), Level: level}}, Seats: []input.Seat{input.Alone}})
-	}, selection.Side{Label: "You"}, selection.Side{Label: "CPU"}))
+	g.duel("Versus CPU", func() Plan {
+		return Plan{Bots: []*match.Bot{nil, {Seed: uint64(g.Seed()), Level: level}}, Seats: []input.Seat{input.Alone}}
+	}, selection.Side{Label: "You"}, selection.Side{Label: "CPU"})
 }
 
 // PlayShared starts a duel between two people.
 func (g *Screens) PlayShared() {
 	seats := input.Shared()
-	g.Shell.Push(g.Select.Duel("Two players", func(setup sim.Setup) {
-		g.Start(Plan{Setup: setup, Seats: seats[:]})
-	}, selection.Side{Label: "Player 1", Own: input.Navigator{Seat: seats[0]}}, selection.Side{Label: "Player 2", Own: input.Navigator{Seat: seats[1]}}))
+	g.duel("Two players", func() Plan { return Plan{Seats: seats[:]} },
+		selection.Side{Label: "Player 1", Own: input.Navigator{Seat: seats[0]}}, selection.Side{Label: "Player 2", Own: input.Navigator{Seat: seats[1]}})
+}
+
+// duel opens a select screen, whose matches share one score and are played by the house rules.
+func (g *Screens) duel(title string, players func() Plan, sides ...selection.Side) {
+	set := newSet(2, g.house.FirstTo)
+	s := g.Select.Duel(title, func(setup sim.Setup) {
+		plan, goal := players(), g.house.Format.Setup(0, nil)
+		setup.RoundsToWin, setup.RoundSeconds = goal.RoundsToWin, goal.RoundSeconds
+		plan.Setup, plan.Format, plan.Set = setup, g.house.Format, set
+		g.Start(plan)
+	}, sides...)
+	use := func(rules house.Rules) {
+		g.house, *set = rules, *newSet(2, rules.FirstTo)
+		s.Dealt, s.Notes = rules.Format.Random, rules.Lines()
+	}
+	use(g.house)
+	s.OpenRules = func() { house.Open(g.Shell, g.house, house.Form{Title: "House rules", Verb: "Keep", Done: use}) }
+	g.Shell.Push(s)
+}
+
+func newSet(players, firstTo int) *evening.Set {
+	return &evening.Set{Names: make([]string, players), FirstTo: firstTo}
 }
 
 // PlayRequested starts the match that the command line asked for.
-func (g *Screens) PlayRequested(setup sim.Setup, players []launch.Player) error {
-	b, pads := Plan{Setup: setup}, 0
-	for _, player := range players {
+func (g *Screens) PlayRequested(request launch.Request) error {
+	b, pads := Plan{Setup: request.Setup, Format: request.Room.Format, Set: newSet(len(request.Players), request.Room.House.FirstTo)}, 0
+	for _, player := range request.Players {
 		b.Bots = append(b.Bots, player.Bot)
 		switch {
 		case player.Bot != nil:
@@ -100,6 +129,11 @@ func (g *Screens) Start(b Plan) {
 }
 
 func (g *Screens) start(b Plan) error {
+	if b.Set != nil && b.Set.Over() {
+		*b.Set = *newSet(len(b.Set.Names), b.Set.FirstTo)
+	}
+	b.Setup.Players = slices.Clone(b.Setup.Players)
+	b.Format.Deal(g.Options().Rules, &b.Setup)
 	m, err := match.NewLocal(g.Options(), b.Setup, b.Bots)
 	if err != nil {
 		return err
@@ -112,6 +146,9 @@ func (g *Screens) start(b Plan) error {
 	}
 	o := &owner{screens: g, plan: b}
 	o.screen = fight.New(g.Shell, m, o, people)
+	if len(people.Slots) == 1 {
+		o.screen.View.Names[people.Slots[0]] = "You"
+	}
 	g.Verdict(nil)
 	g.Shell.Push(o.screen)
 	return nil

@@ -5,9 +5,11 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
@@ -23,6 +25,8 @@ func (*owner) DrawOver(*ui.Batch) {}
 func (*owner) News() string       { return "" }
 func (*owner) Withdraw()          {}
 
+func (o *owner) Set() *evening.Set { return o.plan.Set }
+
 func (o *owner) PauseMenu() (string, []menu.Item) {
 	return "Paused", slices.Concat([]menu.Item{{Label: "Start again", Do: o.again}}, o.reselect(), []menu.Item{o.leave()})
 }
@@ -37,9 +41,14 @@ func (o *owner) Ended() []menu.Item {
 	if o.plan.Choices != nil {
 		return o.plan.Choices(m.Confirmed(), o.again)
 	}
-	items := slices.Concat([]menu.Item{{Label: "Rematch", Do: o.again}}, o.reselect())
+	if o.plan.Set != nil {
+		o.plan.Set.Score(evening.Sides(m.Leaders()))
+	}
+	items := slices.Concat([]menu.Item{{Label: fight.Onward(o.plan.Set), Do: o.again}}, o.reselect())
 	if recording := m.Result().Recording; recording != "" {
-		items = append(items, menu.Item{Label: "Watch the replay", Do: func() { g.Watch(recording) }})
+		items = append(items,
+			menu.Item{Label: "Statistics", Do: func() { replays.OpenCard(g.Shell, recording) }},
+			menu.Item{Label: "Watch the replay", Do: func() { replays.Watch(g.Shell, recording) }})
 	}
 	return append(items, o.leave())
 }

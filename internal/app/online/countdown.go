@@ -25,8 +25,10 @@ func (r *room) awaited(c party.Countdown) string {
 		return "Finding the others"
 	case c.Seat == protocol.NoSeat && r.party.Refereed():
 		who = "the referee"
+	case c.Seat == protocol.NoSeat && r.party.Group():
+		who = "the host"
 	case c.Seat == protocol.NoSeat:
-	case r.party.Phase() == party.Playing:
+	case r.party.Phase() == party.Playing && c.Seat < len(m.Names()):
 		who = cmp.Or(m.Names()[c.Seat], fight.PlayerLabel(c.Seat))
 	default:
 		who = cmp.Or(r.party.Seat(c.Seat).Name, fight.PlayerLabel(c.Seat))

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/settingsmenu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
@@ -18,13 +18,11 @@ import (
 // listSeconds is how often the list of rooms is asked for while it shows.
 const listSeconds = 5
 
-// lobby is the way to a server's rooms, and to playing with no server at all.
+// lobby is the one way into online play.
 type lobby struct {
 	screens *Screens
 	shell   *shell.Shell
 	menu    menu.Menu
-	// A new room is private and peer to peer until these are switched on.
-	public, referee bool
 
 	rooms   []netplay.Listing
 	problem error // of the last request for them
@@ -37,36 +35,54 @@ type lobby struct {
 // remembered one. There is no default.
 func (g *Screens) server() string { return cmp.Or(g.Here.Server, g.Shell.Settings.Server) }
 
-// OpenLobby shows the way to a server.
-func (g *Screens) OpenLobby() {
+// Open shows the ways to play online.
+func (g *Screens) Open() {
 	l := &lobby{screens: g, shell: g.Shell, menu: menu.Menu{Box: ui.Rect{X: 76, Y: 112, W: 440, H: 35}, Gap: 11, Lean: 0.1}}
-	none := func() bool { return g.server() == "" }
-	switched := func(item menu.Item) menu.Item {
-		item.Disabled = none
-		return item
-	}
+	none, cannotHost := func() bool { return g.server() == "" }, func() bool { return g.CannotHost }
 	l.menu.Items = []menu.Item{
-		{Label: "Quick match", Disabled: none, Do: g.quickMatch, Help: "A duel with the next player who asks for one. You can train while you wait."},
-		{Label: "Public rooms", Disabled: none, Do: func() { g.Shell.Push(newRoomList(l)) }, Help: "Join a room that has a free seat, or watch any of them."},
-		{Label: "Open a duel", Disabled: none, Do: func() { g.hostSoon(l.where()) }, Help: "A room on the server, with an invite to send. Nobody has to forward a port."},
-		{Label: "Open an arena", Disabled: none, Do: func() { g.Arena(l.where()) }, Help: "The same, for two to four players."},
-		switched(menu.Toggle("List my room", "On, anyone on the server can see your name, and join or watch. Off, only those with the invite can.", &l.public)),
-		switched(menu.Toggle("Referee", "The server runs the match, so one bad connection stalls nobody else, and players do not learn each other's addresses. Off is quicker between friends.", &l.referee)),
+		{Label: "Invite a friend", Disabled: cannotHost, Do: g.HostDuel, Help: "A room for the two of you, with a link to send."},
+		{Label: "Join with an invite", Do: g.AskInvite, Help: "Play or watch, with the link that a friend sent you."},
+		{Label: "Host a group", Disabled: cannotHost, Do: g.askGroup, Help: "One link for up to 16 people, who take turns: winner stays, a round robin or a bracket."},
+		{Label: "Quick match", Disabled: none, Do: g.quickMatch, Help: "A duel with the next player on the server who asks for one. You can train while you wait."},
+		{Label: "Public rooms", Disabled: none, Do: func() { g.Shell.Push(newRoomList(l)) }, Help: "Join a room on the server that has a free seat, or watch any of them."},
 		{
-			Label: "Server", Value: func() string { return cmp.Or(g.server(), "none yet") }, Do: l.askServer,
-			Disabled: func() bool { return g.Here.Server != "" },
-			Help:     "The address of a machine that runs \"backstep serve\". The game remembers it.",
+			Label: "Your name", Value: func() string { return cmp.Or(g.Options().Name, "none yet") }, Do: func() { settingsmenu.AskName(g.Shell) },
+			Help: "What the others see, and what a group's table calls you.",
 		},
+		{Label: "Server", Value: func() string { return cmp.Or(g.server(), "none yet") }, Do: l.openServer, Help: "With one, nobody has to forward a port, and a group outlives its host."},
 		{Label: "Play with no server", Do: g.openCodes, Help: "Two people swap a pair of codes through any chat."},
 	}
-	if none() {
-		l.menu.At = slices.IndexFunc(l.menu.Items, func(item menu.Item) bool { return item.Label == "Server" })
+	if g.CannotHost {
+		l.menu.At = 1
 	}
 	g.Shell.Push(l)
 }
 
-func (l *lobby) where() netplay.Room {
-	return netplay.Room{Server: l.screens.server(), Public: l.public, Referee: l.referee}
+// openServer shows where rooms open, and how.
+func (l *lobby) openServer() {
+	g, sh := l.screens, l.shell
+	given := func() bool { return g.Here.Server != "" }
+	onServer := func(item menu.Item) menu.Item {
+		item.Disabled = func() bool { return g.where().Server == "" }
+		return item
+	}
+	d := sh.NewDialog("Server", "", menu.Item{
+		Label: "Address", Value: func() string { return cmp.Or(g.server(), "none yet") }, Do: l.askServer, Disabled: given,
+		Help: "A machine that runs \"backstep serve\". The game remembers it.",
+	}, menu.Item{
+		Label: "Open rooms on", Help: "This machine is for your own network, or a forwarded port.", Disabled: func() bool { return given() || g.server() == "" },
+		Value: func() string {
+			return map[bool]string{true: "This machine", false: "The server"}[g.where().Server == ""]
+		},
+		Step: func(int) {
+			sh.Settings.HostHere = !sh.Settings.HostHere
+			sh.SaveSettings()
+		},
+	},
+		onServer(menu.Toggle("List my room", "Anyone on the server can then see your name, and join or watch.", &g.public)),
+		onServer(menu.Toggle("Referee", "The server runs the match, and hides everyone's address. Off is quicker.", &g.referee)))
+	d.Widen(200)
+	sh.Push(d)
 }
 
 func (l *lobby) askServer() {
@@ -80,9 +96,7 @@ func (l *lobby) askServer() {
 		sh.Settings.Server = server
 		sh.SaveSettings()
 		l.Close()
-		if l.rooms, l.problem, l.listed, l.nextAt = nil, nil, false, 0; server != "" {
-			l.menu.At = 0
-		}
+		l.rooms, l.problem, l.listed, l.nextAt = nil, nil, false, 0
 		sh.Pop()
 		return nil
 	}}}
@@ -134,7 +148,7 @@ func (l *lobby) Update() {
 func (l *lobby) news() string {
 	switch {
 	case l.screens.server() == "":
-		return "The game comes with no server. Name one, or play with none."
+		return "The game comes with no server, so your rooms open on this machine."
 	case l.problem != nil:
 		return shell.Sentence(l.problem)
 	case !l.listed:
@@ -150,7 +164,7 @@ func (l *lobby) news() string {
 func (l *lobby) Draw(b *ui.Batch) {
 	sh, item := l.shell, l.menu.Focused()
 	b.Backdrop(sh.Seconds)
-	b.Heading("Lobby")
+	b.Heading("Play online")
 	l.menu.Draw(b)
 	b.Panel(ui.Rect{X: 570, Y: 118, W: 360, H: 170}, item.Label, paint.Violet)
 	b.Paragraph(item.Help, ui.Rect{X: 592, Y: 146, W: 316, H: 130}, ui.Style{Size: 17})

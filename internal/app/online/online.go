@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/app/house"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -33,18 +35,19 @@ type Screens struct {
 	// Elsewhere reports whether it has sent the player to another program or
 	// page to use an invite, as a browser must for another server's.
 	Elsewhere func(invite string, watch bool) bool
-	// Train opens training, and Arena the set-up of an arena room.
+	// Train opens training.
 	Train func()
-	Arena func(where netplay.Room)
 	// Verdict is told how a room ended, for the command line.
 	Verdict func(error)
 
 	// lastInvite is the last that was followed, until it has led to a match.
-	lastInvite    string
-	inviteEntry   *shell.Entry
-	useSTUN       bool
-	afterGoodbyes func()
-	leaving       []*netplay.Party // that are hanging up
+	lastInvite      string
+	inviteEntry     *shell.Entry
+	useSTUN         bool
+	public, referee bool        // of the rooms that are opened on a server
+	duel, group     house.Rules // as they were last set
+	afterGoodbyes   func()
+	leaving         []*netplay.Party // that are hanging up
 }
 
 // HostRequested opens the room that the command line asked for.
@@ -93,26 +96,43 @@ func (g *Screens) onlineOptions() netplay.Options {
 	return options
 }
 
-// HostDuel opens a room for two, wherever the command line said that rooms go.
-func (g *Screens) HostDuel() {
+// where returns a room in the place that the command line or the player chose, with nothing to play yet.
+func (g *Screens) where() netplay.Room {
 	where := g.Here
-	where.Seats, where.Format = 0, match.Format{}
-	g.Host(where)
+	where.Seats, where.Format, where.House = 0, match.Format{}, evening.Rules{}
+	if where.Server == "" && g.server() != "" && !g.Shell.Settings.HostHere {
+		where = netplay.Room{Server: g.server(), Code: where.Code}
+	}
+	if where.Server != "" {
+		where.Public, where.Referee = where.Public || g.public, where.Referee || g.referee
+	}
+	return where
 }
 
-// Host opens a room. If it would be on this machine and the player has named
-// a server, it first offers that, since either may be the one that works. The couch
-// has the devices of each who plays here, if they are several.
-func (g *Screens) Host(here netplay.Room, couch ...input.Seat) {
-	sh := g.Shell
-	if here.Server != "" || g.server() == "" {
-		g.hostSoon(here, couch...)
-		return
+// HostDuel opens a room for two.
+func (g *Screens) HostDuel() { g.hostBy(g.duel) }
+
+func (g *Screens) hostBy(rules house.Rules) {
+	where := g.where()
+	where.Format, where.House = rules.Format, rules.Rules
+	g.hostSoon(where)
+}
+
+func (g *Screens) askGroup() {
+	if !g.group.Group() {
+		g.group.Rules = evening.Rules{Rotation: evening.WinnerStays, FirstTo: 1, Seats: 2}
 	}
-	there := netplay.Room{Server: g.server(), Code: here.Code, Seats: here.Seats, Format: here.Format}
-	sh.Push(sh.NewDialog("Open the room", "Your server is "+there.Server,
-		menu.Item{Label: "On the server", Help: "Nobody has to forward a port.", Do: sh.Instead(func() { g.hostSoon(there, couch...) })},
-		menu.Item{Label: "On this machine", Help: "For your own network, or with a port forwarded.", Do: sh.Instead(func() { g.hostSoon(here, couch...) })}))
+	house.Open(g.Shell, g.group, house.Form{Title: "Host a group", Verb: "Open the room", Online: true, AnyMode: true, Done: func(rules house.Rules) {
+		g.group = rules
+		g.hostBy(rules)
+	}})
+}
+
+// Host opens a room for some people. The couch has the devices of each who plays here, if they are several.
+func (g *Screens) Host(format match.Format, seats int, couch ...input.Seat) {
+	where := g.where()
+	where.Seats, where.Format = seats, format
+	g.hostSoon(where, couch...)
 }
 
 // hostSoon opens a room once the last one, which may still be saying goodbye, has
@@ -160,7 +180,7 @@ func (g *Screens) AskInvite() {
 			}
 			invite, err := rooms.ParseInviteOrCode(text, g.server())
 			if errors.Is(err, rooms.ErrBareCode) {
-				return fmt.Errorf("%w, which you can name in the Lobby", err)
+				return fmt.Errorf("%w, which you can name under Server", err)
 			}
 			if err == nil {
 				g.join(invite.String(), spectate)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/fight"
@@ -40,6 +42,9 @@ type entrance struct {
 
 func (e *entrance) hosting() bool { return e.invite == "" }
 
+// hurrySeconds is how much of a turn's countdown is shown to the player whose turn it is.
+const hurrySeconds = 15
+
 // lingerSeconds is how long the results stay once a player has left them.
 const lingerSeconds = 4
 
@@ -59,12 +64,18 @@ type room struct {
 	selecting *selection.Screen
 	fight     *fight.Screen
 
+	group   *groupPage // its own page, once it is a group with company
+	talk    talk
+	scored  bool // the latest match, when the results were last looked at
+	asked   bool // whether to take this opponent of a quick match
 	sharing sharing
 
-	since  float64 // when its own page last came up
-	newsAt float64
-	menu   menu.Menu
-	text   [32]byte
+	since   float64 // when its own page last came up
+	newsAt  float64
+	notedAt float64
+	noted   []string
+	menu    menu.Menu
+	text    [32]byte
 }
 
 func (g *Screens) enter(e entrance, p *netplay.Party) *room {
@@ -81,6 +92,12 @@ func (r *room) askToLeave() {
 	case r.party.Spectating():
 		r.shell.ToTitle()
 		return
+	case r.party.Group() && r.party.Hosting() && !r.party.Outlives():
+		text = "It runs on this machine, so it closes for everyone."
+	case r.party.Group() && r.party.Slot() >= 0 && r.party.Set() != nil && !r.party.Set().Over():
+		text = "You lose your set, and the evening goes on."
+	case r.party.Group():
+		text = "The evening goes on. The invite lets you in again, and your name keeps its score."
 	case r.way != byInvite:
 		text = "This ends it for both of you."
 	case r.hosting():
@@ -104,6 +121,8 @@ func (r *room) Run() {
 		r.hear(notice)
 	}
 	r.setBadge()
+	r.runTalk()
+	r.keepResultsFresh()
 	if r.seatIsEmptyAtResults() && sh.Seconds > r.newsAt+lingerSeconds && r.fight.ShowsOnlyAResult() {
 		r.party.BackToSelect()
 	}
@@ -132,9 +151,16 @@ func (r *room) hear(notice party.Notice) {
 		r.refreshMenu()
 	case party.PlayerCame:
 		r.refreshMenu()
+		if r.party.Group() && len(r.party.Members()) > 1 {
+			r.talk.add(line{text: notice.Text + " is here", at: r.shell.Seconds, quiet: true})
+		}
+	case party.Said:
+		r.hearTalk(notice)
 	case party.News:
 		r.newsAt = r.shell.Seconds
-		if r.party.Phase() == party.Playing {
+		if r.party.Group() {
+			r.talk.add(line{text: shell.Sentence(notice.Failure), at: r.shell.Seconds})
+		} else if r.party.Phase() == party.Playing {
 			r.shell.Mention(shell.Sentence(notice.Failure))
 		}
 		r.refreshResults()
@@ -144,6 +170,7 @@ func (r *room) hear(notice party.Notice) {
 func (r *room) showPhase(notice party.Notice) {
 	switch notice.Phase {
 	case party.Connecting, party.Waiting, party.Greeting:
+		r.asked = r.asked && notice.Phase != party.Connecting
 		if r.selecting != nil || r.fight != nil {
 			r.uncover()
 			r.since = r.shell.Seconds
@@ -155,6 +182,7 @@ func (r *room) showPhase(notice party.Notice) {
 		r.selecting = r.newSelect()
 		r.shell.Push(r.selecting)
 		r.shell.Mixer.Play(audio.Ready)
+		r.askAboutOpponent()
 	case party.Finished:
 		r.newsAt = r.shell.Seconds
 	case party.Ended:
@@ -182,12 +210,15 @@ func (r *room) showMatch() {
 func (r *room) setBadge() {
 	sh, news := r.shell, r.party.News()
 	countdown, counting := r.party.Countdown()
+	turn, hurried := r.party.Turn()
 	switch {
 	case counting && !r.showsCountdown():
 		sh.Badge = shell.Badge{Text: fmt.Sprintf("%s  ·  %d", r.awaited(countdown), secondsLeft(countdown)), Urgent: true}
+	case hurried && turn <= hurrySeconds*time.Second && r.party.Slot() >= 0 && !r.party.Seat(r.party.Slot()).Ready:
+		sh.Badge = shell.Badge{Text: fmt.Sprintf("Get ready, or you lose your turn  ·  %d", int(math.Ceil(turn.Seconds()))), Urgent: true}
 	case r.way == byQueue && r.party.Phase() < party.Selecting && sh.Top() != r:
 		sh.Badge = shell.Badge{Text: "Looking for an opponent…"}
-	case r.selecting != nil && news != nil:
+	case r.selecting != nil && news != nil && !r.party.Group():
 		sh.Badge = shell.Badge{Text: shell.Sentence(news), Urgent: true}
 	}
 }
@@ -200,12 +231,18 @@ func (r *room) end(why *failure.Failure) {
 	if played {
 		verdict = r.fight.Match.Err()
 	}
+	over := why != nil && why.Cause == failure.EveningOver
+	if over {
+		verdict = nil
+	}
 	if r.requested {
 		r.screens.Verdict(verdict)
 	}
 	switch {
 	case r.unattended():
 		sh.Quit()
+	case r.party.Group() && r.party.Evening().Sets > 0 && why != nil && (over || why.Cause == failure.Left):
+		r.uncover() // Its page keeps the final table up.
 	case played:
 		r.refreshResults()
 	case why == nil:
@@ -243,7 +280,7 @@ func (r *room) name(slot int) string {
 		unnamed = "CPU"
 	case seat.Ours && r.party.Couch() == 1:
 		unnamed = "You"
-	case r.party.Seats() == 2 && !r.party.Spectating():
+	case r.party.Seats() == 2 && r.party.Slot() >= 0:
 		unnamed = "Your rival"
 	}
 	return cmp.Or(seat.Name, unnamed)

@@ -3,13 +3,16 @@ package online
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/menu"
+	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -28,7 +31,7 @@ type fightOwner struct {
 
 func (r *room) newFight() *fight.Screen {
 	m := r.party.Match()
-	people := fight.People{Watching: r.party.Spectating(), Rejoined: r.party.CameBack()}
+	people := fight.People{Watching: m.Local() == 0, Rejoined: r.party.CameBack()}
 	var ours []int
 	for slot := range m.Setup().Players {
 		if m.Local().Has(slot) {
@@ -57,16 +60,35 @@ func (o fightOwner) waitsForArt() bool {
 }
 
 func (o fightOwner) PauseMenu() (string, []menu.Item) {
-	return "The match goes on", []menu.Item{
-		{Label: "Netcode view", Help: "Switch prediction and smoothing off, or show ghosts.", Do: o.room.shell.OpenNetcodeView},
-		{Label: "Leave", Do: o.room.askToLeave},
+	r := o.room
+	items := []menu.Item{{Label: "Netcode view", Help: "Switch prediction and smoothing off, or show ghosts.", Do: r.shell.OpenNetcodeView}}
+	return "The match goes on", slices.Concat(items, r.roomItems(), []menu.Item{{Label: "Leave", Do: r.askToLeave}})
+}
+
+// roomItems leads from any screen to what the room has besides its matches.
+func (r *room) roomItems() []menu.Item {
+	switch {
+	case r.party.Group():
+		return []menu.Item{{Label: "The room", Help: "The table, the queue and the chat.", Do: r.openGroupPage}}
+	case r.party.Mods() != nil:
+		return []menu.Item{r.modsItem()}
+	}
+	return nil
+}
+
+func (r *room) modsItem() menu.Item {
+	return menu.Item{
+		Label: "Keep the host's mods", Help: "Saves their fighters and stages as a file for --content.",
+		Do: func() { r.shell.Export("Mods", "mods.zip", r.party.Mods()) },
 	}
 }
+
+func (o fightOwner) Set() *evening.Set { return o.room.party.Set() }
 
 // Ended leaves a match that a peer cut short for the room to explain.
 func (o fightOwner) Ended() []menu.Item {
 	r, err := o.room, o.match.Err()
-	limited := r.screens.Options().Frames > 0
+	limited := r.screens.Options().Frames > 0 && !r.party.Group()
 	if r.requested || limited {
 		r.screens.Verdict(err)
 	}
@@ -81,7 +103,16 @@ func (o fightOwner) Ended() []menu.Item {
 }
 
 func (r *room) seatIsEmptyAtResults() bool {
-	return r.fight != nil && r.party.Phase() == party.Finished && !r.party.Full() && r.party.News() != nil && !r.party.Spectating()
+	return r.fight != nil && r.party.Phase() == party.Finished && !r.party.Full() && r.party.News() != nil && !r.party.Spectating() && !r.party.Group()
+}
+
+// keepResultsFresh follows the hub's count of the match, which comes a moment after its end.
+func (r *room) keepResultsFresh() {
+	if scored := r.party.Scored(); scored != r.scored {
+		if r.scored = scored; scored && (r.party.Group() || r.party.Evening().Rules.FirstTo > 1) {
+			r.refreshResults()
+		}
+	}
 }
 
 func (r *room) refreshResults() {
@@ -91,7 +122,10 @@ func (r *room) refreshResults() {
 }
 
 func (r *room) resultChoices() []menu.Item {
-	leave := menu.Item{Label: "Leave", Do: r.shell.ToTitle}
+	leave, card := menu.Item{Label: "Leave", Do: r.shell.ToTitle}, r.cardItem()
+	if r.party.Group() && r.party.Failure() == nil {
+		leave.Do = r.askToLeave
+	}
 	switch why := r.party.Failure(); {
 	case why != nil:
 		items := r.remedies(why, func() { r.shell.Leave(r) })
@@ -100,15 +134,31 @@ func (r *room) resultChoices() []menu.Item {
 			items[i].Help = why.Advice()
 		}
 		return append(items, leave)
+	case r.party.Group() && (r.party.Slot() < 0 || r.fight.Match.Local() == 0):
+		return []menu.Item{{Label: "The room", Do: r.leaveResults}, card, leave}
 	case r.party.Spectating():
-		return []menu.Item{{Label: "Keep watching", Do: func() {}}, leave}
+		return []menu.Item{{Label: "Keep watching", Do: func() {}}, card, leave}
 	case r.seatIsEmptyAtResults():
-		return []menu.Item{{Label: "Wait for another", Help: "The room stays open, with the same invite.", Do: r.party.BackToSelect}, leave}
+		return []menu.Item{{Label: "Wait for another", Help: "The room stays open, with the same invite.", Do: r.party.BackToSelect}, card, leave}
 	}
 	return []menu.Item{
-		{Label: "Rematch", Do: func() { r.party.SetReady(true) }},
+		{Label: fight.Onward(r.party.Set()), Do: func() { r.party.SetReady(true) }},
 		{Label: "Change fighters", Do: r.party.BackToSelect},
-		leave,
+		card, leave,
+	}
+}
+
+func (r *room) leaveResults() {
+	r.party.BackToSelect()
+	r.uncover()
+}
+
+// cardItem leads to the figures of the match, and from there to its replay.
+func (r *room) cardItem() menu.Item {
+	m := r.fight.Match
+	return menu.Item{
+		Label: "Statistics and replay", Disabled: func() bool { return m.Result().Recording == "" },
+		Do: func() { replays.OpenCard(r.shell, m.Result().Recording) },
 	}
 }
 
@@ -120,6 +170,8 @@ func (r *room) rematchNews() string {
 	switch {
 	case r.party.Err() != nil:
 		return shell.Sentence(r.party.Err())
+	case r.party.Group() && r.party.Slot() < 0:
+		return r.groupStatus()
 	case r.party.News() != nil && !r.party.Full():
 		return shell.Sentence(r.party.News())
 	case r.party.Spectating():

@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 )
 
@@ -56,7 +57,9 @@ func roomFacts(room *netplay.Listing) string {
 		return "another version, or other fighters"
 	}
 	facts := fmt.Sprintf("%d of %d", room.Seated, room.Players)
-	if !room.Open {
+	if room.Players == evening.MaxPeople {
+		facts = fmt.Sprintf("a group of %d", room.Seated)
+	} else if !room.Open {
 		facts = "under way"
 	}
 	if room.Spectators > 0 {

@@ -26,7 +26,7 @@ func (r *room) shares() bool {
 	if r.way != byInvite || r.party.ComingBack() {
 		return r.way == byCode
 	}
-	return r.hosting() || !r.watch && r.party.Seats() > 2
+	return r.hosting() || !r.watch && (r.party.Seats() > 2 || r.party.Group())
 }
 
 // noun is what that is.
@@ -58,7 +58,7 @@ func (r *room) waitItems() []menu.Item {
 	unopened := func() bool { return r.party.Invite() == "" }
 	items := []menu.Item{{Label: "Copy the " + strings.ToLower(r.noun()), Do: r.copyInvite, Disabled: unopened}}
 	cancel := menu.Item{Label: "Cancel", Do: r.shell.Pop}
-	if r.party.Seats() > 2 {
+	if r.party.Seats() > 2 && !r.party.Group() && !r.where.House.Group() {
 		items = append(items, r.couchItem())
 	}
 	switch {
@@ -68,6 +68,8 @@ func (r *room) waitItems() []menu.Item {
 		return append(items, menu.Item{Label: "Paste the reply", Do: r.askReply, Disabled: func() bool { return unopened() || r.replied }}, cancel)
 	case r.way == byCode:
 		return append(items, cancel)
+	case r.party.Group() && !r.hosting() && !r.watch:
+		return items
 	case !r.hosting() && r.party.Seats() > 2 && !r.watch:
 		return append(items, menu.Item{Label: "Leave the room", Do: r.shell.Pop})
 	case !r.hosting():
@@ -86,6 +88,9 @@ func (r *room) waitItems() []menu.Item {
 	if len(r.sharing.forms) > 1 {
 		items = append(items, r.sharing.item())
 	}
+	if r.hasCompany() {
+		return items
+	}
 	return append(items, menu.Item{Label: "Close the room", Do: r.shell.Pop})
 }
 
@@ -103,11 +108,35 @@ func (r *room) copyInvite() {
 	}
 }
 
+// hasCompany reports whether the room's page is that of a group, and not its invite.
+func (r *room) hasCompany() bool {
+	return r.party.Group() && !r.party.ComingBack() && (len(r.party.Members()) > 1 || len(r.party.Evening().Table) > 1 || !r.hosting() && len(r.party.Members()) > 0)
+}
+
+func (r *room) Update() {
+	if r.hasCompany() {
+		r.groupPage().Update()
+	} else {
+		invitePage{r}.Update()
+	}
+}
+
+func (r *room) Draw(b *ui.Batch) {
+	if r.hasCompany() {
+		r.groupPage().Draw(b)
+	} else {
+		invitePage{r}.Draw(b)
+	}
+}
+
+// invitePage is that wait. A group can open it again, to invite more.
+type invitePage struct{ room *room }
+
 // Update gives up the wait only when that is plainly meant. Cancel never starts
 // with the focus, a nudged mouse does not give it that, and the second half of a
 // double click does not reach it.
-func (r *room) Update() {
-	sh := r.shell
+func (p invitePage) Update() {
+	r, sh := p.room, p.room.shell
 	sh.Pointer.Moved = false
 	if sh.Seconds < r.since+fight.SettleSeconds {
 		sh.Pointer = menu.Pointer{}
@@ -141,6 +170,8 @@ func (r *room) advice() string {
 		return "The host must have their room open. This can take a few seconds."
 	case r.party.Spectating():
 		return "You are in. The fight shows here as soon as the players begin."
+	case !r.hosting() && r.hasCompany():
+		return r.howToJoin()
 	case !r.hosting():
 		return "You are in. Everyone picks a fighter once all the players are connected."
 	case r.party.Phase() == party.Connecting:
@@ -161,9 +192,9 @@ func (r *room) advice() string {
 
 func (r *room) howToJoin() string {
 	if r.screens.ServesBrowsers {
-		return "Your friend opens this in a browser, or pastes it into Join online."
+		return "Your friend opens this in a browser, or pastes it into Play online."
 	}
-	return "Your friend picks Join online and pastes this."
+	return "Your friend picks Play online, then Join with an invite, and pastes this."
 }
 
 func (r *room) status() string {
@@ -180,11 +211,15 @@ func (r *room) status() string {
 		return "Opening a room"
 	case r.party.Phase() == party.Connecting:
 		return "Finding the room"
+	case r.hasCompany():
+		return "Anyone can come at any time"
+	case r.party.Group() && r.hosting():
+		return "Waiting for friends"
 	case r.party.Spectating():
 		return "Waiting for a match to watch"
 	case r.party.Phase() != party.Waiting:
 		return "Shaking hands"
-	case r.party.Seats() > 2 && missing > 0:
+	case r.party.Seats() > 2 && missing > 0 && !r.party.Group():
 		return fmt.Sprintf("Waiting for %d more", missing)
 	case r.hosting() && r.way == byInvite:
 		return "Waiting for a challenger"
@@ -192,13 +227,16 @@ func (r *room) status() string {
 	return "Connecting"
 }
 
-func (r *room) Draw(b *ui.Batch) {
+func (p invitePage) Draw(b *ui.Batch) {
+	r := p.room
 	sh, heading, tab, text := r.shell, "Join", r.noun(), r.invite
 	switch {
 	case r.way == byQueue:
 		heading, tab, text = "Quick match", "Server", r.screens.server()
 	case r.way == byCode:
 		heading, text = "No server", r.party.Invite()
+	case r.hasCompany():
+		heading, text = "Invite", r.sharing.shown().invite
 	case r.hosting():
 		heading, text = "Host", r.sharing.shown().invite
 	case r.party.Spectating():
@@ -206,6 +244,10 @@ func (r *room) Draw(b *ui.Batch) {
 	}
 	if r.party.ComingBack() {
 		heading, text = "Rejoin", cmp.Or(text, r.former)
+	}
+	hidden := sh.Settings.HideInvite && r.way != byQueue
+	if hidden && text != "" {
+		text = "Hidden, but you can still copy it"
 	}
 	b.Backdrop(sh.Seconds)
 	b.Heading(heading)
@@ -223,7 +265,7 @@ func (r *room) Draw(b *ui.Batch) {
 		hop := 7 * max(0, math.Sin(sh.Seconds*6-float64(i)*0.9))
 		b.Oval(ui.Width/2-8+width/2+17*float64(i), 308-hop, 5, 5, paint.Gold)
 	}
-	if notice := r.party.News(); notice != nil {
+	if notice := r.party.News(); notice != nil && !r.hasCompany() {
 		b.Text(shell.Sentence(notice), ui.Width/2, 339, ui.Style{Face: ui.Bold, Size: 16, Align: ui.Centre, Colour: paint.Coral.Light(), Outline: true, Fit: 900})
 	}
 	r.drawAudience(b, 44)
@@ -233,10 +275,12 @@ func (r *room) Draw(b *ui.Batch) {
 		return
 	}
 	r.menu.Draw(b)
-	if r.shares() {
+	if r.shares() && !hidden {
 		r.sharing.draw(b)
 	}
 	switch hints := sh.Footer(b); {
+	case r.hasCompany():
+		hints.Add(shell.AcceptKey, "Choose").Add(shell.CopyKey, "Copy").Add(shell.BackKey, "Back")
 	case r.shares():
 		hints.Add(shell.AcceptKey, "Choose").Add(shell.CopyKey, "Copy").Add(shell.BackKey, "Cancel").Help(r.menu.Focused().Help)
 	case len(r.menu.Items) > 0:
@@ -249,9 +293,9 @@ func (r *room) Draw(b *ui.Batch) {
 // drawAudience tells a spectator that they are one, and a host how many there are.
 func (r *room) drawAudience(b *ui.Batch, y float64) {
 	style := ui.Style{Face: ui.Bold, Size: 15, Colour: paint.Gold, Outline: true, Align: ui.Centre}
-	if watchers := r.party.Watchers(); watchers > 0 && !r.party.Spectating() {
+	if watchers := r.party.Watchers(); watchers > 0 && r.party.Slot() >= 0 {
 		b.Bytes(append(strconv.AppendInt(r.text[:0], int64(watchers), 10), " watching"...), ui.Width/2, y, style)
-	} else if r.party.Spectating() && r.fight != nil {
+	} else if r.party.Slot() < 0 && r.fight != nil {
 		b.Text("Watching", ui.Width/2, y, style)
 	}
 }

@@ -1,5 +1,5 @@
 // Package replays lists recordings, plays them, and lets the player take one
-// over. It never writes a file.
+// over, or make a clip of it. It changes no recording, though it can delete one.
 package replays
 
 import (
@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/fight"
+	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
@@ -39,7 +40,9 @@ type List struct {
 	shell       *shell.Shell
 	rules       *sim.Rules
 	where       string
-	files       []replayFile
+	files       []*replayFile
+	shown       []*replayFile // those that pass the filter, one for each item
+	filter      string
 	menu        menu.Menu
 	summarising bool // one file at a time, so that scrolling queues up no work
 }
@@ -48,6 +51,7 @@ type replayFile struct {
 	fs.FileInfo
 	path    string
 	listed  bool
+	billing string         // who fought, once it has been listed
 	summary *replaySummary // once it has had the focus
 }
 
@@ -67,7 +71,7 @@ func (g *Screens) Open() {
 	})
 }
 
-func listFolder(folder string) (files []replayFile, err error) {
+func listFolder(folder string) (files []*replayFile, err error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -75,57 +79,135 @@ func listFolder(folder string) (files []replayFile, err error) {
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), recording.Extension) {
-			files = append(files, replayFile{FileInfo: info, path: path})
+			files = append(files, &replayFile{FileInfo: info, path: path})
 		}
 	}
-	slices.SortFunc(files, func(x, y replayFile) int { return y.ModTime().Compare(x.ModTime()) })
+	slices.SortFunc(files, func(x, y *replayFile) int { return y.ModTime().Compare(x.ModTime()) })
 	return files, nil
 }
 
-func (g *Screens) show(files []replayFile) {
+func (g *Screens) show(files []*replayFile) {
 	s := &List{
 		shell: g.Shell, rules: g.Rules, where: g.Where, files: files,
 		menu: menu.Menu{Box: ui.Rect{X: 70, Y: 112, W: 500, H: 30}, Gap: 8, Lean: 0.08, Rows: replayRows},
 	}
-	for _, file := range s.files {
-		when := file.ModTime().Format("2 Jan 2006  15:04")
-		s.menu.Items = append(s.menu.Items, menu.Item{
-			Label: report.Safe(file.Name()), Value: func() string { return when }, Do: func() { Watch(g.Shell, file.path) },
-		})
-	}
-	s.readNearby()
+	s.refresh()
 	g.Shell.Push(s)
 }
 
+var (
+	filterKey = shell.NewShortcut(input.KeyF, input.PadX)
+	deleteKey = shell.Shortcut{KeyCap: "Del", PadCap: "LB", Key: input.KeyDelete, Pad: input.PadLB}
+	cardKey   = shell.NewShortcut(input.KeyTab, input.PadY)
+	rivalsKey = shell.NewShortcut(input.KeyR, input.PadRB)
+)
+
+func (f *replayFile) when() string  { return f.ModTime().Format("2 Jan 2006  15:04") }
+func (f *replayFile) label() string { return cmp.Or(f.billing, report.Safe(f.Name())) }
+
+// refresh makes an item of each file that has all the filter's words.
+func (s *List) refresh() {
+	s.shown, s.menu.Items = nil, nil
+	for _, file := range s.files {
+		when, text := file.when(), strings.ToLower(file.label()+" "+file.Name()+" "+file.when())
+		if slices.ContainsFunc(strings.Fields(strings.ToLower(s.filter)), func(word string) bool { return !strings.Contains(text, word) }) {
+			continue
+		}
+		s.shown = append(s.shown, file)
+		s.menu.Items = append(s.menu.Items, menu.Item{Label: file.label(), Value: func() string { return when }, Do: func() { Watch(s.shell, file.path) }})
+	}
+	s.menu.At = max(min(s.menu.At, len(s.shown)-1), 0)
+	s.menu.Update(0, menu.Pointer{}) // which scrolls to the focus
+	s.readNearby()
+}
+
 func (s *List) Update() {
-	if !s.shell.WentBack() {
-		s.shell.Work(&s.menu)
+	switch sh := s.shell; {
+	case s.filter != "" && sh.Said.Has(input.Back):
+		s.filter = ""
+		s.refresh()
+	case sh.WentBack(), len(s.files) == 0:
+	case sh.Pressed(filterKey):
+		s.askFilter()
+	case sh.Pressed(rivalsKey):
+		s.openRivals()
+	case len(s.shown) == 0:
+	case sh.Pressed(deleteKey):
+		s.askToDelete(s.shown[s.menu.At])
+	case sh.Pressed(cardKey):
+		OpenCard(sh, s.Path())
+	default:
+		sh.Work(&s.menu)
 		s.readNearby()
 	}
 }
 
+func (s *List) askFilter() {
+	sh := s.shell
+	e := &shell.Entry{Title: "Filter", Question: "Which players, fighters or dates?", Blank: "rook dec", Field: menu.Field{Limit: 60}}
+	e.Field.Insert(s.filter)
+	e.Verbs = []shell.Verb{{Label: "Filter", Do: func(words string) error {
+		sh.Pop()
+		s.list(s.files)
+		sh.Load(func() func() {
+			return func() {
+				s.filter, s.menu.At = words, 0
+				s.refresh()
+			}
+		})
+		return nil
+	}}}
+	sh.Ask(e)
+}
+
+func (s *List) askToDelete(file *replayFile) {
+	sh := s.shell
+	sh.Push(sh.NewDialog("Delete this replay?", file.label()+"\n"+file.when(), menu.Item{Label: "Keep it", Do: sh.Pop}, menu.Item{Label: "Delete", Do: sh.Instead(func() {
+		sh.OnDisk(func() func() {
+			if err := os.Remove(file.path); err != nil {
+				return func() { sh.Warn(err) }
+			}
+			return func() {
+				s.files = slices.DeleteFunc(s.files, func(other *replayFile) bool { return other == file })
+				s.refresh()
+			}
+		})
+	})}))
+}
+
 // Path returns the recording that has the focus, if there is one.
 func (s *List) Path() string {
-	if len(s.files) == 0 {
+	if len(s.shown) == 0 {
 		return ""
 	}
-	return s.files[s.menu.At].path
+	return s.shown[s.menu.At].path
+}
+
+// list finds out who fought in some files.
+func (s *List) list(files []*replayFile) {
+	for _, file := range files {
+		if file.listed {
+			continue
+		}
+		file.listed = true
+		s.shell.OnDisk(func() func() {
+			label := billing(file.path)
+			return func() {
+				file.billing = label
+				if at := slices.Index(s.shown, file); at >= 0 {
+					s.menu.Items[at].Label = file.label()
+				}
+			}
+		})
+	}
 }
 
 func (s *List) readNearby() {
-	for i := max(s.menu.At-replayRows, 0); i < min(s.menu.At+replayRows, len(s.files)); i++ {
-		if file, item := &s.files[i], &s.menu.Items[i]; !file.listed {
-			file.listed = true
-			s.shell.OnDisk(func() func() {
-				label := billing(file.path)
-				return func() { item.Label = cmp.Or(label, item.Label) }
-			})
-		}
-	}
-	if len(s.files) == 0 || s.summarising || s.files[s.menu.At].summary != nil {
+	s.list(s.shown[max(s.menu.At-replayRows, 0):min(s.menu.At+replayRows, len(s.shown))])
+	if len(s.shown) == 0 || s.summarising || s.shown[s.menu.At].summary != nil {
 		return
 	}
-	file := &s.files[s.menu.At]
+	file := s.shown[s.menu.At]
 	s.summarising = true
 	s.shell.OnDisk(func() func() {
 		summary := s.summarise(file.path)
@@ -197,8 +279,15 @@ func (s *List) Draw(b *ui.Batch) {
 		sh.Footer(b).Add(shell.BackKey, "Back").Help(s.where)
 		return
 	}
+	if s.filter != "" {
+		b.Text(fmt.Sprintf("%d of %d have “%s”", len(s.shown), len(s.files), s.filter), 930, 84, ui.Style{Face: ui.Bold, Size: 17, Align: ui.Right, Colour: paint.Gold, Outline: true, Fit: 500})
+	}
+	if len(s.shown) == 0 {
+		sh.Footer(b).Add(filterKey, "Filter").Add(shell.BackKey, "Show all")
+		return
+	}
 	s.menu.Draw(b)
-	summary := cmp.Or(s.files[s.menu.At].summary, &replaySummary{})
+	summary := cmp.Or(s.shown[s.menu.At].summary, &replaySummary{})
 	b.Panel(ui.Rect{X: 610, Y: 112, W: 320, H: 310}, "", paint.Violet)
 	textY := 134.0
 	for slot, fighter := range summary.fighters {
@@ -208,5 +297,6 @@ func (s *List) Draw(b *ui.Batch) {
 		}
 	}
 	b.Paragraph(summary.text, ui.Rect{X: 634, Y: textY, W: 272, H: 410 - textY}, ui.Style{Size: 17})
-	sh.Footer(b).Add(shell.AcceptKey, "Watch").Add(shell.BackKey, "Back").Help(s.where)
+	b.Paragraph(s.where, ui.Rect{X: 612, Y: 436, W: 320, H: 60}, ui.Style{Size: 13, Outline: true})
+	sh.Footer(b).Add(shell.AcceptKey, "Watch").Add(cardKey, "Statistics").Add(filterKey, "Filter").Add(deleteKey, "Delete").Add(rivalsKey, "Your record").Add(shell.BackKey, "Back")
 }

@@ -43,6 +43,7 @@ func (w *Player) offerTakeover() {
 	}
 	t := &Takeover{Takeover: training.TakeOver(w.replay, w.Cursor, 0, training.Recorded), shell: sh, watch: w, controls: fight.NewControls(sh, input.Alone)}
 	t.view = fight.NewView(sh, w.replay.Rules, state.Stage)
+	t.view.Dress(w.replay.Setup)
 	d := sh.NewDialog("Take over", fmt.Sprintf("Play on from frame %d. You can try the moment as often as you like.", w.Cursor.Frame()),
 		slices.Concat([]menu.Item{{Label: "Start", Do: func() {
 			sh.Pop()
@@ -126,8 +127,7 @@ func (t *Takeover) pause() {
 		{Label: "Move list", Do: func() { t.controls.OpenMoves(t.view.Rules, int(t.State().Fighters[t.slot].Character)) }},
 		{Label: "Back to the replay", Do: func() { sh.Leave(t) }},
 	})...)
-	d.Box.X, d.Box.W = d.Box.X-70, d.Box.W+140
-	d.Menu.Box.X, d.Menu.Box.W = d.Box.X+40, d.Box.W-80
+	d.Widen(140)
 	fight.PushPause(sh, d)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/training"
+	"github.com/backstep-game/backstep/internal/game/stats"
 	"github.com/backstep-game/backstep/internal/text/report"
 )
 
@@ -23,8 +23,9 @@ const (
 var (
 	speeds = [...]float64{0.125, 0.25, 0.5, 1, 2, 4, 8}
 
-	inputsKey = shell.NewShortcut(input.KeyI, input.PadX)
-	boxesKey  = shell.NewShortcut(input.KeyB, input.PadY)
+	inputsKey = shell.NewShortcut(input.KeyI, input.PadRightStickUp)
+	boxesKey  = shell.NewShortcut(input.KeyB, input.PadRightStickDown)
+	picture   = ui.Rect{W: ui.Width, H: 470}
 	timeline  = ui.Rect{X: 150, Y: 490, W: 470, H: 8}
 )
 
@@ -34,6 +35,7 @@ type Player struct {
 	shell    *shell.Shell
 	path     string
 	replay   *replay.Replay
+	figures  *stats.Match
 	Cursor   *replay.Cursor
 	previous sim.State
 	view     *fight.View
@@ -42,6 +44,8 @@ type Player struct {
 	speed                 int
 	paused, dragging      bool
 	showInputs, showBoxes bool
+	clipFrom              int
+	saving                bool // a clip
 	text                  []byte
 }
 
@@ -52,13 +56,14 @@ func WatchFile(sh *shell.Shell, path string) error {
 	if err != nil {
 		return err
 	}
-	play(sh, path, r)
+	play(sh, path, r, stats.Of(r))
 	return nil
 }
 
-func play(sh *shell.Shell, path string, r *replay.Replay) {
-	w := &Player{shell: sh, path: path, replay: r, Cursor: r.Cursor(), speed: normalSpeed}
+func play(sh *shell.Shell, path string, r *replay.Replay, figures *stats.Match) {
+	w := &Player{shell: sh, path: path, replay: r, figures: figures, clipFrom: noClip, Cursor: r.Cursor(), speed: normalSpeed}
 	w.view = fight.NewView(sh, r.Rules, w.Cursor.State().Stage)
+	w.view.Dress(r.Setup)
 	for slot, name := range r.Names {
 		w.view.Names[slot] = report.Safe(name)
 	}
@@ -74,12 +79,17 @@ func (w *Player) Path() string { return w.path }
 
 // Watch plays a recording, or says why it cannot.
 func Watch(sh *shell.Shell, path string) {
+	load(sh, path, func(r *replay.Replay, figures *stats.Match) { play(sh, path, r, figures) })
+}
+
+func load(sh *shell.Shell, path string, then func(*replay.Replay, *stats.Match)) {
 	sh.Load(func() func() {
 		r, err := replay.Open(path)
 		if err != nil {
 			return func() { sh.Complain("Cannot watch", err) }
 		}
-		return func() { play(sh, path, r) }
+		figures := stats.Of(r)
+		return func() { then(r, figures) }
 	})
 }
 
@@ -119,13 +129,21 @@ func (w *Player) Update() {
 		if to := w.replay.First() + int(share*float64(w.replay.Last()-w.replay.First())); to != frame {
 			w.seek(to)
 		}
-	case sh.Said.Has(input.Accept|input.Pause) || sh.Devices.Struck[input.KeySpace]:
+	case sh.Said.Has(input.Accept|input.Pause) || sh.Devices.Struck[input.KeySpace] || sh.Pointer.Clicked(picture):
 		if w.paused = !w.paused; !w.paused && frame == w.replay.Last() {
 			w.seek(w.replay.First())
 		}
 	case sh.Pressed(takeOverKey):
 		w.paused = true
 		w.offerTakeover()
+	case sh.Pressed(earlierKey):
+		w.jump(-1)
+	case sh.Pressed(laterKey):
+		w.jump(1)
+	case sh.Pressed(clipKey):
+		w.markClip()
+	case sh.Pressed(moreKey):
+		w.openMore()
 	case sh.Pressed(shell.PageUpKey):
 		w.seek(frame - seekFrames)
 	case sh.Pressed(shell.PageDownKey):
@@ -144,6 +162,9 @@ func (w *Player) Update() {
 		for range w.clock.Advance(sh.Elapsed, speeds[w.speed]) {
 			w.step()
 		}
+	}
+	if w.saving {
+		sh.Badge = shell.Badge{Text: "Making the clip…"}
 	}
 	sh.Debug.Latest = shell.DebugReading{InMatch: true, Frame: uint32(w.Cursor.Frame()), Checksum: w.Cursor.State().Checksum()}
 }
@@ -174,12 +195,8 @@ func (w *Player) Draw(b *ui.Batch) {
 	if w.paused {
 		does = "Play"
 	}
-	hints := w.shell.Footer(b).Add(shell.AcceptKey, does).Add(shell.LeftKey, "").Add(shell.RightKey, "Frame").Add(shell.PageUpKey, "").Add(shell.PageDownKey, "5 s").
-		Add(shell.UpKey, "").Add(shell.DownKey, "Speed").Add(inputsKey, "Inputs").Add(boxesKey, "Boxes")
-	if state.Mode == training.Mode {
-		hints = hints.Add(takeOverKey, "Take over")
-	}
-	hints.Add(shell.BackKey, "Back")
+	w.shell.Footer(b).Add(shell.AcceptKey, does).Add(shell.LeftKey, "").Add(shell.RightKey, "Frame").Add(shell.PageUpKey, "").Add(shell.PageDownKey, "5 s").
+		Add(shell.UpKey, "").Add(shell.DownKey, "Speed").Add(earlierKey, "").Add(laterKey, "Highlights").Add(clipKey, w.clipVerb()).Add(moreKey, "More").Add(shell.BackKey, "Back")
 }
 
 func (w *Player) drawTransport(b *ui.Batch) {
@@ -188,6 +205,7 @@ func (w *Player) drawTransport(b *ui.Batch) {
 	style := ui.Style{Face: ui.Mono, Size: 13}
 	b.Fill(ui.Rect{Y: y - 14, W: ui.Width, H: 28}, paint.Ink)
 	b.Bar(timeline, float64(frame-first)/float64(max(last-first, 1)), paint.Gold)
+	w.drawMarks(b)
 	mark := "▶"
 	if w.paused {
 		mark = "■"

@@ -7,6 +7,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -51,12 +52,16 @@ func (s *Screen) Draw(b *ui.Batch) {
 		b.Text("VS", ui.Width/2, 214, ui.Style{Face: ui.Display, Size: 88, Align: ui.Centre, Lower: paint.Gold})
 	}
 
+	s.drawNotes(b)
 	ask := ui.Style{Face: ui.Display, Size: 24, Align: ui.Centre, Colour: paint.Gold, Fit: 300}
 	askX, askY := ui.Width/2.0, 362.0
 	if s.crowded() {
 		askX, askY, ask.Align, ask.Size, ask.Fit = ui.Width-30, 44, ui.Right, 32, 500
 	}
 	switch {
+	case choosing >= 0 && s.Dealt:
+		b.Text("Ready?", askX, askY, ask)
+		b.Text("The fighters are dealt at random", ui.Width/2, 444, ui.Style{Face: ui.Display, Size: 30, Align: ui.Centre})
 	case choosing >= 0:
 		b.Text(s.question(choosing), askX, askY, ask)
 		s.drawRoster(b, choosing)
@@ -75,10 +80,29 @@ func (s *Screen) Draw(b *ui.Batch) {
 		b.Text(s.waitingFor(), ui.Width/2, 444, ui.Style{Face: ui.Display, Size: 30, Align: ui.Centre})
 	}
 	hints := sh.Footer(b)
+	s.drawExtras(b, choosing >= 0 && !s.Dealt)
 	if choosing >= 0 && s.sides[choosing].Own.Seat != 0 {
 		s.drawOwnKeys(b, hints.Add(shell.BackKey, "Back").X+10)
 	} else {
 		hints.Add(shell.LeftKey, "").Add(shell.RightKey, "Move").Add(shell.AcceptKey, "Choose").Add(shell.BackKey, "Back")
+	}
+}
+
+// drawExtras offers what a player in a hurry can do without, across from the heading.
+func (s *Screen) drawExtras(b *ui.Batch, choosing bool) {
+	var offers []shell.Offer
+	if choosing {
+		offers = append(offers, shell.DownKey.Does("Colour"), randomKey.Does("Random"))
+	}
+	if s.OpenRules != nil {
+		offers = append(offers, rulesKey.Does("House rules"))
+	}
+	y := 44.0
+	if s.crowded() {
+		y = 14
+	}
+	if len(offers) > 0 {
+		s.shell.HintsAround(b, 760, y, offers)
 	}
 }
 
@@ -142,13 +166,29 @@ func (s *Screen) column(slot int) float64 {
 }
 
 // palette is the colours that a side would fight in.
-func (s *Screen) palette(slot int) (palette int) {
-	for _, earlier := range s.sides[:slot] {
-		if earlier.fighter == s.sides[slot].fighter {
-			palette++
+func (s *Screen) palette(slot int) int {
+	var picks [sim.MaxPlayers]sim.Player
+	for i := range slot + 1 {
+		if picks[i] = s.sides[i].pick(); s.sides[i].Hidden {
+			picks[i].Character = math.MaxUint8 - uint8(i)
 		}
 	}
-	return palette
+	return gameart.LastPalette(picks[:slot+1])
+}
+
+func (s *Screen) hides(slot int) bool { return s.Dealt || s.sides[slot].Hidden }
+
+// drawNotes goes between the two sides, or above a row of more.
+func (s *Screen) drawNotes(b *ui.Batch) {
+	y, style := 280.0, ui.Style{Face: ui.Bold, Size: 15, Align: ui.Centre, Outline: true, Fit: 290}
+	if s.crowded() {
+		y, style.Fit = 84, 600
+	}
+	for i, note := range s.Notes {
+		width := style.Width(note) + 20
+		b.Slab(ui.Rect{X: (ui.Width - width) / 2, Y: y - 10 + 22*float64(i), W: width, H: 20}, ui.Lean, paint.Ink.Fade(0.7))
+		b.Text(note, ui.Width/2, y+22*float64(i), style)
+	}
 }
 
 func (s *Screen) drawFigure(b *ui.Batch, slot int) {
@@ -164,6 +204,14 @@ func (s *Screen) drawFigure(b *ui.Batch, slot int) {
 		lit = 0.6
 	}
 	b.Slab(ui.Rect{X: x - band/2, W: band, H: 400}, ui.Lean*facing/2, s.colour(slot).Fade(lit))
+	if s.hides(slot) {
+		mark := "?"
+		if side.locked {
+			mark = "!"
+		}
+		b.Text(mark, x, feet-120*zoom, ui.Style{Face: ui.Display, Size: 130 * zoom, Align: ui.Centre, Lower: s.colour(slot)})
+		return
+	}
 	var pose sim.Fighter
 	if side.locked {
 		b.Rays(paint.Pt{X: x, Y: feet - 100*zoom}, 148*zoom*sh.Ease(side.since, 0.3), 12, sh.Seconds*0.3, s.colour(slot).Fade(0.4))
@@ -178,6 +226,9 @@ func (s *Screen) drawFigure(b *ui.Batch, slot int) {
 func (s *Screen) drawName(b *ui.Batch, slot int) {
 	side := &s.sides[slot]
 	name := s.rules.Characters[side.fighter].Name
+	if s.hides(slot) {
+		name = "???"
+	}
 	if s.crowded() {
 		x := s.column(slot)
 		b.Text(name, x, 342, ui.Style{Face: ui.Display, Size: 34, Align: ui.Centre, Fit: 220})
@@ -192,7 +243,7 @@ func (s *Screen) drawName(b *ui.Batch, slot int) {
 	b.Text(name, x, 358, ui.Style{Face: ui.Display, Size: 52, Align: align, Fit: 290})
 	// The blurb has whatever room the roster leaves.
 	first, _ := rosterStrip.tile(0, 0, len(s.rules.Characters))
-	if room := first.X - 60; room > 120 && s.choosing() >= 0 {
+	if room := first.X - 60; room > 120 && s.choosing() >= 0 && !s.hides(slot) {
 		box := ui.Rect{X: x - float64(slot)*room, Y: 408, W: room, H: 90}
 		b.Paragraph(s.blurbs[side.fighter], box, ui.Style{Size: 15, Align: align, Colour: paint.Cream.Mix(paint.Mist, 0.4)})
 	}
@@ -208,7 +259,7 @@ func (s *Screen) drawRoster(b *ui.Batch, choosing int) {
 		backing := paint.Dusk
 		for slot := range s.sides {
 			side := &s.sides[slot]
-			if side.fighter != i || slot != choosing && !side.locked && side.Own.Seat == 0 && !side.Remote {
+			if side.fighter != i || side.Hidden || slot != choosing && !side.locked && side.Own.Seat == 0 && !side.Remote {
 				continue
 			}
 			backing = s.colour(slot)

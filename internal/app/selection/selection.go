@@ -21,9 +21,11 @@ type Side struct {
 	// Sides without any are chosen in turn, by whoever is at the machine.
 	Own    input.Navigator
 	Remote bool // chosen at another machine
+	Hidden bool // and not to be shown
 
 	team    string
 	fighter int
+	colour  int
 	locked  bool
 	since   float64 // the last change, for animation
 }
@@ -51,6 +53,11 @@ type Owner interface {
 type Screen struct {
 	// FixedStage leaves out the choice of stage.
 	FixedStage bool
+	// Dealt says that the fighters will be drawn at random, so there are none to choose.
+	Dealt bool
+	// Notes are lines about the match to come. OpenRules, if set, lets the player change its rules.
+	Notes     []string
+	OpenRules func()
 
 	shell *shell.Shell
 	rules *sim.Rules
@@ -64,7 +71,13 @@ type Screen struct {
 	ready  bool
 	enter  input.Navigator
 	blurbs []string
+	seed   func() uint32
 }
+
+var (
+	randomKey = shell.NewShortcut(input.KeyR, input.PadY)
+	rulesKey  = shell.NewShortcut(input.KeyTab, input.PadBack)
+)
 
 // Duel makes a select screen for one or two sides. With one, the second fighter
 // of the set-up is for done to fill in.
@@ -76,18 +89,18 @@ func (g *Screens) Duel(title string, done func(sim.Setup), sides ...Side) *Scree
 // the set-up is otherwise a copy of it. The screen stays in the stack, ready to
 // be used again.
 func (g *Screens) Local(title string, stages []uint8, picks *sim.Setup, done func(sim.Setup), sides []Side) *Screen {
-	return g.New(title, stages, picks, localOwner{g, done}, sides)
+	return g.New(title, g.Rules, stages, picks, localOwner{g, done}, sides)
 }
 
 // New makes a select screen whose cursors start on picks.
-func (g *Screens) New(title string, stages []uint8, picks *sim.Setup, owner Owner, sides []Side) *Screen {
+func (g *Screens) New(title string, rules *sim.Rules, stages []uint8, picks *sim.Setup, owner Owner, sides []Side) *Screen {
 	s := &Screen{
-		shell: g.Shell, rules: g.Rules, title: title, owner: owner, sides: sides, picks: picks,
+		shell: g.Shell, rules: rules, seed: g.Seed, title: title, owner: owner, sides: sides, picks: picks,
 		stages: stages, stage: int(picks.Stage), enter: input.Navigator{Seat: input.MenuKeys},
 	}
 	s.stage = int(s.stages[s.stageAt()])
 	for slot := range sides {
-		sides[slot].fighter = int(picks.Players[slot].Character)
+		sides[slot].fighter, sides[slot].colour = int(picks.Players[slot].Character), int(picks.Players[slot].Colour)
 		if team := picks.Players[slot].Team; team != 0 {
 			sides[slot].team = fight.TeamName(team)
 		}
@@ -113,26 +126,41 @@ func (s *Screen) choosing() int {
 func (s *Screen) choosingStage() bool { return s.choosing() < 0 && !s.FixedStage && !s.ready }
 
 // Set shows a side's choice.
-func (s *Screen) Set(slot int, fighter uint8, locked bool) {
-	if side := &s.sides[slot]; side.fighter != int(fighter) || side.locked != locked {
-		side.fighter, side.locked, side.since = int(fighter), locked, s.shell.Seconds
+func (s *Screen) Set(slot int, pick sim.Player, locked, hidden bool) {
+	side := &s.sides[slot]
+	if side.fighter != int(pick.Character) || side.locked != locked {
+		side.since = s.shell.Seconds
 	}
+	side.fighter, side.colour, side.locked, side.Hidden = int(pick.Character), int(pick.Colour), locked, hidden
 }
+
+func (side *Side) pick() sim.Player {
+	return sim.Player{Character: uint8(side.fighter), Colour: uint8(side.colour)}
+}
+
+// Sides returns how many there are.
+func (s *Screen) Sides() int { return len(s.sides) }
 
 // SetStage shows a stage that is chosen elsewhere.
 func (s *Screen) SetStage(stage uint8) { s.stage = int(stage) }
 
 // Choice returns where a side's cursor and the stage's are, and whether
 // everything at this machine is settled.
-func (s *Screen) Choice(slot int) (fighter, stage uint8, ready bool) {
-	return uint8(s.sides[slot].fighter), uint8(s.stage), s.ready
+func (s *Screen) Choice(slot int) (pick sim.Player, stage uint8, ready bool) {
+	return s.sides[slot].pick(), uint8(s.stage), s.ready
 }
+
+// Scene has the art of the screen's own rules loaded, which may be a host's mods.
+func (s *Screen) Scene() shell.Scene { return shell.Scene{Rules: s.rules, Music: audio.MenuMusic} }
 
 func (s *Screen) Run() { s.owner.Show(s) }
 
 func (s *Screen) Update() {
 	sh := s.shell
 	switch slot := s.choosing(); {
+	case s.OpenRules != nil && sh.Pressed(rulesKey):
+		s.OpenRules()
+		return
 	case slot >= 0:
 		s.chooseFighters(slot)
 	case sh.Said.Has(input.Back):
@@ -169,14 +197,31 @@ func (s *Screen) chooseFighters(first int) {
 			side.locked = false
 			sh.Mixer.Play(audio.Back)
 		} else if !side.locked {
-			was := side.fighter
-			if side.fighter, side.locked = s.browse(was, len(s.rules.Characters), said, slot == first, rosterStrip); side.locked {
-				sh.Mixer.Play(audio.Ready)
-			}
-			if side.fighter != was || side.locked {
-				side.since = sh.Seconds
-			}
+			s.chooseFighter(side, said, slot == first)
 		}
+	}
+}
+
+// chooseFighter gives the mouse and the shortcuts to the side that is first.
+func (s *Screen) chooseFighter(side *Side, said input.Command, first bool) {
+	sh, was, cast := s.shell, side.fighter, len(s.rules.Characters)
+	switch {
+	case s.Dealt:
+		side.locked = said.Has(input.Accept) || first && sh.Pointer.Click
+	case first && sh.Pressed(randomKey):
+		side.fighter, side.locked = int(s.seed()%uint32(cast)), true
+	default:
+		side.fighter, side.locked = s.browse(was, cast, said, first, rosterStrip)
+	}
+	if by := said.Downward(); by != 0 {
+		side.colour = menu.Wrap(side.colour+by, look.Colours)
+		sh.Mixer.Play(audio.Move)
+	}
+	if side.locked {
+		sh.Mixer.Play(audio.Ready)
+	}
+	if side.fighter != was || side.locked {
+		side.since = sh.Seconds
 	}
 }
 
@@ -231,7 +276,7 @@ func (o localOwner) Take(s *Screen) {
 	}
 	picks := s.picks
 	for slot := range s.sides {
-		picks.Players[slot].Character = uint8(s.sides[slot].fighter)
+		picks.Players[slot].Character, picks.Players[slot].Colour = uint8(s.sides[slot].fighter), uint8(s.sides[slot].colour)
 		s.sides[slot].locked = false
 	}
 	picks.Stage, s.ready = uint8(s.stage), false

@@ -13,7 +13,7 @@ import (
 )
 
 // settingsVersion is the newest version of the file's format.
-const settingsVersion = 1
+const settingsVersion = 2
 
 const (
 	// MaxServer is the longest address of a server, in characters.
@@ -24,7 +24,21 @@ const (
 	MaxVolume = 100
 	// MinTimeout and MaxTimeout bound the wait for a silent player, in seconds.
 	MinTimeout, MaxTimeout = 5, 120
+	// LongestPing is the most that MaxPing can be, in milliseconds.
+	LongestPing = 1000
 )
+
+// Chat is how much of what others say is shown.
+type Chat int
+
+// The amounts.
+const (
+	AllChat Chat = iota
+	PhrasesOnly
+	NoChat
+)
+
+var chatNames = []string{AllChat: "all", PhrasesOnly: "phrases", NoChat: "off"}
 
 // Settings is what a player has chosen.
 type Settings struct {
@@ -33,6 +47,10 @@ type Settings struct {
 	Delay          int    // frames of input delay online, or AutoDelay
 	Timeout        int    // seconds that a silent player is waited for
 	RelayOnly      bool   // hide this machine's address from the other players
+	HostHere       bool   // open rooms on this machine, even though there is a Server
+	HideInvite     bool   // keep it off the screen, for a stream
+	MaxPing        int    // the milliseconds past which a quick match is declined, or 0
+	Chat           Chat
 	Fullscreen     bool
 	ReduceShake    bool
 	ReduceFlashing bool
@@ -68,7 +86,7 @@ func Read(path string) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	root.Allow("version", "name", "server", "delay", "timeout", "relay_only",
+	root.Allow("version", "name", "server", "delay", "timeout", "relay_only", "host_here", "hide_invite", "max_ping", "chat",
 		"fullscreen", "reduce_shake", "reduce_flashing", "hide_keys", "volume", "keys", "keys2", "pad")
 	s := Default()
 	s.Name, s.Server = readLine(root.Get("name"), plaintext.MaxPlayerName), readLine(root.Get("server"), MaxServer)
@@ -79,6 +97,11 @@ func Read(path string) (Settings, error) {
 	}
 	s.Timeout = root.Get("timeout").IntOr(s.Timeout, MinTimeout, MaxTimeout)
 	s.RelayOnly = root.Get("relay_only").Bool()
+	s.HostHere, s.HideInvite = root.Get("host_here").Bool(), root.Get("hide_invite").Bool()
+	s.MaxPing = root.Get("max_ping").IntOr(0, 0, LongestPing)
+	if chat := root.Get("chat"); chat.Exists() {
+		s.Chat = Chat(chat.Choice(chatNames...))
+	}
 	s.Fullscreen = root.Get("fullscreen").Bool()
 	s.ReduceShake = root.Get("reduce_shake").Bool()
 	s.ReduceFlashing = root.Get("reduce_flashing").Bool()
@@ -178,6 +201,10 @@ func encodeSettings(s Settings) ([]byte, error) {
 		Delay          string                  `toml:"delay" comment:"Input delay online: 'auto', or a number of frames."`
 		Timeout        int                     `toml:"timeout" comment:"Seconds to wait for a silent player."`
 		RelayOnly      bool                    `toml:"relay_only"`
+		HostHere       bool                    `toml:"host_here"`
+		HideInvite     bool                    `toml:"hide_invite"`
+		MaxPing        int                     `toml:"max_ping" comment:"The longest round trip for a quick match, in milliseconds, or 0 for any."`
+		Chat           string                  `toml:"chat" comment:"What others say: 'all', 'phrases' or 'off'."`
 		Fullscreen     bool                    `toml:"fullscreen"`
 		ReduceShake    bool                    `toml:"reduce_shake"`
 		ReduceFlashing bool                    `toml:"reduce_flashing"`
@@ -187,7 +214,8 @@ func encodeSettings(s Settings) ([]byte, error) {
 		Keys2          mapTable[input.Key]     `toml:"keys2"`
 		Pad            mapTable[input.Control] `toml:"pad" comment:"ButtonN and AxisN are for pads without the standard layout."`
 	}{
-		s.Name, s.Server, delay, s.Timeout, s.RelayOnly, s.Fullscreen, s.ReduceShake, s.ReduceFlashing, s.HideKeys, s.Volume,
+		s.Name, s.Server, delay, s.Timeout, s.RelayOnly, s.HostHere, s.HideInvite, s.MaxPing, chatNames[s.Chat],
+		s.Fullscreen, s.ReduceShake, s.ReduceFlashing, s.HideKeys, s.Volume,
 		tableOf(s.Bindings.Keys[0]), tableOf(s.Bindings.Keys[1]), tableOf(s.Bindings.Pad),
 	})
 }

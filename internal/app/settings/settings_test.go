@@ -36,7 +36,7 @@ func TestSettingsRoundTrip(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(store.Value, Default()) {
 		t.Fatalf("with no file: %+v, %v", store.Value, err)
 	}
-	store.Value = Settings{`Zoë "O'Neil"`, "https://example.org/play", 0, 45, true, true, true, true, true, Volume{0, 5, 100}, input.DefaultBindings()}
+	store.Value = Settings{`Zoë "O'Neil"`, "https://example.org/play", 0, 45, true, true, true, 120, PhrasesOnly, true, true, true, true, Volume{0, 5, 100}, input.DefaultBindings()}
 	store.Value.Bindings.BindKey(1, input.Throw, key(t, "Space"))
 	store.Value.Bindings.BindPad(input.Light, input.PadRT)
 	store.Value.Bindings.Keys[0][input.Backstep] = nil

@@ -31,7 +31,7 @@ func Open(sh *shell.Shell) {
 		controls("Player 1's keys", func() { openKeys(sh, 0) }),
 		controls("Player 2's keys", func() { openKeys(sh, 1) }),
 		controls("Gamepads", func() { openPad(sh) }),
-		{Label: "Name", Help: "What the other player sees online.", Value: func() string { return cmp.Or(s.Name, "none yet") }, Do: func() { askName(sh) }},
+		{Label: "Name", Help: "What the other player sees online.", Value: func() string { return cmp.Or(s.Name, "none yet") }, Do: func() { AskName(sh) }},
 		{
 			Label: "Input delay online", Help: "More delay means fewer rollbacks. It applies from the next room.",
 			Value: func() string { return DelayName(s.Delay) },
@@ -45,6 +45,13 @@ func Open(sh *shell.Shell) {
 			Step:  func(by int) { s.Timeout = min(max(s.Timeout+5*by, settings.MinTimeout), settings.MaxTimeout) },
 		},
 		menu.Toggle("Hide my address", "Plays only through a server's relay, so rooms must be on a server.", &s.RelayOnly),
+		{
+			Label: "Most ping for a quick match", Help: "An opponent who is farther away is passed over.",
+			Value: func() string { return pingName(s.MaxPing) },
+			Step:  func(by int) { s.MaxPing = menu.Wrap(s.MaxPing/20+by, 16) * 20 },
+		},
+		menu.Choose("Chat", "A room's People menu mutes just one person.", &s.Chat, []string{settings.AllChat: "On", settings.PhrasesOnly: "Quick phrases only", settings.NoChat: "Off"}),
+		menu.Toggle("Hide invites", "For a stream. They can still be copied.", &s.HideInvite),
 		volumeItem("Volume", &s.Volume.Master),
 		volumeItem("Music", &s.Volume.Music),
 		volumeItem("Effects", &s.Volume.Effects),
@@ -66,6 +73,13 @@ func DelayName(frames int) string {
 	return strconv.Itoa(frames) + " frames"
 }
 
+func pingName(millis int) string {
+	if millis == 0 {
+		return "Any"
+	}
+	return strconv.Itoa(millis) + " ms"
+}
+
 func volumeItem(label string, volume *int) menu.Item {
 	return menu.Item{
 		Label: label,
@@ -74,11 +88,13 @@ func volumeItem(label string, volume *int) menu.Item {
 	}
 }
 
-func askName(sh *shell.Shell) {
+// AskName asks for the player's name.
+func AskName(sh *shell.Shell) {
 	e := &shell.Entry{Title: "Name", Question: "What should the other player call you?", Field: menu.Field{Limit: plaintext.MaxPlayerName}}
 	e.Field.Insert(sh.Settings.Name)
 	e.Verbs = []shell.Verb{{Label: "Keep", Do: func(name string) error {
 		sh.Settings.Name = name
+		sh.SaveSettings()
 		sh.Pop()
 		return nil
 	}}}

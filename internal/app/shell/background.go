@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"reflect"
 	"time"
 
@@ -98,6 +99,20 @@ func (sh *Shell) Save(write func() error) {
 			return func() { sh.Warn(err) }
 		}
 		return nil
+	})
+}
+
+// Export gives the player a file, and says where it went. what begins that sentence.
+func (sh *Shell) Export(what, name string, data []byte) {
+	sh.OnDisk(func() func() {
+		where, err := sh.export(name, data)
+		if err != nil {
+			return func() { sh.Warn(fmt.Errorf("%s not saved: %w", what, err)) }
+		}
+		return func() {
+			sh.Mention(what + " saved " + where)
+			sh.Logf("%s saved %s", what, where)
+		}
 	})
 }
 

@@ -71,6 +71,12 @@ func (sh *Shell) NewDialog(title, text string, items ...menu.Item) *Dialog {
 	}}
 }
 
+// Widen makes room for longer items.
+func (d *Dialog) Widen(by float64) {
+	d.Box.X, d.Box.W = d.Box.X-by/2, d.Box.W+by
+	d.Menu.Box.X, d.Menu.Box.W = d.Box.X+40, d.Box.W-80
+}
+
 // asking reports whether a dialog is on top. It needs no art, so it does not
 // wait for the loading screen, which can take many seconds.
 func (sh *Shell) asking() bool {

@@ -132,6 +132,11 @@ func (s Shortcut) Does(what string) Offer { return Offer{s, what} }
 
 // CentreHints draws a row of hints on a plate in the middle of the screen.
 func (f *Frame) CentreHints(b *ui.Batch, y float64, offers []Offer) {
+	f.HintsAround(b, ui.Width/2, y, offers)
+}
+
+// HintsAround is CentreHints with the middle of the plate anywhere.
+func (f *Frame) HintsAround(b *ui.Batch, middle, y float64, offers []Offer) {
 	lay := func(x float64) float64 {
 		row := f.HintsAt(b, x, y)
 		for _, o := range offers {
@@ -143,7 +148,7 @@ func (f *Frame) CentreHints(b *ui.Batch, y float64, offers []Offer) {
 	kept := len(f.hints)
 	width := lay(2 * ui.Width)
 	f.hints = f.hints[:kept]
-	left := (ui.Width - width) / 2
+	left := middle - width/2
 	b.Slab(ui.Rect{X: left - 6, Y: y - 13, W: width + 12, H: 26}, ui.Lean, paint.Ink.Fade(0.78))
 	lay(left + 8)
 }

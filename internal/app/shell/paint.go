@@ -35,7 +35,7 @@ func (sh *Shell) Paint(dst *ebiten.Image) {
 	sh.Art.DrawInto(b)
 	sh.Art.Want(scene.Rules, b.Scale())
 	sh.hints = sh.hints[:0]
-	sh.Loading = sh.Art.Progress() < 1 && (scene.Urgent == nil || !sh.Art.CanShow(scene.Rules, scene.Urgent))
+	sh.Loading = sh.Art.Progress() < 1 && (scene.Urgent == nil || !sh.Art.CanShow(scene.Rules, scene.Setup, scene.Urgent))
 	if sh.Loading {
 		b.Loading(sh.Art.Progress(), sh.Seconds)
 		sh.shown = nil
@@ -44,6 +44,9 @@ func (sh *Shell) Paint(dst *ebiten.Image) {
 		}
 	} else {
 		sh.paintScreens(b, page)
+	}
+	if sh.Over != nil && !sh.Loading {
+		sh.Over(b)
 	}
 	sh.Badge.draw(b, sh.Seconds)
 	sh.toast.draw(b, sh.Seconds)

@@ -22,9 +22,11 @@ import (
 type Config struct {
 	Settings  *settings.Store[settings.Settings]
 	Clipboard Clipboard
-	Mixer     *audio.Mixer // nil is silent
-	Art       *Art
-	Batch     *ui.Batch
+	// Export gives the player a file, and returns where it is, in words that follow "saved". It may block.
+	Export func(name string, data []byte) (where string, err error)
+	Mixer  *audio.Mixer // nil is silent
+	Art    *Art
+	Batch  *ui.Batch
 	// Rules are those whose art is kept ready while no screen shows a fight.
 	Rules *sim.Rules
 }
@@ -45,15 +47,17 @@ type Shell struct {
 	Loading bool
 
 	// These are cleared before each frame, for the screens to set again.
-	Badge    Badge  // what a screen beneath is doing
-	Steering bool   // a person has a fighter in hand, for the touch controls
-	Focus    string // the menu item that has it, for a web page's screen reader
+	Badge    Badge           // what a screen beneath is doing
+	Over     func(*ui.Batch) // and what it draws over the others
+	Steering bool            // a person has a fighter in hand, for the touch controls
+	Focus    string          // the menu item that has it, for a web page's screen reader
 
 	ctx       context.Context
 	rules     *sim.Rules
 	store     *settings.Store[settings.Settings] // belongs to the work of OnDisk
 	saved     settings.Settings
 	clipboard Clipboard
+	export    func(string, []byte) (string, error)
 	finished  chan func() // from InBackground
 	diskJobs  []*diskJob  // in order
 	shown     Screen      // the page that was last drawn
@@ -68,7 +72,7 @@ func New(ctx context.Context, c Config, now time.Time) *Shell {
 	sh := &Shell{
 		Frame:    Frame{Now: now, batch: c.Batch, bindings: &inUse.Bindings, navigator: input.Navigator{Seat: input.Alone}},
 		Settings: &inUse, Mixer: c.Mixer, Art: c.Art, Debug: DebugOverlay{Prediction: true, Smoothing: true}, Loading: true,
-		ctx: ctx, rules: c.Rules, store: c.Settings, saved: inUse, clipboard: c.Clipboard, finished: make(chan func()),
+		ctx: ctx, rules: c.Rules, store: c.Settings, saved: inUse, clipboard: c.Clipboard, export: c.Export, finished: make(chan func()),
 	}
 	// A direction that is still held from the last screen must not scroll the next.
 	sh.onPush = sh.StopRepeating
@@ -97,7 +101,7 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 		sh.EachFrame()
 	}
 
-	sh.Badge = Badge{}
+	sh.Badge, sh.Over = Badge{}, nil
 	sh.Debug.Latest, sh.Steering, sh.Focus = DebugReading{}, false, ""
 	for i := 0; i < len(sh.layers); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := sh.layers[i].runner; r != nil {

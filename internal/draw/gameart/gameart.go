@@ -4,8 +4,11 @@
 package gameart
 
 import (
+	"slices"
+
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/opaque"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	public "github.com/backstep-game/backstep/sim"
@@ -35,7 +38,7 @@ type Sheets interface {
 	Hurry(hurry bool)
 	// CanShow reports whether a match can be drawn yet, and has Want paint what it
 	// lacks before anything else.
-	CanShow(rules *sim.Rules, s *sim.State) bool
+	CanShow(rules *sim.Rules, setup *sim.Setup, s *sim.State) bool
 	// Progress returns how much of what Want last asked for can be drawn, from 0 to 1.
 	Progress() float64
 	// Sharp reports whether all that is being drawn has been painted for this window.
@@ -53,19 +56,38 @@ type Sheets interface {
 	Thumbnail(b *ui.Batch, stage *sim.Stage, r ui.Rect, seconds float64)
 }
 
-// Palette returns which of their character's colours, from 0 to 3, the fighter
-// in a slot wears: the first that no earlier slot has.
-func Palette(s *sim.State, slot int) (palette int) {
-	for i := range slot {
-		if s.Fighters[i].Character == s.Fighters[slot].Character {
-			palette++
+// Palette returns which of their character's colours, from 0 to 3, the fighter in a
+// slot wears: the one that they chose or, if an earlier slot wears that, the next that
+// is free. With no set-up nobody has chosen.
+func Palette(setup *sim.Setup, s *sim.State, slot int) int {
+	var chosen [sim.MaxPlayers]sim.Player
+	for i := range slot + 1 {
+		chosen[i].Character = s.Fighters[i].Character
+		if setup != nil && i < len(setup.Players) {
+			chosen[i].Colour = setup.Players[i].Colour
 		}
+	}
+	return LastPalette(chosen[:slot+1])
+}
+
+// LastPalette is Palette for the last of some players.
+func LastPalette(players []sim.Player) (palette int) {
+	var worn [sim.MaxPlayers]sim.Player
+	for i, player := range players {
+		worn[i] = sim.Player{Character: player.Character, Colour: player.Colour % look.Colours}
+		for slices.Contains(worn[:i], worn[i]) {
+			worn[i].Colour = (worn[i].Colour + 1) % look.Colours
+		}
+		palette = int(worn[i].Colour)
 	}
 	return palette
 }
 
 // Snapshot is room for a copy of one of the game's states, in the form that render takes.
-type Snapshot struct{ state opaque.State }
+type Snapshot struct {
+	Setup *sim.Setup // for the players' colours; may be nil
+	state opaque.State
+}
 
 // Of copies a state, and returns it with the events of the step that led to it.
 // The copy is only for drawing, and lasts until the next call. For nil it is nil.
@@ -74,7 +96,7 @@ func (c *Snapshot) Of(rules *sim.Rules, s *sim.State, events []sim.Event) *publi
 		return nil
 	}
 	parts := opaque.Open(&c.state)
-	parts.Rules, parts.Events = rules, events
+	parts.Rules, parts.Setup, parts.Events = rules, c.Setup, events
 	s.CopyTo(&parts.State)
 	return (*public.State)(&c.state)
 }

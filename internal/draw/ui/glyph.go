@@ -74,7 +74,7 @@ var letters = sync.OnceValue(func() *lettering {
 	sheet.Pack()
 	for g, sprite := range sprites {
 		p := sprite.pieces[0]
-		l.page, g.src = p.page, p.src.Add(pt(1, 1))
+		l.page, g.src, p.page.kept = p.page, p.src.Add(pt(1, 1)), true
 		g.srcEnd = g.src.Add(pt(float64(p.area.Dx()-2), float64(p.area.Dy()-2)))
 	}
 	return l

@@ -38,12 +38,15 @@ func (p *piece) corners() (lo, hi paint.Pt) {
 type page struct {
 	pixels *image.RGBA
 	image  *ebiten.Image
+	kept   bool // it is drawn without the GPU too
 }
 
 func (p *page) texture() *ebiten.Image {
 	if p.image == nil {
 		p.image = ebiten.NewImageFromImageWithOptions(p.pixels, &ebiten.NewImageFromImageOptions{Unmanaged: true})
-		p.pixels = nil
+		if !p.kept {
+			p.pixels = nil
+		}
 	}
 	return p.image
 }

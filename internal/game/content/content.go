@@ -100,18 +100,20 @@ func parse(name string, data []byte) (File, error) {
 // replaces the fighter or stage that has its id, or else adds one. An empty dir
 // gives the built-ins alone.
 func Load(dir string) (*sim.Rules, error) {
-	rules := Builtin()
-	if dir == "" {
-		return rules, nil
-	}
-	paths, err := listFolder(dir)
+	mods, err := ReadMods(dir)
 	if err != nil {
 		return nil, err
 	}
+	return mods.Rules()
+}
+
+// Rules is Load for files that have been read.
+func (mods Mods) Rules() (*sim.Rules, error) {
+	rules := Builtin()
 	var files []File
 	sources := map[string]string{}
-	for _, path := range paths {
-		root, err := tomlfile.Read(path)
+	for _, text := range mods {
+		root, err := tomlfile.Parse(text.Path, text.Data)
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +125,7 @@ func Load(dir string) (*sim.Rules, error) {
 			root.Get("fighter").Or(root.Get("stage")).Failf("%s is also in %s; give each its own id", file.label(), other)
 			return nil, root.Err()
 		}
-		sources[file.label()] = path
+		sources[file.label()] = text.Path
 		files = append(files, file)
 	}
 	// Peers must get the same ruleset however they have named their files.

@@ -51,8 +51,10 @@ type Palette struct {
 const (
 	MaxBlurb    = 80 // characters
 	MaxPalettes = 2
-	MinSize     = 70
-	MaxSize     = 140
+	// Colours is how many a player can choose among. Those that a file does not give are derived.
+	Colours = 4
+	MinSize = 70
+	MaxSize = 140
 )
 
 // The kinds of word in a fighter's look.

@@ -60,8 +60,8 @@ func TestAPlantInALiveMatchLeavesAReportThatPointsAtIt(t *testing.T) {
 		}
 		guest := netplay.Join(internet.Machine(virtualnet.Public, line).Context(t.Context()), faulty, host.Invite())
 		var playing sync.WaitGroup
-		playing.Go(func() { _ = guest.RunOne(t.Context()) })
-		err := host.RunOne(t.Context())
+		playing.Go(func() { _ = guest.Run(t.Context()) })
+		err := host.Run(t.Context())
 		playing.Wait()
 		if host.Match() == nil || host.Match().Result().Desync == nil {
 			t.Fatalf("there was no desync: %v", err)

@@ -23,6 +23,8 @@ type Player struct {
 	Character uint8 `json:"character"` // index in Rules.Characters
 	// Team is, in a mode with Teams, a number that team-mates share, or 0 to fight alone.
 	Team uint8 `json:"team,omitzero"`
+	// Colour is which of the fighter's palettes they would like. No step reads it.
+	Colour uint8 `json:"colour,omitzero"`
 }
 
 const (

@@ -41,6 +41,11 @@ const (
 	Crowded        Cause = "crowded"     // Who has no room on their line for a spectator
 	OutOfSync      Cause = "out-of-sync" // the match that we came into
 	MatchOver      Cause = "match-over"  // we came back too late
+	Missing        Cause = "missing"     // Who was in a group before its hub changed, and has not been heard since
+	Removed        Cause = "removed"     // by the host
+	Locked         Cause = "locked"      // by the host
+	Skipped        Cause = "skipped"     // Who lost their turn, and is still in the room
+	EveningOver    Cause = "evening-over"
 )
 
 // Action is something that a screen can offer after a failure. It leaves out
@@ -84,6 +89,11 @@ var wordings = map[Cause]wording{
 	CutShort:       {"The match stopped", "", []Action{Watch}},
 	Crowded:        {"No room to watch", "The players come first. You can try again when fewer are watching.", []Action{Watch}},
 	OutOfSync:      {"Out of sync", "Another game has the match differently, so you cannot play in it. You can come in for the next.", []Action{TryAgain}},
+	Missing:        {"Disconnected", "", []Action{TryAgain}},
+	Removed:        {"Out of the room", "", []Action{Host, OtherInvite}},
+	Locked:         {"The room is locked", "Ask its host to unlock it.", []Action{TryAgain, Host}},
+	Skipped:        {"Skipped", "Join the queue again when you are ready.", nil},
+	EveningOver:    {"That was the last set", "", []Action{Host}},
 	MatchOver:      {"The match is over", "The others wait only for a few seconds. What you played is in your replays.", []Action{TryAgain, Host}},
 }
 
@@ -109,7 +119,7 @@ var networkCauses = []struct {
 	{neterror.ErrBadInvite, BadInput}, {neterror.ErrBadConfig, BadInput}, {context.Canceled, BadInput},
 	{neterror.ErrHostGone, HostGone}, {neterror.ErrServerStopping, ServerStopping},
 	{neterror.ErrListen, PortTaken}, {neterror.ErrUnreachable, Unreachable}, {neterror.ErrNotBackstep, Unreachable},
-	{neterror.ErrMismatch, Version}, {neterror.ErrNoRoom, NoRoom}, {neterror.ErrRoomFull, RoomFull},
+	{neterror.ErrMismatch, Version}, {neterror.ErrNoRoom, NoRoom}, {neterror.ErrLocked, Locked}, {neterror.ErrRoomFull, RoomFull},
 	{neterror.ErrCodeInUse, Refused}, {neterror.ErrLimit, Refused}, {neterror.ErrNoReferee, Refused},
 	{neterror.ErrSeatLost, SeatLost}, {neterror.ErrSeatTaken, SeatTaken}, {neterror.ErrNoRoute, NoRoute},
 	{neterror.ErrLeft, Left}, {neterror.ErrLost, Lost}, {neterror.ErrFlooded, Misbehaved},

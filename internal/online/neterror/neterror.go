@@ -33,3 +33,6 @@ func Root(err error) error {
 	}
 	return err
 }
+
+// ErrLocked is the ErrRoomFull of a group whose host lets nobody else in.
+var ErrLocked = errors.New("the host has locked that room")

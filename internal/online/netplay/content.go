@@ -3,10 +3,13 @@ package netplay
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/backstep-game/backstep/internal/game/content"
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
@@ -54,9 +57,9 @@ func describe(rules *sim.Rules) ruleset {
 }
 
 // Differences says how the ruleset in another game's hello differs from this one.
-func (ours *ruleset) Differences(content json.RawMessage) string {
+func (ours *ruleset) Differences(described json.RawMessage) string {
 	var theirs ruleset
-	if json.Unmarshal(content, &theirs) != nil {
+	if json.Unmarshal(described, &theirs) != nil {
 		return "its description cannot be read"
 	}
 	if ours.Hash == theirs.Hash {
@@ -101,3 +104,37 @@ func differences(kind string, ours, theirs []part) (found []string) {
 
 // tag is the same for exactly those games that can play each other.
 func (r *ruleset) tag() string { return fmt.Sprintf("%v-%016x", ourVersions, r.Hash) }
+
+// Pack makes the game a party.Mods.
+func (g *game) Pack() []byte {
+	if len(g.options.Mods) > content.MaxPackedMods {
+		return nil
+	}
+	return g.options.Mods
+}
+
+// Adopt keeps the rules in memory, and no file.
+func (g *game) Adopt(packed []byte) (json.RawMessage, error) {
+	unpack := g.options.World.Unpack
+	if unpack == nil {
+		unpack = unpackRules
+	}
+	rules, err := unpack(packed)
+	if err != nil {
+		return nil, err
+	}
+	g.options.Rules, g.options.Mods, g.ruleset, g.adopted = rules, packed, new(describe(rules)), true
+	return encode(g.ruleset), nil
+}
+
+func unpackRules(packed []byte) (*sim.Rules, error) {
+	mods, err := content.Unpack(packed)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := mods.Rules()
+	if err != nil {
+		return nil, errors.New(plaintext.Clean(err.Error(), 200))
+	}
+	return rules, replay.Prepare(rules)
+}

@@ -32,6 +32,9 @@ type fight struct {
 	given   [protocol.MaxCouch]sim.Input // the latest for each of our seats
 	stepped bool                         // in the last tick
 	depth   int                          // frames that the last tick stepped again
+
+	stalls, freezes int
+	frozen          bool // the last tick stalled
 }
 
 func newFight(g *game, start *protocol.Start, role party.Role, ours []int, setup sim.Setup, cpus []match.CPU) *fight {
@@ -154,6 +157,10 @@ func (f *fight) Seal(recent *history.History[sim.State, sim.Input], disputed []i
 	return f.Recorder.Seal()
 }
 
+func (f *fight) Winners() protocol.SeatSet {
+	return protocol.SeatSet(f.Match.Leaders()) & (1<<len(f.start.Seats) - 1)
+}
+
 func (f *fight) End(outcome party.Outcome) {
 	f.endedAt = f.game.now
 	switch {
@@ -171,7 +178,13 @@ func (f *fight) End(outcome party.Outcome) {
 
 func (f *fight) Tick(now time.Time, people []sim.Input) (consumed bool) {
 	f.stepped, f.depth, f.people = false, 0, people
-	return f.game.owner.tick(now)
+	consumed = f.game.owner.tick(now)
+	stalls := f.live.Stats().StalledTicks
+	if stalls > f.stalls && !f.frozen {
+		f.freezes++
+	}
+	f.frozen, f.stalls = stalls > f.stalls, stalls
+	return consumed
 }
 
 func (f *fight) States() (previous, current, confirmed *sim.State) {
@@ -188,7 +201,7 @@ func (f *fight) Quit()         { f.game.owner.quit() }
 func (f *fight) Stats() match.Stats {
 	s := f.live.Stats()
 	stats := match.Stats{
-		Stats: s.Stats, Online: true, Route: s.Route.String(), Transport: match.TransportWebRTC, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter, Slow: s.Slow,
+		Stats: s.Stats, Online: true, Freezes: f.freezes, Route: s.Route.String(), Transport: match.TransportWebRTC, Depth: f.depth, Ahead: s.Ahead, RTT: s.RTT, Jitter: s.Jitter, Slow: s.Slow,
 		Silent: s.Silence.Silent, Remaining: s.Silence.Remaining, SilentSlot: max(s.Silence.Seat, 0),
 	}
 	if f.refereed {

@@ -20,6 +20,8 @@ type game struct {
 	owner   owner
 	now     time.Time
 
+	adopted bool // the rules are a hub's, and not those that we came with
+
 	latest *fight
 	// unreported are the matches that are under way, or whose files are being finished.
 	unreported []*fight
@@ -37,11 +39,11 @@ type owner interface {
 	logLines() []Line
 }
 
-// pick is a player's cursors. Only the host's stage counts.
-type pick struct{ fighter, stage uint8 }
+// pick is a player's cursors. Only the stage of the first seat counts.
+type pick struct{ fighter, colour, stage uint8 }
 
-func (p pick) pack() uint16       { return uint16(p.fighter) | uint16(p.stage)<<8 }
-func unpackPick(bits uint16) pick { return pick{uint8(bits), uint8(bits >> 8)} }
+func (p pick) pack() uint16       { return uint16(p.fighter) | uint16(p.colour)<<6 | uint16(p.stage)<<8 }
+func unpackPick(bits uint16) pick { return pick{uint8(bits) & 63, uint8(bits) >> 6, uint8(bits >> 8)} }
 
 // stageAmong returns the pick's stage if it suits the room, and otherwise the first that does.
 func (p pick) stageAmong(stages []uint8) uint8 {
@@ -64,11 +66,12 @@ func (g *game) config() party.Config {
 	o := g.options
 	var picks protocol.Picks
 	for local := range protocol.MaxCouch {
-		picks = picks.With(local, pick{uint8((int(o.Fighter) + local) % len(o.Rules.Characters)), o.Stage}.pack())
+		picks = picks.With(local, pick{fighter: uint8((int(o.Fighter) + local) % len(o.Rules.Characters)), stage: o.Stage}.pack())
 	}
 	return party.Config{
 		Title: "Backstep", Versions: ourVersions, Content: encode(g.ruleset), Name: o.Name, Couch: protocol.Couch(max(o.Couch, 1) - 1), Picks: picks,
 		Frames: o.Frames, Delay: o.Delay, Timeout: o.Timeout, FrameTime: match.Frame, Unattended: o.Bot != nil, Random: o.World.Random,
+		Mods: g, TakesMods: o.TakesMods,
 	}
 }
 
@@ -103,7 +106,11 @@ func (g *game) Setup(data json.RawMessage, picks []uint16, seed uint32) json.Raw
 		fighters = append(fighters, unpackPick(bits).fighter)
 	}
 	setup := format.Setup(unpackPick(picks[0]).stageAmong(stages), fighters)
+	for seat, bits := range picks {
+		setup.Players[seat].Colour = unpackPick(bits).colour
+	}
 	setup.Seed = seed
+	format.Deal(g.options.Rules, &setup)
 	return encode(setup)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -25,25 +26,34 @@ func (m *metronome) sleep(tickedAt time.Time, interval time.Duration) {
 	time.Sleep(time.Until(m.next))
 }
 
-// RunOne plays or watches one match with no screen, and leaves. Without
-// Options.Bot the local fighter stands still.
-func (p *Party) RunOne(ctx context.Context) error {
+// Run plays or watches with no screen, and leaves: after one match, or one set if
+// the room plays those, or when a group's room closes. Without Options.Bot the
+// local fighter stands still.
+func (p *Party) Run(ctx context.Context) error {
 	defer p.CloseAndWait()
+	var desync error
 	for clock := (metronome{time.Now()}); ; {
 		now, interval := time.Now(), match.Frame/4
-		if m := p.Match(); m == nil {
+		if m := p.Match(); m == nil || m.Over() {
 			// Short sleeps keep our own wait out of the handshake's round trips.
 			p.party().SetUnattended()
-			p.SetReady(true)
+			p.SetReady(p.party().Scored() && p.game.options.FighterID == "")
 			p.Poll(now)
 		} else {
 			m.Tick(now, nil)
 			interval = time.Duration(float64(match.Frame) / m.Pace())
 		}
 		p.Notices()
-		switch m := p.Match(); {
-		case m != nil && m.Over():
+		m, e := p.Match(), p.Evening()
+		over := m != nil && m.Over()
+		if over && m.Result().Desync != nil {
+			desync = m.Err()
+		}
+		switch why := p.Failure(); {
+		case over && !p.Group() && (m.Err() != nil || e.Rules.FirstTo == 0 || e.Set == nil && e.Sets > 0):
 			return m.Err()
+		case p.Group() && why != nil && (why.Cause == failure.EveningOver || why.Cause == failure.Left):
+			return desync
 		case p.Phase() == party.Ended:
 			return p.Err()
 		case ctx.Err() != nil:

@@ -105,12 +105,12 @@ func TestSelectRematchAndSelectAgain(t *testing.T) {
 			s.Fatal(err)
 		}
 		host, guest := s.duel(Options{Options: match.Options{Frames: 100, Recordings: recordings}, Name: "Ann"}, Options{Name: " Bo\x1b\n\u202e ", Fighter: 1})
-		host.Pick(0, 2)
+		host.Pick(0, 2, 0)
 		host.PickStage(1)
 		guest.PickStage(2)
-		guest.Pick(0, 200)
+		guest.Pick(0, 200, 0)
 		guest.SetReady(true)
-		guest.Pick(0, 0)
+		guest.Pick(0, 0, 0)
 		s.wait(3 * time.Second)
 		if seat := host.Seat(1); seat.Name != "Bo" || seat.Fighter != 1 || !seat.Ready || host.Phase() != party.Selecting {
 			s.Fatalf("the host is %v, and sees %+v", host.Phase(), seat)
@@ -140,7 +140,7 @@ func TestSelectRematchAndSelectAgain(t *testing.T) {
 		fight(2, 1)
 
 		guest.BackToSelect()
-		guest.Pick(0, 3)
+		guest.Pick(0, 3, 0)
 		guest.SetReady(true)
 		s.wait(3 * time.Second)
 		if host.Phase() != party.Finished || !host.Seat(1).Selecting {

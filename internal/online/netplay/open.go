@@ -3,6 +3,7 @@ package netplay
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
@@ -73,12 +74,19 @@ func open(ctx context.Context, options Options, e entry) *Party {
 	if e.way != runner.Host && e.way != runner.Join {
 		options.Couch = 1
 	}
+	options.TakesMods = options.TakesMods && (e.way == runner.Join || e.way == runner.JoinByOffer)
+	if e.way != runner.QuickMatch {
+		options.MaxPing = 0
+	}
 	p := &Party{log: runner.NewLog(options.Progress), seats: 2}
 	p.game = newGame(options, new(describe(options.Rules)), p)
 	o, config := p.game.options, p.game.config()
 	config.Private = e.way != runner.Host && e.way != runner.Join
 	if e.room != nil {
-		p.format, p.seats = e.room.Format, cmp.Or(e.room.Seats, 2)
+		p.format, p.seats, config.House = e.room.Format, cmp.Or(e.room.Seats, 2), e.room.House
+		if config.House.Group() {
+			p.seats = config.House.Seats
+		}
 	}
 	if e.way != runner.Join {
 		config.Format = encode(p.format)
@@ -101,7 +109,7 @@ func open(ctx context.Context, options Options, e entry) *Party {
 		Network: world.Network, Seats: world.Seats, Background: o.Background, Random: world.Random, Log: p.log,
 	})
 	if config.Format != nil {
-		if err := p.adopt(config.Format); err != nil {
+		if err := cmp.Or(config.House.Check(), p.adopt(config.Format)); err != nil {
 			p.runner.End(failure.New(failure.BadInput, "", "%w", err))
 		}
 	}
@@ -114,7 +122,7 @@ func open(ctx context.Context, options Options, e entry) *Party {
 // Listing is a public room.
 type Listing struct {
 	netp2p.Listing
-	// Compatible says that it has our version and content, and so would let us in.
+	// Compatible says that it has our version, and content that we have or would take.
 	Compatible bool
 }
 
@@ -127,7 +135,7 @@ func List(ctx context.Context, options Options, server string) ([]Listing, error
 	}
 	listings, ours := make([]Listing, len(rooms)), new(describe(options.Rules)).tag()
 	for i, room := range rooms {
-		listings[i] = Listing{room, room.Rules == ours}
+		listings[i] = Listing{room, room.Rules == ours || options.TakesMods && strings.HasPrefix(room.Rules, OnlineVersion()+"-")}
 	}
 	return listings, nil
 }

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
 )
@@ -24,6 +25,14 @@ type Options struct {
 	// Fighter and Stage are the indexes in Rules on which the cursors start. Only
 	// the host's Stage counts, and only if it suits the room.
 	Fighter, Stage uint8
+	// FighterID, if set, names a fighter that only a host's mods have, to use in place of Fighter.
+	FighterID string
+	// Mods, if set, are the packed files that Rules were made from, for guests who lack them.
+	// With TakesMods, Join plays by a host's in their place.
+	Mods      []byte
+	TakesMods bool
+	// MaxPing, if set, is the longest round trip at which a quick match is not declined.
+	MaxPing time.Duration
 	// Couch is how many play at this machine, for Host and Join. Zero means one.
 	Couch int
 	// Bot, if set, takes the local seats and answers every screen.
@@ -54,6 +63,7 @@ type World struct {
 	Network runner.Network
 	Seats   runner.SeatStore[match.Format]
 	Random  *rand.Rand
+	Unpack  func(mods []byte) (*sim.Rules, error)
 }
 
 // newGame takes its own copy of the options.

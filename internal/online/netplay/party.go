@@ -2,12 +2,18 @@ package netplay
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
+	"github.com/backstep-game/backstep/internal/game/look"
+	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/rooms"
@@ -43,17 +49,52 @@ func (p *Party) Poll(now time.Time) {
 		p.SetReady(true)
 	}
 	p.runner.Poll(now)
-	if room := p.runner.Room(); room != nil {
-		p.seats = room.Players()
-	}
-	if format := p.party().Format(); format != nil && !bytes.Equal(format, p.formatJSON) {
-		_ = p.adopt(format) // The party has checked it.
-	}
+	p.followRoom()
+	p.pickByID()
+	p.declineIfSlow()
 	if f := g.latest; f != nil {
 		p.runner.SetMatchFile(runner.MatchFile{Number: f.start.Number, Path: f.Recorder.File()})
 		p.linkReplay(f)
 	}
 	g.report()
+}
+
+// followRoom keeps up with what the room plays, and for how many.
+func (p *Party) followRoom() {
+	seats, format := p.party().Seats(), p.party().Format()
+	if room := p.runner.Room(); seats == 0 && room != nil && !p.Group() {
+		seats = room.Players()
+	}
+	if seats = cmp.Or(seats, p.seats); format != nil && (seats != p.seats || !bytes.Equal(format, p.formatJSON)) {
+		p.seats = seats
+		_ = p.adopt(format) // The party has checked it.
+	}
+	p.seats = seats
+}
+
+// pickByID moves the cursor to Options.FighterID, once there is such a fighter.
+func (p *Party) pickByID() {
+	o := p.game.options
+	if o.FighterID == "" || p.Phase() != party.Selecting {
+		return
+	}
+	if at := slices.IndexFunc(o.Rules.Characters, func(c sim.Character) bool { return strings.EqualFold(c.ID, o.FighterID) }); at >= 0 {
+		p.Pick(0, uint8(at), 0)
+	} else {
+		p.runner.End(failure.New(failure.BadInput, "", "neither this game nor its host has a fighter %q", o.FighterID))
+	}
+	o.FighterID = ""
+}
+
+func (p *Party) declineIfSlow() {
+	most := p.game.options.MaxPing
+	if most == 0 || p.Phase() != party.Selecting || p.Match() != nil {
+		return
+	}
+	if rtt := p.Line().RTT; rtt > most {
+		p.logf("Passed over an opponent at %d ms, which is more than %d", rtt.Milliseconds(), most.Milliseconds())
+		p.Decline()
+	}
 }
 
 func (p *Party) adopt(format json.RawMessage) (err error) {
@@ -84,17 +125,38 @@ func (p *Party) Close() { p.runner.End(nil) }
 // result has been given.
 func (p *Party) Closed() bool { return p.runner.Closed() && len(p.game.unreported) == 0 }
 
-// Pick moves a cursor to a fighter, while Selecting and not ready. It counts the
-// players at this machine from 0.
-func (p *Party) Pick(local int, fighter uint8) {
-	p.party().SetPick(local, pick{fighter, unpackPick(p.party().Picks().Of(local)).stage}.pack())
+// Pick moves a cursor to a fighter and one of their colours, while Selecting and not
+// ready. It counts the players at this machine from 0.
+func (p *Party) Pick(local int, fighter, colour uint8) {
+	p.party().SetPick(local, pick{fighter, colour % look.Colours, unpackPick(p.party().Picks().Of(local)).stage}.pack())
 }
 
-// PickStage moves the stage cursor likewise. Only the host's counts.
+// PickStage moves the stage cursor likewise. Only that of the first seat counts.
 func (p *Party) PickStage(stage uint8) {
-	if slices.Contains(p.stages, stage) {
-		p.party().SetPick(0, pick{unpackPick(p.party().Picks().Of(0)).fighter, stage}.pack())
+	if next := unpackPick(p.party().Picks().Of(0)); slices.Contains(p.stages, stage) {
+		next.stage = stage
+		p.party().SetPick(0, next.pack())
 	}
+}
+
+// Decline turns down the opponent of a quick match, before the first match, and looks for another.
+func (p *Party) Decline() { p.runner.Decline() }
+
+// SitOut takes this player out of a group's queue, or puts them back at its end.
+func (p *Party) SitOut(out bool) { p.party().SitOut(out) }
+
+// Say sends a line to the room, and reports whether it was soon enough after the last.
+func (p *Party) Say(text string) bool { return p.party().Say(text) }
+
+// Remove, Lock and SetHouse are for whoever is Hosting.
+func (p *Party) Remove(person protocol.Person) { p.party().Order(protocol.Order{Remove: &person}) }
+
+// Lock keeps newcomers out of a group, or lets them in again.
+func (p *Party) Lock(locked bool) { p.party().Order(protocol.Order{Lock: &locked}) }
+
+// SetHouse changes the rules of the sets and the matches to come.
+func (p *Party) SetHouse(house evening.Rules, format match.Format) {
+	p.party().Order(protocol.Order{House: &house, Format: encode(format)})
 }
 
 // SetCouch changes how many play at this machine, while Waiting and if there are seats for them.

@@ -101,7 +101,7 @@ func TestARefereedDuelFromSelectToRematch(t *testing.T) {
 		s.reach(party.Selecting, all...)
 		stage := host.Stages()[1]
 		host.PickStage(stage)
-		guest.Pick(0, 2)
+		guest.Pick(0, 2, 0)
 		guest.SetReady(true)
 		s.wait(2 * time.Second)
 		if seat := host.Seat(1); !seat.Ready || seat.Fighter != 2 || seat.Name != "Bo[2J" || seat.RTT < 80*time.Millisecond ||

@@ -247,8 +247,8 @@ func (s *scene) runBoth(guestCtx context.Context, a, b Options) (host, guest *pl
 	host = s.host(a, 2)
 	guest = s.join(b, host.Invite())
 	var running sync.WaitGroup
-	running.Go(func() { hostErr = host.RunOne(s.Context()) })
-	running.Go(func() { guestErr = guest.RunOne(guestCtx) })
+	running.Go(func() { hostErr = host.Run(s.Context()) })
+	running.Go(func() { guestErr = guest.Run(guestCtx) })
 	running.Wait()
 	return host, guest, hostErr, guestErr
 }
@@ -258,7 +258,7 @@ func (s *scene) runAll() []error {
 	errs := make([]error, len(s.players))
 	var running sync.WaitGroup
 	for i, p := range s.players {
-		running.Go(func() { errs[i] = p.RunOne(s.Context()) })
+		running.Go(func() { errs[i] = p.Run(s.Context()) })
 	}
 	running.Wait()
 	return errs

@@ -1,13 +1,17 @@
 package netplay
 
 import (
+	"cmp"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/runner"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/rollback"
 )
 
 // This file is what a screen draws from. It learns of changes from Notices.
@@ -69,6 +73,73 @@ func (p *Party) Spectating() bool { return p.game.options.Spectate }
 // Members returns who is in the room, as its hub last said. It must not be changed.
 func (p *Party) Members() []protocol.Member { return p.party().Members() }
 
+// Self returns who we are in the room.
+func (p *Party) Self() protocol.Person { return p.party().Self() }
+
+// Group reports whether the members take turns. It is known once past Connecting.
+func (p *Party) Group() bool { return p.party().Group() }
+
+// Evening returns the scores and the house rules. It must not be changed.
+func (p *Party) Evening() *evening.Evening { return p.party().Evening() }
+
+// Set returns the one that the latest match is part of, or nil. Its sides are the
+// match's machines, in the order of their slots.
+func (p *Party) Set() *evening.Set {
+	if e := p.Evening(); e.Set != nil && (e.Set.Played > 0 || e.Set.Match != 0) {
+		return e.Set
+	} else if p.party().Scored() {
+		return e.Last
+	}
+	return nil
+}
+
+// Scored reports whether the hub has counted the latest match.
+func (p *Party) Scored() bool { return p.party().Scored() }
+
+// Hosting reports whether this player has the host's powers.
+func (p *Party) Hosting() bool { return p.party().Hosting() }
+
+// Host returns the place of the member who has them.
+func (p *Party) Host() int { return p.party().Host() }
+
+// Locked reports whether the host lets nobody else into a group.
+func (p *Party) Locked() bool { return p.party().Locked() }
+
+// Outlives reports whether the room would go on without its host.
+func (p *Party) Outlives() bool { return p.Group() && (p.Refereed() || p.runner.Room().Passes()) }
+
+// SitsOut reports whether this player is out of a group's queue.
+func (p *Party) SitsOut() bool { return p.party().SitsOut() }
+
+// Turn returns how long the players who are not ready have before they are skipped, if that is running.
+func (p *Party) Turn() (left time.Duration, running bool) { return p.party().Turn() }
+
+// Line returns the worst of our links to the others who have seats.
+func (p *Party) Line() (worst protocol.Line) {
+	for slot := range p.seats {
+		if seat, _ := p.party().Player(slot); seat.RTT > worst.RTT {
+			worst = seat.Line
+		}
+	}
+	return worst
+}
+
+// Delay returns the input delay that a match over a line would begin with.
+func (p *Party) Delay(line protocol.Line) int {
+	return *cmp.Or(p.game.options.Delay, new(rollback.PickDelay(line.RTT, line.Jitter)))
+}
+
+// Rules returns what the room plays by.
+func (p *Party) Rules() *sim.Rules { return p.game.options.Rules }
+
+// Mods returns the packed files that came from the host, if any did.
+func (p *Party) Mods() []byte {
+	if !p.game.adopted {
+		return nil
+	}
+	return p.game.options.Mods
+}
+
 // Full reports whether every seat has a player.
 func (p *Party) Full() bool { return p.party().Full() }
 
@@ -114,6 +185,7 @@ type Seat struct {
 	Bot     bool
 	Team    uint8 // 0 fights alone
 	Fighter uint8 // under their cursor
+	Colour  uint8
 }
 
 // Seat describes who is in a slot.
@@ -125,7 +197,7 @@ func (p *Party) Seat(slot int) (seat Seat) {
 		seat = Seat{Player: party.Player{Name: match.BotName, Ready: true}, Taken: true, Bot: true, Fighter: p.format.Bots[slot-p.seats].Fighter}
 	default:
 		seat.Player, seat.Taken = p.party().Player(slot)
-		seat.Fighter = unpackPick(seat.Pick).fighter
+		seat.Fighter, seat.Colour = unpackPick(seat.Pick).fighter, unpackPick(seat.Pick).colour
 	}
 	if slot < len(p.format.Teams) {
 		seat.Team = p.format.Teams[slot]

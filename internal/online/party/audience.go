@@ -21,8 +21,9 @@ const (
 	crowding, shedEvery = 100 * time.Millisecond, 2 * time.Second
 )
 
-// audience is a hub's spectators, and its players who have yet to drop in. It only ever sends to them, and never waits, so
-// none can slow the players.
+// audience is a hub's spectators, and its members who are not in the match. For the
+// player who feeds a hub that is not, it is that hub. It only ever sends to them, and
+// never waits, so none can slow the players.
 type audience struct {
 	party   *Party
 	showing *audienceView // nil between matches
@@ -68,11 +69,11 @@ func (f liveFeed[S]) view(start *protocol.Start) (*protocol.View, []byte) {
 
 func (a *audience) update() {
 	p := a.party
-	if p.match == nil {
+	if p.match == nil || p.role&asHub == 0 && (!p.group() || p.refereed() || !p.fighting()) {
 		return
 	}
 	if a.showing == nil {
-		a.showing = &audienceView{p.match.(interface{ feed() feed }).feed(), p.last}
+		a.showing = &audienceView{p.match.feed(), p.last}
 	}
 	playing := a.showing.Status() == rollback.StatusPlaying
 	for _, c := range p.conns.list {
@@ -80,7 +81,7 @@ func (a *audience) update() {
 			c.shown, c.watching = nil, false
 			continue
 		}
-		if c.shown != a.showing && playing {
+		if c.shown != a.showing && playing && p.roster.Playing {
 			view, state := a.showing.view(a.showing.start)
 			c.shown, c.fed, c.sent, c.batch, c.watching = a.showing, view.Frame, view.Frame, c.batch[:0], false
 			c.send(p.now, view)
@@ -91,12 +92,12 @@ func (a *audience) update() {
 			// The others may have gone on without us, to another end.
 		case !playing:
 			a.send(c, 1, 1)
-		case c.role == asSpectator:
+		case c.idle:
 			a.send(c, pieceFrames, batchFrames)
 		default:
 			a.send(c, pieceFrames, pieceFrames)
 		}
-		if c.role == asSpectator && p.now.Sub(c.packetAt) >= aliveEvery {
+		if c.idle && p.now.Sub(c.packetAt) >= aliveEvery {
 			c.sendPacket(p.now, nil)
 		}
 	}
@@ -121,8 +122,14 @@ func (a *audience) shed() {
 }
 
 func (a *audience) includes(c *conn) bool {
-	start := a.showing.start
-	return c.state == ready && (c.role == asSpectator || start.DropIn && start.Seats.First(c.person) == protocol.NoSeat)
+	p, start := a.party, a.showing.start
+	switch {
+	case c.state != ready || start.Seats.First(c.person) != protocol.NoSeat:
+		return false
+	case p.role&asHub == 0:
+		return c.role&asHub != 0 && p.roster.Source == p.self.Place
+	}
+	return c.role == asSpectator || start.DropIn || p.group() && c.revision > 0
 }
 
 // send adds to a spectator's batch each time that there are frames for a piece, and sends a full one.

@@ -39,6 +39,9 @@ func (p *Party) left(c *conn) *failure.Failure {
 }
 
 func (p *Party) silent(c *conn) *failure.Failure {
+	if p.group() && c.known && c.hello.Run == 0 { // They may have left while there was no hub to tell.
+		return departed(p.who(c), failure.Missing)
+	}
 	return failure.New(failure.Lost, p.who(c), "the connection to %s was lost: nothing came for %g s", p.who(c), c.timeout.Seconds())
 }
 
@@ -55,6 +58,10 @@ func departed(who string, cause failure.Cause) *failure.Failure {
 		return failure.New(cause, who, "%s is connected, but has stopped playing", who)
 	case failure.Misbehaved, failure.Version, failure.Content:
 		return failure.New(failure.Misbehaved, who, "the game of %s sent what could not be accepted", who)
+	case failure.Missing:
+		return failure.New(cause, who, "%s is no longer in the room", who)
+	case failure.Removed:
+		return failure.New(cause, who, "the host removed %s from the room", who)
 	case failure.NoRoute:
 		return failure.New(cause, who, "%s could not be connected to the other players", who)
 	}
@@ -65,7 +72,7 @@ func departed(who string, cause failure.Cause) *failure.Failure {
 func (p *Party) hearBye(c *conn, bye *protocol.Bye) error {
 	who, why := p.who(c), p.left(c)
 	switch bye.Cause {
-	case failure.Lost:
+	case failure.Lost, failure.Missing:
 		why = failure.New(failure.Dropped, who, "%s lost touch with you, and went on", who)
 	case failure.Stalled:
 		why = failure.New(failure.Dropped, who, "%s went on without you, because your game had stopped playing", who)
@@ -83,6 +90,10 @@ func (p *Party) hearBye(c *conn, bye *protocol.Bye) error {
 		why = ServerStopping()
 	case failure.Refused: // A couch filled the room, which the server learns only now.
 		why = failure.New(bye.Cause, "", "the server has no referee to spare for another match now; try again in a few minutes")
+	case failure.Removed:
+		why = failure.New(bye.Cause, "", "the host removed you from the room")
+	case failure.EveningOver:
+		why = eveningOver()
 	case failure.RoomIdle:
 		why = roomIdle()
 	case failure.HostGone:
@@ -95,7 +106,7 @@ func (p *Party) hearBye(c *conn, bye *protocol.Bye) error {
 // sayWhyEnded tells another game, where "left" would not be the truth.
 func (p *Party) sayWhyEnded(c *conn, why *failure.Failure) {
 	ofTheRoom := why.Cause == failure.ServerStopping || why.Cause == failure.RoomIdle || why.Cause == failure.HostGone || why.Cause == failure.Refused
-	if why.Cause == failure.Dropped || p.role == asHub && ofTheRoom {
+	if why.Cause == failure.Dropped || p.role == asHub && ofTheRoom || p.role&asHub != 0 && why.Cause == failure.EveningOver {
 		c.send(p.now, &protocol.Bye{Cause: why.Cause})
 	}
 }
@@ -107,6 +118,10 @@ func ServerStopping() *failure.Failure {
 
 func roomIdle() *failure.Failure {
 	return failure.New(failure.RoomIdle, "", "the referee closed the room after %g minutes without a match", maxIdle.Minutes())
+}
+
+func eveningOver() *failure.Failure {
+	return failure.New(failure.EveningOver, "", "the room closed after its last set")
 }
 
 func hostGone() *failure.Failure {

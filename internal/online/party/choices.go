@@ -1,6 +1,8 @@
 package party
 
 import (
+	"time"
+
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 )
@@ -41,14 +43,29 @@ func (p *Party) BackToSelect() {
 // SetUnattended is Config.Unattended, for a party that is already made.
 func (p *Party) SetUnattended() { p.config.Unattended = true }
 
-// refreshSelection fills in what the player does not choose.
-func (p *Party) refreshSelection() {
-	p.selection.After, p.selection.Linked = p.roster.Matches, [protocol.MaxMachines]protocol.Run{}
+// SitOut takes us out of a group's queue, or puts us back at its end. It gives up a set that we are in.
+func (p *Party) SitOut(out bool) { p.selection.Out = out && p.group() }
+
+// ourSelection adds what the player does not choose. One who is only waiting their turn has little to say.
+func (p *Party) ourSelection() protocol.Selection {
+	if p.group() && !p.roster.seated(p.self) {
+		p.selection.NoRoute = false
+		return protocol.Selection{Out: p.selection.Out}
+	}
+	s, links := p.selection, 0
+	s.After, s.Fighting, s.Verdict = p.roster.Matches, p.fighting(), p.verdict
 	for m := range p.roster.players {
-		if c := p.conns.to(m.Person); c != nil && c.state == ready {
-			p.selection.Linked[m.Place] = c.person.Run
+		if c := p.conns.to(m.Person); c != nil && c.state == ready && links < len(s.Linked) {
+			s.Linked[links] = c.person.Run
+			links++
 		}
 	}
+	return s
+}
+
+// fighting reports whether we are playing or refereeing a match, and not just watching one.
+func (p *Party) fighting() bool {
+	return p.match != nil && p.watched == nil
 }
 
 // playerWent decides whether the room waits for another.
@@ -78,9 +95,13 @@ func (p *Party) choosePhase() {
 
 // doneWithResult reports whether the rematch that we could ask for is off.
 func (p *Party) doneWithResult() bool {
-	switch {
+	switch set := p.roster.Evening.Set; {
 	case p.role&asPlayer == 0:
 		return false
+	case p.group() && (!p.roster.seated(p.self) || p.last.Seats.First(p.self) == protocol.NoSeat):
+		return p.now.Sub(p.endedAt) >= afterSet+time.Second || p.canSelect()
+	case p.group() && set != nil && set.Played == 0 && set.Match == 0:
+		return true // It is the next set.
 	case !p.roster.Full:
 		return p.selection.Ready
 	case !p.roster.hasPlayersOf(p.last):
@@ -112,7 +133,7 @@ func (p *Party) toSelect() {
 	}
 	if p.phase < Selecting {
 		for c := range p.conns.all {
-			if rtt, _ := c.roundTrip(); c.state == ready && c.role != asSpectator {
+			if rtt, _ := c.roundTrip(); c.state == ready && p.roster.seated(c.person) || c.state == ready && c.role == asHub {
 				p.progressf("Connected to %s: %s, round trip %d ms", p.who(c), c.route, rtt.Milliseconds())
 			}
 		}
@@ -127,7 +148,7 @@ func (p *Party) toSelect() {
 }
 
 func (p *Party) waitingPhase() Phase {
-	if p.role == asSpectator || p.roster.Playing && !p.comeback.pending() {
+	if p.role == asSpectator || p.roster.Playing && !p.comeback.pending() || p.group() && p.roster.Format != nil {
 		return Waiting
 	}
 	for c := range p.conns.all {

@@ -66,7 +66,7 @@ type past struct {
 func (p *Party) ComeBack(now time.Time, before Before) {
 	p.now, p.config.Private = now, before.Private
 	p.selection.Couch = min(max(before.Couch, 0), protocol.MaxCouch-1)
-	if p.checkPicks(before.Picks) == nil {
+	if p.savedPick = before.Picks; p.checkPicks(before.Picks) == nil {
 		p.selection.Picks = before.Picks
 	}
 	p.comeback = comeback{possible: true, playing: before.Playing, hosting: before.Hosting, since: now, timeout: before.Timeout}
@@ -83,6 +83,16 @@ func (p *Party) StartAfresh() {
 
 func (p *Party) extendComeback() { p.comeback.until = p.now.Add(p.comeback.timeout + comebackSlack) }
 
+// awaitedInGroup reports whether we have a seat in a match that someone else is still playing.
+func (p *Party) awaitedInGroup() bool {
+	for m := range p.roster.players {
+		if m.Selection.Fighting && m.Place != p.self.Place {
+			return p.roster.Playing && p.roster.seated(p.self)
+		}
+	}
+	return false
+}
+
 // finishComeback says that there is no match to go back into.
 func (p *Party) finishComeback() {
 	if p.comeback.playing {
@@ -98,7 +108,8 @@ func MatchOver() *failure.Failure {
 
 // checkComeback goes back into a match if it can, and gives up at the end of the countdown.
 func (p *Party) checkComeback() {
-	if p.comeback.awaitsMatch(p) {
+	// In a group, the hub has yet to say whom else to meet.
+	if p.comeback.awaitsMatch(p) && (!p.group() || p.roster.Format != nil) {
 		p.tryToResume()
 	}
 	if p.phase == Ended || !p.comeback.pending() || p.now.Before(p.comeback.until) {
@@ -114,7 +125,7 @@ func (p *Party) checkComeback() {
 		p.giveUpOn(resume.Match)
 	}
 	// A host keeps its room for whoever is in it, or has the invite and no match to finish.
-	switch hosting, company := p.role&asHub != 0, p.roster.countMachines() > 1; {
+	switch hosting, company := p.role&asHub != 0, p.roster.countMachines() > 1 || p.group() && len(p.roster.Members) > 1; {
 	case hosting && company, !hosting && p.roster.Format != nil:
 		p.finishComeback()
 	case hosting && !p.config.Private && (p.comeback.hosting || !p.comeback.playing):
@@ -128,7 +139,7 @@ func (p *Party) checkComeback() {
 
 // briefIfNoMatch tells a player who has come back what we know, unless a match will.
 func (p *Party) briefIfNoMatch(c *conn) {
-	if !c.rejoined || c.role&p.role&asPlayer == 0 || p.roster.Format == nil && p.match == nil || p.comeback.pending() {
+	if !c.rejoined || p.group() && !p.roster.seated(c.person) || c.role&p.role&asPlayer == 0 || p.roster.Format == nil && p.match == nil || p.comeback.pending() {
 		return
 	}
 	if p.match == nil || !p.match.awaits(c) {
@@ -142,7 +153,7 @@ func (p *Party) hearResume(c *conn, resume *protocol.Resume) error {
 		return nil
 	}
 	c.briefing = briefing{resume: resume}
-	if h, ok := p.side.(*hub); ok {
+	if h, ok := p.side.(*hub); ok && !p.group() {
 		h.recover(&resume.Roster)
 	}
 	switch {
@@ -150,7 +161,7 @@ func (p *Party) hearResume(c *conn, resume *protocol.Resume) error {
 		// Their countdown for any other who is down may have only just begun.
 		p.comeback.playing, p.comeback.timeout = true, max(p.comeback.timeout, c.timeout)
 		p.extendComeback()
-	case p.role&asHub != 0 && !p.comeback.awaitsMatch(p) && (p.room.Machines == 2 || !p.comeback.playing):
+	case p.role&asHub != 0 && !p.group() && !p.comeback.awaitsMatch(p) && (p.room.Machines == 2 || !p.comeback.playing):
 		p.finishComeback()
 	}
 	return nil
@@ -169,7 +180,7 @@ func (p *Party) hearPast(c *conn, piece *protocol.Past) error {
 }
 
 func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
-	if p.match != nil {
+	if p.fighting() {
 		return p.match.hear(c, gone)
 	}
 	if r := c.resume; r != nil && r.Match != nil && r.Match.Number == gone.Match {
@@ -180,7 +191,7 @@ func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
 
 // hearDone also ends a match that we have yet to go back into: our last run had agreed on its end.
 func (p *Party) hearDone(c *conn, done *protocol.Done) error {
-	if r := c.resume; p.match == nil && r != nil && r.Match != nil && r.Match.Number == done.Match {
+	if r := c.resume; !p.fighting() && r != nil && r.Match != nil && r.Match.Number == done.Match {
 		r.Match = nil
 	}
 	return forMatch(p, c, done)
@@ -220,6 +231,8 @@ func (p *Party) tryToResume() {
 			tooLate = true // It has ended for them.
 		case c.resume != nil && c.resume.Match == nil && p.role&asHub != 0 && c.person.Run == person.Run:
 			found.present[seat] = false // Our last run's Start never reached them.
+		case p.rules.Differences(c.hello.Content) != "":
+			complete = false // It is played with mods, which only the hub can send us.
 		case c.resume != nil && c.resume.Match != nil && c.past.Whole:
 			if found.from == nil || c.resume.Frame < found.from.Frame {
 				found.recording, found.from = c.past.Data, c.resume

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/rollback"
@@ -70,8 +71,12 @@ type conn struct {
 	heardAt time.Time
 	// byPackets says that only packets show life, because a match needs their inputs.
 	byPackets bool
-	missed    bool          // the log has said that they are silent
-	quota     *rate.Limiter // nil for an equal, who has nothing to gain by flooding us
+	// idle says that one end only watches, so the link is kept alive with less.
+	idle bool
+	// early holds messages that take one end for a hub before the server has said so here.
+	early  [][]byte
+	missed bool          // the log has said that they are silent
+	quota  *rate.Limiter // nil for an equal, who has nothing to gain by flooding us
 
 	// One ping is out at a time, so a lost one spoils only its own sample.
 	pinged   uint32
@@ -83,6 +88,8 @@ type conn struct {
 	sentAt   time.Time     // a message
 	packetAt time.Time
 
+	talk *rate.Limiter // of their lines, at a hub
+
 	told
 	briefing
 }
@@ -92,8 +99,13 @@ type told struct {
 	selection    protocol.Selection // to a hub
 	hasSelection bool
 	revision     int // of the roster, from a hub
+	eveningOf    *evening.Evening
+	evening      int // its revision
 	rosterAt     time.Time
-	silentSince  time.Time // what that roster said of them
+	handedOver   bool // a Handover has gone, or at a hub has come
+	mods         protocol.Transfer
+	awaitsMods   *protocol.Hello // theirs, while Mods are on their way in either direction
+	silentSince  time.Time       // what that roster said of them
 	shown        *audienceView
 	fed, sent    int // up to these frames: in the batch, and on its way
 	batch        []byte
@@ -105,7 +117,7 @@ func (c *conn) attach(now time.Time, e *Event) {
 	c.mayReturn = e.Rejoined || c.state == restarting && c.hello.Run == 0
 	c.link, c.state, c.rejoined, c.route = e.Link, greeting, e.Rejoined, e.Route
 	c.heardAt, c.byPackets, c.awaited, c.measured = now, false, false, 0
-	c.told, c.briefing = told{}, briefing{}
+	c.told, c.briefing, c.early = told{}, briefing{}, nil
 }
 
 // detach goes on without a link.
@@ -155,11 +167,12 @@ func (c *conn) ping(now time.Time, ours role) {
 	}
 	due := c.state == measuring
 	switch {
-	case ours == asSpectator:
+	case due:
+	case c.idle && ours&asHub == 0:
 		due = now.Sub(c.sentAt) >= 2*spectatorPingEvery
-	case c.role == asSpectator:
+	case c.idle:
 		due = now.Sub(c.pingedAt) >= spectatorPingEvery
-	case !due:
+	default:
 		due = now.Sub(c.pingedAt) >= pingEvery && now.Sub(c.packetAt) >= pingEvery
 	}
 	if due {
@@ -208,6 +221,11 @@ func (c *conn) queueing(now time.Time) time.Duration {
 		latest = max(latest, now.Sub(c.pingedAt))
 	}
 	return latest - c.best
+}
+
+func (c *conn) line() protocol.Line {
+	rtt, jitter := c.roundTrip()
+	return protocol.Line{RTT: rtt, Jitter: jitter, Route: c.route}
 }
 
 // delay returns the input delay that suits the link.

@@ -21,6 +21,7 @@ var handlers map[string]route
 func init() {
 	handlers = map[string]route{}
 	on(asAnyone, asAnyone, greeting, (*Party).hearHello)
+	on(asHub, asAnyone, greeting, (*Party).hearMods)
 	on(asAnyone, asAnyone, greeting|greeted, (*Party).hearBye)
 	on(asAnyone, asAnyone, greeted, (*Party).hearPing)
 	on(asAnyone, asAnyone, greeted, (*Party).hearPong)
@@ -28,9 +29,13 @@ func init() {
 	on(asPlayer, asHub, greeted, forSide[*protocol.Selection])
 	on(asHub, asAnyone, greeted, forSide[*protocol.Roster])
 	on(asHub, asAnyone, greeted, forSide[*protocol.Departure])
+	on(asHub, asAnyone, greeted, forSide[*protocol.Skip])
+	on(asHub|asPlayer, asAnyone, greeted, forSide[*protocol.Talk])
+	on(asPlayer, asHub, greeted, forSide[*protocol.Order])
+	on(asPlayer, asHub, greeted, forSide[*protocol.Handover])
 	on(asHub, asPlayer, greeted, (*Party).hearStart)
-	on(asHub, asAnyone, greeted, (*Party).hearView)
-	on(asHub, asAnyone, greeted, forMatch[*protocol.Feed])
+	on(asHub|asPlayer, asAnyone, greeted, (*Party).hearView)
+	on(asHub|asPlayer, asAnyone, greeted, forMatch[*protocol.Feed])
 	on(asHub, asAnyone, greeted, forMatch[*protocol.Seating])
 	on(asPlayer, asHub, greeted, forSide[*protocol.Watching])
 	on(asHub|asPlayer, asAnyone, greeted, (*Party).hearPast)
@@ -74,7 +79,11 @@ func (p *Party) dispatch(c *conn, data []byte) error {
 		return err
 	}
 	r := handlers[m.Kind()]
-	if c.role&r.from == 0 || p.role&r.to == 0 || !c.is(r.when) {
+	allowed := c.role&r.from != 0 && p.role&r.to != 0
+	if p.isEarly(c, m, allowed) {
+		return c.keepEarly(data)
+	}
+	if !allowed || !c.is(r.when) {
 		return errOutOfTurn
 	}
 	return r.hear(p, c, m)
@@ -97,7 +106,7 @@ func forMatch[M protocol.Message](p *Party, c *conn, m M) error {
 	switch {
 	case p.match != nil:
 		return p.match.hear(c, m)
-	case p.last == nil && !p.comeback.possible:
+	case p.last == nil && !p.comeback.possible && !p.group():
 		return errOutOfTurn
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/online/routes"
 )
 
@@ -22,6 +23,8 @@ const (
 	Packet                     // Link, Data, Waited
 	// RoomError has Err. A link did not open or, unless that is ErrNoRoute, no more will.
 	RoomError
+	// HubMoved has the Place of a group's new hub, and in Err how the last one went.
+	HubMoved
 )
 
 // Event is one thing that the network did. Its errors are netp2p's.
@@ -47,6 +50,8 @@ const (
 	HangUp                        // Link
 	Lock                          // let no new player into the room
 	Unlock
+	Meet      // Data, the places of the other guests to whom we want links
+	Challenge // ask the server for another hub
 )
 
 // Output is one thing for the network to do.
@@ -67,6 +72,8 @@ const (
 	// News has a Failure that the room outlives: a player went, a guest could not
 	// come in, or the match that we came back for is over.
 	News
+	Said     // Text, From
+	SetOver  // the Evening has a new Last
 	Progress // Text, a line for a terminal
 	Detail   // Text, a line for a log only
 
@@ -82,6 +89,7 @@ type Notice struct {
 	Phase   Phase
 	Failure *failure.Failure
 	Text    string
+	From    protocol.Person
 }
 
 // outbox gathers outputs. It allocates nothing for packets, once it has grown.

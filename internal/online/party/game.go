@@ -28,6 +28,15 @@ type Rules interface {
 	Setup(format json.RawMessage, picks []uint16, seed uint32) json.RawMessage
 }
 
+// Mods is a game whose content can be sent to guests who lack it.
+type Mods interface {
+	// Pack returns our content for a guest, or nil if it is too large to send.
+	Pack() []byte
+	// Adopt plays with what a hub packed from now on, and returns its Config.Content.
+	// The bytes are a stranger's.
+	Adopt(packed []byte) (content json.RawMessage, err error)
+}
+
 // Game is a game with states S and inputs I.
 type Game[S any, I comparable] interface {
 	Rules
@@ -78,6 +87,9 @@ type Match[S any, I comparable] interface {
 	Resting(*S) bool
 	// Skip says that the match goes on from another's state, and frames were missed.
 	Skip(rollback.Resync[S])
+	// Winners returns the seats that have won or, in a match that was stopped at its
+	// limit, that lead.
+	Winners() protocol.SeatSet
 	// End is the last call.
 	End(Outcome)
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 )
@@ -18,14 +19,17 @@ const (
 	// as long as the time-out, and the news of it linkSlack more.
 	linkWait  = 20 * time.Second
 	linkSlack = 5 * time.Second
+	// minLinkWait is time enough for one that does open.
+	minLinkWait = 10 * time.Second
+	// linesEvery is how often a group is told anew how good each member's line is.
+	linesEvery = 3 * time.Second
 	// maxIdle is how long a referee keeps a room that has no match.
 	maxIdle = 15 * time.Minute
 )
 
 // hub is the side of the party that owns the roster: the host's, or a referee's.
 type hub struct {
-	party    *Party
-	audience audience
+	party *Party
 	// revision counts the roster's changes. Those up to urgent go out at once.
 	revision, urgent int
 	locked           bool
@@ -34,20 +38,55 @@ type hub struct {
 
 	idleSince     time.Time
 	unlinkedSince time.Time // zero unless all are here, and two have no link
+	linesAt       time.Time
+
+	// For sets.go:
+	attended    int // the revision, when the evening was last told who is here
+	eveningSent int
+	seated      *evening.Set // whose players have the seats
+	nextSetAt   time.Time
+	turnSince   time.Time
+
+	// For succession.go:
+	takingOver    bool
+	heardRevision int
+	firstHeardAt  time.Time
+	gone          map[protocol.Identity]bool // since it began to take over
 }
 
 func newHub(p *Party) *hub {
-	h := &hub{party: p, audience: audience{party: p}, revision: 1, urgent: 1, idleSince: p.now, lockUnknown: p.comeback.possible}
+	h := &hub{party: p, revision: 1, urgent: 1, idleSince: p.now, lockUnknown: p.comeback.possible}
 	p.roster.Seats = cmp.Or(p.config.Seats, p.room.Machines)
+	if p.group() {
+		p.roster.Seats, h.takingOver = cmp.Or(p.config.House.Seats, 2), p.comeback.pending()
+	}
 	if p.role&asPlayer != 0 {
-		p.roster.Format = p.config.Format
-		p.roster.add(p.self, &p.selection)
+		p.roster.Format, p.roster.Host = p.config.Format, p.self.Place
+		h.letIn(p.self, p.selection)
 	}
 	return h
 }
 
+// letIn gives a player seats or, in a group, a place in the queue.
+func (h *hub) letIn(person protocol.Person, selection protocol.Selection) {
+	if r := &h.party.roster; h.party.group() {
+		r.join(person)
+	} else {
+		r.add(person, &selection)
+	}
+}
+
+func (h *hub) tellAll(m protocol.Message) {
+	for c := range h.party.conns.all {
+		if c.is(greeted) {
+			c.send(h.party.now, m)
+		}
+	}
+}
+
 func (h *hub) changed(urgent bool) {
 	h.revision++
+	h.party.roster.Revision++
 	if urgent {
 		h.urgent = h.revision
 	}
@@ -55,15 +94,21 @@ func (h *hub) changed(urgent bool) {
 
 func (h *hub) met(c *conn) error {
 	p := h.party
-	if c.person.Place == hostPlace && p.roster.Format == nil {
-		if err := p.rules.CheckFormat(c.hello.Format, p.roster.Seats); err != nil {
+	if c.person.Place == hostPlace && p.roster.Format == nil && p.refereed() {
+		if c.hello.Format == nil { // A guest has the place that the host left.
+			return hostGone()
+		}
+		if err := h.takeFormat(&c.hello); err != nil {
 			return unplayable(err)
 		}
-		p.roster.Format = c.hello.Format
 	}
 	h.changed(c.plays())
 	if m := p.roster.find(c.person); m != nil {
-		m.Person, m.Selection.Ready = c.person, false
+		m.Run, m.Selection.Ready = c.person.Run, false
+		if !p.group() {
+			m.Name = c.person.Name
+		}
+		c.person.Name = m.Name
 		return nil
 	}
 	if !c.plays() {
@@ -71,14 +116,32 @@ func (h *hub) met(c *conn) error {
 		p.detailf("A spectator came")
 		return nil
 	}
-	if c.person.Place == hostPlace {
+	if c.person.Place == hostPlace && !p.group() {
 		h.makeRoomFor(c.hello.Couch)
 	}
-	if c.hello.Couch.Players() > p.roster.freeSeats() {
+	if p.group() && c.hello.Couch > 0 || !p.group() && c.hello.Couch.Players() > p.roster.freeSeats() {
 		return p.tooMany(c)
 	}
-	p.roster.add(c.person, &protocol.Selection{After: p.roster.Matches, Couch: c.hello.Couch, Selecting: true})
+	h.letIn(c.person, protocol.Selection{After: p.roster.Matches, Couch: c.hello.Couch, Selecting: true})
+	c.person.Name = p.roster.find(c.person).Name
 	p.notify(Notice{Kind: PlayerCame, Text: p.who(c)})
+	return nil
+}
+
+// takeFormat is how a referee learns what its room plays.
+func (h *hub) takeFormat(hosts *protocol.Hello) error {
+	p := h.party
+	if hosts.House.Group() != p.group() {
+		return errors.New("it does not suit the room")
+	}
+	if p.group() {
+		p.roster.Seats = hosts.House.Seats
+	}
+	if err := p.rules.CheckFormat(hosts.Format, p.roster.Seats); err != nil {
+		return err
+	}
+	p.roster.Format = hosts.Format
+	p.roster.Evening.SetRules(hosts.House)
 	return nil
 }
 
@@ -94,26 +157,34 @@ func (h *hub) makeRoomFor(hosts protocol.Couch) {
 
 func (h *hub) lost(c *conn, why *failure.Failure) {
 	p := h.party
-	member, wasFull := c.known && p.roster.find(c.person) != nil, p.roster.Full
+	member, seated, wasFull := c.known && p.roster.find(c.person) != nil, p.roster.seated(c.person), p.roster.Full
 	if member {
 		p.roster.remove(c.person.Place)
-		p.roster.assignSeats()
 		h.changed(c.plays())
+	}
+	if member && !p.group() {
+		p.roster.assignSeats()
+	}
+	if h.takingOver && c.known {
+		if h.gone == nil {
+			h.gone = map[protocol.Identity]bool{}
+		}
+		h.gone[c.person.Identity] = true
 	}
 	switch {
 	case !c.plays() && member:
 		p.detailf("A spectator left")
 		return
-	case !c.plays(), why.Cause == failure.RoomFull && c.person.Place != hostPlace:
+	case !c.plays(), why.Cause == failure.RoomFull && (c.person.Place != hostPlace || p.roster.Format != nil && p.group()):
 		p.detailf("Turned away: %v", why)
 		return
 	case member:
-		p.roster.Full = false
-		for other := range p.conns.all {
-			if other.is(greeted) {
-				other.send(p.now, &protocol.Departure{Person: c.person, Cause: why.Cause})
-			}
-		}
+		p.roster.Full = p.roster.Full && !seated
+		h.tellAll(&protocol.Departure{Person: c.person, Cause: why.Cause})
+	}
+	if p.group() && p.roster.Format != nil {
+		p.tell(why)
+		return
 	}
 	if h.closed || c.person.Place == hostPlace && member {
 		p.EndAfterMatch(why)
@@ -129,9 +200,13 @@ func (h *hub) unlinked(why *failure.Failure) {
 	case p.role == asHub && why.Cause == failure.NoRoute:
 	case p.role == asHub: // The last player has gone, or the server has.
 		p.End(why)
+	case p.room.Passes && why.Cause == failure.SeatLost: // The others have another hub.
+		p.End(droppedByOthers())
+	case p.group() && why.Cause == failure.NoRoute:
+		p.detailf("%v", why)
 	case why.Cause != failure.NoRoute:
 		h.closed = true
-		if !p.roster.Full || why.Cause == failure.SeatTaken {
+		if !p.roster.Full || p.group() || why.Cause == failure.SeatTaken {
 			p.EndAfterMatch(why)
 		}
 	case p.roster.Full, p.match != nil, p.comeback.pending():
@@ -142,30 +217,58 @@ func (h *hub) unlinked(why *failure.Failure) {
 }
 
 func (h *hub) hear(from *conn, message protocol.Message) error {
-	p := h.party
-	if watching, ok := message.(*protocol.Watching); ok {
-		from.watching = from.shown != nil && from.shown.start.Number == watching.Match
-		return nil
+	switch m := message.(type) {
+	case *protocol.Selection:
+		return h.hearSelection(from, m)
+	case *protocol.Watching:
+		from.watching = from.shown != nil && from.shown.start.Number == m.Match
+	case *protocol.Talk:
+		h.hearTalk(from, m)
+	case *protocol.Handover:
+		h.hearHandover(from, m)
+	case *protocol.Order:
+		if from.person.Place == h.party.roster.Host {
+			h.order(m)
+		}
+	default:
+		return errOutOfTurn
 	}
-	selection, ok := message.(*protocol.Selection)
+	return nil
+}
+
+func (h *hub) hearSelection(from *conn, selection *protocol.Selection) error {
+	p := h.party
 	member := p.roster.find(from.person)
-	if !ok || member == nil {
+	if member == nil {
 		return errOutOfTurn
 	}
 	if err := p.checkPicks(selection.Picks); err != nil {
 		return err
 	}
-	// One from before the latest match crossed with its start, which settled it.
-	if selection.After >= p.roster.Matches && p.roster.choose(member, *selection) {
+	next := *selection
+	// One from before the latest match crossed with its start, which settled all but this.
+	if next.After < p.roster.Matches && member.Seat != protocol.NoSeat {
+		next = member.Selection
+		next.Out = selection.Out
+	}
+	h.choose(member, next)
+	return nil
+}
+
+func (h *hub) choose(m *protocol.Member, selection protocol.Selection) {
+	if selection.Out = selection.Out && h.party.group(); h.party.roster.choose(m, selection) {
 		h.changed(false)
 	}
-	return nil
 }
 
 // recover takes what a guest remembers, after the host's own game has started again.
 func (h *hub) recover(theirs *protocol.Roster) {
 	p := h.party
 	p.roster.Matches = max(p.roster.Matches, theirs.Matches)
+	if e := theirs.Evening; e != nil && !e.Rules.Group() && theirs.Revision > h.heardRevision && p.checkRoster(theirs) == nil {
+		p.roster.Format, p.roster.Evening, h.heardRevision = theirs.Format, e, theirs.Revision
+		p.roster.Revision = max(p.roster.Revision, theirs.Revision)
+	}
 	for _, m := range theirs.Members {
 		plays := m.Seat != protocol.NoSeat && p.roleAt(m.Place, false) == asPlayer
 		fits := p.roster.at(m.Place) == nil && m.Players() <= p.roster.freeSeats()
@@ -178,30 +281,57 @@ func (h *hub) recover(theirs *protocol.Roster) {
 	h.changed(true)
 }
 
-func (h *hub) matchEnding(outcome Outcome) {
-	h.audience.finish(outcome)
-	h.idleSince = h.party.now
-}
-
 func (h *hub) update() {
 	p := h.party
+	if h.takingOver = h.takingOver && !h.hasTakenOver(); h.takingOver {
+		return
+	}
+	if p.roster.Format == nil && !p.refereed() { // We were made the hub of a room that nobody remembers.
+		p.EndAfterMatch(hostGone())
+		return
+	}
+	h.keepHost()
 	h.updateMembers()
+	if p.roster.Format != nil {
+		h.updateEvening()
+	}
 	// A host that could start alone first hears whether its guests are still in a match.
 	unbriefed := h.dropIn() && p.comeback.pending() && !slices.ContainsFunc(p.conns.list, (*conn).briefed)
-	if p.match == nil && !p.comeback.awaitsMatch(p) && !unbriefed {
+	if !h.playing() && !p.comeback.awaitsMatch(p) && !unbriefed {
 		h.gather()
 	}
-	if playing := p.match != nil || p.comeback.pending() && p.comeback.playing; playing != p.roster.Playing {
-		p.roster.Playing = playing
+	if p.group() && !p.comeback.awaitsMatch(p) && !p.awaitedInGroup() {
+		p.finishComeback()
+	}
+	if playing := h.playing() || !p.group() && p.comeback.pending() && p.comeback.playing; playing != p.roster.Playing {
+		p.roster.Playing, h.idleSince = playing, p.now
 		h.changed(true)
 	}
-	if h.dropIn() {
+	switch {
+	case p.group():
+		h.setLocked(p.roster.Locked)
+		h.keepSource()
+	case h.dropIn():
 		h.setLocked(p.roster.freeSeats() == 0)
-	} else {
+	default:
 		h.setLocked(p.roster.Full || p.match != nil)
 	}
 	h.sendRosters()
-	h.audience.update()
+}
+
+// playing reports whether a match is under way, which in a group may be without us.
+func (h *hub) playing() bool { return h.party.fighting() || h.party.group() && h.unscored() }
+
+// keepSource has one player who is answering feed us the match that we are not in.
+func (h *hub) keepSource() {
+	r := &h.party.roster
+	answering := func(m *protocol.Member) bool { return m != nil && m.Seat != protocol.NoSeat && m.Silent == 0 }
+	for m := range r.players {
+		if r.Playing && !answering(r.at(r.Source)) && answering(m) {
+			r.Source = m.Place
+			h.changed(true)
+		}
+	}
 }
 
 func (h *hub) setLocked(locked bool) {
@@ -216,16 +346,19 @@ func (h *hub) setLocked(locked bool) {
 	}
 }
 
-// updateMembers copies our own selection, and each player's silence, into the roster.
+// updateMembers copies our own selection, and each player's silence and line, into the roster.
 func (h *hub) updateMembers() {
 	p := h.party
+	if us := p.roster.find(p.self); us != nil {
+		h.choose(us, p.ourSelection())
+	}
+	if p.group() && !h.playing() && p.now.Sub(h.linesAt) >= linesEvery {
+		h.linesAt = p.now
+		h.updateLines()
+	}
 	for m := range p.roster.players {
 		c := p.conns.to(m.Person)
 		if c == nil {
-			p.refreshSelection()
-			if p.roster.choose(m, p.selection) {
-				h.changed(false)
-			}
 			continue
 		}
 		var since time.Time
@@ -236,6 +369,18 @@ func (h *hub) updateMembers() {
 		if !since.Equal(c.silentSince) {
 			c.silentSince = since
 			h.changed(true)
+		}
+	}
+}
+
+// updateLines passes over changes that nobody would feel.
+func (h *hub) updateLines() {
+	const felt = 5 * time.Millisecond
+	for c := range h.party.conns.all {
+		m, line := h.party.roster.find(c.person), c.line()
+		if m != nil && c.plays() && c.state == ready && (m.Line == protocol.Line{} || line.Route != m.Line.Route || (line.RTT-m.Line.RTT).Abs()+(line.Jitter-m.Line.Jitter).Abs() > felt) {
+			m.Line = line
+			h.changed(false)
 		}
 	}
 }
@@ -303,12 +448,16 @@ func (h *hub) awaitLink(earlier, later *protocol.Member) {
 	if h.unlinkedSince.IsZero() {
 		h.unlinkedSince = p.now
 	}
-	if c := p.conns.to(later.Person); c != nil && p.now.Sub(h.unlinkedSince) > max(linkWait, p.config.Timeout+linkSlack) {
-		cause := failure.Lost
-		if earlier.Selection.NoRoute || later.Selection.NoRoute {
-			cause = failure.NoRoute
-		}
-		p.dismiss(c, departed(p.who(c), cause))
+	switch c := p.conns.to(later.Person); {
+	case p.now.Sub(h.unlinkedSince) <= max(linkWait, p.config.Timeout+linkSlack):
+	case p.group():
+		h.unlinkedSince = time.Time{}
+		h.skip(later, true)
+	case c == nil:
+	case earlier.Selection.NoRoute || later.Selection.NoRoute:
+		p.dismiss(c, departed(p.who(c), failure.NoRoute))
+	default:
+		p.dismiss(c, departed(p.who(c), failure.Lost))
 	}
 }
 
@@ -322,6 +471,7 @@ func (h *hub) startMatch() {
 			start.Seats[m.Seat+local], picks[m.Seat+local] = m.Person, m.Selection.Picks.Of(local)
 		}
 		m.Selection.After, m.Selection.Ready, m.Selection.Selecting = start.Number, false, false
+		m.Selection.Fighting, m.Selection.Verdict = true, protocol.Verdict{}
 		c := p.conns.to(m.Person)
 		if c == nil {
 			continue
@@ -329,14 +479,20 @@ func (h *hub) startMatch() {
 		if frames := c.hello.Frames; frames > 0 && (start.Limit == 0 || frames < start.Limit) {
 			start.Limit = frames
 		}
-		if !p.refereed() {
+		if !p.refereed() && p.roster.seated(p.self) {
 			start.Delay = max(start.Delay, c.delay())
 		}
 	}
 	start.Setup = p.rules.Setup(start.Format, picks, p.config.Random.Uint32())
-	if err := p.begin(start, nil); err != nil {
-		p.EndAfterMatch(failure.Of(errors.Join(errors.New("the match could not start"), err)))
-		return
+	if p.refereed() || p.roster.seated(p.self) {
+		if err := p.begin(start, nil); err != nil {
+			p.EndAfterMatch(failure.Of(errors.Join(errors.New("the match could not start"), err)))
+			return
+		}
+	}
+	p.roster.Matches = start.Number
+	if !h.dropIn() {
+		p.roster.Evening.Begin(start.Number, h.entrants())
 	}
 	for _, person := range start.Seats.People {
 		if c := p.conns.to(person); c != nil {
@@ -355,12 +511,29 @@ func (h *hub) sendRosters() {
 		if c.revision == h.revision || !c.is(greeted) || c.state == measuring && p.comeback.pending() {
 			continue
 		}
-		awaited := c.revision < h.urgent || c.plays() && p.match == nil
+		awaited := c.revision < h.urgent || !c.idle && !h.playing()
 		if awaited || p.now.Sub(c.rosterAt) >= rosterEvery {
 			c.revision, c.rosterAt = h.revision, p.now
-			c.send(p.now, &p.roster.Roster)
+			c.send(p.now, h.rosterFor(c))
 		}
 	}
+}
+
+// rosterFor leaves out what a member has already, or may not see.
+func (h *hub) rosterFor(c *conn) *protocol.Roster {
+	roster := h.party.roster.Roster
+	if roster.Evening.Rules.Blind {
+		roster.Members = slices.Clone(roster.Members)
+		for i := range roster.Members {
+			roster.Members[i].Selection.Picks = 0
+		}
+	}
+	if c.evening == roster.Evening.Revision && c.eveningOf == roster.Evening {
+		roster.Evening = nil
+	} else {
+		c.evening, c.eveningOf = roster.Evening.Revision, roster.Evening
+	}
+	return &roster
 }
 
 // SetReplay tells a referee's room where its server keeps the latest match.

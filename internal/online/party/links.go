@@ -21,6 +21,9 @@ func (p *Party) handle(e *Event) {
 	case RoomError:
 		p.side.unlinked(failure.Of(e.Err))
 		return
+	case HubMoved:
+		p.moveHub(e.Place, e.Err)
+		return
 	}
 	switch c := p.conns.on(e.Link); {
 	case c == nil: // We have hung up.
@@ -56,10 +59,16 @@ func (p *Party) linkUp(e *Event) {
 		p.conns.add(Output{Kind: HangUp, Link: c.link})
 	}
 	c.attach(p.now, e)
+	// The server links two guests of a group only while each asks for the other.
+	c.mayReturn = c.mayReturn || p.group() && (p.role|c.role)&asHub == 0
+	p.sayHello(c)
+}
+
+func (p *Party) sayHello(c *conn) {
 	c.send(p.now, &protocol.Hello{
-		Versions: p.config.Versions, Content: p.config.Content, Format: p.config.Format,
+		Versions: p.config.Versions, Content: p.config.Content, Format: p.config.Format, House: p.config.House,
 		Identity: p.self.Identity, Run: p.self.Run, Name: p.self.Name, Couch: p.selection.Couch,
-		Frames: p.config.Frames, Timeout: p.config.Timeout, Playing: p.match != nil,
+		Frames: p.config.Frames, Timeout: p.config.Timeout, Playing: p.fighting(), TakesMods: p.tradesMods(),
 	})
 }
 
@@ -97,14 +106,19 @@ func (p *Party) hearHello(c *conn, hello *protocol.Hello) error {
 		p.goOnWithout(&before, p.left(&before))
 	}
 	c.person.Name = person.Name
-	if why := p.mismatch(hello, p.who(c)); why != nil {
+	if why := p.mismatch(c, hello); why != nil {
+		if why.Cause == failure.Content && p.tradeMods(c, hello) {
+			return nil
+		}
 		return why
 	}
 	if c.role&asHub != 0 && p.ending != nil {
 		return failure.New(failure.Lost, p.who(c), "%s came back too late", p.who(c))
 	}
 	c.person, c.hello, c.heardAt, c.timeout = person, *hello, p.now, p.config.Timeout
-	c.hello.Content = nil
+	if !p.comeback.possible {
+		c.hello.Content = nil
+	}
 	// Once the hub has given up on us there is nothing left to wait for.
 	if c.role&asHub != 0 && hello.Timeout > 0 {
 		c.timeout = min(c.timeout, hello.Timeout)
@@ -123,7 +137,8 @@ func (p *Party) hearHello(c *conn, hello *protocol.Hello) error {
 
 // mismatch says why we cannot play with the sender of a hello, or returns nil.
 // Each side works it out for itself, so neither shows a sentence of the other's.
-func (p *Party) mismatch(theirs *protocol.Hello, who string) *failure.Failure {
+func (p *Party) mismatch(c *conn, theirs *protocol.Hello) *failure.Failure {
+	who := p.who(c)
 	const versions = "version of %s (%v, and yours is %v)"
 	switch title, a, b := p.config.Title, p.config.Versions, theirs.Versions; {
 	case a.Lacks(b) && b.Lacks(a):
@@ -133,7 +148,8 @@ func (p *Party) mismatch(theirs *protocol.Hello, who string) *failure.Failure {
 	case b.Lacks(a):
 		return failure.New(failure.Version, who, "%s has an older "+versions+", and needs to update", who, title, b, a)
 	}
-	if differences := p.rules.Differences(theirs.Content); differences != "" {
+	// Two guests may still be getting the hub's content, which the hub sees that both have.
+	if differences := p.rules.Differences(theirs.Content); differences != "" && (c.role|p.role)&asHub != 0 {
 		return failure.New(failure.Content, who, "%s has different game content: %s", who, differences)
 	}
 	return nil
@@ -168,17 +184,32 @@ func (p *Party) checkConns() {
 			p.dismiss(c, p.silent(c))
 			continue
 		}
+		c.idle = p.isIdle(c)
 		c.ping(p.now, p.role)
-		if c.known && c.role != asSpectator {
+		if p.matters(c) {
 			p.logSilence(c)
 		}
 	}
 }
 
+// isIdle reports whether a connection is between the hub and someone who only watches.
+func (p *Party) isIdle(c *conn) bool {
+	watcher := c.person
+	if c.role&asHub != 0 {
+		watcher = p.self
+	}
+	return (c.role|p.role)&asSpectator != 0 || p.group() && (c.role|p.role)&asHub != 0 && !p.roster.seated(watcher)
+}
+
+// matters reports whether we would wait for someone who has fallen silent.
+func (p *Party) matters(c *conn) bool {
+	return c.known && c.role != asSpectator && (!p.group() || c.role&asHub != 0 || p.roster.seated(c.person) || p.inMatchWith(c.person))
+}
+
 // logSilence says when someone falls silent, and when that ends.
 func (p *Party) logSilence(c *conn) {
 	silence := c.silence(p.now)
-	silent := silence > max(time.Second, p.awayAfter()) || c.missed && !c.is(greeted)
+	silent := silence > max(time.Second, p.awayAfter(c)) || c.missed && !c.is(greeted)
 	if silent && !c.missed {
 		p.progressf("Nothing from %s; waiting up to %v more", p.who(c), (c.timeout - silence).Round(time.Second))
 	} else if c.missed && !silent {
@@ -203,6 +234,9 @@ func (p *Party) lose(c *conn, why *failure.Failure) {
 }
 
 func (p *Party) goOnWithout(c *conn, why *failure.Failure) {
+	if why.Cause == failure.Left {
+		p.lastToLeave = append(p.lastToLeave[max(len(p.lastToLeave)+1-protocol.MaxMachines, 0):], c.person)
+	}
 	if p.match != nil && c.known {
 		p.match.lose(c, why)
 	}

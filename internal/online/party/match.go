@@ -25,6 +25,8 @@ type driver interface {
 	canForward(c *conn) bool
 	// lose goes on without a connection, if it can.
 	lose(c *conn, why *failure.Failure)
+	// feed is what an audience is sent. A client has none.
+	feed() feed
 	// stop ends the match. Once its last frame is confirmed, that is still the result.
 	stop(why *failure.Failure)
 }
@@ -32,7 +34,7 @@ type driver interface {
 // drivers makes them, which keeps the game's types out of the rest of the party.
 type drivers interface {
 	play(start *protocol.Start, past *past) (driver, error)
-	watch(view *protocol.View, state []byte) (driver, error)
+	watch(from *conn, view *protocol.View, state []byte) (skipper, error)
 }
 
 type gameDrivers[S any, I comparable] struct {
@@ -65,12 +67,12 @@ func (d gameDrivers[S, I]) play(start *protocol.Start, past *past) (driver, erro
 	}
 }
 
-func (d gameDrivers[S, I]) watch(view *protocol.View, state []byte) (driver, error) {
+func (d gameDrivers[S, I]) watch(from *conn, view *protocol.View, state []byte) (skipper, error) {
 	b, err := d.prepare(&view.Start, Spectator)
 	if err != nil {
 		return nil, err
 	}
-	return newSpectator(b, view, state)
+	return newSpectator(b, from, view, state)
 }
 
 // base is what every driver has, and does unless it says otherwise.
@@ -86,6 +88,7 @@ type base[S any, I comparable] struct {
 
 func (*base[S, I]) hear(*conn, protocol.Message) error { return errOutOfTurn }
 func (*base[S, I]) awaits(*conn) bool                  { return false }
+func (*base[S, I]) feed() feed                         { return nil }
 func (*base[S, I]) canForward(*conn) bool              { return false }
 
 func (b *base[S, I]) clock() time.Duration { return b.party.now.Sub(b.origin) }
@@ -169,9 +172,35 @@ func (b *base[S, I]) pickDelayAgain(state *S, live Live[S], set func(frames int)
 
 // end gives the game its outcome, and the party its next phase.
 func (b *base[S, I]) end(outcome Outcome, frame int) {
-	b.party.side.matchEnding(outcome)
 	b.game.End(outcome)
-	b.party.finish(frame)
+	b.leave(outcome, frame)
+}
+
+// leave is end, for a game that has had its outcome.
+func (b *base[S, I]) leave(outcome Outcome, frame int) {
+	p := b.party
+	p.audience.finish(outcome)
+	if p.fighting() {
+		p.verdict = b.judge(outcome)
+	}
+	p.finish(frame)
+}
+
+// judge claims a match that another player cut short, and says nothing of one that we did.
+func (b *base[S, I]) judge(outcome Outcome) protocol.Verdict {
+	verdict := protocol.Verdict{Match: b.start.Number}
+	switch why := outcome.Failure; {
+	case outcome.Desync != nil:
+	case why == nil:
+		verdict.Winners = b.game.Winners()
+	case why.Cause == failure.Dropped || why.Cause == failure.MatchOver:
+		return protocol.Verdict{}
+	default:
+		for _, seat := range b.start.Seats.Of(b.party.self) {
+			verdict.Winners, verdict.Claimed = verdict.Winners|1<<seat, true
+		}
+	}
+	return verdict
 }
 
 // checkStart refuses a match that this room would not play.
@@ -189,7 +218,7 @@ func (p *Party) checkSeats(seats protocol.Seats, dropIn bool) error {
 		}
 		return p.roleAt(person.Place, false)&asPlayer == 0
 	}
-	if p.roster.Seats != 0 && len(seats) != p.roster.Seats || dropIn && p.refereed() || slices.ContainsFunc(seats, unfit) {
+	if p.roster.Seats != 0 && len(seats) != p.roster.Seats && !p.group() || dropIn && p.refereed() || slices.ContainsFunc(seats, unfit) {
 		return errors.New("it does not suit the room")
 	}
 	return nil
@@ -198,7 +227,7 @@ func (p *Party) checkSeats(seats protocol.Seats, dropIn bool) error {
 func (p *Party) hearStart(_ *conn, start *protocol.Start) error {
 	// Ready is not asked for: taking it back may have crossed with this message.
 	again := p.comeback.possible && p.refereed()
-	if p.match != nil || start.Seats.First(p.self) == protocol.NoSeat || start.Number != p.roster.Matches+1 && !again {
+	if p.fighting() || start.Seats.First(p.self) == protocol.NoSeat || start.Number != p.roster.Matches+1 && !again {
 		return errOutOfTurn
 	}
 	return unplayable(p.begin(start, nil))
@@ -208,6 +237,9 @@ func (p *Party) hearStart(_ *conn, start *protocol.Start) error {
 func (p *Party) begin(start *protocol.Start, past *past) error {
 	if err := p.checkStart(start); err != nil {
 		return err
+	}
+	if p.match != nil { // The last one is still being watched.
+		p.match.stop(cutShort())
 	}
 	match, err := p.drivers.play(start, past)
 	if err != nil {
@@ -219,7 +251,15 @@ func (p *Party) begin(start *protocol.Start, past *past) error {
 
 // hearView waits for the state, which follows.
 func (p *Party) hearView(from *conn, view *protocol.View) error {
-	if p.role != asSpectator && (!view.Start.DropIn || view.Start.Seats.First(p.self) != protocol.NoSeat) {
+	inIt := view.Start.Seats.First(p.self) != protocol.NoSeat
+	switch {
+	case p.group() && p.role&asHub != 0:
+		// Only that of our source is wanted, and it may have crossed with a roster.
+		if from.person.Place != p.roster.Source || view.Start.Number != p.roster.Matches || !p.roster.Playing || inIt || p.fighting() {
+			from.view = nil
+			return nil
+		}
+	case from.role&asHub == 0, inIt, p.role != asSpectator && !view.Start.DropIn && !p.group():
 		return errOutOfTurn
 	}
 	from.view, from.past = view, protocol.Transfer{}
@@ -227,19 +267,24 @@ func (p *Party) hearView(from *conn, view *protocol.View) error {
 }
 
 // watch shows a match from a state. A player says so, since they can now drop in.
-func (p *Party) watch(hub *conn, view *protocol.View, state []byte) error {
-	if p.role == asPlayer {
-		defer hub.send(p.now, &protocol.Watching{Match: view.Start.Number})
+func (p *Party) watch(from *conn, view *protocol.View, state []byte) error {
+	if p.role&asHub != 0 && !p.roster.Playing {
+		return nil
 	}
-	// If it is the match being watched, the host's game has started again.
-	if watched, ok := p.match.(skipper); ok && p.last.Number == view.Start.Number && bytes.Equal(p.last.Setup, view.Start.Setup) {
-		return watched.skipTo(view, state)
+	if view.Start.DropIn && p.role == asPlayer {
+		defer from.send(p.now, &protocol.Watching{Match: view.Start.Number})
+	}
+	// If it is the match being watched, it now comes from another game, or one that has started again.
+	if p.watched != nil && p.last.Number == view.Start.Number && bytes.Equal(p.last.Setup, view.Start.Setup) {
+		p.audience.showing = nil
+		return p.watched.skipTo(from, view, state)
 	}
 	if p.match != nil {
 		p.match.stop(cutShort())
 	}
-	match, err := p.drivers.watch(view, state)
+	match, err := p.drivers.watch(from, view, state)
 	if err == nil {
+		p.watched = match
 		p.install(match, &view.Start)
 	}
 	return err
@@ -247,7 +292,8 @@ func (p *Party) watch(hub *conn, view *protocol.View, state []byte) error {
 
 // skipper is the driver of a match that is only watched.
 type skipper interface {
-	skipTo(view *protocol.View, state []byte) error
+	driver
+	skipTo(from *conn, view *protocol.View, state []byte) error
 }
 
 func (p *Party) install(match driver, start *protocol.Start) {
@@ -255,7 +301,9 @@ func (p *Party) install(match driver, start *protocol.Start) {
 	if p.roster.Matches != start.Number {
 		p.roster.Matches, p.roster.Replay = start.Number, ""
 	}
-	p.roster.Format, p.roster.Seats = start.Format, len(start.Seats)
+	if p.roster.Format == nil {
+		p.roster.Format, p.roster.Seats = start.Format, len(start.Seats)
+	}
 	p.roster.Playing = p.roster.Playing || p.role&asHub == 0
 	p.selection.Selecting, p.selection.Ready, p.selection.NoRoute = false, false, false
 	for _, c := range p.conns.list {
@@ -267,7 +315,7 @@ func (p *Party) install(match driver, start *protocol.Start) {
 
 func (p *Party) finish(frame int) {
 	p.detailf("Match %d ended at frame %d", p.last.Number, frame)
-	p.match = nil
+	p.match, p.watched, p.endedAt = nil, nil, p.now
 	for _, c := range p.conns.list {
 		c.byPackets = false
 	}

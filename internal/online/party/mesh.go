@@ -3,6 +3,7 @@ package party
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -83,7 +84,11 @@ func newMesh[S any, I comparable](b base[S, I], past *past) (driver, error) {
 	}
 	m, config := meshOf(b, epoch)
 	for seat, person := range b.start.Seats.People {
-		if seat != b.seat() && (past == nil || past.present[seat]) && p.expect(person) {
+		switch {
+		case seat == b.seat() || past != nil && !past.present[seat]:
+		case slices.Contains(p.lastToLeave, person) && seat != leadSeat && p.conns.to(person) == nil:
+			m.peers[seat] = peer{in: true, run: person.Run} // until the lead gives up on them
+		case p.expect(person):
 			m.peers[seat] = peer{in: true, run: person.Run, route: m.connOf(seat).route}
 		}
 	}
@@ -223,7 +228,7 @@ func (m *mesh[S, I]) giveUpWaiting() {
 		}
 	}
 	if m.Session.Stats().Waiting > m.patience()+comebackSlack {
-		p.End(departed("one of the other players", failure.Stalled))
+		m.dropOut(departed("one of the other players", failure.Stalled))
 	}
 }
 
@@ -239,7 +244,7 @@ func (m *mesh[S, I]) update() {
 	case m.dispute != nil || status == rollback.StatusDesynced:
 		m.settleDispute()
 	case status == rollback.StatusDropped:
-		p.End(droppedByOthers())
+		m.dropOut(droppedByOthers())
 	case status == rollback.StatusDone, status == rollback.StatusEnding && (m.doneElsewhere || p.now.Sub(m.endingAt) > m.patience()):
 		for _, c := range m.others {
 			c.send(p.now, &protocol.Done{Match: m.start.Number})
@@ -251,7 +256,7 @@ func (m *mesh[S, I]) update() {
 		for seat, c := range m.others {
 			if m.peers[seat].droppedUs && (status == rollback.StatusEnding || p.away(c)) {
 				// Their match may be over, so that no packet will ever say so.
-				p.End(droppedByOthers())
+				m.dropOut(droppedByOthers())
 				return
 			}
 			m.follow(seat, c)
@@ -260,6 +265,15 @@ func (m *mesh[S, I]) update() {
 		if m.start.DropIn {
 			m.updateSeats()
 		}
+	}
+}
+
+// dropOut ends the party with the match, unless it is a group.
+func (m *mesh[S, I]) dropOut(why *failure.Failure) {
+	if m.party.group() {
+		m.stop(why)
+	} else {
+		m.party.End(why)
 	}
 }
 
@@ -305,8 +319,8 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 		m.stop(why)
 	case m.isArriving(seat):
 		m.turnAway(seat)
-	case in && c.role&asHub == 0 && m.hubIsIn():
-		// Only the host gives up on a guest, or two could each drop the other. It passes on their inputs.
+	case in && seat != leadSeat && m.leadIsIn():
+		// Only the lead gives up on another, or two could each drop the other. It passes on their inputs.
 	case in:
 		m.drop(seat)
 		m.dropUnlinked()
@@ -317,20 +331,16 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 	}
 }
 
-// hubIsIn reports whether we are a guest, and the host is still in the match.
-func (m *mesh[S, I]) hubIsIn() bool {
-	for _, c := range m.others {
-		if c.role&asHub != 0 {
-			return true
-		}
-	}
-	return false
-}
+// leadSeat is the host's, except in a group.
+const leadSeat = 0
 
-// dropUnlinked drops the guests whose inputs came through the host, once they no longer can.
+// leadIsIn reports whether another player has that seat, and is still in the match.
+func (m *mesh[S, I]) leadIsIn() bool { return m.peers[leadSeat].in && m.connOf(leadSeat) != nil }
+
+// dropUnlinked drops the players whose inputs came through the lead, once they no longer can.
 func (m *mesh[S, I]) dropUnlinked() {
 	for seat := range m.start.Seats {
-		if m.peers[seat].in && m.connOf(seat) == nil && (m.PeerStats(seat).Dropped || !m.hubIsIn()) {
+		if m.peers[seat].in && m.connOf(seat) == nil && (m.PeerStats(seat).Dropped || !m.leadIsIn()) {
 			m.drop(seat)
 		}
 	}
@@ -346,6 +356,9 @@ func (m *mesh[S, I]) drop(seat int) {
 }
 
 func (m *mesh[S, I]) hear(from *conn, message protocol.Message) error {
+	if _, ok := message.(*protocol.Feed); ok {
+		return nil // of the match that we watched before this one
+	}
 	if seating, ok := message.(*protocol.Seating); ok {
 		return m.hearSeating(seating)
 	}

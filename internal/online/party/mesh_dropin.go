@@ -184,7 +184,7 @@ func (s *spectator[S, I]) hearSeating(seating *protocol.Seating) error {
 			m.peers[seat], m.vacated[seat] = m.newcomer(person), true
 		}
 	}
-	m.joining, m.running, p.match = true, true, m
+	m.joining, m.running, p.match, p.watched = true, true, m, nil
 	m.game.Drive(m)
 	p.progressf("Dropping in on match %d, at frame %d", m.start.Number, at.Frame)
 	return nil

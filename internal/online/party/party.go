@@ -17,14 +17,17 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"golang.org/x/time/rate"
+
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
 	"github.com/backstep-game/backstep/rollback"
 )
 
-// hostPlace is that of whoever opened the room. They choose its format, and it
-// closes when they leave.
+// hostPlace is that of whoever opened the room. They choose its format and, unless it
+// is a group, it closes when they leave.
 const hostPlace = 0
 
 // Phase is where a party is, and so which screen to show.
@@ -50,9 +53,13 @@ type Config struct {
 	Title    string // the game's name, for sentences
 	Versions protocol.Versions
 	Content  json.RawMessage
-	// Format is what the room plays, if we turn out to be its host.
+	// Format and House are what the room plays, if we turn out to be its host.
 	Format json.RawMessage
-	Name   string
+	House  evening.Rules
+	// Mods, if set, lets content travel from a hub to its guests, and TakesMods lets ours be replaced.
+	Mods      Mods
+	TakesMods bool
+	Name      string
 	// Seats is how many the host's matches have. The default is one for each machine.
 	Seats int
 	// MinPlayers, if set, is how many of those a match needs. The rest can be taken in mid-match.
@@ -81,6 +88,8 @@ type Room struct {
 	Hub      int // its place
 	Machines int // that can play
 	Spectate bool
+	// Passes says that if the hub goes, the server makes another member the hub.
+	Passes bool
 }
 
 // Party belongs to one goroutine. Give it an Update on every drawn frame, whatever
@@ -101,12 +110,21 @@ type Party struct {
 	roster   roster
 	rosterAt time.Time
 	side     side
+	audience audience
+	talk     *rate.Limiter // of what we say
 
 	phase     Phase
 	selection protocol.Selection // ours
 	match     driver             // nil between matches
+	watched   skipper            // the same, if it is only watched
 	last      *protocol.Start    // of the latest match that we were in
+	verdict   protocol.Verdict   // of the latest that we played
+	endedAt   time.Time          // of the latest that we were in
 	comeback  comeback
+	setsSeen  int
+	// lastToLeave have said goodbye to us, which a Start may have crossed.
+	lastToLeave []protocol.Person
+	savedPick   protocol.Picks // from before a crash, which may need the hub's mods
 
 	// ending is why the party ends, as soon as no match is under way.
 	ending  *failure.Failure
@@ -126,8 +144,10 @@ type side interface {
 	hear(from *conn, m protocol.Message) error
 	// update acts on the time, and sends what has changed.
 	update()
-	// matchEnding is called before a match's driver is let go.
-	matchEnding(Outcome)
+	// order acts on what this machine's player asks as the host.
+	order(*protocol.Order)
+	// say sends a line of theirs to the room.
+	say(text string)
 }
 
 // New returns a party that is Connecting.
@@ -136,7 +156,8 @@ func New[S any, I comparable](game Game[S, I], config Config) *Party {
 	config.Timeout = cmp.Or(config.Timeout, rollback.DefaultTimeout)
 	config.FrameTime = cmp.Or(config.FrameTime, rollback.DefaultFrameTime)
 	p := &Party{config: config, rules: game, selection: protocol.Selection{Couch: config.Couch, Picks: config.Picks, Selecting: true}}
-	p.conns.outbox = newOutbox()
+	p.conns.outbox, p.audience, p.talk = newOutbox(), audience{party: p}, newTalkLimit()
+	p.roster.Evening = &evening.Evening{Rules: config.House}
 	p.drivers = gameDrivers[S, I]{p, game}
 	return p
 }
@@ -149,7 +170,7 @@ func (p *Party) Enter(now time.Time, room Room) {
 	if p.role&asHub != 0 {
 		p.side = newHub(p)
 	} else {
-		p.side = &follower{p}
+		p.side = &follower{party: p}
 	}
 	p.setPhase(Waiting)
 }
@@ -177,7 +198,10 @@ func (p *Party) checkPicks(picks protocol.Picks) error {
 	return nil
 }
 
-func (p *Party) refereed() bool { return p.room.Hub != hostPlace }
+func (p *Party) refereed() bool { return p.room.Hub >= p.room.Machines }
+
+// group reports whether the room has more members than a match has machines, who take turns.
+func (p *Party) group() bool { return p.room.Machines > protocol.MaxMachines }
 
 // Update acts on what has happened since the last one, and on the time.
 func (p *Party) Update(now time.Time, events []Event) {
@@ -234,6 +258,7 @@ func (p *Party) updateSide() {
 	p.choosePhase()
 	p.side.update()
 	if p.phase != Ended {
+		p.audience.update()
 		p.choosePhase()
 	}
 }
@@ -294,6 +319,8 @@ func (p *Party) tell(news *failure.Failure) {
 		p.progressf("Going on, though %v", news)
 	case news.Cause == failure.MatchOver:
 		p.progressf("Too late: %v", news)
+	case news.Cause == failure.Skipped:
+		p.progressf("Next up, as %v", news)
 	case p.ending == nil:
 		p.progressf("Still waiting, though %v", news)
 	default:

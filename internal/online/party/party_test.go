@@ -181,3 +181,5 @@ func TestARefereeClosesARoomThatIsIdleAndSaysWhy(t *testing.T) {
 		t.Errorf("got %v", why)
 	}
 }
+
+func (*adding) Winners() protocol.SeatSet { return 0 }

@@ -97,8 +97,7 @@ func (r *referee[S, I]) stop(why *failure.Failure) {
 		r.end(Outcome{Failure: why}, at.Frame)
 		return
 	}
-	r.party.side.matchEnding(Outcome{})
-	r.party.finish(at.Frame)
+	r.leave(Outcome{}, at.Frame)
 }
 
 // These make the referee a Live. It never guesses.

@@ -3,6 +3,7 @@ package party
 import (
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 )
 
@@ -25,6 +26,12 @@ func (r *roster) find(person protocol.Person) *protocol.Member {
 		return m
 	}
 	return nil
+}
+
+// seated reports whether someone has a seat in the next match, or in that of a group that is under way.
+func (r *roster) seated(person protocol.Person) bool {
+	m := r.find(person)
+	return m != nil && m.Seat != protocol.NoSeat
 }
 
 // inSeat returns the member who has a seat in the next match, or nil.
@@ -69,7 +76,38 @@ func (r *roster) add(person protocol.Person, selection *protocol.Selection) {
 		m.Seat, m.Selection = 0, *selection
 	}
 	r.Members = append(r.Members, m)
-	r.assignSeats()
+	if selection != nil {
+		r.assignSeats()
+	}
+}
+
+// join lets a person into a group, with no seat yet.
+func (r *roster) join(person protocol.Person) {
+	person.Name = r.uniqueName(person)
+	r.add(person, nil)
+}
+
+// seat gives a group's seats to some of its members, in their order.
+func (r *roster) seat(names []string) {
+	r.Full = false
+	if names != nil {
+		r.Seats = len(names)
+	}
+	for i := range r.Members {
+		m := &r.Members[i]
+		m.Seat, m.Silent, m.Timeout = protocol.NoSeat, 0, 0
+		if m.Place < evening.MaxPeople {
+			m.Seat = slices.Index(names, m.Name)
+		}
+	}
+}
+
+// forgetCountdowns drops those of a hub that has gone, or has started again.
+func (r *roster) forgetCountdowns() {
+	r.Turn = 0
+	for i := range r.Members {
+		r.Members[i].Silent = 0
+	}
 }
 
 func (r *roster) remove(place int) {
@@ -93,19 +131,21 @@ func (r *roster) assignSeats() {
 // choose takes a member's selection, and reports whether it has changed. Their
 // couch grows only into free seats.
 func (r *roster) choose(m *protocol.Member, selection protocol.Selection) bool {
-	if r.Playing || selection.Couch.Players()-m.Players() > r.freeSeats() {
+	if r.Playing || r.Evening.Rules.Group() || selection.Couch.Players()-m.Players() > r.freeSeats() {
 		selection.Couch = m.Selection.Couch
 	}
 	if selection == m.Selection {
 		return false
 	}
-	m.Selection = selection
-	r.assignSeats()
+	regrouped := selection.Couch != m.Selection.Couch
+	if m.Selection = selection; regrouped {
+		r.assignSeats()
+	}
 	return true
 }
 
 func linked(a, b *protocol.Member) bool {
-	return a.Selection.Linked[b.Place] == b.Run && b.Selection.Linked[a.Place] == a.Run
+	return slices.Contains(a.Selection.Linked[:], b.Run) && slices.Contains(b.Selection.Linked[:], a.Run)
 }
 
 // unlinked returns two players who have no link to each other, in the order that they came, or nils.

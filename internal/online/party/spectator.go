@@ -19,7 +19,8 @@ const watchBuffer = 18
 type spectator[S any, I comparable] struct {
 	base[S, I]
 	*rollback.Spectator[S, I]
-	hub    *conn
+	source *conn // the hub, or at a hub one of the players
+	epoch  uint16
 	counts rollback.Stats
 }
 
@@ -27,8 +28,8 @@ func cutShort() *failure.Failure {
 	return failure.New(failure.CutShort, "", "the players' match was cut short")
 }
 
-func newSpectator[S any, I comparable](b base[S, I], view *protocol.View, state []byte) (driver, error) {
-	s := &spectator[S, I]{base: b, hub: b.party.conns.at(b.party.room.Hub)}
+func newSpectator[S any, I comparable](b base[S, I], from *conn, view *protocol.View, state []byte) (skipper, error) {
+	s := &spectator[S, I]{base: b, source: from}
 	if err := s.startFrom(view, state); err != nil {
 		return nil, err
 	}
@@ -42,7 +43,7 @@ func (s *spectator[S, I]) startFrom(view *protocol.View, encoded []byte) error {
 		return err
 	}
 	buffer := watchBuffer
-	if s.party.role == asSpectator {
+	if s.party.role&asHub == 0 && !view.Start.DropIn || s.party.role == asSpectator {
 		buffer += batchFrames
 	}
 	next, err := rollback.NewSpectator(s.game, state, rollback.SpectatorConfig[S, I]{
@@ -50,17 +51,17 @@ func (s *spectator[S, I]) startFrom(view *protocol.View, encoded []byte) error {
 		OnConfirm: func(frame rollback.Confirmed[S, I]) { s.game.Confirm(frame) },
 	})
 	if err == nil {
-		s.Spectator = next
+		s.Spectator, s.epoch = next, view.Epoch
 		s.party.progressf("Watching match %d from frame %d", s.start.Number, view.Frame)
 	}
 	return err
 }
 
-func (s *spectator[S, I]) hear(_ *conn, message protocol.Message) error {
+func (s *spectator[S, I]) hear(from *conn, message protocol.Message) error {
 	switch m := message.(type) {
 	case *protocol.Feed:
 		for piece := range m.Pieces {
-			if s.Receive(piece) != nil {
+			if from == s.source && s.Receive(piece) != nil {
 				return errors.New("frames that do not follow on")
 			}
 		}
@@ -74,7 +75,8 @@ func (s *spectator[S, I]) hear(_ *conn, message protocol.Message) error {
 }
 
 // skipTo goes ahead, or back, to where the hub has the match now.
-func (s *spectator[S, I]) skipTo(view *protocol.View, state []byte) error {
+func (s *spectator[S, I]) skipTo(from *conn, view *protocol.View, state []byte) error {
+	s.source = from
 	if err := s.startFrom(view, state); err != nil {
 		return err
 	}
@@ -90,7 +92,7 @@ func (s *spectator[S, I]) tick() bool {
 		s.counts.StalledTicks++
 	}
 	// The hub sends the last of the feed before it says that the match is over.
-	if s.Status() != rollback.StatusPlaying || stalled && !s.party.roster.Playing {
+	if s.Status() != rollback.StatusPlaying || stalled && (!s.party.roster.Playing || s.party.ending != nil) {
 		s.stop(cmp.Or(s.party.ending, cutShort()))
 	}
 	return true
@@ -102,7 +104,8 @@ func (s *spectator[S, I]) receive(from *conn, _ []byte, _ time.Duration) { from.
 func (*spectator[S, I]) update() {}
 
 func (s *spectator[S, I]) lose(c *conn, why *failure.Failure) {
-	if c.role&asHub != 0 {
+	// In a group, the match may go on and come from somebody else.
+	if c.role&asHub != 0 && (!s.party.room.Passes || why.Cause != failure.Left && why.Cause != failure.Lost) {
 		s.stop(why)
 	}
 }
@@ -125,10 +128,12 @@ func (s *spectator[S, I]) stop(why *failure.Failure) {
 func (*spectator[S, I]) Pace() float64 { return 1 }
 
 func (s *spectator[S, I]) Stats() Stats {
-	stats := Stats{Stats: s.counts, Route: s.hub.route, Silence: s.party.countdownOf(s.hub)}
+	stats := Stats{Stats: s.counts, Route: s.source.route, Silence: s.party.countdownOf(s.source)}
 	// A referee waits for no player, so neither does its audience.
 	if countdown, ok := s.party.Countdown(); ok && !s.party.refereed() {
 		stats.Silence = countdown
 	}
 	return stats
 }
+
+func (s *spectator[S, I]) feed() feed { return liveFeed[S]{s.Spectator, s.game.Encode, s.epoch} }

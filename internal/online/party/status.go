@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
@@ -41,6 +43,30 @@ func (p *Party) Full() bool { return p.roster.Full }
 // Matches returns how many matches the room has begun.
 func (p *Party) Matches() int { return p.roster.Matches }
 
+// Evening returns the scores and the house rules. It must not be changed.
+func (p *Party) Evening() *evening.Evening { return p.roster.Evening }
+
+// Group reports whether the room's members take turns. It is known once past Connecting.
+func (p *Party) Group() bool { return p.group() }
+
+// Host returns the place of the member who has the host's powers, and Locked whether they let nobody in.
+func (p *Party) Host() int    { return p.roster.Host }
+func (p *Party) Locked() bool { return p.roster.Locked }
+
+// Scored reports whether the hub has counted every match that has begun.
+func (p *Party) Scored() bool { return !p.roster.Playing && p.match == nil }
+
+// SitsOut reports whether we are out of a group's queue.
+func (p *Party) SitsOut() bool { return p.selection.Out }
+
+// Turn returns how long the players who are not ready have before they are skipped, if that is running.
+func (p *Party) Turn() (left time.Duration, running bool) {
+	if left = p.roster.Turn; p.role&asHub == 0 {
+		left -= p.now.Sub(p.rosterAt)
+	}
+	return max(left, 0), p.roster.Turn > 0 && p.match == nil
+}
+
 // Replay returns what a referee gave to SetReplay, for that latest match.
 func (p *Party) Replay() string { return p.roster.Replay }
 
@@ -61,7 +87,7 @@ func (p *Party) Seat() int {
 	switch us := p.roster.find(p.self); {
 	case us != nil:
 		return us.Seat
-	case p.role&asPlayer != 0:
+	case p.role&asPlayer != 0 && !p.group():
 		return p.self.Place
 	}
 	return protocol.NoSeat
@@ -77,8 +103,10 @@ type Player struct {
 	// Ready means that they have settled on Pick or, after a match, want a rematch.
 	Ready     bool
 	Selecting bool
-	// RTT is from us to them or, if we have no link to them, to the hub.
-	RTT time.Duration
+	// Line is from us to them or, if we have no link to them, to the hub.
+	protocol.Line
+	// Hidden says that the house rules keep their Pick from us.
+	Hidden bool
 }
 
 // NameAt returns what a player is called: the name of their machine, with a number after the first.
@@ -86,7 +114,8 @@ func NameAt(name string, local int) string {
 	if local == 0 || name == "" {
 		return name
 	}
-	return fmt.Sprintf("%.*s %d", plaintext.MaxPlayerName-2, name, local+1)
+	number := strconv.Itoa(local + 1)
+	return fmt.Sprintf("%.*s %s", plaintext.MaxPlayerName-1-len(number), name, number)
 }
 
 // Player returns who has a seat, if anybody does.
@@ -101,15 +130,17 @@ func (p *Party) Player(seat int) (Player, bool) {
 	local := seat - m.Seat
 	player := Player{Name: NameAt(m.Name, local), Local: local, Ours: m.Place == p.self.Place}
 	if player.Ours {
-		player.Name = NameAt(p.config.Name, local)
 		player.Pick, player.Ready, player.Selecting = p.selection.Picks.Of(local), p.selection.Ready, p.selection.Selecting
 		return player, true
 	}
 	player.Pick, player.Ready, player.Selecting = m.Selection.Picks.Of(local), p.roster.wants(m), m.Selection.Selecting
 	if c := p.conns.to(m.Person); c != nil {
-		player.RTT, _ = c.roundTrip()
+		player.Line = c.line()
 	} else if hub := p.conns.at(p.room.Hub); hub != nil {
-		player.RTT, _ = hub.roundTrip()
+		player.Line = hub.line()
+	}
+	if player.Hidden = p.roster.Evening.Rules.Blind; player.Hidden {
+		player.Pick = 0
 	}
 	return player, true
 }
@@ -131,13 +162,17 @@ func (p *Party) Countdown() (soonest Countdown, found bool) {
 	if back := &p.comeback; back.pending() {
 		return Countdown{protocol.NoSeat, p.now.Sub(back.since), max(back.until.Sub(p.now), 0)}, true
 	}
+	if f, ok := p.side.(*follower); ok && f.lastHub != nil && !p.fighting() {
+		waited := p.now.Sub(f.challengeAt)
+		return Countdown{protocol.NoSeat, waited, max(successionWait-waited, 0)}, true
+	}
 	consider := func(next Countdown) {
 		if !found || next.Remaining < soonest.Remaining {
 			soonest, found = next, true
 		}
 	}
 	for _, c := range p.conns.list {
-		if c.known && c.role != asSpectator && p.away(c) {
+		if p.matters(c) && p.away(c) {
 			consider(p.countdownOf(c))
 		}
 	}
@@ -175,8 +210,8 @@ func (p *Party) seatOf(person protocol.Person) int {
 	return protocol.NoSeat
 }
 
-func (p *Party) awayAfter() time.Duration {
-	if p.match != nil {
+func (p *Party) awayAfter(c *conn) time.Duration {
+	if p.match != nil && !(c.idle && p.role&asHub != 0) {
 		return awayInMatch
 	}
 	return awayBetween
@@ -184,7 +219,7 @@ func (p *Party) awayAfter() time.Duration {
 
 // away reports whether a connection's countdown is worth showing.
 func (p *Party) away(c *conn) bool {
-	return c.is(restarting|greeting) || c.silence(p.now) >= min(p.awayAfter(), c.timeout/2)
+	return c.is(restarting|greeting) || c.silence(p.now) >= min(p.awayAfter(c), c.timeout/2)
 }
 
 // Timeout returns how long the others would wait for us.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/text/jsonfile"
 )
 
@@ -74,6 +75,8 @@ type Person struct {
 	Matches int    `json:"matches,omitzero"`
 	// OtherContent gives them a fighter that differs from everyone else's.
 	OtherContent bool `json:"other_content,omitzero"`
+	// TakesMods has them play with a hub's content in place of their own.
+	TakesMods bool `json:"takes_mods,omitzero"`
 }
 
 // Actor is a person, by name, or the server.
@@ -104,6 +107,19 @@ type Room struct {
 	Seats int   `json:"seats"`
 	Arena bool  `json:"arena,omitzero"`
 	Bots  int   `json:"bots,omitzero"`
+	// A Rotation makes it a group, in which Seats is the most in a match.
+	Rotation evening.Rotation `json:"rotation,omitzero"`
+	FirstTo  int              `json:"first_to,omitzero"`
+	Sets     int              `json:"sets,omitzero"`
+}
+
+func (r Room) group() bool { return r.Rotation != "" }
+
+func (r Room) house() evening.Rules {
+	if !r.group() {
+		return evening.Rules{FirstTo: r.FirstTo}
+	}
+	return evening.Rules{Rotation: r.Rotation, FirstTo: r.FirstTo, Seats: r.Seats, Sets: r.Sets}
 }
 
 // Venue is where a room is.
@@ -143,6 +159,12 @@ const (
 	doReady     Action = "ready"
 	doUnready   Action = "unready"
 	doBack      Action = "back-to-select"
+	doSitOut    Action = "sit-out"
+	doQueue     Action = "queue"
+	doSay       Action = "say"
+	doRemove    Action = "remove"
+	doLock      Action = "lock"
+	doRotate    Action = "next-rotation"
 	doNewer     Action = "newer-message"
 	doCorrupt   Action = "corrupt"
 	doReload    Action = "reload"
@@ -177,6 +199,12 @@ var actionRules = []actionRule{
 	{action: doReady, person: true, text: "is ready"},
 	{action: doUnready, person: true, text: "is no longer ready"},
 	{action: doBack, person: true, text: "goes back to fighter select"},
+	{action: doSitOut, person: true, text: "sits out"},
+	{action: doQueue, person: true, text: "joins the queue"},
+	{action: doSay, person: true, text: "says something"},
+	{action: doRemove, person: true, hasWhom: true, text: "removes @"},
+	{action: doLock, person: true, text: "locks the room, or unlocks it"},
+	{action: doRotate, person: true, text: "changes to the next rotation"},
 	{action: doNewer, person: true, text: "sends a message of a later release"},
 	{action: doCorrupt, person: true, text: "gets a wrong state"},
 	{action: doReload, person: true, text: "reloads"},
@@ -290,6 +318,8 @@ func (s Step) validate(people []Actor) error {
 		return errors.New("only host and join have a couch")
 	case s.Do == doHost && s.Couch+1 >= s.Room.Seats:
 		return errors.New("the host's couch leaves no seat for a guest")
+	case s.Room.group() && s.Couch > 0:
+		return errors.New("a group has no couches")
 	case s.Do == doHost:
 		if err := s.Room.validate(); err != nil {
 			return err
@@ -306,5 +336,8 @@ func (r Room) validate() error {
 	if r.Arena {
 		fighters = 4
 	}
-	return cmp.Or(jsonfile.Within("seats", r.Seats, 2, fighters), jsonfile.Within("bots", r.Bots, 0, fighters-r.Seats))
+	if r.group() && r.Bots > 0 {
+		return errors.New("a group has no bots")
+	}
+	return cmp.Or(r.house().Check(), jsonfile.Within("seats", r.Seats, 2, fighters), jsonfile.Within("bots", r.Bots, 0, fighters-r.Seats))
 }

@@ -51,7 +51,12 @@ var truths = map[failure.Cause]func(claim) bool{
 	failure.OutOfSync: func(c claim) bool {
 		return slices.ContainsFunc(c.room.matches, func(m *playedMatch) bool { return m.corrupt })
 	},
-	failure.CutShort: claim.matchWasCutShort,
+	failure.CutShort:    claim.matchWasCutShort,
+	failure.Missing:     func(c claim) bool { return c.someoneLeft() || c.silenceWasLong() },
+	failure.Skipped:     claim.wasLate,
+	failure.Removed:     claim.wasRemoved,
+	failure.Locked:      func(c claim) bool { return c.everLocked },
+	failure.EveningOver: claim.setsWerePlayed,
 }
 
 // isTold judges some news or, if it is final, the reason why a party ended.
@@ -63,7 +68,7 @@ func (v *visit) isTold(why *failure.Failure, final bool) {
 		s.note(v.name, "is told: %v [%s]", why, why.Cause)
 	}
 	s.reach(groupCauses, string(why.Cause))
-	c := claim{Failure: why, scene: s, to: v, room: v.room, about: s.person(Actor(why.Who)), since: v.began}
+	c := claim{Failure: why, scene: s, to: v, room: v.room, about: s.person(actorOf(why.Who)), since: v.began}
 	if c.room == nil {
 		c.room = &room{Room: v.entry.Room, host: v.person, openedAt: v.began}
 		if v.entry.Do == doQuick {
@@ -81,17 +86,17 @@ func (v *visit) isTold(why *failure.Failure, final bool) {
 		s.result.Failure.told = cmp.Or(s.result.Failure.told, why.Cause)
 	case why.Cause == failure.RoomFull && v.isOwed() && c.holdsSeat(v.before):
 		s.fail(ruleSeatNotKept, "%s came back in time, and is shut out by their own seat", v.name)
-	case final && c.about != nil && c.about != v.person && c.room.host != nil && c.about != c.room.host && !c.serverWasAway():
+	case final && c.about != nil && c.about != v.person && c.room.host != nil && c.about != c.room.host && !c.serverWasAway() && !c.room.passes():
 		s.fail(ruleThrownOut, "%s is out of the room because of a guest: \"%v\"", v.name, why)
 	}
 }
 
-// hub returns who runs the room. In a quick match that is not known.
+// hub returns who runs the room. In a quick match, or a group that can get another, that is not known.
 func (r *room) hub() Actor {
 	switch {
 	case r.On == onReferee:
 		return theServer
-	case r.host == nil:
+	case r.host == nil || r.passes():
 		return ""
 	}
 	return r.host.name
@@ -107,7 +112,7 @@ func (r *room) server() Actor {
 
 // involved returns those whose troubles can be the cause.
 func (c claim) involved() []Actor {
-	if c.about == nil || c.Cause == failure.Dropped || c.Cause == failure.Stalled || c.lostLinkToGuest() {
+	if c.about == nil || c.Cause == failure.Dropped || c.Cause == failure.Stalled || c.lostLinkToGuest() || c.room.group() {
 		everyone := append(c.everyoneIn(c.room), c.to.name, c.room.server())
 		if c.room.host == nil {
 			return append(everyone, names...)
@@ -249,7 +254,7 @@ func (c claim) serverWasAway() bool {
 }
 
 func (c claim) hostWasAway() bool {
-	if c.room.host == nil {
+	if c.room.host == nil || c.room.passes() {
 		return c.history.of(c.since, silences, c.everyone()...).any() || slices.ContainsFunc(c.visitsOf(nil), hungUp)
 	}
 	if c.room.On == onReferee && c.room.host.OtherContent {
@@ -286,6 +291,9 @@ func (c claim) roomWasFull() bool {
 	if c.history.of(c.since, silences, c.everyone()...).any() {
 		return true // Seats are held for those who may come back.
 	}
+	if c.room.group() {
+		return c.to.players() > 1
+	}
 	taken := 0
 	for _, v := range c.visitsOf(nil) {
 		if v != c.to && v.ended+wordTime > c.to.began {
@@ -303,7 +311,7 @@ func (c claim) refereeWasBusy() bool {
 		for _, v := range (claim{scene: c.scene, room: other}).visitsOf(nil) {
 			players += v.players()
 		}
-		if (other != c.room || c.to.enteredAt == 0) && other.On == onReferee && players >= other.Seats {
+		if (other != c.room || c.to.enteredAt == 0) && other.On == onReferee && (players >= other.Seats || other.group() && players >= 2) {
 			return c.room.On == onReferee && c.Server.MaxRefereed == 1
 		}
 	}
@@ -317,12 +325,12 @@ func (c claim) portWasInUse() bool {
 }
 
 func (c claim) contentDiffers() bool {
-	return c.to.OtherContent || slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool { return v.OtherContent })
+	return c.to.OtherContent || c.room.host != nil && c.room.host.OtherContent || slices.ContainsFunc(c.visitsOf(c.about), func(v *visit) bool { return v.OtherContent })
 }
 
 // matchIsOver also allows one that has gone on without them.
 func (c claim) matchIsOver() bool {
-	if c.silenceWasLong() || len(c.room.matches) == 0 {
+	if c.silenceWasLong() || len(c.room.matches) == 0 || len(c.room.removed) > 0 {
 		return true
 	}
 	latest := c.room.matches[len(c.room.matches)-1]

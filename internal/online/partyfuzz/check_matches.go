@@ -25,6 +25,7 @@ type playedMatch struct {
 	first    Actor
 	sums     map[int]witnessed[uint64] // by confirmed frame
 	result   *witnessed[match.Result]
+	leaders  *sim.Slots // once anyone has seen it to its end
 	players  []*visit
 	frames   int // the most that anyone has confirmed
 	refereed bool
@@ -71,12 +72,16 @@ func (v *visit) beginMatch(m *match.Match) {
 	} else if v.played > 0 {
 		s.reach(groupEvents, eventRematch)
 	}
+	if v.party.Mods() != nil {
+		s.reach(groupEvents, eventMods)
+	}
 	if m.Local() == 0 {
 		s.reach(groupEvents, eventWatched)
 	} else {
 		played.players = append(played.players, v)
+		v.fought++
 	}
-	if seats := bits.OnesCount(uint(m.Local())); seats != v.players() {
+	if seats := bits.OnesCount(uint(m.Local())); seats != v.players() && (seats > 0 || !v.party.Group()) {
 		s.fail(ruleSetup, "%s has %d seats in a match, and came with %d players", v.name, seats, v.players())
 	} else if seats > 1 {
 		s.reach(groupEvents, eventCouch)
@@ -120,6 +125,9 @@ func (v *visit) checkStates(upTo int) {
 
 func (v *visit) endMatch() {
 	s, played, result, err := v.scene, v.playing, v.match.Result(), v.match.Err()
+	if err == nil && v.ending == notEnded {
+		played.leaders = new(v.match.Leaders())
+	}
 	v.match = nil
 	s.note(v.name, "has a result: %s", describeResult(result))
 	why, failed := errors.AsType[*failure.Failure](err)
@@ -167,10 +175,10 @@ func (v *visit) hearResult(result match.Result) {
 	v.followMatch()
 	v.unreported--
 	// A game that skips to the last frame has nothing more to record.
-	follows := v.party.Refereed() || v.entry.Do == doWatch
+	follows := v.party.Refereed() || v.entry.Do == doWatch || v.party.Group()
 	// And one that leaves a referee has not recorded the frames that were yet to be vouched for.
 	unvouched := v.party.Refereed() && v.ending == byChoice && !result.Decided
-	v.scene.checkRecording(&v.computer, result, unvouched || follows && (len(result.Repairs) > 0 || v.scene.history.of(v.began, silences, v.scene.everyoneIn(v.room)...).any()))
+	v.scene.checkRecording(&v.computer, result, unvouched || follows && (len(result.Repairs) > 0 || v.scene.history.of(v.began, silences, v.scene.everyoneIn(v.room)...).any() || v.room.passes() && slices.ContainsFunc(v.room.visits, hungUp)))
 }
 
 // checkRecording holds what a result says of its files to what is on the disk.

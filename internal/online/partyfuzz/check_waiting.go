@@ -42,7 +42,7 @@ func (v *visit) checkCountdown() {
 	}
 	s.reach(groupEvents, eventCountdown)
 	// How long a guest waits for another guest is their own affair, without a referee.
-	if hub := v.room.hub(); v.room.On == onReferee || countdown.Seat == 0 && hub != "" {
+	if hub := v.room.hub(); v.room.On == onReferee || countdown.Seat == 0 && hub != "" && !v.room.group() {
 		if length, most := countdown.Silent+countdown.Remaining, s.shortestTimeout(v.room, hub); length > most {
 			s.fail(ruleLongCountdown, "%s counts down from %v, and the wait will be given up after %v", v.name, length, most)
 		}
@@ -51,6 +51,9 @@ func (v *visit) checkCountdown() {
 
 // hubIsTroubled reports whether word from the hub may be held up.
 func (s *scene) hubIsTroubled(v *visit) bool {
+	if len(s.history) > 0 && v.room != nil && v.room.passes() {
+		return !v.party.Hosting() && s.history.of(s.now(), silences, s.everyoneIn(v.room)...).any()
+	}
 	return len(s.history) > 0 && v.room != nil && v.room.hub() != v.name && s.history.of(s.now(), silences, v.name, v.room.hub()).any()
 }
 
@@ -142,16 +145,18 @@ func (v *visit) unrest() (*rule, string) {
 	people, players := v.room.present()
 	var members []Actor
 	for _, member := range v.party.Members() {
-		members = append(members, Actor(member.Name))
+		members = append(members, actorOf(member.Name))
 	}
 	slices.Sort(members)
 	switch full := players == v.room.Seats; {
 	case v.room.host == nil && !full:
 		return ruleStuck, "waits alone in the room of a quick match"
-	case v.room.host != nil && !slices.Contains(people, v.room.host.name):
+	case v.room.host != nil && !slices.Contains(people, v.room.host.name) && (!v.room.group() || v.room.On == onOwnServer):
 		return ruleStuck, "waits in a room whose host has gone"
 	case !slices.Equal(members, people):
 		return ruleMembers, fmt.Sprintf("has the members as %v, and they are %v", members, people)
+	case v.room.group():
+		return v.groupUnrest()
 	case full != v.party.Full():
 		return ruleMembers, fmt.Sprintf("is wrong about whether the room is full, with %d of %d players", players, v.room.Seats)
 	case full && v.party.Phase() == party.Waiting && v.entry.Do != doWatch:
@@ -165,11 +170,11 @@ func (v *visit) unrest() (*rule, string) {
 func (s *scene) admitLatecomer() {
 	visitors := s.visitors()
 	i := slices.IndexFunc(visitors, func(v *visit) bool {
-		if v.entry.Do != doHost || v.OtherContent {
+		if !v.party.Hosting() || v.entry.Do == doQuick || v.party.Rules() != s.rules || v.party.Locked() {
 			return false
 		}
 		_, players := v.room.present()
-		return players < v.room.Seats && (v.room.On != onReferee || s.Server.MaxRefereed > 1)
+		return (players < v.room.Seats || v.room.group()) && (v.room.On != onReferee || s.Server.MaxRefereed > 1)
 	})
 	if i < 0 {
 		return
@@ -207,7 +212,7 @@ func (s *scene) playOnceMore() {
 			}
 			_, players := waiting.room.present()
 			seen := waiting.played >= waiting.wanted && (waiting.match == nil || waiting.match.Confirmed().Frame >= framesToSee)
-			if players == waiting.room.Seats && !seen {
+			if enough := players == waiting.room.Seats || waiting.room.group() && players >= 2; enough && !seen {
 				return false
 			}
 		}

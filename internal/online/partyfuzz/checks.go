@@ -35,10 +35,13 @@ var (
 	ruleShutOut       = &rule{Waiting, "shut out"}
 	ruleNoMatch       = &rule{Waiting, "no match"}
 
-	ruleMembers = &rule{Agreement, "members"}
-	ruleSetup   = &rule{Agreement, "set-up"}
-	ruleState   = &rule{Agreement, "state"}
-	ruleResult  = &rule{Agreement, "result"}
+	ruleMembers    = &rule{Agreement, "members"}
+	ruleSetup      = &rule{Agreement, "set-up"}
+	ruleState      = &rule{Agreement, "state"}
+	ruleScores     = &rule{Agreement, "scores"}
+	ruleWrongScore = &rule{Agreement, "wrong score"}
+	ruleLostScore  = &rule{Agreement, "lost score"}
+	ruleResult     = &rule{Agreement, "result"}
 
 	ruleFalseCause = &rule{Cause, "false"}
 	ruleThrownOut  = &rule{Cause, "thrown out"}

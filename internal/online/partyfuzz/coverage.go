@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/text/report"
 )
 
@@ -33,6 +34,11 @@ const (
 	eventVerified    = "recording-verified"
 	eventNotRecorded = "recording-failed"
 	eventLatecomer   = "latecomer"
+	eventSet         = "set"
+	eventChampion    = "champion"
+	eventNewHost     = "new-host"
+	eventMods        = "mods"
+	eventHeard       = "talk-heard"
 )
 
 // untimelyActions are counted by the moment at which they come.
@@ -42,10 +48,10 @@ var untimelyActions = []Action{doLeave, doReload, doCrash, doOutage, doFreeze}
 func (r Reached) Groups() []report.Group {
 	all := map[string][]string{groupEvents: {
 		eventDecided, eventStopped, eventRematch, eventRejoined, eventWatched, eventCouch, eventDesync, eventRepaired,
-		eventCountdown, eventVerified, eventNotRecorded, eventLatecomer,
+		eventCountdown, eventVerified, eventNotRecorded, eventLatecomer, eventSet, eventChampion, eventNewHost, eventMods, eventHeard,
 	}, groupRooms: {new(room).kind()}}
 	for _, venue := range venues {
-		for _, size := range []Room{{Seats: 2}, {Seats: 2, Arena: true}, {Seats: 3, Arena: true}, {Seats: 4, Arena: true}} {
+		for _, size := range []Room{{Seats: 2}, {Seats: 2, Arena: true}, {Seats: 3, Arena: true}, {Seats: 4, Arena: true}, {Rotation: evening.WinnerStays}} {
 			size.On = venue
 			all[groupRooms] = append(all[groupRooms], size.kind())
 		}
@@ -85,6 +91,9 @@ func (r *room) kind() string {
 }
 
 func (r Room) kind() string {
+	if r.group() {
+		return "group/" + string(r.On)
+	}
 	if r.Arena {
 		return fmt.Sprintf("arena-of-%d/%s", r.Seats, r.On)
 	}

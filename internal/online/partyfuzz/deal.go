@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/rollback"
 )
 
@@ -18,7 +19,10 @@ func deal(seed uint64, run int, plant string) *Case {
 	for range d.between(2, len(names)) {
 		d.People = append(d.People, d.person())
 	}
-	for free := names[:len(d.People)]; len(free) >= 2 && (len(d.Steps) == 0 || d.oneIn(2)); {
+	if d.group = d.oneIn(4); d.group {
+		d.gatherGroup()
+	}
+	for free := names[:len(d.People)]; !d.group && len(free) >= 2 && (len(d.Steps) == 0 || d.oneIn(2)); {
 		free = d.gather(free)
 	}
 	for range pick(d, 1, 2, 2, 3, 4, 6, 8, 12) {
@@ -33,6 +37,7 @@ type dealer struct {
 	*rand.Rand
 	*Case
 	usualTimeout Millis
+	group        bool // the scene is of one
 }
 
 func pick[T any](d dealer, choices ...T) T { return choices[d.IntN(len(choices))] }
@@ -71,13 +76,13 @@ func (d dealer) person() Person {
 	return Person{
 		Latency: Millis(d.between(0, pick(d, 10, 40, 150))), Loss: pick(d, 0, 0, 0, 1, 5), Timeout: d.timeout(),
 		Frames: pick(d, 0, 0, 0, 0, 0, d.between(1, 30), d.between(30, 200)),
-		Think:  d.pause(), Matches: pick(d, 0, 1, 2, 2, 3, 3, 3, 4, 4, 4), OtherContent: d.oneIn(40),
+		Think:  d.pause(), Matches: pick(d, 0, 1, 2, 2, 3, 3, 3, 4, 4, 4), OtherContent: d.oneIn(30), TakesMods: d.oneIn(2),
 	}
 }
 
 func (d dealer) room(people int) Room {
 	room := Room{On: pick(d, venues...), Seats: d.between(2, min(people, 4))}
-	room.Arena = room.Seats > 2 || d.oneIn(6)
+	room.Arena, room.FirstTo = room.Seats > 2 || d.oneIn(6), pick(d, 0, 0, 1, 2)
 	if room.Arena && d.oneIn(3) {
 		room.Bots = d.between(0, 4-room.Seats)
 	}
@@ -115,6 +120,18 @@ func (d dealer) gather(people []Actor) (rest []Actor) {
 	return rest
 }
 
+// gatherGroup brings everyone into one room, where they take turns.
+func (d dealer) gatherGroup() {
+	room := Room{On: pick(d, onOwnServer, onServer, onServer, onReferee), Seats: 2, Rotation: pick(d, evening.Rotations()...), FirstTo: pick(d, 1, 1, 2), Sets: pick(d, 0, 0, 0, 0, 1, 3)}
+	if !room.Rotation.IsBracket() && d.oneIn(4) {
+		room.Arena, room.Seats = true, d.between(2, 4)
+	}
+	d.Steps = append(d.Steps, Step{Who: names[0], Do: doHost, Room: room})
+	for _, who := range names[1:len(d.People)] {
+		d.Steps = append(d.Steps, Step{Wait: d.pause(), Who: who, Do: pick(d, doJoin, doJoin, doJoin, doJoin, doJoin, doJoin, doJoin, doWatch), Whom: names[0]})
+	}
+}
+
 // mishap is a step or two that were not in the plan.
 func (d dealer) mishap() []Step {
 	s := Step{Wait: d.pause(), Who: d.anyone(), Until: pick(d, "", "", "", whenWaiting, whenGreeting, whenSelecting, whenPlaying, whenPlaying, whenPlaying, whenFinished)}
@@ -127,6 +144,12 @@ func (d dealer) mishap() []Step {
 		doHost, doJoin, doJoin, doWatch, doQuick, doLeave, doLeave, doLeave, doLeave, doPick, doPick, doReady, doUnready, doBack, doNewer, doCorrupt,
 		doReload, doReload, doReload, doReload, doCrash, doCrash, doCrash, doPowerCut,
 		doFreeze, doHang, doOutage, doOutage, doOutage, doBlockUDP, doStallDisk, doFillDisk, doStallLog)
+	if d.group && d.oneIn(4) {
+		s.Do = pick(d, doSitOut, doSitOut, doQueue, doSay, doRemove, doLock, doRotate)
+	}
+	if d.group && d.oneIn(3) { // It takes longer than a match, and much of it turns on the host.
+		s.Who, s.Wait = pick(d, s.Who, names[0]), s.Wait+Millis(d.between(0, 6000))
+	}
 	rule, _ := s.Do.rule()
 	if rule.hasWhom {
 		s.Whom = d.anyoneBut(s.Who)

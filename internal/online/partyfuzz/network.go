@@ -61,8 +61,7 @@ func (r *watchedRoom) Poll() (runner.Link, error) {
 
 // lostGuest reports whether a link to a guest has ended, or never opened.
 func (r *watchedRoom) lostGuest() bool {
-	toGuest := func(l runner.Link) bool { return l.Seat() > rooms.HostSeat && l.Seat() < rooms.MaxPlayers }
-	return slices.ContainsFunc(slices.Concat(r.links, r.Room.(*world.Room).Links()), func(l runner.Link) bool { return toGuest(l) && l.Err() != nil })
+	return slices.ContainsFunc(r.Room.(*world.Room).Ended(), func(seat int) bool { return seat > rooms.HostSeat && seat < rooms.MaxPlayers })
 }
 
 func (r *watchedRoom) blame(err error) error {

@@ -25,6 +25,7 @@ type person struct {
 	visits []*visit // all so far
 	room   *room    // the latest whose invite they could pass on
 	played int      // matches begun
+	fought int      // and not just watched
 	wanted int      // in all, once the scene is resuming
 }
 
@@ -67,15 +68,17 @@ func (p *person) choice(step Step) func() {
 	case v.entry.Do == doWatch:
 	case step.Do == doPick && phase == party.Selecting:
 		return func() {
-			v.party.Pick(0, (v.fighter+1)%uint8(len(p.scene.rules.Characters)))
+			v.party.Pick(0, (v.fighter+1)%uint8(len(p.scene.rules.Characters)), 0)
 			v.checkPick() // The screen may be gone by the next frame.
 		}
 	case step.Do == doReady || step.Do == doUnready:
 		return func() { v.party.SetReady(step.Do == doReady) }
 	case step.Do == doBack && phase == party.Finished:
 		return v.party.BackToSelect
-	case step.Do == doCorrupt && phase == party.Playing && v.match != nil:
+	case step.Do == doCorrupt && phase == party.Playing && v.match != nil && v.match.Local() != 0:
 		return v.corrupt
+	case v.party.Group():
+		return v.groupChoice(step)
 	}
 	return nil
 }
@@ -155,7 +158,8 @@ func (p *person) enter(e entry, seat *netplay.SavedSeat) {
 			OnResult: v.hearResult, Step: v.step,
 		},
 		Name: string(p.name), Timeout: p.Timeout.duration(), Spectate: e.Do == doWatch, Couch: e.Couch + 1, Progress: p.log,
-		World: netplay.World{Network: v.network, Seats: &seatStore{folder: files}, Random: p.random},
+		World: netplay.World{Network: v.network, Seats: &seatStore{folder: files}, Random: p.random, Unpack: s.unpack},
+		Mods:  s.pack(p.rules()), TakesMods: p.TakesMods,
 	}
 	switch ctx := context.Background(); {
 	case seat != nil:
@@ -179,7 +183,7 @@ func (p *person) rules() *sim.Rules {
 }
 
 func (s *scene) hosted(r Room) netplay.Room {
-	hosted := netplay.Room{Seats: r.Seats, Referee: r.On == onReferee}
+	hosted := netplay.Room{Seats: r.Seats, Referee: r.On == onReferee, House: r.house()}
 	if r.On != onOwnServer {
 		hosted.Server = s.server.machine.URL()
 	}

@@ -37,6 +37,8 @@ func Plants() []Plant {
 		{Name: "stuck-lock", About: "the server never unlocks a room", tamper: func(m *rooms.Message) bool { return m.Type != rooms.TypeLock || m.Locked }},
 		{Name: "wrong-roster", About: "a roster has the wrong name for a spectator", messages: replacing(`"roster"`, `"seat":-1`, `"seat":-1,"name":"?"`)},
 		{Name: "other-fighter", About: "a guest starts the match with another fighter", messages: replacing(`"start"`, `"character":0`, `"character":1`)},
+		{Name: "wrong-winner", About: "the hub hears that the loser won", messages: replacing(`"selection"`, `"winners":1`, `"winners":2`)},
+		{Name: "lost-table", About: "a group's new hub is handed a table that lacks a win", messages: losingAWin},
 		{Name: "blame-firewall", About: "a host who has gone is taken for a firewall", roomError: blameFirewall},
 		{Name: "strict-reader", About: "a message of a later release is taken for a damaged one", messages: replacing(`"greetings"`, `{`, `[`)},
 		{Name: "silent-disk", About: "a write that fails is not reported", file: func(f io.WriteCloser) io.WriteCloser { return silentFile{f} }},
@@ -76,6 +78,16 @@ func replacing(quotedKind, old, replacement string) func() func(string) string {
 			}
 			return message
 		}
+	}
+}
+
+// losingAWin also makes the table seem the newest.
+func losingAWin() func(string) string {
+	return func(message string) string {
+		if isKind(message, `"handover"`) {
+			return strings.NewReplacer(`"wins":1`, `"wins":0`, `"revision":`, `"revision":9`).Replace(message)
+		}
+		return message
 	}
 }
 

@@ -17,18 +17,19 @@ const momentWait = 8 * time.Second
 type scene struct {
 	*Case
 	*stage
-	world   *world.World
-	random  *rand.Rand
-	plant   Plant
-	people  []*person
-	server  *server
-	history history
-	rooms   map[string]*room // by invite
-	seats   map[seatKey]*visit
-	matches map[matchKey]*playedMatch
-	period  period
-	result  Result
-	lines   []Line
+	world      *world.World
+	random     *rand.Rand
+	plant      Plant
+	people     []*person
+	server     *server
+	history    history
+	rooms      map[string]*room // by invite
+	seats      map[seatKey]*visit
+	matches    map[matchKey]*playedMatch
+	period     period
+	everLocked bool // a group was
+	result     Result
+	lines      []Line
 }
 
 // period is how far a scene has got.

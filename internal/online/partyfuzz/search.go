@@ -10,6 +10,7 @@ package partyfuzz
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/game/content"
@@ -112,6 +113,18 @@ func newStage() *stage {
 	st := &stage{rules: briefRules(), otherRules: briefRules()}
 	st.otherRules.Characters[0].Health++
 	return st
+}
+
+// pack and unpack stand in for the files of the two sets of rules.
+func (st *stage) pack(rules *sim.Rules) []byte {
+	return []byte(strconv.FormatBool(rules == st.rules))
+}
+
+func (st *stage) unpack(mods []byte) (*sim.Rules, error) {
+	if usual, err := strconv.ParseBool(string(mods)); usual || err != nil {
+		return st.rules, err
+	}
+	return st.otherRules, nil
 }
 
 // briefRules make a match last a few seconds, and cost little to hash and to record.

@@ -58,7 +58,7 @@ func TestEveryPlantIsCaughtShrunkAndReproduced(t *testing.T) {
 	caughtBy := map[string]Check{
 		"lost-token": Seat, "lost-pick": Seat,
 		"lost-ready": Waiting, "lost-departure": Waiting, "own-timeout": Waiting, "stuck-lock": Waiting,
-		"wrong-roster": Agreement, "other-fighter": Agreement,
+		"wrong-roster": Agreement, "other-fighter": Agreement, "wrong-winner": Agreement, "lost-table": Agreement,
 		"blame-firewall": Cause, "strict-reader": Cause,
 		"silent-disk": Recording, "torn-recording": Recording,
 		"open-file": Leftover, "open-room": Leftover, "kept-seat": Leftover, "empty-rooms": Leftover,

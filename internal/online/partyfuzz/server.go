@@ -37,6 +37,7 @@ func (sv *server) started(Action) {
 	sv.referee = netplay.NewReferee(netplay.Options{
 		Options: match.Options{Rules: s.rules, Background: sv.background(), OnResult: sv.refereedMatch},
 		Timeout: s.Server.Timeout.duration(),
+		Mods:    s.pack(s.rules),
 		World:   netplay.World{Random: s.newRandom()},
 	}, archive, slog.New(slog.NewTextHandler(sv.log, nil)))
 	sv.refereed = 0

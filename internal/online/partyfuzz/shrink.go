@@ -3,6 +3,8 @@ package partyfuzz
 import (
 	"context"
 	"slices"
+
+	"github.com/backstep-game/backstep/internal/evening"
 )
 
 // shrinkBudget bounds a shrink in scenes tried, and not in time, so that one
@@ -91,6 +93,7 @@ func (s *shrinker) plainPeople() {
 	for _, plainer := range []func(*Person){
 		func(p *Person) { p.Loss = 0 },
 		func(p *Person) { p.OtherContent = false },
+		func(p *Person) { p.TakesMods = false },
 		func(p *Person) { p.Matches = 0 },
 		func(p *Person) { p.Matches = min(p.Matches, 1) },
 		func(p *Person) { p.Frames = 0 },
@@ -118,6 +121,12 @@ func (s *shrinker) plainSteps() {
 			func(s *Step) { s.For = s.For / 200 * 100 },
 			func(s *Step) { s.Room.Bots = 0 },
 			func(s *Step) { s.Room.Arena = false },
+			func(s *Step) { s.Room.Sets, s.Room.FirstTo = 0, min(s.Room.FirstTo, 1) },
+			func(s *Step) {
+				if s.Room.group() {
+					s.Room.Rotation = evening.WinnerStays
+				}
+			},
 			func(s *Step) {
 				if s.Do == doPowerCut {
 					s.Do = doCrash

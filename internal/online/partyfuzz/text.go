@@ -39,6 +39,9 @@ func (p Person) describe() string {
 	if p.OtherContent {
 		text += "; has other content"
 	}
+	if p.TakesMods {
+		text += "; takes mods"
+	}
 	return text
 }
 
@@ -50,6 +53,8 @@ func (s Step) describe() string {
 		text += fmt.Sprintf(", with %d more on the couch", s.Couch)
 	}
 	switch {
+	case s.Room.group():
+		return fmt.Sprintf("%s: %s, %s for %d, first to %d", text, s.Room.kind(), s.Room.Rotation, s.Room.Seats, s.Room.FirstTo)
 	case s.Do == doHost:
 		return text + ": " + s.Room.kind()
 	case rule.lasts:

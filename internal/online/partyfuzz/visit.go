@@ -2,9 +2,11 @@ package partyfuzz
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/backstep-game/backstep/fixed"
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/party"
@@ -34,6 +36,9 @@ type visit struct {
 	phaseActed bool
 	fighter    uint8
 	pickedAt   time.Duration
+	unreadyAt  time.Duration // when it last had a seat, and was not ready
+	evening    *evening.Evening
+	table      []evening.Row
 	overdue    int // frames for which a countdown has stood at zero
 
 	match      *match.Match // nil unless one is under way
@@ -63,6 +68,7 @@ type room struct {
 	openedAt time.Duration
 	visits   []*visit
 	matches  []*playedMatch
+	removed  []Actor // by a host
 }
 
 // players returns how many seats the visit wants.
@@ -118,6 +124,7 @@ func (v *visit) frame() {
 		}
 		v.checkCountdown()
 		v.checkPick()
+		v.checkTable()
 		v.getReady()
 	}
 	v.closed = v.party.Closed()
@@ -135,7 +142,15 @@ func (v *visit) hear(notice party.Notice) {
 		v.unreported++
 	case party.News:
 		v.isTold(notice.Failure, false)
+	case party.Said:
+		v.hearTalk(notice)
+	case party.SetOver:
+		s.note(v.name, "is told of a set: %s", v.party.Evening().Last)
+		v.checkSet()
 	case party.Progress, party.Detail:
+		if strings.HasPrefix(notice.Text, "Watching match") {
+			v.confirmed = nil // The latest may be frames that only a player who then crashed ever had.
+		}
 		if s.verbose {
 			s.note(v.name, "logs: %s", notice.Text)
 		}
@@ -196,11 +211,17 @@ func (v *visit) requeue() {
 // getReady is the person's habit, once on each screen.
 func (v *visit) getReady() {
 	s, phase := v.scene, v.party.Phase()
+	if slot := v.party.Slot(); slot >= 0 && !v.party.Seat(slot).Ready {
+		v.unreadyAt = s.now()
+	}
+	if s.period == resuming {
+		v.party.SitOut(false)
+	}
 	switch {
 	case phase != party.Selecting && phase != party.Finished:
-	case s.period == resuming && v.played < v.wanted:
+	case s.period == resuming && (v.played < v.wanted || v.party.Group()):
 		v.party.SetReady(true)
-	case s.period == scripted && !v.phaseActed && v.played < v.Matches && s.now()-v.phaseAt >= v.Think.duration():
+	case s.period == scripted && !v.phaseActed && v.fought < v.Matches && s.now()-v.phaseAt >= v.Think.duration():
 		v.phaseActed = true
 		v.party.SetReady(true)
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
@@ -50,11 +51,15 @@ type Hello struct {
 	Name     string          `json:"name"`
 	Couch    Couch           `json:"couch,omitzero"`
 	Format   json.RawMessage `json:"format,omitzero"` // what the room plays; only the host's counts
+	House    evening.Rules   `json:"house,omitzero"`  // likewise
 	Frames   int             `json:"frames,omitzero"` // where this game wants each match to end
 	// Timeout is how long the sender waits out a silence. Nobody waits longer for a hub than it would.
 	Timeout time.Duration `json:"timeout"`
 	// Playing says that the sender is in a match, and will send a Resume to a player of it.
 	Playing bool `json:"playing,omitzero"`
+	// TakesMods says that the sender would play with its hub's content, and from a hub
+	// that it would send it. If the two differ, Mods follow, and then a second hello.
+	TakesMods bool `json:"takes_mods,omitzero"`
 }
 
 func (*Hello) Kind() string { return "hello" }
@@ -64,8 +69,13 @@ func (h *Hello) check() error {
 	if h.Run == 0 {
 		return errors.New("a hello from nobody")
 	}
-	return cmp.Or(h.Couch.check(), upTo("a match length", h.Frames, maxFrame), upTo("a time-out", h.Timeout, math.MaxInt64))
+	return cmp.Or(h.Couch.check(), h.House.Check(), upTo("a match length", h.Frames, maxFrame), upTo("a time-out", h.Timeout, math.MaxInt64))
 }
+
+// Mods is a piece of the hub's content, as its game packs it.
+type Mods struct{ Piece }
+
+func (*Mods) Kind() string { return "mods" }
 
 // Ping times the round trip, and shows that its sender is alive.
 type Ping struct {

@@ -22,11 +22,12 @@ const Version = 2
 const (
 	MaxBytes     = 64 << 10 // of a message
 	MaxSeats     = 8
-	MaxMachines  = 4 // that play
+	MaxMachines  = 4 // that play in one match
 	MaxCouch     = 4 // players at one machine
 	MaxMembers   = MaxMachines + 32
 	MaxDelay     = 16 // frames
 	MaxChecksums = 240
+	MaxTalk      = 100 // characters
 	maxFrame     = 1 << 29
 	maxMatches   = 1 << 30
 )
@@ -41,7 +42,8 @@ type Message interface {
 
 var kinds = byKind(
 	blank[Hello], blank[Ping], blank[Pong], blank[Bye],
-	blank[Selection], blank[Roster], blank[Departure],
+	blank[Mods], blank[Selection], blank[Roster], blank[Departure], blank[Talk],
+	blank[Order], blank[Skip], blank[Handover],
 	blank[Start], blank[View], blank[Resume], blank[Past], blank[Gone], blank[Done],
 	blank[Watching], blank[Seating],
 	blank[Checksums], blank[Evidence], blank[Received],

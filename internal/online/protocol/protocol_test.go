@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
 
@@ -21,6 +22,7 @@ func samples() []Message {
 		&Hello{Versions: ours, Run: 1, Name: rude.Name}, &Ping{Serial: 1}, &Pong{Serial: 1}, &Bye{Cause: "lost"},
 		&Selection{Ready: true}, &roster, &Departure{Person: rude}, &start, &View{Start: start},
 		&Resume{Roster: roster, Match: &start}, &Past{Piece{Data: []byte("abc"), Last: true}}, &Gone{Seat: 2}, &Done{Match: 1},
+		&Mods{}, &Talk{From: rude, Text: rude.Name}, &Order{Remove: &rude, House: &evening.Rules{FirstTo: 2}}, &Skip{Person: rude}, &Handover{Roster: &roster},
 		&Watching{Match: 1}, &Seating{Seats: start.Seats, Epoch: 9},
 		&Checksums{First: 1, Sums: []uint64{1 << 63}}, &Evidence{}, &Received{}, &Feed{Data: []byte("abc")},
 	}

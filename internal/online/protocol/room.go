@@ -8,7 +8,9 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/failure"
+	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
 
@@ -40,10 +42,26 @@ type Selection struct {
 	Picks     Picks `json:"picks,omitzero"`
 	Selecting bool  `json:"selecting,omitzero"` // or else looking at a result
 	Ready     bool  `json:"ready,omitzero"`
-	// Linked has, by place, the run of each player to whom this one has a measured link.
+	// Linked has the run of each player to whom this one has a measured link.
 	Linked [MaxMachines]Run `json:"linked,omitzero"`
 	// NoRoute says that a link to another player could not be made, though both tried.
 	NoRoute bool `json:"no_route,omitzero"`
+	// Fighting says that this machine is playing a match, and Verdict how its last one ended.
+	Fighting bool    `json:"fighting,omitzero"`
+	Verdict  Verdict `json:"verdict,omitzero"`
+	// Out keeps a member of a group out of its queue.
+	Out bool `json:"out,omitzero"`
+}
+
+// SeatSet has a bit for each seat of a match.
+type SeatSet uint8
+
+// Verdict is who won a match, as one of its players has it.
+type Verdict struct {
+	Match   int     `json:"match"`
+	Winners SeatSet `json:"winners,omitzero"`
+	// Claimed says that it was cut short, and these are the ones who were left.
+	Claimed bool `json:"claimed,omitzero"`
 }
 
 func (*Selection) Kind() string { return "selection" }
@@ -86,6 +104,15 @@ type Member struct {
 	// sent this. It gives up at Timeout.
 	Silent  time.Duration `json:"silent,omitzero"`
 	Timeout time.Duration `json:"timeout,omitzero"`
+	// Line is theirs to the hub, in a group.
+	Line Line `json:"line,omitzero"`
+}
+
+// Line is how good a link is.
+type Line struct {
+	RTT    time.Duration `json:"rtt"`
+	Jitter time.Duration `json:"jitter,omitzero"`
+	Route  routes.Route  `json:"route,omitzero"`
 }
 
 // Players returns how many seats they have.
@@ -107,6 +134,18 @@ type Roster struct {
 	Playing bool `json:"playing,omitzero"`
 	// Replay is where, below its root, a referee's server keeps the latest match.
 	Replay string `json:"replay,omitzero"`
+
+	// Revision grows with each change, through any number of hubs.
+	Revision int `json:"revision"`
+	// Evening is left out if it is what the receiver was last sent.
+	Evening *evening.Evening `json:"evening,omitzero"`
+	// Host is the place of whoever may give an Order.
+	Host   int  `json:"host,omitzero"`
+	Locked bool `json:"locked,omitzero"` // by such an order
+	// Source is the place of the player who feeds a match to a hub that is not in it.
+	Source int `json:"source,omitzero"`
+	// Turn, unless it is 0, is how long the players who are not ready have left.
+	Turn time.Duration `json:"turn,omitzero"`
 }
 
 var replayPath = regexp.MustCompile(`^([\w./-]{1,100})?$`)
@@ -125,12 +164,15 @@ func (r *Roster) check() error {
 			upTo("a countdown", m.Silent, math.MaxInt64), upTo("a countdown", m.Timeout, math.MaxInt64)); err != nil {
 			return err
 		}
+		if m.Line.Route > routes.WebSocket {
+			return errors.New("a route that does not exist")
+		}
 		if places[m.Place] {
 			return errors.New("a room with two members in one place")
 		}
 		places[m.Place] = true
 		for seat := m.Seat; seat < m.Seat+m.Players(); seat++ {
-			if seat >= r.Seats || seats[seat] || m.Place >= MaxMachines {
+			if seat >= r.Seats || seats[seat] || m.Place >= evening.MaxPeople {
 				return errors.New("a seat that the room does not have")
 			}
 			seats[seat] = true
@@ -139,7 +181,12 @@ func (r *Roster) check() error {
 	if !replayPath.MatchString(r.Replay) {
 		return errors.New("a replay's address that is not a path")
 	}
-	return upTo("a match", r.Matches, maxMatches)
+	if r.Evening != nil {
+		if err := r.Evening.Check(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(upTo("a match", r.Matches, maxMatches), upTo("a countdown", r.Turn, time.Hour), upTo("a revision", r.Revision, math.MaxInt32-1))
 }
 
 // Departure is the hub's word that a player is no longer in the room.
@@ -150,3 +197,55 @@ type Departure struct {
 
 func (*Departure) Kind() string   { return "departure" }
 func (d *Departure) check() error { return d.Person.check() }
+
+// Talk is a line that a player says to the room. The hub fills in who, and passes it on.
+type Talk struct {
+	From Person `json:"from,omitzero"`
+	Text string `json:"text"`
+}
+
+func (*Talk) Kind() string { return "talk" }
+func (t *Talk) check() error {
+	t.Text = plaintext.Clean(t.Text, MaxTalk)
+	return t.From.check()
+}
+
+// Order is what a host asks of the hub. Each field that is set is one request.
+type Order struct {
+	Remove *Person         `json:"remove,omitzero"`
+	Lock   *bool           `json:"lock,omitzero"`
+	House  *evening.Rules  `json:"house,omitzero"`
+	Format json.RawMessage `json:"format,omitzero"`
+}
+
+func (*Order) Kind() string { return "order" }
+func (o *Order) check() error {
+	if o.House == nil {
+		return nil
+	}
+	return o.House.Check()
+}
+
+// Skip is the hub's word that a member has lost their turn, and now sits out.
+type Skip struct {
+	Person Person `json:"person"`
+	// Unlinked says that it was for want of a link to the other players.
+	Unlinked bool `json:"unlinked,omitzero"`
+}
+
+func (*Skip) Kind() string   { return "skip" }
+func (s *Skip) check() error { return s.Person.check() }
+
+// Handover is what a member of a group remembers of it, for a hub that is new or
+// has started again. The Roster is nil if that is nothing.
+type Handover struct {
+	Roster *Roster `json:"roster,omitzero"`
+}
+
+func (*Handover) Kind() string { return "handover" }
+func (h *Handover) check() error {
+	if h.Roster == nil {
+		return nil
+	}
+	return h.Roster.check()
+}

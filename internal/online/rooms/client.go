@@ -85,6 +85,12 @@ func (c *Client) Players() int { return c.welcome.Players }
 // Refereed reports whether everyone links to RefereeSeat and to nobody else.
 func (c *Client) Refereed() bool { return c.welcome.Refereed }
 
+// Hub returns the seat that ran the room when this client came. A HubMoved names each later one.
+func (c *Client) Hub() int { return HubOf(c.welcome) }
+
+// Passes reports whether there can be one.
+func (c *Client) Passes() bool { return c.welcome.Passes }
+
 // Public reports whether the room is in the server's list.
 func (c *Client) Public() bool { return c.welcome.Public }
 
@@ -150,6 +156,20 @@ func (c *Client) Release(p Peer, keepToken bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.out.Put(c.session.Release(p, keepToken).Encode())
+}
+
+// Meet sends what Session.Meet describes.
+func (c *Client) Meet(seats []int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.out.Put(c.session.Meet(seats).Encode())
+}
+
+// Challenge sends what Session.Challenge describes.
+func (c *Client) Challenge() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.out.Put(c.session.Challenge().Encode())
 }
 
 // Probe checks the connection now, and redials unless the server answers soon.

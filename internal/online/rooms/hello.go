@@ -19,6 +19,8 @@ type Options struct {
 	Code string
 	// Players is the host's choice of 2 (the default) to MaxPlayers.
 	Players int
+	// Group, from the host, asks for a room of GroupPlayers in its place.
+	Group bool
 	// Refereed, from the host, asks for a room whose hub is the server.
 	Refereed bool
 	// Public, from the host, puts the room in the server's list, under Title and
@@ -47,7 +49,9 @@ func (o Options) HostHello(instance string) (Message, error) {
 	if hello.Code != "" && !ValidCode(hello.Code) {
 		return Message{}, neterror.New(neterror.ErrBadConfig, nil, "the room code %q is not 4 to 12 letters or digits", o.Code)
 	}
-	if !ValidPlayers(hello.Players) {
+	if o.Group {
+		hello.Players = GroupPlayers
+	} else if hello.Players < 2 || hello.Players > MaxPlayers {
 		return Message{}, neterror.New(neterror.ErrBadConfig, nil, "a room holds 2 to %d players, not %d", MaxPlayers, o.Players)
 	}
 	if t, ok := ParseToken(o.Token); ok && hello.Code == "" {

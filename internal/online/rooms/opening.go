@@ -100,6 +100,9 @@ func (o *Opening) Excuse(now time.Time, stood time.Duration) {
 	o.heardAt = o.heardAt.Add(min(stood, now.Sub(o.heardAt)))
 }
 
+// PeerPaused takes the peer's word that it has had to Excuse itself.
+func (o *Opening) PeerPaused(now time.Time) { o.startAgain(now, PeerGone) }
+
 // TriedTogether returns for how long both sides have now been trying, with no spell
 // in which they could not signal. Only that time says anything about the route.
 func (o *Opening) TriedTogether(now time.Time) time.Duration {

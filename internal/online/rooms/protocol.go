@@ -12,11 +12,13 @@ import (
 	"github.com/backstep-game/backstep/internal/online/neterror"
 )
 
-// Players have the seats from HostSeat up. Spectators have those from
-// MaxPlayers up, whatever the size of the room.
+// Players have the seats from HostSeat up, and spectators those from FirstSpectator.
 const (
-	HostSeat      = 0
-	MaxPlayers    = 4
+	HostSeat   = 0
+	MaxPlayers = 4
+	// GroupPlayers is the size of a group: a room in which a guest is linked to
+	// another only while both ask for it.
+	GroupPlayers  = 16
 	MaxSpectators = 32
 	// RefereeSeat is the server's own, in a refereed room.
 	RefereeSeat = MaxPlayers + MaxSpectators
@@ -93,6 +95,12 @@ const (
 	TypeCheck   Type = "check"   // server: is the client still there?
 	TypeAck     Type = "ack"     // client: it has read its first welcome, or a check
 	TypeRelay   Type = "relay"   // both: a piece of a link that goes through the server
+
+	// These are for a group.
+	TypeMeet      Type = "meet"      // client: it wants links to the seats in Held, and no others
+	TypePart      Type = "part"      // server: a link is no longer wanted at both ends
+	TypeChallenge Type = "challenge" // client: the hub does not answer
+	TypeHub       Type = "hub"       // server: the room has a new one
 )
 
 // Message is everything that a client and a server say to each other.
@@ -129,6 +137,15 @@ type Message struct {
 	// Relays, in a first message or a welcome, says that its sender knows TypeRelay.
 	Relays bool `json:"relays,omitempty"`
 	Relayed
+
+	// Passes, in a welcome, says that when the hub goes another member becomes it. Hub is
+	// its seat, there and in a TypeHub, whose Refusal is set if the last did not answer.
+	Passes bool `json:"passes,omitempty"`
+	Hub    int  `json:"hub,omitempty"`
+	// Secret is the room's. A new hub is told it, and gives it to a server that has restarted.
+	Secret string `json:"secret,omitempty"`
+	// Meets, in a redial, is the Held of the latest TypeMeet.
+	Meets []int `json:"meets,omitempty"`
 }
 
 // Relayed is what a TypeRelay message carries. Any of them may be dropped, but they
@@ -157,8 +174,8 @@ func Decode(data []byte) (Message, error) {
 			"the server speaks version %d of the room protocol and this game version %d, so update your game", m.Version, Version)
 	}
 	if err != nil || m.Type == "" ||
-		!validSeat(m.Seat) || !validSeat(m.Peer.Seat) || len(m.Held) > SeatCount ||
-		max(len(m.Game), len(m.Rules), len(m.Instance), len(m.Peer.Instance)) > maxNameBytes {
+		!validSeat(m.Seat) || !validSeat(m.Peer.Seat) || !validSeat(m.Hub) || max(len(m.Held), len(m.Meets)) > SeatCount ||
+		max(len(m.Game), len(m.Rules), len(m.Instance), len(m.Peer.Instance), len(m.Secret)) > maxNameBytes {
 		return Message{}, RefuseMalformed
 	}
 	return m, nil
@@ -174,4 +191,12 @@ func (m Message) Encode() []byte {
 func validSeat(seat int) bool { return seat >= 0 && seat < SeatCount }
 
 // ValidPlayers reports whether a room can have n players.
-func ValidPlayers(n int) bool { return n >= 2 && n <= MaxPlayers }
+func ValidPlayers(n int) bool { return n >= 2 && n <= MaxPlayers || n == GroupPlayers }
+
+// FirstSpectator returns the lowest spectator's seat, in a room for so many players.
+func FirstSpectator(players int) int { return max(players, MaxPlayers) }
+
+// IsSpectator reports whether a seat of such a room is a spectator's.
+func IsSpectator(seat, players int) bool {
+	return seat >= FirstSpectator(players) && seat < RefereeSeat
+}

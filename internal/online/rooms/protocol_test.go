@@ -26,12 +26,12 @@ func TestTheNamesOnTheWire(t *testing.T) {
 		`"ice_servers":[{"url":"u","username":"a","password":"b"}],` +
 		`"peer":{"seat":36,"instance":"j","rejoined":true,"awaits_offer":true,"address":"h:1","new":true,"relays":true},"data":{},` +
 		`"refusal":"no-room","cause":"host-gone","acks":true,"keep_token":true,` +
-		`"relays":true,"bytes":"AQ==","perishable":true,"standby":true}`
+		`"relays":true,"bytes":"AQ==","perishable":true,"standby":true,"passes":true,"hub":2,"secret":"s","meets":[3]}`
 	m := Message{
 		TypeHost, Version, "g", "CODE", 2, true, true, true, "t", "n", "r",
 		[]Listing{{"", "CODE", "t", "n", "g", "r", 2, 1, 3, true, true, time.Unix(0, 0).UTC()}},
 		"k", "i", true, []int{1}, true, 1, []ICEServer{{"u", "a", "b"}}, Peer{RefereeSeat, "j", true, true, "h:1", true, true}, []byte("{}"),
-		RefuseNoRoom, RefuseHostGone, true, true, true, Relayed{[]byte{1}, true, true},
+		RefuseNoRoom, RefuseHostGone, true, true, true, Relayed{[]byte{1}, true, true}, true, 2, "s", []int{3},
 	}
 	if read, err := Decode([]byte(want)); string(m.Encode()) != want || !reflect.DeepEqual(read, m) {
 		t.Errorf("wrote %s, and read %+v, %v", m.Encode(), read, err)

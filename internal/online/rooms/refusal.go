@@ -40,6 +40,7 @@ const (
 // Later refusals, which travel as a Message's Cause.
 const (
 	RefuseHostGone       Refusal = "host-gone"
+	RefuseLocked         Refusal = "locked"
 	RefuseRefereeShare   Refusal = "referee-share"
 	RefuseRefereeWaiting Refusal = "referee-waiting"
 )
@@ -47,6 +48,7 @@ const (
 // fallbacks has what a game that does not know a later refusal is told instead.
 var fallbacks = map[Refusal]Refusal{
 	RefuseHostGone:       RefuseNoRoom,
+	RefuseLocked:         RefuseFull,
 	RefuseRefereeShare:   RefuseReferees,
 	RefuseRefereeWaiting: RefuseReferees,
 }
@@ -116,6 +118,8 @@ func (r Refusal) Unwrap() error {
 	switch r {
 	case RefuseNoRoom:
 		return neterror.ErrNoRoom
+	case RefuseLocked:
+		return neterror.ErrLocked
 	case RefuseFull:
 		return neterror.ErrRoomFull
 	case RefuseCodeInUse:

@@ -31,6 +31,10 @@ const (
 	// PeerRelayed carries what a peer passed to Relay, or with an Err says that the
 	// server will not relay to that peer now.
 	PeerRelayed
+	// PeerParted says that the link to another guest of a group is no longer wanted.
+	PeerParted
+	// HubMoved has the seat of a group's new hub, and as its Err how the last one went.
+	HubMoved
 )
 
 // Event is one thing that happened in the room.
@@ -47,6 +51,7 @@ type Event struct {
 // the next. It has no I/O or clock: its methods return the messages to send.
 type Session struct {
 	seat     int
+	hub      int
 	hello    Message // for the next redial
 	ice      []ICEServer
 	relays   bool            // the server does
@@ -64,8 +69,16 @@ func NewSession(hello, welcome Message) (s *Session, reply Message) {
 	} else if hello.Type == TypeQuick {
 		hello.Type = TypeJoin
 	}
-	s = &Session{seat: welcome.Seat, hello: hello, ice: welcome.ICEServers, relays: welcome.Relays, peers: map[int]string{}, releases: map[int]Message{}}
+	s = &Session{seat: welcome.Seat, hub: HubOf(welcome), hello: hello, ice: welcome.ICEServers, relays: welcome.Relays, peers: map[int]string{}, releases: map[int]Message{}}
 	return s, Message{Type: TypeAck}
+}
+
+// HubOf returns the seat that runs the room of a welcome.
+func HubOf(welcome Message) int {
+	if welcome.Refereed {
+		return RefereeSeat
+	}
+	return welcome.Hub
 }
 
 // Receive records what the server said. The event and the reply may each be zero.
@@ -95,6 +108,11 @@ func (s *Session) Receive(m Message) (e Event, reply Message, err error) {
 		if why := m.Why(); why != "" {
 			e.Err = why
 		}
+	case TypePart:
+		delete(s.peers, m.Peer.Seat)
+		e = Event{Kind: PeerParted, Peer: m.Peer}
+	case TypeHub:
+		e = s.moveHub(m)
 	case TypeSignal:
 		e = Event{Kind: PeerSignal, Peer: m.Peer, Data: m.Data}
 	case TypeRelay:
@@ -105,6 +123,29 @@ func (s *Session) Receive(m Message) (e Event, reply Message, err error) {
 	}
 	return e, reply, err
 }
+
+func (s *Session) moveHub(m Message) Event {
+	s.hello.Secret = m.Secret
+	if m.Hub == s.hub {
+		return Event{}
+	}
+	delete(s.peers, s.hub)
+	s.hub = m.Hub
+	if m.Refusal != "" {
+		return Event{Kind: HubMoved, Peer: Peer{Seat: m.Hub}, Err: neterror.ErrLost}
+	}
+	return Event{Kind: HubMoved, Peer: Peer{Seat: m.Hub}, Err: neterror.ErrLeft}
+}
+
+// Meet, in a group, asks for links to some seats. Each is made once its holder
+// asks too, and ends when either stops asking.
+func (s *Session) Meet(seats []int) Message {
+	s.hello.Meets = slices.Clone(seats)
+	return Message{Type: TypeMeet, Held: seats}
+}
+
+// Challenge asks the server for a new hub, unless this one answers it.
+func (s *Session) Challenge() Message { return Message{Type: TypeChallenge, Hub: s.hub} }
 
 // ICEServers returns the room's STUN and TURN servers, with the latest credentials.
 func (s *Session) ICEServers() []ICEServer { return slices.Clone(s.ice) }
@@ -159,6 +200,9 @@ func (s *Session) Resume(hello, welcome Message) (again []Message) {
 	s.ice, s.relays = welcome.ICEServers, welcome.Relays
 	if s.hello.Locked != hello.Locked {
 		again = append(again, Message{Type: TypeLock, Locked: s.hello.Locked})
+	}
+	if !slices.Equal(s.hello.Meets, hello.Meets) {
+		again = append(again, Message{Type: TypeMeet, Held: s.hello.Meets})
 	}
 	for _, seat := range slices.Sorted(maps.Keys(s.releases)) {
 		again = append(again, s.releases[seat])

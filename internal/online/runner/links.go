@@ -21,6 +21,7 @@ type links struct {
 	events  []party.Event
 	failed  bool // the room has said that no more will come
 	firstAt time.Time
+	hub     int // as the party has it
 }
 
 type link struct {
@@ -53,8 +54,18 @@ func (ls *links) poll(now time.Time, room Room) []party.Event {
 		ls.count++
 		ls.list = append(ls.list, &link{Link: opened, id: ls.count})
 	}
+	// The last words of a hub come before its successor, and that before the links to it.
 	for _, l := range ls.list {
-		if !l.down {
+		if l.up && !l.down {
+			ls.read(l)
+		}
+	}
+	if hub, lastWent := room.Hub(); hub != ls.hub {
+		ls.hub = hub
+		ls.add(party.Event{Kind: party.HubMoved, Place: hub, Err: lastWent})
+	}
+	for _, l := range ls.list {
+		if !l.up {
 			ls.read(l)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/online/protocol"
@@ -22,8 +23,9 @@ import (
 
 const (
 	// searchWait is how long a slow disk may hold up a room, in case it has a seat for it.
-	searchWait = time.Second
-	retryEvery = time.Second
+	searchWait  = time.Second
+	retryEvery  = time.Second
+	declineWait = 5 * time.Second
 )
 
 // Hosted says where a host waits for the others. It is stored in a SavedSeat.
@@ -50,6 +52,8 @@ type Hosted[F any] struct {
 	// Seats is how many people play, with the host. Zero means two.
 	Seats  int `json:"seats,omitzero"`
 	Format F   `json:"format,omitzero"`
+	// House makes it a group, if it has a rotation. Seats is then of no account.
+	House evening.Rules `json:"house,omitzero"`
 	// OpenPort calls Runner.OpenPort once the room is open.
 	OpenPort bool `json:"open_port,omitzero"`
 	// ListAddresses logs the invite at each of the machine's other addresses.
@@ -62,6 +66,7 @@ type opening[F any] struct {
 	searched bool
 	seat     *SavedSeat[F] // that we came to take back
 	spent    bool          // its token was refused
+	asGuest  bool          // it was that of a host, whose group has gone on under another
 	retryAt  time.Time
 }
 
@@ -79,7 +84,7 @@ func (r *Runner[F]) wants(seat *SavedSeat[F]) bool {
 	default:
 		h := c.Hosted
 		return was.Listen == h.Listen && was.Server == h.Server && strings.EqualFold(was.Code, h.Code) &&
-			max(was.Seats, 2) == max(h.Seats, 2) && was.Referee == h.Referee && reflect.DeepEqual(was.Format, h.Format)
+			max(was.Seats, 2) == max(h.Seats, 2) && was.Referee == h.Referee && was.House == h.House && reflect.DeepEqual(was.Format, h.Format)
 	}
 }
 
@@ -136,6 +141,10 @@ func (r *Runner[F]) request() Request {
 	if h != nil {
 		c.Listen, c.Server, c.PublicIP, c.Web = h.Listen, h.Server, h.PublicIP, h.Web
 		c.Code, c.Players, c.Refereed, c.Public, c.Title = h.Code, machinesFor(h.Seats), h.Referee, h.Public, h.Title
+		c.Group = h.House.Group()
+	}
+	if r.opening.asGuest {
+		request.Way, request.Invite = Join, seat.Invite
 	}
 	if seat == nil || r.opening.spent {
 		return request
@@ -169,6 +178,8 @@ func (r *Runner[F]) refused(why *failure.Failure) {
 	o := &r.opening
 	unanswered := why.Cause == failure.Unreachable || why.Cause == failure.ServerStopping
 	switch comingBack := o.seat != nil && !o.spent; {
+	case o.asGuest && (why.Cause == failure.HostGone || why.Cause == failure.NoRoom):
+		o.asGuest = false
 	case !comingBack:
 		r.party.End(why)
 	case unanswered && r.party.ComingBack():
@@ -176,25 +187,24 @@ func (r *Runner[F]) refused(why *failure.Failure) {
 		o.retryAt = r.now.Add(retryEvery)
 	case unanswered, !errors.Is(why, netp2p.ErrSeatLost) && !errors.Is(why, netp2p.ErrNoRoom) && !o.seat.Alone:
 		r.party.End(why)
-	case o.seat.wasPlaying() && r.config.Rejoin != nil:
+	case o.seat.wasPlaying() && r.config.Rejoin != nil && !o.seat.Group:
 		r.party.End(party.MatchOver())
 	case o.seat.Private:
 		r.party.End(why)
 	default:
-		o.spent = true
+		o.spent, o.asGuest = true, o.seat.Group && o.seat.Room != nil && o.seat.Room.Server != ""
 		r.party.StartAfresh()
 	}
 }
 
 func (r *Runner[F]) enter() {
-	room := party.Room{Identity: protocol.Identity(r.config.Random.Uint64()), Place: r.room.Seat(), Hub: rooms.HostSeat, Machines: r.room.Players()}
+	room := party.Room{Identity: protocol.Identity(r.config.Random.Uint64()), Place: r.room.Seat(), Machines: r.room.Players(), Passes: r.room.Passes()}
+	room.Hub, _ = r.room.Hub()
+	r.links.hub = room.Hub
 	if token := r.room.Token(); token != "" {
 		// The token is a secret, and lasts exactly as long as an identity should.
 		sum := sha256.Sum256([]byte(token))
 		room.Identity = protocol.Identity(binary.LittleEndian.Uint64(sum[:]))
-	}
-	if r.room.Refereed() {
-		room.Hub = rooms.RefereeSeat
 	}
 	room.Spectate, r.open = r.config.Request.Config.Spectate, true
 	if (room.Place < room.Machines || room.Place == room.Hub) == room.Spectate {
@@ -202,12 +212,15 @@ func (r *Runner[F]) enter() {
 		return
 	}
 	r.invite, r.hosted = r.room.Invite(), r.config.Hosted
+	if r.opening.asGuest {
+		r.hosted = nil
+	}
 	if request := r.config.Request; request.Way == QuickMatch && room.Place == rooms.HostSeat {
 		r.hosted = &Hosted[F]{Server: request.Config.Server}
 	}
 	r.party.Enter(r.now, room)
 	r.Notify(party.Notice{Kind: party.InviteChanged})
-	if h := r.config.Hosted; h != nil {
+	if h := r.config.Hosted; h != nil && !r.opening.asGuest {
 		r.announce(h)
 	}
 }

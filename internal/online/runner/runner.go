@@ -53,7 +53,7 @@ type Runner[F any] struct {
 	port    port
 
 	match   MatchFile
-	met     bool // the party has been full
+	met     bool // a match has begun
 	ended   bool
 	endedAt time.Time
 	notices []party.Notice
@@ -157,15 +157,11 @@ func (r *Runner[F]) flush() {
 		return
 	}
 	for _, output := range r.party.Outputs() {
-		if output.Kind == party.Lock || output.Kind == party.Unlock {
-			r.room.SetLocked(output.Kind == party.Lock)
-		} else if output.Kind != party.SendPacket || !r.lag.loses() {
-			r.links.do(output)
-		}
+		r.do(output)
 	}
 	again := r.shouldQueueAgain()
 	for _, notice := range r.party.Notices() {
-		r.met = r.met || notice.Kind == party.PhaseChanged && (notice.Phase == party.Selecting || notice.Phase == party.Playing)
+		r.met = r.met || notice.Kind == party.MatchBegan
 		if !again || notice.Kind != party.PhaseChanged {
 			r.Notify(notice)
 		}
@@ -183,6 +179,32 @@ func (r *Runner[F]) flush() {
 	r.ended, r.endedAt = true, r.now
 }
 
+func (r *Runner[F]) do(output party.Output) {
+	switch output.Kind {
+	case party.Lock, party.Unlock:
+		r.room.SetLocked(output.Kind == party.Lock)
+	case party.Challenge:
+		r.room.Challenge()
+	case party.Meet:
+		var seats []int
+		for _, place := range output.Data {
+			seats = append(seats, int(place))
+		}
+		r.room.Meet(seats...)
+	default:
+		if output.Kind != party.SendPacket || !r.lag.loses() {
+			r.links.do(output)
+		}
+	}
+}
+
+// Decline leaves the partner of a quick match, and joins the queue again after a while,
+// so that both may meet somebody else.
+func (r *Runner[F]) Decline() {
+	r.opening.retryAt = r.now.Add(declineWait)
+	r.End(failure.New(failure.Left, "", "you declined the match"))
+}
+
 func (r *Runner[F]) closeRoom() {
 	if r.room == nil {
 		return
@@ -192,7 +214,7 @@ func (r *Runner[F]) closeRoom() {
 	r.lag.held = nil
 }
 
-// shouldQueueAgain reports whether a quick match's partner has gone before we had met.
+// shouldQueueAgain reports whether a quick match's partner has gone before our first match.
 func (r *Runner[F]) shouldQueueAgain() bool {
 	why := r.party.Failure()
 	if why == nil || r.config.Request.Way != QuickMatch || r.met || !r.open {

@@ -39,6 +39,7 @@ type SavedSeat[F any] struct {
 	Couch    protocol.Couch `json:"couch,omitzero"`
 	Pick     protocol.Picks `json:"pick,omitzero"`
 	Spectate bool           `json:"spectate,omitzero"`
+	Group    bool           `json:"group,omitzero"`
 	Alone    bool           `json:"alone,omitzero"`   // no other player was there
 	Private  bool           `json:"private,omitzero"` // a quick match's
 
@@ -61,10 +62,10 @@ func (r *Runner[F]) saveSeat() {
 	}
 	seat := SavedSeat[F]{
 		Version: seatVersion, Token: r.room.Token(), Invite: r.invite, Room: r.hosted, Timeout: p.Timeout(),
-		Epoch: r.match.Number, Couch: p.Couch(), Pick: p.Picks(), Spectate: c.Request.Config.Spectate, Alone: p.Alone(),
+		Epoch: r.match.Number, Couch: p.Couch(), Pick: p.Picks(), Spectate: c.Request.Config.Spectate, Alone: p.Alone(), Group: p.Group(),
 		Private: c.Request.Way == QuickMatch || c.Rejoin != nil && c.Rejoin.Private,
 	}
-	if p.Phase() == party.Playing && !seat.Spectate {
+	if p.Phase() == party.Playing && p.Seat() != protocol.NoSeat {
 		seat.Playing, seat.Recording = true, r.match.Path
 	}
 	if seat.Alone && c.Hosted != nil {

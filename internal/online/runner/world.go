@@ -49,6 +49,10 @@ type Room interface {
 	// Poll returns the next link that has opened, or nil.
 	Poll() (Link, error)
 	SetLocked(bool)
+	Hub() (seat int, lastWent error)
+	Passes() bool
+	Meet(seats ...int)
+	Challenge()
 	TakeReply(reply string) error
 	// OpenPort asks the router to forward the room's port. Its answer comes on the channel.
 	OpenPort() <-chan error

@@ -109,7 +109,7 @@ func (e *Engine) Finish(desync *Desync, err error) {
 	m.over, m.err, m.stats, m.checksum = true, err, stats, final.Checksum()
 	m.result = Result{
 		Frames: int(final.Frame), Checksum: report.Checksum(m.checksum), Winners: []int{}, Desync: desync,
-		Ticks: stats.Ticks, StalledTicks: stats.StalledTicks,
+		Ticks: stats.Ticks, StalledTicks: stats.StalledTicks, Freezes: stats.Freezes, Players: m.names,
 		Rollbacks: stats.Rollbacks, MaxRollback: stats.MaxRollback,
 		RTTMillis: float64(stats.RTT.Microseconds()/100) / 10, Route: stats.Route, Transport: stats.Transport,
 		Repairs: m.repairs, WatchURL: m.result.WatchURL,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -18,9 +19,13 @@ type Format struct {
 	Bots []CPU `json:"bots,omitzero"`
 	// Teams is, by slot, a number that team-mates share, or 0 to fight alone.
 	Teams []uint8 `json:"teams,omitzero"`
-	// KOs win a match that has respawns, and Seconds limit it. Zero is the usual figure.
+	// KOs win a match that has respawns, and Rounds any other. Seconds limit each
+	// round. Zero is the usual figure.
 	KOs     uint8  `json:"kos,omitzero"`
+	Rounds  uint8  `json:"rounds,omitzero"`
 	Seconds uint16 `json:"seconds,omitzero"`
+	// Random deals the people their fighters: see Deal.
+	Random bool `json:"random,omitzero"`
 }
 
 // CPU is a slot that the game plays.
@@ -32,9 +37,7 @@ type CPU struct {
 // Setup returns the match of some people's fighters on a stage, with a seed of 0.
 func (f *Format) Setup(stage uint8, fighters []uint8) sim.Setup {
 	setup := f.Mode.Setup(stage)
-	if f.Mode.Has(sim.Respawns) {
-		setup.RoundsToWin, setup.RoundSeconds = cmp.Or(f.KOs, setup.RoundsToWin), cmp.Or(f.Seconds, setup.RoundSeconds)
-	}
+	setup.RoundsToWin, setup.RoundSeconds = cmp.Or(f.KOs, f.Rounds, setup.RoundsToWin), cmp.Or(f.Seconds, setup.RoundSeconds)
 	for _, fighter := range fighters {
 		setup.Players = append(setup.Players, sim.Player{Character: fighter})
 	}
@@ -45,6 +48,14 @@ func (f *Format) Setup(stage uint8, fighters []uint8) sim.Setup {
 		setup.Players[slot].Team = f.Teams[slot]
 	}
 	return setup
+}
+
+// Deal replaces the people's fighters with any that the set-up's seed draws, if the format says so.
+func (f *Format) Deal(rules *sim.Rules, setup *sim.Setup) {
+	draw := rand.New(rand.NewPCG(uint64(setup.Seed), 0))
+	for slot := 0; f.Random && slot < len(setup.Players)-len(f.Bots); slot++ {
+		setup.Players[slot].Character = uint8(draw.IntN(len(rules.Characters)))
+	}
 }
 
 // Stages returns the stages on which some people and the bots can play, or says
@@ -74,8 +85,8 @@ func (f *Format) check(slots int) error {
 		return wrongPlayers(f.Mode, slots)
 	case len(f.Teams) > 0 && !f.Mode.Has(sim.Teams):
 		return fmt.Errorf("teams are for the %v, not %s", sim.ModesWith(sim.Teams), oneOf(f.Mode))
-	case (f.KOs != 0 || f.Seconds != 0) && !f.Mode.Has(sim.Respawns):
-		return fmt.Errorf("KOs and a time limit are for the %v, not %s", sim.ModesWith(sim.Respawns), oneOf(f.Mode))
+	case f.KOs != 0 && !f.Mode.Has(sim.Respawns):
+		return fmt.Errorf("KOs are for the %v, not %s", sim.ModesWith(sim.Respawns), oneOf(f.Mode))
 	case len(f.Teams) != 0 && len(f.Teams) != slots:
 		return fmt.Errorf("there are %d players, and teams for %d", slots, len(f.Teams))
 	case slices.ContainsFunc(f.Bots, func(c CPU) bool { return c.Level > bot.Hard }):

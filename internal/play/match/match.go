@@ -57,7 +57,8 @@ const (
 // is the worst of theirs.
 type Stats struct {
 	rollback.Stats
-	Online bool
+	Online  bool
+	Freezes int // runs of stalled ticks
 	// Depth is how many frames the last tick stepped again, and Ahead is how
 	// many now rest on guesses.
 	Depth, Ahead     int
@@ -147,6 +148,28 @@ func (m *Match) Over() bool { return m.over }
 // Result returns the result of a match that is Over. Online, what it says of files
 // is filled in a moment later, before Options.OnResult.
 func (m *Match) Result() Result { return m.result }
+
+// Leaders returns who has won or, in a match that was stopped, who had the best score
+// and then the most health. In a draw it is nobody.
+func (m *Match) Leaders() (leaders sim.Slots) {
+	final := m.Confirmed()
+	if final.Phase == sim.Over {
+		return final.Winners
+	}
+	best := -1
+	for slot, f := range final.Slots() {
+		switch standing := final.Score(slot)*2000 + 1000*max(int(f.Health), 0)/int(m.Rules().Characters[f.Character].Health); {
+		case standing > best:
+			best, leaders = standing, 1<<slot
+		case standing == best:
+			leaders |= 1 << slot
+		}
+	}
+	if leaders == 1<<final.Players-1 {
+		return 0
+	}
+	return leaders
+}
 
 // Err returns what cut the match short: a *Desync, a *failure.Failure or nil.
 func (m *Match) Err() error { return m.err }

@@ -8,18 +8,20 @@ import (
 
 // Result is how a match ended. Its JSON form is what --json prints.
 type Result struct {
-	Frames       int     `json:"frames"`   // confirmed
-	Checksum     string  `json:"checksum"` // at that frame, as 16 hex digits
-	Winner       *int    `json:"winner"`   // the first of Winners, or nil
-	Winners      []int   `json:"winners"`  // slots counted from 1; none in a draw or if cut short
-	Desync       *Desync `json:"desync"`
-	Ticks        int     `json:"ticks"`
-	StalledTicks int     `json:"stalled_ticks"`
-	Rollbacks    int     `json:"rollbacks"`
-	MaxRollback  int     `json:"max_rollback"`
-	RTTMillis    float64 `json:"rtt_ms"`
-	Route        string  `json:"route"`
-	Transport    string  `json:"transport,omitempty"`
+	Frames       int      `json:"frames"`   // confirmed
+	Checksum     string   `json:"checksum"` // at that frame, as 16 hex digits
+	Winner       *int     `json:"winner"`   // the first of Winners, or nil
+	Winners      []int    `json:"winners"`  // slots counted from 1; none in a draw or if cut short
+	Players      []string `json:"players"`  // their names, by slot
+	Desync       *Desync  `json:"desync"`
+	Ticks        int      `json:"ticks"`
+	StalledTicks int      `json:"stalled_ticks"`
+	Freezes      int      `json:"freezes"` // runs of them
+	Rollbacks    int      `json:"rollbacks"`
+	MaxRollback  int      `json:"max_rollback"`
+	RTTMillis    float64  `json:"rtt_ms"`
+	Route        string   `json:"route"`
+	Transport    string   `json:"transport,omitempty"`
 	// Repairs are as in Match.Repairs, and WatchURL is the page that plays the
 	// server's own recording. Only a refereed match has them.
 	Repairs  []Desync `json:"repairs,omitempty"`

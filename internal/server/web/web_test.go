@@ -103,7 +103,7 @@ func TestPageSaysNothingOfTheCode(t *testing.T) {
 
 func TestUnbuiltPageSaysHowToGetOne(t *testing.T) {
 	page := get(newSite(nil, nil, true), "/r/ABCD", "").Body.String()
-	if !strings.Contains(page, "make build") || !strings.Contains(page, "Join online") || strings.Contains(page, "<script") {
+	if !strings.Contains(page, "make build") || !strings.Contains(page, "Join with an invite") || strings.Contains(page, "<script") {
 		t.Errorf("the page is\n%s", page)
 	}
 }

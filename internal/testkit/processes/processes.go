@@ -121,6 +121,9 @@ func (p *Process) Wait(t testing.TB) error {
 	return p.err
 }
 
+// Interrupt is Ctrl-C.
+func (p *Process) Interrupt() error { return p.cmd.Process.Signal(os.Interrupt) }
+
 // Kill ends the program as a crash would.
 func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill()

@@ -55,16 +55,21 @@ func (e *Error) Error() string {
 // Read parses the file at path and returns its top-level table. A file that
 // cannot be opened gives the system's error, so errors.Is finds fs.ErrNotExist.
 func Read(path string) (Value, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Value{}, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	data, err := ReadText(path)
 	if err != nil {
 		return Value{}, err
 	}
 	return Parse(path, data)
+}
+
+// ReadText returns as much of a file as Parse needs to take it or refuse it.
+func ReadText(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, MaxSize+1))
 }
 
 // Parse is Read for a file's bytes. The name is used in errors.

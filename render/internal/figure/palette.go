@@ -8,7 +8,7 @@ import (
 )
 
 // Palettes is how many sets of colours a figure has: one for each player.
-const Palettes = 4
+const Palettes = look.Colours
 
 type palette struct{ skin, hair, top, legs, accent, trim, glow paint.Colour }
 

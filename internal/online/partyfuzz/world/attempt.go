@@ -22,8 +22,9 @@ type attempt struct {
 
 // signal has the number of an attempt, or neither to ask for a new one.
 type signal struct {
-	Offer  int `json:"offer,omitzero"`
-	Answer int `json:"answer,omitzero"`
+	Offer  int  `json:"offer,omitzero"`
+	Answer int  `json:"answer,omitzero"`
+	Paused bool `json:"paused,omitzero"`
 }
 
 func (l *Link) say(s signal) {
@@ -34,6 +35,7 @@ func (l *Link) say(s signal) {
 func (l *Link) checkOpening() {
 	if stood := l.now() - l.checkedAt; stood > redialAfter {
 		l.opening.Excuse(l.process.world.Now(), stood)
+		l.say(signal{Paused: true})
 	}
 	l.checkedAt, l.triedLong = l.now(), l.opening.TriedTogether(l.process.world.Now()) > attemptWait/2
 	if l.attempt != nil && l.now()-l.attempt.began > attemptWait {
@@ -86,6 +88,8 @@ func (l *Link) hear(e rooms.Event) {
 func (l *Link) hearSignal(s signal) {
 	switch {
 	case l.opened:
+	case s.Paused:
+		l.opening.PeerPaused(l.process.world.Now())
 	case s.Offer != 0:
 		l.attempt = l.process.world.attempts[s.Offer-1]
 		l.attempt.answerer = l

@@ -57,10 +57,7 @@ func (r *Room) newLink(peer rooms.Peer) *Link {
 // Seat is as in runner.Link, like the methods that follow.
 func (l *Link) Seat() int { return l.peer.Seat }
 
-func (l *Link) Spectator() bool {
-	return l.peer.Seat >= rooms.MaxPlayers && l.peer.Seat < rooms.RefereeSeat
-}
-
+func (l *Link) Spectator() bool     { return rooms.IsSpectator(l.peer.Seat, l.room.Players()) }
 func (l *Link) Rejoined() bool      { return l.peer.Rejoined }
 func (l *Link) Route() routes.Route { return routes.Direct }
 

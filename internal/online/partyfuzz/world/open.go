@@ -51,7 +51,7 @@ func (p *Process) newInstance() string { return rooms.NewCode(p.world) }
 
 func roomOptions(c netp2p.Config) rooms.Options {
 	return rooms.Options{
-		Game: c.Game, Code: c.Code, Players: c.Players, Spectate: c.Spectate, Token: c.Token,
+		Game: c.Game, Code: c.Code, Players: c.Players, Group: c.Group, Spectate: c.Spectate, Token: c.Token,
 		Refereed: c.Refereed, Public: c.Public, Title: c.Title, HostName: c.HostName, Rules: c.Rules,
 	}
 }

@@ -37,9 +37,12 @@ type Room struct {
 	links        [rooms.SeatCount]*Link // the latest for each seat, even if it has ended
 	live         []*Link
 	held         []*Link // lost, but whose peers keep their seats for now
+	ended        []int
 	arrivals     []arrival
 	err          error
 	serverErr    error
+	hubSeat      int
+	hubErr       error
 	serverLostAt time.Duration
 	locked       bool
 	closing      bool
@@ -62,11 +65,12 @@ func (p *Process) newRoom(config netp2p.Config) *Room {
 func (r *Room) seat(url string, s *socket, hello, welcome rooms.Message) {
 	session, reply := rooms.NewSession(hello, welcome)
 	r.client = &client{process: r.process, url: url, welcome: welcome, session: session, onEvent: r.hear, onEnd: r.loseSeat}
+	r.hubSeat = rooms.HubOf(welcome)
 	r.client.use(s)
 	r.client.send(reply)
 	if r.config.Token != "" && r.Seat() == r.hub() {
 		r.process.After(max(r.config.Timeout, rooms.OpenWait), func() {
-			for seat := rooms.HostSeat + 1; seat < r.Players(); seat++ {
+			for seat := range r.Players() {
 				r.client.send(session.Release(rooms.Peer{Seat: seat}, false))
 			}
 		})
@@ -110,15 +114,8 @@ func (r *Room) Poll() (runner.Link, error) {
 	return a.link, nil
 }
 
-// Links returns the latest link to each seat, whether or not it opened.
-func (r *Room) Links() (links []runner.Link) {
-	for _, l := range r.links {
-		if l != nil {
-			links = append(links, l)
-		}
-	}
-	return links
-}
+// Ended returns the seat of each link that has, whether or not it opened.
+func (r *Room) Ended() []int { return r.ended }
 
 func (r *Room) SetLocked(locked bool) {
 	r.locked = locked
@@ -167,12 +164,13 @@ func (r *Room) finishClosing() {
 	}
 }
 
-func (r *Room) hub() int {
-	if r.Refereed() {
-		return rooms.RefereeSeat
-	}
-	return rooms.HostSeat
-}
+func (r *Room) Hub() (int, error) { return r.hubSeat, r.hubErr }
+func (r *Room) Passes() bool      { return r.client.welcome.Passes }
+func (r *Room) Meet(seats ...int) { r.client.send(r.client.session.Meet(seats)) }
+func (r *Room) Challenge()        { r.client.send(r.client.session.Challenge()) }
+
+func (r *Room) hub() int    { return r.hubSeat }
+func (r *Room) group() bool { return r.Players() == rooms.GroupPlayers }
 
 func (r *Room) arrive(a arrival) {
 	if !r.closing {
@@ -221,6 +219,10 @@ func (r *Room) whyGone(seat int) error {
 }
 
 func (r *Room) hear(e rooms.Event) {
+	if e.Kind == rooms.HubMoved {
+		r.hubSeat, r.hubErr = e.Peer.Seat, e.Err
+		return
+	}
 	if e.Kind != rooms.ServerLost && e.Kind != rooms.ServerBack {
 		r.hearOfPeer(e)
 		return
@@ -246,6 +248,9 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 	if l == nil || l.peer.Instance != e.Peer.Instance {
 		return
 	}
+	if e.Kind == rooms.PeerParted {
+		l.end(neterror.ErrRestarted)
+	}
 	if e.Kind == rooms.PeerLeft && l.Seat() == r.hub() && !l.opened {
 		why := r.whyLeft()
 		if errors.Is(e.Err, neterror.ErrHostGone) {
@@ -261,7 +266,7 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 }
 
 func (r *Room) mayTryAgain(l *Link) bool {
-	return r.Seat() != r.hub() && l.Seat() != r.hub() && l.err != nil && !l.opened && !errors.Is(l.err, neterror.ErrNoRoute)
+	return l.err != nil && (r.group() || r.Seat() != r.hub() && l.Seat() != r.hub() && !l.opened && !errors.Is(l.err, neterror.ErrNoRoute))
 }
 
 func (r *Room) failOpening(l *Link, why error) {
@@ -273,9 +278,10 @@ func (r *Room) failOpening(l *Link, why error) {
 		r.arrive(arrival{err: why})
 	}
 	switch {
+	case r.Passes():
 	case l.Seat() == r.hub() && !noRoute:
 		r.fail(why)
-	case r.Seat() == rooms.RefereeSeat && l.Seat() == rooms.HostSeat && !r.locked:
+	case r.Seat() == rooms.RefereeSeat && l.Seat() == rooms.HostSeat && !r.locked && !r.group():
 		r.fail(errHostGone)
 	}
 	l.end(why)
@@ -300,14 +306,15 @@ func (r *Room) loseSeat(why error) {
 
 // linkEnded is the end of netp2p's runLink.
 func (r *Room) linkEnded(l *Link) {
+	r.ended = append(r.ended, l.Seat())
 	r.live = slices.DeleteFunc(r.live, func(other *Link) bool { return other == l })
-	if r.Seat() == rooms.HostSeat && !r.Refereed() && r.Players() > 2 && !l.Spectator() && errors.Is(l.err, neterror.ErrLost) {
+	if r.Seat() == rooms.HostSeat && !r.Refereed() && r.Players() > 2 && !r.group() && !l.Spectator() && errors.Is(l.err, neterror.ErrLost) {
 		r.held = append(r.held, l)
 		r.releaseHeld()
 	} else {
 		r.release(l)
 	}
-	if l.Seat() == r.hub() && errors.Is(l.err, neterror.ErrLeft) {
+	if l.Seat() == r.hub() && errors.Is(l.err, neterror.ErrLeft) && !r.Passes() {
 		r.fail(r.whyLeft())
 	}
 	r.process.After(0, r.goOnClosing)

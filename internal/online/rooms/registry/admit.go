@@ -56,12 +56,14 @@ func (r *Registry) join(c *conn) rooms.Refusal {
 	}
 	first, end := rooms.HostSeat+1, rm.players
 	if c.hello.Spectate {
-		first, end = rooms.MaxPlayers, rooms.RefereeSeat
+		first, end = rooms.FirstSpectator(rm.players), rooms.RefereeSeat
+	} else if rm.group() {
+		first = rooms.HostSeat // which is free if the host has gone
 	}
 	for i := range end - first {
 		n := first + i
-		if c.hello.Spectate && rm.forgotten {
-			n = end - 1 - i // Those who were watching may yet come back to the first seats.
+		if rm.forgotten && (c.hello.Spectate || rm.group()) {
+			n = end - 1 - i // Those who were here may yet come back to the first seats.
 		}
 		if rm.seat(n).held {
 			continue
@@ -78,11 +80,13 @@ func (r *Registry) join(c *conn) rooms.Refusal {
 // mayFill says whether a seat that is free may be taken.
 func (r *Registry) mayFill(rm *room, n int) rooms.Refusal {
 	switch {
-	case n >= rooms.MaxPlayers:
+	case rm.locked && rm.group():
+		return rooms.RefuseLocked
+	case n >= rm.players:
 		return ""
 	case rm.locked:
 		return rooms.RefuseFull
-	case rm.refereed() && rm.held(0, rm.players) == rm.players-1:
+	case rm.refereed() && rm.held(0, rm.players) == rm.quorum()-1:
 		return r.mayStartMatch(rm.referee.network)
 	}
 	return ""
@@ -100,7 +104,11 @@ func (r *Registry) readmit(c *conn) rooms.Refusal {
 	rm := r.rooms[t.Code]
 	known := rm != nil && t.ValidFor(rm.secret)
 	if !known && t.HoldsSecret() {
-		return r.restoreRoom(c, t)
+		return r.restoreRoom(c, t, t.Key)
+	}
+	if rm == nil && hello.Secret != "" && t.Seat < rooms.GroupPlayers && t.ValidFor(hello.Secret) {
+		c.hello.Players = rooms.GroupPlayers // It became that group's hub.
+		return r.restoreRoom(c, t, hello.Secret)
 	}
 	if !known {
 		return rooms.RefuseSeatLost
@@ -128,11 +136,11 @@ func (r *Registry) readmit(c *conn) rooms.Refusal {
 }
 
 // restoreRoom reopens a room that the server has forgotten.
-func (r *Registry) restoreRoom(c *conn, t rooms.Token) rooms.Refusal {
+func (r *Registry) restoreRoom(c *conn, t rooms.Token, secret string) rooms.Refusal {
 	if !c.usage.mayTry(r.now, c.hello) {
 		return rooms.RefuseGuesses
 	}
-	rm, why := r.openRoom(c, t.Key)
+	rm, why := r.openRoom(c, secret)
 	if why != "" {
 		return why
 	}
@@ -144,11 +152,12 @@ func (r *Registry) restoreRoom(c *conn, t rooms.Token) rooms.Refusal {
 	if !c.hello.Redial {
 		// The host crashed too, and cannot say who was here.
 		rm.forgotten = true
-		for n := range rm.players {
+		for n := 0; n < rm.players && !rm.group(); n++ {
 			rm.seat(n).held = true
 		}
 	}
-	r.sit(c, rm, rooms.HostSeat)
+	rm.hub, rm.seat(t.Seat).generation = t.Seat, t.Generation
+	r.sit(c, rm, t.Seat)
 	return ""
 }
 
@@ -176,6 +185,7 @@ func (r *Registry) openRoom(c *conn, secret string) (*room, rooms.Refusal) {
 	}
 	r.opened++
 	rm := &room{id: r.opened, code: code, game: hello.Game, secret: secret, players: hello.Players, opener: c.usage}
+	rm.passes = rm.group() && !r.config.Embedded && !hello.Refereed
 	rm.opener.rooms++
 	r.rooms[code] = rm
 	r.describe(rm, hello)

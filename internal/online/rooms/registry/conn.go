@@ -126,14 +126,16 @@ func (r *Registry) noteHello(c *conn, hello rooms.Message) {
 	hello.Code = strings.ToUpper(hello.Code)
 	hello.Relays = hello.Relays && r.config.Relays > 0
 	pace := func(perSecond int) *rate.Limiter {
-		if hello.Type == rooms.TypeHost {
+		if hello.Type == rooms.TypeHost || hello.Secret != "" {
 			perSecond *= hostRateFactor
 		}
-		return rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)
+		return paceOf(perSecond)
 	}
 	c.hello, c.pace, c.relayPace = hello, pace(messagesPerSecond), pace(relayPace)
 	r.expectWithin(c, idleWait)
 }
+
+func paceOf(perSecond int) *rate.Limiter { return rate.NewLimiter(rate.Limit(perSecond), 10*perSecond) }
 
 func (r *Registry) answerHello(c *conn) {
 	if why := r.admit(c); why != "" {

@@ -25,7 +25,7 @@ func (r *Registry) listings() (listings []rooms.Listing) {
 			continue
 		}
 		l := rm.listing
-		l.Seated, l.Spectators = rm.held(0, rm.players), rm.held(rooms.MaxPlayers, rooms.RefereeSeat)
+		l.Seated, l.Spectators = rm.held(0, rm.players), rm.held(rm.players, rooms.RefereeSeat)
 		l.Open, l.Refereed = !rm.locked && l.Seated < rm.players, rm.refereed()
 		listings = append(listings, l)
 	}

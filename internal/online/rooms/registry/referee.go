@@ -105,10 +105,18 @@ func (r *Registry) hostRefereed(host *conn) rooms.Refusal {
 	return ""
 }
 
+// quorum returns how many players make a room a match.
+func (rm *room) quorum() int {
+	if rm.group() {
+		return 2
+	}
+	return rm.players
+}
+
 // countMatch counts a refereed room as what it now is. A room's last player is
 // seated only if there is a place for its match, but a referee may lock it sooner.
 func (r *Registry) countMatch(rm *room) {
-	playing := rm.locked || rm.held(0, rm.players) == rm.players
+	playing := rm.locked || rm.held(0, rm.players) >= rm.quorum()
 	if playing && !rm.referee.playing {
 		if why := r.mayStartMatch(rm.referee.network); why != "" {
 			r.closeRoom(rm, why)

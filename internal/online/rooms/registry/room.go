@@ -16,7 +16,10 @@ type room struct {
 	// or the referee's.
 	hub       int
 	hubLeft   bool
-	formerHub string  // its instance, once it has left
+	formerHub string // its instance, once it has left
+	passes    bool   // another becomes the hub when it leaves
+	hubSilent bool   // the last to leave was challenged, and did not answer
+	challenge timer
 	seats     []*seat // as many as have been used
 	listing   rooms.Listing
 	opener    *usage
@@ -39,7 +42,8 @@ type seat struct {
 	rejoined   bool
 	inProcess  bool
 	relays     bool
-	conn       *conn // nil while the holder is away
+	meets      seatSet // in a group
+	conn       *conn   // nil while the holder is away
 }
 
 func (rm *room) seat(n int) *seat {
@@ -69,7 +73,15 @@ func (rm *room) refereed() bool { return rm.referee != nil }
 // linked says who is introduced to whom: everyone to the hub, and players to
 // each other unless there is a referee.
 func (rm *room) linked(a, b int) bool {
-	return a != b && (a == rm.hub || b == rm.hub || !rm.refereed() && max(a, b) < rooms.MaxPlayers)
+	switch {
+	case a == b:
+		return false
+	case a == rm.hub || b == rm.hub:
+		return true
+	case rm.refereed() || max(a, b) >= rm.players:
+		return false
+	}
+	return !rm.group() || rm.seat(a).meets.has(b) && rm.seat(b).meets.has(a)
 }
 
 // peers yields the seats that link with seat n, and whose holders are known.
@@ -103,10 +115,13 @@ func (rm *room) attended() bool {
 	return false
 }
 
-// lacksHost reports whether a newcomer would wait in vain for the host. Once a
-// referee has locked the room, its host is a player like any other.
+// lacksHost reports whether a newcomer would wait in vain for the host. In a
+// referee's group, or once it has locked the room, the host is a player like any other.
 func (rm *room) lacksHost() bool {
-	return rm.seat(rooms.HostSeat).conn == nil && (!rm.refereed() || !rm.locked)
+	if rm.refereed() {
+		return rm.seat(rooms.HostSeat).conn == nil && !rm.locked && !rm.group()
+	}
+	return rm.seat(rm.hub).conn == nil
 }
 
 // finished reports whether a room is of no more use to anyone.
@@ -133,7 +148,10 @@ func (r *Registry) sitAnew(c *conn, rm *room, n int) {
 func (r *Registry) sit(c *conn, rm *room, n int) {
 	hello, st := c.hello, rm.seat(n)
 	isNew := hello.Token == ""
-	if st.conn != nil {
+	if st.conn != nil && st.instance == hello.Instance {
+		// This may be a redial that its game gave up on long ago, so the other must be free to dial again.
+		r.hangUp(st.conn, rooms.RefuseIdle.Message())
+	} else if st.conn != nil {
 		r.hangUp(st.conn, rooms.RefuseSeatTaken.Message())
 	}
 	if st.instance != hello.Instance {
@@ -146,18 +164,28 @@ func (r *Registry) sit(c *conn, rm *room, n int) {
 	if n == rm.hub && (hello.Redial || isNew) {
 		rm.locked = hello.Locked
 	}
+	if hello.Redial {
+		st.meets = setOf(hello.Meets)
+	}
+	if n == rm.hub {
+		r.timers.stop(&rm.challenge)
+	}
 	token := rooms.Token{Code: rm.code, Seat: n, Generation: st.generation}.SignedBy(rm.secret)
 	r.send(c, rooms.Message{
 		Type: rooms.TypeWelcome, Version: rooms.Version, Code: rm.code, Seat: n, Players: rm.players, Token: token.String(),
 		ICEServers: r.iceServers(c), Refereed: rm.refereed(), Public: r.listed[rm], Title: rm.listing.Title, Relays: hello.Relays,
+		Passes: rm.passes, Hub: rm.hub,
 	})
+	if rm.passes {
+		r.tellHub(c)
+	}
 	for other, peer := range rm.peers(n) {
 		r.introduce(c, other, isNew)
 		if peer.conn != nil && rm.queue == "" {
 			r.introduce(peer.conn, n, isNew)
 		}
 	}
-	if rm.hubLeft && !hello.Redial {
+	if rm.hubLeft && !hello.Redial && !rm.passes {
 		// A game that has started again would wait for a link that cannot come.
 		hub := rooms.Peer{Seat: rm.hub, Instance: rm.formerHub, AwaitsOffer: true}
 		r.send(c, rooms.Message{Type: rooms.TypePeer, Peer: hub})
@@ -208,6 +236,9 @@ func (r *Registry) iceServers(c *conn) []rooms.ICEServer {
 func (r *Registry) handle(c *conn, m rooms.Message) {
 	rm := c.room
 	c.unconfirmed = false
+	if c.seat == rm.hub {
+		r.timers.stop(&rm.challenge)
+	}
 	if rm.queue != "" {
 		r.hearInQueue(rm, c, m)
 	}
@@ -231,7 +262,12 @@ func (r *Registry) handle(c *conn, m rooms.Message) {
 	case m.Type == rooms.TypeRelease && isHub && target != nil && m.Peer.Seat != rm.hub:
 		r.freeSeat(rm, m.Peer.Seat, tokenFate(m.KeepToken))
 		r.settle(rm)
+	case m.Type == rooms.TypeMeet && rm.group():
+		r.meet(rm, c, setOf(m.Held))
+	case m.Type == rooms.TypeChallenge && rm.passes && m.Hub == rm.hub && !isHub && c.seat < rm.players:
+		r.challenge(rm)
 	case m.Type == rooms.TypeLeave:
+		rm.hubSilent = rm.hubSilent && !isHub
 		r.freeSeat(rm, c.seat, voidToken)
 		r.settle(rm)
 	}
@@ -250,13 +286,15 @@ func (r *Registry) freeSeat(rm *room, n int, fate tokenFate) {
 	left := rooms.Message{Type: rooms.TypeLeft}
 	if n == rooms.RefereeSeat && r.stopping {
 		left.Refusal = rooms.RefuseStopping
-	} else if n == rooms.RefereeSeat && rm.seat(rooms.HostSeat).conn == nil {
+	} else if n == rooms.RefereeSeat && rm.seat(rooms.HostSeat).conn == nil && !rm.group() {
 		left.Cause = rooms.RefuseHostGone
 	}
 	if st.conn != nil {
 		r.hangUp(st.conn, rooms.RefuseReleased.Message())
 	}
-	r.tellPeers(rm, n, left)
+	if n != rm.hub || !rm.hubSilent { // It has not left, and a TypeHub will say what became of it.
+		r.tellPeers(rm, n, left)
+	}
 	for _, peer := range rm.peers(n) {
 		if peer.conn != nil {
 			r.endRelay(peer.conn, n)
@@ -274,6 +312,9 @@ func (r *Registry) freeSeat(rm *room, n int, fate tokenFate) {
 
 // settle follows every change to a room's seats or lock.
 func (r *Registry) settle(rm *room) {
+	if rm.passes && rm.hubLeft {
+		r.passOn(rm)
+	}
 	if rm.finished() {
 		r.closeRoom(rm, rooms.RefuseReleased)
 		return
@@ -301,6 +342,7 @@ func (r *Registry) closeRoom(rm *room, why rooms.Refusal) {
 		r.referees.setPlaying(rm.referee, false)
 	}
 	r.timers.stop(&rm.vacancy)
+	r.timers.stop(&rm.challenge)
 	r.dequeue(rm)
 	rm.opener.rooms--
 	delete(r.listed, rm)

@@ -88,7 +88,7 @@ func (b *tab) meetBotOnServer(route string, lab *namespaces.Lab) {
 		native.Invite(b)
 		b.open(server + "/")
 		b.reach("title")
-		b.pick("Join online")
+		b.pick("Play online", "Join with an invite")
 		b.reach("entry")
 		b.press("KeyD", "KeyU", "KeyE", "KeyL", "Enter")
 		finish(b.T, route, native, b)
@@ -170,6 +170,6 @@ func (b *tab) leave() {
 func (b *tab) quickMatch(server string) {
 	b.open(fmt.Sprint(server, "/?frames=", shortMatch))
 	b.reach("title")
-	b.pick("Lobby")
+	b.pick("Play online")
 	b.pick("Quick match")
 }

@@ -124,7 +124,7 @@ func TestWatchWithAnInviteToAnotherServer(t *testing.T) {
 	native, invite := hostBot(t, "--frames", "300")
 	b.open(serve(t) + "/")
 	b.reach("title")
-	b.pick("Join online")
+	b.pick("Play online", "Join with an invite")
 	b.reach("entry")
 	eval[string](b, fmt.Sprintf(`backstep.copy(%q)`, invite))
 	b.pressWithControl("KeyV")

@@ -100,7 +100,7 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	b.open(root)
 	b.reach("title")
 
-	b.pick("Host online")
+	b.pick("Play online", "Invite a friend")
 	invite := b.console.Invite(t)
 	b.pick("Copy the invite")
 	b.press("Escape")
@@ -109,7 +109,7 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	native := start(t, "host", "--headless", "--json", "--bot", "1", "--frames", "300", "--timeout", patience.String(),
 		"--server", strings.Replace(root, lanName, "127.0.0.1", 1), "--room", filepath.Base(invite))
 	native.Invite(t)
-	b.pick("Join online")
+	b.pick("Play online", "Join with an invite")
 	b.reach("entry")
 	b.pressWithControl("KeyV")
 	b.press("Enter")
@@ -255,7 +255,7 @@ func TestPhone(t *testing.T) {
 	b.reach("menu")
 	b.tap(b.centre("back"))
 	b.reach("title")
-	b.pick("Join online")
+	b.pick("Play online", "Join with an invite")
 	typeIn(onLAN(invite))
 	native.Await(t, name)
 	b.frames(10)

@@ -32,7 +32,7 @@ func TestAWaitingHostReloadsAndThenClosesTheTab(t *testing.T) {
 	b := newTab(t)
 	b.open(serve(t) + "/")
 	b.reach("title")
-	b.pick("Host online")
+	b.pick("Play online", "Invite a friend")
 	invite := b.console.Invite(t)
 	b.frames(10)
 	b.do(chromedp.Reload())

@@ -154,8 +154,16 @@ func (b *tab) pressWithControl(code string) {
 
 func (b *tab) focus() string { return eval[string](b, `document.getElementById("focus").textContent`) }
 
-// pick goes round a menu to an item, and takes it.
-func (b *tab) pick(label string) {
+// pick takes an item from each of a run of menus.
+func (b *tab) pick(labels ...string) {
+	b.Helper()
+	for _, label := range labels {
+		b.moveTo(label)
+		b.press("Enter")
+	}
+}
+
+func (b *tab) moveTo(label string) {
 	b.Helper()
 	until(b.T, "the item "+label, func() bool {
 		if b.focus() != label {
@@ -163,7 +171,6 @@ func (b *tab) pick(label string) {
 		}
 		return b.focus() == label
 	})
-	b.press("Enter")
 }
 
 // enterFight takes each screen's default, in every tab, until the match begins.
