@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/neterror"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/online/sockets"
@@ -162,7 +163,7 @@ func (c *connector) check() {
 	silence, opened := c.link.silence(), c.link.hasOpened()
 	switch {
 	case opened && c.departed && silence > departureWait:
-		c.link.end(ErrLeft)
+		c.link.end(neterror.ErrUnseated)
 	case opened && silence > c.room.config.timeout():
 		c.link.end(ErrLost)
 	case c.room.byOffer: // There is nobody to signal through.

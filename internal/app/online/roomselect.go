@@ -31,9 +31,6 @@ func (r *room) newSelect() *selection.Screen {
 	}
 	s := r.screens.Select.New("Online", party.Rules(), party.Stages(), &picks, selectOwner{r, r.screens.Options().Bot != nil}, sides)
 	s.FixedStage = party.Slot() != 0
-	if party.Hosting() && r.way != byQueue {
-		s.OpenRules = r.openHouseRules
-	}
 	return s
 }
 
@@ -41,6 +38,9 @@ func (o selectOwner) Show(s *selection.Screen) {
 	party := o.room.party
 	if party.Slot() < 0 {
 		return // The screen is about to close.
+	}
+	if s.OpenRules == nil && party.Hosting() && o.room.way != byQueue { // A group may pass to us at any time.
+		s.OpenRules = o.room.openHouseRules
 	}
 	s.Dealt, s.Notes = party.Format().Random, o.room.notes()
 	for slot := range min(party.Slots(), s.Sides()) {

@@ -37,4 +37,7 @@ var (
 	ErrTooLarge  = errors.New("the message is too large to send")
 	ErrBacklog   = errors.New("too much is still waiting to be sent")
 	ErrClosed    = errors.New("the connection was closed")
+
+	// ErrUnseated is a peer that fell silent and has no seat, which its host may have taken from it.
+	ErrUnseated = New(ErrLeft, nil, "the other player is no longer in the room")
 )

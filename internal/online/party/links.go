@@ -164,6 +164,8 @@ func (p *Party) linkDown(c *conn, err error) {
 		p.conns.add(Output{Kind: HangUp, Link: c.link})
 		c.detach(restarting)
 		c.heardAt, c.byPackets = p.now, false
+	case errors.Is(err, neterror.ErrUnseated) && (c.role|p.role)&asHub == 0:
+		p.lose(c, departed(who, failure.Missing))
 	case errors.Is(err, neterror.ErrLeft):
 		p.lose(c, p.left(c))
 	case errors.Is(err, neterror.ErrLost) && p.match != nil && p.match.canForward(c):

@@ -19,6 +19,16 @@ func TestEverySettingsFileOpens(t *testing.T) {
 	}
 }
 
+func TestV2SettingsOpenWhole(t *testing.T) {
+	store, err := settings.Open("testdata/v2")
+	check(t, err)
+	want := settings.Default()
+	want.HostHere, want.HideInvite, want.MaxPing, want.Chat = true, true, 120, settings.PhrasesOnly
+	if !reflect.DeepEqual(store.Value, want) {
+		t.Errorf("got  %+v\nwant %+v", store.Value, want)
+	}
+}
+
 func TestV1SettingsOpenWhole(t *testing.T) {
 	store, err := settings.Open("testdata/v1")
 	check(t, err)

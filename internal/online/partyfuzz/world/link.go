@@ -188,7 +188,7 @@ func (l *Link) check() {
 	switch silence := l.silence(); {
 	case l.err != nil:
 	case l.opened && l.departed && silence > departureWait:
-		l.end(neterror.ErrLeft)
+		l.end(neterror.ErrUnseated)
 	case l.opened && silence > l.room.config.Timeout:
 		l.end(neterror.ErrLost)
 	case silence > redialAfter && l.now()-l.retriedAt >= time.Second:

@@ -24,7 +24,7 @@ func TestAnEveningOfSix(t *testing.T) {
 	b.look("group-page")
 	members := []*processes.Process{start(t, member("Bo", "join", invite)...), start(t, member("Cy", "join", invite)...)}
 	crashing := processes.Command(t, processes.Local, processes.Binary(), member("Di", "join", invite)...)
-	again := exec.Command(crashing.Path, crashing.Args[1:]...)
+	again := exec.CommandContext(t.Context(), crashing.Path, crashing.Args[1:]...)
 	again.Env, again.Dir = crashing.Env, crashing.Dir
 	di := processes.Start(t, crashing)
 
@@ -49,8 +49,13 @@ func TestAnEveningOfSix(t *testing.T) {
 	}
 	playUntil("You are the host now", b.console)
 
-	until(t, "the browser's turn", selecting)
-	b.press("Tab")
+	// A match would close the house rules, and none can begin while it is our turn.
+	until(t, "the house rules", func() bool {
+		if selecting() {
+			b.press("Tab")
+		}
+		return b.focus() == "Keep"
+	})
 	b.moveTo("Turns")
 	b.press("ArrowRight", "ArrowRight", "ArrowRight")
 	b.pick("Keep")

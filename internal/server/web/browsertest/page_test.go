@@ -159,7 +159,7 @@ func TestAnUnknownSticksHatWorksTheMenus(t *testing.T) {
 		eval[float64](b, "pad.axes[9] = "+hat)
 		b.frames(3)
 	}
-	if focus := b.focus(); focus != "Host online" {
+	if focus := b.focus(); focus != "Play the CPU" {
 		t.Errorf("down on the hat led to %q", focus)
 	}
 }
