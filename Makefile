@@ -100,7 +100,7 @@ bench:
 
 # Matchups and the worst combos. CONTENT=DIR adds a folder of fighter files.
 balance:
-	go test ./internal/tools/balance -v -args -content '$(abspath $(CONTENT))'
+	go test ./internal/tools/balance -v -timeout 30m -args -thorough -content '$(abspath $(CONTENT))'
 
 # Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
 screenshots:

@@ -57,7 +57,7 @@ func (v *View) announcement(buffer []byte) announcement {
 		a := announcement{colour: paint.Coral, size: 116, age: age, left: half - age}
 		switch s.Ending {
 		case sim.KO:
-			a.text, a.size = append(buffer, "K.O."...), 150
+			a.text = append(buffer, "K.O."...)
 		case sim.DoubleKO:
 			a.text = append(buffer, "DOUBLE K.O."...)
 		default:
@@ -110,6 +110,11 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 	if v.state.Phase <= sim.Fight { // A round begins with the keys listed under the health bars.
 		place.Y += 8
 	}
+	slam := 1.3
+	if !a.band && (v.state.Ending == sim.KO || v.state.Ending == sim.DoubleKO) {
+		// Whoever is beaten flies up, so it stays under their feet.
+		place, slam = ui.At(ui.Width/2, 478).Rotate(-0.03).Scale(0.85, 0.85), 0.5
+	}
 	if a.band && v.state.Phase == sim.Fight {
 		place = ui.At(ui.Width/2, cardTop+cardHeight/2) // where it hides no fighter, since play goes on
 	}
@@ -124,12 +129,39 @@ func (v *View) drawAnnouncement(b *ui.Batch) {
 		return
 	}
 	// It slams down from the viewer's side of the screen, and leaves by closing up.
-	size := 1 + 1.3*(1-in) + a.age*0.0015
+	size := 1 + slam*(1-in) + a.age*0.0015
 	b.Push(ui.At(0, 0).Scale(size*(1.3-0.3*out), size*out))
 	echo := style
 	echo.Colour, echo.Lower = a.colour, a.colour
 	b.Bytes(a.text, a.size*0.085, a.size*0.1, echo)
 	b.Bytes(a.text, 0, 0, style)
+}
+
+// drawLines shows what each fighter of a duel says on entering, and the winner at the end.
+func (v *View) drawLines(b *ui.Batch) {
+	const greetingFrom, greetingFrames, turn = 16, 120, 22
+	s := v.state
+	for slot := 0; slot < 2 && !v.crowded(); slot++ {
+		f, line, age, left := &s.Fighters[slot], "", 0.0, math.Inf(1)
+		if s.Round == 1 && s.Phase <= sim.Fight {
+			age = v.clock - greetingFrom - turn*float64(slot)
+			line, left = v.looks[f.Character].Greeting, greetingFrames-age
+		} else if f.Action == sim.Victory && v.decided() && v.settled() {
+			line, age = v.looks[f.Character].Boast, float64(f.Frame)
+		}
+		// A fight that did not begin with its intro, as in training, has had no entrance.
+		if line == "" || age <= 0 || left <= 0 || s.Phase == sim.Fight && uint32(s.PhaseFrame) > s.Frame {
+			continue
+		}
+		d, style := side{b, 1 - 2*float64(slot)}, ui.Style{Face: ui.Bold, Size: 19, Colour: paint.Ink, Fit: 390}
+		plate := ui.Rect{X: 24, Y: 432, W: min(style.Width(line), style.Fit) + 36, H: 32}
+		saved := b.Push(ui.At(2*slide(min(age, left))*d.sign, 0))
+		d.slab(plate.Inset(-5), paint.Ink)
+		d.slab(plate.Inset(-2.5), v.colour(slot))
+		d.slab(plate, paint.Cream)
+		d.text(line, plate.X+18, plate.Y+plate.H/2, style)
+		b.Pop(saved)
+	}
 }
 
 // wipe sweeps ink across the screen, which is covered when t is a half.
@@ -165,6 +197,8 @@ func (v *View) drawSpotlight(b *ui.Batch) {
 	slot, ground, rays := v.superBy(), paint.Ink, paint.Gold
 	var strength float64
 	switch {
+	case slot >= 0 && v.show.strength > 0:
+		return
 	case slot >= 0:
 		age, left := v.freeze(slot)
 		strength, rays = 0.94*unit(min(age/3, left/4)), paint.Violet

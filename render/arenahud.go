@@ -89,6 +89,7 @@ func (v *View) drawCard(b *ui.Batch, fx *effectArt, slot int) {
 		}
 		b.Slab(cell, ui.Lean, colour)
 	}
+	v.drawStocks(side{b, 1}, slot, r.X+60, r.Y+r.H+6, 4)
 	if gear.Weapon == sim.NoItem {
 		return
 	}

@@ -12,8 +12,9 @@ import (
 const (
 	closeZoom  = 1.42 // screen units to a stage unit, when the fighters are near
 	dramaZoom  = 1.6  // for a KO or a super
-	arenaZoom  = 0.8  // the nearest in an arena
+	arenaZoom  = 0.9  // the nearest in an arena
 	endRoom    = 40   // stage units that show past a stage's end
+	cornerRoom = 125  // and in a duel, where the HUD's words come in beside whoever is cornered
 	sideRoom   = 150  // stage units kept in view beside the outermost fighters
 	headRoom   = 185  // and above the highest one's feet
 	ceiling    = 58   // on the screen; a jump may pass behind the HUD
@@ -44,16 +45,19 @@ func (v *View) duelShot(lo, hi paint.Pt, half float64) (scenery.Camera, bool) {
 	if v.superBy() >= 0 || v.state.Slowed(v.rules) && v.settled() {
 		most = dramaZoom
 	}
+	if v.show.strength > 0 && v.superBy() < 0 {
+		most = v.show.zoom
+	}
 	// The whole stage's width is as far as it needs to pull back, unless height calls for more.
 	zoom := max(ui.Width/(hi.X-lo.X+2*sideRoom), ui.Width/(2*half))
 	zoom = min(zoom, most, (lowestLine-ceiling)/(hi.Y+headRoom))
-	return scenery.Camera{X: (lo.X + hi.X) / 2, Zoom: zoom, Floor: max(scenery.FloorLine, ceiling+(hi.Y+headRoom)*zoom)}, most == dramaZoom
+	return scenery.Camera{X: (lo.X + hi.X) / 2, Zoom: zoom, Floor: max(scenery.FloorLine, ceiling+(hi.Y+headRoom)*zoom)}, most != closeZoom
 }
 
 // arenaShot returns the best view of an arena. It is loose, because players
 // need to see the ledges and pickups around them.
 func (v *View) arenaShot(lo, hi paint.Pt, half float64) scenery.Camera {
-	const top, bottom, around, above, below = 76, 505, 330, 290, 120
+	const top, bottom, around, above, below = 64, 512, 250, 235, 90
 	for slot, f := range v.state.Slots() {
 		// Pull back for someone who is about to return, wherever that will be.
 		if f.Health <= 0 && !v.gone(slot) && v.state.Phase == sim.Fight {
@@ -82,7 +86,7 @@ func (v *View) follow(elapsed float64, cut bool) {
 	case v.settled(): // a KO in the corner is worth a look past the stage's end
 		half += 170
 	default:
-		half += endRoom / 2
+		half += cornerRoom
 	}
 	cam := &v.camera
 	if cut {
@@ -132,7 +136,7 @@ func (v *View) shake() (x, y float64) {
 			down = across / 2
 		case sim.EventBlock, sim.EventArmour, sim.EventClash, sim.EventBreak:
 			across = 1 + float64(e.Weight)
-		case sim.EventSlam:
+		case sim.EventSlam, sim.EventShock:
 			across, down = 3, 12
 		case sim.EventBlast, sim.EventRail:
 			across, down = 3, 5

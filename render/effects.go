@@ -151,7 +151,12 @@ func (v *View) drawEffects(b *ui.Batch, fx *effectArt) {
 			p.dust(4, 80, 17, -1)
 		case sim.EventBackstep:
 			b.Pop(saved)
-			p.rewind(at, point(e.End))
+			p.rewind(at, point(e.End), v.colour(int(e.Slot)))
+		case sim.EventShock:
+			b.Push(ui.At(0, 95))
+			p.ring(190, 1, 16, v.colour(int(e.Slot)).Light())
+			p.ring(140, 1, 11, paint.White)
+			p.shards(16, 250, math.Pi, v.colour(int(e.Slot)))
 		case sim.EventKO:
 			b.Push(ui.At(0, 100))
 			if v.has(sim.Respawns) {
@@ -260,19 +265,19 @@ func (p pen) beam(length, radius float64, c paint.Colour) {
 }
 
 // rewind is a clock that runs backward where a Backstep arrives, and streaks from where it left.
-func (p pen) rewind(from, to paint.Pt) {
+func (p pen) rewind(from, to paint.Pt, colour paint.Colour) {
 	t := p.age / 20
 	if t >= 1 {
 		return
 	}
-	light := paint.Violet.Light()
+	light := colour.Light()
 	for i := range 7 {
 		rise := pt(0, 15+24*float64(i))
 		tail := from.Lerp(to, easeOut(t*(1+noise(p.seed, i)))).Add(rise)
 		p.Poly(light.Fade(1-t), tail, to.Add(rise).Add(pt(0, 2)), to.Add(rise).Add(pt(0, -2)))
 	}
 	centre, radius := to.Add(pt(0, 95)), 135-50*easeOut(t)
-	p.Sprite(p.fx.ring, ui.At(centre.X, centre.Y).Scale(radius, radius), tint(paint.Violet.Fade(2-2*t)))
+	p.Sprite(p.fx.ring, ui.At(centre.X, centre.Y).Scale(radius, radius), tint(colour.Fade(2-2*t)))
 	for i := range 12 {
 		aim := paint.Polar(radius, float64(i)*math.Pi/6+2*easeOut(t))
 		p.Line(centre.Add(aim.Mul(0.76)), centre.Add(aim.Mul(0.88)), 4, light.Fade(2-2*t))

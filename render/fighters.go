@@ -24,7 +24,7 @@ func (v *View) findBodies() bool {
 func (v *View) drawFighters(b *ui.Batch) {
 	s := v.state
 	for slot := range s.Slots() {
-		if !v.gone(slot) {
+		if !v.gone(slot) && (!v.entering() || v.phaseAge() > figure.Arrived) {
 			v.drawShadow(b, slot)
 		}
 		// In a crowd each afterimage waits for its fighter, to share their draw call.
@@ -74,70 +74,21 @@ func (v *View) drawShadow(b *ui.Batch, slot int) {
 	b.Oval(pos.X, ground, size, size*0.17, paint.Ink.Fade(0.42))
 }
 
-// drawAfterimage shows where a Backstep would go, and the echoes of one just made.
-func (v *View) drawAfterimage(b *ui.Batch, slot int) {
-	s, a := v.state, &v.actors[slot]
-	f := &s.Fighters[slot]
-	if s.Phase != sim.Fight || f.Health <= 0 || v.gone(slot) {
-		return
-	}
-	pos := v.between(v.previous.Afterimage(slot), s.Afterimage(slot))
-	ghost := sim.Fighter{Character: f.Character, Facing: f.Facing, Side: f.Side, Frame: 1, Health: f.Health}
-	ground := groundBelow(&v.rules.Stages[s.Stage], pos)
-	if pos.Y > ground+1 {
-		ghost.Action, ghost.Stance, ghost.Frame = sim.Jump, sim.Airborne, 20
-	}
-	ink := ui.Tint{Colour: paint.Violet.Light(), Flat: 1, Dots: 0.24}
-	if f.Meter >= sim.MeterBar {
-		ink = ui.Tint{Colour: paint.Violet.Mix(paint.White, 0.5+0.1*math.Sin(v.clock/9)), Flat: 1, Dots: 0.42}
-	}
-	// The mark on the floor still shows when the fighter stands in front of their afterimage.
-	mark := v.colour(slot).Mix(ink.Colour, 0.25).Fade(0.2 + 2*ink.Dots)
-	// Close behind its fighter it would only blur their outline.
-	ink.Dots *= 0.55 + 0.45*unit(pos.Sub(a.pos).Len()/60)
-	if v.crowded() {
-		ink.Colour = ink.Colour.Mix(v.colour(slot), 0.5).Fade(0.7)
-	}
-	back := -float64(f.Facing)
-	for _, x := range [2]float64{-11, 1} {
-		b.Poly(mark, pt(pos.X+back*x, ground-11), pt(pos.X+back*(x+12), ground-15.5), pt(pos.X+back*x, ground-20))
-	}
-	if s.Players > 2 {
-		// It may be drawn after someone whom it should be behind, and leaves them to the mark.
-		for other := range s.Slots() {
-			if other != slot && !v.gone(other) {
-				ink.Dots *= unit(pos.Sub(v.actors[other].pos).Len()/70 - 1)
-			}
-		}
-	}
-	v.figures[f.Character].Pose(&a.afterimage, &ghost, figure.Moment{Clock: v.clock})
-	if ink.Dots > 0 {
-		a.body.draw(b, &a.afterimage, ui.At(pos.X, pos.Y), ink)
-	}
-
-	for i := range v.effects.live() {
-		e := &v.effects.list[i]
-		if t := e.age / 16; e.Kind == sim.EventBackstep && int(e.Slot) == slot && t < 1 {
-			for k := range 3 {
-				at := point(e.Pos).Lerp(point(e.End), float64(k)/3+easeOut(t)/3)
-				a.body.draw(b, &a.afterimage, ui.At(at.X, at.Y), ui.Tint{Colour: paint.Violet, Flat: 1, Dots: (1 - t) * (0.45 + 0.12*float64(k)) * e.strength()})
-			}
-		}
-	}
-}
-
 func (v *View) drawFighter(b *ui.Batch, slot int) {
 	f, a := &v.state.Fighters[slot], &v.actors[slot]
 	pos := a.pos
 	if f.Hitstop > 0 && !v.ReduceShake && (f.Action == sim.Hitstun || f.Action == sim.Blockstun || f.Action == sim.Juggled) {
 		pos.X += min(float64(f.Hitstop), 8) * 0.55 * math.Cos(v.clock*2.4)
 	}
-	m := ui.At(pos.X, pos.Y)
 	posed, fraction := v.posed(slot)
 	if f.Action == sim.Attack {
 		a.drawTrail(b, v.figures[f.Character], &v.character(slot).Moves[f.Move], *posed, fraction)
 	}
 	shown, moment := *posed, figure.Moment{Fraction: fraction, Clock: v.clock}
+	if v.entering() {
+		pos = pos.Add(v.figures[f.Character].Enter(&shown, v.phaseAge()))
+	}
+	m := ui.At(pos.X, pos.Y)
 	if angle, pointing := v.aim(slot); pointing {
 		// They turn to shoot behind them.
 		if across := math.Cos(angle); math.Abs(across) > 0.01 {
@@ -157,11 +108,22 @@ func (v *View) drawFighter(b *ui.Batch, slot int) {
 	}
 }
 
+// entering reports whether the fighters are making their entrances.
+func (v *View) entering() bool {
+	return v.state.Phase == sim.Intro && v.state.Round == 1 && !v.Boxes && !v.has(sim.Platforming)
+}
+
 // wash returns what is printed over a fighter; nothing, if it has no Dots.
 func (v *View) wash(slot int) ui.Tint {
 	wash := ui.Tint{Flat: 1}
 	if guard := v.state.Arena.Gear[slot].Guard; v.has(sim.Respawns) && guard > 0 {
 		wash.Colour, wash.Dots = paint.White, 0.2+0.3*unit(float64(guard)/40)
+	}
+	if v.state.Fighters[slot].Action == sim.Escape {
+		return ui.Tint{Colour: v.colour(slot).Light(), Flat: 1, Dots: 0.85}
+	}
+	if phased := v.state.Fighters[slot].Phased; phased > 0 {
+		wash.Colour, wash.Dots = v.colour(slot).Light(), 0.2+0.3*unit(float64(phased)/16)
 	}
 	for i := range v.effects.live() {
 		e := &v.effects.list[i]
@@ -174,7 +136,7 @@ func (v *View) wash(slot int) ui.Tint {
 		case e.Kind == sim.EventArmour && e.age < 14:
 			wash.Colour, wash.Dots = paint.Gold, 0.5*(1-e.age/14)
 		case e.Kind == sim.EventBackstep && e.age < 10:
-			wash.Colour, wash.Dots = paint.Violet.Light(), 0.55*(1-e.age/10)
+			wash.Colour, wash.Dots = v.colour(slot).Light(), 0.55*(1-e.age/10)
 		}
 	}
 	return wash

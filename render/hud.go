@@ -46,7 +46,9 @@ func (h *hud) start(c *cue.Cue) {
 		say = "PUNISH"
 	case c.Kind == sim.EventBreak:
 		say = "THROW BREAK"
-	case c.Kind == sim.EventBackstep:
+	case c.Kind == sim.EventShock:
+		say = "ESCAPE"
+	case c.Kind == sim.EventBackstep && c.Part == 0:
 		say = "BACKSTEP"
 	}
 	if own := &h[c.Slot]; say != "" {
@@ -152,6 +154,7 @@ func (v *View) drawHUD(b *ui.Batch) {
 			b.Push(ui.At(d.x(140), 92).Scale(0.75, 0.75).Move(-d.x(70), -505))
 		}
 		v.drawMeter(d, slot)
+		v.drawStocks(d, slot, 86, 490, 9)
 		b.Pop(saved)
 		v.drawCombo(b, slot)
 		v.drawCallout(d, slot)
@@ -301,8 +304,8 @@ func (v *View) drawCallout(d side, slot int) {
 	switch own.callout {
 	case "PUNISH":
 		colour = paint.Coral.Light()
-	case "BACKSTEP":
-		colour = paint.Violet.Light()
+	case "BACKSTEP", "ESCAPE":
+		colour = v.colour(slot).Light()
 	case "THROW BREAK":
 		colour = paint.Lime
 	}

@@ -61,10 +61,14 @@ func (v *View) drawShots(b *ui.Batch, fx *effectArt) {
 				p.ordnance(&e, shot, pos, v.colour(slot))
 				continue
 			}
+			style := v.shots[e.Maker][e.Shot]
+			if style.shape == look.Double {
+				v.drawDouble(b, slot, &e, pos, style.colour)
+				continue
+			}
 			centre, half := point(shot.Box.Centre()), point(shot.Box.Max.Sub(shot.Box.Min)).Mul(0.5)
 			b.Oval(pos.X, groundBelow(&v.rules.Stages[v.state.Stage], pos), half.X*1.1, 5, paint.Ink.Fade(0.25))
 			saved := b.Push(ui.At(pos.X, pos.Y).Scale(float64(e.Facing), 1).Move(centre.X, centre.Y).Scale(half.X, half.Y))
-			style := v.shots[e.Maker][e.Shot]
 			if style.shape == look.Trap {
 				p.trap(style.colour, v.colour(slot), e.Age > shot.Arm)
 			} else {

@@ -20,6 +20,7 @@ func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Came
 		set.Ledge(b, cam, ledge.Left.Float(), ledge.Right.Float(), ledge.Top.Float())
 	}
 	if !stage.Mode.Has(sim.Platforming) {
+		drawEnds(b, stage.HalfWidth.Float())
 		return
 	}
 	for _, wall := range stage.Walls {
@@ -32,6 +33,17 @@ func drawStage(b *ui.Batch, set *scenery.Set, stage *sim.Stage, cam scenery.Came
 	set.Block(b, cam, ui.Rect{X: half, W: thick, H: height})
 	set.Block(b, cam, ui.Rect{X: -half - thick, Y: height, W: 2 * (half + thick), H: thick * 0.7})
 	set.Block(b, cam, ui.Rect{X: -far, Y: -far, W: 2 * far, H: far})
+}
+
+// drawEnds shades what is past each end of a duel's stage, so that a corner is seen to be one.
+func drawEnds(b *ui.Batch, half float64) {
+	const low, high, beyond = -90, 1200, 500
+	for _, side := range [2]float64{-1, 1} {
+		near, far := side*half, side*(half+beyond)
+		b.Dots([4]paint.Pt{pt(near, high), pt(far, high), pt(far, low), pt(near, low)}, [4]float64{0.3, 1.6, 1.6, 0.3}, 7, paint.Ink.Fade(0.7))
+		lit, faded := paint.Cream.Fade(0.8), paint.Cream.Fade(0)
+		b.Blend([4]paint.Pt{pt(near, 330), pt(near+3*side, 330), pt(near+3*side, low), pt(near, low)}, [4]paint.Colour{faded, faded, lit, lit})
+	}
 }
 
 // overview returns the camera that shows a stage in a menu: for an arena, all of it.

@@ -9,6 +9,7 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/cue"
+	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/opaque"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/render/internal/figure"
@@ -67,7 +68,9 @@ type View struct {
 	actors  [sim.MaxPlayers]actor
 	effects effects
 	hud     hud
+	show    show
 	figures []*figure.Figure // by character
+	looks   []look.Fighter   // likewise
 	shots   [][]shotStyle    // by character and shot
 	boxes   []sim.Outline
 }
@@ -83,6 +86,7 @@ func (v *View) useRules(rules *sim.Rules) {
 	}
 	for i := range rules.Characters {
 		v.figures = append(v.figures, figure.New(&rules.Characters[i]))
+		v.looks = append(v.looks, look.DecodeFighter(rules.Characters[i].Look))
 	}
 }
 
@@ -99,9 +103,10 @@ func (v *View) draw(b *ui.Batch, f *moment) {
 	}
 
 	cam, seconds := v.camera, v.clock/sim.FrameRate
-	screen := b.Push(ui.At(v.shake()).Move(v.shift(), 0))
+	screen := b.Push(ui.At(v.shake()).Move(v.shift(), 0).Mul(v.lean()))
 	drawStage(b, set, stage, cam, seconds)
 	v.drawSpotlight(b)
+	v.drawShow(b, fx)
 	shaken := b.Push(cam.World())
 	v.drawFighters(b)
 	if v.has(sim.Weapons) {
@@ -126,6 +131,7 @@ func (v *View) draw(b *ui.Batch, f *moment) {
 		} else {
 			v.drawHUD(b)
 		}
+		v.drawLines(b)
 		v.drawCutIn(b)
 		v.drawAnnouncement(b)
 	}
@@ -173,6 +179,7 @@ func (v *View) update(f *moment) {
 		v.actors[slot].pos = pos.Add(v.smooth.offsets[slot])
 	}
 	v.smooth.decay(elapsed)
+	v.show = v.findShow()
 	v.follow(elapsed, cut)
 	v.hud.update(v.rules, s, elapsed)
 }

@@ -18,8 +18,8 @@ type Fighter struct {
 
 	// Action is one of idle, walk, walk-back, crouch, jump-squat, jump, land, dash,
 	// back-dash, attack, blockstun, hitstun, juggled, knockdown, wakeup, throwing,
-	// thrown, throw-broken, rewind, knocked-out and victory. A later release may
-	// add more.
+	// thrown, throw-broken, rewind, escape, knocked-out and victory. A later release
+	// may add more.
 	Action string
 	// Move is, while the action is attack or throwing, the move's id.
 	Move string
@@ -44,7 +44,7 @@ func (s *State) Fighter(slot int) Fighter {
 // Event is something that happened in a step.
 type Event struct {
 	// Kind is one of swing, hit, block, armour, trade, grab, slam, break, fire,
-	// clash, fizzle, beam, super, jump, land, fall, dash, backstep, ko, fight and
+	// clash, fizzle, beam, super, jump, land, fall, dash, backstep, shock, ko, fight and
 	// round-end; or in the arena drop, pickup, shoot, rail, graze, ricochet, blast,
 	// reflect, respawn and sudden-death. A later release may add more.
 	Kind string

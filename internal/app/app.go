@@ -65,7 +65,9 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	selects := &selection.Screens{Shell: sh, Rules: rules, Seed: m.seed, Picks: sim.Duel(first, uint8((int(first)+1)%len(rules.Characters)))}
 	selects.Picks.Stage = request.Options.Stage
 	recordings := &replays.Screens{Shell: sh, Rules: rules, Folder: m.replayFolder, Where: whereReplaysAre(m.replayFolder)}
+	openCard := func(path string) { replays.OpenCard(sh, path) }
 	here := &local.Screens{
+		OpenCard: openCard, Watch: func(path string) { replays.Watch(sh, path) },
 		Shell: sh, Select: selects, Options: func() match.Options { return options().Options }, Seed: m.seed, Verdict: verdict,
 	}
 	learning := &learn.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here, ConfigFolder: m.configFolder, Content: request.Content}
@@ -73,7 +75,7 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	g.online = &online.Screens{
 		Shell: sh, Select: selects, Options: options, Here: request.Room, STUNServer: m.stunServer, Verdict: verdict,
 		ServesBrowsers: servesBrowsers, CannotHost: request.CannotHost, Elsewhere: openElsewhere,
-		Train: learning.WarmUp,
+		Train: learning.WarmUp, OpenCard: openCard,
 	}
 	arenas.Host, sh.EachFrame = g.online.Host, g.online.Run
 

@@ -105,12 +105,14 @@ func TestTourGroup(t *testing.T) {
 		bo.set("Turns", "Double bracket")
 		bo.set("A set is", "First to 1")
 		bo.pick("Keep")
-		bo.until("a champion", func() bool {
-			if _, selecting := bo.shell.Top().(*selection.Screen); selecting {
-				bo.enter(1)
-			}
-			return strings.Contains(bo.shell.Console.Text(), "has won the bracket")
-		})
+		for _, news := range []string{"After set 4:", "has won the bracket"} { // which is too long for one wait
+			bo.until(news, func() bool {
+				if _, selecting := bo.shell.Top().(*selection.Screen); selecting {
+					bo.enter(1)
+				}
+				return strings.Contains(strings.ReplaceAll(bo.shell.Console.Text(), "\n", ""), news)
+			})
+		}
 		bo.await("Bracket")
 		bo.look("group-bracket")
 		bo.set("Show", "Table")

@@ -212,7 +212,7 @@ func TestTourTwoPlayers(t *testing.T) {
 	p.look("select-two")
 	p.tap(input.KeyJ, input.KeyEnter)
 	m := at[*fight.Screen](p).Match
-	if got := m.Setup().Players; got[0].Character != 3 || got[1].Character != 2 {
+	if got := m.Setup().Players; got[0].Character != 5 || got[1].Character != 2 {
 		t.Errorf("they picked %v", got)
 	}
 	p.reading.Held[input.KeyS], p.reading.Held[input.KeyArrowLeft] = true, true
@@ -236,8 +236,8 @@ func TestMouseAloneStartsAndLeavesAMatch(t *testing.T) {
 	p := sit(t, launch.Request{})
 	p.click("Play the CPU")
 	p.click("Hard")
-	p.clickAt(630, 446) // the fourth fighter's tile,
-	p.clickAt(530, 446) // the third's,
+	p.clickAt(530, 446) // the fourth fighter's tile,
+	p.clickAt(430, 446) // the third's,
 	p.clickAt(666, 441) // and the third stage's
 	if got := at[*fight.Screen](p).Match.Setup(); got.Players[0].Character != 3 || got.Players[1].Character != 2 || got.Stage != 2 {
 		t.Errorf("the clicks chose %+v", got)

@@ -121,7 +121,7 @@ func TestTourOnline(t *testing.T) {
 		host.enter(1)
 		guest.enter(1)
 		m, theirs := reach[*fight.Screen](host).Match, reach[*fight.Screen](guest).Match
-		if setup := theirs.Setup(); setup.Players[0].Character != 1 || setup.Players[1].Character != 3 || setup.Stage != 2 {
+		if setup := theirs.Setup(); setup.Players[0].Character != 1 || setup.Players[1].Character != 5 || setup.Stage != 2 {
 			host.Errorf("the set-up is %+v", setup)
 		}
 

@@ -64,7 +64,7 @@ func TestExportedFilesPassCheckAndAreNeverOverwritten(t *testing.T) {
 	listing, _ := runWanting(t, statusFine, "moves", "--export", dir)
 	paths := strings.Split(strings.TrimSpace(listing), "\n")
 	text, _ := runWanting(t, statusFine, append([]string{"check"}, paths...)...)
-	if fighters, stages := strings.Count(text, ": ok, fighter "), strings.Count(text, ": ok, stage "); fighters != 4 || stages < 3 {
+	if fighters, stages := strings.Count(text, ": ok, fighter "), strings.Count(text, ": ok, stage "); fighters != 6 || stages < 3 {
 		t.Errorf("%d fighters and %d stages passed", fighters, stages)
 	}
 	writeContent(t, dir, "rook.toml", kitFile)

@@ -94,10 +94,15 @@ func TestStatsAddUpToWhatTheHealthBarsLost(t *testing.T) {
 		t.Fatal(err)
 	}
 	cursor, m := r.Cursor(), lines[0].Match
-	cursor.Seek(r.Last())
+	var mended [2]int // by escapes
+	for was := cursor.State().Fighters; cursor.Step(); was = cursor.State().Fighters {
+		for slot := range mended {
+			mended[slot] += int(max(cursor.State().Fighters[slot].Health-was[slot].Health, 0))
+		}
+	}
 	for slot, player := range m.Players {
 		rival := cursor.State().Fighters[1-slot]
-		lost := int(r.Rules.Characters[rival.Character].Health - rival.Health)
+		lost := int(r.Rules.Characters[rival.Character].Health-rival.Health) + mended[1-slot]
 		// The last hit may do more than there was left to take.
 		if player.Damage < lost || rival.Health > 0 && player.Damage != lost || player.Openings < max(player.Punishes, 1) || player.BestCombo.Damage > player.Damage {
 			t.Errorf("slot %d took %d from its rival, and has %+v", slot, lost, player)

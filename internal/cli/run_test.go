@@ -46,7 +46,7 @@ func (o outcome) want(t *testing.T, status int, words string) {
 func runWanting(t *testing.T, status int, args ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, errs strings.Builder
-	if got := Run(t.Context(), args, Env{Stdout: &out, Stderr: &errs}); got != status {
+	if got := Run(t.Context(), args, Env{Stdout: &out, Stderr: &errs, Clip: describeClip}); got != status {
 		t.Fatalf("%v ended with status %d, want %d: %s%s", args, got, status, &out, &errs)
 	}
 	return out.String(), errs.String()

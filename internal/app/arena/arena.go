@@ -52,6 +52,7 @@ var (
 		{name: "CPU, easy", cpu: true, level: bot.Easy},
 		{name: "CPU, normal", cpu: true, level: bot.Normal},
 		{name: "CPU, hard", cpu: true, level: bot.Hard},
+		{name: "CPU, master", cpu: true, level: bot.Master},
 		{name: "Player 1's keys", device: input.FirstKeys},
 		{name: "Player 2's keys", device: input.SecondKeys},
 		{name: "Gamepad 1", device: input.FirstPad},

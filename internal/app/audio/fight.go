@@ -3,6 +3,7 @@ package audio
 import (
 	"github.com/backstep-game/backstep/internal/app/audio/synth"
 	"github.com/backstep-game/backstep/internal/game/cue"
+	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
@@ -26,6 +27,7 @@ type fight struct {
 	played [synth.EffectCount]int
 	// Each pulse of a beam is an event on each of its frames, and one sound: this cue's.
 	beams [sim.MaxPlayers]cue.Cue
+	cast  [sim.MaxPlayers]look.Spectacle
 }
 
 // Step takes the state that a step made and the step's events. Call it after
@@ -108,7 +110,19 @@ var plain = map[sim.EventKind]synth.Effect{
 	sim.EventArmour: synth.Armour, sim.EventTrade: synth.Trade, sim.EventGrab: synth.Grab, sim.EventSlam: synth.Slam,
 	sim.EventBreak: synth.Break, sim.EventFire: synth.Fire, sim.EventClash: synth.Clash, sim.EventFizzle: synth.Fizzle,
 	sim.EventJump: synth.Jump, sim.EventLand: synth.Land, sim.EventFall: synth.Fall, sim.EventDash: synth.Dash,
-	sim.EventBackstep: synth.Backstep,
+	sim.EventBackstep: synth.Backstep, sim.EventShock: synth.Shock,
+}
+
+var spectacles = map[look.Spectacle]synth.Effect{
+	look.Traffic: synth.Horns, look.Tails: synth.Foxfire, look.Anchor: synth.Chains, look.Dawn: synth.Sunrise,
+	look.Tide: synth.Flood, look.Stagelights: synth.Fanfare, look.Clockwork: synth.Chimes,
+}
+
+// Cast says what goes with the supers of whoever is in a slot.
+func (m *Mixer) Cast(slot int, spectacle look.Spectacle) {
+	if m != nil {
+		m.fight.cast[slot] = spectacle
+	}
 }
 
 func (m *Mixer) sound(c *cue.Cue) {
@@ -136,6 +150,9 @@ func (m *Mixer) sound(c *cue.Cue) {
 	case sim.EventSuper:
 		m.duck = 0.8
 		m.announce(synth.Super, c)
+		if e, ok := spectacles[m.fight.cast[c.Slot]]; ok {
+			m.announce(e, c)
+		}
 	case sim.EventSuddenDeath:
 		m.duck = 1
 		m.announce(synth.SuddenDeath, c)

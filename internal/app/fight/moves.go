@@ -57,17 +57,11 @@ func (l *moveList) show(character int) {
 		return cmp.Compare(slices.Index(classes, x.Class), slices.Index(classes, y.Class))
 	})
 	for _, move := range moves {
-		for i, command := range move.Inputs {
-			if !strings.ContainsAny(command, buttonLetters) {
-				move.Inputs[i] += "S" // or Light or Heavy, as the note below says
-			}
-		}
 		_, onBlock := move.Advantage()
 		row := moveRow{
-			name: move.Name, inputs: strings.Join(move.Inputs, "  or  "), notes: strings.Join(move.Notes, ", "), colour: paint.Cream,
+			name: move.Name, inputs: move.Spoken(), notes: strings.Join(move.Notes, ", "), colour: paint.Cream,
 			figures: [3]string{strconv.Itoa(move.Damage), strconv.Itoa(move.Startup), onBlock},
 		}
-		row.inputs = strings.NewReplacer("j.", "air ", "5", "").Replace(row.inputs)
 		switch move.Class {
 		case sim.ClassSpecial.String():
 			row.colour = paint.Gold
@@ -109,7 +103,7 @@ func (l *moveList) Draw(b *ui.Batch) {
 			b.Fill(ui.Rect{X: 34, Y: y - moveHeight/2, W: ui.Width - 80, H: moveHeight}, paint.Ink.Fade(0.45))
 		}
 		b.Text(row.name, nameX, y, ui.Style{Face: ui.Bold, Size: 16, Colour: row.colour, Fit: inputX - nameX - 10})
-		b.Notation(row.inputs, inputX, y, 19)
+		b.FitCommand(row.inputs, inputX, y, 19, figureX-inputX-30)
 		for i, text := range row.figures {
 			b.Text(text, figureX+70*float64(i), y, ui.Style{Size: 15, Align: ui.Centre})
 		}
@@ -121,7 +115,7 @@ func (l *moveList) Draw(b *ui.Batch) {
 	}
 	note := ui.Style{Size: 14, Fit: ui.Width - 2*nameX}
 	b.Text("Hold back to block, and down and back for lows. Tap twice to dash. Throw breaks a throw. Any attack button ends a motion.", nameX, 408, note)
-	b.Text("Backstep spends a bar of meter to snap you back to your afterimage, even in the middle of a move.", nameX, 428, note)
+	b.Text("Backstep snaps you to your afterimage, even out of a move. It takes one stock; two out of a guard, and three out of a combo.", nameX, 428, note)
 	for i := range min(len(l.controls.people), 2) {
 		l.controls.LegendOf(i).Draw(b, sim.Directions|sim.Buttons, nameX, 454+22*float64(i))
 	}

@@ -26,12 +26,17 @@ type View struct {
 
 	scene  look.Scene // which chooses the music
 	Silent bool
+
+	spectacles []look.Spectacle // by character
 }
 
 // NewView makes the view of a fight on a stage. Its Names has one for each slot.
 func NewView(sh *shell.Shell, rules *sim.Rules, stage uint8) *View {
 	v := &View{View: render.NewView(sh.Art.Public), shell: sh, Rules: rules, scene: look.DecodeStage(rules.Stages[stage].Look).Scene}
 	v.Names = make([]string, sim.MaxPlayers)
+	for i := range rules.Characters {
+		v.spectacles = append(v.spectacles, look.DecodeFighter(rules.Characters[i].Look).Spectacle)
+	}
 	return v
 }
 
@@ -60,9 +65,13 @@ func (v *View) Scene() shell.Scene {
 // Step shows and sounds what happened in a step.
 func (v *View) Step(state *sim.State, events []sim.Event) {
 	v.View.Step(v.current.Of(v.Rules, state, events))
-	if !v.Silent {
-		v.shell.Mixer.Step(state, events)
+	if v.Silent {
+		return
 	}
+	for slot := range state.Slots() {
+		v.shell.Mixer.Cast(slot, v.spectacles[state.Fighters[slot].Character])
+	}
+	v.shell.Mixer.Step(state, events)
 }
 
 // Settle takes the newest state that no rollback can change.

@@ -89,10 +89,12 @@ func (n *Navigator) Commands(d *Devices, b *Bindings, elapsed time.Duration, typ
 		}
 		said.set(1<<action, n.repeat[action].Fire(struck, held, elapsed))
 	}
+	// An attack that is bound to an arrow leaves that arrow to move through menus.
+	arrow := n.Seat.Has(MenuKeys) && slices.ContainsFunc(arrowKeys[:], func(key Key) bool { return d.Struck[key] })
 	_, light := d.read(b, bound&^AllPads, Light)
 	_, heavy := d.read(b, bound&^AllPads, Heavy)
-	said.set(Accept, light)
-	said.set(Back, heavy)
+	said.set(Accept, light && !arrow)
+	said.set(Back, heavy && !arrow)
 	if n.Seat.Has(MenuKeys) {
 		alt := d.Holding(KeyAltLeft) // Alt+Enter is for the window
 		said.set(Accept, !alt && (d.Struck[KeyEnter] || d.Struck[KeyNumpadEnter]))

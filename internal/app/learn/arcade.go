@@ -35,13 +35,13 @@ func (g *Screens) offerLadders(progress *settings.Progress) {
 	sh := g.Shell
 	var items []menu.Item
 	focus := bot.Easy
-	for level := range bot.Hard + 1 {
+	for level := range bot.Master + 1 {
 		run, underWay := ladder.Resume(g.Rules, progress, level)
 		cleared := g.clearedBy(progress, level)
-		status, help := "", "Beat the whole cast, and then yourself."
+		status, help := "", "Beat the whole cast, then yourself, and then Midnight."
 		if len(cleared) > 0 {
 			status, help = strings.Repeat("★", min(len(cleared), ladder.MaxRungs)), "Cleared by "+strings.Join(cleared, ", ")+"."
-			focus = max(focus, min(level+1, bot.Hard))
+			focus = max(focus, min(level+1, bot.Master))
 		}
 		if underWay {
 			status, focus = fmt.Sprintf("%s, fight %d of %d  %s", g.Rules.Characters[run.Fighter].Name, run.Beaten+1, len(run.Rungs), status), level
@@ -70,7 +70,11 @@ func (g *Screens) clearedBy(progress *settings.Progress, level bot.Level) (names
 }
 
 func (g *Screens) newClimb(level bot.Level) {
-	g.chooseFighter("Arcade", func(fighter uint8) { g.showLadder(ladder.New(g.Rules, fighter, level)) })
+	g.chooseFighter("Arcade", func(fighter uint8) {
+		run := ladder.New(g.Rules, fighter, level)
+		g.noteRun(*run)
+		g.showLadder(run)
+	})
 }
 
 // ladderScreen shows a climb between its fights.
@@ -86,7 +90,7 @@ type ladderScreen struct {
 
 func (g *Screens) showLadder(run *ladder.Run) {
 	sh := g.Shell
-	l := &ladderScreen{screens: g, shell: sh, rules: g.Rules, run: run, since: sh.Seconds, heading: "Arcade: " + local.LevelNames[run.Level]}
+	l := &ladderScreen{screens: g, shell: sh, rules: run.Rules, run: run, since: sh.Seconds, heading: "Arcade: " + local.LevelNames[run.Level]}
 	l.tally = fmt.Sprintf("Fight %d of %d  ·  %s", run.Beaten+1, len(run.Rungs), losses(run))
 	l.menu = menu.Menu{Box: ui.Rect{X: 600, Y: 376, W: 290, H: 32}, Gap: 9, Lean: ui.Lean, Items: []menu.Item{
 		{Label: "Fight", Do: l.fight},
@@ -112,8 +116,14 @@ func losses(run *ladder.Run) string {
 func (l *ladderScreen) fight() {
 	g := l.screens
 	setup, level := l.run.Next(g.Seed())
-	g.noteRun(*l.run)
-	g.Local.Start(local.Plan{Setup: setup, Bots: []*match.Bot{nil, {Seed: uint64(g.Seed()), Level: level}}, Seats: []input.Seat{input.Alone}, Choices: l.record})
+	began := func() {
+		l.run.Begin()
+		g.noteRun(*l.run)
+	}
+	g.Local.Start(local.Plan{
+		Rules: l.rules, Setup: setup, Bots: []*match.Bot{nil, {Seed: uint64(g.Seed()), Level: level}}, Seats: []input.Seat{input.Alone},
+		Began: began, Choices: l.record,
+	})
 }
 
 // record saves a fight's result, and gives the results screen its menu.
@@ -139,10 +149,10 @@ func (l *ladderScreen) ending() {
 	g, run := l.screens, l.run
 	g.Shell.Leave(l)
 	items := []menu.Item{{Label: "Title screen", Do: g.Shell.ToTitle}}
-	if next := run.Level + 1; next <= bot.Hard {
+	if next := run.Level + 1; next <= bot.Master {
 		items = slices.Insert(items, 0, menu.Item{Label: "Another ladder", Do: g.Shell.Instead(g.openArcade)})
 	}
-	g.celebrate(run.Fighter, "Champion", fmt.Sprintf("%s has beaten everyone, and outrun the one who was always half a second behind.\n%s ladder, %s.",
+	g.celebrate(run.Fighter, "Champion", fmt.Sprintf("%s has beaten everyone, and stopped the clock. The half second is yours to keep.\n%s ladder, %s.",
 		g.Rules.Characters[run.Fighter].Name, local.LevelNames[run.Level], losses(run)), items...)
 }
 
@@ -183,13 +193,16 @@ func (l *ladderScreen) drawRungs(b *ui.Batch, in float64) {
 	pitch := min(96, room/float64(len(run.Rungs)))
 	place := func(rung float64) ui.Rect {
 		up := pitch * (rung + 1)
-		return ui.Rect{X: 110 + ui.Lean*up, Y: bottom - up + 8, W: 296, H: pitch - 20}
+		return ui.Rect{X: 110 + ui.Lean*up, Y: bottom - up + 8, W: 296, H: pitch * 0.8}
 	}
 	for i, rung := range run.Rungs {
 		box, c := place(float64(i)), &l.rules.Characters[rung.Opponent]
 		edge, name, note := paint.Dusk, ui.Style{Face: ui.Display, Size: box.H * 0.42, Fit: 170}, l.rules.Stages[rung.Stage].Name
-		if i == len(run.Rungs)-1 {
+		switch len(run.Rungs) - i {
+		case 2:
 			note, name.Lower = "Your afterimage", paint.Violet
+		case 1:
+			note, name.Lower = "The town clock", paint.Coral
 		}
 		if i == run.Beaten {
 			edge = paint.Gold
@@ -203,7 +216,7 @@ func (l *ladderScreen) drawRungs(b *ui.Batch, in float64) {
 			b.Slab(face, ui.Lean, paint.Ink.Fade(0.65))
 		}
 		b.Text(c.Name, box.X+24, box.Y+box.H*0.38, name)
-		style := ui.Style{Face: ui.Bold, Size: 14, Colour: paint.Mist, Fit: 170}
+		style := ui.Style{Face: ui.Bold, Size: 13, Colour: paint.Mist, Fit: 170}
 		if i < run.Beaten {
 			style.Colour = paint.Lime
 		}

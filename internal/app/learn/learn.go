@@ -32,7 +32,8 @@ func (g *Screens) Open() {
 	d := sh.NewDialog("Learn and train", "",
 		menu.Item{Label: "Tutorial", Help: "New here? Learn the whole game in two minutes.", Do: sh.Instead(g.chooseTutorial)},
 		menu.Item{Label: "Arcade", Help: "Climb a ladder of CPU opponents. Your place is saved.", Do: sh.Instead(g.openArcade)},
-		menu.Item{Label: "Training", Help: "A dummy, frame data, and lag to try rollback on.", Do: sh.Instead(g.chooseTraining)})
+		menu.Item{Label: "Training", Help: "A dummy, frame data, and lag to try rollback on.", Do: sh.Instead(g.chooseTraining)},
+		menu.Item{Label: "Combo trials", Help: "Five combos for each fighter, from easy to hard.", Do: sh.Instead(g.chooseTrials)})
 	sh.Push(d)
 	sh.OnDisk(func() func() {
 		progress, _ := settings.OpenProgress(g.ConfigFolder) // An error is reported where it matters.

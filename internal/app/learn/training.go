@@ -28,6 +28,7 @@ var (
 // trainingPrefs is how the player last left training, for the next visit.
 type trainingPrefs struct {
 	options                      training.Options
+	tapes                        training.Tapes
 	boxes, inputs, meter, damage bool
 	smoothing                    bool
 	speed                        int // in trainingSpeeds
@@ -72,6 +73,7 @@ func (g *Screens) train(setup sim.Setup) {
 		sh.Complain("Cannot train", err)
 		return
 	}
+	practice.Tapes = g.training.tapes
 	t := &Training{trainingPrefs: g.training, shell: sh, Practice: practice, controls: fight.NewControls(sh, input.Alone), stopWatching: func() {}}
 	if dir := g.Content; dir != "" {
 		var ctx context.Context
@@ -100,6 +102,8 @@ func (t *Training) Scene() shell.Scene { return t.View.Scene() }
 
 func (t *Training) Close() {
 	t.stopWatching()
+	t.Practice.StopRecording()
+	t.options, t.tapes = t.Practice.Options(), t.Practice.Tapes
 	t.shell.Mixer.Hush()
 }
 

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
@@ -25,7 +26,7 @@ var (
 
 // Tutorial shows the lessons over their fight.
 type Tutorial struct {
-	screens  *Screens
+	finish   func(*tutorial.Tutorial)
 	shell    *shell.Shell
 	Course   *tutorial.Tutorial
 	view     *fight.View
@@ -40,14 +41,18 @@ type Tutorial struct {
 	frame  uint32
 }
 
-func (g *Screens) chooseTutorial() {
-	g.chooseFighter("Tutorial", func(fighter uint8) {
-		course, err := tutorial.New(g.Rules, fighter)
+func (g *Screens) chooseTutorial() { g.chooseCourse("Tutorial", tutorial.New, g.graduate) }
+
+func (g *Screens) chooseTrials() { g.chooseCourse("Combo trials", tutorial.NewTrials, g.finishTrials) }
+
+func (g *Screens) chooseCourse(title string, start func(*sim.Rules, uint8) (*tutorial.Tutorial, error), finish func(*tutorial.Tutorial)) {
+	g.chooseFighter(title, func(fighter uint8) {
+		course, err := start(g.Rules, fighter)
 		if err != nil {
 			g.Shell.Complain("Cannot start", err)
 			return
 		}
-		t := &Tutorial{screens: g, shell: g.Shell, Course: course, view: fight.NewView(g.Shell, g.Rules, course.State().Stage), controls: fight.NewControls(g.Shell, input.Alone)}
+		t := &Tutorial{finish: finish, shell: g.Shell, Course: course, view: fight.NewView(g.Shell, g.Rules, course.State().Stage), controls: fight.NewControls(g.Shell, input.Alone)}
 		t.view.Names[training.You], t.view.Names[training.Other] = "You", "Coach"
 		course.OnStep = t.view.Step
 		t.notice()
@@ -104,12 +109,13 @@ func (t *Tutorial) Update() {
 	sh := t.shell
 	switch {
 	case t.Course.Done():
-		t.graduate()
+		sh.Leave(t)
+		t.finish(t.Course)
 	case sh.Said.Has(input.Pause) || t.controls.Interrupted():
 		moves := func() { t.controls.OpenMoves(t.view.Rules, int(t.Course.State().Fighters[training.You].Character)) }
 		fight.Pause(sh, "Paused", moves,
 			menu.Item{Label: "Skip this lesson", Do: sh.Instead(t.skip)},
-			menu.Item{Label: "Leave the tutorial", Do: func() { sh.Leave(t) }})
+			menu.Item{Label: "Leave", Do: func() { sh.Leave(t) }})
 	case t.controls.Pressed(skipKey):
 		t.skip()
 	}
@@ -120,10 +126,17 @@ func (t *Tutorial) skip() {
 	t.notice()
 }
 
-func (t *Tutorial) graduate() {
-	g, fighter := t.screens, t.Course.State().Fighters[training.You].Character
+func (g *Screens) finishTrials(course *tutorial.Tutorial) {
+	all := len(course.Lessons)
+	g.celebrate(course.State().Fighters[training.You].Character, fmt.Sprintf("%d of %d", all-course.Skipped(), all),
+		"Those are this fighter's combos. Landing one on someone who fights back is another matter.",
+		menu.Item{Label: "More trials", Do: g.Shell.Instead(g.chooseTrials)},
+		menu.Item{Label: "Title screen", Do: g.Shell.ToTitle})
+}
+
+func (g *Screens) graduate(course *tutorial.Tutorial) {
+	fighter := course.State().Fighters[training.You].Character
 	g.noteProgress(func(p *settings.Progress) { p.TutorialDone = true })
-	g.Shell.Leave(t)
 	g.celebrate(fighter, "You're ready", "That is the whole game. The rest is reading your opponent. Every move is in the pause menu's list.",
 		menu.Item{Label: "Climb the arcade ladder", Do: g.Shell.Instead(g.openArcade)},
 		menu.Item{Label: "Training", Do: g.Shell.Instead(g.chooseTraining)},
@@ -137,11 +150,12 @@ func (t *Tutorial) Draw(b *ui.Batch) {
 	}
 	t.view.Draw(b, t.Course.Previous(), state, blend)
 	t.controls.DrawOffers(b, ui.Height-14, skipKey.Does("Skip lesson"), shell.PauseKey.Does("Menu"))
-	if len(t.goal.Presses) == 0 && (t.met || sh.Seconds > t.since+3) {
+	if len(t.goal.Presses)+len(t.goal.Route) == 0 && (t.met || sh.Seconds > t.since+3) {
 		t.controls.DrawKeys(b) // the card makes way for the fight
 		return
 	}
 	t.drawCard(b)
+	t.drawRoute(b)
 	if t.Course.Now() {
 		b.Text("Now!", ui.Width/2, 222, ui.Style{Face: ui.Display, Size: 54, Align: ui.Centre, Colour: paint.White, Lower: paint.Gold})
 	}
@@ -183,6 +197,28 @@ func (t *Tutorial) drawCard(b *ui.Batch) {
 	b.Opacity = 1
 }
 
+// drawRoute lists a trial's steps under the card, and lights those that are done.
+func (t *Tutorial) drawRoute(b *ui.Batch) {
+	const y, height, gap = 200, 20, 22
+	x := float64(ui.Width+gap) / 2
+	for _, step := range t.goal.Route {
+		x -= (ui.CommandWidth(step, height) + gap) / 2
+	}
+	for i, step := range t.goal.Route {
+		plate, edge := ui.Rect{X: x - 7, Y: y - 14, W: ui.CommandWidth(step, height) + 14, H: 28}, paint.Dusk
+		if t.met || i < t.Course.Reached() {
+			edge = paint.Lime
+		}
+		b.Slab(plate.Inset(-2), ui.Lean, edge)
+		b.Slab(plate, ui.Lean, paint.Ink)
+		x += b.Command(step, x, y, height) + gap
+	}
+	if len(t.goal.Route) > 0 {
+		defer b.Pop(b.Push(ui.At(0, 358)))
+		t.controls.DrawKeys(b)
+	}
+}
+
 // drawPresses shows the goal in the player's own keys, for the way that they
 // face, lighting those that are down. With no batch it only measures.
 func (t *Tutorial) drawPresses(b *ui.Batch, x, y float64) float64 {
@@ -195,7 +231,7 @@ func (t *Tutorial) drawPresses(b *ui.Batch, x, y float64) float64 {
 		}
 		at += style.Width(text) + 7
 	}
-	if t.goal.Hold {
+	if t.goal.Hold || t.goal.Charge {
 		word("hold", paint.Cream)
 	}
 	for i, press := range t.goal.Presses {

@@ -3,6 +3,7 @@
 package local
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/app/fight"
@@ -26,21 +27,26 @@ type Screens struct {
 	Seed    func() uint32
 	// Verdict is told how a match ended, for the command line.
 	Verdict func(error)
+	// OpenCard shows the statistics of a recording, and Watch plays it.
+	OpenCard, Watch func(path string)
 
 	house house.Rules // of the duels that are started from the menus
 }
 
 // LevelNames are how well the CPU plays.
-var LevelNames = [...]string{bot.Easy: "Easy", bot.Normal: "Normal", bot.Hard: "Hard"}
+var LevelNames = [...]string{bot.Easy: "Easy", bot.Normal: "Normal", bot.Hard: "Hard", bot.Master: "Master"}
 
 // Plan is a match to be played.
 type Plan struct {
+	Rules *sim.Rules // nil for the usual ones
 	Setup sim.Setup
 	Bots  []*match.Bot // by slot; nil where a person plays
 	Seats []input.Seat // of the people, in the order of their slots
 	// Format, if it says so, deals the fighters. Set, if there is one, keeps the score.
 	Format match.Format
 	Set    *evening.Set
+	// Began, if set, is told each time that the match starts.
+	Began func()
 	// Choices, if set, gives the results screen's menu in place of the usual
 	// one. It is called once, as the match ends; again plays it once more.
 	Choices func(final *sim.State, again func()) []menu.Item
@@ -58,7 +64,8 @@ func (g *Screens) askLevel(then func(bot.Level)) {
 	d := sh.NewDialog("CPU level", "",
 		item(bot.Easy, "For learning the buttons."),
 		item(bot.Normal, "A fair fight."),
-		item(bot.Hard, "It punishes mistakes."))
+		item(bot.Hard, "It punishes mistakes, and habits."),
+		item(bot.Master, "As quick as a person can be, and it never slips."))
 	d.Menu.At = 1
 	sh.Push(d)
 }
@@ -133,10 +140,15 @@ func (g *Screens) start(b Plan) error {
 		*b.Set = *newSet(len(b.Set.Names), b.Set.FirstTo)
 	}
 	b.Setup.Players = slices.Clone(b.Setup.Players)
-	b.Format.Deal(g.Options().Rules, &b.Setup)
-	m, err := match.NewLocal(g.Options(), b.Setup, b.Bots)
+	options := g.Options()
+	options.Rules = cmp.Or(b.Rules, options.Rules)
+	b.Format.Deal(options.Rules, &b.Setup)
+	m, err := match.NewLocal(options, b.Setup, b.Bots)
 	if err != nil {
 		return err
+	}
+	if b.Began != nil {
+		b.Began()
 	}
 	people := fight.People{Seats: b.Seats}
 	for slot := range b.Setup.Players {

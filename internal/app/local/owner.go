@@ -5,7 +5,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/menu"
-	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
@@ -47,8 +46,8 @@ func (o *owner) Ended() []menu.Item {
 	items := slices.Concat([]menu.Item{{Label: fight.Onward(o.plan.Set), Do: o.again}}, o.reselect())
 	if recording := m.Result().Recording; recording != "" {
 		items = append(items,
-			menu.Item{Label: "Statistics", Do: func() { replays.OpenCard(g.Shell, recording) }},
-			menu.Item{Label: "Watch the replay", Do: func() { replays.Watch(g.Shell, recording) }})
+			menu.Item{Label: "Statistics", Do: func() { g.OpenCard(recording) }},
+			menu.Item{Label: "Watch the replay", Do: func() { g.Watch(recording) }})
 	}
 	return append(items, o.leave())
 }

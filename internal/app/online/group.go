@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/app/menu"
-	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
@@ -53,7 +52,7 @@ func (g *groupPage) refresh() {
 	})
 	offer(open, menu.Item{Label: "People", Do: func() { sh.Push(newPeoplePage(r)) }})
 	offer(open && p.Hosting(), menu.Item{Label: "House rules", Do: r.openHouseRules})
-	offer(p.Match() != nil && p.Match().Result().Recording != "", menu.Item{Label: "The last match", Do: func() { replays.OpenCard(sh, p.Match().Result().Recording) }})
+	offer(p.Match() != nil && p.Match().Result().Recording != "", menu.Item{Label: "The last match", Do: func() { r.screens.OpenCard(p.Match().Result().Recording) }})
 	offer(p.Mods() != nil, r.modsItem())
 	offer(open, menu.Item{Label: "Leave", Do: r.askToLeave})
 	offer(!open, menu.Item{Label: "Title screen", Do: sh.ToTitle})

@@ -37,6 +37,8 @@ type Screens struct {
 	Elsewhere func(invite string, watch bool) bool
 	// Train opens training.
 	Train func()
+	// OpenCard shows the statistics of a recording.
+	OpenCard func(path string)
 	// Verdict is told how a room ended, for the command line.
 	Verdict func(error)
 

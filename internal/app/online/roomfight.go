@@ -8,7 +8,6 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/menu"
-	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
@@ -158,7 +157,7 @@ func (r *room) cardItem() menu.Item {
 	m := r.fight.Match
 	return menu.Item{
 		Label: "Statistics and replay", Disabled: func() bool { return m.Result().Recording == "" },
-		Do: func() { replays.OpenCard(r.shell, m.Result().Recording) },
+		Do: func() { r.screens.OpenCard(m.Result().Recording) },
 	}
 }
 

@@ -142,7 +142,7 @@ func (t *Takeover) Draw(b *ui.Batch) {
 	t.controls.DrawOffers(b, ui.Height-14, fight.ResetKey.Does("Try again"), shell.PauseKey.Does("Menu"))
 	if left := t.Waiting(); left > 0 {
 		t.text = strconv.AppendInt(append(t.text[:0], "Try "...), int64(t.Tries()), 10)
-		b.Bytes(t.text, ui.Width/2, 170, ui.Style{Face: ui.Display, Size: 56, Align: ui.Centre, Lower: paint.Player(t.slot)})
+		b.Bytes(t.text, ui.Width/2, ui.Height-62, ui.Style{Face: ui.Display, Size: 48, Align: ui.Centre, Lower: paint.Player(t.slot)})
 		b.Bar(ui.Rect{X: ui.Width/2 - 80, Y: 206, W: 160, H: 8}, float64(left)/training.ReadyFrames, paint.Player(t.slot))
 		where := "You are on the left"
 		if t.State().Fighters[t.slot].Side < 0 {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"unicode/utf8"
 
 	"github.com/backstep-game/backstep/internal/draw/paint"
 )
@@ -244,4 +245,47 @@ func ButtonColour(letter rune) paint.Colour {
 		return paint.Violet
 	}
 	return paint.Colour{}
+}
+
+// buttonNames are by the letters of numpad notation.
+var buttonNames = map[rune]string{'L': "Light", 'H': "Heavy", 'S': "Special", 'T': "Throw", 'B': "Backstep"}
+
+// Command is Notation with each button's whole name, which nobody can take for a key.
+// It returns the width. With no batch it only measures.
+func (b *Batch) Command(text string, x, y, height float64) float64 {
+	at := x
+	word := func(text string, s Style) {
+		if b != nil {
+			b.Text(text, at, y, s)
+		}
+		at += s.Width(text)
+	}
+	for i, r := range text {
+		switch name := buttonNames[r]; {
+		case r >= '1' && r <= '9':
+			word(Arrow(uint8(r-'0')), Style{Face: Bold, Size: height, Outline: true})
+			at += height * 0.06
+		case name != "":
+			style := Style{Face: Bold, Size: height * 0.68, Colour: paint.Ink}
+			if b != nil {
+				b.Slab(Rect{at + 1, y - height*0.46, style.Width(name) + height*0.5, height * 0.92}, Lean, ButtonColour(r))
+			}
+			at += 1 + height*0.25
+			word(name, style)
+			at += 2 + height*0.25
+		default:
+			word(text[i:i+utf8.RuneLen(r)], Style{Face: Bold, Size: height * 0.75, Outline: true})
+		}
+	}
+	return at - x
+}
+
+// FitCommand draws a Command, smaller if it would be wider than some room.
+func (b *Batch) FitCommand(text string, x, y, height, room float64) float64 {
+	return b.Command(text, x, y, height*min(1, room/CommandWidth(text, height)))
+}
+
+// CommandWidth returns how wide a Command is.
+func CommandWidth(text string, height float64) float64 {
+	return (*Batch)(nil).Command(text, 0, 0, height)
 }

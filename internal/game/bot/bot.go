@@ -2,6 +2,9 @@
 // and answers with the Input that a player would give; it has no other way in.
 // It learns a fighter from the rules alone, so it plays any fighter file, and it
 // makes the same choices from the same seed on every processor.
+//
+// What has one right answer, such as a punish, is worked out (react.go). What is a
+// guess is drawn from learned odds (policy.go), which take in the opponent's habits.
 package bot
 
 import (
@@ -20,9 +23,10 @@ const (
 	Easy Level = iota
 	Normal
 	Hard
+	Master
 )
 
-func (l Level) String() string { return [...]string{"easy", "normal", "hard"}[l] }
+func (l Level) String() string { return [...]string{"easy", "normal", "hard", "master"}[l] }
 
 // skill is what sets the levels apart. All but the frames are chances in 100.
 type skill struct {
@@ -31,17 +35,19 @@ type skill struct {
 	guard      int // blocks what it notices, and guards between plans
 	antiAir    int
 	punish     int
-	confirm    int // carries a hit on into a combo
-	breakThrow int // guesses a throw
-	reckless   int // picks an attack that may not reach
+	confirm    int  // carries a hit on into a combo
+	reckless   int  // picks an attack that may not reach
+	focus      int  // how closely it keeps to the learned odds; at 0 it picks anything
+	learns     bool // from the opponent's habits and its own fortunes
 }
 
 // People take about 15 frames to react to something that they expect.
 func (l Level) skill() skill {
 	return [...]skill{
-		Easy:   {reaction: 32, hesitation: 26, guard: 35, antiAir: 15, punish: 15, confirm: 15, breakThrow: 5, reckless: 35},
-		Normal: {reaction: 23, hesitation: 10, guard: 65, antiAir: 45, punish: 50, confirm: 55, breakThrow: 20, reckless: 15},
-		Hard:   {reaction: 16, hesitation: 0, guard: 95, antiAir: 85, punish: 95, confirm: 95, breakThrow: 40, reckless: 3},
+		Easy:   {reaction: 32, hesitation: 26, guard: 35, antiAir: 15, punish: 15, confirm: 15, reckless: 35, focus: 25},
+		Normal: {reaction: 24, hesitation: 10, guard: 65, antiAir: 45, punish: 50, confirm: 55, reckless: 10, focus: 45, learns: true},
+		Hard:   {reaction: 20, guard: 96, antiAir: 75, punish: 75, confirm: 70, focus: 66, learns: true},
+		Master: {reaction: 16, guard: 100, antiAir: 100, punish: 100, confirm: 100, focus: 110, learns: true},
 	}[l]
 }
 
@@ -53,10 +59,15 @@ type Bot struct {
 	random rand.PCG
 	known  []knowledge // by character
 
+	choice Choice
+	watch  func(*Choice)
+	habits habits
+	luck   fortunes
+
 	view
 	seen    sighting
 	plan    plan
-	decided uint32 // the situation that the last one-off choice was made for
+	asked   uint16 // a bit for each situation that once has been true of
 	last    sim.Input
 	roaming roaming
 }
@@ -71,22 +82,34 @@ type view struct {
 	distance     fixed.Num // between the fighters' centres
 }
 
-// sighting is how long the opponent has been doing what they are doing, which
-// is all that stands between the bot and knowing it at once.
+// sighting is what the bot has seen and for how long, which is all that stands
+// between it and knowing a thing at once. Its counts are of frames.
 type sighting struct {
-	instance uint16
-	action   int // frames since their last move, jump or dash began
+	glimpses [64]glimpse // a ring
+	now      int
+	nothing  glimpse
+	action   int // since the opponent's last move, jump or dash began
 	airborne int
 	luck     int // rolled once for each of those, so that a chance is not retried every frame
+	down     int // since they fell, or 0 once they are seen to be up
+
+	foeHeld, meHeld, meFree, snapped int // since each was last so
+
+	// On the last frame, the bot's own but for foeCombo:
+	combo, foeCombo, hitstop uint8
+	instance                 uint16
+	doing                    sim.Action
 }
 
 // New returns a bot for a slot.
 func New(rules *sim.Rules, slot int, seed uint64, level Level) *Bot {
 	b := &Bot{rules: rules, slot: slot, skill: level.skill(), known: make([]knowledge, len(rules.Characters))}
+	b.choice.Options = make([]Option, 0, 96)
 	b.random.Seed(seed, 0x6261636b73746570)
 	for i := range b.known {
 		b.known[i] = study(&rules.Characters[i])
 	}
+	b.follows(Learned())
 	return b
 }
 
@@ -124,17 +147,62 @@ func (b *Bot) look(s *sim.State) {
 		}
 	}
 	b.distance = (b.foe.Pos.X - me.Pos.X).Abs()
-	b.seen.action++
-	b.seen.airborne++
-	if b.foe.Instance != b.seen.instance {
-		b.seen.instance, b.seen.action = b.foe.Instance, 0
-		if b.foe.Stance != sim.Airborne {
-			b.seen.luck = b.roll(100)
+	b.see()
+}
+
+// see takes this frame's glimpse, and learns from the one that has now sunk in.
+func (b *Bot) see() {
+	seen, foe := &b.seen, b.foe
+	since := func(frames *int, so bool) {
+		if *frames++; so {
+			*frames = 0
 		}
 	}
-	if b.foe.Stance != sim.Airborne {
-		b.seen.airborne = 0
+	began := foe.Instance != seen.glimpses[seen.now].instance
+	if since(&seen.action, began); began && foe.Stance != sim.Airborne {
+		seen.luck = b.roll(100)
 	}
+	since(&seen.airborne, foe.Stance != sim.Airborne)
+	since(&seen.foeHeld, held(foe.Action))
+	since(&seen.meHeld, held(b.me.Action))
+	since(&seen.meFree, !held(b.me.Action))
+	since(&seen.snapped, b.me.Action == sim.Rewind)
+	since(&seen.down, foe.Action != sim.Knockdown && (seen.down == 0 || stunned(foe.Action) || !held(b.noticed(0).action)))
+
+	in := context(zoneOf(b.gap()))
+	if seen.foeHeld < riseFrames {
+		in = theyRise
+	} else if seen.meHeld < riseFrames {
+		in = weRise
+	}
+	seen.now = (seen.now + 1) % len(seen.glimpses)
+	seen.glimpses[seen.now] = glimpse{
+		action: foe.Action, stance: foe.Stance, move: foe.Move, instance: foe.Instance, context: in,
+		slot: b.foeSlot, canSnap: stunned(foe.Action) && foe.CanBackstep(b.rules), inCombo: b.me.Action == sim.Hitstun || b.me.Action == sim.Juggled,
+	}
+	if b.skill.learns && b.state.Phase == sim.Fight {
+		if was, now := b.noticed(1), b.noticed(0); was != now {
+			b.habits.learn(was, now, b.foeKnowledge)
+		}
+		if won, lost := seen.foeCombo == 0 && foe.Combo > 0, seen.combo == 0 && b.me.Combo > 0; won != lost {
+			b.luck.settle(won, b.state.Frame)
+		}
+	}
+	// A blow shows in its hitstop, even one that leaves the action as it was.
+	if b.me.Instance != seen.instance || b.me.Action != seen.doing || held(b.me.Action) && b.me.Hitstop > seen.hitstop {
+		b.asked = 0
+	}
+	seen.combo, seen.foeCombo, seen.instance, seen.doing, seen.hitstop = b.me.Combo, foe.Combo, b.me.Instance, b.me.Action, b.me.Hitstop
+}
+
+// noticed returns the latest glimpse that the bot has had time to take in, or an
+// earlier one. Of an opponent whom it was not watching then, it knows nothing.
+func (b *Bot) noticed(earlier int) *glimpse {
+	ring := &b.seen.glimpses
+	if g := &ring[(b.seen.now+len(ring)-b.skill.reaction-earlier)%len(ring)]; g.slot == b.foeSlot {
+		return g
+	}
+	return &b.seen.nothing
 }
 
 // roll returns a number from 0 to n-1.
@@ -142,10 +210,10 @@ func (b *Bot) roll(n int) int { return int(b.random.Uint64() >> 32 * uint64(n) >
 
 func (b *Bot) chance(percent int) bool { return b.roll(100) < percent }
 
-// once reports whether this is the first frame of the situation that the bot is in.
-func (b *Bot) once() bool {
-	situation := uint32(b.me.Instance)<<16 | uint32(b.foe.Instance)<<8&0xff00 | uint32(b.me.Action)
-	first := situation != b.decided
-	b.decided = situation
+// once reports whether this is the first frame on which the bot has been asked a
+// kind of question, since its fighter last began something or was last touched.
+func (b *Bot) once(kind situation) bool {
+	first := b.asked>>kind&1 == 0
+	b.asked |= 1 << kind
 	return first
 }

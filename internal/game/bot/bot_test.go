@@ -1,6 +1,7 @@
 package bot_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
@@ -12,11 +13,7 @@ import (
 
 func play(t *testing.T, rules *sim.Rules, character uint8, seed uint64, watch func(*sim.State, []sim.Event)) *sim.State {
 	t.Helper()
-	end, err := balance.Play(rules, [2]balance.Side{{Character: character, Level: bot.Hard}, {Level: bot.Hard}}, seed, watch)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return end
+	return balance.Play(rules, [2]balance.Side{{Character: character, Level: bot.Hard}, {Level: bot.Hard}}, seed, watch)
 }
 
 func TestTheSeedDecidesTheMatch(t *testing.T) {
@@ -51,7 +48,7 @@ func TestABotReallyFightsAsEveryFighter(t *testing.T) {
 				}
 			})
 		}
-		for _, deed := range []string{"hit", "block", "punish", "combo", "slam", "break", "super", "backstep", "jump", "dash"} {
+		for _, deed := range []string{"hit", "block", "punish", "combo", "slam", "shock", "super", "backstep", "jump", "dash"} {
 			if did[deed] < 3 {
 				t.Errorf("%s: %s %d times in 20 matches", character.ID, deed, did[deed])
 			}
@@ -77,7 +74,7 @@ func TestABotCannotReactFasterThanAPerson(t *testing.T) {
 			attacked := *calm
 			foe := &attacked.Fighters[1]
 			foe.Action, foe.Move = sim.Attack, uint8(move)
-			one, other := bot.New(rules, 0, seed, bot.Hard), bot.New(rules, 0, seed, bot.Hard)
+			one, other := bot.New(rules, 0, seed, bot.Master), bot.New(rules, 0, seed, bot.Master)
 			for foe.Frame = 1; foe.Frame < 30; foe.Frame++ {
 				if one.Input(calm) != other.Input(&attacked) {
 					if reacted++; foe.Frame <= fastest {
@@ -106,5 +103,37 @@ func TestABotAllocatesNothing(t *testing.T) {
 		}
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestTheLearnedTablesHaveTheShapeThatTheBotReads(t *testing.T) {
+	rules, _ := content.WithBoss(content.Builtin())
+	names := []string{bot.Common}
+	for _, c := range rules.Characters {
+		names = append(names, c.ID)
+	}
+	for _, name := range names {
+		if got, want := len(bot.Learned()[name]), bot.RowCount*bot.ActionCount; got != want {
+			t.Errorf("%s has %d bytes, want %d: train again", name, got, want)
+		}
+	}
+}
+
+// There is no time to see a throw and break it, so a bot has to expect one.
+func TestABotBreaksTheThrowsOfSomeoneWhoKeepsTrying(t *testing.T) {
+	rules := content.Builtin()
+	thrower := &balance.Strategy{Range: 90, Guards: true}
+	thrower.Routines[0], thrower.Routines[1] = balance.Routine{{Hold: 6, Frames: 1}}, balance.Routine{{Path: "5", Buttons: sim.Throw, Hold: 1, Frames: 30}}
+	breaks := 0
+	for seed := range uint64(120) {
+		sides := [2]balance.Side{{Strategy: thrower}, {Character: uint8(seed) % uint8(len(rules.Characters)), Level: bot.Hard}}
+		balance.Play(rules, sides, seed, func(_ *sim.State, events []sim.Event) {
+			if slices.ContainsFunc(events, func(e sim.Event) bool { return e.Kind == sim.EventBreak }) {
+				breaks++
+			}
+		})
+	}
+	if breaks < 3 {
+		t.Errorf("%d throws were broken", breaks)
 	}
 }

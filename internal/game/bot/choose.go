@@ -1,18 +1,27 @@
 package bot
 
 import (
+	"cmp"
+
 	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-// choose picks one of the moves that can start now, at random in proportion to
-// their weights, and plans it. It reports whether any had a weight.
+// choose picks a move and plans it. It reports whether any had a weight.
 func (b *Bot) choose(weigh func(*entry) int) bool {
-	var chosen *entry
+	chosen := b.pick(weigh)
+	if chosen != nil {
+		b.use(chosen)
+	}
+	return chosen != nil
+}
+
+// pick returns one of the moves that can start now, at random in proportion to their weights.
+func (b *Bot) pick(weigh func(*entry) int) (chosen *entry) {
 	total := 0
 	for i := range b.knowledge.entries {
 		move := &b.knowledge.entries[i]
-		if move.buttons == 0 || move.buttons&sim.Special != 0 && b.armed() || !b.state.CanStart(b.rules, b.slot, move.Move) {
+		if !b.canUse(move) {
 			continue
 		}
 		if weight := weigh(move); weight > 0 {
@@ -21,10 +30,12 @@ func (b *Bot) choose(weigh func(*entry) int) bool {
 			}
 		}
 	}
-	if chosen != nil {
-		b.use(chosen)
-	}
-	return chosen != nil
+	return chosen
+}
+
+func (b *Bot) canUse(move *entry) bool {
+	return move.buttons != 0 && (move.buttons&sim.Special == 0 || !b.armed()) && b.state.CanStart(b.rules, b.slot, move.Move) &&
+		(move.charge == sim.NoMotion || b.me.Control.Charged(move.charge, b.me.Heading(), 0))
 }
 
 // greed weighs a sure hit, so that the best is picked far more often than not.
@@ -35,7 +46,10 @@ func greed(move *entry) int {
 
 // reaches reports whether the move, begun now, would touch the opponent if both
 // carried on as they are.
-func (b *Bot) reaches(move *entry) bool {
+func (b *Bot) reaches(move *entry) bool { return b.reachesWithin(move, 0) }
+
+// reachesWithin is reaches for a move that is longer by some slack.
+func (b *Bot) reachesWithin(move *entry, slack fixed.Num) bool {
 	if move.active.From == 0 || move.trap {
 		return false
 	}
@@ -49,7 +63,13 @@ func (b *Bot) reaches(move *entry) bool {
 	at.X += b.foe.Slide
 	from := drift(b.me, b.knowledge, frames)
 	from.X += b.me.Slide
-	return move.area.At(from, b.me.Heading()).Touches(target.At(at, b.foe.Facing))
+	facing, area := b.me.Heading(), move.area
+	if move.fromImage > 0 {
+		from = b.state.AfterimageIn(b.slot, move.fromImage)
+		facing = cmp.Or((at.X - from.X).Sign(), facing)
+	}
+	area.Max.X += slack
+	return area.At(from, facing).Touches(target.At(at, b.foe.Facing))
 }
 
 // drift returns where a fighter will be in some frames if they are in the air.
@@ -75,17 +95,14 @@ func (b *Bot) foeMove() *entry {
 func (b *Bot) opening() int {
 	foe := b.foe
 	if move := b.foeMove(); move != nil && foe.Frame > move.active.To && foe.Stance != sim.Airborne {
-		return int(move.Frames) - int(foe.Frame) + int(foe.Hitstop)
+		return left(foe, b.foeKnowledge)
 	}
-	if foe.Action == sim.Hitstun || foe.Action == sim.Land && foe.Stun > b.rules.Tuning.Landing {
-		return int(foe.Stun) - int(foe.Frame) + int(foe.Hitstop)
+	// A fall from a blocked reversal and a blocked Escape are expected. A Backstep has to be seen.
+	rewinding := foe.Action == sim.Rewind && b.seen.action >= b.skill.reaction
+	if foe.Action == sim.Hitstun || rewinding || foe.Action == sim.Land && foe.Stun > b.rules.Tuning.Landing {
+		return left(foe, b.foeKnowledge)
 	}
 	return 0
-}
-
-// busy returns the frames until the bot's fighter is out of a timed action.
-func (b *Bot) busy() int {
-	return max(int(b.me.Stun)-int(b.me.Frame), 0) + int(b.me.Hitstop)
 }
 
 // incomingShot returns the frames until a shot that the bot has noticed arrives, or -1.

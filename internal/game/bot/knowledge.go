@@ -10,10 +10,9 @@ import (
 // knowledge is what the bot has worked out about a fighter.
 type knowledge struct {
 	*sim.Character
-	entries []entry   // by move
-	poke    fixed.Num // the longest reach of a quick normal
-	zoning  int       // moves that hit from afar and cost nothing
-	grabs   bool      // has a command throw
+	entries []entry // by move
+	style   style
+	tables  [][]byte // of the policy
 }
 
 // entry is what the bot has worked out about a move.
@@ -25,6 +24,10 @@ type entry struct {
 	path      string
 	direction uint8
 	buttons   sim.Input
+	charge    sim.Motion // that must be held already
+
+	role      role
+	fromImage int // the frame on which it comes from the afterimage, if it does
 
 	active    sim.Span
 	area      fixed.Box // all that its first hit covers, counting its movement
@@ -34,7 +37,6 @@ type entry struct {
 	throw     bool
 	ranged    bool // a shot or a beam
 	trap      bool
-	reversal  bool // strikes pass through its start
 	antiAir   bool
 	followUps uint64
 }
@@ -45,17 +47,15 @@ func study(character *sim.Character) knowledge {
 		e := &b.entries[i]
 		*e = entry{Move: &character.Moves[i], index: i, active: character.Moves[i].Active()}
 		if command, direction := character.Quickest(i); command != nil {
-			e.path, e.direction, e.buttons = command.Motion.String(), direction, command.Buttons
+			e.path, e.direction, e.buttons = command.Motion.Steps(), direction, command.Buttons
+			if command.Motion.IsCharge() {
+				e.path, e.charge = "", command.Motion
+			}
 		}
 		e.learnHits(character)
-		switch {
-		case e.Stance == sim.Airborne || e.buttons == 0:
-		case e.ranged && e.Cost == 0:
-			b.zoning++
-		case e.throw:
-			b.grabs = b.grabs || e.Hits[0].Kind == sim.CommandGrab
-		case e.Class == sim.ClassNormal && e.active.From <= 13:
-			b.poke = max(b.poke, e.area.Max.X)
+		e.role = e.findRole()
+		if b.style = max(b.style, styleOf[e.role]); e.charge != sim.NoMotion {
+			b.style = max(b.style, charges)
 		}
 	}
 	return b
@@ -66,10 +66,13 @@ func (e *entry) learnHits(character *sim.Character) {
 		e.followUps |= cancel.Into
 	}
 	for _, immunity := range e.Immune {
-		e.reversal = e.reversal || immunity.From == 1 && immunity.Against&sim.Strikes != 0
 		e.antiAir = e.antiAir || immunity.Against&(sim.Strikes|sim.AirStrikes) != 0 && immunity.Against&sim.Shots == 0
 	}
+	e.fromImage = int(e.Swap)
 	for _, fire := range e.Fires {
+		if fire.Echo && e.fromImage == 0 {
+			e.fromImage = int(fire.Frame)
+		}
 		shot := &character.Shots[fire.Shot]
 		e.ranged, e.trap = true, shot.Gravity > 0 || fire.Vel.X == 0
 		e.damage += int(shot.Impact.Damage) * int(shot.Hits)
@@ -89,6 +92,47 @@ func (e *entry) learnHits(character *sim.Character) {
 	tall := character.Bodies[sim.Standing].Hurtbox.Max.Y
 	e.antiAir = e.Stance != sim.Airborne && !e.throw && !e.trap && e.active.From <= 16 &&
 		(e.area.Max.Y > tall+fixed.Int(15) || e.antiAir && e.area.Max.Y > tall*3/4)
+}
+
+func (e *entry) findRole() role {
+	quick := e.active.From <= 6
+	switch {
+	case e.Stance == sim.Airborne || e.active.From == 0:
+		return noRole
+	case e.Class == sim.ClassSuper:
+		return super
+	case e.throw && e.Hits[0].Kind == sim.CommandGrab:
+		return commandThrow
+	case e.throw:
+		return plainThrow
+	case e.IsReversal():
+		return reversal
+	case e.fromImage > 0 && !e.antiAir:
+		return echo
+	case e.trap:
+		return trap
+	case e.ranged && len(e.Fires) == 0:
+		return beam
+	case e.ranged && e.fromImage == 0:
+		return shot
+	case e.guard == sim.Overhead:
+		return overhead
+	case e.Armour.Hits > 0:
+		return armoured
+	case e.guard == sim.Low && quick:
+		return quickLow
+	case e.guard == sim.Low:
+		return slowLow
+	case quick:
+		return quickStrike
+	case e.antiAir:
+		return antiAir
+	case e.Class == sim.ClassSpecial:
+		return special
+	case e.onBlock >= -1:
+		return pressure
+	}
+	return poke
 }
 
 // travel returns how far the move's thrusts carry the fighter by a frame.

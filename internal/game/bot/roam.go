@@ -40,7 +40,7 @@ func (b *Bot) roam() bool {
 	if !b.plan.done() {
 		return true
 	}
-	if inReach && rise == 0 && b.me.Side == (b.foe.Pos.X-b.me.Pos.X).Sign() && b.chance(2) && b.take(shoot) {
+	if inReach && rise == 0 && b.me.Side == (b.foe.Pos.X-b.me.Pos.X).Sign() && b.chance(2) && b.choose(func(move *entry) int { return weigh(move.ranged && move.Cost == 0, 1) }) {
 		return true
 	}
 	goal := b.foe.Pos

@@ -160,12 +160,13 @@ func readFires(v tomlfile.Value, m *sim.Move, c *sim.Character) {
 		names = append(names, shot.ID)
 	}
 	for _, item := range atMost(maxTrack, "shots fired by a move", v.Get("fire").Items()) {
-		item.Allow("shot", "frame", "from", "speed")
+		item.Allow("shot", "frame", "from", "speed", "echo")
 		fire := sim.Fire{
 			Shot:  uint8(item.Get("shot").Choice(names...)),
 			Frame: uint16(item.Get("frame").Or(v.Get("startup")).Int(1, maxFrames)),
 			From:  readPoint(item.Get("from")),
 			Vel:   readVelocity(item.Get("speed")),
+			Echo:  item.Get("echo").Bool(),
 		}
 		if len(c.Shots) > 0 {
 			c.Shots[fire.Shot].Class = max(c.Shots[fire.Shot].Class, m.Class)

@@ -16,7 +16,7 @@ import (
 
 // formatVersion is the newest version of the files' format. A file must compile
 // to the same rules for ever, so no default changes and no range narrows.
-const formatVersion = 1
+const formatVersion = 2
 
 // maxFiles bounds a content folder, and with it the size of a ruleset, which
 // every replay carries. largest_test.go holds this package's limits to a replay's.
@@ -27,7 +27,7 @@ var builtinFiles embed.FS
 
 // builtinNames is the order of the select screen. The first of each kind is the default.
 var builtinNames = []string{
-	"rook.toml", "vesper.toml", "brick.toml", "halo.toml",
+	"rook.toml", "vesper.toml", "brick.toml", "halo.toml", "heron.toml", "encore.toml",
 	"rooftop.toml", "harbour.toml", "shrine.toml",
 	"skyline.toml", "drydock.toml", "pagoda.toml",
 }
@@ -71,13 +71,25 @@ func Compile(root tomlfile.Value) (File, error) {
 func Builtin() *sim.Rules {
 	rules := &sim.Rules{Version: sim.Version, Tuning: sim.DefaultTuning(), Arena: sim.DefaultArena()}
 	for _, name := range builtinNames {
-		file, err := parse(name, builtinText(name))
-		if err != nil {
-			panic(fmt.Sprintf("built-in content is broken: %v", err))
-		}
-		file.addTo(rules)
+		builtin(name).addTo(rules)
 	}
 	return rules
+}
+
+// WithBoss returns some rules with the ladder's boss added, and the boss's index. No
+// select screen offers it, so it is in no other ruleset.
+func WithBoss(rules *sim.Rules) (*sim.Rules, uint8) {
+	with := *rules
+	with.Characters = append(slices.Clip(rules.Characters), *builtin("midnight.toml").Fighter)
+	return &with, uint8(len(rules.Characters))
+}
+
+func builtin(name string) File {
+	file, err := parse(name, builtinText(name))
+	if err != nil {
+		panic(fmt.Sprintf("built-in content is broken: %v", err))
+	}
+	return file
 }
 
 func builtinText(name string) []byte {

@@ -15,10 +15,11 @@ import (
 
 func TestTheBuiltinCastIsComplete(t *testing.T) {
 	rules := Builtin()
-	if err := rules.Validate(); err != nil {
+	withBoss, _ := WithBoss(rules)
+	if err := withBoss.Validate(); err != nil {
 		t.Fatal(err)
 	}
-	if files, _ := builtinFiles.ReadDir("builtin"); len(files) != len(builtinNames) {
+	if files, _ := builtinFiles.ReadDir("builtin"); len(files) != len(builtinNames)+1 { // and the boss
 		t.Errorf("there are %d built-in files, and %d are listed", len(files), len(builtinNames))
 	}
 	if rules.Characters[0].ID != "rook" || rules.Stages[0].ID != "rooftop" {
@@ -32,8 +33,7 @@ func TestTheBuiltinCastIsComplete(t *testing.T) {
 			if d.Inputs[0][0] != 'j' {
 				notes = append(notes, d.Notes...)
 			}
-			byMotion := slices.ContainsFunc(d.Inputs, regexp.MustCompile(`^\d{3,}$`).MatchString)
-			if byMotion && slices.ContainsFunc(d.Inputs, regexp.MustCompile(`^\dS$`).MatchString) {
+			if d.Class == "special" && slices.ContainsFunc(d.Inputs, regexp.MustCompile(`^\dS$`).MatchString) {
 				specials++
 			}
 		}

@@ -1,6 +1,8 @@
 package content
 
 import (
+	"strings"
+
 	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/look"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -10,9 +12,11 @@ import (
 const (
 	maxMoves = 64 // the bits of Cancel.Into
 	maxShots = 16
+
+	maxTrials, maxTrialSteps = 8, 8
 )
 
-var fighterKeys = []string{"format", "fighter", "name", "health", "height", "width", "movement", "body", "moves", "shots", "look"}
+var fighterKeys = []string{"format", "fighter", "name", "health", "arena_damage", "height", "width", "movement", "body", "moves", "shots", "trials", "look"}
 
 func compileFighter(root tomlfile.Value) *sim.Character {
 	root.Allow(fighterKeys...)
@@ -20,6 +24,7 @@ func compileFighter(root tomlfile.Value) *sim.Character {
 	c := &sim.Character{ID: readID(id, id.Text())}
 	c.Name = readName(root.Get("name"), c.ID)
 	c.Health = int16(root.Get("health").IntOr(1000, 1, 10000))
+	c.ArenaDamage = uint8(root.Get("arena_damage").IntOr(0, 25, 250))
 	c.Look = readLook[look.Fighter](root.Get("look"))
 	readMovement(root.Get("movement"), c)
 	readBodies(root, c)
@@ -42,7 +47,30 @@ func compileFighter(root tomlfile.Value) *sim.Character {
 		c.Moves[i].Cancels = readCancels(v.Get("cancel"), i, c.Moves)
 	}
 	sortCommands(c.Commands)
+	c.Trials = readTrials(root.Get("trials"), c)
 	return c
+}
+
+// BackstepInTrial stands for a Backstep among the moves of a trial.
+const BackstepInTrial = "backstep"
+
+func readTrials(list tomlfile.Value, c *sim.Character) string {
+	names := []string{BackstepInTrial}
+	for i := range c.Moves {
+		names = append(names, c.Moves[i].ID)
+	}
+	var trials []string
+	for _, trial := range atMost(maxTrials, "trials", list.Items()) {
+		var steps []string
+		for _, step := range atMost(maxTrialSteps, "steps in a trial", trial.Items()) {
+			steps = append(steps, names[step.Choice(names...)])
+		}
+		if len(steps) < 2 {
+			trial.Failf(`a trial is a list of two or more moves, such as ["jab", "cross"]`)
+		}
+		trials = append(trials, strings.Join(steps, " "))
+	}
+	return strings.Join(trials, "\n")
 }
 
 func readMovement(v tomlfile.Value, c *sim.Character) {

@@ -43,7 +43,7 @@ func TestAFolderReplacesAndAddsByIDWhateverItsFilesAreCalled(t *testing.T) {
 		for _, c := range rules.Characters {
 			ids = append(ids, c.ID)
 		}
-		if got := strings.Join(ids, " "); got != "rook vesper brick halo abe zed" || len(rules.Characters[1].Moves) != 1 {
+		if got := strings.Join(ids, " "); got != "rook vesper brick halo heron encore abe zed" || len(rules.Characters[1].Moves) != 1 {
 			t.Errorf("got %s, and %d moves for vesper", got, len(rules.Characters[1].Moves))
 		}
 		hashes = append(hashes, rules.Hash())

@@ -25,7 +25,7 @@ import (
 // longer. A list or a text that is new to the rules fails until it has a limit here.
 func swell(t *testing.T, field string, v reflect.Value) {
 	longest := map[string]int{
-		"ID": maxName, "Pose": maxName, "Name": maxName * len(`\u003c`), "Look": 2 << 10,
+		"ID": maxName, "Pose": maxName, "Name": maxName * len(`\u003c`), "Look": 3 << 10, "Trials": maxTrials * maxTrialSteps * (maxName + 2),
 		"Moves": maxMoves, "Shots": maxShots,
 		// No two moves share an input, and only a bare motion makes several commands.
 		"Commands": maxMoves*maxInputs + 2*len(motions)*len(motionButtons),

@@ -52,7 +52,7 @@ func TestMistakesNameTheirLineAndCause(t *testing.T) {
 		{with(`"5L"`, `"5P"`), `4: moves.jab.input: "5P" is not numpad notation`},
 		{with(`"5L"`, `"6"`), `4: moves.jab.input: "6" has no button`},
 		{with(`"5L"`, `"LL"`), `4: moves.jab.input: "LL" has the button L twice`},
-		{with(`"5L"`, `"360L"`), "4: moves.jab.input: 360 is neither a direction from 1 to 9 nor one of the motions [236 214 623 63214 236236]"},
+		{with(`"5L"`, `"360L"`), "4: moves.jab.input: 360 is neither a direction from 1 to 9 nor one of the motions [236 214 623 63214 236236 [4]6 [2]8]"},
 		{with(`"5L"`, `["5L", "j.L"]`), "4: moves.jab.input: a move is done either on the ground or in the air"},
 		{jab + poke("poke", `"L"`), `11: moves.poke.input: 5L is already the input of the move "jab"`},
 		{with(`"5L"`, `"236H"`) + poke("poke", `"236"`), `11: moves.poke.input: 236H is already the input of the move "jab"`},

@@ -21,7 +21,7 @@ const (
 
 var (
 	moveKeys = slices.Concat([]string{
-		"name", "input", "class", "stance", "pose", "startup", "active", "recovery", "landing", "cost", "freeze",
+		"name", "input", "class", "stance", "pose", "startup", "active", "recovery", "landing", "cost", "freeze", "swap",
 		"hits", "fire", "hurtboxes", "thrust", "cancel", "invincible", "armour",
 	}, hitKeys)
 	classNames = []string{sim.ClassNormal.String(), sim.ClassSpecial.String(), sim.ClassSuper.String()}
@@ -50,6 +50,7 @@ func readMove(v tomlfile.Value, inputs []input, c *sim.Character) sim.Move {
 	m.Freeze = uint8(v.Get("freeze").IntOr(int(m.Freeze), 0, maxStun))
 
 	hits := readTiming(v, &m, c)
+	m.Swap = uint16(v.Get("swap").IntOr(0, 1, int(m.Frames)))
 	for _, item := range atMost(maxTrack, "thrusts", v.Get("thrust").Items()) {
 		item.Allow("frames", "speed")
 		m.Thrusts = append(m.Thrusts, sim.Thrust{Span: readSpan(item.Get("frames"), m.Frames), Vel: readVelocity(item.Get("speed"))})

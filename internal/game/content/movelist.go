@@ -47,6 +47,27 @@ func (d *MoveData) Advantage() (onHit, onBlock string) {
 	return write(d.OnHit), write(d.OnBlock)
 }
 
+// Spoken returns the move's inputs for a screen, which draws their digits as arrows.
+func (d *MoveData) Spoken() string {
+	inputs := slices.Clone(d.Inputs)
+	for i := range inputs {
+		inputs[i] = speak(inputs[i])
+	}
+	return strings.Join(inputs, " or ")
+}
+
+func speak(input string) string {
+	if !strings.ContainsAny(input, buttonLetters) {
+		input += "S" // or Light or Heavy
+	}
+	return strings.NewReplacer("j.", "air ", "5", "", "[", "hold ", "]", " ").Replace(input)
+}
+
+// SpokenShortest is Spoken for the simplest of them alone.
+func (d *MoveData) SpokenShortest() string {
+	return speak(slices.MinFunc(d.Inputs, func(a, b string) int { return len(speak(a)) - len(speak(b)) }))
+}
+
 // MoveList returns a row for each move of one of the rules' characters, in the
 // order of its Moves. The rules must be valid.
 func MoveList(rules *sim.Rules, character int) []MoveData {
@@ -104,7 +125,7 @@ func blows(tuning *sim.Tuning, c *sim.Character, m *sim.Move) []blow {
 		shot := &c.Shots[fire.Shot]
 		list = append(list, blow{
 			impact: shot.Impact, frame: int(fire.Frame), times: int(shot.Hits),
-			headStart: int(tuning.Hitstop[shot.Impact.Weight]), timed: shot.Arm == 0 && shot.Hits == 1,
+			headStart: int(tuning.Hitstop[shot.Impact.Weight]), timed: shot.Arm == 0 && shot.Hits == 1 && !fire.Echo,
 		})
 	}
 	return list
@@ -174,7 +195,8 @@ func notes(c *sim.Character, m *sim.Move) []string {
 	}
 	for _, fire := range m.Fires {
 		shot := &c.Shots[fire.Shot]
-		note(shot.Arm == 0, "shot")
+		note(fire.Echo, "from the afterimage")
+		note(shot.Arm == 0 && !fire.Echo, "shot")
 		note(shot.Arm > 0, "trap")
 		note(shot.Impact.Guard != sim.Mid, "%v", shot.Impact.Guard)
 	}
@@ -189,6 +211,7 @@ func notes(c *sim.Character, m *sim.Move) []string {
 		note(whole, "invincible %d-%d", immunity.From, immunity.To)
 		note(!whole, "dodges %s %d-%d", strings.Join(threats, " and "), immunity.From, immunity.To)
 	}
+	note(m.Swap > 0, "to the afterimage on %d", m.Swap)
 	note(m.Armour.Hits > 0, "armour %d-%d", m.Armour.From, m.Armour.To)
 	note(m.Stance == sim.Airborne && m.Landing > 0, "%d on landing", m.Landing)
 	note(len(m.Cancels) > 0, "cancels")

@@ -22,10 +22,10 @@ const (
 )
 
 var (
-	motions = []sim.Motion{sim.Motion236, sim.Motion214, sim.Motion623, sim.Motion63214, sim.Motion236236}
+	motions = []sim.Motion{sim.Motion236, sim.Motion214, sim.Motion623, sim.Motion63214, sim.Motion236236, sim.ChargeBack, sim.ChargeDown}
 	// motionButtons finish a motion that is written without a button.
 	motionButtons = []sim.Input{sim.Light, sim.Heavy, sim.Special}
-	inputPattern  = regexp.MustCompile(`^(J\.?)?([0-9]*)([` + buttonLetters + `]*)$`)
+	inputPattern  = regexp.MustCompile(`^(J\.?)?((?:\[[0-9]\])?[0-9]*)([` + buttonLetters + `]*)$`)
 )
 
 // input is one command, and where the file asks for it.

@@ -59,6 +59,9 @@ var stickAndButtons = regexp.MustCompile(`^(?:j\.)?(\d*)(\D*)$`)
 
 // keys returns the frames of an input: one for each direction, with the buttons on the last.
 func keys(notation string) []sim.Input {
+	for _, charge := range []sim.Motion{sim.ChargeBack, sim.ChargeDown} {
+		notation = strings.Replace(notation, charge.String(), charge.Steps(), 1)
+	}
 	parts := stickAndButtons.FindStringSubmatch(notation)
 	frames := []sim.Input{0}
 	for _, digit := range []byte(parts[1]) {
@@ -126,7 +129,10 @@ func TestEachInputMakesItsMoveAndEveryHitLands(t *testing.T) {
 						if s.press(notation); s.hero.Action != sim.Attack || int(s.hero.Move) != index {
 							t.Fatalf("%s: %s gave %v %s, want %s", c.ID, notation, s.hero.Action, c.Moves[s.hero.Move].ID, d.ID)
 						}
-						want := len(c.Moves[index].Hits) + len(c.Moves[index].Fires)
+						want := len(c.Moves[index].Hits)
+						for _, fire := range c.Moves[index].Fires {
+							want += int(c.Shots[fire.Shot].Hits)
+						}
 						s.until(0, func() bool { return s.count(sim.EventHit, sim.EventSlam) == want })
 						if int(s.dummy.Combo) != want {
 							t.Errorf("%s's %s is a combo of %d on %s, want %d", c.ID, notation, s.dummy.Combo, target.ID, want)
@@ -196,64 +202,6 @@ func TestTheListedAdvantageIsWhatTheSimGives(t *testing.T) {
 				})
 				if got != *want {
 					t.Errorf("%s's %s is %+d against a dummy holding %v, and is listed as %+d", c.ID, d.ID, got, guard, *want)
-				}
-			}
-		}
-	}
-}
-
-// combo makes each input at the first moment that keeps the combo going, and
-// returns how many of them it managed.
-func (s *scene) combo(inputs []string) int {
-	if len(inputs) == 0 {
-		return 0
-	}
-	best, frames := 0, keys(spellings(inputs[0])[0])
-	var start sim.State
-	s.CopyTo(&start)
-	for wait := 0; wait < 70 && best < len(inputs); wait++ {
-		start.CopyTo(s.State)
-		s.step(0)
-		s.CopyTo(&start)
-		hits, instance := s.dummy.Combo, s.hero.Instance
-		for _, in := range frames {
-			s.step(in)
-		}
-		began := func() bool { return s.hero.Instance != instance }
-		for range 16 {
-			if !began() {
-				s.step(0)
-			}
-		}
-		if !began() || !slices.Contains(inputsOf(&s.rules.Characters[s.hero.Character], int(s.hero.Move)), inputs[0]) {
-			continue
-		}
-		hits = max(hits, s.dummy.Combo)
-		if s.until(0, func() bool { return s.dummy.Combo != hits }); s.dummy.Combo > hits {
-			best = max(best, 1+s.combo(inputs[1:]))
-		}
-	}
-	return best
-}
-
-func TestTheCombosInEachFilesHeaderWork(t *testing.T) {
-	rules := Builtin()
-	for hero, c := range rules.Characters {
-		header := regexp.MustCompile(`# Combos: +(.*)`).FindSubmatch(builtinText(c.ID + ".toml"))
-		if header == nil {
-			t.Fatalf("%s lists no combos", c.ID)
-		}
-		for _, route := range regexp.MustCompile(`\s{3,}`).Split(strings.TrimSpace(string(header[1])), -1) {
-			inputs, list := strings.Split(route, ", "), MoveList(rules, hero)
-			opener := slices.IndexFunc(list, func(d MoveData) bool { return slices.Contains(d.Inputs, inputs[0]) })
-			for dummy, target := range rules.Characters {
-				s := newScene(t, rules, hero, dummy, reach(&list[opener]))
-				s.press(spellings(inputs[0])[0])
-				s.until(0, func() bool { return s.dummy.Combo > 0 })
-				if made := 1 + s.combo(inputs[1:]); made < len(inputs) {
-					t.Errorf("%s on %s: %q drops at %s", c.ID, target.ID, route, inputs[made])
-				} else if s.until(0, func() bool { return s.hero.Action.Free() }); dummy == 0 {
-					t.Logf("%s: %q does %d", c.ID, route, target.Health-s.dummy.Health)
 				}
 			}
 		}

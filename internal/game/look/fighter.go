@@ -12,18 +12,21 @@ import (
 // Fighter is the [look] table of a fighter's file. Any mix of its words draws.
 // Height is not here: a figure is as tall as its standing hurtbox.
 type Fighter struct {
-	Blurb    string    `toml:"blurb"    json:"blurb,omitzero"` // one line for the select screen
-	Build    Build     `toml:"build"    json:"build"`
-	Stance   Stance    `toml:"stance"   json:"stance"`
-	Head     Head      `toml:"head"     json:"head"`
-	Hair     Hair      `toml:"hair"     json:"hair"`
-	Top      Top       `toml:"top"      json:"top"`
-	Legs     Legs      `toml:"legs"     json:"legs"`
-	Hands    Hands     `toml:"hands"    json:"hands"`
-	Feet     Feet      `toml:"feet"     json:"feet"`
-	Extras   []Extra   `toml:"extras"   json:"extras,omitempty"`
-	Size     Size      `toml:"size"     json:"size"`
-	Palettes []Palette `toml:"palettes" json:"palettes"` // one or two; the rest are derived
+	Blurb     string    `toml:"blurb"    json:"blurb,omitzero"`    // one line for the select screen
+	Greeting  string    `toml:"greeting" json:"greeting,omitzero"` // said on entering
+	Boast     string    `toml:"boast" json:"boast,omitzero"`       // and on winning
+	Spectacle Spectacle `toml:"spectacle" json:"spectacle,omitzero"`
+	Build     Build     `toml:"build"    json:"build"`
+	Stance    Stance    `toml:"stance"   json:"stance"`
+	Head      Head      `toml:"head"     json:"head"`
+	Hair      Hair      `toml:"hair"     json:"hair"`
+	Top       Top       `toml:"top"      json:"top"`
+	Legs      Legs      `toml:"legs"     json:"legs"`
+	Hands     Hands     `toml:"hands"    json:"hands"`
+	Feet      Feet      `toml:"feet"     json:"feet"`
+	Extras    []Extra   `toml:"extras"   json:"extras,omitempty"`
+	Size      Size      `toml:"size"     json:"size"`
+	Palettes  []Palette `toml:"palettes" json:"palettes"` // one or two; the rest are derived
 }
 
 // Size adjusts a build's proportions, each in percent from MinSize to MaxSize.
@@ -77,6 +80,8 @@ type (
 	Feet string
 	// Extra is an accessory.
 	Extra string
+	// Spectacle is the show that goes with a fighter's supers. They need have none.
+	Spectacle string
 )
 
 // The words.
@@ -85,60 +90,86 @@ const (
 	Wiry     Build = "wiry"
 	Huge     Build = "huge"
 	Lanky    Build = "lanky"
+	Reedy    Build = "reedy"
 
 	Boxer    Stance = "boxer"
 	Prowler  Stance = "prowler"
 	Wrestler Stance = "wrestler"
 	Upright  Stance = "upright"
+	Wader    Stance = "wader"
+	Dancer   Stance = "dancer"
 
 	Keen    Head = "keen"
 	Rugged  Head = "rugged"
 	Fox     Head = "fox"
 	Lantern Head = "lantern"
+	Sage    Head = "sage"
+	Masque  Head = "masque"
+	Clock   Head = "clock"
 
 	Swept    Hair = "swept"
 	Ponytail Hair = "ponytail"
 	Cropped  Hair = "cropped"
 	Bald     Hair = "none"
+	Bob      Hair = "bob"
 
 	Bomber   Top = "bomber"
 	Tunic    Top = "tunic"
 	Overalls Top = "overalls"
 	Coat     Top = "coat"
+	Thatch   Top = "thatch"
+	Motley   Top = "motley"
 
 	Joggers Legs = "joggers"
 	Baggy   Legs = "baggy"
 	Denim   Legs = "denim"
 	Struts  Legs = "struts"
+	Rolled  Legs = "rolled"
+	Tights  Legs = "tights"
 
-	Taped Hands = "taped"
-	Claws Hands = "claws"
-	Bare  Hands = "bare"
-	Metal Hands = "metal"
+	Taped  Hands = "taped"
+	Claws  Hands = "claws"
+	Bare   Hands = "bare"
+	Metal  Hands = "metal"
+	Gloves Hands = "gloves"
 
 	Sneakers Feet = "sneakers"
 	Tabi     Feet = "tabi"
 	Boots    Feet = "boots"
 	Spats    Feet = "spats"
+	Clogs    Feet = "clogs"
 
-	Scarf   Extra = "scarf"
-	Sash    Extra = "sash"
-	Beard   Extra = "beard"
-	Cap     Extra = "cap"
-	Satchel Extra = "satchel"
+	Scarf    Extra = "scarf"
+	Sash     Extra = "sash"
+	Beard    Extra = "beard"
+	Cap      Extra = "cap"
+	Satchel  Extra = "satchel"
+	StrawHat Extra = "straw-hat"
+	TopHat   Extra = "top-hat"
+	Cape     Extra = "cape"
+
+	Traffic     Spectacle = "traffic"
+	Tails       Spectacle = "tails"
+	Anchor      Spectacle = "anchor"
+	Dawn        Spectacle = "dawn"
+	Tide        Spectacle = "tide"
+	Stagelights Spectacle = "stagelights"
+	Clockwork   Spectacle = "clockwork"
 )
 
-// The words that each key takes. The first of each is its default; Extras has none.
+// The words that each key takes. The first of each is its default; Extras and Spectacle have none.
 var (
-	AllBuilds  = []Build{Athletic, Wiry, Huge, Lanky}
-	AllStances = []Stance{Boxer, Prowler, Wrestler, Upright}
-	AllHeads   = []Head{Keen, Rugged, Fox, Lantern}
-	AllHair    = []Hair{Swept, Ponytail, Cropped, Bald}
-	AllTops    = []Top{Bomber, Tunic, Overalls, Coat}
-	AllLegs    = []Legs{Joggers, Baggy, Denim, Struts}
-	AllHands   = []Hands{Taped, Claws, Bare, Metal}
-	AllFeet    = []Feet{Sneakers, Tabi, Boots, Spats}
-	AllExtras  = []Extra{Scarf, Sash, Beard, Cap, Satchel}
+	AllBuilds  = []Build{Athletic, Wiry, Huge, Lanky, Reedy}
+	AllStances = []Stance{Boxer, Prowler, Wrestler, Upright, Wader, Dancer}
+	AllHeads   = []Head{Keen, Rugged, Fox, Lantern, Sage, Masque, Clock}
+	AllHair    = []Hair{Swept, Ponytail, Cropped, Bald, Bob}
+	AllTops    = []Top{Bomber, Tunic, Overalls, Coat, Thatch, Motley}
+	AllLegs    = []Legs{Joggers, Baggy, Denim, Struts, Rolled, Tights}
+	AllHands   = []Hands{Taped, Claws, Bare, Metal, Gloves}
+	AllFeet    = []Feet{Sneakers, Tabi, Boots, Spats, Clogs}
+	AllExtras  = []Extra{Scarf, Sash, Beard, Cap, Satchel, StrawHat, TopHat, Cape}
+
+	AllSpectacles = []Spectacle{Traffic, Tails, Anchor, Dawn, Tide, Stagelights, Clockwork}
 )
 
 // Has reports whether the fighter wears the accessory.
@@ -164,7 +195,12 @@ func DecodeFighter(text string) Fighter {
 // settle replaces the slices rather than write to them, as a caller shares them.
 func (f *Fighter) settle() error {
 	var r checker
-	r.blurb(&f.Blurb)
+	r.line("blurb", &f.Blurb)
+	r.line("greeting", &f.Greeting)
+	r.line("boast", &f.Boast)
+	if f.Spectacle != "" {
+		choose(&r, "spectacle", &f.Spectacle, AllSpectacles)
+	}
 	choose(&r, "build", &f.Build, AllBuilds)
 	choose(&r, "stance", &f.Stance, AllStances)
 	choose(&r, "head", &f.Head, AllHeads)
@@ -184,17 +220,17 @@ func (f *Fighter) settle() error {
 	return r.fault
 }
 
-func (r *checker) blurb(blurb *string) {
-	*blurb = strings.TrimSpace(*blurb)
-	switch n := utf8.RuneCountInString(*blurb); {
+func (r *checker) line(key string, line *string) {
+	*line = strings.TrimSpace(*line)
+	switch n := utf8.RuneCountInString(*line); {
 	case n > MaxBlurb:
-		r.fail("blurb", "has %d characters; the most is %d", n, MaxBlurb)
-	case !plaintext.Fits(*blurb, MaxBlurb):
-		r.fail("blurb", "must be one line of plain text")
+		r.fail(key, "has %d characters; the most is %d", n, MaxBlurb)
+	case !plaintext.Fits(*line, MaxBlurb):
+		r.fail(key, "must be one line of plain text")
 	default:
 		return
 	}
-	*blurb = ""
+	*line = ""
 }
 
 func (r *checker) extras(typed []Extra) []Extra {

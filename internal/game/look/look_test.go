@@ -15,7 +15,7 @@ func TestFaultsNameTheirKey(t *testing.T) {
 	}{
 		{"build", `"round" is not one of athletic, wiry, huge, lanky`, Fighter{Build: "round"}.Validate()},
 		{"feet", "sneakers", Fighter{Feet: "skis"}.Validate()},
-		{"extras", `"cape"`, Fighter{Extras: []Extra{Scarf, "cape"}}.Validate()},
+		{"extras", `"wings"`, Fighter{Extras: []Extra{Scarf, "wings"}}.Validate()},
 		{"size.hands", "70 to 140", Fighter{Size: Size{Hands: 141}}.Validate()},
 		{"blurb", "one line", Fighter{Blurb: "a\x1b[2Jb"}.Validate()},
 		{"blurb", "81 characters", Fighter{Blurb: strings.Repeat("é", 81)}.Validate()},
@@ -53,7 +53,7 @@ func TestALookSurvivesEncodingInItsUsualForm(t *testing.T) {
 }
 
 func TestAnUnknownWordCostsOnlyItsOwnKey(t *testing.T) {
-	got := DecodeFighter(`{"build":"round","head":"fox","hair":7,"extras":["cape","sash"],"wings":2}`)
+	got := DecodeFighter(`{"build":"round","head":"fox","hair":7,"extras":["wings","sash"],"wings":2}`)
 	if got.Build != Athletic || got.Head != Fox || got.Hair != Swept || !reflect.DeepEqual(got.Extras, []Extra{Sash}) {
 		t.Errorf("got %+v", got)
 	}

@@ -13,10 +13,11 @@ const (
 	Rooftop Scene = "rooftop"
 	Harbour Scene = "harbour"
 	Shrine  Scene = "shrine"
+	Heights Scene = "heights"
 )
 
 // AllScenes lists the scenes, the default first.
-var AllScenes = []Scene{Rooftop, Harbour, Shrine}
+var AllScenes = []Scene{Rooftop, Harbour, Shrine, Heights}
 
 // Validate returns an *Error for the first key at fault.
 func (s Stage) Validate() error { return s.settle() }
@@ -55,10 +56,11 @@ const (
 	Bolt     Shape = "bolt"     // a thin, fast dart
 	Wave     Shape = "wave"     // a crescent
 	Trap     Shape = "trap"     // a lamp that sits on the floor
+	Double   Shape = "double"   // its owner's afterimage, striking
 )
 
 // AllShapes lists the shapes, the default first.
-var AllShapes = []Shape{Fireball, Bolt, Wave, Trap}
+var AllShapes = []Shape{Fireball, Bolt, Wave, Trap, Double}
 
 // Validate returns an *Error for the first key at fault.
 func (s Shot) Validate() error { return s.settle() }

@@ -108,7 +108,7 @@ func (p *player) plan(s *sim.State) {
 			hold(pick[uint8](p.random, 8, 9), 0, 6+p.random.IntN(24))
 		}
 		direction := uint8(5)
-		for _, digit := range command.Motion.String() {
+		for _, digit := range command.Motion.Steps() {
 			direction = uint8(digit - '0')
 			hold(direction, 0, 1+p.random.IntN(2))
 		}

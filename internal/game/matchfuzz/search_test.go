@@ -54,7 +54,7 @@ func TestASeededRunOfArenasFindsNothingAndUsesEveryItem(t *testing.T) {
 }
 
 func TestASeededRunWithARefereeFindsNothing(t *testing.T) {
-	for mode, runs := range map[sim.Mode]int{sim.ModeDuel: 40, sim.ModeArena: 8} {
+	for mode, runs := range map[sim.Mode]int{sim.ModeDuel: 40, sim.ModeArena: 14} {
 		result := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: runs, Topology: fuzz.Refereed}, Mode: &mode})
 		if wantSound(t, result); result.Overruled == 0 || result.Repairs == 0 {
 			t.Errorf("the referee had nothing to do: %+v", result.Result)

@@ -18,6 +18,9 @@ func Amend(rules *Rules, s, before *State, inputs []Input) bool {
 		*c = was.Control
 		c.take(before.heard(inputs[slot]), before.running(was), was.Heading(), &rules.Tuning)
 
+		if c.Held&Gone == f.Control.Held&Gone && f.ignoredTheStick(was) && was.ignoresPress(rules, c.Pressed) {
+			continue
+		}
 		// With the waiting press alike, and who has left, only the stick can matter.
 		alike := *c
 		alike.Held = alike.Held&^Buttons | f.Control.Held&Buttons
@@ -44,8 +47,28 @@ func (f *Fighter) ignoredTheStick(was *Fighter) bool {
 	switch f.Action {
 	case Jump:
 		return f.Stance == Airborne && was.Stance == Airborne
-	case Attack, Hitstun, Juggled, Knockdown, Wakeup, Land, DashForward, DashBack, Throwing, ThrowBroken, Rewind:
+	case Knockdown:
+		return f.Frame <= uint16(f.Stun) // After that it says how they get up.
+	case Attack, Hitstun, Juggled, Wakeup, Land, DashForward, DashBack, Throwing, ThrowBroken, Rewind, Escape:
 		return true
 	}
 	return false
+}
+
+// ignoresPress reports whether a press can do nothing for a fighter who stays in their action for another step.
+func (f *Fighter) ignoresPress(rules *Rules, pressed Input) bool {
+	switch {
+	case f.Hitstop > 0:
+		return true
+	case pressed&Backstep != 0, f.Action == Jump:
+		return pressed == 0
+	case f.Action != Attack || pressed == 0:
+		return true
+	}
+	for _, cancel := range rules.Characters[f.Character].Moves[f.Move].Cancels {
+		if cancel.Has(f.Frame) {
+			return false
+		}
+	}
+	return f.Frame > chordFrames
 }

@@ -131,6 +131,8 @@ type Gear struct {
 	WeaponTime  uint8 // frames left of Firing or Reloading
 	Ammo        uint8
 	AimX, AimY  int8 // as Input.Tilt gives them
+
+	Taken [MaxPlayers]uint16 // the damage that each slot has done to this life
 }
 
 // WeaponState is a state of a held weapon's own state machine.

@@ -112,7 +112,7 @@ func TestTheHashCoversTheRulesButNotTheirNamesOrLooks(t *testing.T) {
 		default:
 			flip(leaf, 0)
 		}
-		cosmetic := strings.HasSuffix(path, ".Name") || strings.HasSuffix(path, ".Look") || strings.HasSuffix(path, ".Pose")
+		cosmetic := strings.HasSuffix(path, ".Name") || strings.HasSuffix(path, ".Look") || strings.HasSuffix(path, ".Pose") || strings.HasSuffix(path, ".Trials")
 		is(t, "the same hash with another "+path, rules.Hash() == hash, cosmetic)
 		leaf.Set(old)
 	})

@@ -11,8 +11,8 @@ func (c *Command) Allows(direction uint8) bool {
 func (c *Character) Quickest(move int) (quickest *Command, direction uint8) {
 	for i := range c.Commands {
 		command := &c.Commands[i]
-		path := command.Motion.String()
-		if int(command.Move) != move || quickest != nil && len(path) >= len(quickest.Motion.String()) {
+		path := command.Motion.Steps()
+		if int(command.Move) != move || quickest != nil && len(path) >= len(quickest.Motion.Steps()) {
 			continue
 		}
 		for _, digit := range [...]uint8{5, 2, 6, 4, 3, 1, 8, 9, 7} {

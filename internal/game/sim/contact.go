@@ -32,6 +32,8 @@ func (t *step) gatherContacts(found *contacts) {
 			t.gatherSlam(slot, found)
 		case f.Action == Attack && t.Phase == Fight && !t.stopped.Has(slot):
 			t.gatherHits(slot, found)
+		case f.Action == Escape && f.Frame == uint16(f.Stun) && t.Phase == Fight && !t.stopped.Has(slot):
+			t.gatherShock(slot, found)
 		case t.firing.Has(slot) && t.Arena.Gear[slot].Weapon == Railgun:
 			t.gatherRail(slot, found)
 		}

@@ -100,6 +100,9 @@ func (c *Control) take(in Input, running bool, heading int8, tuning *Tuning) {
 		c.Pressed, c.Age = pressed, 0
 		c.Direction = in.Numpad(heading)
 		c.Motions = c.motionsMade(heading, tuning.MotionGap)
+		if tuning.Charges {
+			c.Motions |= c.chargesMade(heading, tuning.MotionGap)
+		}
 		if c.Direction == 6 && c.Motions == 0 {
 			c.settle() // or 6H and then 236 would be 623
 		}
@@ -126,7 +129,7 @@ func (c *Control) asksFor(command *Command) bool {
 // motionsMade returns the motions that the stick has just traced. One that was
 // begun before the fighters changed sides counts as it was begun.
 func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
-	for motion := Motion236; motion < motionCount; motion++ {
+	for motion := Motion236; motion <= Motion236236; motion++ {
 		if _, ok := c.trace(motion, heading, gap); ok {
 			made |= 1 << motion
 		} else if first, ok := c.trace(motion, -heading, gap); ok && (c.Path[first]&facedLeft != 0) == (heading > 0) {
@@ -138,6 +141,33 @@ func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
 		made &^= 1 << Motion623
 	}
 	return made
+}
+
+// chargesMade returns the charges that the stick has just let go.
+func (c *Control) chargesMade(heading int8, gap uint8) (made uint8) {
+	now := c.direction(0, heading)
+	if now%3 == 0 && c.Charged(ChargeBack, heading, gap) {
+		made |= 1 << ChargeBack
+	}
+	if now >= 7 && c.Charged(ChargeDown, heading, gap) {
+		made |= 1 << ChargeDown
+	}
+	return made
+}
+
+// Charged reports whether a charge's first direction was held for long enough, until
+// at most gap frames ago.
+func (c *Control) Charged(motion Motion, heading int8, gap uint8) bool {
+	held, waited := 0, 0
+	for i := range c.Path {
+		digit := c.direction(i, heading)
+		if motion == ChargeBack && digit%3 == 1 || motion == ChargeDown && digit >= 1 && digit <= 3 {
+			held += int(c.Dwell[i])
+		} else if waited += int(c.Dwell[i]); held > 0 || waited > int(gap) {
+			break
+		}
+	}
+	return held >= ChargeFrames
 }
 
 // trace looks back along the path for the motion's directions in order, with at

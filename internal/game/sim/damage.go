@@ -58,6 +58,7 @@ func (t *step) judge(a *attack, found *contacts) {
 		out.hitstun = max(out.hitstun, t.hitstun(impact, target, a.event.Counter))
 		t.launch(out, impact, target, a.direction)
 	}
+	damage = t.inflict(attacker, target, damage)
 	out.damage += damage
 	out.meter += damage
 	if damage > 0 {
@@ -99,7 +100,7 @@ func (t *step) armoured(target int) bool {
 func (t *step) caught(target int) (counter, punish bool) {
 	f := &t.Fighters[target]
 	if f.Action != Attack {
-		return false, f.Action == Land && f.Stun > t.tuning.Landing
+		return false, f.Action == Land && f.Stun > t.tuning.Landing || f.Action == Rewind && f.Stun > t.tuning.Rewind
 	}
 	counter = f.Frame <= t.move(target).Active().To
 	return counter, !counter
@@ -143,6 +144,9 @@ func (t *step) resolveContacts(found *contacts) {
 		return
 	}
 	for a := range t.Slots() {
+		if found.struck[a] != 0 && t.Version >= 2 {
+			t.Fighters[a].Struck = 1
+		}
 		for b := range t.Slots() {
 			if found.struck[a].Has(b) && found.struck[b].Has(a) {
 				event := t.eventOf(EventTrade, a)

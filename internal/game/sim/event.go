@@ -52,7 +52,7 @@ const (
 	EventLand                         // on their feet
 	EventFall                         // on their back
 	EventDash                         // either way
-	EventBackstep                     // from Pos to End
+	EventBackstep                     // from Pos to End; Part is 1 for a move's own
 	EventKO                           // Slot was knocked out
 	EventFight                        // the round began
 	EventRoundEnd                     // State.Ending says how
@@ -66,6 +66,7 @@ const (
 	EventReflect                      // a shot or a ray met a shield
 	EventRespawn                      // Slot came back
 	EventSuddenDeath                  // it began
+	EventShock                        // the end of an Escape, whether or not it connects
 
 	// EventKindCount is the number of kinds of event.
 	EventKindCount
@@ -122,6 +123,7 @@ func (k EventKind) row() (name string, needs Feature) {
 		EventReflect:     {"reflect", Weapons},
 		EventRespawn:     {"respawn", Respawns},
 		EventSuddenDeath: {"sudden-death", Respawns},
+		EventShock:       {"shock", nothing},
 	}
 	if k >= EventKindCount {
 		return "", nothing

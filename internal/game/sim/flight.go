@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"cmp"
+
 	"github.com/backstep-game/backstep/fixed"
 	"github.com/backstep-game/backstep/internal/game/geom"
 )
@@ -106,11 +108,16 @@ func (t *step) flyMunition(slot int, e *Entity) (crashed bool) {
 func (t *step) fire(slot int, fire Fire) {
 	f := &t.Fighters[slot]
 	shot := &t.characters[slot].Shots[fire.Shot]
-	from := fixed.Vec{X: f.Pos.X, Y: f.Pos.Y + fire.From.Y}
-	path, faces := t.stage.untilWall(from, fixed.Vec{X: fire.From.X}.Facing(f.Facing))
+	from, facing := f.Pos, f.Facing
+	if fire.Echo {
+		from = t.Afterimage(slot)
+		facing = cmp.Or(t.sideOfNearest(from.X, t.foes[slot]), facing)
+	}
+	from.Y += fire.From.Y
+	path, faces := t.stage.untilWall(from, fixed.Vec{X: fire.From.X}.Facing(facing))
 	e := t.spawn(slot, Entity{
-		Pos: from.Add(path), Vel: fire.Vel.Facing(f.Facing), Age: 1,
-		Maker: f.Character, Shot: fire.Shot, Facing: f.Facing, Hits: shot.Hits,
+		Pos: from.Add(path), Vel: fire.Vel.Facing(facing), Age: 1,
+		Maker: f.Character, Shot: fire.Shot, Facing: facing, Hits: shot.Hits,
 	})
 	if e != nil {
 		t.noteFlight(slot, int(t.Live[slot])-1, from, faces.Side && shot.Gravity == 0)

@@ -17,7 +17,7 @@ func (r *Rules) Hash() uint64 {
 	bare.Characters, bare.Stages = slices.Clone(r.Characters), slices.Clone(r.Stages)
 	for i := range bare.Characters {
 		c := &bare.Characters[i]
-		c.Name, c.Look, c.Moves, c.Shots = "", "", slices.Clone(c.Moves), slices.Clone(c.Shots)
+		c.Name, c.Look, c.Trials, c.Moves, c.Shots = "", "", "", slices.Clone(c.Moves), slices.Clone(c.Shots)
 		for j := range c.Moves {
 			c.Moves[j].Name, c.Moves[j].Pose = "", ""
 		}

@@ -11,11 +11,14 @@ const slammed = 255
 // tangible reports whether anything at all can touch the fighter.
 func (f *Fighter) tangible() bool {
 	return f.Health > 0 && f.Juggles != slammed &&
-		f.Action != Knockdown && f.Action != Wakeup && f.Action != Throwing && f.Action != Thrown
+		f.Action != Knockdown && f.Action != Wakeup && f.Action != Throwing && f.Action != Thrown && f.Action != Escape
 }
 
-// immunity returns the threats that the fighter's move lets pass through them.
+// immunity returns the threats that the fighter's move, or a Backstep, lets pass through them.
 func (f *Fighter) immunity(character *Character) (to Threat) {
+	if f.Phased > 0 {
+		to = Shots
+	}
 	if f.Action == Attack {
 		for _, immunity := range character.Moves[f.Move].Immune {
 			if immunity.Has(f.Frame) {

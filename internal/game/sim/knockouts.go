@@ -8,10 +8,43 @@ import (
 
 // The scoring of a mode that has Respawns.
 
-// knockOut gives a mark to everyone who had a hand in the last blow, and one KO
-// to each of their teams.
+// inflict returns the damage that a blow does to its target, and notes whose work it was.
+func (t *step) inflict(attacker, target int, damage int32) int32 {
+	if !t.has(Respawns) || t.Version < 2 {
+		return damage
+	}
+	if percent := t.characters[attacker].ArenaDamage; percent != 0 {
+		damage = max(damage*int32(percent)/100, min(damage, 1))
+	}
+	taken := &t.Arena.Gear[target].Taken[attacker]
+	*taken = uint16(min(int32(*taken)+min(damage, int32(t.Fighters[target].Health)), math.MaxUint16))
+	return damage
+}
+
+// hardestWorkers returns those still in the match who have done a fighter the most damage.
+func (t *step) hardestWorkers(slot int) (by Slots) {
+	most := uint16(1)
+	for other := range t.Slots() {
+		taken := t.Arena.Gear[slot].Taken[other]
+		if taken < most || t.Fighters[other].Control.Held&Gone != 0 {
+			continue
+		}
+		if taken > most {
+			most, by = taken, 0
+		}
+		by |= 1 << other
+	}
+	return by
+}
+
+// knockOut gives a mark to each of some fighters, and one KO to each of their teams.
+// In version 1 they had a hand in the last blow. Later, they did the most damage.
 func (t *step) knockOut(slot int, by Slots) {
 	gear := &t.Arena.Gear[slot]
+	if t.Version >= 2 && by != 0 {
+		by = t.hardestWorkers(slot)
+	}
+	gear.Taken = [MaxPlayers]uint16{}
 	gear.disarm()
 	gear.Shield = 0
 	tally(&gear.Falls, 1)
@@ -79,6 +112,7 @@ func (t *step) judgeKOs() {
 		t.Arena.SuddenDeath, t.Timer = 1, t.rules.Arena.SuddenDeath
 		for slot := range t.Slots() {
 			t.Fighters[slot].Health = min(t.Fighters[slot].Health, 1)
+			t.Arena.Gear[slot].Taken = [MaxPlayers]uint16{}
 		}
 		t.emit(Event{Kind: EventSuddenDeath})
 	}

@@ -67,6 +67,7 @@ func (t *step) run(slot int) {
 	case f.Action == DashBack && bursting:
 		f.Vel.X = -character.BackDash.Speed * forward
 	case f.Action == Attack && t.move(slot).thrusts(f.Frame):
+	case f.Action == Wakeup && t.Version >= 2 && f.Frame+4 <= uint16(f.Stun): // a roll
 	default:
 		f.Vel.X = f.Vel.X.Toward(0, character.Drag)
 	}

@@ -33,8 +33,8 @@ func TestJumpsInThreeDirections(t *testing.T) {
 
 func TestDashes(t *testing.T) {
 	for inputs, want := range map[string]string{
-		"656": "dash", "454": "back-dash", "6*8 5*8 6": "dash",
-		"6 5*9 6": "walk", "6*9 5 6": "walk", "654": "walk-back",
+		"656": "dash", "454": "back-dash", "6*12 5*12 6": "dash",
+		"6 5*13 6": "walk", "6*13 5 6": "walk", "654": "walk-back",
 	} {
 		sc := apart(t, 600).play(inputs, "")
 		is(t, inputs, sc.doing(sc.a), want)
@@ -93,25 +93,4 @@ func TestPlatformsArePassedFromBelowAndWalkedOff(t *testing.T) {
 	sc.play("6*16", "")
 	is(t, "past the edge", sc.doing(sc.a), "jump")
 	is(t, "height after the fall", sc.wait(30).a.Pos.Y, 0)
-}
-
-func TestBackstepReturnsHalfASecondAndCancelsRecovery(t *testing.T) {
-	sc := at(t, 0, 550).play("6*10", "")
-	then := sc.a.Pos
-	sc.a.Meter = sim.MeterBar
-	sc.play("6*14 5H 5*14", "")
-	is(t, "before", sc.doing(sc.a), "cross")
-	is(t, "the afterimage", sc.Afterimage(0), then)
-	sc.play("5B", "")
-	is(t, "position", sc.a.Pos, then)
-	is(t, "meter", sc.a.Meter, 0)
-	is(t, "free again", sc.until(func() bool { return sc.a.Action.Free() }), 40+5)
-}
-
-func TestBackstepNeedsABarAndIsNoWayOutOfACombo(t *testing.T) {
-	sc := apart(t, 100)
-	sc.a.Meter, sc.b.Meter = sim.MeterBar-1, sim.MaxMeter
-	sc.play("5B 5H", "5*22 5B").wait(40)
-	sc.saw(sim.EventHit, 11)
-	sc.saw(sim.EventBackstep)
 }

@@ -77,12 +77,19 @@ func (t *step) findSides() {
 // neither or both, the previous side stands.
 func (t *step) faceNearest(slot int, among Slots) {
 	f := &t.Fighters[slot]
+	if side := t.sideOfNearest(f.Pos.X, among); side != 0 {
+		f.Side = side
+	}
+}
+
+// sideOfNearest returns on which side of a place the nearest of some fighters is, or 0.
+func (t *step) sideOfNearest(x fixed.Num, among Slots) int8 {
 	nearest, sides := fixed.Num(math.MaxInt32), fixed.Num(0)
 	for other := range t.Slots() {
 		if !among.Has(other) {
 			continue
 		}
-		gap := t.Fighters[other].Pos.X - f.Pos.X
+		gap := t.Fighters[other].Pos.X - x
 		if gap.Abs() > nearest {
 			continue
 		}
@@ -91,9 +98,7 @@ func (t *step) faceNearest(slot int, among Slots) {
 		}
 		sides += fixed.Num(gap.Sign())
 	}
-	if sides != 0 {
-		f.Side = sides.Sign()
-	}
+	return sides.Sign()
 }
 
 // away returns the direction from the attacker to the target.

@@ -6,7 +6,7 @@ import "github.com/backstep-game/backstep/fixed"
 // code. It is never changed once in use, so any number of matches can share it.
 //
 // Lengths are in units (a fighter is about 170 tall), speeds in units a frame
-// and times in frames. Fields named Name, Look or Pose are for the screen: a
+// and times in frames. Fields named Name, Look, Pose or Trials are for the screen: a
 // step never reads them and Hash leaves them out.
 //
 // Replays store a ruleset as JSON, and an old one must keep its JSON and its
@@ -46,33 +46,71 @@ type Tuning struct {
 	FollowThrough  uint8     `json:"follow_through,omitzero"`  // the thrower's recovery after letting go
 	Pop            fixed.Vec `json:"pop,omitzero"`             // the launch of a hit that has none, on a fighter in the air
 	KOLaunch       fixed.Vec `json:"ko_launch,omitzero"`       // the least launch of a knock-out
-	Knockdown      uint8     `json:"knockdown,omitzero"`       // lying down
+	Knockdown      uint8     `json:"knockdown,omitzero"`       // lying down, at the least
 	Wakeup         uint8     `json:"wakeup,omitzero"`          // getting up
 	Rewind         uint8     `json:"rewind,omitzero"`          // recovery of a Backstep
 	WallGap        fixed.Num `json:"wall_gap,omitzero"`        // the nearest that a fighter's centre comes to the stage's end
+
+	// The rest is from version 2.
+	Backstep     BackstepTuning `json:"backstep,omitzero"`
+	Wake         WakeTuning     `json:"wake,omitzero"`
+	DashImmunity uint8          `json:"dash_immunity,omitzero"` // from throws, as a back dash begins
+	Charges      bool           `json:"charges,omitzero"`       // the charge motions are read
+}
+
+// BackstepTuning is what a Backstep costs, in time, and what an Escape does.
+type BackstepTuning struct {
+	Refill uint16 `json:"refill"` // for each of the Stocks to come back
+	Phase  uint8  `json:"phase"`  // for which shots then pass through the fighter
+	// These are recoveries, in place of Tuning.Rewind.
+	Approach uint8 `json:"approach"` // toward the opponent, or into the air
+	Cancel   uint8 `json:"cancel"`   // out of a move that has not hit
+	Margin   uint8 `json:"margin"`   // and at least this much more than its blockstun
+
+	EscapeStartup  uint8     `json:"escape_startup"` // untouchable, until the shock
+	EscapeRecovery uint8     `json:"escape_recovery"`
+	MendPercent    uint8     `json:"mend_percent"` // of a combo's damage, which an Escape gives back
+	ShockBox       fixed.Box `json:"shock_box"`
+	Shock          Impact    `json:"shock"`
+}
+
+// WakeTuning is the choices of a fighter who is down.
+type WakeTuning struct {
+	Wait uint8     `json:"wait"` // added to Tuning.Knockdown as a rule, and twice by one who stays down
+	Roll fixed.Num `json:"roll"` // speed
 }
 
 // DefaultTuning returns the figures that the game ships with.
 func DefaultTuning() Tuning {
 	return Tuning{
 		Intro: 72, Outro: 170, SlowMotion: 64,
-		Buffer: 5, MotionGap: 11, DashGap: 8, JumpSquat: 4, Landing: 3,
+		Buffer: 5, MotionGap: 11, DashGap: 12, JumpSquat: 4, Landing: 3,
 		Hitstop: [3]uint8{8, 10, 12}, CounterStun: 2, CounterPercent: 20,
 		ScalingPercent: 10, FloorPercent: 10, DecayAfter: 6, JuggleLimit: 3,
 		ThrowBreak: 10, ThrowImmunity: 4, BreakStun: 18, BreakPush: fixed.Int(70),
 		FollowThrough: 16, Pop: fixed.Vec{X: fixed.Int(4), Y: fixed.Int(8)},
 		KOLaunch:  fixed.Vec{X: fixed.Int(6), Y: fixed.Int(13)},
-		Knockdown: 26, Wakeup: 18, Rewind: 5, WallGap: fixed.Int(45),
+		Knockdown: 12, Wakeup: 18, Rewind: 5, WallGap: fixed.Int(45),
+		Backstep: BackstepTuning{
+			Refill: 4 * FrameRate, Phase: 20, Approach: 15, Cancel: 12, Margin: 3, EscapeStartup: 12, EscapeRecovery: 30, MendPercent: 50,
+			ShockBox: fixed.Box{Min: fixed.Vec{X: fixed.Int(-130), Y: fixed.Int(-60)}, Max: fixed.Vec{X: fixed.Int(130), Y: fixed.Int(220)}},
+			Shock:    Impact{Weight: WeightMedium, Blockstun: 12, Launch: fixed.Vec{X: fixed.Int(8), Y: fixed.Int(9)}},
+		},
+		Wake: WakeTuning{Wait: 14, Roll: fixed.Int(10)}, DashImmunity: 9, Charges: true,
 	}
 }
 
 // Character is one selectable fighter. Its boxes are relative to the point
 // between its feet, facing right.
 type Character struct {
-	ID     string `json:"id"` // lower case, as --fighter takes it
-	Name   string `json:"name,omitzero"`
-	Look   string `json:"look,omitzero"`
+	ID   string `json:"id"` // lower case, as --fighter takes it
+	Name string `json:"name,omitzero"`
+	Look string `json:"look,omitzero"`
+	// Trials are combos to practise, one to a line: ids of moves, and "backstep".
+	Trials string `json:"trials,omitzero"`
 	Health int16  `json:"health"`
+	// ArenaDamage is the percentage of their damage that they do in a mode with Respawns. Zero is 100.
+	ArenaDamage uint8 `json:"arena_damage,omitzero"`
 
 	Walk     fixed.Num `json:"walk"`      // top speed forward
 	WalkBack fixed.Num `json:"walk_back"` // top speed backward
@@ -137,9 +175,10 @@ type Move struct {
 	Frames uint16 `json:"frames"`
 	// Landing, if set, keeps the fighter in the move until they land, and is the
 	// recovery that follows.
-	Landing uint8 `json:"landing,omitzero"`
-	Cost    int16 `json:"cost,omitzero"`   // meter; a bar is MeterBar
-	Freeze  uint8 `json:"freeze,omitzero"` // the match stands still this long as the move starts
+	Landing uint8  `json:"landing,omitzero"`
+	Cost    int16  `json:"cost,omitzero"`   // meter; a bar is MeterBar
+	Freeze  uint8  `json:"freeze,omitzero"` // the match stands still this long as the move starts
+	Swap    uint16 `json:"swap,omitzero"`   // the frame on which the fighter goes to their afterimage
 
 	Hits      []Hit      `json:"hits,omitempty"` // in order of their first frames
 	Hurtboxes []Reach    `json:"hurtboxes,omitempty"`
@@ -217,6 +256,8 @@ type Fire struct {
 	Shot  uint8     `json:"shot"` // index in Character.Shots
 	From  fixed.Vec `json:"from"`
 	Vel   fixed.Vec `json:"vel"`
+	// Echo has the afterimage fire it, toward the nearest opponent.
+	Echo bool `json:"echo,omitzero"`
 }
 
 // Shot is a kind of projectile. One with gravity stops where it lands, which

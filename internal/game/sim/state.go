@@ -9,14 +9,14 @@ import (
 
 const (
 	// Version is the newest version of the rules' code. See Rules.Version.
-	Version = 1
+	Version = 2
 	// FrameRate is the number of steps in a second.
 	FrameRate = 60
 	// MaxPlayers is the number of slots in a match.
 	MaxPlayers = 4
 	// PoolSize is how many entities each owner can have at once.
 	PoolSize = 128
-	// MeterBar is the meter that a Backstep costs.
+	// MeterBar is one bar of meter, which supers cost.
 	MeterBar = 1000
 	// MaxMeter is a full meter.
 	MaxMeter = 3 * MeterBar
@@ -85,6 +85,7 @@ type Fighter struct {
 	Frame       uint16 // of the action, from 1
 	Instance    uint16 // counts the moves, jumps, dashes and Backsteps begun
 	Fired       uint16 // counts the entities made
+	Owed        uint16 // frames until all the Stocks are back
 
 	Character uint8 // index in Rules.Characters
 	Marks     uint8 // rounds taken; with Respawns, KOs
@@ -101,6 +102,8 @@ type Fighter struct {
 	Juggles   uint8 // moves that have hit since leaving the ground
 	Partner   Slots // the other fighter, while a throw has hold
 	Grip      uint8 // index in Move.Hits, in Throwing
+	Phased    uint8 // frames left for which shots pass through, after a Backstep
+	Struck    uint8 // 1 once this move has hit cleanly
 
 	Landed [MaxPlayers]uint8 // for each slot, a bit for each of this move's hits that has touched it
 
@@ -131,6 +134,11 @@ func (s *State) Slots() []Fighter { return s.Fighters[:s.Players] }
 
 // Afterimage returns where a Backstep would now take the slot's fighter.
 func (s *State) Afterimage(slot int) fixed.Vec { return s.Fighters[slot].trail(int(s.TrailAt)) }
+
+// AfterimageIn returns where it will be in some frames, as far as that is settled.
+func (s *State) AfterimageIn(slot, frames int) fixed.Vec {
+	return s.Fighters[slot].trail((int(s.TrailAt) + min(frames, trailFrames-1)) % trailFrames)
+}
 
 func (f *Fighter) trail(i int) fixed.Vec {
 	return fixed.Vec{X: fixed.Int(int32(f.TrailX[i])), Y: fixed.Int(int32(f.TrailY[i]))}

@@ -46,6 +46,8 @@ func (s *State) Swap(a, b int) {
 		f := &s.Fighters[slot]
 		f.Landed[a], f.Landed[b] = f.Landed[b], f.Landed[a]
 		f.Partner = f.Partner.swap(a, b)
+		taken := &s.Arena.Gear[slot].Taken
+		taken[a], taken[b] = taken[b], taken[a]
 	}
 }
 

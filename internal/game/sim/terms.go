@@ -40,10 +40,30 @@ const (
 	Motion623
 	Motion63214
 	Motion236236
+	ChargeBack // back is held, and then forward
+	ChargeDown // down is held, and then up
 	motionCount
 )
 
-// String returns the motion's digits, and nothing for NoMotion.
+// ChargeFrames is how long a charge is held.
+const ChargeFrames = 36
+
+// IsCharge reports whether the motion begins with a direction that is held.
+func (m Motion) IsCharge() bool { return m == ChargeBack || m == ChargeDown }
+
+// Steps returns a numpad digit for each frame of the quickest way to make the motion.
+func (m Motion) Steps() string {
+	const held = "111111111111111111111111111111111111" // ChargeFrames, crouching so as not to walk
+	switch m {
+	case ChargeBack:
+		return held + "6"
+	case ChargeDown:
+		return held + "8"
+	}
+	return m.String()
+}
+
+// String returns the motion as files write it, and nothing for NoMotion.
 func (m Motion) String() string {
 	switch m {
 	case Motion236:
@@ -56,6 +76,10 @@ func (m Motion) String() string {
 		return "63214"
 	case Motion236236:
 		return "236236"
+	case ChargeBack:
+		return "[4]6"
+	case ChargeDown:
+		return "[2]8"
 	}
 	return ""
 }
@@ -142,6 +166,7 @@ const (
 	Rewind // just after a Backstep
 	KnockedOut
 	Victory
+	Escape // a Backstep out of a combo or a guard, until its shock
 
 	// ActionCount is the number of actions.
 	ActionCount
@@ -149,7 +174,7 @@ const (
 
 func (a Action) String() string {
 	return word(uint8(a), "idle walk walk-back crouch jump-squat jump land dash back-dash attack blockstun "+
-		"hitstun juggled knockdown wakeup throwing thrown throw-broken rewind knocked-out victory")
+		"hitstun juggled knockdown wakeup throwing thrown throw-broken rewind knocked-out victory escape")
 }
 
 // Free reports whether a fighter in this action can start anything they like.

@@ -166,7 +166,7 @@ func (t *step) gatherSlam(thrower int, found *contacts) {
 	}
 	var damage int32
 	if t.Phase == Fight {
-		damage = int32(hit.Impact.Damage)
+		damage = t.inflict(thrower, victim, int32(hit.Impact.Damage))
 	}
 	found.touched = true
 	own, out := &found.outcomes[thrower], &found.outcomes[victim]

@@ -47,6 +47,9 @@ func (t *step) transition(slot int) {
 			t.act(slot)
 		}
 	case JumpSquat:
+		if t.tryChargeFromSquat(slot) {
+			return
+		}
 		if expired {
 			t.takeOff(slot)
 		}
@@ -59,14 +62,56 @@ func (t *step) transition(slot int) {
 		if expired {
 			t.act(slot)
 		}
+	case Escape:
+		if expired {
+			f.enter(Rewind, t.tuning.Backstep.EscapeRecovery)
+		}
 	case Knockdown:
 		if expired {
-			f.enter(Wakeup, t.tuning.Wakeup)
-			f.Facing, f.Combo, f.Juggles = f.Side, 0, 0
+			t.getUp(slot)
 		}
 	case Juggled, Thrown, KnockedOut, Victory:
 		// These end by landing, by being let go, or with the round.
 	}
+}
+
+// getUp is for a fighter who has lain for the least time. Up rises at once, down stays
+// down for longest, and back rolls away. Anything else rises in between.
+func (t *step) getUp(slot int) {
+	f, wake := &t.Fighters[slot], &t.tuning.Wake
+	waits, direction := uint16(1), f.Control.Held.Numpad(f.Side)
+	if direction >= 7 {
+		waits = 0
+	} else if direction == 2 {
+		waits = 2
+	}
+	if f.Frame <= uint16(f.Stun)+waits*uint16(wake.Wait) {
+		return
+	}
+	f.enter(Wakeup, t.tuning.Wakeup)
+	f.Facing, f.Combo, f.Juggles = f.Side, 0, 0
+	if direction == 4 && wake.Roll > 0 {
+		f.Vel.X = -wake.Roll * fixed.Num(f.Side)
+	}
+}
+
+// tryChargeFromSquat lets the button of a charge come a little after its up, which has begun a jump.
+func (t *step) tryChargeFromSquat(slot int) bool {
+	f := &t.Fighters[slot]
+	if f.Control.Motions>>ChargeDown&1 == 0 || t.Phase != Fight {
+		return false
+	}
+	var charged uint64
+	for _, command := range t.characters[slot].Commands {
+		if command.Motion == ChargeDown {
+			charged |= 1 << command.Move
+		}
+	}
+	if !t.tryMove(slot, charged, 1) {
+		return false
+	}
+	f.Vel.X = 0
+	return true
 }
 
 // enter starts an action that lasts for the given frames, or 0 if it is not timed.
@@ -142,6 +187,7 @@ func (t *step) tryDash(slot int) bool {
 		f.enter(DashForward, t.characters[slot].Dash.Frames)
 	case -1:
 		f.enter(DashBack, t.characters[slot].BackDash.Frames)
+		f.Immunity = max(f.Immunity, t.tuning.DashImmunity)
 	default:
 		return false
 	}
@@ -205,7 +251,7 @@ func (t *step) startMove(slot int, index uint8, move *Move) {
 	f.Control.spend()
 	f.enter(Attack, 0)
 	f.Instance++
-	f.Move, f.Stance, f.Absorbed, f.Landed = index, move.Stance, 0, [MaxPlayers]uint8{}
+	f.Move, f.Stance, f.Absorbed, f.Struck, f.Landed = index, move.Stance, 0, 0, [MaxPlayers]uint8{}
 	f.Meter -= move.Cost
 	if t.has(Respawns) {
 		t.Arena.Gear[slot].Guard = 0
@@ -219,6 +265,13 @@ func (t *step) startMove(slot int, index uint8, move *Move) {
 // perform plays this frame of a move's movement track.
 func (t *step) perform(slot int) {
 	f, move := &t.Fighters[slot], t.move(slot)
+	switch {
+	case move.Swap == 0:
+	case f.Frame == move.Swap:
+		t.snapBack(slot, 1)
+	case f.Frame == move.Swap+1:
+		f.Facing = f.Side
+	}
 	for _, thrust := range move.Thrusts {
 		if !thrust.Has(f.Frame) {
 			continue

@@ -31,6 +31,9 @@ func (r *Rules) Validate() error {
 	within(&v, "the number of fighters", len(r.Characters), 1, maxChoices)
 	within(&v, "the number of stages", len(r.Stages), 1, maxChoices)
 	r.Tuning.validate(&v)
+	if r.Version >= 2 {
+		r.Tuning.Backstep.validate(&v)
+	}
 	if slices.ContainsFunc(r.Stages, func(s Stage) bool { return s.Mode.Has(keepsGear) }) {
 		r.Arena.validate(&v)
 	}
@@ -98,6 +101,7 @@ func (t *Tuning) validate(v *validation) {
 	within(v, "tuning: follow-through", t.FollowThrough, 0, 50)
 	within(v, "tuning: break push", t.BreakPush, 0, maxLength)
 	within(v, "tuning: wall gap", t.WallGap, 0, maxLength)
+	within(v, "tuning: a roll's speed", t.Wake.Roll, 0, maxSpeed)
 	for _, frames := range [...]uint8{t.JumpSquat, t.Landing, t.BreakStun, t.Knockdown, t.Wakeup, t.Rewind} {
 		within(v, "tuning: an action's length", frames, 1, maxStun)
 	}
@@ -105,6 +109,16 @@ func (t *Tuning) validate(v *validation) {
 		v.vec("tuning: a launch", launch, maxSpeed)
 		within(v, "tuning: a launch's upward speed", launch.Y, 1, maxSpeed)
 	}
+}
+
+func (b *BackstepTuning) validate(v *validation) {
+	within(v, "tuning: a Backstep's refill", b.Refill, 1, 10*maxFrames)
+	within(v, "tuning: a Backstep's margin", b.Margin, 0, 50)
+	for _, frames := range [...]uint8{b.Approach, b.Cancel, b.EscapeStartup, b.EscapeRecovery} {
+		within(v, "tuning: an action's length", frames, 1, maxStun)
+	}
+	v.box("tuning: the shock's edge", b.ShockBox)
+	b.Shock.validate(v)
 }
 
 func (c *Character) validate(v *validation) {
@@ -146,6 +160,7 @@ func (m *Move) validate(v *validation, c *Character) {
 		within(v, "a span's last frame", s.To, s.From, m.Frames)
 	}
 	within(v, "the number of frames", m.Frames, 1, maxFrames)
+	within(v, "the frame of the swap", m.Swap, 0, m.Frames)
 	within(v, "the cost", m.Cost, 0, MaxMeter)
 	v.require(m.Class <= ClassSuper && m.Stance <= Airborne, "unknown class or stance")
 	within(v, "the number of hits", len(m.Hits), 0, maxHits)

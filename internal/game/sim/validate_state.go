@@ -57,6 +57,8 @@ func (s *State) validateFighter(v *validation, rules *Rules, slot int) {
 	character := &rules.Characters[f.Character]
 	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
 	within(v, "health", f.Health, 0, character.Health)
+	within(v, "owed", int(f.Owed), 0, Stocks*int(rules.Tuning.Backstep.Refill))
+	v.require(f.Action != Escape || s.Version >= 2, "escapes, in rules that have no such thing")
 	within(v, "meter", f.Meter, 0, MaxMeter)
 	v.require(s.Mode.Has(Respawns) || f.Marks <= s.RoundsToWin, "has more marks than win the match")
 	within(v, "pos.x", f.Pos.X, -wall, wall)
@@ -93,8 +95,10 @@ func (s *State) validateFighter(v *validation, rules *Rules, slot int) {
 		v.require(f.Partner == 0 || s.Fighters[f.Partner.first()].Action == Thrown &&
 			s.Fighters[f.Partner.first()].Partner.Has(slot), "holds someone who is not held")
 		fallthrough
-	case JumpSquat, Land, DashForward, DashBack, Blockstun, Hitstun, Knockdown, Wakeup, ThrowBroken, Rewind:
+	case JumpSquat, Land, DashForward, DashBack, Blockstun, Hitstun, Wakeup, ThrowBroken, Rewind, Escape:
 		v.require(f.Frame <= uint16(f.Stun), "is stuck in a timed action")
+	case Knockdown:
+		v.require(f.Frame <= uint16(f.Stun)+2*uint16(rules.Tuning.Wake.Wait), "is stuck in a timed action")
 	}
 	if f.Action == Throwing && f.Partner != 0 && v.err == nil {
 		hold := move.Hits[f.Grip].Hold

@@ -71,6 +71,9 @@ func (g *Gear) walk(w *walker) {
 	at = walk8(w, at, "ammo", &g.Ammo)
 	at = walk8(w, at, "aim.x", &g.AimX)
 	at = walk8(w, at, "aim.y", &g.AimY)
+	for slot := 0; slot < MaxPlayers && w.since(2); slot++ {
+		at = walk16(w, at, w.element("taken", slot), &g.Taken[slot])
+	}
 	w.leave(at)
 }
 
@@ -115,6 +118,11 @@ func (f *Fighter) walk(w *walker) {
 
 	at = walkTrail(w, at, "trail_x", &f.TrailX)
 	at = walkTrail(w, at, "trail_y", &f.TrailY)
+	if w.since(2) {
+		at = walk16(w, at, "owed", &f.Owed)
+		at = walk8(w, at, "phased", &f.Phased)
+		at = walk8(w, at, "struck", &f.Struck)
+	}
 	w.leave(at)
 }
 

@@ -21,7 +21,7 @@ import (
 const (
 	// edition counts the releases that changed the built-in fighters, stages or
 	// tuning. Their hash can only say that they differ, and not who should update.
-	edition = 1
+	edition = 2
 	// maxID is the most letters of a fighter's or a stage's id that are sent or shown.
 	maxID = 64
 )

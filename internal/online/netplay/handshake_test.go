@@ -121,7 +121,7 @@ func TestMismatchSaysWhatDiffers(t *testing.T) {
 		`: stage "harbour" differs`: func(r *sim.Rules) { r.Stages[1].HalfWidth++ },
 		`: they lack fighter "rook", you lack fighter "crow"`:       func(r *sim.Rules) { r.Characters[0].ID = "crow" },
 		`the tuning or the order of the fighters or stages differs`: func(r *sim.Rules) { r.Tuning.Buffer++ },
-		`"halo", and 6 more`: func(r *sim.Rules) { r.Characters, r.Stages = nil, nil },
+		`"halo", and 8 more`: func(r *sim.Rules) { r.Characters, r.Stages = nil, nil },
 	} {
 		if got := ": " + new(describe(builtin)).Differences(encode(new(describe(edited(change))))) + "."; !strings.HasSuffix(got, want+".") {
 			t.Errorf("got %q, want it to end in %q", got, want)
@@ -158,7 +158,7 @@ func TestOtherContentEndsTwoBots(t *testing.T) {
 // A game can only say who should update if a release that changes the built-in
 // content also raises the edition.
 func TestTheEditionFollowsTheBuiltInContent(t *testing.T) {
-	hashes := map[int]uint64{1: 0x3587fe2c7024544b}
+	hashes := map[int]uint64{1: 0x3587fe2c7024544b, 2: 0x54b329fd2382a2f2}
 	if got := builtin.Hash(); got != hashes[edition] {
 		t.Errorf("the built-in content has changed: if edition %d has been released, raise it; then give its hash here, %#016x", edition, got)
 	}

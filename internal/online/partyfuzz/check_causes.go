@@ -42,12 +42,14 @@ var truths = map[failure.Cause]func(claim) bool{
 	failure.HostGone:       claim.hostWasAway,
 	failure.NoRoom:         claim.roomWasForgotten,
 	failure.RoomFull:       claim.roomWasFull,
-	failure.SeatLost:       func(c claim) bool { return c.silenceWasLong() || c.hostWasAway() || c.roomWasForgotten() },
-	failure.SeatTaken:      claim.deadGameSaidHello,
-	failure.Refused:        claim.refereeWasBusy,
-	failure.PortTaken:      claim.portWasInUse,
-	failure.Content:        claim.contentDiffers,
-	failure.MatchOver:      claim.matchIsOver,
+	failure.SeatLost: func(c claim) bool {
+		return c.silenceWasLong() || c.hostWasAway() || c.roomWasForgotten() || c.vanishedOnTheWayIn()
+	},
+	failure.SeatTaken: claim.deadGameSaidHello,
+	failure.Refused:   claim.refereeWasBusy,
+	failure.PortTaken: claim.portWasInUse,
+	failure.Content:   claim.contentDiffers,
+	failure.MatchOver: claim.matchIsOver,
 	failure.OutOfSync: func(c claim) bool {
 		return slices.ContainsFunc(c.room.matches, func(m *playedMatch) bool { return m.corrupt })
 	},
@@ -341,4 +343,12 @@ func (c claim) matchIsOver() bool {
 func (c claim) matchWasCutShort() bool {
 	m := c.to.playing
 	return m.cutShort || m.corrupt || c.history.of(c.since, silences, c.everyone()...).any()
+}
+
+// vanishedOnTheWayIn reports whether someone fell silent before the server could hear that
+// they had their welcome. It holds such a seat only briefly, as nobody may have its token.
+func (c claim) vanishedOnTheWayIn() bool {
+	return slices.ContainsFunc(c.history.of(c.to.began, absences, c.to.name), func(t trouble) bool {
+		return t.from <= c.to.enteredAt+c.to.Latency.duration()
+	})
 }

@@ -8,11 +8,12 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/game/bot"
+	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
 // MaxRungs bounds a ladder, however many fighters there are.
-const MaxRungs = 6
+const MaxRungs = 7
 
 // Rung is one match of a ladder.
 type Rung struct {
@@ -22,6 +23,7 @@ type Rung struct {
 
 // Run is one fighter's climb at one level.
 type Run struct {
+	Rules     *sim.Rules // with the boss
 	Level     bot.Level
 	Fighter   uint8
 	Rungs     []Rung
@@ -31,17 +33,21 @@ type Run struct {
 	id string // the fighter's
 }
 
-// New starts a climb through the rest of the cast. At the top is the fighter's
-// own afterimage, which plays a level harder if there is one. The rules must have
-// a stage for a duel.
+// New starts a climb through the rest of the cast. Then comes the fighter's own
+// afterimage, which plays a level harder if there is one, and at the top the boss.
+// The rules must have a stage for a duel.
 func New(rules *sim.Rules, fighter uint8, level bot.Level) *Run {
-	r := &Run{Level: level, Fighter: fighter, id: rules.Characters[fighter].ID}
+	withBoss, boss := content.WithBoss(rules)
+	r := &Run{Rules: withBoss, Level: level, Fighter: fighter, id: rules.Characters[fighter].ID}
 	cast, stages := len(rules.Characters), rules.StagesFor(sim.ModeDuel)
-	count := min(cast, MaxRungs)
+	count := min(cast+1, MaxRungs)
 	for i := range count {
 		rung := Rung{Opponent: uint8((int(fighter) + 1 + i) % cast), Stage: stages[(int(fighter)+1+i)%len(stages)], Level: level}
-		if i == count-1 {
-			rung.Opponent, rung.Level = fighter, min(level+1, bot.Hard)
+		switch count - i {
+		case 2:
+			rung.Opponent, rung.Level = fighter, min(level+1, bot.Master)
+		case 1:
+			rung.Opponent = boss
 		}
 		r.Rungs = append(r.Rungs, rung)
 	}
@@ -72,13 +78,17 @@ func (r *Run) Next(seed uint32) (sim.Setup, bot.Level) {
 	return setup, rung.Level
 }
 
-// Score takes a match's last state. A win climbs a rung, a loss costs a
-// continue, and a draw does neither.
+// Begin counts the next match as lost, which stands if the player never finishes it.
+func (r *Run) Begin() { r.Continues++ }
+
+// Score takes the last state of the match that was begun. A win climbs a rung, a loss
+// costs a continue, and a draw does neither.
 func (r *Run) Score(final *sim.State) (won bool) {
 	if won = final.Winners.Has(0); won {
 		r.Beaten++
-	} else if final.Winners != 0 {
-		r.Continues++
+	}
+	if won || final.Winners == 0 {
+		r.Continues--
 	}
 	return won
 }

@@ -16,22 +16,22 @@ var (
 	win, loss, draw = &sim.State{Match: sim.Match{Winners: 1}}, &sim.State{Match: sim.Match{Winners: 2}}, &sim.State{}
 )
 
-func TestALadderMeetsEveryoneOnDuelStagesAndEndsInAMirror(t *testing.T) {
+func TestALadderMeetsEveryoneOnDuelStagesThenAMirrorAndTheBoss(t *testing.T) {
 	for fighter := range uint8(len(rules.Characters)) {
-		for level, top := range []bot.Level{bot.Normal, bot.Hard, bot.Hard} {
+		for level, top := range []bot.Level{bot.Normal, bot.Hard, bot.Master, bot.Master} {
 			met := map[uint8]bool{}
 			for r := New(rules, fighter, bot.Level(level)); !r.Cleared(); r.Score(win) {
 				setup, plays := r.Next(1)
 				foe, want := setup.Players[1].Character, bot.Level(level)
-				last := r.Beaten == len(r.Rungs)-1
-				if met[foe] = true; last {
+				mirror := r.Beaten == len(r.Rungs)-2
+				if met[foe] = true; mirror {
 					want = top
 				}
-				if _, err := sim.NewState(rules, setup); err != nil || plays != want || (foe == fighter) != last || rules.Stages[setup.Stage].Mode != sim.ModeDuel {
+				if _, err := sim.NewState(r.Rules, setup); err != nil || plays != want || (foe == fighter) != mirror || rules.Stages[setup.Stage].Mode != sim.ModeDuel {
 					t.Errorf("rung %d is %+v at %v: %v", r.Beaten, setup, plays, err)
 				}
 			}
-			if len(met) != len(rules.Characters) {
+			if len(met) != len(rules.Characters)+1 {
 				t.Errorf("fighter %d met %v", fighter, met)
 			}
 		}
@@ -52,9 +52,11 @@ func TestAClimbSurvivesTheFile(t *testing.T) {
 		}
 		return &store.Value
 	}
-	for _, final := range []*sim.State{win, loss, draw, loss, win} {
+	for _, final := range []*sim.State{win, loss, draw, win} {
+		r.Begin()
 		r.Score(final)
 	}
+	r.Begin() // and left unfinished
 	progress := reopen()
 	if got, ok := Resume(rules, progress, bot.Normal); !ok || !reflect.DeepEqual(got, r) || r.Beaten != 2 || r.Continues != 2 {
 		t.Errorf("%+v came back as %+v", r, got)
@@ -63,6 +65,7 @@ func TestAClimbSurvivesTheFile(t *testing.T) {
 		t.Error("another level has a climb")
 	}
 	for !r.Cleared() {
+		r.Begin()
 		r.Score(win)
 	}
 	reopen()

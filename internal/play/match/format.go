@@ -89,7 +89,7 @@ func (f *Format) check(slots int) error {
 		return fmt.Errorf("KOs are for the %v, not %s", sim.ModesWith(sim.Respawns), oneOf(f.Mode))
 	case len(f.Teams) != 0 && len(f.Teams) != slots:
 		return fmt.Errorf("there are %d players, and teams for %d", slots, len(f.Teams))
-	case slices.ContainsFunc(f.Bots, func(c CPU) bool { return c.Level > bot.Hard }):
+	case slices.ContainsFunc(f.Bots, func(c CPU) bool { return c.Level > bot.Master }):
 		return errors.New("a bot has a level that does not exist")
 	}
 	return nil

@@ -21,6 +21,7 @@ const (
 	EasyCPU
 	NormalCPU
 	HardCPU
+	MasterCPU
 )
 
 // Block says which attacks the dummy blocks.
@@ -57,7 +58,7 @@ const (
 
 // Names for each value of the orders.
 var (
-	ConductNames  = []string{"Stands", "Crouches", "Jumps", "Walks about", "Plays the tape", "CPU, easy", "CPU, normal", "CPU, hard"}
+	ConductNames  = []string{"Stands", "Crouches", "Jumps", "Walks about", "Plays the tape", "CPU, easy", "CPU, normal", "CPU, hard", "CPU, master"}
 	BlockNames    = []string{"Nothing", "Everything", "After first hit", "At random"}
 	BreakNames    = []string{"Never", "Always", "At random"}
 	OccasionNames = []string{"Every chance", "On wake-up", "After blocking", "After a hit"}
@@ -96,7 +97,7 @@ const waryFrames = 40
 type dummy struct {
 	rules     *sim.Rules
 	reversals []reversal
-	bots      [3]*bot.Bot
+	bots      [bot.Master + 1]*bot.Bot
 	random    rand.PCG
 	trial     sim.State
 	scratch   sim.Scratch
@@ -127,6 +128,7 @@ func (d *dummy) learn(rules *sim.Rules, character uint8) {
 	d.reversals = append(d.reversals,
 		reversal{name: "The tape", tape: true},
 		reversal{name: "Back dash", routine: Routine{0, sim.Left, 0, sim.Left}, lead: 3},
+		reversal{name: "Escape", routine: Routine{sim.Backstep}, lead: 2},
 		reversal{name: "Jump", routine: Routine{sim.Up, sim.Up}})
 }
 

@@ -33,7 +33,7 @@ func Opening(rules *sim.Rules, setup sim.Setup) (*sim.State, error) {
 // Refill says what comes back by itself.
 type Refill struct {
 	Health bool // and nobody is knocked out
-	Meter  bool
+	Meter  bool // and Backsteps
 }
 
 // refillFrames is how long an empty bar takes to fill.
@@ -66,6 +66,7 @@ func (r Refill) Step(rules *sim.Rules, s *sim.State, inputs []sim.Input, scratch
 		}
 		if r.Meter {
 			f.Meter = min(f.Meter+sim.MaxMeter/refillFrames, sim.MaxMeter)
+			f.Owed -= min(f.Owed, sim.Stocks*rules.Tuning.Backstep.Refill/refillFrames)
 		}
 	}
 }

@@ -162,7 +162,7 @@ func cellOf(rules *sim.Rules, f *sim.Fighter, last Phase) Cell {
 			return Cell{Phase: Recovery}
 		}
 		return Cell{Phase: Moving}
-	case sim.JumpSquat, sim.Jump, sim.DashForward, sim.DashBack, sim.Rewind:
+	case sim.JumpSquat, sim.Jump, sim.DashForward, sim.DashBack, sim.Rewind, sim.Escape:
 		return Cell{Phase: Moving}
 	case sim.Blockstun, sim.ThrowBroken:
 		return Cell{Phase: Blocking}

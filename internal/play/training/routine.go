@@ -12,7 +12,7 @@ func Spell(c *sim.Character, move int) (r Routine) {
 	if command == nil {
 		return nil
 	}
-	path := command.Motion.String()
+	path := command.Motion.Steps()
 	for i := range len(path) - 1 {
 		r = append(r, sim.FromNumpad(path[i]-'0', 1))
 	}

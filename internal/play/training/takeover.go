@@ -15,10 +15,11 @@ const (
 	EasyRival
 	NormalRival
 	HardRival
+	MasterRival
 )
 
 // RivalNames names each Rival.
-var RivalNames = []string{"The recording", "CPU, easy", "CPU, normal", "CPU, hard"}
+var RivalNames = []string{"The recording", "CPU, easy", "CPU, normal", "CPU, hard", "CPU, master"}
 
 // ReadyFrames is how long a takeover holds still before each try, for the
 // player to find the keys.

@@ -22,9 +22,13 @@ type Goal struct {
 	// Presses are what does it, one after another, for a fighter who faces right.
 	Presses []sim.Input
 	Hold    bool // the press is held
+	Charge  bool // the first press is held for a while
 	Near    bool // it has to be done next to the coach
 	Times   int  // deeds, which for a walk are frames
+	// Route is a trial's steps, in place of Presses, as package ui draws commands.
+	Route []string
 
+	steps  []int // of the Route, by move
 	deed   func(*Tutorial) bool
 	moment func(*sim.State) bool // when to make the last press, if that is brief
 	coach  part
@@ -52,7 +56,7 @@ func (t *Tutorial) plan() []Lesson {
 			{Ask: "Jump twice", Why: "Add left or right to leap that way. You cannot block in the air.", Presses: press(sim.Up), Times: 2, deed: event(sim.EventJump)},
 		}},
 		{Title: "Dash", FollowsOn: true, Goals: []Goal{
-			{Ask: "Dash in", Why: "Two quick taps close the gap.", Presses: press(forward, forward), Times: 1, deed: doing(sim.DashForward)},
+			{Ask: "Dash in", Why: "Tap twice, as quickly as a double click. Let go in between.", Presses: press(forward, forward), Times: 1, deed: doing(sim.DashForward)},
 			{Ask: "Dash out", Why: "And two the other way open it again.", Presses: press(back, back), Times: 1, deed: doing(sim.DashBack)},
 		}},
 		{Title: "Attack", FollowsOn: true, Goals: t.attackGoals()},
@@ -62,6 +66,7 @@ func (t *Tutorial) plan() []Lesson {
 		{Title: "Combo", Goals: t.comboGoals()},
 		{Title: "Super", Goals: t.superGoals()},
 		{Title: "The Backstep", Goals: t.backstepGoals()},
+		{Title: "Defence", Goals: t.defenceGoals()},
 		{Title: "Your first fight", Goals: []Goal{{
 			Ask: "Knock out the coach", Why: "The coach hits back now. Use anything that you have learned.", Times: 1, coach: fights,
 			deed: func(t *Tutorial) bool { return t.state.Phase != sim.Fight },
@@ -180,7 +185,11 @@ func (t *Tutorial) specialGoals() (goals []Goal) {
 	}
 	specials := t.specials()
 	for i, m := range specials[:min(len(specials), mostSpecials)] {
-		goals = append(goals, Goal{Ask: m.Name, Why: whys[i], Presses: m.spell, Times: 1, deed: func(t *Tutorial) bool {
+		why, charge := whys[i], len(m.spell) > sim.ChargeFrames
+		if charge {
+			why = "A charge: hold the first for most of a second. Blocking counts."
+		}
+		goals = append(goals, Goal{Ask: m.Name, Why: why, Presses: slices.Compact(m.spell), Charge: charge, Times: 1, deed: func(t *Tutorial) bool {
 			f := &t.state.Fighters[pupil]
 			return (f.Action == sim.Attack || f.Action == sim.Throwing) && f.Move == m.index
 		}})
@@ -254,7 +263,7 @@ func (t *Tutorial) superGoals() []Goal {
 
 func (t *Tutorial) backstepGoals() []Goal {
 	goals := []Goal{{
-		Ask: "Walk, then snap back", Why: "Your afterimage is where you stood half a second ago. One bar takes you there.",
+		Ask: "Walk, then snap back", Why: "Your afterimage is where you stood half a second ago. One of your three stocks takes you there.",
 		Presses: press(forward, sim.Backstep), Times: 1, meter: true,
 		deed: func(t *Tutorial) bool {
 			return t.saw(sim.EventBackstep, pupil, func(e sim.Event) bool { return e.Pos != e.End })
@@ -262,7 +271,7 @@ func (t *Tutorial) backstepGoals() []Goal {
 	}}
 	if heavies := t.strikes(sim.Heavy); len(heavies) > 0 {
 		goals = append(goals, Goal{
-			Ask: "Take back a swing", Why: "It works in the middle of a move, so a miss need not cost you.",
+			Ask: "Take back a swing", Why: "It works in the middle of a move. But you arrive off guard, and they can see where.",
 			Presses: slices.Concat(heavies[0].spell, press(sim.Backstep)), Times: 2, meter: true,
 			deed: func(t *Tutorial) bool {
 				return t.previous.Fighters[pupil].Action == sim.Attack && t.saw(sim.EventBackstep, pupil, nil)
@@ -270,7 +279,37 @@ func (t *Tutorial) backstepGoals() []Goal {
 			moment: func(s *sim.State) bool {
 				const shown = 8 // frames of the swing's end
 				f := &s.Fighters[pupil]
-				return f.Action == sim.Attack && f.CanBackstep() && f.Move == heavies[0].index && f.Frame > heavies[0].Active().To && f.Frame <= heavies[0].Active().To+shown
+				return f.Action == sim.Attack && f.CanBackstep(t.rules) && f.Move == heavies[0].index && f.Frame > heavies[0].Active().To && f.Frame <= heavies[0].Active().To+shown
+			},
+		})
+	}
+	return goals
+}
+
+func (t *Tutorial) defenceGoals() (goals []Goal) {
+	strikes := func(launches bool) []known {
+		return t.moves(coach, func(m known) bool {
+			return m.Class == sim.ClassNormal && m.opensWith(sim.Strike) && m.Hits[0].Impact.Weight > sim.WeightLight && m.Hits[0].Impact.Launch.Y > 0 == launches &&
+				(!launches || m.Hits[0].Impact.Guard == sim.Low)
+		})
+	}
+	if sweeps := strikes(true); len(sweeps) > 0 {
+		goals = append(goals, Goal{
+			Ask: "Roll away", Why: "Knocked down, you choose: back rolls, up rises at once, and down stays there longer.",
+			Presses: press(back), Hold: true, Times: 1, coach: attacks, attack: sweeps[0].spell,
+			deed: func(t *Tutorial) bool {
+				f := &t.state.Fighters[pupil]
+				return f.Action == sim.Wakeup && f.Vel.X != 0
+			},
+		})
+	}
+	if blows := strikes(false); len(blows) > 0 {
+		goals = append(goals, Goal{
+			Ask: "Escape", Why: "Backstep as you are hit, for all three stocks. It throws them off, unless they block it.",
+			Presses: press(sim.Backstep), Times: 1, meter: true, coach: attacks, attack: blows[0].spell, deed: event(sim.EventShock),
+			moment: func(s *sim.State) bool {
+				f := &s.Fighters[pupil]
+				return f.BackstepPrice(t.rules) > 1 && f.Action != sim.Wakeup && f.CanBackstep(t.rules) && f.Control.Pressed == 0
 			},
 		})
 	}

@@ -4,6 +4,7 @@
 package tutorial
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
@@ -39,10 +40,17 @@ type Tutorial struct {
 	praise              int // frames left
 	skipped             int
 	cancelled           uint16 // the Instance of the pupil's last special that cut a move short
+
+	reached   int       // steps of a trial's route that the combo under way has had
+	reachedBy sim.Event // the last of them
 }
 
 // New starts the lessons for a fighter, with the rules' first fighter as coach.
 func New(rules *sim.Rules, fighter uint8) (*Tutorial, error) {
+	return start(rules, fighter, (*Tutorial).plan)
+}
+
+func start(rules *sim.Rules, fighter uint8, plan func(*Tutorial) []Lesson) (*Tutorial, error) {
 	setup, stages := sim.Duel(fighter, 0), rules.StagesFor(training.Mode)
 	if len(stages) == 0 {
 		return nil, training.ErrNoStage
@@ -54,7 +62,9 @@ func New(rules *sim.Rules, fighter uint8) (*Tutorial, error) {
 	}
 	t := &Tutorial{rules: rules, opening: *opening}
 	t.coach.rules, t.coach.cpu = rules, bot.New(rules, coach, 1, bot.Easy)
-	t.Lessons = t.plan()
+	if t.Lessons = plan(t); len(t.Lessons) == 0 {
+		return nil, fmt.Errorf("the file of %s lists no trials", rules.Characters[fighter].Name)
+	}
 	t.begin(0)
 	return t, nil
 }
@@ -114,7 +124,7 @@ func (t *Tutorial) begin(lesson int) {
 	if t.lesson = lesson; t.Done() {
 		return
 	}
-	t.goal, t.count = 0, 0
+	t.goal, t.count, t.reached = 0, 0, 0
 	t.coach.rest()
 	if !t.Lessons[lesson].FollowsOn {
 		t.opening.CopyTo(&t.state)

@@ -51,7 +51,7 @@ func TestANewcomerFinishesInAboutTwoMinutes(t *testing.T) {
 			course := start(t, rules, fighter)
 			seconds := follow(t, course, course.Done)
 			t.Logf("%.0f s", seconds)
-			if len(course.Lessons) != 11 || course.Skipped() != 0 || seconds < 80 || seconds > 150 {
+			if len(course.Lessons) != 12 || course.Skipped() != 0 || seconds < 80 || seconds > 150 {
 				t.Errorf("%d lessons, %d of them skipped, took %.0f s", len(course.Lessons), course.Skipped(), seconds)
 			}
 		})
@@ -77,6 +77,8 @@ func TestOnlyTheDeedCounts(t *testing.T) {
 		"Throw the coach":          tapping(sim.Right|sim.Heavy, 60),
 		"Break a throw":            tapping(0, 1),
 		"Cross into Airmail":       tapping(sim.Special, 60),
+		"Roll away":                tapping(sim.Down, 1),
+		"Escape":                   tapping(sim.Light, 9),
 		"Take back a swing":        tapping(sim.Backstep, 60),
 	} {
 		course := start(t, rules, 0)
@@ -113,7 +115,7 @@ func TestAFighterWithoutSpecialsIsNotAskedForThem(t *testing.T) {
 	}
 	c.Commands = commands
 	course := start(t, plain, 1)
-	if follow(t, course, course.Done); len(course.Lessons) != 8 {
+	if follow(t, course, course.Done); len(course.Lessons) != 9 {
 		t.Errorf("there are %d lessons", len(course.Lessons))
 	}
 }

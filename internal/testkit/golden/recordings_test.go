@@ -200,3 +200,29 @@ func TestV2RecordingsOpenWhole(t *testing.T) {
 		t.Errorf("the other game's have %v", fmt.Sprint(name, version, a.First(), b.Last(), a.Complete(), d.Frame, d.Fields[:2]))
 	}
 }
+
+func TestV2RecordingsUseTheRulesThatItAdded(t *testing.T) {
+	seen := map[string]bool{}
+	for _, path := range glob(t, "testdata/v2/duel-*.bsr", "testdata/v2/arena.bsr") {
+		r := open(t, path)
+		for cursor := r.Cursor(); cursor.Step(); {
+			for _, e := range cursor.Events() {
+				seen["escape"] = seen["escape"] || e.Kind == sim.EventShock
+				seen["swap"] = seen["swap"] || e.Kind == sim.EventBackstep && e.Part == 1
+				seen["arena KO"] = seen["arena KO"] || e.Kind == sim.EventKO && cursor.State().Mode == sim.ModeArena
+			}
+			for _, f := range cursor.State().Slots() {
+				c := &r.Rules.Characters[f.Character]
+				seen[c.ID] = true
+				seen[c.Moves[f.Move].ID] = true
+				seen["roll"] = seen["roll"] || f.Action == sim.Wakeup && f.Vel.X != 0
+				seen["late rise"] = seen["late rise"] || f.Action == sim.Knockdown && f.Frame > 30
+			}
+		}
+	}
+	for _, want := range []string{"rook", "vesper", "brick", "halo", "bow_wave", "take_wing", "understudy", "escape", "swap", "roll", "late rise", "arena KO"} {
+		if !seen[want] {
+			t.Errorf("none has %s", want)
+		}
+	}
+}

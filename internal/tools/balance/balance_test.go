@@ -2,6 +2,7 @@ package balance
 
 import (
 	"flag"
+	"math"
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
@@ -9,7 +10,19 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-var folder = flag.String("content", "", "a folder of fighter files to measure with the built-in ones")
+var (
+	folder   = flag.String("content", "", "a folder of fighter files to measure with the built-in ones")
+	thorough = flag.Bool("thorough", false, "play enough matches to hold the targets themselves, which takes minutes")
+)
+
+// sample returns how many matches to play, and how far chance may then take a share
+// past its target: nowhere in a thorough run, and otherwise three standard errors.
+func sample(quick, full int) (matches int, slack float64) {
+	if *thorough {
+		return full, 0
+	}
+	return quick, 150 / math.Sqrt(float64(quick))
+}
 
 func load(t *testing.T) *sim.Rules {
 	t.Helper()
@@ -18,15 +31,6 @@ func load(t *testing.T) *sim.Rules {
 		t.Fatal(err)
 	}
 	return rules
-}
-
-func share(t *testing.T, rules *sim.Rules, one, other Side, matches int) float64 {
-	t.Helper()
-	share, err := Share(rules, one, other, matches)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return share
 }
 
 func worstCombo(t *testing.T, rules *sim.Rules, attacker, defender int) Combo {
@@ -38,13 +42,14 @@ func worstCombo(t *testing.T, rules *sim.Rules, attacker, defender int) Combo {
 	return combo
 }
 
-func TestNoMatchupIsWorseThan35To65(t *testing.T) {
+func TestEveryMatchupIsWithin45To55(t *testing.T) {
 	rules := load(t)
+	matches, slack := sample(200, 2000)
 	for b, second := range rules.Characters {
 		for a, first := range rules.Characters[:b] {
-			won := share(t, rules, Side{uint8(a), bot.Hard}, Side{uint8(b), bot.Hard}, 500)
-			t.Logf("%s beats %s in %.1f%% of 500 matches", first.ID, second.ID, won)
-			if won < 35 || won > 65 {
+			won := Share(rules, Side{Character: uint8(a), Level: bot.Master}, Side{Character: uint8(b), Level: bot.Master}, matches)
+			t.Logf("%s beats %s in %.1f%% of %d matches", first.ID, second.ID, won, matches)
+			if math.Abs(won-50) > 5+slack {
 				t.Errorf("%s against %s is lopsided", first.ID, second.ID)
 			}
 		}
@@ -53,13 +58,61 @@ func TestNoMatchupIsWorseThan35To65(t *testing.T) {
 
 func TestEachLevelBeatsTheOneBelow(t *testing.T) {
 	rules := load(t)
+	matches, _ := sample(100, 400)
 	for i, character := range rules.Characters {
-		for _, level := range []bot.Level{bot.Normal, bot.Hard} {
-			won := share(t, rules, Side{uint8(i), level}, Side{uint8(i), level - 1}, 100)
-			t.Logf("as %s, %v beats %v in %.1f%% of 100 matches", character.ID, level, level-1, won)
+		for level := bot.Normal; level <= bot.Master; level++ {
+			won := Share(rules, Side{Character: uint8(i), Level: level}, Side{Character: uint8(i), Level: level - 1}, matches)
+			t.Logf("as %s, %v beats %v in %.1f%% of %d matches", character.ID, level, level-1, won, matches)
 			if won < 70 {
 				t.Errorf("as %s, %v is too close to %v", character.ID, level, level-1)
 			}
+		}
+	}
+}
+
+func TestAFighterWithNoBackstepLoses(t *testing.T) {
+	rules := load(t)
+	matches, slack := sample(100, 600)
+	for i, character := range rules.Characters {
+		whole := Side{Character: uint8(i), Level: bot.Master}
+		without := whole
+		without.NoBackstep = true
+		won := Share(rules, without, whole, matches)
+		t.Logf("with no Backstep, %s wins %.1f%% of %d mirror matches", character.ID, won, matches)
+		if won >= 35+slack {
+			t.Errorf("%s hardly needs it", character.ID)
+		}
+	}
+}
+
+func TestNoCheapStrategyBeatsTheCPU(t *testing.T) {
+	rules := load(t)
+	matches, slack := sample(60, 300)
+	generations, _ := sample(1, 24)
+	for level, most := range map[bot.Level]float64{bot.Hard: 25, bot.Master: 10} {
+		for i, character := range rules.Characters {
+			strategy, won := Exploit(rules, uint8(i), level, generations, matches)
+			t.Logf("%s beats %v in %.1f%% of %d matches, by: %v", character.ID, level, won, matches, strategy)
+			if won > most+slack/2 {
+				t.Errorf("that is more than %g%%", most)
+			}
+		}
+	}
+}
+
+func TestTheSearchFindsAStrategyThatBeatsAWeakCPU(t *testing.T) {
+	if _, won := Exploit(content.Builtin(), 0, bot.Easy, 1, 30); won < 80 {
+		t.Errorf("the best won %g%%", won)
+	}
+}
+
+func TestTheArenaIsLevel(t *testing.T) {
+	rules := load(t)
+	matches, slack := sample(120, 1800)
+	for i, won := range ArenaShares(rules, bot.Hard, matches) {
+		t.Logf("%s wins %.1f%% of its arenas of four, of %d in all", rules.Characters[i].ID, won, matches)
+		if math.Abs(won-25) > 4+slack {
+			t.Errorf("%s is far from a quarter", rules.Characters[i].ID)
 		}
 	}
 }

@@ -51,6 +51,10 @@ func (f *Figure) act(c *cue) pose {
 	case sim.Rewind:
 		arrived := key{x: -0.1, y: -0.2, lean: 30, squash: 0.06, lead: arm{-55, 0.95, open}, rear: arm{-175, 0.95, open}, slip: -0.2}
 		return mix(arrived.on(base), base, 0.6*t*t)
+	case sim.Escape: // curled up, and then bursting out
+		curled := key{y: -0.26, lean: 38, nod: 26, squash: 0.08, lead: arm{-20, 0.4, fist}, rear: arm{-10, 0.42, fist}, mood: braced}
+		burst := key{y: 0.06, lean: -16, nod: -20, squash: -0.06, lead: arm{35, 1.02, open}, rear: arm{-215, 1.02, open}, mood: Shout}
+		return mix(curled.on(base), burst.on(base), smooth(between(t, 0.65, 0.9)))
 	case sim.Victory:
 		return f.celebrate(c)
 	}
@@ -235,6 +239,12 @@ func (f *Figure) rise(c *cue, t float64) pose {
 	sitting.arms = [2]arm{{-5, 0.8, open}, {-120, 1, open}}
 	guard := f.stance.guard
 	kneeling := key{y: 0.38 - guard.hip.Y, lean: 40, nod: 10, lead: arm{-65, 0.9, fist}, rear: arm{-110, 0.7, fist}}
+	if c.vel.X < -1 { // a backward roll
+		ball := key{y: 0.58 - guard.hip.Y, lean: 60, nod: 40, lead: arm{-60, 0.5, fist}, rear: arm{-70, 0.5, fist}, leadLeg: leg{-30, 0.42}, rearLeg: leg{-50, 0.42}, mood: braced}.on(guard)
+		p := play(t, beat{0.6, ball}, beat{0.78, kneeling.on(guard)}, beat{1, guard})
+		p.roll = -90 - 270*between(t, 0, 0.7)
+		return p
+	}
 	return play(t, beat{0, lying}, beat{0.3, sitting}, beat{0.62, kneeling.on(guard)}, beat{1, guard})
 }
 

@@ -41,6 +41,13 @@ func (p *pen) upperArm() {
 			p.stripes(-b.root, l*0.4, b.root*0.56)
 		})
 		p.cuff(l*0.36, b.belly+1, l*0.54, b.belly+0.6, p.top)
+	case look.Thatch:
+		p.segment(b, shape, p.skin, func() { p.band(-b.root*2, l*0.3, p.top) })
+	case look.Motley:
+		p.segment(b, shape, p.legs, func() {})
+		puff := paint.Ellipse(l*0.14, 0, b.root+3, b.root+2.4)
+		p.solid(puff, 1.6, p.top, 2)
+		p.within(puff, func() { p.rule(3, p.accent, -b.root, 0, l, 0) })
 	case look.Coat:
 		p.segment(b, shape, p.top, func() { p.crease(l*0.75, b.belly, l*0.84, b.belly*0.3, l*0.82, -1) })
 		r := b.root + 2.5
@@ -62,8 +69,11 @@ func (p *pen) forearm() {
 	b := puffed(p.build.forearm, p.sleeve(), p.sleeve()*0.5, 0)
 	l, shape := b.length, outlineOf(b, 0.42)
 	cloth := p.skin
-	if p.look.Top == look.Coat {
+	switch p.look.Top {
+	case look.Coat:
 		cloth = p.top
+	case look.Motley:
+		cloth = p.legs
 	}
 	p.segment(b, shape, cloth, func() {
 		p.wrist(b)
@@ -105,15 +115,25 @@ func (p *pen) wrist(b bone) {
 		p.rule(r*0.24, blue, x-r*0.5, 1+r*0.45, x-r*0.5, 1-r*0.45)
 		p.rule(r*0.24, blue, x+r*0.35, 1+r*0.8, x+r*0.85, 1+r*0.5, x+r*1.05, 1, x+r*0.85, 1-r*0.5, x+r*0.35, 1-r*0.8)
 		p.fill(paint.Circle(x-r*1.1, 1, r*0.27), blue)
+	case look.Gloves:
+		p.band(l*0.55, l*2, p.trim)
+		p.rule(1.6, p.accent, l*0.64, b.belly, l*0.64, -b.belly)
 	case look.Metal:
 		p.band(l*0.8, l*2, p.skin.Shadow())
 	}
 }
 
+func (p *pen) fingers() paint.Colour {
+	if p.look.Hands == look.Gloves {
+		return p.trim
+	}
+	return p.skin
+}
+
 // gloved paints a hand's shape, with no ink where it meets the wrist.
 func (p *pen) gloved(shape paint.Path, details func()) {
 	p.begin(-8, -17, 33, 20, sized(p.build.hand))
-	c := p.skin
+	c := p.fingers()
 	if p.look.Hands == look.Claws {
 		c = p.legs
 	}
@@ -146,7 +166,7 @@ func (p *pen) fist() {
 		p.crease(14, -0.4, 17.5, -0.5, 22, -0.4)
 		p.crease(13.5, -4.4, 16.5, -4.7, 21, -5)
 	})
-	p.canvas.Cel(paint.Blob(3.5, 7, 7, 10.2, 12.5, 9.4, 14.6, 4, 13, 1.2, 10.4, 2.6, 9, 5).Map(p.warp), seam, p.skin, 0.4, 1.2)
+	p.canvas.Cel(paint.Blob(3.5, 7, 7, 10.2, 12.5, 9.4, 14.6, 4, 13, 1.2, 10.4, 2.6, 9, 5).Map(p.warp), seam, p.fingers(), 0.4, 1.2)
 }
 
 func (p *pen) openHand() {

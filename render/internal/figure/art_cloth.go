@@ -27,7 +27,7 @@ func (p *pen) skirt() {
 func (p *pen) link(r *ribbon, n int) {
 	l, r0, r1 := r.link, r.radii[n], r.radii[n+1]
 	last := n == r.links()-1
-	c := [...]paint.Colour{coatTail: p.top.Shadow(), sashEnd: p.accent, scarfEnd: p.accent, ponytail: p.hair}[r.kind]
+	c := [...]paint.Colour{coatTail: p.top.Shadow(), sashEnd: p.accent, scarfEnd: p.accent, ponytail: p.hair, cape: p.accent}[r.kind]
 	shape := paint.Capsule(0, 0, r0, l, 0, r1)
 	if last && r.kind != ponytail {
 		shape = paint.Join(paint.Circle(0, 0, r0), paint.Poly(0, r0, l+r0, r1, l+r0*0.3, 0, l+r0, -r1, 0, -r0))

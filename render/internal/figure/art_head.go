@@ -9,8 +9,12 @@ import (
 // height of 18 and its crown near 38, so that hair, caps and beards fit them all.
 
 func (p *pen) head(mood Mood) {
-	p.begin(-36, -24, 38, 66, sized(p.build.head))
-	if p.look.Head != look.Lantern {
+	if p.look.Has(look.StrawHat) || p.look.Has(look.TopHat) || p.look.Head == look.Sage {
+		p.begin(-44, -27, 49, 72, sized(p.build.head))
+	} else {
+		p.begin(-36, -24, 38, 66, sized(p.build.head))
+	}
+	if p.look.Head != look.Lantern && p.look.Head != look.Clock {
 		p.hairBehind()
 	}
 	switch p.look.Head {
@@ -22,8 +26,19 @@ func (p *pen) head(mood Mood) {
 		p.fox(mood)
 	case look.Lantern:
 		p.lantern(mood)
+	case look.Sage:
+		p.sage(mood)
+	case look.Masque:
+		p.masque(mood)
+	case look.Clock:
+		p.clock(mood)
 	}
-	if p.look.Has(look.Cap) {
+	switch {
+	case p.look.Has(look.StrawHat):
+		p.strawHat()
+	case p.look.Has(look.TopHat):
+		p.topHat()
+	case p.look.Has(look.Cap):
 		p.knitCap()
 	}
 }
@@ -156,6 +171,8 @@ func (p *pen) hairBehind() {
 		if !p.look.Has(look.Cap) {
 			p.solid(paint.Blob(8, 42, -4, 48, -17, 50, -17, 50, -12, 44, -12, 44, -22, 42, -30, 37, -30, 37, -20, 34, -20, 34, -25, 28, -29, 21, -29, 21, -19, 22, -19, 22, -20, 14, -20, 7, -20, 7, -12, 9, 0, 20), outline, p.hair, 4)
 		}
+	case look.Bob:
+		p.solid(paint.Blob(-2, 42, -17, 35, -22, 18, -20, 3, -11, -2, 2, 6, 16, 3, 23, 6, 23, 6, 22, 22, 16, 37), outline, p.hair, 4)
 	case look.Ponytail:
 		p.solid(paint.Ellipse(-1, 23, 16, 15.5), outline, p.hair, 4)
 		p.solid(paint.RoundRect(-3, -5.5, 6, 11, 2).Rotate(2.2).Move(-13, 34.5), 1.5, p.accent, 1.5)
@@ -166,6 +183,9 @@ func (p *pen) hairInFront() {
 	switch {
 	case p.look.Hair == look.Bald:
 		p.shine(paint.Ellipse(0, 0, 5, 2).Rotate(-0.4).Move(9, 33))
+	case p.look.Hair == look.Bob:
+		p.solid(paint.Blob(-15, 30, -6, 40, 8, 41, 19, 35, 21, 27, 21, 27, 9, 29.4, -4, 27.6, -4, 27.6, -7, 16, -4, 6, 0, 3, 0, 3, -10, 1, -16, 12), 1.5, p.hair, 2.6)
+		p.stroke(2.4, rim(p.hair), -11, 31, 0, 35.6, 14, 34)
 	case p.look.Hair == look.Cropped || p.look.Has(look.Cap):
 		p.solid(paint.Blob(-14, 19, -15, 29, -8, 38, 5, 40.5, 16, 36, 18.6, 29, 18.6, 29, 8, 31, -3, 29, -3, 29, -6, 19, -6, 19, -10, 21), 1.6, p.hair, 2.5)
 	default:

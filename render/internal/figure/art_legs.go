@@ -7,7 +7,7 @@ import (
 
 // slack is how much the trousers add to the radius of a knee.
 func (p *pen) slack() float64 {
-	return map[look.Legs]float64{look.Joggers: 0.6, look.Baggy: 4, look.Denim: 0.8, look.Struts: -0.6}[p.look.Legs]
+	return map[look.Legs]float64{look.Joggers: 0.6, look.Baggy: 4, look.Denim: 0.8, look.Struts: -0.6, look.Rolled: 2}[p.look.Legs]
 }
 
 func (p *pen) thighBone() bone { return puffed(p.build.thigh, p.slack()*0.2, p.slack()*0.9, p.slack()) }
@@ -21,7 +21,9 @@ func (p *pen) thigh() {
 			p.stroke(3.6, p.trim, -4, -1, l*0.35, -0.6, l*0.74, -0.6)
 			p.stroke(2, p.accent, -2, 3, l*0.3, 3.4, l*0.62, 2.6)
 			p.crease(l*0.7, -b.belly, l*0.78, -b.belly*0.55, l*0.9, -b.tip*0.35)
-		case look.Baggy:
+		case look.Tights:
+			p.hoops(l)
+		case look.Baggy, look.Rolled:
 			p.crease(l*0.2, 2, l*0.5, b.belly*0.42, l*0.85, b.tip*0.5)
 			p.crease(l*0.35, -3, l*0.6, -b.belly*0.3, l*0.9, -b.tip*0.3)
 		case look.Denim:
@@ -57,6 +59,11 @@ func (p *pen) shin() {
 		})
 	case look.Denim:
 		p.segment(b, shape, p.legs, func() { p.crease(l*0.2, -b.belly, l*0.34, -b.belly*0.4, l*0.3, 2) })
+	case look.Tights:
+		p.segment(b, shape, p.legs, func() { p.hoops(l) })
+	case look.Rolled:
+		p.segment(b, outlineOf(puffed(b, 0, -2.4, 0), 0.3), p.skin, func() { p.band(-b.root*2, l*0.1, p.legs) })
+		p.cuff(l*0.06, b.root+1, l*0.2, b.root+0.4, p.legs.Mix(p.trim, 0.4))
 	case look.Struts:
 		p.segment(b, shape, p.legs, func() { p.band(l*0.3, l*0.36, p.skin) })
 	}
@@ -66,6 +73,13 @@ func (p *pen) shin() {
 		p.inked(paint.Circle(0, 0, b.root*0.25), p.skin.Shadow())
 	}
 	p.ankle(b)
+}
+
+// hoops paints stripes round a stocking of some length.
+func (p *pen) hoops(length float64) {
+	for x := 0.22; x < 0.9; x += 0.21 {
+		p.rule(length*0.09, p.legs.Mix(p.trim, 0.8), length*x-2, 16, length*x+1, 0, length*x-2, -16)
+	}
 }
 
 // ankle paints what the footwear puts on a shin.
@@ -113,6 +127,11 @@ func (p *pen) foot() {
 		p.solid(shoe, outline, p.leather(), 2.6)
 		p.within(shoe, func() { p.solid(paint.Circle(22, -6, 9), seam, p.leather().Mix(brass, 0.45), 1.5) })
 		p.inked(paint.Poly(-9.6, -6, 24.4, -6, 24.4, -9.8, 4, -9.8, 3, -8.2, 0, -8.2, -1, -9.8, -9.6, -9.8), paint.Dusk)
+	case look.Clogs:
+		p.inked(paint.Join(paint.Rect(-5, -9.8, 5, 5), paint.Rect(13, -9.8, 5, 5)), p.leather().Shadow())
+		p.solid(paint.Blob(-4.5, 5, 4, 5, 8, 1.6, 16, 0, 22, -1.6, 21, -4.4, 8, -4.4, -4, -4.4, -7, -1), 1.7, p.skin, 1.4)
+		p.solid(paint.RoundRect(-9, -6.4, 33, 3.4, 1.2), 1.4, p.leather().Mix(brass, 0.5), 1)
+		p.rule(2.4, p.accent, 4, -3, 9, 1.6, 15, -3)
 	case look.Spats:
 		shoe := paint.Blob(-5, 4, 4, 4, 9, -2, 19, -3.6, 29, -3.6, 29, -3.6, 22, -9.2, 6, -8.6, 2, -7.4, 2, -7.4, 1, -9.4, 1, -9.4, -6.5, -9.4, -6.5, -9.4, -7, -3)
 		p.solid(shoe, outline, p.legs, 2)

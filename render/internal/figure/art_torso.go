@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"math"
+
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/game/look"
 )
@@ -29,6 +31,10 @@ func (p *pen) torso() {
 		p.overalls()
 	case look.Coat:
 		p.coat()
+	case look.Thatch:
+		p.thatch()
+	case look.Motley:
+		p.motley()
 	}
 	if p.look.Has(look.Sash) {
 		sash := paint.Blob(-16, 9, -16, 9, 2, 7.5, 17, 9, 17, 9, 17.5, -2, 17.5, -2, 2, -4.5, -16.5, -2, -16.5, -2)
@@ -119,6 +125,41 @@ func (p *pen) coat() {
 	}
 	p.solid(paint.Blob(-16, 54, -16, 54, -3, 48, 7, 35, 7, 35, -4, 37, -11, 42), 1.6, p.trim, 2.4)
 	p.solid(paint.Blob(19, 52, 19, 52, 12, 47, 7, 35, 7, 35, 14, 38, 17, 43), 1.6, p.trim, 1.6)
+}
+
+// thatch is a rain cape of reeds, in three tiers, over a belt of rope.
+func (p *pen) thatch() {
+	p.solid(paint.Blob(-14, 20, 16, 20, 15.5, -5, 15.5, -5, 0, -7, -15, -5, -15, -5), outline, p.legs, 3)
+	p.inked(paint.RoundRect(-16, -2, 33, 5, 2.4), p.accent)
+	for _, tier := range [][3]float64{{30, 4, 24}, {38, 16, 28}, {47, 28, 25}} {
+		top, hem, half := tier[0], tier[1], tier[2]
+		shape := paint.Curve(half-1, hem+2, half*0.7, top-5, 2, top, -half*0.75, top-5, -half-3, hem+1)
+		for tooth := 1.0; tooth < 12; tooth++ {
+			shape = shape.To(-half-3+tooth*(2*half+2)/12, hem+3*math.Cos(tooth*math.Pi)-2)
+		}
+		p.solid(shape.Close(), 1.6, p.top, 3)
+		for x := -half + 7; x < half-3; x += 8 {
+			p.stroke(1.1, p.top.Shadow(), x*0.8, hem+12, x, hem+2)
+		}
+	}
+	p.inked(paint.Circle(8, 39, 2.6), p.accent)
+}
+
+// motley is a harlequin's doublet, with a ruff.
+func (p *pen) motley() {
+	body := paint.Blob(-7, 44, -18, 38, -19, 26, -13.5, 9, -18, -2, -25, -12, -25, -12, -9, -7, -3, -14, -3, -14, 5, -7, 13, -14, 13, -14, 16, -7, 23, -10, 23, -10, 16.5, -1, 14.5, 9, 21, 25, 17, 38, 9, 44)
+	p.solid(body, outline, p.top, 0)
+	p.within(body, func() {
+		for y := -9.0; y < 44; y += 17 {
+			for x := -19.0; x < 26; x += 13 {
+				p.fill(paint.Poly(x, y+8.5, x+6.5, y, x, y-8.5, x-6.5, y), p.accent)
+			}
+		}
+		p.inked(paint.Rect(-20, 3, 40, 5.6), p.legs)
+		p.shadow(backShade())
+	})
+	p.button(6, 5.8, 2.6)
+	p.solid(paint.Star(0, 0, 15.5, 20, 11).Scale(1, 0.42).Move(2, 42), 1.5, p.trim, 1.6)
 }
 
 // pelvis joins the thighs to the torso, and is drawn from between the hips.

@@ -40,6 +40,11 @@ var builds = map[look.Build]build{
 		thigh: bone{33, 17, 16.5, 12.5}, shin: bone{32, 12.5, 12.5, 9.5},
 		waist: 1.85, chest: 2.05, back: 1.55, neck: vec{X: 6, Y: 41}, head: 1.14, hand: 1.55, foot: 1.3,
 	},
+	look.Reedy: {
+		upperArm: bone{43, 6.4, 6, 4.8}, forearm: bone{44, 4.8, 5.8, 4.2},
+		thigh: bone{51, 9, 8.6, 6}, shin: bone{54, 6, 6.6, 3.8},
+		waist: 0.8, chest: 0.98, back: 1.04, neck: vec{X: 5, Y: 46}, head: 1.1, hand: 1.12, foot: 1.12,
+	},
 	look.Lanky: {
 		upperArm: bone{36, 6.5, 6, 5}, forearm: bone{36, 5, 5.8, 4.6},
 		thigh: bone{47, 8, 7.5, 5.6}, shin: bone{49, 5.6, 5.8, 4},

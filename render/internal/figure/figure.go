@@ -177,7 +177,7 @@ func (m *memory) ease(p *pose, c *cue, elapsed float64) {
 // show on the frame that it lands.
 func easeFrames(action sim.Action) float64 {
 	switch action {
-	case sim.Hitstun, sim.Blockstun, sim.Rewind:
+	case sim.Hitstun, sim.Blockstun, sim.Rewind, sim.Escape:
 		return 1.5
 	case sim.Attack, sim.JumpSquat, sim.Land, sim.Juggled, sim.DashForward, sim.DashBack:
 		return 3

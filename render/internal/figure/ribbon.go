@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxRibbons = 4
+	maxRibbons = 5
 	maxLinks   = 10
 
 	sharpestBend = 32 // between two links, in degrees
@@ -32,6 +32,7 @@ const (
 	sashEnd
 	scarfEnd
 	ponytail
+	cape
 )
 
 func (r *ribbon) links() int { return len(r.radii) - 1 }
@@ -40,6 +41,10 @@ func (r *ribbon) links() int { return len(r.radii) - 1 }
 func (f *Figure) wornRibbons() []ribbon {
 	b := &f.build
 	var worn []ribbon
+	if f.look.Has(look.Cape) {
+		w := math.Sqrt(b.chest)
+		worn = append(worn, ribbon{cape, b.onTorso(xy(-13, 36)), -125, 1.5, 0.45, 8, b.leg() * 0.27, []float64{9 * w, 13 * w, 16 * w, 18 * w, 20 * w, 21 * w}})
+	}
 	if f.look.Top == look.Coat {
 		w := math.Sqrt(b.waist)
 		worn = append(worn, ribbon{coatTail, xy(-3, 6), -108, 1, 0.5, 7, b.leg() * 0.18, []float64{10 * w, 12 * w, 13.5 * w, 15 * w, 16 * w}})
@@ -66,7 +71,7 @@ func (f *Figure) trail(cloth *[maxRibbons][maxLinks + 1]vec, s *skeleton, c *cue
 	gust := between(c.vel.Len(), 0, 10)
 	for i := range f.ribbons {
 		r, joints := &f.ribbons[i], &cloth[i]
-		bone := [...]*affine{coatTail: &s.pelvis, sashEnd: &s.torso, scarfEnd: &s.torso, ponytail: &s.head}[r.kind]
+		bone := [...]*affine{coatTail: &s.pelvis, sashEnd: &s.torso, scarfEnd: &s.torso, ponytail: &s.head, cape: &s.torso}[r.kind]
 		rest := bone.Apply(r.anchor)
 		launch := bone.Apply(r.anchor.Add(polar(1, r.launch))).Sub(rest)
 		flow := polar(1, bearing(xy(-r.lift, -1).Sub(c.vel.Mul(0.15))))

@@ -92,6 +92,8 @@ func Paint(scene look.Scene, scale float64) *Set {
 		s.harbour()
 	case look.Shrine:
 		s.shrine()
+	case look.Heights:
+		s.heights()
 	default:
 		s.rooftop()
 	}

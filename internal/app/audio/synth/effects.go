@@ -44,6 +44,17 @@ const (
 	MenuBack
 	MenuRefuse
 	MenuReady
+	Shock
+
+	// These are played over Super, one for each look.Spectacle.
+
+	Horns
+	Foxfire
+	Chains
+	Sunrise
+	Flood
+	Fanfare
+	Chimes
 
 	// The rest are the arena's.
 
@@ -190,6 +201,10 @@ func (e Effect) patch() patch {
 		return mix(0.72, 1.5, 0.45, thump(1, 170, 46, 0.16), hiss(0.6, 5000, 0.16), swoosh(0.7, 300, 9000, 0.22),
 			layer{gain: 0.25, wave: saw, pitch: glide{110, 1100, 0.4}, filter: low, cutoff: steady(4000), attack: 0.3, decay: 0.06},
 			bell(0.35, 1319, 0.2), bell(0.35, 1976, 0.2).after(0.06), bell(0.35, 2637, 0.24).after(0.12))
+	case Shock:
+		return mix(0.66, 2, 0.3, thump(1, 240, 50, 0.1), crack(1.6, 5200, 700, 0.09), bell(0.4, 660, 0.14))
+	case Horns, Foxfire, Chains, Sunrise, Flood, Fanfare, Chimes:
+		return e.spectaclePatch()
 	case Jump:
 		return mix(0.18, 0, 0, swoosh(1, 500, 2200, 0.035), thump(0.25, 130, 260, 0.025))
 	case Land:

@@ -73,6 +73,9 @@ func (p *Pupil) plan(s *sim.State) {
 	case len(presses) == 0: // the fight
 		p.tap(sim.Heavy)
 		p.tap(sim.Special)
+	case p.goal.Charge:
+		p.hold(presses[0], sim.FrameRate)
+		p.tap(presses[1])
 	default:
 		if p.goal.Timed() {
 			presses = presses[:len(presses)-1]
