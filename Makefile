@@ -19,8 +19,11 @@ run: build
 # -trimpath keeps this machine's paths from visitors. Other targets use it for
 # wasm too, and for nothing else, so that they share the build cache.
 PAGE := internal/server/web/built
+# Packages that a frame spends no time in are not inlined, which shortens the download.
+COLD := archive/... crypto/... encoding/asn1 encoding/gob encoding/json go/... log/... math/big net/... regexp/... text/... \
+	github.com/pelletier/... github.com/pion/... ./internal/game/content ./internal/online/party
 build:
-	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' -o $(PAGE)/new.wasm ./cmd/backstep-wasm
+	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' $(COLD:%=-gcflags=%=-l) -o $(PAGE)/new.wasm ./cmd/backstep-wasm
 	cd $(PAGE) && { cmp -s new.wasm game.wasm || { gzip -9n <new.wasm >game.wasm.gz && cp new.wasm game.wasm; }; }
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >$(PAGE)/wasm_exec.js
 	go build -tags page -o bin/backstep ./cmd/backstep
@@ -105,6 +108,7 @@ balance:
 # Renders the README's pictures. Needs a display: without one, xvfb-run make screenshots.
 screenshots:
 	go run ./internal/tools/screenshots -out docs/img
+	cp docs/img/fight.png internal/server/web/preview.png
 	go run ./render/internal/sheet moves docs/img/moves.png
 	go run ./render/internal/sheet cast docs/img/cast.png --scale 0.9
 

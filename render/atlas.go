@@ -20,9 +20,9 @@ const (
 	thumbScale = 0.34 // of a stage's picture in a menu
 
 	// These count calls of Want, of which there are one or two a frame.
-	settleCalls = 20   // the window has stopped changing size
-	inUseCalls  = 10   // a sheet is on the screen
-	forgetCalls = 3600 // a sheet belongs to rules that are gone
+	settleCalls = 20      // the window has stopped changing size
+	inUseCalls  = 10      // a sheet is on the screen
+	forgetCalls = 200_000 // about half an hour: a sheet belongs to rules that are gone
 )
 
 // atlas is what an Art hides. It holds the sprite sheets, and paints them in the
@@ -34,7 +34,6 @@ type atlas struct {
 	sheets   map[subject]*sheet
 	painting *sheet
 	done     chan artwork
-	progress float64
 
 	calls, resized int
 	scale          float64
@@ -59,9 +58,9 @@ const (
 
 type sheet struct {
 	artwork
-	subject       subject
-	character     *sim.Character
-	wanted, drawn int
+	subject               subject
+	character             *sim.Character
+	wanted, drawn, needed int
 
 	// For a fighter in a menu:
 	poses  *sim.Character
@@ -85,7 +84,7 @@ func (a *atlas) DrawInto(b *ui.Batch) { a.gameBatch = b }
 
 func (a *atlas) Hurry(hurry bool) { canvas.Hurry(hurry) }
 
-func (a *atlas) Want(rules *sim.Rules, scale float64) {
+func (a *atlas) Want(scale float64) {
 	a.calls++
 	if scale = max(0.25, min(scale, maxScale)); scale != a.scale {
 		a.scale, a.resized = scale, a.calls
@@ -95,31 +94,14 @@ func (a *atlas) Want(rules *sim.Rules, scale float64) {
 		a.painting.artwork, a.painting = work, nil
 	default:
 	}
-	// What is waiting to be drawn goes first.
-	for _, s := range a.sheets {
-		if s.scale == 0 && a.inUse(s) {
-			a.paint(s, min(a.scale, quickScale))
+	// What a match is waiting for goes first, and then what a menu is.
+	for _, forMatch := range [2]bool{true, false} {
+		for _, s := range a.sheets {
+			if s.scale == 0 && a.inUse(s) && a.inMatch(s) == forMatch {
+				a.paint(s, min(a.scale, quickScale))
+			}
 		}
 	}
-	have, total := 0, 0
-	need := func(s *sheet) {
-		if total++; s.scale > 0 {
-			have++
-		} else {
-			a.paint(s, min(a.scale, quickScale))
-		}
-	}
-	need(a.sheet(subject{kind: ofEffects}, nil))
-	for i := range rules.Characters {
-		for palette := range look.MaxPalettes {
-			need(a.sheet(fighterSubject(&rules.Characters[i], palette), &rules.Characters[i]))
-		}
-	}
-	for i := range rules.Stages {
-		need(a.sheet(subject{kind: ofStage, look: rules.Stages[i].Look}, nil))
-		need(a.sheet(subject{kind: ofThumbnail, look: rules.Stages[i].Look}, nil))
-	}
-	a.progress = float64(have) / float64(total)
 	for key, s := range a.sheets {
 		switch {
 		case a.calls-s.wanted > forgetCalls:
@@ -130,16 +112,51 @@ func (a *atlas) Want(rules *sim.Rules, scale float64) {
 	}
 }
 
+func (a *atlas) Prepare(rules *sim.Rules) (done bool) {
+	done = true
+	need := func(of subject, c *sim.Character) {
+		if s := a.sheet(of, c); s.scale == 0 {
+			a.paint(s, min(a.scale, quickScale))
+			done = false
+		}
+	}
+	need(subject{kind: ofEffects}, nil)
+	for palette := range look.MaxPalettes {
+		for i := range rules.Characters {
+			need(fighterSubject(&rules.Characters[i], palette), &rules.Characters[i])
+		}
+		for i := range rules.Stages {
+			need(subject{kind: ofStage, look: rules.Stages[i].Look}, nil)
+			need(subject{kind: ofThumbnail, look: rules.Stages[i].Look}, nil)
+		}
+	}
+	return done
+}
+
 func (a *atlas) CanShow(rules *sim.Rules, setup *sim.Setup, s *sim.State) bool {
-	least := min(a.draw(subject{kind: ofEffects}, nil).scale, a.draw(subject{kind: ofStage, look: rules.Stages[s.Stage].Look}, nil).scale)
+	least := min(a.need(subject{kind: ofEffects}, nil).scale, a.need(subject{kind: ofStage, look: rules.Stages[s.Stage].Look}, nil).scale)
 	for slot, f := range s.Slots() {
 		c := &rules.Characters[f.Character]
-		least = min(least, a.draw(fighterSubject(c, gameart.Palette(setup, s, slot)), c).scale)
+		least = min(least, a.need(fighterSubject(c, gameart.Palette(setup, s, slot)), c).scale)
 	}
 	return least > 0
 }
 
-func (a *atlas) Progress() float64 { return a.progress }
+func (a *atlas) Progress() float64 {
+	have, total := 0, 0
+	for _, s := range a.sheets {
+		if a.inMatch(s) {
+			have, total = have+count(s.scale > 0), total+1
+		}
+	}
+	if total == 0 {
+		return 1
+	}
+	return float64(have) / float64(total)
+}
+
+// inMatch reports whether a match has asked for a sheet in this frame or the last.
+func (a *atlas) inMatch(s *sheet) bool { return s.needed > 0 && a.calls-s.needed <= 2 }
 
 func (a *atlas) Sharp() bool {
 	for _, s := range a.sheets {
@@ -147,7 +164,7 @@ func (a *atlas) Sharp() bool {
 			return false
 		}
 	}
-	return a.progress == 1
+	return true
 }
 
 func (a *atlas) inUse(s *sheet) bool { return s.drawn > 0 && a.calls-s.drawn <= inUseCalls }
@@ -175,6 +192,13 @@ func (a *atlas) sheet(of subject, c *sim.Character) *sheet {
 func (a *atlas) draw(of subject, c *sim.Character) *sheet {
 	s := a.sheet(of, c)
 	s.drawn = max(a.calls, 1)
+	return s
+}
+
+// need is draw for a sheet that a match cannot be shown without.
+func (a *atlas) need(of subject, c *sim.Character) *sheet {
+	s := a.draw(of, c)
+	s.needed = s.drawn
 	return s
 }
 

@@ -14,7 +14,7 @@ func (v *View) findBodies() bool {
 	ready := true
 	for slot := range v.state.Slots() {
 		c := v.character(slot)
-		body := v.art.draw(fighterSubject(c, v.palette(slot)), c).body
+		body := v.art.need(fighterSubject(c, v.palette(slot)), c).body
 		v.actors[slot].body = body
 		ready = ready && body != nil
 	}

@@ -52,6 +52,8 @@ func (a *atlas) Stage(b *ui.Batch, stage *sim.Stage, seconds float64) {
 		}
 		drawStage(b, set, stage, cam, seconds)
 		set.Front(b, cam, seconds)
+	} else {
+		b.Backdrop(seconds)
 	}
 }
 

@@ -91,11 +91,11 @@ func (v *View) useRules(rules *sim.Rules) {
 }
 
 func (v *View) draw(b *ui.Batch, f *moment) {
-	v.art.Want(v.rules, b.Scale())
+	v.art.Want(b.Scale())
 	v.update(f)
 	s, stage := v.state, &v.rules.Stages[v.state.Stage]
-	set := v.art.draw(subject{kind: ofStage, look: stage.Look}, nil).set
-	fx := v.art.draw(subject{kind: ofEffects}, nil).effects
+	set := v.art.need(subject{kind: ofStage, look: stage.Look}, nil).set
+	fx := v.art.need(subject{kind: ofEffects}, nil).effects
 	v.shown = v.findBodies() && set != nil && fx != nil
 	if !v.shown {
 		b.Loading(v.art.Progress(), 0)

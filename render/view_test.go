@@ -146,7 +146,7 @@ func TestAShiftedViewLosesNobody(t *testing.T) {
 	s.watch(t)
 }
 
-func TestAMatchThatIsWaitingIsPaintedFirst(t *testing.T) {
+func TestAMatchWaitsOnlyForItsOwnArt(t *testing.T) {
 	rules, art := content.Builtin(), newAtlas()
 	setup := sim.Duel(3, 3)
 	setup.Stage = slices.Max(rules.StagesFor(sim.ModeDuel))
@@ -155,11 +155,11 @@ func TestAMatchThatIsWaitingIsPaintedFirst(t *testing.T) {
 		t.Fatal(err)
 	}
 	for !art.CanShow(rules, nil, state) {
-		art.Want(rules, testScale)
+		art.Want(testScale)
 		time.Sleep(time.Millisecond)
 	}
-	if painted := math.Round(art.Progress() * float64(len(art.sheets))); painted != 4 {
-		t.Errorf("it waited for %v sheets of %d, want the effects, the stage and two fighters", painted, len(art.sheets))
+	if len(art.sheets) != 4 {
+		t.Errorf("it painted %d sheets, want the effects, the stage and two fighters", len(art.sheets))
 	}
 }
 

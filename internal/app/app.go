@@ -120,7 +120,13 @@ func reportSettings(sh *shell.Shell, err error, opening launch.Screen) {
 		return
 	}
 	sh.Logf("%v", err)
-	d := sh.NewDialog("Settings not read", shell.Sentence(err)+"\n\nThe game will use the defaults, and leave the file as it is.", menu.Item{Label: "OK", Do: sh.Pop})
+	why := shell.Sentence(err)
+	if inBrowser { // where nobody can reach the file, and the console has the cause
+		why = "The settings that this browser kept cannot be read."
+	}
+	d := sh.NewDialog("Settings not read", why+"\n\nThe game will use the defaults, and save no changes until they are mended or reset.",
+		menu.Item{Label: "Leave them as they are", Do: sh.Pop}, menu.Item{Label: "Reset them, and keep a copy", Do: sh.Instead(sh.ResetSettings)})
+	d.Widen(60)
 	d.Accent = paint.Coral
 	sh.Push(d)
 }

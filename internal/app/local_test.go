@@ -264,6 +264,12 @@ func TestTourUnreadableFiles(t *testing.T) {
 	if kept, _ := os.ReadFile(path); string(kept) != broken || !p.shows("Not saved") {
 		t.Errorf("the file holds %q, and the game says %q", kept, p.text())
 	}
+	again := sitAt(t.Context(), t, home, launch.Request{})
+	again.pick("Reset them, and keep a copy")
+	again.await("Settings reset")
+	if copies, _ := filepath.Glob(path + ".*.old"); len(copies) != 1 {
+		t.Errorf("the copies are %q", copies)
+	}
 	p.pick("Replays")
 	p.enter(1)
 	p.sees("Cannot watch " + filepath.Join(home, "replays", "notes.bsr"))

@@ -46,6 +46,7 @@ func (w *window) run() error {
 	page := js.Global().Get("backstep")
 	p := &webPage{window: w, js: page, touch: page.Get("touch"), events: page.Get("events")}
 	w.amend = p.amend
+	borrowLetters(page)
 	page.Call("started", js.FuncOf(func(js.Value, []js.Value) any {
 		go p.betweenFrames(p.beatHidden)
 		return nil
@@ -114,10 +115,11 @@ func (p *webPage) readFingers(r *input.Reading) {
 	r.Touch.Held, r.Touch.Struck = buttons("held"), buttons("struck")
 	r.Mouse = input.Mouse{
 		X: (t.Get("x").Float() - p.picture.X) * p.density, Y: (t.Get("y").Float() - p.picture.Y) * p.density,
-		Held: t.Get("down").Bool(), Click: t.Get("click").Bool(), Wheel: t.Get("scroll").Float(),
+		Held: t.Get("down").Bool(), Click: t.Get("click").Bool(), Grab: t.Get("grab").Bool(), Wheel: t.Get("scroll").Float(),
 	}
 	t.Set("struck", 0)
 	t.Set("click", false)
+	t.Set("grab", false)
 	t.Set("scroll", 0)
 }
 
@@ -129,7 +131,7 @@ func (p *webPage) act(r *input.Reading, kind, text string) {
 	case "warning":
 		sh.Warn(errors.New(text))
 	case "typed":
-		if e, ok := sh.Top().(*shell.Entry); ok && e.Replace(text) {
+		if e, ok := sh.Top().(*shell.Entry); ok && e.Replace(text) && len(e.Verbs) == 1 { // With more, there is a choice to make.
 			r.Struck[input.KeyEnter] = true
 		}
 	case "opened":
@@ -200,7 +202,7 @@ func (p *webPage) report() {
 		screen = "entry"
 		unit := p.picture.W / ui.Width
 		box := shell.EntryField.Inset(-8)
-		p.js.Call("placeField", p.picture.X+box.X*unit, p.picture.Y+box.Y*unit, box.W*unit, box.H*unit, top.Question, top.Field.Text)
+		p.js.Call("placeField", p.picture.X+box.X*unit, p.picture.Y+box.Y*unit, box.W*unit, box.H*unit, top.Question, top.Field.Text, top.Field.Limit)
 	}
 	if sh.Loading {
 		screen = "loading"

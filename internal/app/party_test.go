@@ -13,7 +13,6 @@ import (
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/selection"
 	"github.com/backstep-game/backstep/internal/app/settings"
-	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -217,13 +216,6 @@ func TestTourRejoinAfterACrash(t *testing.T) {
 				}
 				if other.wait(3 * sim.FrameRate / 2); m.State().Frame == held {
 					other.Error("a long load is waited for until the seat is lost")
-				}
-				if who == "guest" && display == nil { // a real window draws outside virtual time
-					again.shell.Art = shell.NewArt()
-					if again.load(); again.shell.Art.Progress() == 1 {
-						again.Error("the match was not shown until all other art was painted")
-					}
-					again.shell.Art = sharedArt
 				}
 				again.load()
 				other.spar(m, slot, 1<<20, other.holdKeys)

@@ -96,7 +96,7 @@ func (p *player) tick(now time.Time) {
 
 // load draws until the loading screen has gone.
 func (p *player) load() {
-	for p.paint(); p.shell.Loading; p.paint() {
+	for p.paint(); p.shell.Loading || !p.shell.Art.Prepare(builtin); p.paint() {
 		time.Sleep(5 * time.Millisecond)
 	}
 }
@@ -239,7 +239,7 @@ func (p *player) holdPad(in sim.Input) {
 // spar plays a slot as a bot would, through a device, for some frames or to the
 // match's end. It returns what it held.
 func (p *player) spar(m *match.Match, slot, frames int, hold func(sim.Input)) (held []sim.Input) {
-	mind := bot.New(m.Rules(), slot, 1, bot.Normal)
+	mind := bot.New(m.Rules(), slot, 1, bot.Easy)
 	for len(held) < frames && !m.Over() {
 		held = append(held, mind.Input(m.State()).Clean())
 		hold(held[len(held)-1])

@@ -153,14 +153,7 @@ func (f *Screen) pause() {
 	Pause(f.shell, title, moves, items...)
 }
 
-// Scene does not keep a player who has come back waiting for art that the match does not need.
-func (f *Screen) Scene() shell.Scene {
-	scene := f.View.Scene()
-	if f.people.Rejoined {
-		scene.Urgent = f.Match.State()
-	}
-	return scene
-}
+func (f *Screen) Scene() shell.Scene { return f.View.Scene() }
 
 func (f *Screen) Close() {
 	f.Match.Close()

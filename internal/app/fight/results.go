@@ -113,12 +113,18 @@ func (r *Results) Update() {
 	if sh.Seconds < r.offeredAt+SettleSeconds {
 		sh.Said = sh.SaidBy(&r.enter)
 	}
+	// The menu appears where the buttons were, under a thumb that may still be tapping.
+	if sh.Pointer.Finger && sh.Seconds < r.offeredAt+3*SettleSeconds {
+		sh.Pointer.Click = false
+	}
 	if sh.Said.Has(input.Back) {
 		r.fight.owner.Withdraw()
 	}
 	// Not Back, which is also an attack: Heavy and then Light would leave.
 	if sh.Said.Has(input.Pause) {
-		r.menu.At = len(r.menu.Items) - 1
+		if r.menu.At = len(r.menu.Items) - 1; sh.Pointer.Finger { // It has no Enter to follow with.
+			sh.Said |= input.Accept
+		}
 	}
 	sh.Work(&r.menu)
 }

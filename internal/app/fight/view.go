@@ -59,7 +59,7 @@ func (v *View) Palette(state *sim.State, slot int) int {
 
 // Scene says which art and music the fight needs.
 func (v *View) Scene() shell.Scene {
-	return shell.Scene{Rules: v.Rules, Music: string(v.scene), Setup: v.current.Setup}
+	return shell.Scene{Rules: v.Rules, Music: string(v.scene)}
 }
 
 // Step shows and sounds what happened in a step.

@@ -32,6 +32,7 @@ type Mouse struct {
 	X, Y              float64
 	Held              bool
 	Click, RightClick bool
+	Grab              bool // a finger has begun to slide sideways, which is no click
 	Wheel             float64
 }
 

@@ -16,7 +16,9 @@ type Pointer struct {
 	X, Y        float64
 	Moved       bool
 	Click, Held bool
-	Wheel       int // whole notches; positive is up
+	Grab        bool // a finger has begun to slide
+	Finger      bool // and not a mouse
+	Wheel       int  // whole notches; positive is up
 }
 
 // Over reports whether the pointer has just moved or clicked inside r. A mouse
@@ -25,6 +27,9 @@ func (p Pointer) Over(r ui.Rect) bool { return (p.Moved || p.Click) && r.Has(p.X
 
 // Clicked reports whether r has just been clicked.
 func (p Pointer) Clicked(r ui.Rect) bool { return p.Click && r.Has(p.X, p.Y) }
+
+// Grabbed reports whether a drag has just begun in r.
+func (p Pointer) Grabbed(r ui.Rect) bool { return (p.Click || p.Grab) && r.Has(p.X, p.Y) }
 
 // Outcome is what a frame's input did, for the sound.
 type Outcome uint8
@@ -116,6 +121,14 @@ func (m *Menu) Update(said input.Command, p Pointer) Outcome {
 	}
 	was := m.At
 	m.At = Wrap(m.At+said.Downward(), len(m.Items))
+	switch {
+	case m.top > 0 && p.Clicked(m.arrow(m.top-1)):
+		return m.scroll(1 - m.shown())
+	case m.top+m.shown() < len(m.Items) && p.Clicked(m.arrow(m.top+m.shown())):
+		return m.scroll(m.shown() - 1)
+	case p.Finger && p.Wheel != 0 && m.shown() < len(m.Items):
+		return m.scroll(-p.Wheel)
+	}
 	m.At = min(max(m.At-p.Wheel, 0), len(m.Items)-1)
 	m.dragging = m.dragging && p.Held
 	for i := m.top; i < min(m.top+m.shown(), len(m.Items)) && !m.dragging; i++ {
@@ -126,6 +139,22 @@ func (m *Menu) Update(said input.Command, p Pointer) Outcome {
 	m.top = min(max(m.top, m.At-m.shown()+1), m.At)
 	if outcome := m.use(said, p); outcome != Nothing || m.At == was {
 		return outcome
+	}
+	return Moved
+}
+
+// arrow returns where the mark is that stands for a row just out of view.
+func (m *Menu) arrow(index int) ui.Rect {
+	r := m.Rect(index)
+	return ui.Rect{X: r.X + r.W/2 - 60, Y: r.Y, W: 120, H: r.H}
+}
+
+// scroll moves the list itself, and the focus only as far as keeps it in view.
+func (m *Menu) scroll(rows int) Outcome {
+	was := m.top
+	m.top = min(max(m.top+rows, 0), len(m.Items)-m.shown())
+	if m.At = min(max(m.At, m.top), m.top+m.shown()-1); m.top == was {
+		return Nothing
 	}
 	return Moved
 }
@@ -142,7 +171,7 @@ func (m *Menu) use(said input.Command, p Pointer) Outcome {
 	case item.Set != nil:
 		was := item.Level()
 		level := was + float64(said.Across())*sliderStep
-		if m.dragging = m.dragging || p.Clicked(track.Inset(-8)); m.dragging {
+		if m.dragging = m.dragging || p.Grabbed(track.Inset(-8)); m.dragging {
 			level = (p.X - track.X) / track.W
 		}
 		if level = min(max(level, 0), 1); level != was {

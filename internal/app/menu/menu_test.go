@@ -1,6 +1,7 @@
 package menu
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,5 +68,21 @@ func TestField(t *testing.T) {
 	}
 	if f.Insert("1234") || f.Insert(strings.Repeat("x", 1<<20)) || f.Text != "üéz" {
 		t.Errorf("past the limit the text is %q", f.Text)
+	}
+}
+
+func TestAListFollowsAFingerAndItsArrows(t *testing.T) {
+	on := false
+	m := Menu{Box: ui.Rect{X: 100, Y: 100, W: 400, H: 30}, Gap: 10, Rows: 5, Items: slices.Repeat([]Item{Toggle("", "", &on)}, 20)}
+	for _, step := range []struct {
+		Pointer
+		top int
+	}{
+		{Pointer{Finger: true, Wheel: -3}, 3}, {Pointer{X: 300, Y: 310, Click: true}, 7}, {Pointer{X: 300, Y: 80, Click: true}, 3},
+		{Pointer{X: 300, Y: 150, Finger: true, Grab: true, Held: true, Moved: true}, 3}, {Pointer{Finger: true, Wheel: 9}, 0},
+	} {
+		if m.Update(0, step.Pointer); m.top != step.top || on {
+			t.Errorf("after %+v the top row is %d, and a switch is %v", step, m.top, on)
+		}
 	}
 }

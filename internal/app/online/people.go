@@ -60,12 +60,11 @@ func (s *peoplePage) offer(name string, person protocol.Person) {
 	sh.Push(sh.NewDialog(name, "", items...))
 }
 
-func (s *peoplePage) Close() { s.room.shell.SaveSettings() }
-
 func (s *peoplePage) Update() {
 	if sh := s.room.shell; !sh.WentBack() {
 		s.refresh()
 		sh.Work(&s.menu)
+		sh.SaveSettings()
 	}
 }
 

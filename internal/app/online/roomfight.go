@@ -12,6 +12,7 @@ import (
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/evening"
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
@@ -55,7 +56,7 @@ func (o fightOwner) GoesOnUnseen() bool { return !o.waitsForArt() }
 func (o fightOwner) waitsForArt() bool {
 	sh, r := o.room.shell, o.room
 	rejoining := r.party.CameBack() && !r.party.Refereed() && sh.Now.Sub(r.party.GreetedAt()) < rejoinHold
-	return sh.Loading && (o.match.State().Frame == 0 || rejoining)
+	return sh.Loading && (o.match.State().Frame < sim.FrameRate/2 || rejoining)
 }
 
 func (o fightOwner) PauseMenu() (string, []menu.Item) {

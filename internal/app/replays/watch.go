@@ -122,7 +122,7 @@ func (w *Player) Update() {
 	w.speed = min(max(w.speed-sh.Said.Downward()+sh.Pointer.Wheel, 0), len(speeds)-1)
 	w.showInputs = w.showInputs != sh.Pressed(inputsKey)
 	w.showBoxes = w.showBoxes != sh.Pressed(boxesKey)
-	w.dragging = w.dragging && sh.Pointer.Held || sh.Pointer.Clicked(timeline.Inset(-10))
+	w.dragging = w.dragging && sh.Pointer.Held || sh.Pointer.Grabbed(timeline.Inset(-10))
 	switch {
 	case w.dragging:
 		share := (sh.Pointer.X - timeline.X) / timeline.W

@@ -187,3 +187,19 @@ func TestANameWithSeparateAccentsReadsTheSame(t *testing.T) {
 		t.Errorf("got %q, %v; want %q", store.Value.Name, err, want)
 	}
 }
+
+func TestTwoWindowsKeepEachOthersChanges(t *testing.T) {
+	folder := t.TempDir()
+	one, _ := Open(folder)
+	other, _ := Open(folder)
+	louder, rebound := Default(), Default()
+	louder.Volume.Music = 100
+	rebound.Volume.Master, rebound.Bindings.Keys[0][input.Light] = 5, []input.Key{input.KeySpace}
+	if err := errors.Join(other.Change(Default(), rebound), one.Change(Default(), louder)); err != nil {
+		t.Fatal(err)
+	}
+	rebound.Volume.Music = 100
+	if got, err := Read(one.Path); err != nil || !reflect.DeepEqual(got, rebound) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
+	"time"
 
 	"github.com/adrg/xdg"
 	"github.com/natefinch/atomic"
@@ -74,6 +76,44 @@ func (s *Store[T]) Save() error {
 		return fmt.Errorf("saving %s: %w", s.Path, err)
 	}
 	return nil
+}
+
+// Change is Save for a file that another window may have changed too. Of a struct's
+// fields it writes only those that differ between was and now.
+func (s *Store[T]) Change(was, now T) error {
+	if s.Value = now; s.unread {
+		return s.Save()
+	}
+	if theirs, err := s.read(s.Path); err == nil {
+		s.Value = theirs
+		merge(reflect.ValueOf(&s.Value).Elem(), reflect.ValueOf(was), reflect.ValueOf(now))
+	}
+	return s.Save()
+}
+
+func merge(into, was, now reflect.Value) {
+	switch {
+	case reflect.DeepEqual(was.Interface(), now.Interface()):
+	case into.Kind() == reflect.Struct:
+		for i := range into.NumField() {
+			merge(into.Field(i), was.Field(i), now.Field(i))
+		}
+	case into.Kind() == reflect.Array:
+		for i := range into.Len() {
+			merge(into.Index(i), was.Index(i), now.Index(i))
+		}
+	default:
+		into.Set(now)
+	}
+}
+
+// Reset moves a file that cannot be read aside, so that saving works again. It returns the copy's path.
+func (s *Store[T]) Reset() (kept string, err error) {
+	kept = s.Path + time.Now().Format(".2006-01-02-150405") + ".old"
+	if err := os.Rename(s.Path, kept); err != nil {
+		return "", err
+	}
+	return kept, s.Save()
 }
 
 func readVersioned(path string, newest int) (tomlfile.Value, error) {

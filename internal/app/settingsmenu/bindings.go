@@ -95,9 +95,8 @@ func (s *bindingsScreen) await(from, until int) {
 
 func (s *bindingsScreen) waiting() bool { return s.menu.At < s.until }
 
-func (s *bindingsScreen) Close() { s.shell.SaveSettings() }
-
 func (s *bindingsScreen) Update() {
+	defer s.shell.SaveSettings()
 	switch sh := s.shell; {
 	case !s.waiting():
 		if !sh.WentBack() {

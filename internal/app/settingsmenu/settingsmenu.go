@@ -15,7 +15,7 @@ import (
 	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
 
-// settingsScreen changes the settings at once, and saves them as it closes.
+// settingsScreen changes the settings at once, and saves each change.
 type settingsScreen struct {
 	shell *shell.Shell
 	menu  menu.Menu
@@ -101,11 +101,10 @@ func AskName(sh *shell.Shell) {
 	sh.Ask(e)
 }
 
-func (s *settingsScreen) Close() { s.shell.SaveSettings() }
-
 func (s *settingsScreen) Update() {
 	if !s.shell.WentBack() {
 		s.shell.Work(&s.menu)
+		s.shell.SaveSettings()
 	}
 }
 

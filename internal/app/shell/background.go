@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"time"
 
@@ -81,14 +82,22 @@ func (sh *Shell) AwaitDisk(patience time.Duration) bool {
 // SaveSettings writes the file only if something has changed, so that looking at
 // the settings does not reformat what a player typed there.
 func (sh *Shell) SaveSettings() {
-	value := *sh.Settings
-	if reflect.DeepEqual(value, sh.saved) {
+	if reflect.DeepEqual(sh.Settings, &sh.saved) {
 		return
 	}
-	sh.saved = value
-	sh.Save(func() error {
-		sh.store.Value = value
-		return sh.store.Save()
+	was, now := sh.saved, *sh.Settings
+	sh.saved = now
+	sh.Save(func() error { return sh.store.Change(was, now) })
+}
+
+// ResetSettings starts a new file in place of one that cannot be read, and keeps the old one beside it.
+func (sh *Shell) ResetSettings() {
+	sh.OnDisk(func() func() {
+		kept, err := sh.store.Reset()
+		if err != nil {
+			return func() { sh.Warn(err) }
+		}
+		return func() { sh.Mention("Settings reset. The old ones are kept as " + filepath.Base(kept)) }
 	})
 }
 

@@ -1,6 +1,10 @@
 package shell
 
-import "fmt"
+import (
+	"context"
+	"errors"
+	"fmt"
+)
 
 // Clipboard is the system's, or a test's. It is used in the background, because
 // on Linux it is another program, which may hang.
@@ -22,7 +26,9 @@ func (sh *Shell) CopyText(what, text string) {
 func (sh *Shell) pasteText(into func(string)) {
 	sh.InBackground(func() func() {
 		text, err := sh.clipboard.Read()
-		if err != nil {
+		if errors.Is(err, context.Canceled) { // The player thought better of it.
+			return func() {}
+		} else if err != nil {
 			return func() { sh.Warn(fmt.Errorf("cannot paste: %w", err)) }
 		}
 		return func() { into(text) }

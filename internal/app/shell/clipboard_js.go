@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"context"
 	"errors"
 	"syscall/js"
 )
@@ -26,8 +27,11 @@ func await(promise js.Value) (string, error) {
 	})
 	defer settled.Release()
 	promise.Call("then", settled, settled)
-	if value := <-answer; value.Type() == js.TypeString {
+	switch value := <-answer; value.Type() {
+	case js.TypeString:
 		return value.String(), nil
+	case js.TypeNull:
+		return "", context.Canceled
 	}
 	return "", errors.New("the browser did not allow it")
 }

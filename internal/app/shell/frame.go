@@ -38,7 +38,7 @@ func (f *Frame) advance(now time.Time, reading *input.Reading, typing bool) {
 
 	var notches float64
 	notches, f.wheel = math.Modf(f.wheel + d.Mouse.Wheel)
-	f.Pointer = menu.Pointer{Moved: d.MouseMoved, Click: d.Mouse.Click, Held: d.Mouse.Held, Wheel: int(notches)}
+	f.Pointer = menu.Pointer{Moved: d.MouseMoved, Click: d.Mouse.Click, Grab: d.Mouse.Grab, Held: d.Mouse.Held, Wheel: int(notches), Finger: d.Touch.InUse}
 	f.Pointer.X, f.Pointer.Y = f.batch.Virtual(int(d.Mouse.X), int(d.Mouse.Y))
 	f.clickHints()
 	if d.MouseMoved || d.Mouse.Held {

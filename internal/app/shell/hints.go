@@ -74,9 +74,12 @@ func (r HintRow) Add(s Shortcut, does string) HintRow {
 		label = f.padCap(s)
 	}
 	var width float64
-	if does == "" {
+	switch {
+	case does == "":
 		width = r.batch.KeyCap(label, r.X, r.Y, 19) + 4
-	} else {
+	case f.Devices.Touch.InUse: // A finger has no keys, so the words are the button.
+		width = r.batch.KeyCap(does, r.X, r.Y, 22) + 10
+	default:
 		width = r.batch.Hint(label, does, r.X, r.Y)
 	}
 	f.hints = append(f.hints, hint{s, ui.Rect{X: r.X - 2, Y: r.Y - 14, W: width, H: 28}})

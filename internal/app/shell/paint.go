@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"runtime"
+
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/draw/gameart"
@@ -33,17 +35,20 @@ func (sh *Shell) Paint(dst *ebiten.Image) {
 		scene = v.Scene()
 	}
 	sh.Art.DrawInto(b)
-	sh.Art.Want(scene.Rules, b.Scale())
+	sh.Art.Want(b.Scale())
+	// A browser has one thread, so it paints ahead only while the title screen idles.
+	if runtime.GOOS != "js" || len(sh.layers) == 1 && !sh.Loading {
+		sh.Art.Prepare(scene.Rules)
+	}
 	sh.hints = sh.hints[:0]
-	sh.Loading = sh.Art.Progress() < 1 && (scene.Urgent == nil || !sh.Art.CanShow(scene.Rules, scene.Setup, scene.Urgent))
-	if sh.Loading {
+	// Drawing a match is what asks for its art.
+	sh.paintScreens(b, page)
+	if sh.Loading = sh.Art.Progress() < 1; sh.Loading {
 		b.Loading(sh.Art.Progress(), sh.Seconds)
-		sh.shown = nil
+		sh.shown, sh.hints = nil, sh.hints[:0]
 		if sh.asking() {
 			sh.Top().Draw(b)
 		}
-	} else {
-		sh.paintScreens(b, page)
 	}
 	if sh.Over != nil && !sh.Loading {
 		sh.Over(b)

@@ -31,9 +31,6 @@ type viewer interface{ Scene() Scene }
 type Scene struct {
 	Rules *sim.Rules
 	Music string
-	// Urgent, if set, is shown as soon as it can be, before the rest of the art is ready.
-	Urgent *sim.State
-	Setup  *sim.Setup // of that state
 }
 
 // Overlay, embedded in a screen, has the screens beneath it drawn first.

@@ -29,17 +29,20 @@ type Sheets interface {
 	// begins and ends, so that a fight and what is over it share their draw calls.
 	DrawInto(b *ui.Batch)
 
-	// Want keeps the painting going for a ruleset and a window of this many pixels
-	// to a unit of the virtual screen. Call it every frame; it never waits. When the
+	// Want keeps the painting going, of whatever is being drawn, for a window of this many
+	// pixels to a unit of the virtual screen. Call it every frame; it never waits. When the
 	// window's size changes much, the old sheets serve until the new ones are done.
-	Want(rules *sim.Rules, scale float64)
+	Want(scale float64)
+	// Prepare, called after Want, uses spare time to paint what a ruleset may come to
+	// need. It reports whether all of that is done.
+	Prepare(rules *sim.Rules) (done bool)
 	// Hurry lets painting take most of a browser's one thread, for while there is
 	// only a loading bar to draw.
 	Hurry(hurry bool)
 	// CanShow reports whether a match can be drawn yet, and has Want paint what it
 	// lacks before anything else.
 	CanShow(rules *sim.Rules, setup *sim.Setup, s *sim.State) bool
-	// Progress returns how much of what Want last asked for can be drawn, from 0 to 1.
+	// Progress returns how much of the match that is being drawn has been painted, from 0 to 1.
 	Progress() float64
 	// Sharp reports whether all that is being drawn has been painted for this window.
 	Sharp() bool

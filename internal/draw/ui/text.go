@@ -63,6 +63,7 @@ const monoCell, monoInk = 8.4, 5.6
 type placed struct {
 	*glyph                           // nil for a space
 	offset, squeeze, weight, advance float64
+	borrowed                         *borrowedLetter // in place of a glyph
 }
 
 func (f Face) place(l *lettering, r rune) placed {
@@ -79,6 +80,9 @@ func (f Face) place(l *lettering, r rune) placed {
 	}
 	if g == nil {
 		if g = l.strokes[r]; g == nil {
+			if letter := borrow(r); letter != nil {
+				return placed{borrowed: letter, advance: letter.width}
+			}
 			g = l.strokes[missing]
 		}
 	}
@@ -165,6 +169,10 @@ func (b *Batch) glyphs(text string, m Affine, f Face, grow float64, top, bottom 
 			texels := edge.Mul((p.srcEnd.X - p.src.X) / (p.hi.X - p.lo.X))
 			b.quad(&at, p.lo.Add(edge), p.hi.Sub(edge), p.src.Add(texels), p.srcEnd.Sub(texels), upper, lower,
 				how{kind: kindField, gain: gain, level: float32(0.5 - (p.weight+grow)/spread/2)})
+		}
+		if p.borrowed != nil && grow == 0 {
+			p.borrowed.draw(b, m.Move(x, 0), top)
+			b.page = l.page
 		}
 		x += p.advance
 	}

@@ -46,7 +46,7 @@ func (l Level) skill() skill {
 	return [...]skill{
 		Easy:   {reaction: 32, hesitation: 26, guard: 35, antiAir: 15, punish: 15, confirm: 15, reckless: 35, focus: 25},
 		Normal: {reaction: 24, hesitation: 10, guard: 65, antiAir: 45, punish: 50, confirm: 55, reckless: 10, focus: 45, learns: true},
-		Hard:   {reaction: 20, guard: 96, antiAir: 75, punish: 75, confirm: 70, focus: 66, learns: true},
+		Hard:   {reaction: 20, guard: 96, antiAir: 75, punish: 88, confirm: 66, focus: 66, learns: true},
 		Master: {reaction: 16, guard: 100, antiAir: 100, punish: 100, confirm: 100, focus: 110, learns: true},
 	}[l]
 }

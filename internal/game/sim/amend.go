@@ -38,8 +38,8 @@ func Amend(rules *Rules, s, before *State, inputs []Input) bool {
 	return true
 }
 
-// ignoredTheStick reports whether a step found the fighter in an action that can neither
-// move nor block, and left them in it.
+// ignoredTheStick reports whether a step found the fighter in an action that did not read
+// the stick, and left them in it.
 func (f *Fighter) ignoredTheStick(was *Fighter) bool {
 	if f.Action != was.Action || f.Frame != was.Frame+1 && was.Hitstop == 0 {
 		return false
@@ -47,9 +47,11 @@ func (f *Fighter) ignoredTheStick(was *Fighter) bool {
 	switch f.Action {
 	case Jump:
 		return f.Stance == Airborne && was.Stance == Airborne
+	case Blockstun: // which asks how they guard only of a new blow
+		return was.Hitstop == 0
 	case Knockdown:
 		return f.Frame <= uint16(f.Stun) // After that it says how they get up.
-	case Attack, Hitstun, Juggled, Wakeup, Land, DashForward, DashBack, Throwing, ThrowBroken, Rewind, Escape:
+	case JumpSquat, Attack, Hitstun, Juggled, Wakeup, Land, DashForward, DashBack, Throwing, ThrowBroken, Rewind, Escape:
 		return true
 	}
 	return false
@@ -60,7 +62,7 @@ func (f *Fighter) ignoresPress(rules *Rules, pressed Input) bool {
 	switch {
 	case f.Hitstop > 0:
 		return true
-	case pressed&Backstep != 0, f.Action == Jump:
+	case pressed&Backstep != 0, f.Action == Jump, f.Action == JumpSquat:
 		return pressed == 0
 	case f.Action != Attack || pressed == 0:
 		return true

@@ -17,8 +17,10 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -31,7 +33,12 @@ const Missing = `This build has no browser game, so guests need Backstep install
 //go:embed page
 var sources embed.FS
 
-// Handler serves "/", "/r/CODE" and "/play/...", and nothing else. Its links
+// preview is for chat programs to show with a link. The page itself never loads it.
+//
+//go:embed preview.png
+var preview []byte
+
+// Handler serves "/", "/r/CODE", "/sw.js" and "/play/...", and nothing else. Its links
 // are relative, so a reverse proxy may put it under a prefix.
 func Handler() http.Handler { return handler(true) }
 
@@ -47,14 +54,15 @@ func handler(hosts bool) http.Handler {
 // policy lets the page use its own server and no other. The sound library loads
 // its worklet from a blob.
 const policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' blob:; worker-src 'self'; style-src 'self'; " +
-	"img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	"img-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Not the system's table, which on Windows may call a script plain text.
 var contentTypes = map[string]string{
 	".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml", ".wasm": "application/wasm",
+	".png": "image/png", ".webmanifest": "application/manifest+json",
 }
 
-const wasmName = "game.wasm"
+const wasmName, workerName, previewName = "game.wasm", "sw.js", "preview.png"
 
 type site struct {
 	index *template.Template
@@ -82,6 +90,7 @@ func newSite(wasm, runtime []byte, hosts bool) http.Handler {
 			add(entry.Name(), data)
 		}
 	}
+	add(previewName, preview)
 	if len(wasm) > 0 {
 		add(wasmName, wasm)
 		add("wasm_exec.js", runtime)
@@ -92,6 +101,9 @@ func newSite(wasm, runtime []byte, hosts bool) http.Handler {
 	for _, pattern := range []string{"GET /{$}", "GET /r/{code}", "GET /r/{code}/{$}"} {
 		mux.HandleFunc(pattern, s.servePage)
 	}
+	// The page asks whether there is a referee's list, which would answer before this does.
+	mux.HandleFunc("HEAD /matches", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
+	mux.HandleFunc("GET /"+workerName, s.serveWorker)
 	mux.HandleFunc("GET /play/"+s.version+"/{name}", s.serveFile)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
@@ -106,12 +118,18 @@ func newSite(wasm, runtime []byte, hosts bool) http.Handler {
 
 func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 	root := "./" + strings.Repeat("../", strings.Count(r.URL.EscapedPath(), "/")-1)
+	// Chat programs want a whole address for the picture that they show with a link.
+	scheme := "http"
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		scheme = "https"
+	}
+	picture := scheme + "://" + r.Host + "/play/" + s.version + "/" + previewName
 	var page bytes.Buffer
 	err := s.index.Execute(&page, struct {
-		Root, Files   string
-		WasmSize      uint32
-		Invite, Hosts bool
-	}{root, root + "play/" + s.version + "/", unpackedSize(s.files[wasmName]), r.PathValue("code") != "", s.hosts})
+		Root, Files, Preview string
+		WasmSize             uint32
+		Invite, Hosts        bool
+	}{root, root + "play/" + s.version + "/", picture, unpackedSize(s.files[wasmName]), r.PathValue("code") != "", s.hosts})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -119,6 +137,19 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-cache")
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(page.Bytes()))
+}
+
+// serveWorker is at the root because a service worker looks after only what is beside or below it.
+func (s *site) serveWorker(w http.ResponseWriter, _ *http.Request) {
+	var addresses []string
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		if name != workerName && name != previewName {
+			addresses = append(addresses, strconv.Quote("play/"+s.version+"/"+name))
+		}
+	}
+	w.Header().Set("Content-Type", contentTypes[".js"])
+	w.Header().Set("Cache-Control", "no-cache")
+	fmt.Fprintf(w, "const files = [%s];\n%s", strings.Join(addresses, ", "), s.files[workerName])
 }
 
 // unpackedSize reads a gzip file's trailer. The loading bar needs it, because a

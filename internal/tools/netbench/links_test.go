@@ -17,7 +17,7 @@ func pathNamed(name string) Path {
 }
 
 func TestADuelRunsAtFullSpeedOnEveryLinkInSixKilobytes(t *testing.T) {
-	for _, row := range brief.Rows(Duel, Duel.Paths()) {
+	for _, row := range (Workload{Seeds: 4 * brief.Seeds, Length: brief.Length}).Rows(Duel, Duel.Paths()) {
 		stalled, lost := 0.0, 0.1
 		if row.Profile == "32k" { // It has too little room for the usual rate, which is tried now and then.
 			stalled, lost = 0.2, 1

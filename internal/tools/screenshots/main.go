@@ -124,7 +124,7 @@ func (s *tool) paint(target *ebiten.Image, draw func(*ui.Batch)) {
 		time.Sleep(2 * time.Millisecond)
 		s.batch.Rehearse(s.scale)
 		draw(s.batch)
-		s.sheets.Want(s.rules, s.scale)
+		s.sheets.Want(s.scale)
 	}
 }
 

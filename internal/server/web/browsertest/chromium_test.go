@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/backstep-game/backstep/internal/testkit/processes"
@@ -38,14 +40,21 @@ func startChromium(t *testing.T, options ...chromedp.ExecAllocatorOption) *tab {
 		disable-background-networking disable-component-update disable-sync disable-extensions disable-breakpad`) {
 		options = append(options, chromedp.Flag(name, true))
 	}
-	b := blankTab(t)
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(stop)
+	return tabOf(ctx, t)
+}
+
+// another opens a second tab of the same browser.
+func (b *tab) another() *tab { return tabOf(b.ctx, b.T) }
+
+func (b *tab) toFront() { call(b, page.BringToFront, cdp.Empty{}) }
+
+func tabOf(browser context.Context, t *testing.T) *tab {
+	b := blankTab(t)
+	ctx, closeTab := chromedp.NewContext(browser)
 	b.ctx, b.driver = ctx, chromium{ctx}
-	t.Cleanup(func() {
-		closeTab()
-		stop()
-	})
+	t.Cleanup(closeTab)
 	b.check(chromedp.Do(ctx))
 	messages := chromedp.Console(ctx)
 	go func() {

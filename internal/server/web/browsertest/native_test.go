@@ -33,7 +33,12 @@ func hostBot(t *testing.T, args ...string) (out *processes.Process, invite strin
 // serve starts a server and returns its address.
 func serve(t *testing.T) string {
 	t.Helper()
-	address := start(t, "serve", "--listen", "127.0.0.1:0").Await(t, `127\.0\.0\.1:[1-9]\d+\D`)
+	return addressOf(t, start(t, "serve", "--listen", "127.0.0.1:0"))
+}
+
+func addressOf(t *testing.T, server *processes.Process) string {
+	t.Helper()
+	address := server.Await(t, `127\.0\.0\.1:[1-9]\d+\D`)
 	return "http://" + address[:len(address)-1]
 }
 

@@ -152,7 +152,7 @@ func TestAnUnknownSticksHatWorksTheMenus(t *testing.T) {
 	b.open(serve(t))
 	b.reach("title")
 	b.push(7) // which gives it a place
-	if focus := b.focus(); focus != "Play the CPU" {
+	if focus := b.focus(); focus != "Play online" {
 		t.Fatalf("stuck axes moved the menu to %q", focus)
 	}
 	for _, hat := range []string{"1 / 7", "9 / 7"} { // down, and at rest
@@ -257,11 +257,12 @@ func TestPhone(t *testing.T) {
 	b.reach("title")
 	b.pick("Play online", "Join with an invite")
 	typeIn(onLAN(invite))
+	b.press("Enter") // Watch could have been chosen instead.
 	native.Await(t, name)
 	b.frames(10)
 	b.look("phone-select")
 	// The second portrait.
-	until(t, "the fight", func() bool { b.tap(b.place(430, 446)); return b.screen() == "fight" })
+	until(t, "the fight", func() bool { b.tap(b.place(330, 446)); return b.screen() == "fight" })
 
 	stick := b.centre("stick")
 	until(t, "the stick and two buttons at once", func() bool {

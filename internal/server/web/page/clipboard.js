@@ -53,6 +53,6 @@ export async function paste() {
   try {
     return text ?? (await navigator.clipboard.readText());
   } catch {
-    return (await ask("Paste it here:")) ?? "";
+    return ask("Paste it here:");
   }
 }

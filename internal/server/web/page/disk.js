@@ -27,6 +27,7 @@ export class Disk {
   #timer = 0;
   #count = 2; // numbers nodes and handles, after the standard streams
   #line = "";
+  #tabs = new BroadcastChannel("backstep");
   #decoder = new TextDecoder();
 
   constructor(stores) {
@@ -35,6 +36,8 @@ export class Disk {
     for (const store of Object.values(stores)) {
       for (const [path, { data, modified }] of store.files) this.add(path, data, modified);
     }
+    // Each tab hears what the others keep, so that it never writes an older file back.
+    this.#tabs.onmessage = ({ data: [path, file] }) => (file ? this.add(path, file.data, file.modified) : this.#nodes.delete(path));
     // A tab that is already hidden gets only the second as it is reloaded or closed.
     document.addEventListener("visibilitychange", () => this.#store());
     addEventListener("pagehide", () => this.#store());
@@ -84,8 +87,10 @@ export class Disk {
     clearTimeout(this.#timer);
     this.#timer = 0;
     for (const path of this.#changed) {
-      const node = this.#nodes.get(path);
-      this.#stores[path.split("/")[1]]?.put(path, node?.data && { data: node.data.slice(0, node.size), modified: node.modified });
+      const node = this.#nodes.get(path), folder = path.split("/")[1];
+      const file = node?.data && { data: node.data.slice(0, node.size), modified: node.modified };
+      this.#stores[folder]?.put(path, file);
+      if (folder === "kept" && (file || !node)) this.#tabs.postMessage([path, file]);
     }
     this.#changed.clear();
   }

@@ -100,6 +100,21 @@ function forgetErrand() {
   if (address.href !== location.href) history.replaceState(null, "", address);
 }
 
+// The phone's own Back is the game's during a match, and the screen stays lit.
+let guarding = false, wakeLock = null;
+function guardMatch(screen) {
+  if (screen === "fight" && touch.inUse && !guarding) history.pushState(null, "");
+  guarding ||= screen === "fight" && touch.inUse;
+  wakeLock?.then((lock) => lock?.release());
+  wakeLock = ["fight", "watch"].includes(screen) ? navigator.wakeLock?.request("screen").catch(() => null) : null;
+}
+addEventListener("popstate", () => {
+  if (!guarding) return;
+  if (document.body.dataset.screen === "title") return history.back();
+  history.pushState(null, "");
+  page.events.push({ kind: "back" });
+});
+
 const page = {
   touch, ask, copy, paste, saveFile,
   // The game takes these, one a frame.
@@ -117,21 +132,35 @@ const page = {
 
   show(screen, focus) {
     byId("focus").textContent = focus;
+    if (screen !== document.body.dataset.screen) guardMatch(screen);
     document.body.dataset.screen = screen;
     byId("poster").hidden = true;
-    if (screen === "title") forgetErrand();
+    if (screen !== "title") return;
+    forgetErrand();
+    // Only a server is there to come back to. Browsers allow this over HTTPS alone, and may refuse even then.
+    if (page.request.hosts) navigator.serviceWorker?.register(new URL("sw.js", root)).catch(() => {});
   },
 
   // placeField lays a button over the game's text field. A phone opens its
   // keyboard only for a real input, and only from within a tap.
-  placeField(left, top, width, height, question, text) {
+  placeField(left, top, width, height, question, text, limit) {
     Object.assign(byId("field").style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
     byId("field").onclick = async () => {
-      const typed = await ask(question, text);
+      const typed = await ask(limit < 100 ? `${question} (${limit} letters at most)` : question, text);
       if (typed !== null) page.events.push({ kind: "typed", text: typed });
     };
   },
 
+  // drawLetter returns a character's ImageData, from the system's fonts.
+  drawLetter(letter) {
+    const height = 64, font = "bold 50px system-ui, sans-serif";
+    const pen = document.createElement("canvas").getContext("2d");
+    pen.font = font;
+    Object.assign(pen.canvas, { width: Math.ceil(pen.measureText(letter).width) + 2, height });
+    Object.assign(pen, { font, fillStyle: "white", textBaseline: "middle" });
+    pen.fillText(letter, 1, height / 2 + 2);
+    return pen.getImageData(0, 0, pen.canvas.width, height);
+  },
   ended(problem) {
     showNotice(problem ? "The game stopped" : "Thanks for playing", problem || "You can close this tab.");
     byId("notice").querySelector(".main").hidden = !problem;
@@ -146,7 +175,7 @@ function wireButtons() {
   // Only a server with a referee has this page.
   const matches = new URL("matches", root);
   byId("matches").onclick = () => location.assign(matches);
-  fetch(matches, { method: "HEAD" }).then((answer) => (byId("matches").hidden = !answer.ok), () => {});
+  fetch(matches, { method: "HEAD" }).then((answer) => (byId("matches").hidden = answer.status !== 200), () => {});
 }
 
 async function start() {

@@ -6,8 +6,8 @@ const tooLarge = `that file is larger than ${maxBytes >> 20} MiB, which no repla
 
 // lend returns a bare name, since the game's messages show it. It has a dot, as no top folder has.
 function lend(disk, name, buffer) {
-  name = name.replace(/[^\w.-]/g, "_");
-  if (!/\w\./.test(name)) name += ".bsr";
+  name = name.replace(/[^\p{L}\p{M}\p{N}\p{Extended_Pictographic}_.-]/gu, "_");
+  if (!/[^.]\./.test(name)) name += ".bsr";
   disk.add(`/${name}`, new Uint8Array(buffer));
   return name;
 }
@@ -15,7 +15,11 @@ function lend(disk, name, buffer) {
 // fetchReplay returns the path at which the game finds a server's replay.
 export async function fetchReplay(address, disk) {
   const response = await fetch(address);
-  if (!response.ok) throw new Error(`The server does not have that replay (it answered ${response.status}).`);
+  if (!response.ok) {
+    console.log(`${address} answered ${response.status}`);
+    const text = "The server does not have that replay. It may have made room for newer ones; ask whoever sent the link for the file.";
+    throw Object.assign(new Error(text), { title: "That replay has gone" });
+  }
   if (response.headers.get("Content-Length") > maxBytes) throw new Error(tooLarge);
   return lend(disk, address.pathname.split("/").pop(), await response.arrayBuffer());
 }

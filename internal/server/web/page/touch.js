@@ -1,12 +1,12 @@
 // Fingers: a stick and buttons in a fight, and a pointer everywhere else.
 
-// touch is read by the game in each frame, which clears struck, click and scroll.
+// touch is read by the game in each frame, which clears struck, click, grab and scroll.
 // A tap may be over before the next frame, so those keep it until then.
 export const touch = {
   inUse: false,
   stickX: 0, stickY: 0, // from -1 to 1, y downward
   held: 0, struck: 0, // a bit for each button, in the order of the page
-  x: 0, y: 0, down: false, click: false, scroll: 0, // the pointer, in CSS pixels
+  x: 0, y: 0, down: false, click: false, grab: false, scroll: 0, // the pointer, in CSS pixels
 };
 
 const byId = (id) => document.getElementById(id);
@@ -34,6 +34,9 @@ function follow(element, begin) {
   }
 }
 
+const slop = 10;
+const clickAt = ({ x, y }) => Object.assign(touch, { x, y, click: true });
+
 // The stick comes to the thumb, unless the thumb lands on it, and is dragged
 // along past its rim, so that reversing never takes a long way back.
 function beginStick(event) {
@@ -42,7 +45,9 @@ function beginStick(event) {
   const box = stick.getBoundingClientRect(), home = centreOf(box), reach = box.width * 0.34;
   const landedOnIt = Math.hypot(event.x - home.x, event.y - home.y) < box.width / 2;
   const centre = landedOnIt ? { ...home } : { x: event.x, y: event.y };
+  let still = !landedOnIt;
   const move = ({ x, y }) => {
+    still &&= Math.hypot(x - event.x, y - event.y) < slop;
     const far = Math.max(Math.hypot(x - centre.x, y - centre.y), reach);
     touch.stickX = (x - centre.x) / far;
     touch.stickY = (y - centre.y) / far;
@@ -55,7 +60,8 @@ function beginStick(event) {
   move(event);
   return {
     move,
-    lift() {
+    lift(onPurpose) {
+      if (still && onPurpose) clickAt(event); // It may have been for something under the pad.
       touch.stickX = touch.stickY = 0;
       stick.style.translate = knob.style.translate = "";
       stick.classList.remove("held");
@@ -80,9 +86,11 @@ function beginButton(event) {
     update();
   };
   move(event);
+  const missed = !pressing.get(event.pointerId);
   return {
     move,
-    lift() {
+    lift(onPurpose) {
+      if (missed && onPurpose && !pressing.get(event.pointerId)) clickAt(event);
       pressing.delete(event.pointerId);
       update();
     },
@@ -91,16 +99,20 @@ function beginButton(event) {
 
 // On a menu a tap clicks, a drag up or down scrolls, and a drag across holds a slider.
 function beginPointer(start) {
-  const slop = 10, notch = 32;
+  const notch = 26;
   let gesture = "tap", scrolledTo = start.y;
-  const click = () => Object.assign(touch, { x: start.x, y: start.y, click: true });
   return {
     move({ x, y }) {
-      if (gesture === "tap" && Math.abs(y - start.y) > slop) gesture = "scroll";
-      if (gesture === "tap" && Math.abs(x - start.x) > slop) {
+      const across = Math.abs(x - start.x), down = Math.abs(y - start.y);
+      // A thumb swipes in an arc, which may begin sideways.
+      if (down > slop && down > across / 2 && (gesture === "tap" || down > across)) {
+        gesture = "scroll";
+        touch.down = false;
+      }
+      if (gesture === "tap" && across > 2 * slop) {
         gesture = "slide";
-        click().down = true;
-      } else if (gesture === "slide" && !touch.click) {
+        Object.assign(touch, { x: start.x, y: start.y, down: true, grab: true });
+      } else if (gesture === "slide" && !touch.grab) {
         touch.x = x;
       } else if (gesture === "scroll") {
         touch.scroll += (y - scrolledTo) / notch;
@@ -108,7 +120,7 @@ function beginPointer(start) {
       }
     },
     lift(onPurpose) {
-      if (gesture === "tap" && onPurpose) click();
+      if (gesture === "tap" && onPurpose) clickAt(start);
       touch.down = false;
     },
   };
