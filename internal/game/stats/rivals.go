@@ -42,8 +42,8 @@ func (rivals *Rivals) Add(r *replay.Replay) {
 		default:
 			rival.Draws++
 		}
-		if r.Header.Date.After(rival.LastMet) {
-			rival.LastMet = r.Header.Date
+		if r.Date.After(rival.LastMet) {
+			rival.LastMet = r.Date
 		}
 	}
 	slices.SortStableFunc(*rivals, func(a, b Rival) int { return b.LastMet.Compare(a.LastMet) })

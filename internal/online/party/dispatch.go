@@ -83,6 +83,9 @@ func (p *Party) dispatch(c *conn, data []byte) error {
 	if p.isEarly(c, m, allowed) {
 		return c.keepEarly(data)
 	}
+	if p.room.Passes && p.ending != nil && c.role&asHub != 0 && !c.is(greeted) {
+		return nil // A new hub has done nothing wrong, and will hear our goodbye.
+	}
 	if !allowed || !c.is(r.when) {
 		return errOutOfTurn
 	}

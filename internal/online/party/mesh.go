@@ -396,7 +396,7 @@ func (m *mesh[S, I]) stop(why *failure.Failure) {
 		outcome.Desync = m.evidence()
 	case status != rollback.StatusEnding && status != rollback.StatusDone:
 		outcome.Failure = why
-	case status == rollback.StatusEnding && len(m.machines()) > 2 && !m.doneElsewhere && why != nil && why.Cause != failure.Left:
+	case status == rollback.StatusEnding && len(m.machines()) > 2 && !m.doneElsewhere:
 		// The others may have played the last frames without us, to another result.
 		outcome.Failure = why
 	}

@@ -211,7 +211,7 @@ func (p *Party) seatOf(person protocol.Person) int {
 }
 
 func (p *Party) awayAfter(c *conn) time.Duration {
-	if p.match != nil && !(c.idle && p.role&asHub != 0) {
+	if p.match != nil && (!c.idle || p.role&asHub == 0) {
 		return awayInMatch
 	}
 	return awayBetween

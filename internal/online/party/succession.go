@@ -118,7 +118,7 @@ func (h *hub) takeOver(theirs *protocol.Roster) {
 	r.Roster, h.heardRevision = *theirs, theirs.Revision
 	r.Members, r.Host = nil, p.self.Place
 	for _, m := range theirs.Members {
-		if m.Person.Is(p.self) {
+		if m.Is(p.self) {
 			m.Run, m.Line = p.self.Run, protocol.Line{}
 		} else if m.Place == p.self.Place || m.Place >= p.room.Machines || h.gone[m.Identity] || !p.expect(m.Person) {
 			continue
