@@ -239,7 +239,7 @@ func (p *player) holdPad(in sim.Input) {
 // spar plays a slot as a bot would, through a device, for some frames or to the
 // match's end. It returns what it held.
 func (p *player) spar(m *match.Match, slot, frames int, hold func(sim.Input)) (held []sim.Input) {
-	mind := bot.New(m.Rules(), slot, 1, bot.Easy)
+	mind := bot.New(m.Rules(), slot, 1, bot.Hard)
 	for len(held) < frames && !m.Over() {
 		held = append(held, mind.Input(m.State()).Clean())
 		hold(held[len(held)-1])

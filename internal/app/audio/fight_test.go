@@ -246,7 +246,9 @@ func checkSoundOnEveryLink(t *testing.T, rules *sim.Rules, setup func(match int)
 					t.Errorf("%s: the %v of frame %d lingered until frame %d was confirmed", profile.Name, p.Kind, p.Frame, p.lastAloud)
 				}
 				for _, again := range l.playings {
-					if again.ID > p.ID && nameOf(again.Event) == n && max(again.Frame-p.Frame, p.Frame-again.Frame) < cue.Grace {
+					// A second rollback may bring it back once its grace is over. It then skips what was heard.
+					resumed := again.Frame+again.Late > p.Frame+cue.Grace && again.Late >= cue.Grace
+					if again.ID > p.ID && !resumed && nameOf(again.Event) == n && max(again.Frame-p.Frame, p.Frame-again.Frame) < cue.Grace {
 						t.Errorf("%s: the %v of frame %d was played again for frame %d", profile.Name, p.Kind, p.Frame, again.Frame)
 					}
 				}

@@ -88,7 +88,7 @@ func TestACrashedGameTakesItsSeatBack(t *testing.T) {
 		for _, c := range []struct {
 			frame uint32
 			away  time.Duration
-		}{{0, 0}, {150, time.Second}, {296, 13 * time.Second}} {
+		}{{0, 0}, {150, time.Second}, {295, 13 * time.Second}} {
 			t.Run(fmt.Sprint("slot ", crashed, c), func(t *testing.T) {
 				play(t, continent, func(s *scene) {
 					// An unguessable code, and a page that cannot be saved.
