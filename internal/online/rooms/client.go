@@ -155,7 +155,9 @@ func (c *Client) Lock(locked bool) {
 func (c *Client) Release(p Peer, keepToken bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.out.Put(c.session.Release(p, keepToken).Encode())
+	if release := c.session.Release(p, keepToken); release.Type != "" {
+		c.out.Put(release.Encode())
+	}
 }
 
 // Meet sends what Session.Meet describes.

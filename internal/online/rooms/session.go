@@ -159,7 +159,11 @@ func (s *Session) Lock(locked bool) Message {
 // Release, from the host or else the referee, frees a peer's seat. With no
 // Instance, it frees a seat to which nobody has returned since a restart. The
 // seat's token is void from then on, or with keepToken once another has the seat.
+// The message is zero if there is nothing to free.
 func (s *Session) Release(p Peer, keepToken bool) Message {
+	if p.Instance == "" && s.peers[p.Seat] != "" {
+		return Message{} // They did return, though a server that has restarted again may not know it.
+	}
 	release := Message{Type: TypeRelease, Peer: Peer{Seat: p.Seat, Instance: p.Instance}, KeepToken: keepToken}
 	if s.peers[p.Seat] == p.Instance {
 		s.releases[p.Seat] = release
