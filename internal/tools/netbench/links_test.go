@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/testkit/lossylink"
 )
 
@@ -37,10 +38,20 @@ func TestAnalogSticksNeedNoCopies(t *testing.T) {
 	}
 }
 
+// What is saved depends on the hands, so these are a recording's and do not change with the CPU.
 func TestAmendingSavesHalfOfTheResimulation(t *testing.T) {
-	plain := Online()
-	plain.Amend = false
-	if with, without := brief.Row(Duel, continent()).ResimPerS, brief.Tuned(plain, continent()).ResimPerS; with > without/2 || with == 0 {
+	duel, err := replay.Open("../../testkit/golden/testdata/v1/duel-rook-vesper.bsr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	work, plain := brief, Online()
+	work.Hands, plain.Amend = make(Recorded, 1), false
+	for frame := duel.First() + 1; frame <= duel.Last(); frame++ {
+		for slot, in := range duel.Inputs(frame) {
+			work.Hands[0][slot] = append(work.Hands[0][slot], [2]uint16{uint16(in), 1})
+		}
+	}
+	if with, without := work.Tuned(Online(), continent()).ResimPerS, work.Tuned(plain, continent()).ResimPerS; with > without/2 || with == 0 {
 		t.Errorf("%.1f frames a second with it, and %.1f without", with, without)
 	}
 }
