@@ -104,12 +104,12 @@ func TestGamepadClipboardAndReplays(t *testing.T) {
 	invite := b.console.Invite(t)
 	b.pick("Copy the invite")
 	b.press("Escape")
-	b.reach("title")
+	until(t, "the ways to play online", func() bool { return b.focus() == "Invite a friend" })
 	// The room has closed, but a bot can open another under the same code.
 	native := start(t, "host", "--headless", "--json", "--bot", "1", "--frames", "300", "--timeout", patience.String(),
 		"--server", strings.Replace(root, lanName, "127.0.0.1", 1), "--room", filepath.Base(invite))
 	native.Invite(t)
-	b.pick("Play online", "Join with an invite")
+	b.pick("Join with an invite")
 	b.reach("entry")
 	b.pressWithControl("KeyV")
 	b.press("Enter")
