@@ -78,8 +78,9 @@ func makerOf(r *recording.Recording) *maker {
 	return nil
 }
 
-func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
-	files, err := filesIn(c.Files, recordingExtensions...)
+// eachReplay is eachFile for replays. One that cannot be read gets a warning, and the result that unread makes.
+func eachReplay[R any](ctx context.Context, env *Env, names []string, unread func(file, why string) R, do func(string, *replay.Replay) (int, error)) error {
+	files, err := filesIn(names, recordingExtensions...)
 	if err != nil {
 		return err
 	}
@@ -87,8 +88,15 @@ func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
 		r, err := env.readReplay(file)
 		if err != nil {
 			env.warn(err.Error())
-			return statusBadInput, printResult(env, verifyResult{File: file, Error: err.Error()}, "")
+			return statusBadInput, printResult(env, unread(file, err.Error()), "")
 		}
+		return do(file, r)
+	})
+}
+
+func (c *replayVerifyCommand) Run(ctx context.Context, env *Env) error {
+	unread := func(file, why string) verifyResult { return verifyResult{File: file, Error: why} }
+	return eachReplay(ctx, env, c.Files, unread, func(file string, r *replay.Replay) (int, error) {
 		result, text := c.verify(file, r)
 		if !result.OK {
 			return statusDifferent, printResult(env, result, text)

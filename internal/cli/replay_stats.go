@@ -29,16 +29,8 @@ type statsResult struct {
 }
 
 func (c *replayStatsCommand) Run(ctx context.Context, env *Env) error {
-	files, err := filesIn(c.Files, recordingExtensions...)
-	if err != nil {
-		return err
-	}
-	return eachFile(ctx, files, func(file string) (int, error) {
-		r, err := env.readReplay(file)
-		if err != nil {
-			env.warn(err.Error())
-			return statusBadInput, printResult(env, statsResult{File: file, Error: err.Error()}, "")
-		}
+	unread := func(file, why string) statsResult { return statsResult{File: file, Error: why} }
+	return eachReplay(ctx, env, c.Files, unread, func(file string, r *replay.Replay) (int, error) {
 		figures := stats.Of(r)
 		return statusFine, printResult(env, statsResult{File: file, Match: figures}, report.Bold.Paint(file)+"  "+describeStats(r, figures))
 	})
