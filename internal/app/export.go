@@ -2,11 +2,10 @@ package app
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // exportTo numbers a name that is taken.
@@ -14,16 +13,13 @@ func exportTo(folder, name string, data []byte) (where string, err error) {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return "", err
 	}
-	path, extension := filepath.Join(folder, name), filepath.Ext(name)
-	for n := 2; ; n++ {
+	path, err := recorder.Claim(filepath.Join(folder, name), filepath.Ext(name), func(path string) error {
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if err == nil {
-			_, err = file.Write(data)
-			err = errors.Join(err, file.Close())
+		if err != nil {
+			return err
 		}
-		if !errors.Is(err, fs.ErrExist) {
-			return "as " + path, err
-		}
-		path = filepath.Join(folder, fmt.Sprintf("%s-%d%s", strings.TrimSuffix(name, extension), n, extension))
-	}
+		_, err = file.Write(data)
+		return errors.Join(err, file.Close())
+	})
+	return "as " + path, err
 }

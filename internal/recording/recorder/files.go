@@ -67,7 +67,7 @@ func (f *folder) create(wanted Wanted) (file *os.File, err error) {
 	case name == os.DevNull, !used && !wanted.KeepOld:
 		return os.Create(name)
 	}
-	_, err = claim(name, filepath.Ext(name), func(name string) (err error) {
+	_, err = Claim(name, filepath.Ext(name), func(name string) (err error) {
 		file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		return err
 	})
@@ -79,7 +79,7 @@ func (*folder) SaveBeside(file, suffix string, files []File) (string, error) {
 		return "", nil
 	}
 	name := strings.TrimSuffix(file, filepath.Ext(file)) + suffix
-	dir, err := claim(name, "", func(name string) error { return os.Mkdir(name, 0o777) })
+	dir, err := Claim(name, "", func(name string) error { return os.Mkdir(name, 0o777) })
 	if err != nil {
 		return "", err
 	}
@@ -99,9 +99,9 @@ func WriteFiles(dir string, files []File) error {
 	return nil
 }
 
-// claim tries name, then name with -2, -3 and so on before its extension, until
+// Claim tries name, then name with -2, -3 and so on before its extension, until
 // create finds that one does not exist yet.
-func claim(name, extension string, create func(name string) error) (string, error) {
+func Claim(name, extension string, create func(name string) error) (string, error) {
 	stem := strings.TrimSuffix(name, extension)
 	for n := 2; ; n++ {
 		if err := create(name); !errors.Is(err, fs.ErrExist) {
