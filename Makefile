@@ -7,9 +7,9 @@ endif
 # Unlike go test, this ends by listing each skipped test and its reason.
 TEST := go tool gotestsum --format pkgname --format-hide-empty-pkg --
 LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-TAGS := browser,cross,interop,lab,soak
+TAGS := browser,cross,interop,lab,soak,upgrade
 
-.PHONY: run build dist test cross browser interop lint platforms race lab soak load fuzz bench balance screenshots chart
+.PHONY: run build dist test cross browser interop upgrade lint platforms race lab soak load fuzz bench balance screenshots chart
 
 run: build
 	bin/backstep
@@ -19,11 +19,14 @@ run: build
 # -trimpath keeps this machine's paths from visitors. Other targets use it for
 # wasm too, and for nothing else, so that they share the build cache.
 PAGE := internal/server/web/built
-# Packages that a frame spends no time in are not inlined, which shortens the download.
-COLD := archive/... crypto/... encoding/asn1 encoding/gob encoding/json go/... log/... math/big net/... regexp/... text/... \
-	github.com/pelletier/... github.com/pion/... ./internal/game/content ./internal/online/party
+# Only the packages that a frame or a picture spends its time in are inlined, and a
+# browser needs no HTTP/2 of ours. That shortens the download.
+HOT := runtime internal/runtime/... internal/bytealg internal/abi math math/bits cmp encoding/binary \
+	github.com/zeebo/... golang.org/x/image/vector ./fixed ./internal/game/sim ./internal/game/geom ./internal/game/spatial \
+	./internal/draw/paint ./internal/draw/ui ./render/internal/canvas
 build:
-	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w' $(COLD:%=-gcflags=%=-l) -o $(PAGE)/new.wasm ./cmd/backstep-wasm
+	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -tags nethttpomithttp2 -ldflags='-s -w' -gcflags=all=-l $(HOT:%=-gcflags=%=) \
+		-o $(PAGE)/new.wasm ./cmd/backstep-wasm
 	cd $(PAGE) && { cmp -s new.wasm game.wasm || { gzip -9n <new.wasm >game.wasm.gz && cp new.wasm game.wasm; }; }
 	cat "$$(go env GOROOT)/lib/wasm/wasm_exec.js" >$(PAGE)/wasm_exec.js
 	go build -tags page -o bin/backstep ./cmd/backstep
@@ -52,6 +55,13 @@ interop: RUN = ^($(shell sed -n 's/^func \(Test[A-Za-z0-9_]*\).*/\1/p' $(INTEROP
 interop: build
 	$(TEST) -tags interop -count=1 -p 1 -parallel 4 -timeout 60m -run '$(RUN)' $(sort $(dir $(INTEROP)))
 
+# Builds an earlier release from this clone's history, and gives this one all that it
+# makes: its programs, games, files and browser database.
+RELEASE := 35a39a5
+upgrade: build
+	old=$$(mktemp -d) && trap 'rm -rf "$$old"' EXIT && git archive $(RELEASE) | tar -xC "$$old" && $(MAKE) -C "$$old" build && \
+		BACKSTEP_EARLIER="$$old" $(TEST) -tags browser,upgrade -count=1 -run Earlier ./cmd/backstep ./internal/server/web/browsertest
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go mod tidy -diff
@@ -74,10 +84,12 @@ race:
 lab: build
 	go test -tags lab -count=1 -v ./cmd/backstep
 
-# Rematches over real pion on a bad link, watching memory and goroutines.
+# A group's matches over real pion on a bad link, watching memory and goroutines.
+# PEOPLE=2 is one pair's rematches.
 SOAKTIME := 20m
+PEOPLE := 6
 soak:
-	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/online/netplay -args -time $(SOAKTIME)
+	go test -tags soak -count=1 -v -timeout 0 -run TestSoak ./internal/online/netplay -args -time $(SOAKTIME) -people $(PEOPLE)
 
 # Fills a server with 500 and then 5,000 waiting rooms, on loopback.
 load:

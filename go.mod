@@ -12,10 +12,12 @@ require (
 	github.com/coder/websocket v1.8.16
 	github.com/ebitengine/oto/v3 v3.5.0
 	github.com/ebitengine/purego v0.11.3
+	github.com/go-text/typesetting v0.3.5
 	github.com/gofrs/flock v0.13.2
 	github.com/google/uuid v1.6.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/huin/goupnp v1.3.1
+	github.com/jackmordaunt/icns/v3 v3.0.1
 	github.com/jackpal/go-nat-pmp v1.1.0
 	github.com/leaanthony/go-ansi-parser v1.6.1
 	github.com/libp2p/go-netroute v0.4.0
@@ -35,6 +37,7 @@ require (
 	github.com/rivo/uniseg v0.4.7
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/soniakeys/quant v1.0.0
+	github.com/tc-hib/winres v0.3.1
 	github.com/zeebo/xxh3 v1.2.1
 	go.uber.org/goleak v1.3.0
 	golang.org/x/image v0.49.0
@@ -71,6 +74,7 @@ require (
 	github.com/nats-io/nats-server/v2 v2.14.8 // indirect
 	github.com/nats-io/nkeys v0.4.16 // indirect
 	github.com/nats-io/nuid v1.0.1 // indirect
+	github.com/nfnt/resize v0.0.0-20180221191011-83c6a9932646 // indirect
 	github.com/pion/datachannel v1.6.4 // indirect
 	github.com/pion/mdns/v2 v2.2.2 // indirect
 	github.com/pion/randutil v0.1.0 // indirect

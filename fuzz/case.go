@@ -9,7 +9,7 @@ import (
 )
 
 // Case is a saved match: a set-up of type G, with its sessions, inputs and faults.
-type Case[G any] struct{ stored *casefile.Case[G] }
+type Case[G any] struct{ stored casefile.Case[G] }
 
 // ReadCase reads a [Failure.Case], or refuses one that is damaged or too new.
 func ReadCase[G any](in io.Reader) (*Case[G], error) {
@@ -17,7 +17,7 @@ func ReadCase[G any](in io.Reader) (*Case[G], error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Case[G]{stored}, nil
+	return &Case[G]{*stored}, nil
 }
 
 // Setup returns the game's part, which may be changed before the case is played.
@@ -81,7 +81,7 @@ func (c *Case[G]) describeSession(p casefile.Peer) string {
 // is ruled out. The result counts one run. The error is for a case that is not this game's.
 func Play[G, S any, I comparable](game Game[G, S, I], c *Case[G]) (Result, error) {
 	w := newWorker(game)
-	t, _, err := w.repeat(context.Background(), c.stored)
+	t, _, err := w.repeat(context.Background(), &c.stored)
 	if err != nil {
 		return Result{}, err
 	}
@@ -89,5 +89,5 @@ func Play[G, S any, I comparable](game Game[G, S, I], c *Case[G]) (Result, error
 		return t.tally, nil
 	}
 	t.tally.Failure = t.account()
-	return t.tally, attachCase(t.tally.Failure, c.stored)
+	return t.tally, attachCase(t.tally.Failure, &c.stored)
 }

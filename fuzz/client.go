@@ -51,7 +51,8 @@ type corruptible[S any, I comparable] struct {
 
 func (g *corruptible[S, I]) Step(s *S, inputs []I, frame int, pass rollback.Pass) {
 	*g.stepping = frame
-	if g.RefereedGame.Step(s, inputs, g.lead+frame, pass); frame == g.at {
+	g.RefereedGame.Step(s, inputs, g.lead+frame, pass)
+	if frame == g.at {
 		g.corrupt(s)
 	}
 }

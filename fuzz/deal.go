@@ -29,6 +29,9 @@ func (w *worker[G, S, I]) deal(options Options, run int, from *place[G]) (*trial
 	if err != nil {
 		return nil, nil, err
 	}
+	if match == nil || match.Players < 1 || match.Players > casefile.MaxPeers || match.MaxFrames < 1 {
+		return nil, nil, errors.New("fuzz: Open must return a Match with MaxFrames and 1 to 8 Players")
+	}
 	if options.Topology == Refereed && match.Corrupt == nil {
 		return nil, nil, errors.New("fuzz: this game cannot have a referee")
 	}

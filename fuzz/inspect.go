@@ -29,7 +29,7 @@ const listedFrames = 900
 // Inspect is [WritePage] for a [Game].
 func Inspect[G, S any, I comparable](out io.Writer, game Game[G, S, I], c *Case[G]) error {
 	w := newWorker(game)
-	t, _, err := w.repeat(context.Background(), c.stored)
+	t, _, err := w.repeat(context.Background(), &c.stored)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func Inspect[G, S any, I comparable](out io.Writer, game Game[G, S, I], c *Case[
 	}
 	for range mostTries {
 		w.witness = &witness[S, I]{players: len(t.Peers), listFrom: last - listedFrames, listTo: last + casefile.MaxWindow}
-		if t, err = w.play(c.stored); err != nil {
+		if t, err = w.play(&c.stored); err != nil {
 			return err
 		}
 		if t.failure != nil || !fails {

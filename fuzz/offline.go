@@ -50,7 +50,8 @@ func (t *trial[G, S, I]) truth(seats attendance) *truth[S] {
 			}
 			return truth
 		}
-		if t.extend(truth, run); again != nil && !again.follow(run, truth.sums[run.frame]) {
+		t.extend(truth, run)
+		if again != nil && !again.follow(run, truth.sums[run.frame]) {
 			return truth
 		}
 	}

@@ -129,7 +129,8 @@ func (p *peer[G, S, I]) open(state *S, config rollback.SessionConfig[S, I]) {
 		panic(err) // A valid case has only valid options, so the checkpoint is at fault.
 	}
 	p.session, p.ownEpoch = &session[S, I]{opened, p.Origin.Frame}, config.Epoch
-	if p.session.EndAt(p.Frames); p.match.Over(state) {
+	p.session.EndAt(p.Frames)
+	if p.match.Over(state) {
 		p.session.EndAt(first)
 	}
 }

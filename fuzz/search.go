@@ -110,6 +110,8 @@ func (r *Result) addSession(stats rollback.Stats) {
 // last of those has the failure, if there is one, as it was before shrinking.
 func Search[G, S any, I comparable](ctx context.Context, newGame func() Game[G, S, I], options Options, progress func(Result)) (Result, error) {
 	switch {
+	case newGame == nil:
+		return Result{}, errors.New("fuzz: newGame is nil")
 	case options.Runs < 0 || options.Workers < 0 || options.Time < 0 || options.ShrinkTime < 0:
 		return Result{}, errors.New("fuzz: Runs, Workers, Time and ShrinkTime must not be negative")
 	case options.Blind && options.Corpus != "":
@@ -117,6 +119,9 @@ func Search[G, S any, I comparable](ctx context.Context, newGame func() Game[G, 
 	}
 	s := &search[G, S, I]{Options: options, corpus: newCorpus[G](), random: rand.New(rand.NewPCG(options.Seed, 0))}
 	own := newWorker(newGame())
+	if own.Deal == nil || own.Open == nil {
+		return Result{}, errors.New("fuzz: the game needs Deal and Open")
+	}
 	if options.Corpus != "" {
 		s.loadCorpus(ctx, own)
 	}

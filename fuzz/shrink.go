@@ -160,6 +160,7 @@ func (s *shrinker[G, S, I]) skipping(frames int) (change func(*casefile.Case[G])
 	if err != nil || t.failure != nil {
 		return nil, false
 	}
+	t.script = s.best.rulings // Under a referee, it is those that led here.
 	setup, leadIn := s.Case.Setup, &casefile.LeadIn{Before: s.Case.LeadIn, Frames: frames, Slots: t.played(frames)}
 	if ok = true; s.game.StartFrom != nil {
 		ok, leadIn = false, nil
@@ -177,7 +178,8 @@ func (s *shrinker[G, S, I]) try(change func(c *casefile.Case[G])) bool {
 		return false
 	}
 	c := s.Case.Clone()
-	if change(c); c.Validate() != nil {
+	change(c)
+	if c.Validate() != nil {
 		return false
 	}
 	s.budget -= (trialCost + c.Frames) * (1 + s.repeats/4)

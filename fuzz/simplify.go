@@ -65,7 +65,8 @@ func (s *shrinker[G, S, I]) plainFaults() {
 		} {
 			for {
 				f := s.Case.Faults[i]
-				if plainer(&f); f == s.Case.Faults[i] || !s.try(func(c *casefile.Case[G]) { c.Faults[i] = f }) {
+				plainer(&f)
+				if f == s.Case.Faults[i] || !s.try(func(c *casefile.Case[G]) { c.Faults[i] = f }) {
 					break
 				}
 			}

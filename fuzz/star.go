@@ -163,7 +163,8 @@ func (s *star[G, S, I]) settle(c rollback.Confirmed[S, I]) {
 	if s.failure != nil || !s.audit(s.checks, s.shadow) {
 		return
 	}
-	if s.extend(s.truth, s.shadow); !s.agrees(s.truth, s.shadow.game, c) {
+	s.extend(s.truth, s.shadow)
+	if !s.agrees(s.truth, s.shadow.game, c) {
 		s.differs(checkPeers, s.truth, c.Frame, nameReferee, c.State, "the referee settled a state that the same inputs do not give offline")
 	}
 	if s.recorder != nil {

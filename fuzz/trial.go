@@ -105,7 +105,7 @@ func (w *worker[G, S, I]) newTrial(c *casefile.Case[G], match *Match[S, I]) (*tr
 }
 
 // pastSlots gives the number of a machine or a node that is not a peer, from the one
-// that it has among few peers. Those must stay as they are: a link's luck hangs on them.
+// that it has among few peers. Those must stay as they are: saved cases' packet losses depend on them.
 func (t *trial[G, S, I]) pastSlots(number int) int {
 	if len(t.Peers) > casefile.FirstMaxPeers {
 		return number + casefile.MaxPeers - casefile.FirstMaxPeers

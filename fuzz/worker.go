@@ -28,10 +28,15 @@ func newWorker[G, S any, I comparable](game Game[G, S, I]) *worker[G, S, I] {
 
 // open readies a trial, or says that the case is not one of this game's.
 func (w *worker[G, S, I]) open(c *casefile.Case[G]) (*trial[G, S, I], error) {
+	if w.Open == nil {
+		return nil, errors.New("the game has no Open")
+	}
 	match, err := w.Open(c.Setup)
 	switch {
 	case err != nil:
 		return nil, err
+	case match == nil:
+		return nil, errors.New("the game opened no match")
 	case match.Players != len(c.Peers):
 		return nil, fmt.Errorf("the case has %d peers for %d players", len(c.Peers), match.Players)
 	case c.Refereed && match.Corrupt == nil:

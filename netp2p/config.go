@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pion/stun/v4"
-
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/netp2p/internal/webrtc"
 )
 
 // Config says how to open or join a room. Join ignores the fields that are for
@@ -47,7 +46,7 @@ type Config struct {
 	// Players is the number of players in Host's room: 2 (the default) to 4.
 	Players int
 
-	// Group has Host open a room for 16 players in its place. Two guests are linked
+	// Group has Host open a room for 16 players, in place of Players. Two guests are linked
 	// only while both ask for it, with Room.Meet. On a Server with no referee, the
 	// room outlives its host: see Room.Hub.
 	Group bool
@@ -116,7 +115,7 @@ func parseICEServer(text string) (rooms.ICEServer, error) {
 		address = address[at+1:]
 	}
 	server.URL = strings.ToLower(scheme) + ":" + strings.TrimSuffix(address, "/")
-	if _, err := stun.ParseURI(server.URL); err != nil {
+	if err := webrtc.CheckServer(server.URL); err != nil {
 		return server, badConfig("the server %q is not like stun:HOST:PORT or turn:USER:PASSWORD@HOST:PORT", address)
 	}
 	if isRelay(server) && (server.Username == "" || server.Password == "") {

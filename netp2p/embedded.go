@@ -41,7 +41,7 @@ func (r *Room) embed(ctx context.Context) error {
 	if c.RelayOnly {
 		return badConfig("an invite to this machine shows its address, so host on a server to hide it")
 	}
-	udp, err := r.stack.UDP()
+	udp, err := sockets.From(r.values).UDP()
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (r *Room) OpenPort(ctx context.Context) error {
 	if e.mapping != nil {
 		return nil
 	}
-	udp, err := r.stack.UDP()
+	udp, err := sockets.From(r.values).UDP()
 	if err != nil {
 		return neterror.New(neterror.ErrNoGateway, err, "this machine's network interfaces cannot be listed: %v", err)
 	}

@@ -31,7 +31,7 @@ const (
 
 // newAPI is called for each connection, so that it sees the interfaces as they are now.
 func (r *Room) newAPI(conn *connection, peer rooms.Peer) (*webrtc.API, error) {
-	udp, err := r.stack.UDP()
+	udp, err := sockets.From(r.values).UDP()
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (r *Room) serverIsHere() bool {
 
 // resolve turns HOST:PORT into IP:PORT for each family that it has.
 func (r *Room) resolve(address string) (resolved []string) {
-	udp, err := r.stack.UDP()
+	udp, err := sockets.From(r.values).UDP()
 	if err != nil {
 		return nil
 	}

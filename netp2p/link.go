@@ -46,7 +46,7 @@ type Packet struct {
 
 // Link is the connection to one peer. It outlasts outages and changes of
 // address: packets sent meanwhile are lost, and reliable messages still arrive
-// once and in order. Its methods are safe for concurrent use.
+// once and in order. Its methods are safe for concurrent use. Only a Room makes one.
 type Link struct {
 	peer      rooms.Peer
 	spectator bool

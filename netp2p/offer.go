@@ -31,7 +31,7 @@ var errCodeExpired = neterror.New(ErrNoRoute, nil, "no connection was made while
 // The codes hold this machine's addresses. They work across the internet only if
 // c.ICEServers names a STUN server. With nobody to signal through, such a link
 // rides out an outage but not a change of address or a crash, and Config's
-// Token, Spectate, Refereed and more than two Players are refused.
+// Token, Spectate, Refereed, Group and more than two Players are refused.
 func HostByOffer(ctx context.Context, c Config) (*Room, error) {
 	return openByOffer(ctx, c, &pasted{seat: rooms.HostSeat, marker: pastecode.Offer, tag: pastecode.GameTag(c.Game)}, nil)
 }
@@ -77,7 +77,7 @@ func (r *Room) TakeReply(reply string) error {
 }
 
 func openByOffer(ctx context.Context, c Config, p *pasted, theirs *pastecode.Code) (*Room, error) {
-	if c.Spectate || c.Refereed || c.Players > 2 || c.Token != "" {
+	if c.Spectate || c.Refereed || c.Group || c.Players > 2 || c.Token != "" {
 		return nil, badConfig("codes join two players and no more, so use an invite for this")
 	}
 	r, err := newRoom(ctx, c)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/online/logqueue"
 	"github.com/backstep-game/backstep/internal/online/rooms"
+	"github.com/backstep-game/backstep/internal/online/sockets"
 	"github.com/backstep-game/backstep/signaling"
 )
 
@@ -68,7 +69,7 @@ type referee struct {
 
 func (ref *referee) serve(ctx context.Context, conn *signaling.Conn) {
 	r, _ := newRoom(ctx, Config{Timeout: ref.config.Timeout, Log: ref.config.Log}) // Referee has checked these.
-	udp, err := r.stack.UDP()
+	udp, err := sockets.From(r.values).UDP()
 	if err == nil {
 		r.client, err = rooms.Referee(ctx, ref.server.URL(), conn, r.log)
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/backstep-game/backstep/internal/online/logqueue"
 	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/routes"
-	"github.com/backstep-game/backstep/internal/online/sockets"
 )
 
 const (
@@ -57,7 +56,7 @@ type Room struct {
 	config   Config
 	log      *slog.Logger // never waits
 	logQueue *logqueue.Queue
-	stack    sockets.Stack
+	values   context.Context                 // carries the sockets.Stack; a field of that type would add its code to the browser's download
 	watcher  func(seat int, r routes.Report) // may be nil
 	client   signaler
 	servers  []rooms.ICEServer
@@ -126,7 +125,7 @@ func newRoom(ctx context.Context, c Config) (*Room, error) {
 	servers, err := c.check()
 	log, logQueue := logqueue.New(c.Log)
 	return &Room{
-		config: c, log: log, logQueue: logQueue, stack: sockets.From(ctx), watcher: routes.Watcher(ctx), servers: servers,
+		config: c, log: log, logQueue: logQueue, values: context.WithoutCancel(ctx), watcher: routes.Watcher(ctx), servers: servers,
 		links: map[int]*Link{}, changed: make(chan struct{}), gone: make(chan struct{}),
 	}, err
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/inputbytes"
 	"github.com/backstep-game/backstep/internal/online/protocol"
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/rollback"
@@ -80,7 +81,7 @@ type Config[S any, I comparable] struct {
 	Log io.Writer
 
 	// OnConfirm, if set, is given each frame that can no longer change, in order. It
-	// starts where this machine came to the match.
+	// starts where this machine came to the match. It must not call Update or Close.
 	OnConfirm func(rollback.Confirmed[S, I])
 	// OnEnd, if set, is told of the end of each match that was played or watched here.
 	OnEnd func(Result)
@@ -138,6 +139,9 @@ func (c Config[S, I]) check(game Game[S, I], hosting bool) error {
 		return fmt.Errorf("party: Lag.Loss is %v, want 0 to 1", c.Lag.Loss)
 	case hosting && c.Local > c.Seats:
 		return fmt.Errorf("party: Local is %d, and there are only %d Seats", c.Local, c.Seats)
+	}
+	if _, err := inputbytes.LayoutOf[I](); err != nil {
+		return fmt.Errorf("party: %w", err)
 	}
 	return cmp.Or(
 		inRange("Seats", c.Seats, 2, protocol.MaxSeats), inRange("MinPlayers", c.MinPlayers, 0, c.Seats),

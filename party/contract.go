@@ -64,7 +64,8 @@ func (c *contract[S, I]) report() {
 			return
 		}
 		c.ended = c.ended[1:]
-		if m.noteFiles(); c.config.OnEnd != nil {
+		m.noteFiles()
+		if c.config.OnEnd != nil {
 			c.config.OnEnd(m.result)
 		}
 	}

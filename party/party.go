@@ -62,11 +62,11 @@ func machineFor(ctx context.Context, seatDir string) runner.Config[format] {
 
 func open[S any, I comparable](config runner.Config[format], game Game[S, I], c Config[S, I], way runner.Way, invite string) *Party[S, I] {
 	c = c.withDefaults()
+	c.Net.Spectate = c.Net.Spectate && way == runner.Join
 	p := &Party[S, I]{game: &contract[S, I]{Game: game, config: c, background: config.Background}}
 	p.game.self = func() protocol.Person { return p.runner.Party().Self() }
 	net := c.Net
 	net.Game, net.Rules, net.HostName, net.Token = c.Name, strconv.Itoa(c.Version), c.PlayerName, ""
-	net.Spectate = net.Spectate && way == runner.Join
 	room := core.Config{
 		Title: c.Name, Versions: protocol.Versions{Protocol: protocol.Version, Rollback: rollback.ProtocolVersion(), Sim: c.Version},
 		Format: json.RawMessage("{}"), Seats: c.Seats, MinPlayers: c.MinPlayers, Name: c.PlayerName, Couch: protocol.Couch(c.Local - 1),
@@ -90,21 +90,30 @@ func open[S any, I comparable](config runner.Config[format], game Game[S, I], c 
 	return p
 }
 
+// run returns the runner. A zero Party gets one that has Ended.
+func (p *Party[S, I]) run() *runner.Runner[format] {
+	if p.runner == nil {
+		*p = *Host[S, I](context.Background(), nil, Config[S, I]{})
+	}
+	return p.runner
+}
+
 // Update acts on what has arrived, and steps the frames that are due. Call it for
 // each drawn frame, at any rate, with an input for each local player. It reports
 // whether a frame took them: until one does, go on holding a tap.
 func (p *Party[S, I]) Update(now time.Time, inputs ...I) (taken bool) {
+	run := p.run()
 	elapsed := now.Sub(cmp.Or(p.game.now, now))
 	p.game.now = now
-	p.runner.Poll(now)
+	run.Poll(now)
 	if p.Phase() == Playing {
 		clear(p.game.inputs[copy(p.game.inputs[:], inputs):])
 		pace := p.game.latest.live.Pace() * float64(time.Second/frameloop.Rate) / float64(p.game.config.FrameTime)
 		for range p.clock.Advance(elapsed, pace) {
-			taken = p.runner.Tick() || taken
+			taken = run.Tick() || taken
 		}
 	}
-	p.runner.Notices() // The log has had them.
+	run.Notices() // The log has had them.
 	p.game.report()
 	return taken && !p.game.config.Net.Spectate
 }
@@ -114,25 +123,26 @@ func (p *Party[S, I]) Update(now time.Time, inputs ...I) (taken bool) {
 // match, and a stranger's may be any number.
 func (p *Party[S, I]) SetPick(local int, pick uint16) {
 	if local >= 0 && local < protocol.MaxCouch {
-		p.runner.Party().SetPick(local, pick)
+		p.run().Party().SetPick(local, pick)
 	}
 }
 
 // SetReady settles this machine's picks while [Choosing], or asks for a rematch once
 // [Finished]; or it takes that back. A match starts when all are ready.
-func (p *Party[S, I]) SetReady(ready bool) { p.runner.Party().SetReady(ready) }
+func (p *Party[S, I]) SetReady(ready bool) { p.run().Party().SetReady(ready) }
 
 // ChooseAgain goes from [Finished] back to the picks. The others follow when they ask
 // for a rematch, as they do if the players have changed.
-func (p *Party[S, I]) ChooseAgain() { p.runner.Party().BackToSelect() }
+func (p *Party[S, I]) ChooseAgain() { p.run().Party().BackToSelect() }
 
 // Close leaves the room, and returns when the goodbyes are done, which takes a few
 // seconds at most. Call it even if the party has Ended.
 func (p *Party[S, I]) Close() {
+	run := p.run()
 	p.game.leaving = true
-	p.runner.End(nil)
+	run.End(nil)
 	p.game.report()
-	runner.Wait(p.runner.Poll, p.runner.Closed)
+	runner.Wait(run.Poll, run.Closed)
 	if p.log != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), logWait)
 		defer cancel()

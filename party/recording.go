@@ -52,7 +52,7 @@ func (m *match[S, I]) Skip(to rollback.Resync[S]) {
 	m.recorder.Begin(to.Frame, to.State)
 }
 
-func (m *match[S, I]) Seal(recent *history.History[S, I], disputed []int) []byte {
+func (m *match[S, I]) EndPart(recent *history.History[S, I], disputed []int) []byte {
 	for _, frame := range disputed {
 		m.recorder.Keep(frame, recent.State(frame))
 	}

@@ -31,29 +31,29 @@ var phases = [...]Phase{
 }
 
 // Phase returns where the party is.
-func (p *Party[S, I]) Phase() Phase { return phases[p.runner.Party().Phase()] }
+func (p *Party[S, I]) Phase() Phase { return phases[p.run().Party().Phase()] }
 
 // Err says in a sentence why the party has [Ended], or is nil if we left. It wraps
 // any error of package netp2p that was the cause.
 func (p *Party[S, I]) Err() error {
-	if why := p.runner.Party().Failure(); why != nil {
+	if why := p.run().Party().Failure(); why != nil {
 		return why
 	}
 	return nil
 }
 
 // Invite returns what others give to [Join], once past [Connecting].
-func (p *Party[S, I]) Invite() string { return p.runner.Invite() }
+func (p *Party[S, I]) Invite() string { return p.run().Invite() }
 
 // State returns what to draw of the latest match, or nil before the first. While
 // [Playing] it may yet be rolled back. It must not be changed, and is valid until the
 // next Update.
 func (p *Party[S, I]) State() *S {
-	m := p.game.latest
-	switch {
-	case m == nil:
+	if p.game == nil || p.game.latest == nil {
 		return nil
-	case m.over:
+	}
+	m := p.game.latest
+	if m.over {
 		_, last := m.live.Checkpoint()
 		return last
 	}
@@ -75,7 +75,7 @@ type Seat struct {
 // until it has heard from the host. Whoever drops in has their seat a moment before
 // Step gets their inputs.
 func (p *Party[S, I]) Seats() []Seat {
-	room := p.runner.Party()
+	room := p.run().Party()
 	seats := make([]Seat, room.Seats())
 	for i := range seats {
 		player, taken := room.Player(i)
@@ -115,12 +115,12 @@ type Stats struct {
 // Stats returns how the connection is doing.
 func (p *Party[S, I]) Stats() Stats {
 	stats := Stats{Awaited: protocol.NoSeat}
+	if countdown, counting := p.run().Party().Countdown(); counting {
+		stats.Countdown, stats.Awaited = countdown.Remaining, countdown.Seat
+	}
 	if m := p.game.latest; m != nil {
 		live := m.live.Stats()
 		stats.Stats, stats.RTT, stats.Slow = live.Stats, live.RTT, live.Slow
-	}
-	if countdown, counting := p.runner.Party().Countdown(); counting {
-		stats.Countdown, stats.Awaited = countdown.Remaining, countdown.Seat
 	}
 	return stats
 }

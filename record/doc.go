@@ -5,6 +5,9 @@
 // swaps evidence with the other peers in the packets that you already carry:
 //
 //	session, err := record.NewSession(game, start, sessionConfig, record.Config{Game: "tag", Out: file})
+//	if err != nil {
+//		return err
+//	}
 //	defer session.Close()
 //	// and after each Tick:
 //	if report := session.Report(); report != nil {

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -30,6 +31,18 @@ type Recording struct {
 	name string // for reports
 }
 
+var errNotRead = errors.New("record: the Recording is not from Open or Read")
+
+func (r *Recording) unread() bool { return r == nil || r.file == nil }
+
+// content returns what was read, or else a recording of nothing.
+func (r *Recording) content() *recording.Recording {
+	if r.unread() {
+		return new(recording.Recording)
+	}
+	return r.file
+}
+
 // Open reads the replay or checksum log at path.
 func Open(path string) (*Recording, error) {
 	file, err := recording.Open(path, recording.Reader{}.Read)
@@ -49,23 +62,31 @@ func Read(in io.Reader) (*Recording, error) {
 }
 
 // Game returns what the Config said. The name comes from the file, so escape it before showing it.
-func (r *Recording) Game() (name string, version int) { return r.file.Game.Name, r.file.Game.Version }
+func (r *Recording) Game() (name string, version int) {
+	game := r.content().Game
+	return game.Name, game.Version
+}
 
 // Complete is false if the recording was cut off, as by a crash. It then ends at
 // its last whole frame.
-func (r *Recording) Complete() bool { return r.file.Complete }
+func (r *Recording) Complete() bool { return r.content().Complete }
 
 // First returns the frame that the recording starts from.
-func (r *Recording) First() int { return r.file.First() }
+func (r *Recording) First() int { return r.content().First() }
 
 // Last returns the last frame.
-func (r *Recording) Last() int { return r.file.Last() }
+func (r *Recording) Last() int { return r.content().Last() }
 
 // Checksum returns what was recorded for a frame from First to Last, and 0 for any other.
-func (r *Recording) Checksum(frame int) uint64 { return r.file.Checksum(frame) }
+func (r *Recording) Checksum(frame int) uint64 { return r.content().Checksum(frame) }
 
 // WriteLog writes the recording as a checksum log: text, with a line for each frame.
-func (r *Recording) WriteLog(out io.Writer) error { return r.file.WriteLog(out) }
+func (r *Recording) WriteLog(out io.Writer) error {
+	if r.unread() {
+		return errNotRead
+	}
+	return r.file.WriteLog(out)
+}
 
 // Difference is where two recordings, A and B, part.
 type Difference struct {
@@ -106,17 +127,34 @@ func fieldsOf(differences []fields.Difference) (list []Field) {
 // Diff returns the first difference between two recordings, or nil if they agree on every
 // frame that both hold. It is an error if they are of two games, or share no frame.
 func Diff(a, b *Recording) (*Difference, error) {
+	if a.unread() || b.unread() {
+		return nil, errNotRead
+	}
 	d, err := recording.Diff(a.file, b.file)
 	return difference(d, cmp.Or(a.name, "A"), cmp.Or(b.name, "B")), err
+}
+
+func playerOf[S any, I comparable](r *Recording, game rollback.Game[S, I], start *S) (*anygame.Player[S, I], error) {
+	switch {
+	case r.unread():
+		return nil, errNotRead
+	case game == nil:
+		return nil, errors.New("record: the game is nil")
+	}
+	player, err := anygame.NewPlayer(r.file, game, start)
+	if err != nil {
+		return nil, fmt.Errorf("record: %w", err)
+	}
+	return player, nil
 }
 
 // Verify plays a recording again, with no rollback. It returns nil if every checksum and
 // listed state comes out the same, and otherwise the first difference, with the recording
 // as A. Start is the state of its First frame, and may be nil for a [rollback.RefereedGame].
 func Verify[S any, I comparable](r *Recording, game rollback.Game[S, I], start *S) (*Difference, error) {
-	player, err := anygame.NewPlayer(r.file, game, start)
+	player, err := playerOf(r, game, start)
 	if err != nil {
-		return nil, fmt.Errorf("record: %w", err)
+		return nil, err
 	}
 	return difference(player.Verify(), "recorded", "played now"), nil
 }
@@ -124,12 +162,12 @@ func Verify[S any, I comparable](r *Recording, game rollback.Game[S, I], start *
 // StateAt plays a recording up to a frame, from a start as for [Verify], and returns the
 // state. Package fuzz can search on from there.
 func StateAt[S any, I comparable](r *Recording, game rollback.Game[S, I], start *S, frame int) (*S, error) {
-	if frame < r.First() || frame > r.Last() {
-		return nil, fmt.Errorf("record: there is no frame %d: the recording has frames %d to %d", frame, r.First(), r.Last())
-	}
-	player, err := anygame.NewPlayer(r.file, game, start)
-	if err != nil {
+	if err := recording.CheckFrame(frame, r.First(), r.Last()); err != nil {
 		return nil, fmt.Errorf("record: %w", err)
+	}
+	player, err := playerOf(r, game, start)
+	if err != nil {
+		return nil, err
 	}
 	for player.Frame < frame {
 		player.Step()
@@ -142,6 +180,9 @@ func StateAt[S any, I comparable](r *Recording, game rollback.Game[S, I], start 
 func Inspect(out io.Writer, recordings ...*Recording) error {
 	var sides []inspector.Side
 	for i, r := range recordings {
+		if r.unread() {
+			return errNotRead
+		}
 		sides = append(sides, inspector.Side{Name: cmp.Or(r.name, fmt.Sprint("recording ", i+1)), Recording: r.file})
 	}
 	page, err := inspector.Compare(sides)

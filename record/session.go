@@ -19,7 +19,7 @@ import (
 
 // Session is a [rollback.Session] that records, and explains a desync. It keeps its last
 // 240 confirmed states to do so. Call Receive, Tick, TickAll and Poll on it, and not on
-// the session inside.
+// the session inside. Only [NewSession] makes one.
 type Session[S any, I comparable] struct {
 	*rollback.Session[S, I]
 	game    rollback.Game[S, I]
@@ -62,7 +62,8 @@ func NewSession[S any, I comparable](game rollback.Game[S, I], state *S, session
 func (s *Session[S, I]) listenIn(config rollback.SessionConfig[S, I]) rollback.SessionConfig[S, I] {
 	onConfirm, onTick := config.OnConfirm, config.OnTick
 	config.OnConfirm = func(frame rollback.Confirmed[S, I]) {
-		if s.history.Add(frame); s.writer != nil {
+		s.history.Add(frame)
+		if s.writer != nil {
 			s.writer.Confirm(frame)
 		}
 		if onConfirm != nil {
@@ -70,7 +71,8 @@ func (s *Session[S, I]) listenIn(config rollback.SessionConfig[S, I]) rollback.S
 		}
 	}
 	config.OnTick = func(tick rollback.Trace) {
-		if s.history.Trace(tick); s.writer != nil {
+		s.history.Trace(tick)
+		if s.writer != nil {
 			s.writer.Trace(tick)
 		}
 		if onTick != nil {

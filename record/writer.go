@@ -78,11 +78,12 @@ func newWriter[S any, I comparable](game rollback.Game[S, I], state *S, config C
 
 // Confirm adds the next frame, as an OnConfirm. It does not allocate.
 func (w *Writer[S, I]) Confirm(frame rollback.Confirmed[S, I]) {
-	switch next := w.writer.Frame() + 1; {
-	case w.stopped():
-	case frame.Frame != next:
+	if w.stopped() {
+		return
+	}
+	if next := w.writer.Frame() + 1; frame.Frame != next {
 		w.err = fmt.Errorf("frame %d came where frame %d should be", frame.Frame, next)
-	default:
+	} else {
 		w.err = w.writer.Append(frame.Inputs, frame.Checksum, frame.State)
 	}
 }
@@ -101,7 +102,7 @@ func (w *Writer[S, I]) Keep(frame int, state *S) {
 	}
 }
 
-func (w *Writer[S, I]) stopped() bool { return w.err != nil || w.closed }
+func (w *Writer[S, I]) stopped() bool { return w.writer == nil || w.err != nil || w.closed }
 
 // Close marks the recording as complete, or says why it is not. It does not close Out.
 func (w *Writer[S, I]) Close() error {

@@ -1,8 +1,6 @@
 package render
 
 import (
-	"math"
-
 	"github.com/backstep-game/backstep/internal/draw/gameart"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/look"
@@ -219,7 +217,7 @@ func (a *atlas) paint(s *sheet, scale float64) {
 		case ofStage:
 			work.set = scenery.Paint(look.DecodeStage(of.look).Scene, scale)
 		case ofThumbnail:
-			work.set = scenery.Paint(look.DecodeStage(of.look).Scene, math.Max(scale*thumbScale, 0.2))
+			work.set = scenery.Paint(look.DecodeStage(of.look).Scene, max(scale*thumbScale, 0.2))
 		}
 		a.done <- work
 	}(s.subject, s.character)

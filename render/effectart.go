@@ -10,7 +10,7 @@ import (
 )
 
 // effectArt is the sheet of sparks and shots. Most are white, to be tinted as
-// they are drawn, and all have a radius of about 1 at scale 1/effectSize.
+// they are drawn, and all have a radius of about 1.
 type effectArt struct {
 	bursts                         [3]*ui.Sprite
 	flames                         [3]*ui.Sprite

@@ -48,7 +48,7 @@ func (h *hud) start(c *cue.Cue) {
 		say = "THROW BREAK"
 	case c.Kind == sim.EventShock:
 		say = "ESCAPE"
-	case c.Kind == sim.EventBackstep && c.Part == 0:
+	case c.IsBackstep():
 		say = "BACKSTEP"
 	}
 	if own := &h[c.Slot]; say != "" {
@@ -331,7 +331,7 @@ func (v *View) drawNet(b *ui.Batch) {
 		text = append(append(text, " · "...), net.Route...)
 		width += 12 + 6*float64(min(len(net.Route), 20))
 	}
-	bars := 3 - min(2, int(net.Ping/(80*time.Millisecond)))
+	bars := 3 - min(2, int(max(net.Ping, 0)/(80*time.Millisecond)))
 	if net.Slow {
 		text, width, bars = append(text, " · link too slow"...), width+90, 1
 	}

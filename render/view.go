@@ -222,7 +222,7 @@ func (v *View) character(slot int) *sim.Character {
 
 func point(p fixed.Vec) paint.Pt  { return pt(p.X.Float(), p.Y.Float()) }
 func pt(x, y float64) paint.Pt    { return paint.Pt{X: x, Y: y} }
-func unit(t float64) float64      { return max(0, min(1, t)) }
+func unit(t float64) float64      { return paint.Clamp(t) }
 func easeOut(t float64) float64   { t = 1 - unit(t); return 1 - t*t*t }
 func tint(c paint.Colour) ui.Tint { return ui.Tint{Colour: c} }
 

@@ -168,7 +168,8 @@ func (v *View) drawArenaEffect(p pen, e *effect) {
 		p.ring(110, 1, 16, itemColours[e.Item])
 		p.shards(8, 130, math.Pi, paint.Cream)
 	case sim.EventShoot:
-		if p.Push(ui.At(0, 0).Rotate(math.Atan2(reach.Y, reach.X)).Move(100, 0)); e.Item <= sim.Missiles {
+		p.Push(ui.At(0, 0).Rotate(math.Atan2(reach.Y, reach.X)).Move(100, 0))
+		if e.Item <= sim.Missiles {
 			p.burst(40, 8, ember, paint.Gold)
 		}
 		p.ring(50, 0.4, 10, paint.Cream)

@@ -80,8 +80,8 @@ func (s *Session[S, I]) Admit(slots []int, epoch uint16) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("rollback: admitting a peer: %w", err)
-	case s.status != StatusPlaying:
-		return fmt.Errorf("rollback: admitting a peer: the session is %v", s.status)
+	case s.Status() != StatusPlaying:
+		return fmt.Errorf("rollback: admitting a peer: the session is %v", s.Status())
 	case !s.dropped.covers(seats):
 		return fmt.Errorf("rollback: admitting a peer: slot %d is taken", (seats &^ s.dropped).first())
 	}
@@ -201,6 +201,7 @@ func (s *Session[S, I]) seat(o offer) {
 		s.links[slot].roster.forget(o.slots)
 	}
 	address := o.slots.first()
+	_ = s.epochs.spend(address, o.epoch) // so that Readmit refuses it
 	s.links[address] = link{epoch: o.epoch, agreed: o.frame, epochInDoubt: s.resumed}
 	s.links[address].startClocks(s.now)
 	s.links[address].holdsUpTo(o.frame, &s.seating)

@@ -41,7 +41,7 @@ func (a *audit[S]) askAnew() {
 }
 
 func (a *audit[S]) takeChunk(r *reader) error {
-	serial, size, index := uint8(r.fixed(1)), r.uvarint(), r.uvarint()
+	serial, size, index := r.byte(), r.uvarint(), r.uvarint()
 	if r.bad || size > maxSnapshot || index >= maxChunks || len(r.rest) == 0 || len(r.rest) != min(chunkBytes, size-index*chunkBytes) {
 		return ErrInvalidPacket
 	}

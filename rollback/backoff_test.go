@@ -24,4 +24,7 @@ func TestASessionBacksOffOnANarrowLinkAndSaysSo(t *testing.T) {
 		t.Error("it is still called slow")
 	}
 	r.finish()
+	if err := r.sent.Is(0x721d8cdb); err != nil {
+		t.Error(err)
+	}
 }

@@ -1,7 +1,6 @@
 package rollback
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -12,18 +11,27 @@ import (
 // One seed picks every option and fault. The match must stay one match through
 // them, and finish once the network heals.
 func TestChaos(t *testing.T) {
+	var sent lossylink.Fingerprint
 	for seed := range 400 {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { chaos(t, seed) })
+		sent ^= chaos(t, seed)
+	}
+	if err := sent.Is(0xe4dbfe21); err != nil {
+		t.Error(err)
 	}
 }
 
-func chaos(t *testing.T, seed int) {
+func chaos(t *testing.T, seed int) lossylink.Fingerprint {
+	defer func() {
+		if t.Failed() {
+			t.Log("seed", seed)
+		}
+	}()
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 	players := 2 + random.IntN(3)
 	r := newRig(t, players, lossylink.Link{}, seed, func(c *toyConfig) {
 		c.Delay, c.Window = random.IntN(maxDelay+1), 1+random.IntN(maxWindow)
-		c.SparseSaving, c.RunAhead = random.IntN(3) == 0, random.IntN(3)
+		c.SparseSaving, c.RunAhead, c.Ease = random.IntN(3) == 0, random.IntN(3), seed%2 == 1
 	})
 	for from, p := range r.players {
 		p.odds, p.hz, p.next = 1+random.IntN(10), time.Duration(57+random.IntN(6)), upTo(second)
@@ -74,4 +82,5 @@ func chaos(t *testing.T, seed int) {
 	if left >= 0 {
 		r.wantLeft(left)
 	}
+	return r.sent
 }

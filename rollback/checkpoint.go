@@ -1,5 +1,7 @@
 package rollback
 
+import "slices"
+
 // keptCheckpoint backs the slices of a [Checkpoint]. Nothing in it is written twice,
 // so a checkpoint stays valid, and costs no allocation until someone drops in.
 type keptCheckpoint struct {
@@ -51,5 +53,5 @@ func (k *keptCheckpoint) keepSeating(s *seating, players int) []byte {
 	if k.seating != *s {
 		k.seating, k.encoded = *s, s.appendTo(make([]byte, 0, maxSeatingBytes), players)
 	}
-	return k.encoded[:len(k.encoded):len(k.encoded)]
+	return slices.Clip(k.encoded)
 }

@@ -55,12 +55,12 @@ type ClientConfig[S any, I comparable] struct {
 // like a [Session], and every packet is to or from the referee.
 type Client[S any, I comparable] struct {
 	couch
-	game   RefereedGame[S, I]
-	config ClientConfig[S, I]
-	line   timeline[S, I] // its log holds settled inputs only
-	tether tether
-	lead   lead
-	status Status
+	game    RefereedGame[S, I]
+	config  ClientConfig[S, I]
+	line    timeline[S, I] // its log holds settled inputs only
+	linkEnd linkEnd
+	lead    lead
+	status  Status
 
 	started             bool
 	now                 time.Duration
@@ -117,7 +117,7 @@ func NewClient[S any, I comparable](game RefereedGame[S, I], state *S, config Cl
 	if err := client.line.init(game, state, config.Players, Checkpoint{}, config.Window+2+maxRuling); err != nil {
 		return nil, err
 	}
-	client.out = newOutbox(packetsToReach(client.pleaRoom()), changeCopies)
+	client.out = newOutbox(packetsToReach(client.uploadRoom()), changeCopies)
 	client.line.onConfirm, client.line.log.predict = client.settled, client.guess
 	client.audit.base = game.Encode(nil, state)
 	game.Copy(&client.audit.spare, state)
@@ -139,12 +139,15 @@ func (c *Client[S, I]) have() int { return c.line.log.have[0] }
 // on the state wait for the next Tick or Poll. The error, [ErrForeignPacket] or
 // [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
+	if err := c.Err(); err != nil {
+		return err
+	}
 	c.setTime(now)
 	r, err := unseal(data, c.config.Epoch)
 	if err != nil {
 		return err
 	}
-	flags, p := uint8(r.fixed(1)), &c.in
+	flags, p := r.byte(), &c.in
 	if flags == isChunk {
 		return c.audit.takeChunk(&r)
 	}
@@ -155,7 +158,7 @@ func (c *Client[S, I]) Receive(now time.Duration, data []byte) error {
 		p.after > frame || p.check.frame > min(frame, p.after+maxRuling, c.line.end) {
 		return ErrInvalidPacket
 	}
-	c.tether.hear(c.now, flags, timing)
+	c.linkEnd.hear(c.now, flags, timing)
 	switch {
 	case c.status == StatusPlaying && flags&isOut != 0:
 		c.status = StatusDropped
@@ -198,7 +201,7 @@ func (c *Client[S, I]) takeRuling(p *piece[I]) {
 func (c *Client[S, I]) setTime(now time.Duration) {
 	if !c.started {
 		c.started, c.now, c.steppedAt = true, now, now
-		c.tether.start(now)
+		c.linkEnd.start(now)
 	}
 	c.now = max(c.now, now)
 }
@@ -210,7 +213,7 @@ func (c *Client[S, I]) setTime(now time.Duration) {
 // If taken is false the input was not used, as before the referee has begun:
 // keep any latched press for the next tick.
 //
-// Tick is for one local player, and panics if there are more.
+// Tick is for one local player. With more it is [StatusMisused].
 func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
 	send, each := c.TickAll(now, []I{input})
 	return send, each[0]
@@ -218,12 +221,15 @@ func (c *Client[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bo
 
 // TickAll is Tick for any number of local players, as [Session.TickAll] is.
 func (c *Client[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, taken []bool) {
-	c.mustBeOneEach("inputs", len(inputs))
+	if !c.line.oneEach("inputs", len(inputs), c.count) || !c.line.enter() {
+		return nil, noneTaken(len(inputs))
+	}
+	defer c.line.leave()
 	c.setTime(now)
 	c.taken = [maxPlayers]bool{}
 	taken = c.taken[:c.count]
 	if c.status != StatusPlaying || c.horizon == 0 {
-		return c.Poll(now), taken
+		return c.poll(now), taken
 	}
 	before := c.line.frame
 	changed := c.moveHead() && c.take(inputs)
@@ -248,6 +254,14 @@ func (c *Client[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, ta
 
 // Poll does all that Tick does except take an input and step a new frame.
 func (c *Client[S, I]) Poll(now time.Duration) (send []Packet) {
+	if !c.line.enter() {
+		return nil
+	}
+	defer c.line.leave()
+	return c.poll(now)
+}
+
+func (c *Client[S, I]) poll(now time.Duration) []Packet {
 	c.setTime(now)
 	if c.status == StatusPlaying {
 		c.advance(c.line.frame)
@@ -264,7 +278,7 @@ func (c *Client[S, I]) moveHead() bool {
 	skip := c.lead.steer(c.head)
 	if c.head <= c.horizon {
 		// At the start, or after an outage or a freeze, there is no feedback yet.
-		skip = c.horizon + int(c.tether.clock.rtt/c.config.FrameTime) + firstSlack - c.head
+		skip = c.horizon + int(c.linkEnd.clock.rtt/c.config.FrameTime) + firstSlack - c.head
 		c.lead.hold = 0
 	}
 	if to := min(c.head+skip, c.horizon+maxLead-1); to > c.head {
@@ -330,8 +344,8 @@ func (c *Client[S, I]) advance(target int) {
 	}
 }
 
-// pleaRoom returns how many frames of our inputs are sure to fit in one plea.
-func (c *Client[S, I]) pleaRoom() int { return c.line.log.layout.room(c.count, maxPleaHeader) }
+// uploadRoom returns how many frames of our inputs are sure to fit in one upload.
+func (c *Client[S, I]) uploadRoom() int { return c.line.log.layout.room(c.count, maxUploadHeader) }
 
 // flush makes this tick's packets: one, unless the inputs need more.
 func (c *Client[S, I]) flush(changed bool) []Packet {
@@ -343,10 +357,10 @@ func (c *Client[S, I]) flush(changed bool) []Packet {
 	if c.status != StatusPlaying {
 		after, flags = c.head, atEnd
 	}
-	room := c.pleaRoom()
+	room := c.uploadRoom()
 	for range packetsToReach(room) {
 		last := min(after+room, c.head)
-		c.plead(flags, after, last)
+		c.sendUpload(flags, after, last)
 		if last == c.head {
 			break
 		}
@@ -358,10 +372,10 @@ func (c *Client[S, I]) flush(changed bool) []Packet {
 	return c.out.packets
 }
 
-// plead sends our inputs of the frames after one and up to another, if there are any.
-func (c *Client[S, I]) plead(flags uint8, after, last int) {
+// sendUpload sends our inputs of the frames after one and up to another, if there are any.
+func (c *Client[S, I]) sendUpload(flags uint8, after, last int) {
 	b := binary.AppendUvarint(append(c.out.begin(), flags), uint64(c.have()))
-	b = c.tether.appendTiming(binary.AppendVarint(b, int64(last-c.have())), c.now)
+	b = c.linkEnd.appendTiming(binary.AppendVarint(b, int64(last-c.have())), c.now)
 	if a := &c.audit; a.asking {
 		b[2] |= withAsk
 		b = a.ask.held.appendTo(binary.LittleEndian.AppendUint32(append(b, a.ask.serial), a.ask.base))
@@ -401,9 +415,9 @@ func (c *Client[S, I]) Guessed(slot, frame int) bool {
 	return c.line.log.guessed(slot, frame) && !c.local.has(slot)
 }
 
-// Status returns [StatusPlaying], [StatusEnding], [StatusDone] or [StatusDropped].
+// Status returns [StatusPlaying], [StatusEnding], [StatusDone], [StatusDropped] or [StatusMisused].
 // A client that is ending has the referee's last frame, and should tick on to say so.
-func (c *Client[S, I]) Status() Status { return c.status }
+func (c *Client[S, I]) Status() Status { return c.line.unlessMisused(c.status) }
 
 // Pace returns how fast to run, within 2% of 1, so that inputs reach the referee
 // just in time: multiply the time that goes into the frame accumulator by it.
@@ -418,8 +432,12 @@ func (c *Client[S, I]) Interval() time.Duration { return c.lead.pacer.interval(c
 func (c *Client[S, I]) SetDelay(frames int) { c.setDelay(frames) }
 
 // SetDelays is SetDelay with a delay for each local player, in the order of their
-// slots. It panics if there are too many or too few.
-func (c *Client[S, I]) SetDelays(frames []int) { c.setDelays(frames) }
+// slots. Too many or too few are [StatusMisused].
+func (c *Client[S, I]) SetDelays(frames []int) {
+	if c.line.oneEach("delays", len(frames), c.count) {
+		c.setDelays(frames)
+	}
+}
 
 // Stats returns the counts so far.
 func (c *Client[S, I]) Stats() Stats {
@@ -431,7 +449,7 @@ func (c *Client[S, I]) Stats() Stats {
 
 // PeerStats describes the referee.
 func (c *Client[S, I]) PeerStats() PeerStats {
-	p := PeerStats{RTT: c.tether.clock.rtt, Jitter: c.tether.clock.jitter, FramesAhead: float64(c.lead.mean) / oneFrame, AgreedFrame: c.audit.verified}
-	p.countDown(c.now-c.tether.heardAt, c.config.Timeout)
+	p := PeerStats{RTT: c.linkEnd.clock.rtt, Jitter: c.linkEnd.clock.jitter, FramesAhead: float64(c.lead.mean) / oneFrame, AgreedFrame: c.audit.verified}
+	p.countDown(c.now-c.linkEnd.heardAt, c.config.Timeout)
 	return p
 }

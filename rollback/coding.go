@@ -3,6 +3,7 @@ package rollback
 import (
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 
 	"github.com/backstep-game/backstep/internal/inputbytes"
 )
@@ -62,53 +63,56 @@ func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, la
 	before := &zero
 	for first <= last {
 		input, next := &inputs[ring(first)], first+1
-		for next <= last && inputs[ring(next)] == *input {
+		for held := *input; next <= last && inputs[ring(next)] == held; {
 			next++
 		}
 		head := uint64(next-first) << 1
 		if next <= last {
 			head |= 1
 		}
-		was, is, masked := inputbytes.Memory(before), inputbytes.Memory(input), false
+		is, written := inputbytes.Memory(input), l.everyByte()
 		if l.maskBytes() > 0 {
-			if head, masked = head<<1, l.masksWell(was, is); masked {
-				head |= 1
+			head <<= 1
+			// A mask is worth its bytes only if more than as many are the same.
+			if changed := l.differences(inputbytes.Memory(before), is); bits.OnesCount64(written^changed) > l.maskBytes() {
+				head, written = head|1, changed
 			}
 		}
 		b = binary.AppendUvarint(b, head)
-		if l.verbatim && !masked {
+		if l.verbatim && written == l.everyByte() {
 			b = append(b, is...)
 		} else {
-			b = l.appendInput(b, was, is, masked)
+			b = l.appendInput(b, is, written)
 		}
 		before, first = input, next
 	}
 	return b
 }
 
-// masksWell reports whether a mask would make an input shorter.
-func (l *layout) masksWell(before, input []byte) bool {
-	same := 0
+// everyByte is the mask of a whole input.
+func (l *layout) everyByte() uint64 { return 1<<len(l.Offsets) - 1 }
+
+// differences is the mask of the bytes in which two inputs differ.
+func (l *layout) differences(before, input []byte) (mask uint64) {
+	bit := uint64(1)
 	for _, offset := range l.Offsets {
-		if input[offset] == before[offset] {
-			same++
+		if input[offset] != before[offset] {
+			mask |= bit
 		}
+		bit <<= 1
 	}
-	return same > l.maskBytes()
+	return mask
 }
 
-func (l *layout) appendInput(b, before, input []byte, masked bool) []byte {
-	mask := len(b)
-	for masked && len(b) < mask+l.maskBytes() {
-		b = append(b, 0)
-	}
-	for i, offset := range l.Offsets {
-		if !masked {
-			b = append(b, input[offset])
-		} else if input[offset] != before[offset] {
-			b[mask+i/8] |= 1 << (i % 8)
-			b = append(b, input[offset])
+// appendInput writes some of an input's bytes, after their mask unless they are all of it.
+func (l *layout) appendInput(b, input []byte, written uint64) []byte {
+	if written != l.everyByte() {
+		for i := range l.maskBytes() {
+			b = append(b, byte(written>>(8*i)))
 		}
+	}
+	for ; written != 0; written &= written - 1 {
+		b = append(b, input[l.Offsets[bits.TrailingZeros64(written)]])
 	}
 	return b
 }
@@ -131,11 +135,10 @@ func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 			r.bad = true
 			return 0
 		}
-		for range length {
-			dst[n] = input
-			n++
+		for i, run := 0, dst[n:n+length]; i < len(run); i++ {
+			run[i] = input
 		}
-		if head&1 == 0 {
+		if n += length; head&1 == 0 {
 			return n
 		}
 	}
@@ -143,16 +146,14 @@ func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 
 // readInput turns the input of one run into that of the next.
 func (l *layout) readInput(r *reader, input []byte, masked bool) {
-	written := ^uint64(0)
+	written := l.everyByte()
 	if masked {
-		written = r.fixed(l.maskBytes())
+		written &= r.fixed(l.maskBytes())
 	}
-	for i, offset := range l.Offsets {
-		if written>>i&1 == 0 {
-			continue
-		}
-		if b := byte(r.fixed(1)); b <= 1 || l.Bools>>i&1 == 0 {
-			input[offset] = b
+	for ; written != 0; written &= written - 1 {
+		i := bits.TrailingZeros64(written)
+		if b := r.byte(); b <= 1 || l.Bools>>i&1 == 0 {
+			input[l.Offsets[i]] = b
 		} else {
 			r.bad = true
 		}
@@ -164,6 +165,25 @@ func (l *layout) readInput(r *reader, input []byte, masked bool) {
 type reader struct {
 	rest []byte
 	bad  bool
+}
+
+// byte and short are quicker forms of fixed(1) and fixed(2).
+func (r *reader) byte() (v uint8) {
+	if len(r.rest) < 1 {
+		r.bad = true
+		return 0
+	}
+	v, r.rest = r.rest[0], r.rest[1:]
+	return v
+}
+
+func (r *reader) short() (v uint16) {
+	if len(r.rest) < 2 {
+		r.bad = true
+		return 0
+	}
+	v, r.rest = binary.LittleEndian.Uint16(r.rest), r.rest[2:]
+	return v
 }
 
 // fixed reads a number of size bytes, low byte first.

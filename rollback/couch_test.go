@@ -95,21 +95,16 @@ func TestWideInputsAreForwardedAtFullSpeed(t *testing.T) {
 	tb.finish()
 }
 
-func TestTheWrongNumberOfInputsPanics(t *testing.T) {
-	couch := newTable(t, 2, [][]int{{0, 1}}, lossylink.Link{}, 1).machines[0]
-	for want, misuse := range map[string]func(){
-		"1 inputs for 2 local players": func() { couch.Tick(0, pad{}) },
-		"3 inputs for 2 local players": func() { couch.TickAll(0, make([]pad, 3)) },
-		"1 delays for 2 local players": func() { couch.SetDelays([]int{1}) },
+func TestTheWrongNumberOfInputsIsAnError(t *testing.T) {
+	for want, misuse := range map[string]func(*rollback.Session[world, pad]){
+		"1 inputs for 2 local players": func(s *rollback.Session[world, pad]) { s.Tick(0, pad{}) },
+		"3 inputs for 2 local players": func(s *rollback.Session[world, pad]) { s.TickAll(0, make([]pad, 3)) },
+		"1 delays for 2 local players": func(s *rollback.Session[world, pad]) { s.SetDelays([]int{1}) },
 	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("got %s, want %q", got, want)
-				}
-			}()
-			misuse()
-		}()
+		couch := newTable(t, 2, [][]int{{0, 1}}, lossylink.Link{}, 1).machines[0]
+		if misuse(couch.Session); !strings.Contains(fmt.Sprint(couch.Err()), want) || couch.Status() != rollback.StatusMisused {
+			t.Errorf("it is %v with %v, want %q", couch.Status(), couch.Err(), want)
+		}
 	}
 }
 

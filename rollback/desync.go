@@ -45,14 +45,16 @@ func (s *Session[S, I]) readCheck(from int, c check) {
 		s.compare(from, c)
 	case l.pending.frame == 0 || c.frame < l.pending.frame:
 		l.pending = c
+		s.pendingChecks |= only(from)
 	}
 }
 
 func (s *Session[S, I]) comparePending() {
-	for rest := s.addresses &^ s.local; rest != 0; rest = rest.rest() {
+	for rest := s.pendingChecks & s.addresses; rest != 0; rest = rest.rest() {
 		if l := &s.links[rest.first()]; l.pending.frame != 0 && l.pending.frame <= s.line.confirmed {
 			s.compare(rest.first(), l.pending)
 			l.pending = check{}
+			s.pendingChecks &^= only(rest.first())
 		}
 	}
 }

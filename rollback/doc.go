@@ -53,7 +53,8 @@
 // # Memory and goroutines
 //
 // The package does no I/O, starts no goroutine and reads no clock. It allocates
-// nothing after a constructor returns, except for a [Resync] or to report misuse.
+// nothing after a constructor returns, except for a [Resync],
+// for a player who returns or drops in, or to report misuse.
 // Its arithmetic is in integers, so a run in virtual time is the same on every
 // processor.
 //

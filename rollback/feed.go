@@ -31,6 +31,9 @@ func (s *Session[S, I]) AppendFeed(dst []byte, after int) (data []byte, last int
 }
 
 func (t *timeline[S, I]) feed(dst []byte, after int, epoch uint16) (data []byte, last int, err error) {
+	if err := t.misuse(); err != nil {
+		return dst, after, err
+	}
 	if after > t.confirmed {
 		return dst, after, fmt.Errorf("rollback: feeding from frame %d, but only %d are confirmed", after, t.confirmed)
 	}

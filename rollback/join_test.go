@@ -253,14 +253,23 @@ func TestAdmitSaysWhatIsWrong(t *testing.T) {
 
 // One seed has machines join, leave and crash at overlapping moments, on bad links.
 func TestSeatingChaos(t *testing.T) {
+	var sent lossylink.Fingerprint
 	for seed := range seatingSeeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { seatingChaos(t, seed) })
+		sent ^= seatingChaos(t, seed)
+	}
+	if err := sent.Is(0x705ed205); err != nil {
+		t.Error(err)
 	}
 }
 
 const seatingSeeds = 40
 
-func seatingChaos(t *testing.T, seed int) {
+func seatingChaos(t *testing.T, seed int) lossylink.Fingerprint {
+	defer func() {
+		if t.Failed() {
+			t.Log("seed", seed)
+		}
+	}()
 	random := rand.New(rand.NewPCG(uint64(seed), 1))
 	upTo := func(d time.Duration) time.Duration { return time.Duration(random.Int64N(int64(d))) }
 	options := func(c *config) {
@@ -324,4 +333,5 @@ func seatingChaos(t *testing.T, seed int) {
 	if tb.machines[0].off {
 		t.Error("the first machine was dropped")
 	}
+	return tb.sent
 }

@@ -57,6 +57,9 @@ func (l *link) holdsUpTo(frame int, seats *seating) {
 // [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 // A from that is not another player's slot gives ErrInvalidPacket.
 func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error {
+	if err := s.Err(); err != nil {
+		return err
+	}
 	if from < 0 || from >= s.players || s.local.has(from) {
 		return ErrInvalidPacket
 	}
@@ -102,7 +105,11 @@ func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error 
 // hear acts on a sound packet from a peer that is still in the match.
 func (s *Session[S, I]) hear(from int, m *message[I]) {
 	l, log, theirs := &s.links[from], &s.line.log, s.seating.peers[from]
-	if head, last := least(&m.have, theirs), least(&l.have, theirs); head > last && s.status == StatusPlaying {
+	head, last := maxFrame, maxFrame
+	for rest := theirs; rest != 0; rest = rest.rest() {
+		head, last = min(head, m.have[rest.first()]), min(last, l.have[rest.first()])
+	}
+	if head > last && s.status == StatusPlaying {
 		l.clock.sampleLag(s.now, s.line.frame-head, head-last)
 	}
 	l.heard, l.heardAt, l.aliveAt = true, s.now, s.now

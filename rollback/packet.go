@@ -86,7 +86,7 @@ func (r roster) appendFour(b []byte, from int) []byte {
 }
 
 func (r *roster) readFour(in *reader, from int) {
-	a, b := slots(in.fixed(1)), slots(in.fixed(1))
+	a, b := slots(in.byte()), slots(in.byte())
 	r.wanted |= a & 15 << from
 	r.dropped |= a >> 4 << from
 	r.settled |= b & 15 << from
@@ -220,14 +220,14 @@ func (m *message[I]) decode(data []byte, log *inputLog[I], from, near int, epoch
 	if err != nil {
 		return err
 	}
-	players, flags := log.players, uint8(r.fixed(1))
+	players, flags := log.players, r.byte()
 	m.flags, m.blocks, m.roster, m.check = flags&^15, slots(flags&15), roster{}, check{}
 	if players > fewPlayers {
 		more := r.fixed(1)
 		m.blocks |= slots(more << fewPlayers)
 		r.bad = r.bad || more > 15
 	}
-	head := near + int(int16(uint16(r.fixed(2))-uint16(near)))
+	head := near + int(int16(r.short()-uint16(near)))
 	for slot := range m.have[:players] {
 		m.have[slot] = head
 		if slot != from {
@@ -241,7 +241,7 @@ func (m *message[I]) decode(data []byte, log *inputLog[I], from, near int, epoch
 		}
 	}
 	if m.flags&hasReport != 0 {
-		m.timing = timing{uint16(r.fixed(2)), uint16(r.fixed(2)), int16(r.fixed(2))}
+		m.timing = timing{r.short(), r.short(), int16(r.short())}
 		v := r.uvarint()
 		m.check = check{frame: head - v>>2, verdict: verdict(v & 3), chain: uint32(r.fixed(4))}
 	}
@@ -269,7 +269,7 @@ func (m *message[I]) decode(data []byte, log *inputLog[I], from, near int, epoch
 
 func (m *message[I]) readTrailer(r *reader, players int) {
 	for slot := range players {
-		m.turns[slot] = uint8(r.fixed(1))
+		m.turns[slot] = r.byte()
 	}
 	m.offers = r.rest
 	for !r.bad && len(r.rest) > 0 {
@@ -280,12 +280,12 @@ func (m *message[I]) readTrailer(r *reader, players int) {
 
 // nextOffer reads an offer, and the slot whose input it goes with.
 func (h *header) nextOffer(r *reader) (slot int, o offer) {
-	slot = int(r.fixed(1))
+	slot = int(r.byte())
 	if slot >= maxPlayers || !h.blocks.has(slot) {
 		r.bad = true
 		return 0, o
 	}
-	o = offer{frame: h.spans[slot].first + int(r.fixed(1)), slots: slots(r.fixed(1)), epoch: uint16(r.fixed(2))}
+	o = offer{frame: h.spans[slot].first + int(r.byte()), slots: slots(r.byte()), epoch: r.short()}
 	r.bad = r.bad || o.frame > h.spans[slot].last || o.frame%offerEvery != 0 || o.slots == 0
 	return slot, o
 }

@@ -11,8 +11,8 @@ const (
 	// holdFrames is how long a missing input is replaced by the last one to have
 	// come. After that it is neutral.
 	holdFrames = 12
-	// pleaQuota is the most packets read from one client between two ticks.
-	pleaQuota = 32
+	// uploadQuota is the most packets read from one client between two ticks.
+	uploadQuota = 32
 )
 
 // RefereeConfig sets up a [Referee]. Only Players must be set. Players and Epoch
@@ -61,25 +61,26 @@ type Referee[S any, I comparable] struct {
 	first   []byte // frame 0, encoded: the base that every client starts with
 
 	seating seating
+	epochs  spentEpochs
 	seats   []seat[I]
 	started bool
 	now     time.Duration
 	flushes int
 
-	in  plea[I]
+	in  upload[I]
 	out outbox
 }
 
 // seat is what a referee knows of one client, if the slot is its lowest. Of its other
 // slots, only left and inputs count.
 type seat[I comparable] struct {
-	tether
-	epoch uint16
-	heard bool
-	pleas int  // since the last tick
-	left  int  // the first frame played without it, or 0
-	owed  bool // though dropped, it is still sending and should be told
-	atEnd bool
+	linkEnd
+	epoch   uint16
+	heard   bool
+	uploads int  // since the last tick
+	left    int  // the first frame played without it, or 0
+	owed    bool // though dropped, it is still sending and should be told
+	atEnd   bool
 	// joining means that it was admitted, and its seats stay empty until it has caught up.
 	joining bool
 
@@ -126,6 +127,7 @@ func NewReferee[S any, I comparable](game RefereedGame[S, I], state *S, config R
 			return nil, fmt.Errorf("rollback: slot %d is in both Peers and Bots", slot)
 		}
 	}
+	r.epochs.beginWith(config.Epoch)
 	room, _ := r.rulingRoom()
 	r.out = newOutbox(config.Players*((1+backlogRulings)*packetsToReach(room)+maxTickChunks), config.Players*changeCopies)
 	return r, nil
@@ -135,16 +137,19 @@ func NewReferee[S any, I comparable](game RefereedGame[S, I], state *S, config R
 // The transport must vouch for the sender. The error, [ErrForeignPacket] or
 // [ErrInvalidPacket], is for logs: the packet is ignored and the match goes on.
 func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error {
+	if err := r.Err(); err != nil {
+		return err
+	}
 	if !r.isClient(from) {
 		return ErrInvalidPacket
 	}
 	r.setTime(now)
 	theirs := r.seating.peers[from]
 	s, p, frame := &r.seats[theirs.first()], &r.in, r.line.frame
-	if s.pleas == pleaQuota {
+	if s.uploads == uploadQuota {
 		return ErrInvalidPacket
 	}
-	s.pleas++
+	s.uploads++
 	if err := p.decode(data, &r.line.log.layout, theirs, s.epoch); err != nil {
 		return err
 	}
@@ -158,7 +163,7 @@ func (r *Referee[S, I]) Receive(now time.Duration, from int, data []byte) error 
 		return ErrInvalidPacket
 	}
 	if gap {
-		return nil // the plea before it was lost or overtaken
+		return nil // the upload before it was lost or overtaken
 	}
 	s.hear(r.now, p.flags, p.timing)
 	s.heard, s.have = true, max(s.have, p.have)
@@ -203,6 +208,10 @@ func (r *Referee[S, I]) setTime(now time.Duration) {
 // Tick steps and confirms the next frame, unless the match is past its last. It
 // returns the packets to send, which are valid until the next Tick or Poll.
 func (r *Referee[S, I]) Tick(now time.Duration) (send []Packet) {
+	if !r.line.enter() {
+		return nil
+	}
+	defer r.line.leave()
 	r.setTime(now)
 	if frame := r.line.frame + 1; frame <= r.line.end {
 		for slot := range r.seats {
@@ -232,6 +241,10 @@ func (r *Referee[S, I]) rule(slot, frame int) I {
 // Poll does all that Tick does except step a frame. Call it in place of Tick
 // until the referee is Ready.
 func (r *Referee[S, I]) Poll(now time.Duration) (send []Packet) {
+	if !r.line.enter() {
+		return nil
+	}
+	defer r.line.leave()
 	r.setTime(now)
 	return r.flush()
 }
@@ -266,10 +279,14 @@ func (r *Referee[S, I]) Drop(slot int) {
 
 // Readmit lets a new [Client], made with an epoch not used in this match before,
 // take over the seats of one whose game crashed. It starts from frame 0 like any other,
-// and catches up by itself. Readmit fails if the slot has no client, or was dropped.
+// and catches up by itself. Readmit fails if the slot has no client, was dropped, or has
+// had that epoch before.
 func (r *Referee[S, I]) Readmit(slot int, epoch uint16) error {
 	if !r.isClient(slot) || r.seats[slot].left != 0 {
 		return fmt.Errorf("rollback: readmitting slot %d: it is not a player who is still in the match", slot)
+	}
+	if err := r.epochs.spend(r.seating.address(slot), epoch); err != nil {
+		return fmt.Errorf("rollback: readmitting slot %d: %w", slot, err)
 	}
 	r.seat(r.seating.peers[slot], epoch, r.seats[r.seating.address(slot)].joining)
 	return nil
@@ -293,6 +310,7 @@ func (r *Referee[S, I]) Admit(slots []int, epoch uint16) error {
 			return fmt.Errorf("rollback: admitting a client: slot %d is taken", slot)
 		}
 	}
+	_ = r.epochs.spend(seats.first(), epoch) // so that Readmit refuses it
 	r.seating.group(seats)
 	r.seat(seats, epoch, true)
 	return nil
@@ -314,8 +332,11 @@ func (r *Referee[S, I]) EndAt(frame int) { r.line.endAt(frame) }
 
 // Status returns [StatusPlaying]; then [StatusEnding], while it must keep ticking for
 // the clients' sake; and [StatusDone] once each that is not dropped has the last
-// frame right.
+// frame right. After a misuse it is [StatusMisused].
 func (r *Referee[S, I]) Status() Status {
+	if r.Err() != nil {
+		return StatusMisused
+	}
 	if r.line.frame < r.line.end {
 		return StatusPlaying
 	}

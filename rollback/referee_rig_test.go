@@ -60,6 +60,7 @@ type court struct {
 	rows    []row // the referee's, from frame 1
 	now     time.Duration
 	next    time.Duration
+	sent    lossylink.Fingerprint
 	each    func() // after each of the referee's ticks
 }
 
@@ -153,6 +154,7 @@ func (c *court) tickReferee() {
 			c.clients[p.To].chunks += len(p.Data)
 		}
 		c.net.Send(c.now, c.hub(), p.To, p.Data)
+		c.sent.Add(c.now, p.Data)
 	}
 	if c.each != nil {
 		c.each()
@@ -173,6 +175,7 @@ func (c *court) tickClient(slot int) {
 	send, taken := l.Tick(c.now, l.input)
 	for _, p := range send {
 		c.net.Send(c.now, slot, c.hub(), p.Data)
+		c.sent.Add(c.now, p.Data)
 	}
 	if taken && l.odds > 0 && l.random.IntN(l.odds) == 0 {
 		l.input = uint16(l.random.IntN(gone))

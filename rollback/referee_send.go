@@ -65,7 +65,7 @@ func (r *Referee[S, I]) flush() []Packet {
 	_, reach := r.rulingRoom()
 	for slot := range r.seats {
 		s := &r.seats[slot]
-		if s.pleas = 0; !r.isAddress(slot) || s.left != 0 && !s.owed {
+		if s.uploads = 0; !r.isAddress(slot) || s.left != 0 && !s.owed {
 			continue
 		}
 		s.owed = false

@@ -178,7 +178,7 @@ func TestAPlayerReturns(t *testing.T) {
 		if c.run(c.now + second); c.rows[len(c.rows)-1].inputs[1] != 42 || len(c.rows)-l.confirmed > 6 {
 			t.Errorf("a second after returning it has %d of %d frames", l.confirmed, len(c.rows))
 		}
-		if late := at > 10*second; (len(l.snapshots) == 1) != late || l.Stats().Repairs > 0 {
+		if late := at > 10*second; (len(l.snapshots) == 1) != late || late && l.snapshots[0].Ours != nil || l.Stats().Repairs > 0 {
 			t.Errorf("snapshots: %+v", l.snapshots)
 		}
 		c.finish()
@@ -190,6 +190,9 @@ func TestADroppedPlayerIsToldAndCannotReturn(t *testing.T) {
 	c := newCourt(t, 3, profile("city"), 1, sentGame{}).run(second)
 	c.referee.Drop(2)
 	left := c.referee.PeerStats(2).DroppedAt
+	if c.run(c.now + 200*ms); c.clients[2].Status() != StatusDropped {
+		t.Errorf("a trip later it is still %v", c.clients[2].Status())
+	}
 	c.finish()
 	if c.rows[left-2].inputs[2] == gone || c.rows[left-1].inputs[2] != gone || c.clients[2].Status() != StatusDropped || c.referee.Readmit(2, 1) == nil {
 		t.Errorf("left at %d, and is %v", left, c.clients[2].Status())
@@ -247,8 +250,8 @@ func TestAFastOrSlowClockGainsNothing(t *testing.T) {
 	}
 }
 
-// forgePlea makes a plea whose inputs, all the same, end at head.
-func forgePlea(have, head, count int, input uint16, a *ask) []byte {
+// forgeUpload makes an upload whose inputs, all the same, end at head.
+func forgeUpload(have, head, count int, input uint16, a *ask) []byte {
 	b := binary.AppendVarint(binary.AppendUvarint([]byte{0, 0, withInputs}, uint64(have)), int64(head-have))
 	if a != nil {
 		b[2] |= withAsk
@@ -262,10 +265,10 @@ func TestALiarChangesNoFrameAndNoOtherSeat(t *testing.T) {
 	c.clients[0].off = true
 	now, r := len(c.run(2*second).rows), c.referee
 	for name, lie := range map[string][]byte{
-		"frames that are not settled": forgePlea(now+1, now+2, 2, 1, nil),
-		"the far future":              forgePlea(now, now+maxLead+1, maxLead+1, 1, nil),
-		"a gap":                       forgePlea(now, now+5, 2, 1, nil),
-		"before the match":            forgePlea(0, 3, 9, 1, nil),
+		"frames that are not settled": forgeUpload(now+1, now+2, 2, 1, nil),
+		"the far future":              forgeUpload(now, now+maxLead+1, maxLead+1, 1, nil),
+		"a gap":                       forgeUpload(now, now+5, 2, 1, nil),
+		"before the match":            forgeUpload(0, 3, 9, 1, nil),
 	} {
 		if err := r.Receive(c.now, 0, lie); !errors.Is(err, ErrInvalidPacket) {
 			t.Errorf("%s: %v", name, err)
@@ -273,7 +276,7 @@ func TestALiarChangesNoFrameAndNoOtherSeat(t *testing.T) {
 	}
 	past := slices.Clone(c.rows)
 	// The past is rewritten, then a future input, and the first has a forbidden bit.
-	if err := errors.Join(r.Receive(c.now, 0, forgePlea(now, now+5, 50, gone|3, nil)), r.Receive(c.now, 0, forgePlea(now, now+6, 6, 4, nil))); err != nil {
+	if err := errors.Join(r.Receive(c.now, 0, forgeUpload(now, now+5, 50, gone|3, nil)), r.Receive(c.now, 0, forgeUpload(now, now+6, 6, 4, nil))); err != nil {
 		t.Fatal(err)
 	}
 	c.run(3 * second)
@@ -294,14 +297,14 @@ func TestAFlooderIsSentLittleAndHarmsNobody(t *testing.T) {
 		// It claims to be far behind, and asks for snapshot after snapshot.
 		serial++
 		for range 1000 {
-			if c.referee.Receive(c.now, 0, forgePlea(len(c.rows)-300, len(c.rows)+1, 1, 1, &ask{serial: serial})) == nil {
+			if c.referee.Receive(c.now, 0, forgeUpload(len(c.rows)-300, len(c.rows)+1, 1, 1, &ask{serial: serial})) == nil {
 				read++
 			}
 		}
 		snapshots[c.referee.seats[0].snapshots.nextAt] = true
 	}
 	c.run(9 * second).each = nil
-	if sent := c.clients[0].packets - before; read > 121*pleaQuota || len(snapshots) > 10 || len(snapshots) < 4 || sent > 3*120 {
+	if sent := c.clients[0].packets - before; read > 121*uploadQuota || len(snapshots) > 10 || len(snapshots) < 4 || sent > 3*120 {
 		t.Errorf("in 120 ticks: %d packets read, %d sent, %d snapshots made", read, sent, len(snapshots))
 	}
 	c.referee.Drop(0)
@@ -310,6 +313,7 @@ func TestAFlooderIsSentLittleAndHarmsNobody(t *testing.T) {
 }
 
 func TestRefereedChaos(t *testing.T) {
+	var sent lossylink.Fingerprint
 	for seed := range 60 {
 		random := rand.New(rand.NewPCG(uint64(seed), 99))
 		c := newCourt(t, 2+random.IntN(3), profile("lan"), seed, sentGame{churn: random.IntN(5000)})
@@ -344,6 +348,10 @@ func TestRefereedChaos(t *testing.T) {
 		}
 		c.net.ConnectAll(profile("continent"))
 		c.finish()
+		sent ^= c.sent
+	}
+	if err := sent.Is(0x5d479ff1); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -369,7 +377,7 @@ func FuzzDelta(f *testing.F) {
 
 // FuzzRefereedPackets gives both ends sealed bytes, in the middle of a repair.
 func FuzzRefereedPackets(f *testing.F) {
-	f.Add(forgePlea(30, 45, 8, 1, &ask{serial: 1})[2:], uint8(0))
+	f.Add(forgeUpload(30, 45, 8, 1, &ask{serial: 1})[2:], uint8(0))
 	f.Add([]byte{isChunk, 1, 3, 0, 50, 1, 2}, uint8(1))
 	f.Add([]byte{0, 40, 0, 30, 21, 1, 2, 3, 4, 20, 1, 0, 20, 2, 0}, uint8(5))
 	f.Fuzz(func(t *testing.T, body []byte, ticks uint8) {
@@ -389,4 +397,11 @@ func FuzzRefereedPackets(f *testing.F) {
 			t.Errorf("the other client: %+v", s)
 		}
 	})
+}
+
+func TestAClientThatOnlyPollsCountsTheSilence(t *testing.T) {
+	c := newCourt(t, 2, profile("lan"), 1, sentGame{}).run(second)
+	if c.clients[0].Poll(c.now + 5*second); c.clients[0].PeerStats().TimeoutIn.Round(second) != 10*second {
+		t.Errorf("%+v", c.clients[0].PeerStats())
+	}
 }

@@ -81,6 +81,7 @@ type rig struct {
 	players []*player
 	now     time.Duration
 	refused int
+	sent    lossylink.Fingerprint
 	each    func(slot int, p *player) // after every tick
 }
 
@@ -163,6 +164,7 @@ func (r *rig) tick(slot int, p *player) {
 	for _, packet := range send {
 		p.longest = max(p.longest, len(packet.Data))
 		r.net.Send(r.now, slot, packet.To, packet.Data)
+		r.sent.Add(r.now, packet.Data)
 	}
 	if taken {
 		p.taken = append(p.taken, p.input)

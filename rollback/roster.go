@@ -28,7 +28,7 @@ func (s *Session[S, I]) dropPeer(slot int) { s.dropped |= s.seating.peers[slot] 
 // [SessionConfig.Resume], and from any survivor's [Session.Checkpoint]. Whatever
 // inputs the old session had got through to anybody still stand, and its
 // packets are refused from now on. It fails if the slot is not that of a remote
-// player who is still in the match.
+// player who is still in the match, or has had that epoch before.
 //
 // The new session cannot forward inputs from before its checkpoint. So prefer
 // the survivors' oldest: after a newer one, a second failure in the next moment
@@ -40,6 +40,9 @@ func (s *Session[S, I]) Readmit(slot int, epoch uint16) error {
 	if s.following != nil {
 		s.following.readmit(slot, epoch, s.line.confirmed)
 		return nil
+	}
+	if err := s.epochs.spend(s.seating.address(slot), epoch); err != nil {
+		return fmt.Errorf("rollback: readmitting slot %d: %w", slot, err)
 	}
 	l := &s.links[s.seating.address(slot)]
 	*l = link{epoch: epoch, agreed: l.agreed}
@@ -101,7 +104,8 @@ func (s *Session[S, I]) readRoster(from int, r roster, turns *[maxPlayers]uint8)
 		r.dropped &= s.wanted()
 	}
 	s.dropped |= s.seating.whole(r.dropped)
-	for rest := s.remotes() &^ r.wanted &^ known.dropped; rest != 0; rest = rest.rest() {
+	// It vouches for the others whose inputs reach it.
+	for rest := s.remotes() &^ only(from) &^ r.wanted &^ known.dropped; rest != 0; rest = rest.rest() {
 		if slot := rest.first(); turns[slot] == s.seating.turns[slot] {
 			s.links[slot].aliveAt = s.now
 		}

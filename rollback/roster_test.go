@@ -221,3 +221,31 @@ func TestResumeAfterAnotherPlayerLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestForwardedInputsAreASignOfLife(t *testing.T) {
+	a, _ := pair(t)
+	a.Poll(0)
+	a.Poll(second)
+	if a.takeInputs(1, span{1, 1}, new([maxBlock]uint16)); a.PeerStats(1).SilentFor != 0 {
+		t.Errorf("%+v", a.PeerStats(1))
+	}
+}
+
+func TestAPlayerOnTheLastFrameIsOutIfTheOthersPlayedItWithoutThem(t *testing.T) {
+	for settled, want := range map[slots]Status{0: StatusEnding, only(0): StatusDropped} {
+		r := newRig(t, 3, profile("lan"), 1)
+		r.run(second)
+		a := r.players[0]
+		a.status = StatusEnding
+		if a.expelledBy(1, &header{roster: roster{dropped: only(0), settled: settled}}); a.Status() != want {
+			t.Errorf("it is %v, want %v", a.Status(), want)
+		}
+	}
+}
+
+func TestWhatWasSaidOfASeatsLastPlayerIsForgotten(t *testing.T) {
+	r := roster{dropped: 3, settled: 3, agreed: 3}
+	if r.forget(only(0)); r != (roster{dropped: 2, settled: 2, agreed: 2}) {
+		t.Errorf("%+v", r)
+	}
+}

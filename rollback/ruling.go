@@ -6,7 +6,7 @@ import (
 )
 
 // The packets of a refereed match. An input's sequence number is the frame that
-// it is meant for. A plea goes from a client to the referee:
+// it is meant for. An upload goes from a client to the referee:
 //
 //	seal     2 bytes   as between peers
 //	flags    1
@@ -37,19 +37,19 @@ const (
 	withEcho
 	withInputs
 	withAsk
-	atEnd // a plea's sender has the last frame right; a ruling's knows that
+	atEnd // an upload's sender has the last frame right; a ruling's knows that
 	isOut // the client has been dropped
 	isChunk
-	isSequel // the plea goes on from one that had no room for all the inputs
+	isSequel // the upload goes on from one that had no room for all the inputs
 
-	pleaFlags   = withTiming | withEcho | withInputs | withAsk | atEnd | isSequel
+	uploadFlags = withTiming | withEcho | withInputs | withAsk | atEnd | isSequel
 	rulingFlags = withTiming | withEcho | atEnd | isOut
 
 	// maxRuling is the most frames in one ruling, and so the furthest apart that
 	// a client's checksums are compared.
 	maxRuling = 64
-	// maxPleaHeader bounds all of a plea but its runs.
-	maxPleaHeader = 2 + 1 + 5 + 5 + 4 + (1 + 4 + 2 + maxChunks/8)
+	// maxUploadHeader bounds all of an upload but its runs.
+	maxUploadHeader = 2 + 1 + 5 + 5 + 4 + (1 + 4 + 2 + maxChunks/8)
 )
 
 // ask is a client's request for a snapshot.
@@ -59,7 +59,7 @@ type ask struct {
 	held   chunkSet // the chunks of the answer that have come
 }
 
-type plea[I comparable] struct {
+type upload[I comparable] struct {
 	flags      uint8
 	have, head int
 	timing     timing
@@ -68,40 +68,40 @@ type plea[I comparable] struct {
 	inputs     [maxPlayers][maxBlock]I // by slot
 }
 
-func (p *plea[I]) decode(data []byte, l *layout, from slots, epoch uint16) error {
+func (p *upload[I]) decode(data []byte, l *layout, from slots, epoch uint16) error {
 	r, err := unseal(data, epoch)
 	if err != nil {
 		return err
 	}
-	p.flags, p.have = uint8(r.fixed(1)), r.uvarint()
+	p.flags, p.have = r.byte(), r.uvarint()
 	p.head, p.count = p.have+r.varint(), 0
 	p.timing = readTiming(&r, p.flags)
 	if p.flags&withAsk != 0 {
-		p.ask = ask{uint8(r.fixed(1)), uint32(r.fixed(4)), readChunkSet(&r)}
+		p.ask = ask{r.byte(), uint32(r.fixed(4)), readChunkSet(&r)}
 	}
 	for rest := from; rest != 0 && p.flags&withInputs != 0; rest = rest.rest() {
 		count := readRuns(&r, l, &p.inputs[rest.first()])
 		r.bad = r.bad || rest != from && count != p.count
 		p.count = count
 	}
-	if r.bad || len(r.rest) > 0 || p.flags&^pleaFlags != 0 || p.head < p.count {
+	if r.bad || len(r.rest) > 0 || p.flags&^uploadFlags != 0 || p.head < p.count {
 		return ErrInvalidPacket
 	}
 	return nil
 }
 
-// tether is one end of the link between a client and the referee.
-type tether struct {
+// linkEnd is one end of the link between a client and the referee.
+type linkEnd struct {
 	clock       linkClock
 	heardAt     time.Duration
 	sinceReport int // ticks
 }
 
-func (l *tether) start(now time.Duration) {
+func (l *linkEnd) start(now time.Duration) {
 	l.heardAt, l.clock.stampAt, l.sinceReport = now, now-maxRoundTrip, reportTicks
 }
 
-func (l *tether) hear(now time.Duration, flags uint8, t timing) {
+func (l *linkEnd) hear(now time.Duration, flags uint8, t timing) {
 	l.heardAt = now
 	if flags&withTiming != 0 {
 		l.clock.receive(now, t, flags&withEcho != 0)
@@ -109,7 +109,7 @@ func (l *tether) hear(now time.Duration, flags uint8, t timing) {
 }
 
 // appendTiming adds the timing to a packet, and its flags, once in a while.
-func (l *tether) appendTiming(packet []byte, now time.Duration) []byte {
+func (l *linkEnd) appendTiming(packet []byte, now time.Duration) []byte {
 	if l.sinceReport++; l.sinceReport < reportTicks {
 		return packet
 	}
@@ -125,5 +125,5 @@ func readTiming(r *reader, flags uint8) timing {
 	if flags&withTiming == 0 {
 		return timing{}
 	}
-	return timing{stamp: uint16(r.fixed(2)), echo: uint16(r.fixed(2))}
+	return timing{stamp: r.short(), echo: r.short()}
 }

@@ -93,7 +93,7 @@ func (s *seating) appendTo(b []byte, players int) []byte {
 // readSeating reads the seating of a confirmed frame.
 func readSeating(r *reader, players, frame int) (s seating) {
 	for slot := range players {
-		s.peers[slot], s.turns[slot], s.joinedAt[slot] = slots(r.fixed(1)), uint8(r.fixed(1)), r.uvarint()
+		s.peers[slot], s.turns[slot], s.joinedAt[slot] = slots(r.byte()), r.byte(), r.uvarint()
 	}
 	for slot, peer := range s.peers[:players] {
 		if !peer.has(slot) || !everyone(players).covers(peer) || s.joinedAt[slot] > frame+joinLead {
@@ -148,16 +148,9 @@ func (c *couch) setDelay(frames int) {
 }
 
 func (c *couch) setDelays(frames []int) {
-	c.mustBeOneEach("delays", len(frames))
 	for i, f := range frames {
 		c.delays[i] = min(max(f, 0), maxDelay)
 	}
 }
 
-func (c *couch) leastDelay() int { return slices.Min(c.delays[:c.count]) }
-
-func (c *couch) mustBeOneEach(what string, n int) {
-	if n != c.count {
-		panic(fmt.Sprintf("rollback: %d %s for %d local players", n, what, c.count))
-	}
-}
+func (c *couch) leastDelay() int { return slices.Min(c.delays[:max(c.count, 1)]) }

@@ -21,17 +21,19 @@ type Session[S any, I comparable] struct {
 	tick      time.Duration
 	timeout   time.Duration
 	resumed   bool
+	epochs    spentEpochs
 
-	status    Status
-	desync    Desync
-	seating   seating
-	addresses slots // of seating
-	dropped   slots
-	agreed    slots
-	links     [maxPlayers]link // by address
-	pacer     pacer
-	ease      bool
-	busy      busyness
+	status        Status
+	desync        Desync
+	seating       seating
+	addresses     slots // of seating
+	dropped       slots
+	agreed        slots
+	links         [maxPlayers]link // by address
+	pendingChecks slots            // of links
+	pacer         pacer
+	ease          bool
+	busy          busyness
 
 	dropIns   bool // there has been an offer, or the seating is the result of one
 	offers    offerLog
@@ -105,6 +107,7 @@ func NewSession[S any, I comparable](game Game[S, I], state *S, config SessionCo
 	s.out = newOutbox((c.Players-s.count)*(2*packets+1), c.Players*changeCopies)
 	if !c.Join && !c.Resume {
 		log.closed |= empty
+		s.epochs.beginWith(c.Epoch)
 	}
 	s.takeSeating(seats)
 
@@ -144,7 +147,7 @@ func (s *Session[S, I]) takeSeating(seats seating) {
 // If taken is false the input was not used, as when the session is stalled at
 // the edge of its window: keep any latched press for the next tick.
 //
-// Tick is for one local player, and panics if there are more.
+// Tick is for one local player. With more it is [StatusMisused].
 func (s *Session[S, I]) Tick(now time.Duration, input I) (send []Packet, taken bool) {
 	send, each := s.TickAll(now, []I{input})
 	return send, each[0]
@@ -152,9 +155,11 @@ func (s *Session[S, I]) Tick(now time.Duration, input I) (send []Packet, taken b
 
 // TickAll is Tick for any number of local players. Both inputs and taken have one
 // entry for each, in the order of their slots, and taken is valid until the next
-// call. It does not keep inputs, and panics if there are too many or too few.
+// call. It does not keep inputs. Too many or too few are [StatusMisused].
 func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, taken []bool) {
-	s.mustBeOneEach("inputs", len(inputs))
+	if !s.line.oneEach("inputs", len(inputs), s.count) || !s.line.enter() {
+		return nil, noneTaken(len(inputs))
+	}
 	s.update(now)
 	s.taken = [maxPlayers]bool{}
 	told := waiting
@@ -162,7 +167,8 @@ func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, t
 		s.ticks++
 		stalled := s.stalled
 		change := s.advance(inputs)
-		if s.busy.note(change); change {
+		s.busy.note(change)
+		if change {
 			told = changed
 		} else if s.stalled == stalled {
 			told = noNews
@@ -176,14 +182,19 @@ func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []Packet, t
 		}
 	}
 	s.project()
+	s.line.leave()
 	return s.flush(told), s.taken[:s.count]
 }
 
 // Poll does all that Tick does except take an input and step. Call it in place
 // of Tick, to keep the links alive while the game cannot go on.
 func (s *Session[S, I]) Poll(now time.Duration) (send []Packet) {
+	if !s.line.enter() {
+		return nil
+	}
 	s.update(now)
 	s.project()
+	s.line.leave()
 	return s.flush(waiting)
 }
 
@@ -226,7 +237,8 @@ func (s *Session[S, I]) setTime(now time.Duration) {
 // change a delay it leaves out one or the other, so every input taken fills
 // exactly one frame. It reports whether it took an input unlike the one before.
 func (s *Session[S, I]) advance(inputs []I) (change bool) {
-	log, may := &s.line.log, s.mayStep()
+	log, guessed := &s.line.log, s.guessedFrames()
+	may := guessed < s.window
 	// In lockstep the others cannot step either until they have our input.
 	if !may && s.window > 0 {
 		s.stalled++
@@ -253,8 +265,11 @@ func (s *Session[S, I]) advance(inputs []I) (change bool) {
 		return change
 	}
 	s.steppedAt = s.now
-	if queuesFull {
-		s.line.step(PassFirst)
+	if !queuesFull {
+		return change
+	}
+	s.line.step(PassFirst)
+	if guessed < 0 { // Or else that frame rests on a guess.
 		s.confirm()
 	}
 	return change
@@ -273,7 +288,9 @@ func (s *Session[S, I]) confirm() {
 		s.status = StatusEnding
 		s.agreed |= s.local
 	}
-	s.comparePending()
+	if s.pendingChecks != 0 {
+		s.comparePending()
+	}
 }
 
 // confirmed is told of each frame as it is confirmed.
@@ -295,9 +312,10 @@ func (s *Session[S, I]) steer() {
 			sum, n = sum+a, n+1
 		}
 	}
-	s.pacer.update(sum / max(n, 1))
+	mean := sum / max(n, 1)
+	s.pacer.update(mean)
 	if s.ease && s.window > 0 {
-		s.pacer.easeOff(sum/max(n, 1), max(s.guessedFrames(), 0), s.window)
+		s.pacer.easeOff(mean, max(s.guessedFrames(), 0), s.window)
 	}
 }
 
@@ -353,7 +371,7 @@ func (s *Session[S, I]) ConfirmedFrame() int { return s.line.confirmed }
 func (s *Session[S, I]) Guessed(slot, frame int) bool { return s.line.log.guessed(slot, frame) }
 
 // Status returns the stage that the match has reached here.
-func (s *Session[S, I]) Status() Status { return s.status }
+func (s *Session[S, I]) Status() Status { return s.line.unlessMisused(s.status) }
 
 // Pace returns how fast to run, within 2% of 1 unless [SessionConfig.Ease] is set:
 // multiply the time that goes into the frame accumulator by it. Following Pace or [Session.Interval] is how
@@ -371,8 +389,12 @@ func (s *Session[S, I]) Interval() time.Duration { return s.pacer.interval(s.tic
 func (s *Session[S, I]) SetDelay(frames int) { s.setDelay(frames) }
 
 // SetDelays is SetDelay with a delay for each local player, in the order of their
-// slots. It panics if there are too many or too few.
-func (s *Session[S, I]) SetDelays(frames []int) { s.setDelays(frames) }
+// slots. Too many or too few are [StatusMisused].
+func (s *Session[S, I]) SetDelays(frames []int) {
+	if s.line.oneEach("delays", len(frames), s.count) {
+		s.setDelays(frames)
+	}
+}
 
 // EndAt makes frame the last of the match, unless an earlier one already is.
 // Every peer must name the same frame before it confirms a later one: either

@@ -323,3 +323,31 @@ func TestPickDelay(t *testing.T) {
 		}
 	}
 }
+
+func TestASlotThatIsNotThereHasNoStatsAndCannotReturn(t *testing.T) {
+	a, _ := pair(t)
+	a.Poll(0)
+	a.Poll(second)
+	for _, slot := range []int{-1, 2, maxPlayers} {
+		if a.PeerStats(slot) != (PeerStats{}) || a.Readmit(slot, 1) == nil {
+			t.Errorf("slot %d has %+v", slot, a.PeerStats(slot))
+		}
+	}
+}
+
+func TestWithNoEarlierStateThePreviousIsThePresent(t *testing.T) {
+	a, _ := pair(t)
+	b, _ := pair(t, sparse)
+	b.say(1)
+	b.say(2)
+	if a.PreviousState() != a.State() || b.PreviousState() != b.State() {
+		t.Error("it is another")
+	}
+}
+
+func TestAPeerWhoseSeatIsGivenAwayIsDropped(t *testing.T) {
+	a, _ := pair(t)
+	if a.seat(offer{frame: offerEvery, slots: only(0), epoch: 7}); a.Status() != StatusDropped {
+		t.Errorf("it is %v", a.Status())
+	}
+}

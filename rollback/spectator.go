@@ -70,6 +70,10 @@ func NewSpectator[S any, I comparable](game Game[S, I], state *S, config Spectat
 // [ErrForeignPacket] or [ErrInvalidPacket]. If some seconds of frames are already
 // waiting, it plays the oldest to make room.
 func (s *Spectator[S, I]) Receive(data []byte) error {
+	if !s.line.enter() {
+		return s.Err()
+	}
+	defer s.line.leave()
 	p, log := &s.in, &s.line.log
 	if err := p.decode(data, log, s.epoch); err != nil {
 		return err
@@ -96,6 +100,10 @@ func (s *Spectator[S, I]) Receive(data []byte) error {
 // Tick plays one frame, none while the buffer fills, or several to catch up,
 // and returns how many. Call it at the game's frame rate.
 func (s *Spectator[S, I]) Tick() (steps int) {
+	if !s.line.enter() {
+		return 0
+	}
+	defer s.line.leave()
 	queued := s.queued()
 	s.flowing = queued > 0 && (s.flowing || queued >= s.buffer || s.line.end != maxFrame)
 	if !s.flowing {
@@ -157,8 +165,8 @@ func (s *Spectator[S, I]) AppendFeed(dst []byte, after int) (data []byte, last i
 // queued returns how many frames are received and not yet played.
 func (s *Spectator[S, I]) queued() int { return s.ReceivedFrame() - s.line.frame }
 
-// Status returns [StatusPlaying], [StatusDone] or [StatusDesynced].
-func (s *Spectator[S, I]) Status() Status { return s.status }
+// Status returns [StatusPlaying], [StatusDone], [StatusDesynced] or [StatusMisused].
+func (s *Spectator[S, I]) Status() Status { return s.line.unlessMisused(s.status) }
 
 // Desync returns where its checksums parted from the feed's, and whether they have.
 func (s *Spectator[S, I]) Desync() (Desync, bool) { return s.desync, s.status == StatusDesynced }

@@ -23,18 +23,21 @@ const (
 	// StatusJoining is catching up with a match under way, and has no seat yet.
 	// See [SessionConfig.Join].
 	StatusJoining
+	// StatusMisused has stopped on a mistake of the program's, such as a Tick from
+	// within OnConfirm. See [Session.Err].
+	StatusMisused
 )
 
 // Stopped reports whether the match is over on this machine, for good or ill: it
-// is done, desynced or dropped.
+// is done, desynced, dropped or misused.
 func (s Status) Stopped() bool {
-	return s == StatusDone || s == StatusDesynced || s == StatusDropped
+	return s == StatusDone || s == StatusDesynced || s == StatusDropped || s == StatusMisused
 }
 
 // String returns a word such as "playing".
 func (s Status) String() string {
-	if s > StatusJoining {
+	if s > StatusMisused {
 		return "unknown"
 	}
-	return [...]string{"playing", "resuming", "ending", "done", "desynced", "dropped", "joining"}[s]
+	return [...]string{"playing", "resuming", "ending", "done", "desynced", "dropped", "joining", "misused"}[s]
 }

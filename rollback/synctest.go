@@ -88,6 +88,10 @@ func NewSyncTest[S any, I comparable](game Game[S, I], state *S, config SyncTest
 // returned as a *[SyncTestError].
 func (t *SyncTest[S, I]) Tick(inputs []I) error {
 	line := &t.line
+	if !line.enter() {
+		return line.misuse()
+	}
+	defer line.leave()
 	if len(inputs) != line.log.players {
 		return fmt.Errorf("rollback: %d inputs for %d players", len(inputs), line.log.players)
 	}

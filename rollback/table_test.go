@@ -118,6 +118,7 @@ type table struct {
 	epoch    uint16
 	each     func(*machine) // after every tick
 	invalid  int
+	sent     lossylink.Fingerprint
 }
 
 const maxNodes = 16
@@ -232,6 +233,7 @@ func (tb *table) tick(m *machine) {
 		if len(p.Data) > rollback.MaxPacketBytes {
 			tb.t.Fatalf("a packet of %d bytes", len(p.Data))
 		}
+		tb.sent.Add(tb.now, p.Data)
 		if to := tb.routes[p.To]; to != nil && !to.off {
 			tb.net.Send(tb.now, m.node, to.node, p.Data)
 		}

@@ -25,6 +25,10 @@ type timeline[S any, I comparable] struct {
 	scratch   [maxPlayers]I
 
 	rollbacks, maxRollback, resimulated, amended int
+
+	// For misuse.go:
+	busy    bool
+	misused error
 }
 
 // init fails if I cannot be an input.
@@ -52,6 +56,9 @@ func copies[S any, I comparable](game Game[S, I], state *S, n int) []S {
 }
 
 func (t *timeline[S, I]) saved(frame int) *S {
+	if len(t.states) == 0 {
+		return nil // of a zero value
+	}
 	return &t.states[uint32(frame)%uint32(len(t.states))]
 }
 

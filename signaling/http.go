@@ -3,6 +3,7 @@
 package signaling
 
 import (
+	"bufio"
 	"errors"
 	"log/slog"
 	"net"
@@ -108,7 +109,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		UDPAddress: s.udpAddress(rooms.Invite{Server: "http://" + r.Host}.Address()),
 	}
 	err := s.serve(from, false, func() rooms.Conn {
-		ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{rooms.Subprotocol}, OriginPatterns: s.config.Origins})
+		ws, err := websocket.Accept(leanWriter{w}, r, &websocket.AcceptOptions{Subprotocols: []string{rooms.Subprotocol}, OriginPatterns: s.config.Origins})
 		if err != nil {
 			s.log.Info("refused", "why", err, "address", from.Address)
 			return nil
@@ -124,6 +125,18 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(rooms.RefusalHeader, string(why))
 		http.Error(w, why.Error(), status)
 	}
+}
+
+// leanWriter gives a WebSocket smaller buffers than net/http's, which would be a
+// third of a waiting room's memory. Few messages are longer than these.
+type leanWriter struct{ http.ResponseWriter }
+
+func (w leanWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err == nil && buffers.Reader.Buffered() == 0 {
+		buffers = bufio.NewReadWriter(bufio.NewReaderSize(conn, 1024), bufio.NewWriterSize(conn, 1024))
+	}
+	return conn, buffers, err
 }
 
 // clientAddress walks X-Forwarded-For from the right while the hop is one of our

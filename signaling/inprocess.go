@@ -15,7 +15,7 @@ import (
 // Conn is a connection to a server from inside its own process. It carries the
 // messages of the room protocol, each one a JSON object, as the WebSocket does.
 // Peers are told that whoever it seats takes ICE traffic on the server's own port,
-// so that one must read Server.PacketConn. Its methods are safe for concurrent use.
+// so its owner must read Server.PacketConn. Its methods are safe for concurrent use.
 //
 // Games need not touch one: netp2p.Host and netp2p.Referee make rooms of them.
 type Conn struct {

@@ -29,7 +29,7 @@ const (
 	closeWait = 2 * time.Second
 )
 
-// Server is a running room server. Its methods are safe for concurrent use.
+// Server is a running room server, which only [Listen] makes. Its methods are safe for concurrent use.
 type Server struct {
 	config   Config
 	log      *slog.Logger

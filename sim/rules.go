@@ -11,6 +11,8 @@
 package sim
 
 import (
+	"cmp"
+
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
@@ -21,6 +23,9 @@ const FrameRate = sim.FrameRate
 // Rules are a set of fighters and stages, from [Builtin] or [Load]. They never
 // change, so matches and goroutines can share them.
 type Rules struct{ rules *sim.Rules }
+
+// open gives the zero Rules no fighters and no stages.
+func (r *Rules) open() *sim.Rules { return cmp.Or(r.rules, new(sim.Rules)) }
 
 // Builtin returns the fighters and stages that the game ships with.
 func Builtin() *Rules { return &Rules{content.Builtin()} }
@@ -37,12 +42,12 @@ func Load(dir string) (*Rules, error) {
 
 // Hash identifies all that affects play. Two machines stay in step only if their
 // rules have the same one.
-func (r *Rules) Hash() uint64 { return r.rules.Hash() }
+func (r *Rules) Hash() uint64 { return r.open().Hash() }
 
 // Fighters returns the ids that [Player.Fighter] takes.
 func (r *Rules) Fighters() (ids []string) {
-	for i := range r.rules.Characters {
-		ids = append(ids, r.rules.Characters[i].ID)
+	for i := range r.open().Characters {
+		ids = append(ids, r.open().Characters[i].ID)
 	}
 	return ids
 }
@@ -57,7 +62,7 @@ type Stage struct {
 
 // Stages returns every stage.
 func (r *Rules) Stages() (stages []Stage) {
-	for _, stage := range r.rules.Stages {
+	for _, stage := range r.open().Stages {
 		stages = append(stages, Stage{
 			ID: stage.ID, Mode: stage.Mode.String(),
 			Arena: stage.Mode.HasAll(sim.Platforming | sim.Weapons), MaxPlayers: len(stage.Spawns),

@@ -98,6 +98,9 @@ func find(what string, ids []string, id string) (uint8, error) {
 // Setup returns how the match was set up, with the defaults filled in.
 func (s *State) Setup() Setup {
 	p := s.open()
+	if p.Rules == nil {
+		return Setup{}
+	}
 	setup := Setup{
 		Stage: p.Rules.Stages[p.Setup.Stage].ID, Seed: p.Setup.Seed,
 		ToWin: int(p.Setup.RoundsToWin), Seconds: cmp.Or(int(p.Setup.RoundSeconds), -1),

@@ -153,12 +153,11 @@ func TestLoadLaysAFolderOverTheBuiltins(t *testing.T) {
 }
 
 func TestStepWantsAnInputForEachPlayer(t *testing.T) {
-	defer func() {
-		if got, want := recover(), "sim: Step was given 1 inputs for 2 players"; got != want {
-			t.Errorf("got %v, want %q", got, want)
-		}
-	}()
-	start(t, Setup{Players: make([]Player, 2)}).Step(Up)
+	s := start(t, Setup{Players: make([]Player, 2)})
+	s.Step(Up)
+	if want := "sim: Step was given 1 inputs for 2 players"; s.Err() == nil || s.Err().Error() != want || s.Frame() != 0 || !s.Over() {
+		t.Errorf("at frame %d the error is %v, want %q", s.Frame(), s.Err(), want)
+	}
 }
 
 func TestSteppingAndCopyingDoNotAllocate(t *testing.T) {

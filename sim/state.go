@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/backstep-game/backstep/internal/game/opaque"
@@ -14,12 +15,24 @@ type State opaque.State
 
 func (s *State) open() *opaque.Parts { return opaque.Open((*opaque.State)(s)) }
 
-// Step advances the match by one frame. It panics unless there is one input for
-// each player. Only a State's first step allocates.
+// Err returns why a State cannot be stepped: it is the zero State, or Step has been
+// given the wrong number of inputs. It is nil for any other.
+func (s *State) Err() error {
+	if s.open().Rules == nil {
+		return errors.New("sim: this is the zero State; get one from NewState or a recording")
+	}
+	return s.open().Misuse
+}
+
+// Step advances the match by one frame. Unless there is one input for each player it
+// does nothing, then or on any later call, and [State.Err] says so. Only a State's first step allocates.
 func (s *State) Step(inputs ...Input) {
 	p := s.open()
 	if len(inputs) != s.Players() {
-		panic(fmt.Sprintf("sim: Step was given %d inputs for %d players", len(inputs), s.Players()))
+		p.Misuse = fmt.Errorf("sim: Step was given %d inputs for %d players", len(inputs), s.Players())
+	}
+	if s.Err() != nil {
+		return
 	}
 	if p.Scratch == nil {
 		p.Scratch = new(sim.Scratch)
@@ -32,7 +45,7 @@ func (s *State) Step(inputs ...Input) {
 // both to the same frames.
 func (s *State) CopyTo(dst *State) {
 	from, to := s.open(), dst.open()
-	to.Rules, to.Setup, to.Events = from.Rules, from.Setup, nil
+	to.Rules, to.Setup, to.Events, to.Misuse = from.Rules, from.Setup, nil, from.Misuse
 	from.State.CopyTo(&to.State)
 }
 
@@ -49,8 +62,9 @@ func (s *State) Frame() int { return int(s.open().State.Frame) }
 // Players returns the number of slots.
 func (s *State) Players() int { return int(s.open().State.Players) }
 
-// Over reports whether the match has been decided. It can still be stepped.
-func (s *State) Over() bool { return s.open().State.Phase == sim.Over }
+// Over reports whether the match has been decided. It can still be stepped. A State
+// with an [State.Err] is over too, so that a loop on it ends.
+func (s *State) Over() bool { return s.open().State.Phase == sim.Over || s.Err() != nil }
 
 // Winners returns the slots that won: none until the match is over, or in a draw,
 // and several for a team.

@@ -25,8 +25,11 @@ type Fighter struct {
 	Move string
 }
 
-// Fighter describes the fighter in a slot. It panics if there is no such slot.
+// Fighter describes the fighter in a slot. It is zero if there is no such slot.
 func (s *State) Fighter(slot int) Fighter {
+	if slot < 0 || slot >= s.Players() {
+		return Fighter{}
+	}
 	p := s.open()
 	f := &p.State.Slots()[slot]
 	character := &p.Rules.Characters[f.Character]

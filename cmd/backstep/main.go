@@ -1,4 +1,4 @@
-// Backstep is a fighting game that two people play online, peer to peer.
+// Backstep is a fighting game that two to four people play, on one machine or online.
 // Run "backstep --help" for its commands.
 package main
 

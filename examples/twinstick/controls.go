@@ -36,7 +36,7 @@ func controls(player, players int, ship fixed.Vec) (input rules.Input) {
 		hold(rules.Bomb, ebiten.IsKeyPressed(ebiten.KeyU))
 	}
 	pads := ebiten.AppendGamepadIDs(nil)
-	if i := player - max(players-len(pads), 0); i >= 0 {
+	if i := player - max(players-len(pads), 0); i >= 0 && i < len(pads) {
 		pad := pads[i]
 		input.Move = cmp.Or(input.Move, padStick(pad, ebiten.StandardGamepadAxisLeftStickHorizontal, ebiten.StandardGamepadAxisLeftStickVertical))
 		input.Aim = cmp.Or(input.Aim, padStick(pad, ebiten.StandardGamepadAxisRightStickHorizontal, ebiten.StandardGamepadAxisRightStickVertical))

@@ -200,6 +200,31 @@ func TestTourTraining(t *testing.T) {
 	}
 	p.pick("Leave training")
 	at[*title.Screen](p)
+
+	p.goAlone("Training")
+	p.enter(3)
+	d = at[*learn.Training](p).Practice
+	p.until("the tape's jump", func() bool { return d.State().Fighters[training.Other].Action == sim.Jump })
+}
+
+func TestLeavingAnArcadeFightIsALossAndStartingOverIsKept(t *testing.T) {
+	p := sit(t, launch.Request{})
+	p.goAlone("Arcade")
+	p.enter(3)
+	at[*fight.Screen](p)
+	p.wait(30)
+	p.shell.ToTitle()
+	if saved := p.progress().Ladders["easy"]; saved.Continues != 1 {
+		t.Errorf("after leaving a fight the progress is %+v", saved)
+	}
+	p.frame()
+	p.goAlone("Arcade")
+	p.enter(1)
+	p.pick("Start over")
+	p.tap(input.KeyArrowRight, input.KeyEnter)
+	if saved := p.progress().Ladders["easy"]; saved.Continues != 0 || saved.Fighter != "vesper" {
+		t.Errorf("after starting over the progress is %+v", saved)
+	}
 }
 
 func TestTourTrainingWithABadFile(t *testing.T) {

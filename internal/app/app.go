@@ -10,6 +10,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/arena"
 	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/backup"
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/learn"
 	"github.com/backstep-game/backstep/internal/app/local"
@@ -30,14 +31,15 @@ import (
 
 // machine is what the game uses of the computer, besides the window.
 type machine struct {
-	configFolder, replayFolder string
-	clipboard                  shell.Clipboard
-	export                     func(name string, data []byte) (where string, err error)
-	mixer                      *audio.Mixer // nil is silent
-	art                        *shell.Art
-	batch                      *ui.Batch
-	stunServer                 string // for those who opt in
-	seed                       func() uint32
+	folders    backup.Folders
+	pickFile   func() // nil on a desktop
+	clipboard  shell.Clipboard
+	export     func(name string, data []byte) (where string, err error)
+	mixer      *audio.Mixer // nil is silent
+	art        *shell.Art
+	batch      *ui.Batch
+	stunServer string // for those who opt in
+	seed       func() uint32
 }
 
 // game is the shell, and what the window must see to as it closes. No screen holds it.
@@ -54,27 +56,30 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	if len(rules.StagesFor(sim.ModeDuel)) == 0 {
 		return nil, errors.New("the content folder leaves no duel stage, and the game's screens need one")
 	}
-	store, unreadable := settings.Open(m.configFolder)
+	store, unreadable := settings.Open(m.folders.Config)
 	// Only a key or a tap can make a page fill the screen.
 	store.Value.Fullscreen = store.Value.Fullscreen && !inBrowser
-	sh := shell.New(ctx, shell.Config{Settings: store, Clipboard: m.clipboard, Export: m.export, Mixer: m.mixer, Art: m.art, Batch: m.batch, Rules: rules}, now)
+	sh := shell.New(ctx, shell.Config{
+		Settings: store, Clipboard: m.clipboard, Export: m.export, PickFile: m.pickFile, Folders: m.folders,
+		Mixer: m.mixer, Art: m.art, Batch: m.batch, Rules: rules,
+	}, now)
 	g := &game{shell: sh}
 	verdict := func(err error) { g.verdict = err }
 	options := func() netplay.Options { return withSettings(request.Options, sh.Settings) }
 
 	selects := &selection.Screens{Shell: sh, Rules: rules, Seed: m.seed, Picks: sim.Duel(first, uint8((int(first)+1)%len(rules.Characters)))}
 	selects.Picks.Stage = request.Options.Stage
-	recordings := &replays.Screens{Shell: sh, Rules: rules, Folder: m.replayFolder, Where: whereReplaysAre(m.replayFolder)}
+	recordings := &replays.Screens{Shell: sh, Rules: rules, Folder: m.folders.Replays, Where: whereReplaysAre(m.folders.Replays)}
 	openCard := func(path string) { replays.OpenCard(sh, path) }
 	here := &local.Screens{
 		OpenCard: openCard, Watch: func(path string) { replays.Watch(sh, path) },
 		Shell: sh, Select: selects, Options: func() match.Options { return options().Options }, Seed: m.seed, Verdict: verdict,
 	}
-	learning := &learn.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here, ConfigFolder: m.configFolder, Content: request.Content}
+	learning := &learn.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here, ConfigFolder: m.folders.Config, Content: request.Content}
 	arenas := &arena.Screens{Shell: sh, Rules: rules, Seed: m.seed, Select: selects, Local: here}
 	g.online = &online.Screens{
 		Shell: sh, Select: selects, Options: options, Here: request.Room, STUNServer: m.stunServer, Verdict: verdict,
-		ServesBrowsers: servesBrowsers, CannotHost: request.CannotHost, Elsewhere: openElsewhere,
+		ServesBrowsers: servesBrowsers, CannotHost: request.CannotHost, Elsewhere: func(invite string, watch bool) bool { return openElsewhere(sh, invite, watch) },
 		Train: learning.WarmUp, OpenCard: openCard,
 	}
 	arenas.Host, sh.EachFrame = g.online.Host, g.online.Run
@@ -107,7 +112,11 @@ func newGame(ctx context.Context, request launch.Request, m machine, now time.Ti
 	case launch.Local:
 		err = here.PlayRequested(request)
 	case launch.Replay:
-		err = replays.WatchFile(sh, request.File)
+		if inBrowser { // where there is no terminal to complain in
+			replays.Watch(sh, request.File)
+		} else {
+			err = replays.WatchFile(sh, request.File)
+		}
 	case launch.Title:
 		g.online.Rejoin()
 	}
@@ -119,7 +128,7 @@ func reportSettings(sh *shell.Shell, err error, opening launch.Screen) {
 		sh.Warn(err)
 		return
 	}
-	sh.Logf("%v", err)
+	sh.LogError(err)
 	why := shell.Sentence(err)
 	if inBrowser { // where nobody can reach the file, and the console has the cause
 		why = "The settings that this browser kept cannot be read."

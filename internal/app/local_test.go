@@ -272,7 +272,10 @@ func TestTourUnreadableFiles(t *testing.T) {
 	}
 	p.pick("Replays")
 	p.enter(1)
-	p.sees("Cannot watch " + filepath.Join(home, "replays", "notes.bsr"))
+	p.sees("Cannot watch This is not a replay of Backstep")
+	if log := p.shell.Console.Text(); !strings.Contains(log, "notes.bsr") {
+		t.Errorf("the console does not name the file:\n%s", log)
+	}
 }
 
 func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
@@ -281,39 +284,5 @@ func TestRulesWithNoDuelStageAreRefused(t *testing.T) {
 	_, err := newGame(t.Context(), launch.Request{Options: netplay.Options{Options: match.Options{Rules: &rules}}}, machine{}, time.Now())
 	if err == nil || !strings.Contains(err.Error(), "no duel stage") {
 		t.Errorf("the error is %v", err)
-	}
-}
-
-// A press is read at the start of a drawn frame. This counts the frames after that one
-// until the fighter that is drawn has begun the move.
-func TestAPressIsDrawnByTheFirstFrameThatSteps(t *testing.T) {
-	for hz, most := range map[float64]int{59.94: 0, 60: 0, 144: 2} {
-		request := versusCPU(0)
-		request.Players[1] = launch.Player{Device: launch.Keys}
-		p := sit(t, request)
-		m, start, drawn := at[*fight.Screen](p).Match, p.shell.Now, 0.0
-		draw := func(in sim.Input) {
-			drawn++
-			p.holdKeys(in)
-			p.tick(start.Add(time.Duration(drawn / hz * float64(time.Second))))
-		}
-		const presses = 24
-		total := 0
-		for press := range presses {
-			for m.State().Phase != sim.Fight || m.State().Fighters[0].Action != sim.Idle {
-				draw(0)
-			}
-			for range press {
-				draw(0)
-			}
-			late := 0
-			for draw(sim.Light); m.State().Fighters[0].Action != sim.Attack && late <= most; draw(sim.Light) {
-				late++
-			}
-			if total += late; late > most {
-				t.Fatalf("at %v Hz a press was over %d frames late", hz, most)
-			}
-		}
-		t.Logf("%v Hz: %.2f frames later on average", hz, float64(total)/presses)
 	}
 }

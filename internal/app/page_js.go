@@ -1,17 +1,23 @@
 package app
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall/js"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/settingsmenu"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/app/title"
 	"github.com/backstep-game/backstep/internal/draw/ui"
@@ -33,7 +39,9 @@ type webPage struct {
 	js, touch, events js.Value
 
 	// What the page was last told.
-	screen, focus string
+	screen    string
+	narration shell.Narration
+	laidOn    ui.Rect
 	// The picture's place in the page, and its own pixels to one of the page's.
 	picture ui.Rect
 	density float64
@@ -51,6 +59,13 @@ func (w *window) run() error {
 		go p.betweenFrames(p.beatHidden)
 		return nil
 	}))
+	// A browser can take a second to ready WebGL, which is time enough to join a room.
+	for !page.Get("warm").Bool() {
+		if _, _, err := w.tick(); err != nil {
+			return err
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
 	return runWindow(p)
 }
 
@@ -116,11 +131,13 @@ func (p *webPage) readFingers(r *input.Reading) {
 	r.Mouse = input.Mouse{
 		X: (t.Get("x").Float() - p.picture.X) * p.density, Y: (t.Get("y").Float() - p.picture.Y) * p.density,
 		Held: t.Get("down").Bool(), Click: t.Get("click").Bool(), Grab: t.Get("grab").Bool(), Wheel: t.Get("scroll").Float(),
+		Swipe: t.Get("swipe").Int(),
 	}
 	t.Set("struck", 0)
 	t.Set("click", false)
 	t.Set("grab", false)
 	t.Set("scroll", 0)
+	t.Set("swipe", 0)
 }
 
 func (p *webPage) act(r *input.Reading, kind, text string) {
@@ -134,16 +151,29 @@ func (p *webPage) act(r *input.Reading, kind, text string) {
 		if e, ok := sh.Top().(*shell.Entry); ok && e.Replace(text) && len(e.Verbs) == 1 { // With more, there is a choice to make.
 			r.Struck[input.KeyEnter] = true
 		}
+	case "used":
+		control, _ := strconv.Atoi(text) // The page sends a number.
+		sh.Use(control)
 	case "opened":
-		if p.screen == "title" || p.screen == "replays" {
-			replays.Watch(sh, text)
-		} else {
-			sh.Mention("Open replays from the title screen")
-		}
+		p.openFile(text)
 	case "save":
 		p.saveReplay()
 	}
 }
+
+// openFile takes one that the player has picked, or dropped on the page.
+func (p *webPage) openFile(path string) {
+	switch sh := p.game.shell; {
+	case p.screen != "fight" && strings.EqualFold(filepath.Ext(path), ".zip"):
+		settingsmenu.RestoreBackup(sh, path)
+	case p.screen == "title" || p.screen == "replays":
+		replays.Watch(sh, path)
+	default:
+		sh.Mention("Open replays from the title screen. A backup's name ends in .zip")
+	}
+}
+
+func pickFile() { js.Global().Get("backstep").Call("pickFile") }
 
 // saveReplay downloads the recording that is showing, or that has the focus.
 func (p *webPage) saveReplay() {
@@ -174,7 +204,7 @@ func export(name string, data []byte) (where string, err error) {
 
 // openElsewhere goes to the page of an invite to another server, which would not
 // let this one's page connect.
-func openElsewhere(text string, watch bool) bool {
+func openElsewhere(sh *shell.Shell, text string, watch bool) bool {
 	invite, err := rooms.ParseInvite(text)
 	if err != nil || strings.HasPrefix(text, js.Global().Get("backstep").Get("request").Get("server").String()+"/r/") {
 		return false
@@ -183,7 +213,9 @@ func openElsewhere(text string, watch bool) bool {
 	if watch {
 		address += "?spectate"
 	}
-	js.Global().Get("location").Call("assign", address)
+	sh.Push(sh.NewDialog("Another server", "That room is on another server, and a browser keeps your settings and replays apart for each. To bring them along, save a backup, and restore it there in Settings.",
+		menu.Item{Label: "Go there", Do: func() { js.Global().Get("location").Call("assign", address) }},
+		menu.Item{Label: "Save a backup first", Do: func() { settingsmenu.SaveBackup(sh) }}))
 	return true
 }
 
@@ -200,19 +232,33 @@ func (p *webPage) report() {
 		screen = "watch"
 	case *shell.Entry:
 		screen = "entry"
-		unit := p.picture.W / ui.Width
-		box := shell.EntryField.Inset(-8)
-		p.js.Call("placeField", p.picture.X+box.X*unit, p.picture.Y+box.Y*unit, box.W*unit, box.H*unit, top.Question, top.Field.Text, top.Field.Limit)
+		box := p.onPage(shell.EntryField.Inset(-8))
+		p.js.Call("placeField", box.X, box.Y, box.W, box.H, top.Question, top.Field.Text, top.Field.Limit)
 	}
 	if sh.Loading {
 		screen = "loading"
 	} else if sh.Steering {
 		screen = "fight"
 	}
-	if screen != p.screen || sh.Focus != p.focus {
-		p.screen, p.focus = screen, sh.Focus
-		p.js.Call("show", screen, sh.Focus)
+	if screen != p.screen {
+		p.screen = screen
+		p.js.Call("show", screen)
 	}
+	if n := sh.Narrate(); p.laidOn != p.picture || !n.Equal(&p.narration) {
+		p.narration, p.laidOn = n, p.picture
+		n.Controls = slices.Clone(n.Controls)
+		for i := range n.Controls {
+			n.Controls[i].Box = p.onPage(n.Controls[i].Box)
+		}
+		text, _ := json.Marshal(n) // It has only strings, bools and finite numbers.
+		p.js.Call("narrate", string(text))
+	}
+}
+
+// onPage returns where a part of the picture is, in the page's pixels.
+func (p *webPage) onPage(r ui.Rect) ui.Rect {
+	unit := p.picture.W / ui.Width
+	return ui.Rect{X: p.picture.X + r.X*unit, Y: p.picture.Y + r.Y*unit, W: r.W * unit, H: r.H * unit}
 }
 
 // servesBrowsers is so of whatever served this page.

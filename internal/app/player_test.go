@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/backup"
 	"github.com/backstep-game/backstep/internal/app/fight"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
@@ -60,7 +61,7 @@ func sitAt(ctx context.Context, t *testing.T, home string, request launch.Reques
 	request.Options.SeatDir = filepath.Join(home, "seats")
 	var err error
 	p.game, err = newGame(ctx, request, machine{
-		configFolder: home, replayFolder: folder, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
+		folders: backup.Folders{Config: home, Replays: folder}, stunServer: "stun.invalid:3478", art: sharedArt, batch: p.batch, seed: rand.New(rand.NewPCG(1, 2)).Uint32,
 		export: func(name string, data []byte) (string, error) {
 			return exportTo(filepath.Join(home, "saved"), name, data)
 		},

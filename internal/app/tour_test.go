@@ -81,7 +81,12 @@ func fightTheCPU(p *player) *replay.Replay {
 		p.Fatalf("the set-up is %+v", setup)
 	}
 	start := int(m.State().Frame)
-	held := p.spar(m, 0, 500, p.holdKeys)
+	held := []sim.Input{sim.Light, sim.Heavy} // which the CPU may never think of
+	for _, in := range held {
+		p.holdKeys(in)
+		p.frame()
+	}
+	held = append(held, p.spar(m, 0, 500, p.holdKeys)...)
 	p.look("fight")
 	held = append(held, p.spar(m, 0, 500, p.holdPad)...)
 

@@ -15,13 +15,13 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/backup"
 	"github.com/backstep-game/backstep/internal/app/input"
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/online"
-	"github.com/backstep-game/backstep/internal/app/settings"
+	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/draw/ui"
-	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // Run is a launch.Window. It must be called on the main goroutine, once.
@@ -32,7 +32,7 @@ func Run(ctx context.Context, request launch.Request) error {
 	w := &window{open: func() (*game, error) {
 		opened = true
 		return newGame(ctx, request, machine{
-			configFolder: settings.Folder(), replayFolder: recorder.DataDir(), stunServer: online.PublicSTUN,
+			folders: backup.Usual(), pickFile: pickFile, stunServer: online.PublicSTUN,
 			clipboard: shell.SystemClipboard(), export: export, mixer: audio.Open(), art: shell.NewArt(), batch: ui.NewBatch(), seed: rand.Uint32,
 		}, time.Now())
 	}}
@@ -106,6 +106,8 @@ type window struct {
 	fullscreen, cursorHidden bool
 	// amend adds what a web page knows to each reading.
 	amend func(*input.Reading)
+	// opened has the replays that the system asks a running game to open.
+	opened <-chan string
 }
 
 // cursorSeconds is how long a mouse lies still before its cursor is hidden.
@@ -146,6 +148,11 @@ func (w *window) tick() (fullscreen, mouseIdle bool, err error) {
 		w.amend(&w.reading)
 	}
 	sh := w.game.shell
+	select {
+	case path := <-w.opened:
+		replays.Watch(sh, path)
+	default:
+	}
 	if !sh.Tick(w.frameAt, &w.reading) {
 		return false, false, ebiten.Termination
 	}

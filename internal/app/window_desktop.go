@@ -4,9 +4,16 @@ package app
 
 import (
 	"context"
+	"image"
 	"path/filepath"
 	"sync"
 
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/backstep-game/backstep/internal/app/shell"
+	"github.com/backstep-game/backstep/internal/app/systemfont"
+	"github.com/backstep-game/backstep/internal/draw/icon"
+	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/recording/recorder"
 	"github.com/backstep-game/backstep/internal/server/web"
 )
@@ -18,6 +25,9 @@ func (w *window) run() error {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	beats.Go(func() { w.beatWhileStalled(ctx) })
+	ui.SystemLetter = new(systemfont.Letters).Get
+	ebiten.SetWindowIcon([]image.Image{icon.Draw(16), icon.Draw(32), icon.Draw(48), icon.Draw(128)})
+	w.opened = filesFromTheSystem()
 	return runWindow(w)
 }
 
@@ -29,7 +39,10 @@ const inBrowser = false
 func whereReplaysAre(folder string) string { return folder }
 
 // openElsewhere is never needed: a desktop can reach any server.
-func openElsewhere(string, bool) bool { return false }
+func openElsewhere(*shell.Shell, string, bool) bool { return false }
+
+// pickFile is nil, since a desktop's dialogs would need a toolkit.
+var pickFile func()
 
 func export(name string, data []byte) (where string, err error) {
 	return exportTo(filepath.Join(filepath.Dir(recorder.DataDir()), "saved"), name, data)

@@ -100,6 +100,7 @@ func runAgain(t *testing.T, tests string, env ...string) string {
 func TestInAWindow(t *testing.T) {
 	if display != nil {
 		pressRealKey(t)
+		pressToPixels(t)
 		return
 	}
 	if _, err := exec.LookPath("xdotool"); err != nil {
@@ -129,6 +130,45 @@ func pressRealKey(t *testing.T) {
 	if entry := p.shell.Focus; struck != 1 || entry != "Play the CPU" || p.reading.Held != (input.Keys{}) {
 		t.Errorf("the key was struck %d times, and the menu is at %q", struck, entry)
 	}
+}
+
+// pressToPixels is TestAPressIsDrawnByTheNextFrame with the X server's keys, and the graphics driver's pixels.
+func pressToPixels(t *testing.T) {
+	for _, hz := range []float64{60, 144} {
+		p := sitToPress(t)
+		p.shell.Settings.HideKeys = true
+		p.load()
+		p.sharpen()
+		hold := func(down bool) {
+			way := map[bool]string{true: "keydown", false: "keyup"}[down]
+			onDisplay(func(*ebiten.Image) { // so that it comes before the next frame reads the keys
+				if out, err := exec.CommandContext(t.Context(), "xdotool", way, "k").CombinedOutput(); err != nil {
+					t.Errorf("%v: %s", err, out)
+				}
+			})
+		}
+		var before, now []byte
+		p.pressToPicture(hz, hold, func(tick func()) bool {
+			onDisplay(func(screen *ebiten.Image) {
+				p.reading = polled
+				tick()
+				p.shell.Paint(screen)
+				before, now = now, make([]byte, 4*screen.Bounds().Dx()*screen.Bounds().Dy())
+				screen.ReadPixels(now)
+			})
+			return changedPixels(before, now) > 2500 // Breathing changes about 1,000.
+		})
+	}
+}
+
+// changedPixels counts those of the left fighter that are far from what they were.
+func changedPixels(before, now []byte) (count int) {
+	for i := 0; i < len(before); i += 4 {
+		if x, change := i/4%960, int(before[i+1])-int(now[i+1]); x > 200 && x < 480 && max(change, -change) > 48 {
+			count++
+		}
+	}
+	return count
 }
 
 // inChild runs a test's body in a new process, with folders of its own and no

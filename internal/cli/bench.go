@@ -89,7 +89,7 @@ Figures are for one peer. GekkoNet's and those of the Go port of GGPO were recor
 on the same workload, and are not run here: docs/performance.md has the method.
 `
 
-func benchHeading(words ...string) [][]string {
+func tableHeading(words ...string) [][]string {
 	for i, word := range words {
 		words[i] = report.Faint.Paint(word)
 	}
@@ -100,7 +100,7 @@ func trafficTable(rows []netbench.Row) string {
 	beside := func(format string, ours, gekkoNet, goPort float64) string {
 		return fmt.Sprintf(format, ours) + report.Faint.Paint(fmt.Sprintf(" ("+format+" / "+format+")", gekkoNet, goPort))
 	}
-	table := benchHeading("link", "packets", "stalled", "resimulated/s", "bytes/s", "packets/s", "wire bytes/s", "freezes/min")
+	table := tableHeading("link", "packets", "stalled", "resimulated/s", "bytes/s", "packets/s", "wire bytes/s", "freezes/min")
 	for _, r := range rows {
 		gekkoNet, goPort := netbench.Rivals(r.Profile)
 		line := []string{
@@ -121,7 +121,7 @@ func trafficTable(rows []netbench.Row) string {
 
 // feelTable has no other library's figures, and more of what a player feels.
 func feelTable(rows []netbench.Row) string {
-	table := benchHeading("link", "freezes/min", "stalled", "time lost", "jumps/min", "resimulated/s", "bytes/s", "packets/s", "wire bytes/s", "too slow")
+	table := tableHeading("link", "freezes/min", "stalled", "time lost", "jumps/min", "resimulated/s", "bytes/s", "packets/s", "wire bytes/s", "too slow")
 	for _, r := range rows {
 		jumps := "-"
 		if r.JumpsPerMin != nil {
@@ -135,7 +135,7 @@ func feelTable(rows []netbench.Row) string {
 
 func behaviourTable(w netbench.Workload) string {
 	cost, start, slow, outage := w.Cost(), w.Convergence(), w.SlowClock(), w.Recovery()
-	table := benchHeading("", "Backstep", "GekkoNet", "Go port")
+	table := tableHeading("", "Backstep", "GekkoNet", "Go port")
 	for line := range strings.Lines(fmt.Sprintf(`library time a frame, on this machine|%.2f µs||
 allocations a frame|%d|58|126
 6 frames ahead: time until within 1|%.1f s|4.3 s|8.2 s

@@ -14,6 +14,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
 // This file is the files that commands are given: by name, by folder, or on standard input.
@@ -89,12 +90,7 @@ func writeNew(file string, write func(io.Writer) error) error {
 	if err := write(&contents); err != nil {
 		return err
 	}
-	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = contents.WriteTo(out)
-	return errors.Join(err, out.Close())
+	return recorder.WriteNew(file, contents.Bytes())
 }
 
 // eachFile goes on to the next file after a bad one, and exits with the worst status.

@@ -187,7 +187,8 @@ func (c *fuzzSearchCommand) searchMatches(ctx context.Context, env *Env) error {
 			bar.finish()
 			return
 		}
-		if scenes.follow(ctx, so.Runs); scenes.Failure != nil {
+		scenes.follow(ctx, so.Runs)
+		if scenes.Failure != nil {
 			stop()
 		} else {
 			bar.show(so.Runs, "matches", playTime(so.Frames))

@@ -56,7 +56,8 @@ func playFlatOut(ctx context.Context, r launch.Request) error {
 		if err := m.RunFlatOut(ctx); err != nil || set.FirstTo == 0 {
 			return err
 		}
-		if set.Score(evening.Sides(m.Leaders())); set.Over() {
+		set.Score(evening.Sides(m.Leaders()))
+		if set.Over() {
 			fmt.Fprintf(r.Options.Progress, "The set ends %s\n", &set)
 			return nil
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
+	"github.com/backstep-game/backstep/internal/testkit/processes"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 )
 
@@ -67,6 +68,10 @@ func TestTheWindowGetsWhatWasAskedFor(t *testing.T) {
 	}
 	if r := ask(""); r.Screen != launch.Title || r.Options.Rules == nil || r.Options.Recordings == nil {
 		t.Errorf("by default: %+v", r)
+	}
+	recording := filepath.Join(processes.Root(), "internal/testkit/golden/testdata/v1/content-duel.bsr")
+	if r := ask("replay watch " + recording); r.Screen != launch.Replay || r.Options.Rules.Hash() != content.Builtin().Hash() || r.Options.Recordings == nil {
+		t.Errorf("what is played after a replay: %+v", r)
 	}
 	r := ask("host --listen 127.0.0.1:9 --room ABCD --bot 0 --delay 0 --fighter halo --stage harbour --name Ann")
 	if o := r.Options; r.Screen != launch.Host || r.Room.Listen != "127.0.0.1:9" || r.Room.Code != "ABCD" ||

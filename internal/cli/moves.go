@@ -74,11 +74,7 @@ func movesOf(rules *sim.Rules, character int) fighterMoves {
 }
 
 func frameTable(moves []content.MoveData) string {
-	heading := []string{"move", "input", "startup", "active", "recovery", "damage", "on hit", "on block", "notes"}
-	for i, word := range heading {
-		heading[i] = report.Faint.Paint(word)
-	}
-	rows := [][]string{heading}
+	rows := tableHeading("move", "input", "startup", "active", "recovery", "damage", "on hit", "on block", "notes")
 	for _, d := range moves {
 		onHit, onBlock := d.Advantage()
 		rows = append(rows, []string{

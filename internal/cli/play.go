@@ -9,6 +9,7 @@ import (
 
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/background"
+	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/server/web"
 	"github.com/backstep-game/backstep/internal/text/report"
@@ -76,7 +77,7 @@ func describeResult(r *match.Result) string {
 	outcome := "Stopped"
 	if len(r.Winners) > 1 {
 		outcome = fmt.Sprintf("Players %s win", strings.ReplaceAll(strings.Trim(fmt.Sprint(r.Winners), "[]"), " ", " and "))
-	} else if r.Winner != nil && r.Players[*r.Winner-1] != "" && r.Players[*r.Winner-1] != match.BotName {
+	} else if r.Winner != nil && r.Players[*r.Winner-1] != "" && r.Players[*r.Winner-1] != bot.Name {
 		outcome = fmt.Sprintf("%s (player %d) wins", report.Safe(r.Players[*r.Winner-1]), *r.Winner)
 	} else if r.Winner != nil {
 		outcome = fmt.Sprintf("Player %d wins", *r.Winner)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/backstep-game/backstep/internal/app/backup"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/tools/netbench"
 )
@@ -44,6 +45,8 @@ var results = []struct {
 	{"moves", reflect.TypeFor[[]fighterMoves](), "moves"},
 	{"moves --export", reflect.TypeFor[exportResult](), "moves --export out"},
 	{"check", reflect.TypeFor[checked](), "check out/rook.toml"},
+	{"backup save", reflect.TypeFor[backup.Contents](), "backup save all.zip"},
+	{"backup restore", reflect.TypeFor[backup.Contents](), "backup restore all.zip"},
 	{"bench net", reflect.TypeFor[[]netbench.Row](), "bench net --quick"},
 }
 
@@ -151,6 +154,7 @@ func listKeys(path string, of reflect.Type, note string) []string {
 // This ties the types that are listed to what the commands really print.
 func TestCommandsPrintTheKeysThatAreListed(t *testing.T) {
 	atHome(t)
+	runWanting(t, statusFine, strings.Fields(twoBots+"--frames 5")...) // for the backup
 	for _, result := range results {
 		var text string
 		if result.name == "serve" {

@@ -235,11 +235,14 @@ type replayWatchCommand struct {
 
 func (c *replayWatchCommand) Run(ctx context.Context, env *Env) error {
 	// A bad file is bad input, and is refused before any window opens.
-	r, err := replay.Open(c.File)
+	if _, err := replay.Open(c.File); err != nil {
+		return err
+	}
+	// The viewer has the file's rules. Whatever is played next has the usual ones, and is recorded.
+	request, err := new(gameFlags).request(launch.Replay)
 	if err != nil {
 		return err
 	}
-	request := launch.Request{Screen: launch.Replay, File: c.File}
-	request.Options.Rules = r.Rules
+	request.File = c.File
 	return env.open(ctx, request)
 }

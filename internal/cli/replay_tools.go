@@ -39,13 +39,10 @@ type stateField struct {
 
 // frameIn returns a flag's frame, which must be one of a recording's, or else the last.
 func frameIn(r *recording.Recording, flag *int) (int, error) {
-	switch {
-	case flag == nil:
+	if flag == nil {
 		return r.Last(), nil
-	case *flag < r.First() || *flag > r.Last():
-		return 0, fmt.Errorf("there is no frame %d: the recording has frames %d to %d", *flag, r.First(), r.Last())
 	}
-	return *flag, nil
+	return *flag, recording.CheckFrame(*flag, r.First(), r.Last())
 }
 
 func (c *replayStateCommand) Run(env *Env) error {

@@ -7,13 +7,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 )
 
 // root is the command list. A command is a struct of flags whose Run method may
@@ -34,6 +37,7 @@ type root struct {
 	Fuzz   fuzzCommand   `cmd:"" help:"Hunt for desyncs in simulated matches, and shrink what fails."`
 	Moves  movesCommand  `cmd:"" help:"Print every fighter's frame data, or export the built-in files."`
 	Check  checkCommand  `cmd:"" help:"Validate fighter, stage, settings and progress files, and print what was understood."`
+	Backup backupCommand `cmd:"" help:"Move your settings, progress and replays between browsers and machines."`
 	Bench  benchCommand  `cmd:"" help:"Measure the netcode."`
 }
 
@@ -46,6 +50,10 @@ Exit status: 0 fine; 1 a difference was found; 2 bad usage or input; 3 the netwo
 func Run(ctx context.Context, args []string, env Env) int {
 	if len(args) > 0 && args[0] == "help" {
 		args = slices.Concat(args[1:], []string{"--help"})
+	}
+	// This is how a desktop opens a file with a program.
+	if len(args) == 1 && !strings.HasPrefix(args[0], "-") && strings.EqualFold(filepath.Ext(args[0]), recording.Extension) {
+		args = []string{"replay", "watch", args[0]}
 	}
 	var line root
 	// kong asks to exit after --help and --version, and carries on if we don't.

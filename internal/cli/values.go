@@ -41,7 +41,7 @@ var numberRanges = map[string][2]uint64{
 	"per-address":  {1, math.MaxUint16},
 	"players":      {2, sim.MaxPlayers},
 	"runs":         {1, math.MaxInt32},
-	"seconds":      {1, 999},
+	"seconds":      {1, sim.MaxRoundSeconds},
 	"seed":         {0, math.MaxUint64},
 	"teams":        {0, sim.MaxPlayers},
 	"workers":      {1, 1024},

@@ -9,12 +9,15 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/netplay"
 	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/internal/version"
 )
 
 // versionFlag answers before the rest of the line is checked, as --help does.
 type versionFlag bool
 
 type versionResult struct {
+	Release string `json:"release"`
+	// Version is the date and the commit of the build.
 	Version string `json:"version"`
 	Sim     int    `json:"sim"`
 	// Online is the same for releases that can play each other.
@@ -22,11 +25,11 @@ type versionResult struct {
 }
 
 func thisVersion() versionResult {
-	return versionResult{Version: recording.ThisMaker().Build, Sim: sim.Version, Online: netplay.OnlineVersion()}
+	return versionResult{Release: version.Number, Version: recording.ThisMaker().Build, Sim: sim.Version, Online: netplay.OnlineVersion()}
 }
 
 func (v versionResult) String() string {
-	return fmt.Sprintf("backstep %s (sim %d, online %s)", v.Version, v.Sim, v.Online)
+	return fmt.Sprintf("backstep %s (sim %d, online %s), build %s", v.Release, v.Sim, v.Online, v.Version)
 }
 
 func (versionFlag) BeforeReset(ctx *kong.Context, env *Env) error {

@@ -14,7 +14,7 @@ import (
 const maxFound = 50
 
 // Comparer compares the states of one game in depth, which finds what its checksum
-// misses. A state that has a method Equal(*S) bool is taken at its word.
+// misses. If a state has a method Equal(*S) bool, fields are compared only when it returns false.
 //
 // A game may leave the dead entries of a pool as they lie, and not copy them. So an
 // element is passed over if Copy leaves it out, though it has been seen to fill that array.

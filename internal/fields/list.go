@@ -191,7 +191,8 @@ func Compare(a, b []Field) (differences []Difference) {
 			differences = append(differences, Difference{f.Name, f.Value, missing})
 			continue
 		}
-		if passTo(at); f != b[at] {
+		passTo(at)
+		if f != b[at] {
 			differences = append(differences, f.against(b[at]))
 		}
 	}

@@ -3,6 +3,7 @@ package fields
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -32,7 +33,7 @@ func NumbersOf[S any]() (numbers Numbers[S]) {
 	for i := 0; i < min(len(queue), 8*maxNumbers) && len(numbers) < maxNumbers; i++ {
 		p := queue[i]
 		enter := func(suffix string, s step, of reflect.Type) {
-			queue = append(queue, place{number{p.name + suffix, append(p.path[:len(p.path):len(p.path)], s)}, of})
+			queue = append(queue, place{number{p.name + suffix, append(slices.Clip(p.path), s)}, of})
 		}
 		switch kind := p.of.Kind(); kind {
 		case reflect.Struct:

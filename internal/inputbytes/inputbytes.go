@@ -38,7 +38,7 @@ func LayoutOf[I comparable]() (Layout, error) {
 	return l, nil
 }
 
-// add appends the bytes of a value that lies at offset, and that errors call name and its Part path.
+// add appends the bytes of a value that lies at offset. Errors call it name, and its Part is named path.
 func (l *Layout) add(t reflect.Type, offset int, name, path string) error {
 	switch t.Kind() {
 	case reflect.Bool:

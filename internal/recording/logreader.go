@@ -193,7 +193,7 @@ func (d *logReader) field(key, value string) (err error) {
 		// so those that cannot be read are left empty.
 		_ = json.Unmarshal([]byte(value), &d.Names)
 	case "maker":
-		_ = json.Unmarshal([]byte(value), &d.Maker) // Nor on this, which was once free for a comment.
+		_ = json.Unmarshal([]byte(value), &d.Maker) // In a version 1 log, this line may be anyone's comment.
 		return nil
 	default:
 		return nil

@@ -8,8 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,7 +61,21 @@ func Open[T any](path string, read func(io.Reader) (*T, error)) (*T, error) {
 	return r, nil
 }
 
-// A form is the reader of one of the two.
+// InFolder returns the paths of a folder's replays. One that is not there has none.
+func InFolder(folder string) (paths []string, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if !entry.IsDir() && strings.EqualFold(filepath.Ext(entry.Name()), Extension) {
+			paths = append(paths, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return paths, nil
+}
+
+// form reads a replay or a checksum log.
 type form interface {
 	header() error
 	frames() error
@@ -182,4 +198,12 @@ func (c *capped) Read(p []byte) (int, error) {
 		return 0, errFileSize
 	}
 	return n, err
+}
+
+// CheckFrame refuses a frame that a recording from first to last does not have.
+func CheckFrame(frame, first, last int) error {
+	if frame < first || frame > last {
+		return fmt.Errorf("there is no frame %d: the recording has frames %d to %d", frame, first, last)
+	}
+	return nil
 }

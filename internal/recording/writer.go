@@ -66,7 +66,7 @@ func (w *Writer) header(h Header) error {
 		return fmt.Errorf("%w: the set-up and names are over %d bytes", ErrTooLarge, maxHeaderBytes)
 	}
 	w.buffer = le.AppendUint16(append(w.buffer, magic...), uint16(h.version()))
-	w.seal(0)
+	w.appendCRC(0)
 	w.sized(kindHeader, summary)
 	if h.Game.IsZero() {
 		w.sized(kindRules, h.Rules)
@@ -94,7 +94,7 @@ func (w *Writer) Append(inputs []byte, checksum uint64, state []byte) error {
 	}
 	w.frame, w.checksum = w.frame+1, checksum
 	w.buffer = append(le.AppendUint64(append(w.buffer, kindFrame), checksum), inputs...)
-	w.seal(0)
+	w.appendCRC(0)
 	if state != nil {
 		_ = w.store(kindKeyframe, state) // The frames are worth having without it.
 	}
@@ -162,14 +162,14 @@ func (w *Writer) store(kind byte, state []byte) error {
 func (w *Writer) sized(kind byte, body []byte) {
 	from := len(w.buffer)
 	w.buffer = le.AppendUint32(append(w.buffer, kind), uint32(len(body)))
-	w.seal(from)
+	w.appendCRC(from)
 	from = len(w.buffer)
 	w.buffer = append(w.buffer, body...)
-	w.seal(from)
+	w.appendCRC(from)
 }
 
-// seal adds the buffer's bytes since from to the running CRC, and appends it.
-func (w *Writer) seal(from int) {
+// appendCRC adds the buffer's bytes since from to the running CRC, and appends it.
+func (w *Writer) appendCRC(from int) {
 	w.crc = crc32.Update(w.crc, castagnoli, w.buffer[from:])
 	w.buffer = le.AppendUint32(w.buffer, w.crc)
 }
@@ -191,7 +191,7 @@ func (r *Recording) WriteReplay(out io.Writer) error {
 	size := r.Game.Players * r.Game.inputBytes()
 	for i, checksum := range r.checksums {
 		w.buffer = append(le.AppendUint64(append(w.buffer, kindFrame), checksum), r.inputs[i*size:][:size]...)
-		w.seal(len(w.buffer) - size - 9)
+		w.appendCRC(len(w.buffer) - size - 9)
 	}
 	w.frame, w.checksum = r.Last(), r.Checksum(r.Last())
 	for _, s := range r.States {

@@ -101,6 +101,14 @@ func (p *plan) setMode(mode sim.Mode) {
 	p.minutes = max(slices.Index(arenaMinutes[:], info.Usual.Seconds/60), 0)
 }
 
+// called is its name on a device that may have no keys.
+func (h holder) called(devices *input.Devices) string {
+	if h.device == input.FirstKeys && devices.Touch.InUse {
+		return "Touch"
+	}
+	return h.name
+}
+
 func (p *plan) holder(slot int) holder { return holders[p.holders[slot]] }
 
 func (p *plan) count(is func(holder) bool) (n int) {
@@ -183,7 +191,7 @@ func (g *Screens) Open() {
 	for slot := range sim.MaxPlayers {
 		items = append(items, menu.Item{
 			Label: fight.PlayerLabel(slot), Help: "Keys, a gamepad, the CPU, or a friend who joins online.",
-			Value: func() string { return p.holder(slot).name }, Step: step(&p.holders[slot], len(holders)),
+			Value: func() string { return p.holder(slot).called(&g.Shell.Devices) }, Step: step(&p.holders[slot], len(holders)),
 			Disabled: func() bool { return slot >= p.players },
 		})
 	}
@@ -256,9 +264,7 @@ func (g *Screens) start() {
 }
 
 func (s *setupScreen) Update() {
-	if !s.shell.WentBack() {
-		s.shell.Work(&s.menu)
-	}
+	s.shell.WorkOrLeave(&s.menu)
 }
 
 // tips say how a mode plays, by what it has.

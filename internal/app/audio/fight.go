@@ -90,7 +90,7 @@ func (m *Mixer) Follow(confirmed int) {
 	}
 }
 
-// Hush fades the fight's sounds, for a pause, a seek or the end of a match.
+// Hush fades the fight's sounds, for a seek or the end of a match.
 // The winner's fanfare, which starts on a match's last frame, rings on.
 func (m *Mixer) Hush() {
 	if m == nil {

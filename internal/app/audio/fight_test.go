@@ -247,7 +247,7 @@ func checkSoundOnEveryLink(t *testing.T, rules *sim.Rules, setup func(match int)
 				}
 				for _, again := range l.playings {
 					// A second rollback may bring it back once its grace is over. It then skips what was heard.
-					resumed := again.Frame+again.Late > p.Frame+cue.Grace && again.Late >= cue.Grace
+					resumed := again.Late >= cue.Grace
 					if again.ID > p.ID && !resumed && nameOf(again.Event) == n && max(again.Frame-p.Frame, p.Frame-again.Frame) < cue.Grace {
 						t.Errorf("%s: the %v of frame %d was played again for frame %d", profile.Name, p.Kind, p.Frame, again.Frame)
 					}

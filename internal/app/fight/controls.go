@@ -46,7 +46,7 @@ func (c *Controls) Peek() []sim.Input {
 	return c.inputs
 }
 
-// Consume says that a step used what peek returned.
+// Consume says that a step used what Peek returned.
 func (c *Controls) Consume() {
 	for i := range c.people {
 		c.people[i].Take()

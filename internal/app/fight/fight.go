@@ -42,11 +42,9 @@ type Owner interface {
 
 // People says who is at this machine.
 type People struct {
-	Seats []input.Seat
-	Slots []int // of the seats
-	// Watching says that they are spectators, and Rejoined that they have come
-	// back to a match under way.
-	Watching, Rejoined bool
+	Seats    []input.Seat
+	Slots    []int // of the seats
+	Watching bool  // they are spectators
 }
 
 // Screen shows a match and steps it.
@@ -171,6 +169,9 @@ func (f *Screen) Draw(b *ui.Batch) {
 	}
 	f.View.HideHUD = f.ended
 	previous, current := f.Match.Previous(), f.Match.State()
+	if !stats.Online {
+		current = f.View.Foresee(current, f.controls, f.people.Slots...)
+	}
 	f.View.NoSmoothing, f.View.Ghosts = false, nil
 	if d := &f.shell.Debug; d.Shown && stats.Online {
 		f.View.NoSmoothing = !d.Smoothing || !d.Prediction

@@ -32,7 +32,7 @@ func DrawInputHistory(b *ui.Batch, slot, frames int, input func(ago int) sim.Inp
 		at := x + 56
 		for i, button := range sim.AllButtons() {
 			if in&button.Input != 0 {
-				at += b.Notation(buttonLetters[i:i+1], at, y, 15)
+				at += b.ButtonMark(buttonLetters[i:i+1], at, y, 15)
 			}
 		}
 	}

@@ -80,11 +80,19 @@ func (l *moveList) Update() {
 	if sh.WentBack() {
 		return
 	}
-	if across := sh.Said.Across(); across != 0 {
+	if across := sh.Said.Across() - sh.Pointer.Swipe; across != 0 {
 		l.show(menu.Wrap(l.character+across, len(l.rules.Characters)))
 		sh.Mixer.Play(audio.Move)
 	}
 	l.top = max(min(l.top+sh.Said.Downward()-sh.Pointer.Wheel, len(l.rows)-movesShown), 0)
+}
+
+func (l *moveList) Narrate() string {
+	text := "The moves of " + l.rules.Characters[l.character].Name + "."
+	for _, row := range l.rows[l.top:min(l.top+movesShown, len(l.rows))] {
+		text += " " + row.name + ": " + row.inputs + "."
+	}
+	return text
 }
 
 func (l *moveList) Draw(b *ui.Batch) {
@@ -119,5 +127,5 @@ func (l *moveList) Draw(b *ui.Batch) {
 	for i := range min(len(l.controls.people), 2) {
 		l.controls.LegendOf(i).Draw(b, sim.Directions|sim.Buttons, nameX, 454+22*float64(i))
 	}
-	l.shell.Footer(b).Add(shell.UpKey, "").Add(shell.DownKey, "Scroll").Add(shell.LeftKey, "").Add(shell.RightKey, "Fighter").Add(shell.BackKey, "Back")
+	l.shell.Footer(b).Pair(shell.UpKey, shell.DownKey, "Scroll").Pair(shell.LeftKey, shell.RightKey, "Fighter").Add(shell.BackKey, "Back")
 }

@@ -28,11 +28,12 @@ type Results struct {
 	fight            *Screen
 	menu             menu.Menu
 	since, offeredAt float64
-	winner           int // a slot, or -1
+	mashedAt         float64 // the last tap that was ignored
+	winner           int     // a slot, or -1
 	headline, detail string
 	text             []byte
 	standings        []int // in a mode of more than two
-	// Only Enter gets through while the screen settles.
+	// Only Enter, Esc, the arrows and the mouse get through while the screen settles.
 	enter input.Navigator
 }
 
@@ -108,14 +109,19 @@ func (r *Results) name(slot int) string {
 	return cmp.Or(r.fight.View.Names[slot], PlayerLabel(slot))
 }
 
+func (r *Results) Narrate() string { return r.headline + ". " + r.detail }
+
 func (r *Results) Update() {
 	sh := r.shell
-	if sh.Seconds < r.offeredAt+SettleSeconds {
+	if r.Settling() {
 		sh.Said = sh.SaidBy(&r.enter)
 	}
 	// The menu appears where the buttons were, under a thumb that may still be tapping.
-	if sh.Pointer.Finger && sh.Seconds < r.offeredAt+3*SettleSeconds {
-		sh.Pointer.Click = false
+	if sh.Pointer.Finger && sh.Seconds < max(r.offeredAt+3*SettleSeconds, r.mashedAt+SettleSeconds) {
+		if sh.Pointer.Click {
+			r.mashedAt = sh.Seconds
+		}
+		sh.Pointer.Click, sh.Pointer.Moved = false, false
 	}
 	if sh.Said.Has(input.Back) {
 		r.fight.owner.Withdraw()
@@ -192,5 +198,8 @@ func (r *Results) Draw(b *ui.Batch) {
 	}
 	r.menu.Draw(b)
 	b.Pop(saved)
-	sh.Footer(b).Add(shell.UpKey, "").Add(shell.DownKey, "Move").Add(shell.AcceptKey, "Choose").Help(r.menu.Focused().Help)
+	sh.Footer(b).Pair(shell.UpKey, shell.DownKey, "Move").Add(shell.AcceptKey, "Choose").Help(r.menu.Focused().Help)
 }
+
+// Settling reports whether the screen still ignores a fighter's buttons.
+func (r *Results) Settling() bool { return r.shell.Seconds < r.offeredAt+SettleSeconds }

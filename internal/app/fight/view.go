@@ -28,6 +28,7 @@ type View struct {
 	Silent bool
 
 	spectacles []look.Spectacle // by character
+	foresight  foresight
 }
 
 // NewView makes the view of a fight on a stage. Its Names has one for each slot.

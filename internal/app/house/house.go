@@ -190,9 +190,7 @@ func (s *screen) picksItem() menu.Item {
 }
 
 func (s *screen) Update() {
-	if !s.shell.WentBack() {
-		s.shell.Work(&s.menu)
-	}
+	s.shell.WorkOrLeave(&s.menu)
 }
 
 func (s *screen) Draw(b *ui.Batch) {

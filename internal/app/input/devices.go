@@ -34,6 +34,7 @@ type Mouse struct {
 	Click, RightClick bool
 	Grab              bool // a finger has begun to slide sideways, which is no click
 	Wheel             float64
+	Swipe             int // 1 or -1 if a finger has just swept to the right or the left
 }
 
 // Devices follows the hardware from one reading to the next.

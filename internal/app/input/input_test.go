@@ -295,4 +295,9 @@ func TestMenuCommands(t *testing.T) {
 	if got := said(false); got != Accept|MenuUp {
 		t.Errorf("with nothing bound, Enter and Up said %b", got)
 	}
+	d.Reading, d.bindings.Keys[0][Heavy] = Reading{}, []Key{KeyArrowDown}
+	d.hold(KeyArrowDown)
+	if got := said(false); got != MenuDown {
+		t.Errorf("an arrow that is bound to an attack said %b", got)
+	}
 }

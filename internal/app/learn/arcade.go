@@ -47,7 +47,8 @@ func (g *Screens) offerLadders(progress *settings.Progress) {
 			status, focus = fmt.Sprintf("%s, fight %d of %d  %s", g.Rules.Characters[run.Fighter].Name, run.Beaten+1, len(run.Rungs), status), level
 		}
 		items = append(items, menu.Item{Label: local.LevelNames[level], Help: help, Value: func() string { return status }, Do: func() {
-			if sh.Pop(); underWay {
+			sh.Pop()
+			if underWay {
 				g.showLadder(run)
 			} else {
 				g.newClimb(level)
@@ -55,7 +56,8 @@ func (g *Screens) offerLadders(progress *settings.Progress) {
 		}})
 	}
 	d := sh.NewDialog("Arcade", "Choose a ladder. Your place on each is saved after every fight.", items...)
-	d.Menu.At, d.Menu.Box.X, d.Menu.Box.W = int(focus), d.Box.X+40, d.Box.W-80
+	d.Menu.At = int(focus)
+	d.Widen(0)
 	sh.Push(d)
 }
 
@@ -157,9 +159,7 @@ func (l *ladderScreen) ending() {
 }
 
 func (l *ladderScreen) Update() {
-	if !l.shell.WentBack() {
-		l.shell.Work(&l.menu)
-	}
+	l.shell.WorkOrLeave(&l.menu)
 }
 
 // palette is the colours that a rung's opponent will wear.
@@ -212,7 +212,8 @@ func (l *ladderScreen) drawRungs(b *ui.Batch, in float64) {
 		b.Slab(box.Inset(-3), ui.Lean, edge)
 		b.Slab(box, ui.Lean, paint.Ink)
 		face := ui.Rect{X: box.X + box.W - box.H*1.15, Y: box.Y, W: box.H * 1.15, H: box.H}
-		if sh.Art.Portrait(b, c, l.palette(rung), face, ui.Lean, paint.Teal); i < run.Beaten {
+		sh.Art.Portrait(b, c, l.palette(rung), face, ui.Lean, paint.Teal)
+		if i < run.Beaten {
 			b.Slab(face, ui.Lean, paint.Ink.Fade(0.65))
 		}
 		b.Text(c.Name, box.X+24, box.Y+box.H*0.38, name)

@@ -66,5 +66,5 @@ func (e *ending) Draw(b *ui.Batch) {
 	b.Paragraph(e.text, ui.Rect{X: card.X + 20, Y: card.Y + 20, W: card.W - 40}, shell.DialogText)
 	e.menu.Draw(b)
 	b.Pop(saved)
-	sh.Footer(b).Add(shell.UpKey, "").Add(shell.DownKey, "Move").Add(shell.AcceptKey, "Choose")
+	sh.Footer(b).Pair(shell.UpKey, shell.DownKey, "Move").Add(shell.AcceptKey, "Choose")
 }

@@ -31,7 +31,11 @@ func (t *Training) Draw(b *ui.Batch) {
 		blend = 1
 	}
 	t.View.Boxes, t.View.NoSmoothing = t.boxes, !t.smoothing
-	t.View.Draw(b, d.Previous(), d.State(), blend)
+	current := d.State()
+	if !t.frozen && t.options.Lag.Link == training.NoLink && !d.Tapes.Recording() {
+		current = t.View.Foresee(current, t.controls, training.You)
+	}
+	t.View.Draw(b, d.Previous(), current, blend)
 	if t.inputs {
 		saved := b.Push(ui.At(0, 134).Scale(0.8, 0.8)) // clear of the combo counter
 		fight.DrawInputHistory(b, training.You, d.Remembered(), func(ago int) sim.Input { return d.Input(training.You, ago) })
@@ -94,7 +98,8 @@ func (t *Training) drawMeter(b *ui.Batch) {
 			if i < m.Len() {
 				cell = m.At(slot, i)
 			}
-			if b.Fill(box, phaseColours[cell.Phase]); cell.Invincible {
+			b.Fill(box, phaseColours[cell.Phase])
+			if cell.Invincible {
 				box.H = 4
 				b.Fill(box, paint.White)
 			}

@@ -260,7 +260,7 @@ func (m *trainingMenu) Draw(b *ui.Batch) {
 	saved := b.Push(ui.At(ui.Width/2, card.Y+card.H-20).Scale(scale, scale).Move(-width/2, 0))
 	legend.Draw(b, sim.Directions|sim.Buttons, 0, 0)
 	b.Pop(saved)
-	m.shell.Footer(b).Add(shell.PageUpKey, "").Add(shell.PageDownKey, "Page").Use(m.menu.Focused()).Add(shell.BackKey, "Resume").Help(m.menu.Focused().Help)
+	m.shell.Footer(b).Pair(shell.PageUpKey, shell.PageDownKey, "Page").Use(m.menu.Focused()).Add(shell.BackKey, "Resume").Help(m.menu.Focused().Help)
 }
 
 // drawMeterKey says what the frame meter's colours mean.

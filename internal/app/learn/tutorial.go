@@ -72,12 +72,15 @@ func (g *Screens) chooseFighter(title string, then func(fighter uint8)) {
 
 func (t *Tutorial) Scene() shell.Scene { return t.view.Scene() }
 
+func (t *Tutorial) Narrate() string { return t.goal.Ask + " " + t.goal.Why }
+
 func (t *Tutorial) Close() { t.shell.Mixer.Hush() }
 
 func (t *Tutorial) Run() {
 	sh := t.shell
 	playing := sh.Active(t)
-	if t.controls.Listen(playing); !playing {
+	t.controls.Listen(playing)
+	if !playing {
 		return
 	}
 	for range t.clock.Advance(sh.Elapsed, t.Course.Pace()) {
@@ -148,7 +151,7 @@ func (t *Tutorial) Draw(b *ui.Batch) {
 	if sh.Top() != t {
 		blend = 1
 	}
-	t.view.Draw(b, t.Course.Previous(), state, blend)
+	t.view.Draw(b, t.Course.Previous(), t.view.Foresee(state, t.controls, training.You), blend)
 	t.controls.DrawOffers(b, ui.Height-14, skipKey.Does("Skip lesson"), shell.PauseKey.Does("Menu"))
 	if len(t.goal.Presses)+len(t.goal.Route) == 0 && (t.met || sh.Seconds > t.since+3) {
 		t.controls.DrawKeys(b) // the card makes way for the fight

@@ -76,8 +76,18 @@ func (g *Screens) playCPU(level bot.Level) {
 	}, selection.Side{Label: "You"}, selection.Side{Label: "CPU"})
 }
 
-// PlayShared starts a duel between two people.
+// PlayShared starts a duel between two people, unless the second would have nothing to hold.
 func (g *Screens) PlayShared() {
+	sh := g.Shell
+	if !sh.Devices.Touch.InUse || sh.Devices.Pads[0].Plugged {
+		g.playShared()
+		return
+	}
+	sh.Push(sh.NewDialog("One more controller", "The screen has room for one player. The other needs a gamepad or a keyboard: connect it, and press a button. Or send them an invite from Play online.",
+		menu.Item{Label: "Back", Do: sh.Pop}, menu.Item{Label: "It is connected", Do: sh.Instead(g.playShared)}))
+}
+
+func (g *Screens) playShared() {
 	seats := input.Shared()
 	g.duel("Two players", func() Plan { return Plan{Seats: seats[:]} },
 		selection.Side{Label: "Player 1", Own: input.Navigator{Seat: seats[0]}}, selection.Side{Label: "Player 2", Own: input.Navigator{Seat: seats[1]}})

@@ -53,7 +53,8 @@ func (f *Field) Type(d *input.Devices, elapsed time.Duration) bool {
 		}
 	}
 	if pressed(&f.backspace, input.KeyBackspace) {
-		if f.Backspace(); d.Shortcut() {
+		f.Backspace()
+		if d.Shortcut() {
 			f.Text, f.Caret = f.Text[f.Caret:], 0
 		}
 	}

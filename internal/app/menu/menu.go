@@ -18,6 +18,7 @@ type Pointer struct {
 	Click, Held bool
 	Grab        bool // a finger has begun to slide
 	Finger      bool // and not a mouse
+	Swipe       int  // 1 or -1, for one to the right or the left
 	Wheel       int  // whole notches; positive is up
 }
 
@@ -107,6 +108,9 @@ func (m *Menu) Rect(index int) ui.Rect {
 	return m.Box.Move(-down*m.Lean, down)
 }
 
+// Shows reports whether an item is in view.
+func (m *Menu) Shows(index int) bool { return index >= m.top && index < m.top+m.shown() }
+
 func (m *Menu) shown() int {
 	if m.Rows == 0 {
 		return len(m.Items)
@@ -175,7 +179,8 @@ func (m *Menu) use(said input.Command, p Pointer) Outcome {
 			level = (p.X - track.X) / track.W
 		}
 		if level = min(max(level, 0), 1); level != was {
-			if item.Set(math.Round(level/sliderStep) * sliderStep); item.Level() != was {
+			item.Set(math.Round(level/sliderStep) * sliderStep)
+			if item.Level() != was {
 				return Moved
 			}
 		}

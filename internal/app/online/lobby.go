@@ -139,9 +139,7 @@ func (l *lobby) Close() {
 }
 
 func (l *lobby) Update() {
-	if !l.shell.WentBack() {
-		l.shell.Work(&l.menu)
-	}
+	l.shell.WorkOrLeave(&l.menu)
 }
 
 // news says how the server is.
@@ -174,7 +172,7 @@ func (l *lobby) Draw(b *ui.Batch) {
 	}
 	b.Panel(ui.Rect{X: 570, Y: 322, W: 360, H: 150}, "Status", accent)
 	b.Paragraph(l.news(), ui.Rect{X: 592, Y: 350, W: 316, H: 116}, ui.Style{Size: 17})
-	sh.Footer(b).Add(shell.UpKey, "").Add(shell.DownKey, "Move").Use(item).Add(shell.BackKey, "Back")
+	sh.Footer(b).Pair(shell.UpKey, shell.DownKey, "Move").Use(item).Add(shell.BackKey, "Back")
 }
 
 // quickMatch joins the server's queue, and trains in the meantime.

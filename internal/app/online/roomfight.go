@@ -31,7 +31,7 @@ type fightOwner struct {
 
 func (r *room) newFight() *fight.Screen {
 	m := r.party.Match()
-	people := fight.People{Watching: m.Local() == 0, Rejoined: r.party.CameBack()}
+	people := fight.People{Watching: m.Local() == 0}
 	var ours []int
 	for slot := range m.Setup().Players {
 		if m.Local().Has(slot) {

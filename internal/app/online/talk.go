@@ -110,8 +110,9 @@ func (r *room) runTalk() {
 			sh.Mention(shell.Sentence(errTooFast))
 		}
 	}
-	if between && sh.Pressed(typeKey) {
-		sh.Devices.Text = nil // The key is not the line's first letter.
+	results, atResults := sh.Top().(*fight.Results)
+	if between && (!atResults || !results.Settling()) && sh.Pressed(typeKey) {
+		sh.Devices.Text, sh.Said = nil, 0 // The key is not the line's first letter, nor a command to it.
 		r.askLine()
 	}
 }

@@ -4,7 +4,6 @@ package replays
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -72,13 +71,12 @@ func (g *Screens) Open() {
 }
 
 func listFolder(folder string) (files []*replayFile, err error) {
-	entries, err := os.ReadDir(folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	paths, err := recording.InFolder(folder)
+	if err != nil {
 		return nil, err
 	}
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && strings.EqualFold(filepath.Ext(path), recording.Extension) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			files = append(files, &replayFile{FileInfo: info, path: path})
 		}
 	}
@@ -247,7 +245,7 @@ func playerName(h *replay.Header, slot int) string {
 func (s *List) summarise(path string) *replaySummary {
 	r, err := replay.Open(path)
 	if err != nil {
-		return &replaySummary{text: shell.Sentence(err)}
+		return &replaySummary{text: explain(err)}
 	}
 	cursor := r.Cursor()
 	cursor.Seek(r.Last())

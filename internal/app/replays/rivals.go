@@ -50,15 +50,14 @@ func newRivalList(sh *shell.Shell, rivals stats.Rivals) *rivalList {
 }
 
 func (s *rivalList) Update() {
-	if !s.shell.WentBack() {
-		s.shell.Work(&s.menu)
-	}
+	s.shell.WorkOrLeave(&s.menu)
 }
 
 func (s *rivalList) Draw(b *ui.Batch) {
 	b.Backdrop(s.shell.Seconds)
 	b.Heading("Your record")
-	if s.menu.Draw(b); len(s.menu.Items) == 0 {
+	s.menu.Draw(b)
+	if len(s.menu.Items) == 0 {
 		b.Text("You have yet to finish a match online", ui.Width/2, 260, ui.Style{Face: ui.Display, Size: 36, Align: ui.Centre})
 	}
 	s.shell.Footer(b).Add(shell.BackKey, "Back").Help("Counted from your replays.")

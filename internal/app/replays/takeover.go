@@ -91,7 +91,8 @@ func (t *Takeover) Close() { t.shell.Mixer.Hush() }
 func (t *Takeover) Run() {
 	sh := t.shell
 	playing := sh.Active(t)
-	if t.controls.Listen(playing); !playing {
+	t.controls.Listen(playing)
+	if !playing {
 		return
 	}
 	for range t.clock.Advance(sh.Elapsed, 1) {
@@ -137,7 +138,7 @@ func (t *Takeover) Draw(b *ui.Batch) {
 		blend = 1
 	}
 	t.view.Boxes = t.watch.showBoxes
-	t.view.Draw(b, t.Previous(), t.State(), blend)
+	t.view.Draw(b, t.Previous(), t.view.Foresee(t.State(), t.controls, t.slot), blend)
 	t.controls.DrawKeys(b)
 	t.controls.DrawOffers(b, ui.Height-14, fight.ResetKey.Does("Try again"), shell.PauseKey.Does("Menu"))
 	if left := t.Waiting(); left > 0 {

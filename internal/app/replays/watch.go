@@ -82,17 +82,6 @@ func Watch(sh *shell.Shell, path string) {
 	load(sh, path, func(r *replay.Replay, figures *stats.Match) { play(sh, path, r, figures) })
 }
 
-func load(sh *shell.Shell, path string, then func(*replay.Replay, *stats.Match)) {
-	sh.Load(func() func() {
-		r, err := replay.Open(path)
-		if err != nil {
-			return func() { sh.Complain("Cannot watch", err) }
-		}
-		figures := stats.Of(r)
-		return func() { then(r, figures) }
-	})
-}
-
 func (w *Player) Scene() shell.Scene { return w.view.Scene() }
 
 func (w *Player) Close() { w.shell.Mixer.Hush() }
@@ -184,19 +173,21 @@ func (w *Player) Draw(b *ui.Batch) {
 	b.Fill(ui.Rect{W: side, H: ui.Height}, paint.Ink)
 	b.Fill(ui.Rect{X: ui.Width - side, W: side, H: ui.Height}, paint.Ink)
 	if w.showInputs {
+		saved := b.Push(ui.At(0, 80*float64((state.Players-1)/2))) // under any second row of combos
 		for slot := range state.Slots() {
 			fight.DrawInputHistory(b, slot, w.Cursor.Frame()-w.replay.First(), func(ago int) sim.Input {
 				return w.replay.AppendInputs(make([]sim.Input, 0, sim.MaxPlayers), w.Cursor.Frame()-ago)[slot]
 			})
 		}
+		b.Pop(saved)
 	}
 	w.drawTransport(b)
 	does := "Pause"
 	if w.paused {
 		does = "Play"
 	}
-	w.shell.Footer(b).Add(shell.AcceptKey, does).Add(shell.LeftKey, "").Add(shell.RightKey, "Frame").Add(shell.PageUpKey, "").Add(shell.PageDownKey, "5 s").
-		Add(shell.UpKey, "").Add(shell.DownKey, "Speed").Add(earlierKey, "").Add(laterKey, "Highlights").Add(clipKey, w.clipVerb()).Add(moreKey, "More").Add(shell.BackKey, "Back")
+	w.shell.Footer(b).Add(shell.AcceptKey, does).Pair(shell.LeftKey, shell.RightKey, "Frame").Pair(shell.PageUpKey, shell.PageDownKey, "5 s").
+		Pair(shell.UpKey, shell.DownKey, "Speed").Pair(earlierKey, laterKey, "Highlights").Add(clipKey, w.clipVerb()).Add(moreKey, "More").Add(shell.BackKey, "Back")
 }
 
 func (w *Player) drawTransport(b *ui.Batch) {

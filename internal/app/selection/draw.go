@@ -36,7 +36,8 @@ func (s strip) tile(index, cursor, count int) (ui.Rect, bool) {
 func (s *Screen) Draw(b *ui.Batch) {
 	sh, stage := s.shell, &s.rules.Stages[s.stage]
 	choosing := s.choosing()
-	if sh.Art.Stage(b, stage, sh.Seconds); choosing >= 0 {
+	sh.Art.Stage(b, stage, sh.Seconds)
+	if choosing >= 0 {
 		b.Dim(0.5)
 	}
 	for slot := range s.sides {
@@ -84,7 +85,7 @@ func (s *Screen) Draw(b *ui.Batch) {
 	if choosing >= 0 && s.sides[choosing].Own.Seat != 0 {
 		s.drawOwnKeys(b, hints.Add(shell.BackKey, "Back").X+10)
 	} else {
-		hints.Add(shell.LeftKey, "").Add(shell.RightKey, "Move").Add(shell.AcceptKey, "Choose").Add(shell.BackKey, "Back")
+		hints.Pair(shell.LeftKey, shell.RightKey, "Move").Add(shell.AcceptKey, "Choose").Add(shell.BackKey, "Back")
 	}
 }
 

@@ -153,6 +153,16 @@ func (s *Screen) Choice(slot int) (pick sim.Player, stage uint8, ready bool) {
 // Scene has the art of the screen's own rules loaded, which may be a host's mods.
 func (s *Screen) Scene() shell.Scene { return shell.Scene{Rules: s.rules, Music: audio.MenuMusic} }
 
+func (s *Screen) Narrate() string {
+	switch slot := s.choosing(); {
+	case slot >= 0 && !s.Dealt:
+		return s.sides[slot].Label + ": " + s.rules.Characters[s.sides[slot].fighter].Name + ". " + s.blurbs[s.sides[slot].fighter]
+	case s.choosingStage():
+		return "Stage: " + s.rules.Stages[s.stage].Name
+	}
+	return s.title
+}
+
 func (s *Screen) Run() { s.owner.Show(s) }
 
 func (s *Screen) Update() {
@@ -230,7 +240,7 @@ func (s *Screen) browse(at, count int, said input.Command, mouse bool, strip str
 	sh := s.shell
 	next, chosen = menu.Wrap(at+said.Across(), count), said.Has(input.Accept)
 	if mouse {
-		next = menu.Wrap(next-sh.Pointer.Wheel, count)
+		next = menu.Wrap(next-sh.Pointer.Wheel-sh.Pointer.Swipe, count)
 		for i := range count {
 			// A strip that scrolls would slide away from under a hovering mouse.
 			if box, shown := strip.tile(i, at, count); shown && (sh.Pointer.Clicked(box) || sh.Pointer.Over(box) && count <= strip.room) {

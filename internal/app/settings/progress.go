@@ -26,23 +26,32 @@ type Ladder struct {
 	Cleared   []string `toml:"cleared"`   // fighters who have reached the top
 }
 
-const progressFile = "progress.toml"
+// ProgressFile is the name of its file.
+const ProgressFile = "progress.toml"
 
 // IsProgress tells a file of progress from one of settings, by its name or its keys.
 func IsProgress(path string, root tomlfile.Value) bool {
-	return strings.EqualFold(filepath.Base(path), progressFile) || root.Get("tutorial_done").Exists() || root.Get("ladders").Exists()
+	return strings.EqualFold(filepath.Base(path), ProgressFile) || root.Get("tutorial_done").Exists() || root.Get("ladders").Exists()
 }
 
 // OpenProgress is Open for the player's progress.
 func OpenProgress(folder string) (*Store[Progress], error) {
-	return open(filepath.Join(folder, progressFile), Progress{Ladders: map[string]Ladder{}}, ReadProgress, encodeProgress)
+	return open(filepath.Join(folder, ProgressFile), Progress{Ladders: map[string]Ladder{}}, ReadProgress, encodeProgress)
 }
 
 func encodeProgress(p Progress) ([]byte, error) { return encodeVersioned(progressVersion, p) }
 
 // ReadProgress is Read for a file of progress.
 func ReadProgress(path string) (Progress, error) {
-	root, err := readVersioned(path, progressVersion)
+	root, err := tomlfile.Read(path)
+	if err != nil {
+		return Progress{}, err
+	}
+	return decodeProgress(root)
+}
+
+func decodeProgress(root tomlfile.Value) (Progress, error) {
+	err := checkVersion(root, progressVersion)
 	if err != nil {
 		return Progress{}, err
 	}

@@ -12,6 +12,9 @@ import (
 	"github.com/backstep-game/backstep/rollback"
 )
 
+// File is the name of the settings' file.
+const File = "settings.toml"
+
 // settingsVersion is the newest version of the file's format.
 const settingsVersion = 2
 
@@ -77,12 +80,20 @@ func Default() Settings {
 // Open returns the settings kept in a folder. If they cannot be read it returns
 // the defaults as well as the error.
 func Open(folder string) (*Store[Settings], error) {
-	return open(filepath.Join(folder, "settings.toml"), Default(), Read, encodeSettings)
+	return open(filepath.Join(folder, File), Default(), Read, encodeSettings)
 }
 
 // Read reads a settings file. What it leaves out has its default.
 func Read(path string) (Settings, error) {
-	root, err := readVersioned(path, settingsVersion)
+	root, err := tomlfile.Read(path)
+	if err != nil {
+		return Settings{}, err
+	}
+	return decodeSettings(root)
+}
+
+func decodeSettings(root tomlfile.Value) (Settings, error) {
+	err := checkVersion(root, settingsVersion)
 	if err != nil {
 		return Settings{}, err
 	}
@@ -219,3 +230,5 @@ func encodeSettings(s Settings) ([]byte, error) {
 		tableOf(s.Bindings.Keys[0]), tableOf(s.Bindings.Keys[1]), tableOf(s.Bindings.Pad),
 	})
 }
+
+func (c Chat) String() string { return chatNames[c] }

@@ -116,13 +116,9 @@ func (s *Store[T]) Reset() (kept string, err error) {
 	return kept, s.Save()
 }
 
-func readVersioned(path string, newest int) (tomlfile.Value, error) {
-	root, err := tomlfile.Read(path)
-	if err != nil {
-		return root, err
-	}
+func checkVersion(root tomlfile.Value, newest int) error {
 	root.Get("version").CheckVersion(newest)
-	return root, root.Err()
+	return root.Err()
 }
 
 func encodeVersioned[T any](version int, file T) ([]byte, error) {

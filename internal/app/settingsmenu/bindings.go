@@ -99,9 +99,7 @@ func (s *bindingsScreen) Update() {
 	defer s.shell.SaveSettings()
 	switch sh := s.shell; {
 	case !s.waiting():
-		if !sh.WentBack() {
-			sh.Work(&s.menu)
-		}
+		sh.WorkOrLeave(&s.menu)
 	case sh.Said.Has(input.Pause) || sh.Pointer.Click || sh.Seconds > s.deadline:
 		s.until = 0
 		sh.Mixer.Play(audio.Back)

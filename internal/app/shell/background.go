@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 )
 
@@ -88,6 +89,20 @@ func (sh *Shell) SaveSettings() {
 	was, now := sh.saved, *sh.Settings
 	sh.saved = now
 	sh.Save(func() error { return sh.store.Change(was, now) })
+}
+
+// ReloadSettings takes up the file, after something else has changed it.
+func (sh *Shell) ReloadSettings() {
+	sh.OnDisk(func() func() {
+		read, err := settings.Read(sh.store.Path)
+		if err != nil {
+			return func() { sh.Warn(err) }
+		}
+		return func() {
+			read.Fullscreen = sh.Settings.Fullscreen
+			*sh.Settings, sh.saved = read, read
+		}
+	})
 }
 
 // ResetSettings starts a new file in place of one that cannot be read, and keeps the old one beside it.

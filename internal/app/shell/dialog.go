@@ -20,7 +20,7 @@ func (sh *Shell) Work(m *menu.Menu) {
 	case menu.Nothing:
 	}
 	if len(m.Items) > 0 {
-		sh.Focus = m.Focused().Label
+		sh.Focus, sh.Menu = m.Focused().Label, m
 	}
 }
 
@@ -85,9 +85,12 @@ func (sh *Shell) asking() bool {
 }
 
 // Complain shows an error as one sentence, until the player dismisses it.
-func (sh *Shell) Complain(title string, err error) *Dialog {
+func (sh *Shell) Complain(title string, err error) *Dialog { return sh.Refuse(title, Sentence(err)) }
+
+// Refuse says why something cannot be done, and offers whatever can.
+func (sh *Shell) Refuse(title, why string, offers ...menu.Item) *Dialog {
 	sh.Mixer.Play(audio.Refuse)
-	d := sh.NewDialog(title, Sentence(err), menu.Item{Label: "OK", Do: sh.Pop})
+	d := sh.NewDialog(title, why, append(offers, menu.Item{Label: "OK", Do: sh.Pop})...)
 	d.Accent = paint.Coral
 	sh.Push(d)
 	return d
@@ -97,6 +100,8 @@ func (sh *Shell) Complain(title string, err error) *Dialog {
 func (sh *Shell) Confirm(question, text, yes string, do func()) {
 	sh.Push(sh.NewDialog(question, text, menu.Item{Label: "Stay", Do: sh.Pop}, menu.Item{Label: yes, Do: do}))
 }
+
+func (d *Dialog) Narrate() string { return d.title + ". " + d.text }
 
 func (d *Dialog) Update() {
 	if d.shell.Seconds >= d.DeafUntil && !d.shell.WentBack() {
@@ -116,4 +121,11 @@ func (d *Dialog) Draw(b *ui.Batch) {
 		return
 	}
 	d.shell.Footer(b).Use(d.Menu.Focused()).Add(BackKey, "Back").Help(d.Menu.Focused().Help)
+}
+
+// WorkOrLeave is Work for a screen that Back closes.
+func (sh *Shell) WorkOrLeave(m *menu.Menu) {
+	if !sh.WentBack() {
+		sh.Work(m)
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/text/plaintext"
 )
 
 // keyRows is the keyboard on the screen, for a pad or a mouse.
@@ -48,15 +49,15 @@ func (sh *Shell) Ask(e *Entry) {
 	sh.Push(e)
 }
 
-// Replace takes a whole answer that was typed elsewhere, and reports whether it fits.
+// Replace takes a whole answer that was typed elsewhere, and reports whether it all fits.
 func (e *Entry) Replace(text string) bool {
-	typed := menu.Field{Limit: e.Field.Limit}
-	if !typed.Insert(text) {
-		e.problem = fmt.Sprintf("That is longer than %d characters.", typed.Limit)
-		return false
+	e.Field, e.row, e.problem = menu.Field{Limit: e.Field.Limit}, 0, ""
+	if e.Field.Insert(text) {
+		return true
 	}
-	e.Field, e.row = typed, 0
-	return true
+	e.Field.Insert(plaintext.Clean(text, e.Field.Limit))
+	e.problem = fmt.Sprintf("There is room for %d characters, so the rest is left off.", e.Field.Limit)
+	return false
 }
 
 const buttonRow = len(keyRows) + 1
@@ -88,6 +89,8 @@ func (e *Entry) button() int { return e.column * e.buttons() / keyColumns }
 func (e *Entry) focusButton(button int) {
 	e.row, e.column = buttonRow, (button*keyColumns+keyColumns/2)/e.buttons()
 }
+
+func (e *Entry) Narrate() string { return e.Question + " " + e.Field.Text + " " + e.problem }
 
 func (e *Entry) Update() {
 	sh := e.shell

@@ -24,6 +24,7 @@ type Frame struct {
 	bindings  *input.Bindings
 	navigator input.Navigator
 	hints     []hint
+	used      Shortcut // by a screen reader, since the last frame
 	batch     *ui.Batch
 	wheel     float64 // less than a notch, left over
 	pointedAt float64 // when the mouse was last used
@@ -38,7 +39,7 @@ func (f *Frame) advance(now time.Time, reading *input.Reading, typing bool) {
 
 	var notches float64
 	notches, f.wheel = math.Modf(f.wheel + d.Mouse.Wheel)
-	f.Pointer = menu.Pointer{Moved: d.MouseMoved, Click: d.Mouse.Click, Grab: d.Mouse.Grab, Held: d.Mouse.Held, Wheel: int(notches), Finger: d.Touch.InUse}
+	f.Pointer = menu.Pointer{Moved: d.MouseMoved, Click: d.Mouse.Click, Grab: d.Mouse.Grab, Held: d.Mouse.Held, Wheel: int(notches), Swipe: d.Mouse.Swipe, Finger: d.Touch.InUse}
 	f.Pointer.X, f.Pointer.Y = f.batch.Virtual(int(d.Mouse.X), int(d.Mouse.Y))
 	f.clickHints()
 	if d.MouseMoved || d.Mouse.Held {

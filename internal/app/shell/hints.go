@@ -45,8 +45,10 @@ func (f *Frame) Pressed(s Shortcut) bool {
 
 // hint is a shortcut as it was last drawn.
 type hint struct {
-	key Shortcut
-	box ui.Rect
+	key  Shortcut
+	does string
+	way  string // which of a pair it is, in words that follow does
+	box  ui.Rect
 }
 
 // HintRow draws hints from left to right.
@@ -67,24 +69,52 @@ func (f *Frame) Footer(b *ui.Batch) HintRow {
 	return f.HintsAt(b, 20, FooterY)
 }
 
-// Add draws a hint. One that does nothing in words shares the next one's.
+// Add draws a hint.
 func (r HintRow) Add(s Shortcut, does string) HintRow {
-	f, label := r.frame, s.KeyCap
-	if f.Devices.PadInUse {
-		label = f.padCap(s)
+	if r.frame.Devices.Touch.InUse { // A finger has no keys, so the words are the button.
+		return r.note(s, does, r.button(does)+10)
 	}
-	var width float64
-	switch {
-	case does == "":
-		width = r.batch.KeyCap(label, r.X, r.Y, 19) + 4
-	case f.Devices.Touch.InUse: // A finger has no keys, so the words are the button.
-		width = r.batch.KeyCap(does, r.X, r.Y, 22) + 10
-	default:
-		width = r.batch.Hint(label, does, r.X, r.Y)
+	return r.note(s, does, r.batch.Hint(r.frame.capOf(s), does, r.X, r.Y))
+}
+
+// Pair draws the hints for the two ways of one thing.
+func (r HintRow) Pair(back, on Shortcut, does string) HintRow {
+	marks, ways := [2]string{"◀", "▶"}, [2]string{", back", ", on"}
+	if back == UpKey {
+		marks, ways = [2]string{"▲", "▼"}, [2]string{", up", ", down"}
 	}
-	f.hints = append(f.hints, hint{s, ui.Rect{X: r.X - 2, Y: r.Y - 14, W: width, H: 28}})
+	if !r.frame.Devices.Touch.InUse {
+		r = r.note(back, does, r.batch.KeyCap(r.frame.capOf(back), r.X, r.Y, 19)+4)
+		r = r.Add(on, does)
+	} else {
+		r = r.note(back, does, r.button(marks[0])+5)
+		r.X += r.batch.Text(does, r.X, r.Y, ui.Style{Size: 14, Outline: true}) + 7
+		r = r.note(on, does, r.button(marks[1])+12)
+	}
+	both := r.frame.hints[len(r.frame.hints)-2:]
+	both[0].way, both[1].way = ways[0], ways[1]
+	return r
+}
+
+// button draws one that is wide enough for a finger.
+func (r HintRow) button(label string) (width float64) {
+	box := ui.Rect{X: r.X, Y: r.Y - 11, W: max(46, ui.KeyCapWidth(label, 22)), H: 22}
+	r.batch.Key(box, label)
+	return box.W
+}
+
+// note moves on past a hint that has been drawn, and keeps its place for clicks.
+func (r HintRow) note(s Shortcut, does string, width float64) HintRow {
+	r.frame.hints = append(r.frame.hints, hint{key: s, does: does, box: ui.Rect{X: r.X - 2, Y: r.Y - 17, W: width, H: 34}})
 	r.X += width
 	return r
+}
+
+func (f *Frame) capOf(s Shortcut) string {
+	if f.Devices.PadInUse {
+		return f.padCap(s)
+	}
+	return s.KeyCap
 }
 
 // padCap is a shortcut's PadCap, or what stands in for that button on the pad in use.
@@ -100,7 +130,7 @@ func (f *Frame) padCap(s Shortcut) string {
 // Use adds the hint for the item that has a menu's focus.
 func (r HintRow) Use(item *menu.Item) HintRow {
 	if item.Do == nil {
-		return r.Add(LeftKey, "").Add(RightKey, "Change")
+		return r.Pair(LeftKey, RightKey, "Change")
 	}
 	return r.Add(AcceptKey, "Choose")
 }
@@ -112,13 +142,13 @@ func (r HintRow) Help(text string) {
 
 // clickHints turns a click on a hint into its shortcut.
 func (f *Frame) clickHints() {
-	f.Clicked = Shortcut{}
+	f.Clicked, f.used = f.used, Shortcut{}
 	for _, h := range f.hints {
 		if f.Pointer.Clicked(h.box) {
 			f.Clicked, f.Pointer.Click = h.key, false
-			f.Said |= h.key.Command
 		}
 	}
+	f.Said |= f.Clicked.Command
 }
 
 // HintsAt starts a row of hints anywhere.

@@ -62,5 +62,5 @@ func (v *logView) Draw(b *ui.Batch) {
 	b.Panel(box, "Console", paint.Teal)
 	b.Fill(ui.Rect{X: box.X + 8, Y: box.Y + 18, W: box.W - 16, H: box.H - 30}, paint.Ink)
 	v.shell.Console.Draw(b, ui.Rect{X: box.X + 16, Y: box.Y + 22, W: box.W - 26, H: box.H - 38})
-	v.shell.Footer(b).Add(UpKey, "").Add(DownKey, "").Add(PageUpKey, "").Add(PageDownKey, "Scroll").Add(CopyKey, "Copy").Add(BackKey, "Close")
+	v.shell.Footer(b).Pair(UpKey, DownKey, "").Pair(PageUpKey, PageDownKey, "Scroll").Add(CopyKey, "Copy").Add(BackKey, "Close")
 }

@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
+	"github.com/backstep-game/backstep/internal/app/backup"
 	"github.com/backstep-game/backstep/internal/app/console"
 	"github.com/backstep-game/backstep/internal/app/input"
+	"github.com/backstep-game/backstep/internal/app/menu"
 	"github.com/backstep-game/backstep/internal/app/settings"
 	"github.com/backstep-game/backstep/internal/draw/ui"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -24,9 +26,12 @@ type Config struct {
 	Clipboard Clipboard
 	// Export gives the player a file, and returns where it is, in words that follow "saved". It may block.
 	Export func(name string, data []byte) (where string, err error)
-	Mixer  *audio.Mixer // nil is silent
-	Art    *Art
-	Batch  *ui.Batch
+	// PickFile, if set, has the system ask for a file. The window is told of it later.
+	PickFile func()
+	Folders  backup.Folders
+	Mixer    *audio.Mixer // nil is silent
+	Art      *Art
+	Batch    *ui.Batch
 	// Rules are those whose art is kept ready while no screen shows a fight.
 	Rules *sim.Rules
 }
@@ -35,6 +40,9 @@ type Config struct {
 type Shell struct {
 	// EachFrame, if set, is work that goes on whatever the screens.
 	EachFrame func()
+	// These are as in Config.
+	PickFile func()
+	Folders  backup.Folders
 
 	Stack
 	Frame
@@ -50,7 +58,8 @@ type Shell struct {
 	Badge    Badge           // what a screen beneath is doing
 	Over     func(*ui.Batch) // and what it draws over the others
 	Steering bool            // a person has a fighter in hand, for the touch controls
-	Focus    string          // the menu item that has it, for a web page's screen reader
+	Menu     *menu.Menu      // the one being worked
+	Focus    string          // the label of its item that has the focus
 
 	ctx       context.Context
 	rules     *sim.Rules
@@ -72,6 +81,7 @@ func New(ctx context.Context, c Config, now time.Time) *Shell {
 	sh := &Shell{
 		Frame:    Frame{Now: now, batch: c.Batch, bindings: &inUse.Bindings, navigator: input.Navigator{Seat: input.Alone}},
 		Settings: &inUse, Mixer: c.Mixer, Art: c.Art, Debug: DebugOverlay{Prediction: true, Smoothing: true}, Loading: true,
+		PickFile: c.PickFile, Folders: c.Folders,
 		ctx: ctx, rules: c.Rules, store: c.Settings, saved: inUse, clipboard: c.Clipboard, export: c.Export, finished: make(chan func()),
 	}
 	// A direction that is still held from the last screen must not scroll the next.
@@ -102,7 +112,7 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 	}
 
 	sh.Badge, sh.Over = Badge{}, nil
-	sh.Debug.Latest, sh.Steering, sh.Focus = DebugReading{}, false, ""
+	sh.Debug.Latest, sh.Steering, sh.Menu, sh.Focus = DebugReading{}, false, nil, ""
 	for i := 0; i < len(sh.layers); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := sh.layers[i].runner; r != nil {
 			r.Run()

@@ -1,13 +1,17 @@
 package shell
 
 import (
+	"fmt"
 	"math"
+	"os"
+	"runtime"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/draw/ui"
+	"github.com/backstep-game/backstep/internal/text/report"
 )
 
 // toast is a passing remark, which stops nothing.
@@ -21,10 +25,18 @@ func (sh *Shell) Mention(text string) {
 	sh.toast = toast{text, sh.Seconds + 2 + float64(len(text))/25}
 }
 
-// Warn is mention for something that went wrong, which is also logged.
+// Warn is Mention for something that went wrong, which is also logged.
 func (sh *Shell) Warn(err error) {
 	sh.Mention(Sentence(err))
+	sh.LogError(err)
+}
+
+// LogError keeps the whole of an error, of which the player may be told less.
+func (sh *Shell) LogError(err error) {
 	sh.Logf("%v", err)
+	if runtime.GOOS == "js" { // Standard error is the browser's console, and never blocks.
+		fmt.Fprintln(os.Stderr, report.Safe(err.Error()))
+	}
 }
 
 func (t *toast) draw(b *ui.Batch, seconds float64) {

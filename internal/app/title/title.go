@@ -11,6 +11,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/play/match"
+	"github.com/backstep-game/backstep/internal/version"
 )
 
 // Screen is the first screen. Two bots fight behind its menu.
@@ -85,5 +86,6 @@ func (t *Screen) Draw(b *ui.Batch) {
 	b.Dots([4]paint.Pt{{X: 340}, {X: 420}, {X: 334, Y: ui.Height}, {X: 254, Y: ui.Height}}, [4]float64{1, 0, 0, 1}, 9, paint.Night)
 	b.Logo(265, 72, 450, sh.Seconds)
 	t.menu.Draw(b)
-	sh.Footer(b).Add(shell.UpKey, "").Add(shell.DownKey, "Move").Add(shell.AcceptKey, "Choose").Help(t.menu.Focused().Help)
+	b.Text(version.Number, ui.Width-12, shell.FooterY-30, ui.Style{Face: ui.Bold, Size: 14, Align: ui.Right, Outline: true})
+	sh.Footer(b).Pair(shell.UpKey, shell.DownKey, "Move").Add(shell.AcceptKey, "Choose").Help(t.menu.Focused().Help)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Pt is a point, in a canvas's units.
+// Pt is a point.
 type Pt struct{ X, Y float64 }
 
 // Add returns p plus q.

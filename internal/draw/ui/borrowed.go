@@ -9,7 +9,7 @@ import (
 
 // SystemLetter, if set, draws a character that the game's alphabet lacks, from the
 // system's fonts: in white unless it has colours of its own, on a clear picture that is
-// as tall as a line and as wide as the character.
+// as tall as a line and as wide as the character. If it returns nil, it is asked again later.
 var SystemLetter func(r rune) *image.RGBA
 
 const (
@@ -40,6 +40,9 @@ func borrow(r rune) *borrowedLetter {
 		return letter
 	}
 	picture := SystemLetter(r)
+	if picture == nil {
+		return nil
+	}
 	texels := float64(picture.Rect.Dy()) / borrowedHeight
 	letter := &borrowedLetter{width: float64(picture.Rect.Dx()) / texels}
 	for i := 0; i < len(picture.Pix); i += 4 {

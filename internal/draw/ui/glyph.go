@@ -4,6 +4,7 @@ import (
 	"image"
 	"iter"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -160,31 +161,71 @@ func chains(text string) (shape paint.Path) {
 func distances(shape paint.Path, solid bool, texels float64) *paint.Picture {
 	lo, hi := shape.Bounds()
 	c := paint.NewPicture(lo.X-spread, lo.Y-spread, hi.X+spread, hi.Y+spread, texels)
-	size := c.Image.Rect.Size()
-	for i := range size.X * size.Y {
-		pixel := image.Pt(i%size.X, i/size.X)
-		p := c.Unit(pt(float64(pixel.X)+0.5, float64(pixel.Y)+0.5))
-		nearest, sign := math.Inf(1), -1.0
-		for _, chain := range shape {
-			a := chain[0]
-			if solid {
-				a = chain[len(chain)-1]
-			}
-			for _, b := range chain {
-				along, off := b.Sub(a), p.Sub(a)
-				if t := dot(off, along); t > 0 {
-					off = off.Sub(along.Mul(min(1, t/dot(along, along))))
-				}
-				if d := dot(off, off); d < nearest {
-					nearest = d
-				}
-				if solid && (a.Y > p.Y) != (b.Y > p.Y) && p.X < a.X+along.X*(p.Y-a.Y)/along.Y {
-					sign = -sign
-				}
-				a = b
-			}
+	size, origin := c.Image.Rect.Size(), c.Unit(pt(0.5, 0.5))
+	f := field{origin: origin, texels: texels, size: size, squared: slices.Repeat([]float64{spread * spread}, size.X*size.Y), inside: make([]bool, size.X*size.Y)}
+	for _, chain := range shape {
+		a := chain[0]
+		if solid {
+			a = chain[len(chain)-1]
 		}
-		c.Image.Pix[4*i+3] = uint8(255 * max(0, min(1, 0.5+sign*math.Sqrt(nearest)/spread/2)))
+		for _, b := range chain {
+			f.approach(a, b)
+			if solid {
+				f.cross(a, b)
+			}
+			a = b
+		}
+	}
+	for i, squared := range f.squared {
+		distance := math.Sqrt(squared)
+		if !f.inside[i] {
+			distance = -distance
+		}
+		c.Image.Pix[4*i+3] = uint8(255 * paint.Clamp(0.5+distance/spread/2))
 	}
 	return c
+}
+
+// field is a glyph's pixels, as its edges are added one by one.
+type field struct {
+	origin  paint.Pt // the middle of the first pixel
+	texels  float64
+	size    image.Point
+	squared []float64 // distances
+	inside  []bool
+}
+
+// approach takes an edge's distance from the pixels that are near it.
+func (f *field) approach(a, b paint.Pt) {
+	pixel := func(x, y float64) image.Point {
+		return image.Pt(int((x-f.origin.X)*f.texels), int((y-f.origin.Y)*f.texels))
+	}
+	near := image.Rectangle{pixel(min(a.X, b.X)-spread, min(a.Y, b.Y)-spread), pixel(max(a.X, b.X)+spread, max(a.Y, b.Y)+spread).Add(image.Pt(1, 1))}
+	near = near.Intersect(image.Rectangle{Max: f.size})
+	along, pitch := b.Sub(a), 1/f.texels
+	inverse := 1 / max(dot(along, along), 1e-12)
+	for y := near.Min.Y; y < near.Max.Y; y++ {
+		row, down := f.squared[y*f.size.X:], f.origin.Y+float64(y)*pitch-a.Y
+		for x := near.Min.X; x < near.Max.X; x++ {
+			off := pt(f.origin.X+float64(x)*pitch-a.X, down)
+			off = off.Sub(along.Mul(paint.Clamp(dot(off, along) * inverse)))
+			if d := dot(off, off); d < row[x] {
+				row[x] = d
+			}
+		}
+	}
+}
+
+// cross turns inside out the pixels to the left of an edge.
+func (f *field) cross(a, b paint.Pt) {
+	for y := range f.size.Y {
+		at := f.origin.Y + float64(y)/f.texels
+		if (a.Y > at) == (b.Y > at) {
+			continue
+		}
+		edge := (a.X + (b.X-a.X)*(at-a.Y)/(b.Y-a.Y) - f.origin.X) * f.texels
+		for x, row := 0, f.inside[y*f.size.X:]; float64(x) < edge; x++ {
+			row[x] = !row[x]
+		}
+	}
 }

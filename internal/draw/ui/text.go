@@ -12,7 +12,7 @@ import (
 )
 
 // Face is a kind of lettering. Each has ASCII, the common accented Latin
-// letters, Cyrillic, Greek, the arrows ←↑→↓↖↗↘↙ and ◀▶▲▼●■★✓✗·…×±. Anything else shows as a box.
+// letters, Cyrillic, Greek, the arrows ←↑→↓↖↗↘↙ and ◀▶▲▼●■★✓✗·…×±. Anything else comes from SystemLetter, or shows as a box.
 type Face uint8
 
 // The faces.

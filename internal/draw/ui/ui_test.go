@@ -78,7 +78,7 @@ func TestTheKitAllocatesNothing(t *testing.T) {
 		b.Field(r, "a line that is much too long for the field that it is in", "", 9, 0, Focused)
 		b.Graph(r, samples, 1, 2, paint.Teal)
 		b.Hint("Esc", "Back", 0, 0)
-		b.Notation("236S > 5é", 0, 0, 20)
+		b.ButtonMark("S", 0, 0, 20)
 		b.Number(-12, 9, 9, Style{Face: Mono})
 		b.Paragraph("two\nlines", Rect{W: 99}, Style{})
 		stats = b.End()

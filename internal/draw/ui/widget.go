@@ -109,7 +109,7 @@ func (b *Batch) Slider(r Rect, label string, value float64, s State) {
 	b.Row(r, label, "", s)
 	track := Track(r)
 	b.Bar(Rect{track.X, r.Y + r.H/2 - 3, track.W, 6}, value, paint.Gold)
-	knob := Rect{track.X + track.W*max(0, min(1, value)) - 4, r.Y + r.H/2 - 9, 8, 18}
+	knob := Rect{track.X + track.W*paint.Clamp(value) - 4, r.Y + r.H/2 - 9, 8, 18}
 	b.Slab(knob.Inset(-2), Lean, paint.Ink)
 	b.Slab(knob, Lean, paint.Cream)
 }
@@ -118,7 +118,7 @@ func (b *Batch) Slider(r Rect, label string, value float64, s State) {
 func (b *Batch) Bar(r Rect, value float64, c paint.Colour) {
 	b.Slab(r.Inset(-2.5), Lean, paint.Ink)
 	b.Slab(r, Lean, paint.Dusk)
-	r.W *= max(0, min(1, value))
+	r.W *= paint.Clamp(value)
 	b.Slab(r, Lean, c)
 }
 
@@ -177,10 +177,15 @@ func (b *Batch) Graph(r Rect, samples []float32, oldest int, top float64, c pain
 // KeyCap draws a key with its left edge at x and its middle at y, and returns
 // its width. 20 is a good height.
 func (b *Batch) KeyCap(label string, x, y, height float64) float64 {
-	style := Style{Face: Bold, Size: height * 0.62, Colour: paint.Ink, Align: Centre}
 	r := Rect{x, y - height/2, KeyCapWidth(label, height), height}
+	b.Key(r, label)
+	return r.W
+}
+
+// Key draws a key of any shape.
+func (b *Batch) Key(r Rect, label string) {
+	style, cut := Style{Face: Bold, Size: r.H * 0.62, Colour: paint.Ink, Align: Centre}, r.H/8
 	key := func(r Rect, c paint.Colour) {
-		cut := height / 8
 		b.Poly(c, pt(r.X+cut, r.Y), pt(r.X+r.W-cut, r.Y), pt(r.X+r.W, r.Y+cut), pt(r.X+r.W, r.Y+r.H-cut),
 			pt(r.X+r.W-cut, r.Y+r.H), pt(r.X+cut, r.Y+r.H), pt(r.X, r.Y+r.H-cut), pt(r.X, r.Y+cut))
 	}
@@ -189,7 +194,6 @@ func (b *Batch) KeyCap(label string, x, y, height float64) float64 {
 	r.H *= 0.86
 	key(r, paint.Cream)
 	b.Text(label, r.X+r.W/2, r.Y+r.H/2, style)
-	return r.W
 }
 
 // KeyCapWidth returns what KeyCap would.
@@ -203,25 +207,13 @@ func (b *Batch) Hint(key, does string, x, y float64) float64 {
 	return width + b.Text(does, x+width, y, Style{Size: 14, Outline: true}) + 16
 }
 
-// Notation draws inputs as players write them, such as "236S" or "2L > 5H", with
-// its left edge at x, and returns its width. Digits become arrows for a fighter
-// facing right, and L, H, S, T and B the five buttons.
-func (b *Batch) Notation(text string, x, y, height float64) float64 {
-	at := x
-	for i, r := range text {
-		if r >= '1' && r <= '9' {
-			at += b.Text(Arrow(uint8(r-'0')), at, y, Style{Face: Bold, Size: height, Outline: true}) + height*0.06
-		} else if c := ButtonColour(r); c.A != 0 {
-			radius := height * 0.46
-			b.Oval(at+height/2, y, radius+height*0.09, radius+height*0.09, paint.Ink)
-			b.Oval(at+height/2, y, radius, radius, c)
-			b.Text(text[i:i+1], at+height/2, y, Style{Face: Display, Size: height * 0.68, Colour: paint.Ink, Bare: true, Align: Centre})
-			at += height * 1.1
-		} else {
-			at += b.Text(string(r), at, y, Style{Face: Bold, Size: height * 0.75, Outline: true})
-		}
-	}
-	return at - x
+// ButtonMark draws button L, H, S, T or B with its left edge at x, and returns its width.
+func (b *Batch) ButtonMark(letter string, x, y, height float64) float64 {
+	radius := height * 0.46
+	b.Oval(x+height/2, y, radius+height*0.09, radius+height*0.09, paint.Ink)
+	b.Oval(x+height/2, y, radius, radius, ButtonColour(rune(letter[0])))
+	b.Text(letter, x+height/2, y, Style{Face: Display, Size: height * 0.68, Colour: paint.Ink, Bare: true, Align: Centre})
+	return height * 1.1
 }
 
 // Arrow returns the character for a numpad direction from 1 to 9.
@@ -250,7 +242,7 @@ func ButtonColour(letter rune) paint.Colour {
 // buttonNames are by the letters of numpad notation.
 var buttonNames = map[rune]string{'L': "Light", 'H': "Heavy", 'S': "Special", 'T': "Throw", 'B': "Backstep"}
 
-// Command is Notation with each button's whole name, which nobody can take for a key.
+// Command draws inputs such as "236S": digits as arrows, and each button by its whole name.
 // It returns the width. With no batch it only measures.
 func (b *Batch) Command(text string, x, y, height float64) float64 {
 	at := x

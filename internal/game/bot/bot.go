@@ -38,16 +38,17 @@ type skill struct {
 	confirm    int  // carries a hit on into a combo
 	reckless   int  // picks an attack that may not reach
 	focus      int  // how closely it keeps to the learned odds; at 0 it picks anything
+	readFocus  int  // the same, against someone who keeps making one kind of attack
 	learns     bool // from the opponent's habits and its own fortunes
 }
 
 // People take about 15 frames to react to something that they expect.
 func (l Level) skill() skill {
 	return [...]skill{
-		Easy:   {reaction: 32, hesitation: 26, guard: 35, antiAir: 15, punish: 15, confirm: 15, reckless: 35, focus: 25},
-		Normal: {reaction: 24, hesitation: 10, guard: 65, antiAir: 45, punish: 50, confirm: 55, reckless: 10, focus: 45, learns: true},
-		Hard:   {reaction: 20, guard: 96, antiAir: 75, punish: 88, confirm: 66, focus: 66, learns: true},
-		Master: {reaction: 16, guard: 100, antiAir: 100, punish: 100, confirm: 100, focus: 110, learns: true},
+		Easy:   {reaction: 32, hesitation: 26, guard: 35, antiAir: 15, punish: 15, confirm: 15, reckless: 35, focus: 25, readFocus: 25},
+		Normal: {reaction: 24, hesitation: 10, guard: 65, antiAir: 45, punish: 50, confirm: 55, reckless: 10, focus: 45, readFocus: 60, learns: true},
+		Hard:   {reaction: 20, guard: 94, antiAir: 72, punish: 82, confirm: 60, focus: 70, readFocus: 110, learns: true},
+		Master: {reaction: 16, guard: 100, antiAir: 100, punish: 100, confirm: 100, focus: 110, readFocus: 110, learns: true},
 	}[l]
 }
 
@@ -59,15 +60,15 @@ type Bot struct {
 	random rand.PCG
 	known  []knowledge // by character
 
-	choice Choice
-	watch  func(*Choice)
-	habits habits
-	luck   fortunes
+	choice   Choice
+	watch    func(*Choice)
+	habits   habits
+	fortunes fortunes
 
 	view
 	seen    sighting
 	plan    plan
-	asked   uint16 // a bit for each situation that once has been true of
+	asked   uint16 // a bit for each situation for which Bot.once has returned true
 	last    sim.Input
 	roaming roaming
 }
@@ -95,7 +96,7 @@ type sighting struct {
 
 	foeHeld, meHeld, meFree, snapped int // since each was last so
 
-	// On the last frame, the bot's own but for foeCombo:
+	// As they were on the last frame. All but foeCombo are the bot's own.
 	combo, foeCombo, hitstop uint8
 	instance                 uint16
 	doing                    sim.Action
@@ -109,7 +110,7 @@ func New(rules *sim.Rules, slot int, seed uint64, level Level) *Bot {
 	for i := range b.known {
 		b.known[i] = study(&rules.Characters[i])
 	}
-	b.follows(Learned())
+	b.Follow(Learned())
 	return b
 }
 
@@ -159,7 +160,8 @@ func (b *Bot) see() {
 		}
 	}
 	began := foe.Instance != seen.glimpses[seen.now].instance
-	if since(&seen.action, began); began && foe.Stance != sim.Airborne {
+	since(&seen.action, began)
+	if began && foe.Stance != sim.Airborne {
 		seen.luck = b.roll(100)
 	}
 	since(&seen.airborne, foe.Stance != sim.Airborne)
@@ -185,7 +187,7 @@ func (b *Bot) see() {
 			b.habits.learn(was, now, b.foeKnowledge)
 		}
 		if won, lost := seen.foeCombo == 0 && foe.Combo > 0, seen.combo == 0 && b.me.Combo > 0; won != lost {
-			b.luck.settle(won, b.state.Frame)
+			b.fortunes.settle(won, b.state.Frame)
 		}
 	}
 	// A blow shows in its hitstop, even one that leaves the action as it was.
@@ -217,3 +219,6 @@ func (b *Bot) once(kind situation) bool {
 	b.asked |= 1 << kind
 	return first
 }
+
+// Name is what a bot is called in a match and in its recording.
+const Name = "CPU"

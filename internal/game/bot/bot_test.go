@@ -28,7 +28,7 @@ func TestABotReallyFightsAsEveryFighter(t *testing.T) {
 	rules := content.Builtin()
 	for i, character := range rules.Characters {
 		did := map[string]int{}
-		for seed := range uint64(20) {
+		for seed := range uint64(40) {
 			play(t, rules, uint8(i), seed, func(s *sim.State, events []sim.Event) {
 				for _, event := range events {
 					doer := event.Slot
@@ -50,7 +50,7 @@ func TestABotReallyFightsAsEveryFighter(t *testing.T) {
 		}
 		for _, deed := range []string{"hit", "block", "punish", "combo", "slam", "shock", "super", "backstep", "jump", "dash"} {
 			if did[deed] < 3 {
-				t.Errorf("%s: %s %d times in 20 matches", character.ID, deed, did[deed])
+				t.Errorf("%s: %s %d times in 40 matches", character.ID, deed, did[deed])
 			}
 		}
 	}

@@ -50,7 +50,7 @@ var deedOf = [roleCount]deed{
 	shot: shoots, beam: shoots, trap: shoots, echo: shoots, reversal: reverses, armoured: reverses, super: reverses,
 }
 
-// habits counts an opponent's deeds in each context, the latest for most.
+// habits counts an opponent's deeds in each context. Recent ones weigh more.
 type habits struct {
 	counts [contextCount][deedCount]int16
 	idle   int // frames for which they have been free and done nothing
@@ -77,6 +77,9 @@ func (h *habits) in(c context) int {
 	}
 	return 1 + 2*favourite + count(most > 240 && most > total*2/3)
 }
+
+// isSure reports whether what in has returned is a habit beyond doubt.
+func isSure(habit int) bool { return habit > 0 && habit%2 == 0 }
 
 // learn counts what the opponent did between two frames.
 func (h *habits) learn(was, now *glimpse, knowledge *knowledge) {
@@ -161,7 +164,7 @@ func (f *fortunes) note(biases *[ActionCount]int16, action Action, frame uint32)
 	f.recent[0].bias, f.recent[0].frame = bias, frame
 }
 
-// settle lays an opening, won or lost, at the door of the last two choices.
+// settle credits or blames the last two choices for a combo that has just begun.
 func (f *fortunes) settle(won bool, frame uint32) {
 	for i, choice := range f.recent {
 		if choice.bias != nil && frame-choice.frame < sim.FrameRate {

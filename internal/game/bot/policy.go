@@ -35,7 +35,8 @@ var Learned = sync.OnceValue(func() Policy {
 	return policy
 })
 
-func (b *Bot) follows(policy Policy) {
+// Follow has the bot play by another policy than the Learned one.
+func (b *Bot) Follow(policy Policy) {
 	for i := range b.known {
 		k := &b.known[i]
 		if k.tables = [][]byte{policy[Common]}; policy[k.ID] != nil && k.ID != Common {
@@ -58,12 +59,9 @@ type Option struct {
 	move   *entry
 }
 
-// Teach has the bot play by a policy that is being trained, exactly by its odds, and
-// show each choice. What watch is given, if it is not nil, lasts only for the call.
-func (b *Bot) Teach(policy Policy, watch func(*Choice)) {
-	b.follows(policy)
-	b.watch, b.skill.focus = watch, 100
-}
+// Teach has the bot play exactly by its odds, and show each choice to a trainer. What
+// watch is given lasts only for the call.
+func (b *Bot) Teach(watch func(*Choice)) { b.watch, b.skill.focus, b.skill.readFocus = watch, 100, 100 }
 
 // oddsBelow has the odds of an option by how far its score is below the best.
 var oddsBelow = func() (odds [160]int32) {
@@ -89,7 +87,10 @@ func (b *Bot) decide(at situation, about role) Option {
 		return options[0]
 	}
 	c.Rows = b.describe(at, about)
-	lately := &b.luck.bias[b.context(at)]
+	lately, focus := &b.fortunes.bias[b.context(at)], b.skill.focus
+	if isSure(b.habits.in(anywhere)) {
+		focus = b.skill.readFocus
+	}
 	for i := range options {
 		score := int32(lately[options[i].Action]) / biasScale
 		for _, table := range b.knowledge.tables {
@@ -97,7 +98,7 @@ func (b *Bot) decide(at situation, about role) Option {
 				score += int32(int8(table[int(row)*ActionCount+int(options[i].Action)]))
 			}
 		}
-		options[i].Odds = score * int32(b.skill.focus) / 100
+		options[i].Odds = score * int32(focus) / 100
 	}
 	best := slices.MaxFunc(options, func(a, b Option) int { return int(a.Odds - b.Odds) }).Odds
 	total := 0
@@ -112,7 +113,7 @@ func (b *Bot) decide(at situation, about role) Option {
 	if b.watch != nil {
 		b.watch(c)
 	}
-	b.luck.note(lately, options[c.Picked].Action, b.state.Frame)
+	b.fortunes.note(lately, options[c.Picked].Action, b.state.Frame)
 	c.Options = options[:0]
 	return options[c.Picked]
 }

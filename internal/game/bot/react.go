@@ -48,7 +48,8 @@ func (b *Bot) followUp() {
 		b.keepPressing(move)
 	case !touched && b.once(weMissed):
 		b.offer(stopOnMiss)
-		if b.offerSnap(snapOnMiss); b.decide(weMissed, move.role).Action == snapOnMiss {
+		b.offerSnap(snapOnMiss)
+		if b.decide(weMissed, move.role).Action == snapOnMiss {
 			b.press(1, sim.Backstep)
 		}
 	}

@@ -51,11 +51,11 @@ func compileFighter(root tomlfile.Value) *sim.Character {
 	return c
 }
 
-// BackstepInTrial stands for a Backstep among the moves of a trial.
-const BackstepInTrial = "backstep"
+// backstepInTrial stands for a Backstep among the moves of a trial.
+const backstepInTrial = "backstep"
 
 func readTrials(list tomlfile.Value, c *sim.Character) string {
-	names := []string{BackstepInTrial}
+	names := []string{backstepInTrial}
 	for i := range c.Moves {
 		names = append(names, c.Moves[i].ID)
 	}

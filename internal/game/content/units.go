@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -35,6 +36,9 @@ const (
 // read returns the Num nearest to the value. Halves round away from zero, so a
 // figure and its negative stay each other's negatives.
 func (u unit) read(v tomlfile.Value, least, most int) fixed.Num {
+	if n, ok := v.Whole(least, most); ok {
+		return u.of(n)
+	}
 	return fixed.Num(scaled(v.Decimal(least, most), int64(fixed.One), int64(u)))
 }
 
@@ -47,7 +51,8 @@ func (u unit) readOr(v tomlfile.Value, usual, least, most int) fixed.Num {
 }
 
 func (u unit) of(n int) fixed.Num {
-	return fixed.Num(scaled(big.NewRat(int64(n), 1), int64(fixed.One), int64(u)))
+	// This rounds as scaled does.
+	return fixed.Num((2*int64(n)*int64(fixed.One) + int64(cmp.Compare(n, 0))*int64(u)) / (2 * int64(u)))
 }
 
 // scaled returns the whole number nearest to x times num over den.

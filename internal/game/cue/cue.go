@@ -7,6 +7,7 @@
 package cue
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -40,6 +41,9 @@ type entry struct {
 	Cue
 	started bool
 	undone  bool // rolled back, and not yet made again
+	// takenBack is the frame of a cue that was stopped, or else 0. Should a second
+	// rollback bring it back, it goes on from there, so that its start is not repeated.
+	takenBack int
 }
 
 // Tracker follows one match. The zero value is ready.
@@ -79,7 +83,7 @@ func (t *Tracker) Step(frame int, events []sim.Event) {
 
 func (t *Tracker) note(frame int, event *sim.Event) {
 	for i := range t.count {
-		if e := &t.entries[i]; e.undone && same(&e.Event, event) {
+		if e := &t.entries[i]; e.undone && same(&e.Event, event) && (e.takenBack == 0 || frame < e.takenBack+Grace) {
 			e.Event, e.Frame, e.undone = *event, frame, false
 			return
 		}
@@ -111,13 +115,16 @@ func (t *Tracker) Poll(confirmed int) (start, stop []Cue) {
 		final := e.Kind == sim.EventKO || e.Kind == sim.EventRoundEnd || e.Kind == sim.EventSuddenDeath
 		switch {
 		case e.undone && !e.started:
-			continue
+			if e.takenBack == 0 || t.confirmed >= e.takenBack+Grace {
+				continue
+			}
 		case e.undone && t.latest >= e.Frame+Grace:
 			stop = append(stop, e.Cue)
-			continue
+			t.serial++
+			e.ID, e.started, e.takenBack = t.serial, false, e.Frame
 		case !e.started && (!final || e.Frame <= t.confirmed):
 			if e.started = true; !final {
-				e.Late = t.latest - e.Frame
+				e.Late = t.latest - min(e.Frame, cmp.Or(e.takenBack, e.Frame))
 			}
 			start = append(start, e.Cue)
 		}
@@ -138,10 +145,5 @@ func Settled(s *sim.State, confirmed int) bool {
 // FinalRound reports whether whoever takes a state's round takes the match. A
 // first round is never called that.
 func FinalRound(s *sim.State) bool {
-	for slot := range s.Slots() {
-		if s.Fighters[slot].Marks+1 < s.RoundsToWin {
-			return false
-		}
-	}
-	return s.Round > 1
+	return s.MatchPointForAll() && s.Round > 1
 }

@@ -114,7 +114,8 @@ func (a *auditor) symmetry(w *world, inputs []sim.Input) *fuzz.Failure {
 		t.inputs(changed)
 		t.machine.Step(&t.world, changed, int(w.Frame), rollback.PassFirst)
 		t.world.CopyTo(&a.spare) // A copy is cheaper than a second change.
-		if t.change(&a.spare); !a.spare.Equal(&w.State) {
+		t.change(&a.spare)
+		if !a.spare.Equal(&w.State) {
 			return &fuzz.Failure{
 				Check: "symmetry", Summary: "the match goes another way with the " + t.how,
 				Advice: "Look for a tie that goes to the first slot, or for rounding with >>.",

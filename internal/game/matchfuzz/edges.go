@@ -11,15 +11,10 @@ import (
 
 // This file is the edges of the rules, which a short match would never come to by itself.
 
-const (
-	mostRoundsToWin  = 99
-	mostRoundSeconds = 999
-)
-
 // atTheEdges moves a set-up's first state close to some of them.
 func (t *target) atTheEdges(random *rand.Rand, setup Setup) Setup {
 	if random.IntN(3) == 0 {
-		setup.Match.RoundsToWin, setup.Match.RoundSeconds = mostRoundsToWin, pick[uint16](random, mostRoundSeconds, 0)
+		setup.Match.RoundsToWin, setup.Match.RoundSeconds = sim.MaxRoundsToWin, pick[uint16](random, sim.MaxRoundSeconds, 0)
 	}
 	s, err := setup.start()
 	if err != nil {
@@ -29,7 +24,7 @@ func (t *target) atTheEdges(random *rand.Rand, setup Setup) Setup {
 	if random.IntN(2) == 0 {
 		windCounters(random, s)
 	}
-	if random.IntN(2) == 0 || s.RoundsToWin == mostRoundsToWin {
+	if random.IntN(2) == 0 || s.RoundsToWin == sim.MaxRoundsToWin {
 		skipToLastRound(random, s)
 	}
 	if random.IntN(3) == 0 && (s.Mode.Has(sim.Weapons) || random.IntN(2) == 0) { // Without weapons it takes odd fighters.
@@ -110,9 +105,9 @@ var edges = [...]struct {
 	}},
 	{"full-pool", 0, poolIsFull},
 	{"full-of-pickups", sim.Weapons, func(s *sim.State) bool { return s.Live[sim.World] == sim.PoolSize }},
-	{"last-round", 0, func(s *sim.State) bool { return s.RoundsToWin > 1 && matchPointForAll(s) }},
-	{"most-rounds", 0, func(s *sim.State) bool { return s.RoundsToWin == mostRoundsToWin && s.Phase >= sim.Outro }},
-	{"longest-round", 0, func(s *sim.State) bool { return s.RoundFrames == mostRoundSeconds*sim.FrameRate }},
+	{"last-round", 0, func(s *sim.State) bool { return s.RoundsToWin > 1 && s.MatchPointForAll() }},
+	{"most-rounds", 0, func(s *sim.State) bool { return s.RoundsToWin == sim.MaxRoundsToWin && s.Phase >= sim.Outro }},
+	{"longest-round", 0, func(s *sim.State) bool { return s.RoundFrames == sim.MaxRoundSeconds*sim.FrameRate }},
 }
 
 func firstAfterWrap(e sim.Entity) bool { return e.Serial == 0 }
@@ -120,10 +115,6 @@ func poolIsFull(s *sim.State) bool     { return slices.Contains(s.Live[:s.Player
 
 func moveCountWraps(s *sim.State) bool {
 	return anyFighter(s, func(_ int, f *sim.Fighter) bool { return f.Instance == 0 && f.Action == sim.Attack })
-}
-
-func matchPointForAll(s *sim.State) bool {
-	return !anyFighter(s, func(_ int, f *sim.Fighter) bool { return f.Marks+1 < s.RoundsToWin })
 }
 
 func anyFighter(s *sim.State, is func(slot int, f *sim.Fighter) bool) bool {

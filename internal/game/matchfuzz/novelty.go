@@ -38,11 +38,10 @@ func circumstancesOf(rules *sim.Rules, s *sim.State) (now circumstances) {
 			now |= c
 		}
 	}
-	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
-	var matchPoint, nearlyOut, full, shooting, airborne uint8
+	wall := rules.Wall(s.Stage)
+	var nearlyOut, full, shooting, airborne uint8
 	for slot := range s.Slots() {
 		f := &s.Fighters[slot]
-		matchPoint += one(f.Marks+1 >= s.RoundsToWin)
 		nearlyOut += one(f.Health <= rules.Characters[f.Character].Health/8)
 		full += one(f.Meter == sim.MaxMeter)
 		shooting += one(s.Live[slot] > 0)
@@ -54,7 +53,7 @@ func circumstancesOf(rules *sim.Rules, s *sim.State) (now circumstances) {
 		add(f.Action == sim.Blockstun, blocking)
 		add(f.Action == sim.Knockdown, knockedDown)
 	}
-	add(matchPoint == s.Players && s.RoundsToWin > 1, lastRound)
+	add(s.MatchPointForAll() && s.RoundsToWin > 1, lastRound)
 	add(s.RoundFrames > 0 && s.Timer < 3*sim.FrameRate, lastSeconds)
 	add(nearlyOut == s.Players, allNearlyOut)
 	add(full == s.Players, allMetersFull)

@@ -2,6 +2,7 @@ package matchfuzz
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 	"time"
 
@@ -77,7 +78,7 @@ type memory struct {
 }
 
 // happened yields the last step's events of one kind.
-func (m *machine) happened(kind sim.EventKind) func(func(sim.Event) bool) {
+func (m *machine) happened(kind sim.EventKind) iter.Seq[sim.Event] {
 	return func(yield func(sim.Event) bool) {
 		for _, event := range m.scratch.Events() {
 			if event.Kind == kind && !yield(event) {
@@ -157,11 +158,12 @@ func leakingOn(kind sim.EventKind, so func(*sim.State) bool) func(*machine, *ste
 	}
 }
 
-func inLastOfMost(s *sim.State) bool { return s.Round == 2*mostRoundsToWin-1 }
+func inLastOfMost(s *sim.State) bool { return s.Round == 2*sim.MaxRoundsToWin-1 }
 
 func threeWay(m *machine, s *step) {
 	const three = crossfire | rewinding | throwing
-	if m.play(s); circumstancesOf(m.rules, &s.State)&three == three {
+	m.play(s)
+	if circumstancesOf(m.rules, &s.State)&three == three {
 		m.leak(s)
 	}
 }

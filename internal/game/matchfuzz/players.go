@@ -112,7 +112,7 @@ func (p *player) plan(s *sim.State) {
 			direction = uint8(digit - '0')
 			hold(direction, 0, 1+p.random.IntN(2))
 		}
-		for tries := 0; command.Directions != 0 && command.Directions>>direction&1 == 0 && tries < 40; tries++ {
+		for tries := 0; !command.Allows(direction) && tries < 40; tries++ {
 			direction = uint8(1 + p.random.IntN(9))
 		}
 		hold(direction, command.Buttons, 2)

@@ -8,6 +8,7 @@ import (
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/recording"
 	"github.com/backstep-game/backstep/internal/text/report"
 )
 
@@ -89,12 +90,13 @@ func (o *Options) source() (*source, error) {
 	}
 	from := &source{Replay: o.From, cursor: o.From.Cursor(), first: o.From.First(), last: o.From.Last()}
 	if frame := o.FromFrame; frame != nil {
-		if *frame < from.first || *frame > from.last {
-			return nil, fmt.Errorf("there is no frame %d: the recording has frames %d to %d", *frame, from.first, from.last)
+		if err := recording.CheckFrame(*frame, from.first, from.last); err != nil {
+			return nil, err
 		}
 		from.first, from.last = *frame, *frame
 	}
-	if from.cursor.Seek(from.first); from.cursor.State().Phase == sim.Over {
+	from.cursor.Seek(from.first)
+	if from.cursor.State().Phase == sim.Over {
 		return nil, fmt.Errorf("the match is over at frame %d", from.first)
 	}
 	return from, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/backstep-game/backstep/fuzz"
 	"github.com/backstep-game/backstep/internal/game/content"
@@ -96,7 +97,7 @@ func TestEveryPlantIsCaughtShrunkAndReproduced(t *testing.T) {
 	}
 	for _, plant := range Plants() {
 		t.Run(plant.Name, func(t *testing.T) {
-			found := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 3000, Topology: fuzz.Mixed}, Plant: plant.Name}).Failure
+			found := search(t, Options{Options: fuzz.Options{Seed: 1, Runs: 3000, Topology: fuzz.Mixed, ShrinkTime: time.Hour}, Plant: plant.Name}).Failure
 			if found == nil || !slices.Contains(caughtBy[plant.Name], found.Check) {
 				t.Fatalf("found %+v", found)
 			}

@@ -15,6 +15,7 @@ type Parts struct {
 	State   sim.State
 	Scratch *sim.Scratch `checksum:"-"` // made by the first step, so that a snapshot has none
 	Events  []sim.Event  `checksum:"-"` // of the step that led to this frame; a copy has none
+	Misuse  error        `checksum:"-"`
 }
 
 // Open returns the parts of a state.

@@ -124,7 +124,8 @@ func (c *Cursor) leaveKeyframe() {
 // recorded returns the state that the recording's maker had at a frame, or nil
 // if it is neither stored nor reached again by simulating.
 func (c *Cursor) recorded(frame int) *sim.State {
-	if c.Seek(frame); c.Matches() {
+	c.Seek(frame)
+	if c.Matches() {
 		return &c.state
 	}
 	// A state that breaks the rules cannot be stepped, but can be compared.

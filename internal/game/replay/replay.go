@@ -121,5 +121,5 @@ func (r *Replay) DiffRules(other recording.Code) ([]fields.Difference, bool) {
 	}
 	textA, _ := json.Marshal(r.Rules) // Both came from JSON.
 	textB, _ := json.Marshal(theirs)
-	return recording.DiffJSON("rules", textA, textB, "name", "look", "pose"), true
+	return recording.DiffJSON("rules", textA, textB, "name", "look", "pose", "trials"), true
 }

@@ -84,7 +84,8 @@ func (t *step) tryBackstep(slot int) bool {
 	f.enter(Escape, t.tuning.Backstep.EscapeStartup)
 	if price == comboEscape {
 		mended := int32(f.ComboDamage) * int32(t.tuning.Backstep.MendPercent) / 100
-		f.Health = int16(min(int32(f.Health)+max(mended, 0), int32(t.characters[slot].Health)))
+		most := max(t.characters[slot].Health, f.Health) // Training lends more than a full bar.
+		f.Health = int16(min(int32(f.Health)+max(mended, 0), int32(most)))
 	}
 	f.Combo, f.Juggles = 0, 0
 	return true
@@ -141,10 +142,11 @@ func (t *step) gatherShock(slot int, found *contacts) {
 }
 
 func (t *step) recordTrails() {
-	for slot := range t.Slots() {
-		f := &t.Fighters[slot]
-		f.TrailX[t.TrailAt], f.TrailY[t.TrailAt] = int16(f.Pos.X.Int()), int16(f.Pos.Y.Int())
+	fighters, at := t.Slots(), t.TrailAt
+	for slot := range fighters {
+		f := &fighters[slot]
+		f.TrailX[at], f.TrailY[at] = int16(f.Pos.X.Int()), int16(f.Pos.Y.Int())
 		f.Owed, f.Phased = max(f.Owed, 1)-1, max(f.Phased, 1)-1
 	}
-	t.TrailAt = (t.TrailAt + 1) % trailFrames
+	t.TrailAt = (at + 1) % trailFrames
 }

@@ -86,6 +86,20 @@ func TestDiffNamesTheFields(t *testing.T) {
 	is(t, "an entity that one lacks", sim.Diff(sc.State, &other)[1], sim.Difference{Field: "fighter[0].entity[0].pos.x", A: "none", B: "0"})
 }
 
+func TestDiffNamesWhoseGearItIs(t *testing.T) {
+	rules := content.Builtin()
+	s, err := sim.NewState(rules, sim.ModeArena.Setup(rules.StagesFor(sim.ModeArena)[0], make([]sim.Player, 3)...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var other sim.State
+	s.CopyTo(&other)
+	other.Arena.Gear[2].Guard++
+	if got := sim.Diff(s, &other); len(got) != 1 || !strings.HasPrefix(got[0].Field, "fighter[2].") {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestABadEncodingIsRefusedByName(t *testing.T) {
 	good, _ := apart(t, 300).AppendBinary(nil)
 	for want, data := range map[string][]byte{

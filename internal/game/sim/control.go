@@ -129,6 +129,9 @@ func (c *Control) asksFor(command *Command) bool {
 // motionsMade returns the motions that the stick has just traced. One that was
 // begun before the fighters changed sides counts as it was begun.
 func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
+	if c.Dwell[0] > gap {
+		return 0
+	}
 	for motion := Motion236; motion <= Motion236236; motion++ {
 		if _, ok := c.trace(motion, heading, gap); ok {
 			made |= 1 << motion
@@ -178,8 +181,9 @@ func (c *Control) trace(motion Motion, facing int8, gap uint8) (first int, ok bo
 		steps = "624" // the diagonals of a half circle are easily missed
 	}
 	want, waited := len(steps)-1, 0
+	wanted := faced(steps[want]-'0', facing)
 	for i := range c.Path {
-		if c.direction(i, facing) != steps[want]-'0' {
+		if c.Path[i]&^facedLeft != wanted {
 			if waited += int(c.Dwell[i]); waited > int(gap) {
 				break
 			}
@@ -191,6 +195,7 @@ func (c *Control) trace(motion Motion, facing int8, gap uint8) (first int, ok bo
 			return i, !walked
 		}
 		want--
+		wanted = faced(steps[want]-'0', facing)
 		if waited = int(c.Dwell[i]); waited > int(gap) {
 			break
 		}
@@ -199,8 +204,10 @@ func (c *Control) trace(motion Motion, facing int8, gap uint8) (first int, ok bo
 }
 
 // direction returns an entry of the path as numpad for the given facing.
-func (c *Control) direction(i int, facing int8) uint8 {
-	digit := c.Path[i] &^ facedLeft
+func (c *Control) direction(i int, facing int8) uint8 { return faced(c.Path[i]&^facedLeft, facing) }
+
+// faced turns a digit from facing right to a given facing, or back.
+func faced(digit uint8, facing int8) uint8 {
 	if facing < 0 {
 		return mirrorNumpad(digit)
 	}

@@ -130,3 +130,6 @@ func (k EventKind) row() (name string, needs Feature) {
 	}
 	return rows[k].name, rows[k].needs
 }
+
+// IsBackstep reports whether the event is of the Backstep itself, and not of a move that swaps places.
+func (e Event) IsBackstep() bool { return e.Kind == EventBackstep && e.Part == 0 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Hash identifies the ruleset: two with the same hash play the same. It is a
-// hash of the JSON without names, looks and poses, so players who have renamed or
+// hash of the JSON without names, looks, poses and trials, so players who have renamed or
 // redrawn a fighter can still meet. Ids stay in, since picks are made by them.
 //
 //determinism:ok xxh3 is the same on every processor

@@ -85,11 +85,8 @@ func (t *step) faceNearest(slot int, among Slots) {
 // sideOfNearest returns on which side of a place the nearest of some fighters is, or 0.
 func (t *step) sideOfNearest(x fixed.Num, among Slots) int8 {
 	nearest, sides := fixed.Num(math.MaxInt32), fixed.Num(0)
-	for other := range t.Slots() {
-		if !among.Has(other) {
-			continue
-		}
-		gap := t.Fighters[other].Pos.X - x
+	for ; among != 0; among &= among - 1 {
+		gap := t.Fighters[among.first()].Pos.X - x
 		if gap.Abs() > nearest {
 			continue
 		}

@@ -139,3 +139,13 @@ func (t *step) endMatch(champions Slots) {
 		t.Winners = champions
 	}
 }
+
+// MatchPointForAll reports whether whoever scores next takes the match.
+func (s *State) MatchPointForAll() bool {
+	for slot := range s.Slots() {
+		if s.Fighters[slot].Marks+1 < s.RoundsToWin {
+			return false
+		}
+	}
+	return true
+}

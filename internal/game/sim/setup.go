@@ -27,9 +27,10 @@ type Player struct {
 	Colour uint8 `json:"colour,omitzero"`
 }
 
+// The longest that a match can be set up to be.
 const (
-	maxRoundsToWin  = 99
-	maxRoundSeconds = 999
+	MaxRoundsToWin  = 99
+	MaxRoundSeconds = 999
 )
 
 // Duel returns the usual duel of two characters, on the first stage.
@@ -94,11 +95,11 @@ func (setup *Setup) check(rules *Rules) error {
 			return fmt.Errorf("fighter %d is not among the %d fighters", player.Character, len(rules.Characters))
 		}
 	}
-	if setup.RoundsToWin < 1 || setup.RoundsToWin > maxRoundsToWin {
-		return fmt.Errorf("rounds to win must be 1 to %d, not %d", maxRoundsToWin, setup.RoundsToWin)
+	if setup.RoundsToWin < 1 || setup.RoundsToWin > MaxRoundsToWin {
+		return fmt.Errorf("rounds to win must be 1 to %d, not %d", MaxRoundsToWin, setup.RoundsToWin)
 	}
-	if setup.RoundSeconds > maxRoundSeconds {
-		return fmt.Errorf("a round lasts at most %d seconds, not %d", maxRoundSeconds, setup.RoundSeconds)
+	if setup.RoundSeconds > MaxRoundSeconds {
+		return fmt.Errorf("a round lasts at most %d seconds, not %d", MaxRoundSeconds, setup.RoundSeconds)
 	}
 	return nil
 }

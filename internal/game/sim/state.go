@@ -68,7 +68,7 @@ type Match struct {
 type Slots uint8
 
 // Has reports whether the slot is in the set.
-func (s Slots) Has(slot int) bool { return s>>slot&1 != 0 }
+func (s Slots) Has(slot int) bool { return s>>uint(slot)&1 != 0 }
 
 func (s Slots) count() int { return bits.OnesCount8(uint8(s)) }
 func (s Slots) first() int { return bits.TrailingZeros8(uint8(s)) }

@@ -2,7 +2,7 @@
 // one to the next frame.
 //
 // A step is a pure function of the rules, the state and the inputs. It uses no
-// floats, maps, clocks, goroutines or package variables and allocates nothing,
+// floats, maps, clocks, goroutines or package variables and allocates only as Scratch says,
 // so it gives the same bits on every processor. Nothing depends on the order of
 // the slots or on left and right: swapping the players or mirroring the stage
 // gives the swapped or the mirrored match. The package knows nothing of

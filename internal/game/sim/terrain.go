@@ -184,3 +184,6 @@ func (stage *Stage) untilSurface(from, path fixed.Vec) (fixed.Vec, geom.Faces) {
 	}
 	return tr.result()
 }
+
+// Wall returns how far from the middle of a stage a fighter's centre can be.
+func (r *Rules) Wall(stage uint8) fixed.Num { return r.Stages[stage].HalfWidth - r.Tuning.WallGap }

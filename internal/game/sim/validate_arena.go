@@ -6,7 +6,7 @@ func (a *ArenaRules) validate(v *validation) {
 	v.vec("arena: the reach of engaging", a.Engage, maxLength)
 	within(v, "arena: steering", a.Steer, 0, maxSpeed)
 	within(v, "arena: respawn", a.Respawn, 1, maxFrames)
-	within(v, "arena: sudden death", a.SuddenDeath, 1, maxRoundSeconds*FrameRate)
+	within(v, "arena: sudden death", a.SuddenDeath, 1, MaxRoundSeconds*FrameRate)
 	within(v, "arena: a pickup's life", a.PickupLife, 1, 100*maxFrames)
 	v.box("arena: a pickup's box", a.PickupBox)
 	for i := range a.Weapons {

@@ -41,12 +41,14 @@ func (r *Rules) Validate() error {
 		return v.err
 	}
 	for i := range r.Characters {
-		if r.Characters[i].validate(&v); v.err != nil {
+		r.Characters[i].validate(&v)
+		if v.err != nil {
 			return fmt.Errorf("fighter %q: %w", r.Characters[i].ID, v.err)
 		}
 	}
 	for i := range r.Stages {
-		if r.Stages[i].validate(&v, &r.Tuning); v.err != nil {
+		r.Stages[i].validate(&v, &r.Tuning)
+		if v.err != nil {
 			return fmt.Errorf("stage %q: %w", r.Stages[i].ID, v.err)
 		}
 	}
@@ -143,12 +145,14 @@ func (c *Character) validate(v *validation) {
 		v.require(command.Buttons != 0 && command.Buttons&^Buttons == 0, "a command needs buttons, and only buttons")
 	}
 	for i := 0; i < len(c.Shots) && v.err == nil; i++ {
-		if c.Shots[i].validate(v); v.err != nil {
+		c.Shots[i].validate(v)
+		if v.err != nil {
 			v.err = fmt.Errorf("shot %q: %w", c.Shots[i].ID, v.err)
 		}
 	}
 	for i := 0; i < len(c.Moves) && v.err == nil; i++ {
-		if c.Moves[i].validate(v, c); v.err != nil {
+		c.Moves[i].validate(v, c)
+		if v.err != nil {
 			v.err = fmt.Errorf("move %q: %w", c.Moves[i].ID, v.err)
 		}
 	}

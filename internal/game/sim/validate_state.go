@@ -14,7 +14,7 @@ func (s *State) Validate(rules *Rules) error {
 	within(&v, "version", s.Version, rules.Version, rules.Version)
 	within(&v, "stage", int(s.Stage), 0, len(rules.Stages)-1)
 	within(&v, "trail_at", s.TrailAt, 0, trailFrames-1)
-	within(&v, "rounds_to_win", s.RoundsToWin, 1, maxRoundsToWin)
+	within(&v, "rounds_to_win", s.RoundsToWin, 1, MaxRoundsToWin)
 	v.require(s.Phase <= Over && s.Ending < EndingCount, "unknown phase or ending")
 	v.require((s.Ending == Undecided) == (s.Phase <= Fight), "the round's ending does not fit its phase")
 	v.require((s.Scorers|s.Winners)>>s.Players == 0, "a winner is not in the match")
@@ -55,7 +55,7 @@ func (s *State) checkCounts() error {
 func (s *State) validateFighter(v *validation, rules *Rules, slot int) {
 	f := &s.Fighters[slot]
 	character := &rules.Characters[f.Character]
-	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
+	wall := rules.Wall(s.Stage)
 	within(v, "health", f.Health, 0, character.Health)
 	within(v, "owed", int(f.Owed), 0, Stocks*int(rules.Tuning.Backstep.Refill))
 	v.require(f.Action != Escape || s.Version >= 2, "escapes, in rules that have no such thing")

@@ -134,8 +134,10 @@ func walkTrail(w *walker, at int, name string, values *[trailFrames]int16) int {
 		return at
 	}
 	out := (*[2 * trailFrames]byte)(w.record[at:])
-	for i := 0; i < trailFrames-1; i += 2 {
-		binary.LittleEndian.PutUint32(out[2*i:], uint32(uint16(values[i]))|uint32(uint16(values[i+1]))<<16)
+	for next := 0; next < trailFrames; next += 4 {
+		i := min(next, trailFrames-4) // The last four overlap those before.
+		v := (*[4]int16)(values[i:])
+		binary.LittleEndian.PutUint64(out[2*i:], uint64(uint16(v[0]))|uint64(uint16(v[1]))<<16|uint64(uint16(v[2]))<<32|uint64(uint16(v[3]))<<48)
 	}
 	return at + len(out)
 }

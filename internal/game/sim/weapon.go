@@ -45,7 +45,8 @@ func (t *step) advanceWeapons() {
 				gear.aim(held)
 			}
 		case Aiming:
-			if gear.aim(held); !able {
+			gear.aim(held)
+			if !able {
 				gear.WeaponState, gear.FireAsked = Ready, 0
 			} else if held&Special == 0 {
 				gear.WeaponState, gear.WeaponTime, gear.Guard, gear.FireAsked = Firing, weapon.Firing, 0, 0

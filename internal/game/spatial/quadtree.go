@@ -20,7 +20,7 @@ type Quadtree struct {
 	items []anchored
 	nodes []node // the root, and then blocks of four siblings
 	free  int32  // the first unused block, whose first node's children is the next
-	moves int    // times that a moving item changed node
+	moves int    // for a test: times that an item left its node
 }
 
 type anchored struct {

@@ -62,8 +62,8 @@ func (s *shortlist) offer(id int32, distance int64) {
 	}
 }
 
-// List looks at every item for every query. It is the fastest for a handful,
-// and it says what the answers of the others must be. Each query reuses the
+// List looks at every item for every query. Only tests query it:
+// it says what the answers of the others must be. Each query reuses the
 // storage of the slice that it is given.
 type List []Item
 

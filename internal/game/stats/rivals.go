@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/replay"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/text/plaintext"
@@ -30,7 +31,7 @@ func (rivals *Rivals) Add(r *replay.Replay) {
 	cursor.Seek(r.Last())
 	final := cursor.State()
 	for slot, name := range r.Names {
-		if final.Phase != sim.Over || slices.Contains(ours, slot) || !final.Foes(ours[0]).Has(slot) {
+		if final.Phase != sim.Over || slices.Contains(ours, slot) || name == bot.Name || !final.Foes(ours[0]).Has(slot) {
 			continue
 		}
 		rival := rivals.find(plaintext.Clean(name, plaintext.MaxPlayerName))
@@ -39,7 +40,7 @@ func (rivals *Rivals) Add(r *replay.Replay) {
 			rival.Wins++
 		case final.Winners.Has(slot):
 			rival.Losses++
-		default:
+		case final.Winners == 0:
 			rival.Draws++
 		}
 		if r.Date.After(rival.LastMet) {

@@ -127,16 +127,14 @@ func (c *counter) noteHealth(state *sim.State) {
 }
 
 func (c *counter) count(e *sim.Event, state *sim.State) {
-	if int(e.Slot) >= len(c.Players) {
-		return // The stage did it.
-	}
 	doer, target := &c.Players[e.Slot], int(e.Target)
 	if e.Punish && (e.Kind == sim.EventHit || e.Kind == sim.EventGrab) {
 		doer.Punishes++
 	}
-	switch e.Kind {
-	case sim.EventBackstep:
+	if e.IsBackstep() {
 		doer.Backsteps++
+	}
+	switch e.Kind {
 	case sim.EventGrab:
 		c.grabbed |= 1 << target
 	case sim.EventBreak:

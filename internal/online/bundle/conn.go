@@ -128,7 +128,8 @@ func (c *Conn) hold(to destination, record []byte) error {
 		})
 		c.held[to] = held
 	}
-	if held.add(record); len(held.gaps) >= maxHeldBytes {
+	held.add(record)
+	if len(held.gaps) >= maxHeldBytes {
 		return c.release(to, nil)
 	}
 	return nil

@@ -45,7 +45,7 @@ func newFight(g *game, start *protocol.Start, role party.Role, ours []int, setup
 		names = append(names, party.NameAt(person.Name, seat-start.Seats.First(person)))
 	}
 	for range cpus {
-		names = append(names, match.BotName)
+		names = append(names, bot.Name)
 	}
 	var local sim.Slots
 	for _, seat := range ours {
@@ -150,11 +150,11 @@ func (f *fight) Skip(to rollback.Resync[sim.State]) {
 
 func (f *fight) Trace(tick rollback.Trace) { f.Recorder.Tick(recording.Tick(tick)) }
 
-func (f *fight) Seal(recent *history.History[sim.State, sim.Input], disputed []int) []byte {
+func (f *fight) EndPart(recent *history.History[sim.State, sim.Input], disputed []int) []byte {
 	for _, frame := range disputed {
 		f.Recorder.Keep(frame, recent.State(frame))
 	}
-	return f.Recorder.Seal()
+	return f.Recorder.EndPart()
 }
 
 func (f *fight) Winners() protocol.SeatSet {

@@ -158,7 +158,7 @@ func TestOtherContentEndsTwoBots(t *testing.T) {
 // A game can only say who should update if a release that changes the built-in
 // content also raises the edition.
 func TestTheEditionFollowsTheBuiltInContent(t *testing.T) {
-	hashes := map[int]uint64{1: 0x3587fe2c7024544b, 2: 0xd570679e7e71e301}
+	hashes := map[int]uint64{1: 0x3587fe2c7024544b, 2: 0x37eeb65708fc4de0}
 	if got := builtin.Hash(); got != hashes[edition] {
 		t.Errorf("the built-in content has changed: if edition %d has been released, raise it; then give its hash here, %#016x", edition, got)
 	}

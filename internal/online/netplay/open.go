@@ -88,7 +88,7 @@ func open(ctx context.Context, options Options, e entry) *Party {
 			p.seats = config.House.Seats
 		}
 	}
-	if e.way != runner.Join {
+	if e.way != runner.Join && e.way != runner.JoinByOffer {
 		config.Format = encode(p.format)
 	}
 

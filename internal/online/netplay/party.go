@@ -148,7 +148,7 @@ func (p *Party) SitOut(out bool) { p.party().SitOut(out) }
 // Say sends a line to the room, and reports whether it was soon enough after the last.
 func (p *Party) Say(text string) bool { return p.party().Say(text) }
 
-// Remove, Lock and SetHouse are for whoever is Hosting.
+// Remove sends a member out of the room. Like Lock and SetHouse, it is for whoever is Hosting.
 func (p *Party) Remove(person protocol.Person) { p.party().Order(protocol.Order{Remove: &person}) }
 
 // Lock keeps newcomers out of a group, or lets them in again.

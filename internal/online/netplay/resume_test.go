@@ -146,9 +146,10 @@ func TestNobodyElseCanTakeTheSeat(t *testing.T) {
 		s.wantFailure(s.join(saving(t, 3, 0), host.Invite()), 2*time.Second, "full")
 		forged := seatIn(t, guest.options.SeatDir)
 		forged.Token = forged.Token[:len(forged.Token)-4] + "zzzz"
+		// It is tried for 4 s, since a server that had just restarted would answer alike.
 		s.wantFailure(s.add(Options{}, func(p *player, o Options) *Party {
 			return Rejoin(p.machine.Context(s.Context()), o, forged)
-		}), 2*time.Second, "the match ended before you were back")
+		}), 6*time.Second, "the match ended before you were back")
 
 		s.wantFailure(host, 15*time.Second, "nothing came for 15 s")
 		wantRecorded(t, host.results[0])

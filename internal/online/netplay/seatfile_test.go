@@ -72,10 +72,10 @@ func TestV1SeatsOpenWhole(t *testing.T) {
 	for name, want := range map[string]SavedSeat{
 		"guest.json": {
 			Token: "1.GOLD.1.1798224552406.89149805bbbeb30e246210a0c08e6361", Invite: invite,
-			Timeout: 45 * time.Second, Epoch: 2, Recording: "final-2.bsr",
+			Timeout: 45 * time.Second, Match: 2, Recording: "final-2.bsr",
 		},
 		"host.json": {
-			Token: "1.GOLD.0.0.MMBC4WLJDQEUYJFJY7ZCNOZUG3", Invite: invite, Timeout: time.Minute, Epoch: 1, Recording: "final.bsr",
+			Token: "1.GOLD.0.0.MMBC4WLJDQEUYJFJY7ZCNOZUG3", Invite: invite, Timeout: time.Minute, Match: 1, Recording: "final.bsr",
 			Room: &Room{
 				Listen: ":7791", PublicIP: "192.0.2.7", Server: "https://example.org/play", Referee: true, Public: true,
 				Title: "Zoë's room", Code: "GOLD", Seats: 3, OpenPort: true,

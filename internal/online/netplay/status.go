@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/backstep-game/backstep/internal/evening"
+	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/failure"
 	"github.com/backstep-game/backstep/internal/online/party"
@@ -140,10 +141,10 @@ func (p *Party) Mods() []byte {
 	return p.game.options.Mods
 }
 
-// Full reports whether every seat has a player.
+// Full reports whether there are enough players for a match, and they have all met.
 func (p *Party) Full() bool { return p.party().Full() }
 
-// Watchers returns how many spectators there are.
+// Watchers returns how many members have no seat: spectators, and a group's players who are not in the set.
 func (p *Party) Watchers() (n int) {
 	for _, member := range p.Members() {
 		if member.Seat == protocol.NoSeat {
@@ -156,7 +157,7 @@ func (p *Party) Watchers() (n int) {
 // Couch returns how many play at this machine. Their slots follow each other.
 func (p *Party) Couch() int { return p.party().Couch().Players() }
 
-// Slot returns this machine's first slot in the next match. The host's is 0, and a spectator's -1.
+// Slot returns this machine's first slot in the next match. It is -1 with no seat, and outside a group the host's is 0.
 func (p *Party) Slot() int { return p.party().Seat() }
 
 // Seats returns how many people the room is for, once past Connecting.
@@ -194,7 +195,7 @@ func (p *Party) Seat(slot int) (seat Seat) {
 	case slot < 0 || slot >= p.Slots():
 		return seat
 	case slot >= p.seats:
-		seat = Seat{Player: party.Player{Name: match.BotName, Ready: true}, Taken: true, Bot: true, Fighter: p.format.Bots[slot-p.seats].Fighter}
+		seat = Seat{Player: party.Player{Name: bot.Name, Ready: true}, Taken: true, Bot: true, Fighter: p.format.Bots[slot-p.seats].Fighter}
 	default:
 		seat.Player, seat.Taken = p.party().Player(slot)
 		seat.Fighter, seat.Colour = unpackPick(seat.Pick).fighter, unpackPick(seat.Pick).colour

@@ -50,7 +50,8 @@ func TestADuelTakesSixKilobytesASecondAtMost(t *testing.T) {
 func TestSpectatorsNeverSlowAMatch(t *testing.T) {
 	for _, c := range []struct{ rate, spectators, staying int }{{0, 8, 8}, {128_000, 3, 3}, {128_000, 16, 1}} {
 		play(t, virtualnet.Line{Delay: 15 * time.Millisecond}, func(s *scene) {
-			host, _ := s.duel(robot(t, 1, 0), robot(t, 2, 0))
+			host := s.hostRoom(robot(t, 1, 0), Room{Code: "TEST", Format: match.Format{Rounds: 9}}) // One match outlasts the test.
+			s.join(robot(t, 2, 0), host.Invite())
 			s.reachFrame(120, host)
 			alone, _ := s.sending(host, 5)
 			host.machine.SetLine(virtualnet.Line{Delay: 15 * time.Millisecond, Rate: c.rate})

@@ -36,7 +36,7 @@ type audienceView struct {
 	start *protocol.Start
 }
 
-// feed is what a hub's driver has for spectators.
+// feed is what a driver has for its audience.
 type feed interface {
 	Status() rollback.Status
 	AppendFeed(dst []byte, after int) (data []byte, last int, err error)
@@ -44,7 +44,7 @@ type feed interface {
 	view(start *protocol.Start) (view *protocol.View, state []byte)
 }
 
-// liveFeed is the feed of a rollback.Session or a rollback.Referee.
+// liveFeed is the feed of a rollback.Session, Referee or Spectator.
 type liveFeed[S any] struct {
 	source[S]
 	encode func([]byte, *S) []byte
@@ -69,7 +69,7 @@ func (f liveFeed[S]) view(start *protocol.Start) (*protocol.View, []byte) {
 
 func (a *audience) update() {
 	p := a.party
-	if p.match == nil || p.role&asHub == 0 && (!p.group() || p.refereed() || !p.fighting()) {
+	if p.match == nil || p.role&asHub == 0 && (!p.Group() || p.refereed() || !p.fighting()) {
 		return
 	}
 	if a.showing == nil {
@@ -129,7 +129,7 @@ func (a *audience) includes(c *conn) bool {
 	case p.role&asHub == 0:
 		return c.role&asHub != 0 && p.roster.Source == p.self.Place
 	}
-	return c.role == asSpectator || start.DropIn || p.group() && c.revision > 0
+	return c.role == asSpectator || start.DropIn || p.Group() && c.revision > 0
 }
 
 // send adds to a spectator's batch each time that there are frames for a piece, and sends a full one.

@@ -39,7 +39,7 @@ func (p *Party) left(c *conn) *failure.Failure {
 }
 
 func (p *Party) silent(c *conn) *failure.Failure {
-	if p.group() && c.known && c.hello.Run == 0 { // They may have left while there was no hub to tell.
+	if p.Group() && c.known && c.hello.Run == 0 { // They may have left while there was no hub to tell.
 		return departed(p.who(c), failure.Missing)
 	}
 	return failure.New(failure.Lost, p.who(c), "the connection to %s was lost: nothing came for %g s", p.who(c), c.timeout.Seconds())

@@ -44,11 +44,11 @@ func (p *Party) BackToSelect() {
 func (p *Party) SetUnattended() { p.config.Unattended = true }
 
 // SitOut takes us out of a group's queue, or puts us back at its end. It gives up a set that we are in.
-func (p *Party) SitOut(out bool) { p.selection.Out = out && p.group() }
+func (p *Party) SitOut(out bool) { p.selection.Out = out && p.Group() }
 
 // ourSelection adds what the player does not choose. One who is only waiting their turn has little to say.
 func (p *Party) ourSelection() protocol.Selection {
-	if p.group() && !p.roster.seated(p.self) {
+	if p.Group() && !p.roster.seated(p.self) {
 		p.selection.NoRoute = false
 		return protocol.Selection{Out: p.selection.Out}
 	}
@@ -98,9 +98,9 @@ func (p *Party) doneWithResult() bool {
 	switch set := p.roster.Evening.Set; {
 	case p.role&asPlayer == 0:
 		return false
-	case p.group() && (!p.roster.seated(p.self) || p.last.Seats.First(p.self) == protocol.NoSeat):
+	case p.Group() && (!p.roster.seated(p.self) || p.last.Seats.First(p.self) == protocol.NoSeat):
 		return p.now.Sub(p.endedAt) >= afterSet+time.Second || p.canSelect()
-	case p.group() && set != nil && set.Played == 0 && set.Match == 0:
+	case p.Group() && set != nil && set.Played == 0 && set.Match == 0:
 		return true // It is the next set.
 	case !p.roster.Full:
 		return p.selection.Ready
@@ -123,7 +123,7 @@ func (p *Party) canSelect() bool {
 	if p.roster.Playing && (p.last == nil || p.last.Number != p.roster.Matches) {
 		return false
 	}
-	hub := p.conns.at(p.room.Hub)
+	hub := p.hubConn()
 	return p.phase >= Selecting || hub == nil || hub.state == ready
 }
 
@@ -133,7 +133,7 @@ func (p *Party) toSelect() {
 	}
 	if p.phase < Selecting {
 		for c := range p.conns.all {
-			if rtt, _ := c.roundTrip(); c.state == ready && p.roster.seated(c.person) || c.state == ready && c.role == asHub {
+			if rtt, _ := c.roundTrip(); c.state == ready && (p.roster.seated(c.person) || c.role == asHub) {
 				p.progressf("Connected to %s: %s, round trip %d ms", p.who(c), c.route, rtt.Milliseconds())
 			}
 		}
@@ -148,7 +148,7 @@ func (p *Party) toSelect() {
 }
 
 func (p *Party) waitingPhase() Phase {
-	if p.role == asSpectator || p.roster.Playing && !p.comeback.pending() || p.group() && p.roster.Format != nil {
+	if p.role == asSpectator || p.roster.Playing && !p.comeback.pending() || p.Group() && p.roster.Format != nil {
 		return Waiting
 	}
 	for c := range p.conns.all {
@@ -156,7 +156,7 @@ func (p *Party) waitingPhase() Phase {
 			return Greeting
 		}
 	}
-	if hub := p.conns.at(p.room.Hub); hub != nil && hub.is(greeting|measuring) || p.roster.Seats > 0 && p.roster.freeSeats() == 0 {
+	if hub := p.hubConn(); hub != nil && hub.is(greeting|measuring) || p.roster.Seats > 0 && p.roster.freeSeats() == 0 {
 		return Greeting
 	}
 	return Waiting

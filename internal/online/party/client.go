@@ -17,7 +17,7 @@ type client[S any, I comparable] struct {
 
 func newClient[S any, I comparable](b base[S, I]) (driver, error) {
 	p := b.party
-	c := &client[S, I]{base: b, referee: p.conns.at(p.room.Hub)}
+	c := &client[S, I]{base: b, referee: p.hubConn()}
 	c.local = newLocalInputs[I](b.slotsOf(p.self))
 	config := rollback.ClientConfig[S, I]{
 		Players: b.slots(), Peers: b.machines(), Local: b.seat(), Epoch: b.start.Epoch(), Delay: b.delay(c.referee.delay()),

@@ -55,6 +55,11 @@ type briefing struct {
 
 func (b *briefing) briefed() bool { return b.resume != nil }
 
+// resumes reports whether it is of that match.
+func (b *briefing) resumes(match int) bool {
+	return b.resume != nil && b.resume.Match != nil && b.resume.Match.Number == match
+}
+
 // past is the part of a match that was played before this game started again.
 type past struct {
 	recording []byte
@@ -109,7 +114,7 @@ func MatchOver() *failure.Failure {
 // checkComeback goes back into a match if it can, and gives up at the end of the countdown.
 func (p *Party) checkComeback() {
 	// In a group, the hub has yet to say whom else to meet.
-	if p.comeback.awaitsMatch(p) && (!p.group() || p.roster.Format != nil) {
+	if p.comeback.awaitsMatch(p) && (!p.Group() || p.roster.Format != nil) {
 		p.tryToResume()
 	}
 	if p.phase == Ended || !p.comeback.pending() || p.now.Before(p.comeback.until) {
@@ -124,9 +129,12 @@ func (p *Party) checkComeback() {
 	if resume := p.latestResume(); resume != nil {
 		p.giveUpOn(resume.Match)
 	}
+	// A hub that has crashed too says nothing of the room until its own countdown ends.
+	hub := p.hubConn()
+	found := p.roster.Format != nil || p.Group() && hub != nil && hub.is(greeted)
 	// A host keeps its room for whoever is in it, or has the invite and no match to finish.
-	switch hosting, company := p.role&asHub != 0, p.roster.countMachines() > 1 || p.group() && len(p.roster.Members) > 1; {
-	case hosting && company, !hosting && p.roster.Format != nil:
+	switch hosting, company := p.role&asHub != 0, p.roster.countMachines() > 1 || p.Group() && len(p.roster.Members) > 1; {
+	case hosting && company, !hosting && found:
 		p.finishComeback()
 	case hosting && !p.config.Private && (p.comeback.hosting || !p.comeback.playing):
 		p.comeback.playing = false
@@ -139,7 +147,7 @@ func (p *Party) checkComeback() {
 
 // briefIfNoMatch tells a player who has come back what we know, unless a match will.
 func (p *Party) briefIfNoMatch(c *conn) {
-	if !c.rejoined || p.group() && !p.roster.seated(c.person) || c.role&p.role&asPlayer == 0 || p.roster.Format == nil && p.match == nil || p.comeback.pending() {
+	if !c.rejoined || p.Group() && !p.roster.seated(c.person) || c.role&p.role&asPlayer == 0 || p.roster.Format == nil && p.match == nil || p.comeback.pending() {
 		return
 	}
 	if p.match == nil || !p.match.awaits(c) {
@@ -153,7 +161,7 @@ func (p *Party) hearResume(c *conn, resume *protocol.Resume) error {
 		return nil
 	}
 	c.briefing = briefing{resume: resume}
-	if h, ok := p.side.(*hub); ok && !p.group() {
+	if h, ok := p.side.(*hub); ok && !p.Group() {
 		h.recover(&resume.Roster)
 	}
 	switch {
@@ -161,7 +169,7 @@ func (p *Party) hearResume(c *conn, resume *protocol.Resume) error {
 		// Their countdown for any other who is down may have only just begun.
 		p.comeback.playing, p.comeback.timeout = true, max(p.comeback.timeout, c.timeout)
 		p.extendComeback()
-	case p.role&asHub != 0 && !p.group() && !p.comeback.awaitsMatch(p) && (p.room.Machines == 2 || !p.comeback.playing):
+	case p.role&asHub != 0 && !p.Group() && !p.comeback.awaitsMatch(p) && (p.room.Machines == 2 || !p.comeback.playing):
 		p.finishComeback()
 	}
 	return nil
@@ -183,7 +191,7 @@ func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
 	if p.fighting() {
 		return p.match.hear(c, gone)
 	}
-	if r := c.resume; r != nil && r.Match != nil && r.Match.Number == gone.Match {
+	if r := c.resume; c.resumes(gone.Match) {
 		r.Present[gone.Seat] = false
 	}
 	return nil
@@ -191,7 +199,7 @@ func (p *Party) hearGone(c *conn, gone *protocol.Gone) error {
 
 // hearDone also ends a match that we have yet to go back into: our last run had agreed on its end.
 func (p *Party) hearDone(c *conn, done *protocol.Done) error {
-	if r := c.resume; !p.fighting() && r != nil && r.Match != nil && r.Match.Number == done.Match {
+	if r := c.resume; !p.fighting() && c.resumes(done.Match) {
 		r.Match = nil
 	}
 	return forMatch(p, c, done)
@@ -212,7 +220,7 @@ func (p *Party) tryToResume() {
 	latest := p.latestResume()
 	start, found := latest.Match, past{present: latest.Present}
 	for _, c := range p.conns.list {
-		if r := c.resume; r != nil && r.Match != nil && r.Match.Number == start.Number {
+		if r := c.resume; c.resumes(start.Number) {
 			for seat := range found.present {
 				found.present[seat] = found.present[seat] && r.Present[seat]
 			}

@@ -214,13 +214,14 @@ func (c *conn) roundTrip() (rtt, jitter time.Duration) {
 	return rtt, rtt - trips[0]
 }
 
-// queueing returns how much longer than at best the latest round trip took, or is taking.
+// queueing returns how much longer than at best the latest round trips took, or are taking.
 func (c *conn) queueing(now time.Time) time.Duration {
-	latest := c.trips[max(c.measured-1, 0)%len(c.trips)]
+	trip := func(ago int) time.Duration { return c.trips[max(c.measured-ago, 0)%len(c.trips)] }
+	other := trip(2) // It takes two long trips in a row, since an outage makes only one.
 	if c.awaited {
-		latest = max(latest, now.Sub(c.pingedAt))
+		other = max(other, now.Sub(c.pingedAt))
 	}
-	return latest - c.best
+	return min(trip(1), other) - c.best
 }
 
 func (c *conn) line() protocol.Line {

@@ -109,7 +109,7 @@ func forMatch[M protocol.Message](p *Party, c *conn, m M) error {
 	switch {
 	case p.match != nil:
 		return p.match.hear(c, m)
-	case p.last == nil && !p.comeback.possible && !p.group():
+	case p.last == nil && !p.comeback.possible && !p.Group():
 		return errOutOfTurn
 	}
 	return nil

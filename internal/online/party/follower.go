@@ -25,13 +25,10 @@ type follower struct {
 
 // tell sends the hub a message, if it is there.
 func (f *follower) tell(m protocol.Message) {
-	if hub := f.hub(); hub != nil && hub.is(greeted) {
+	if hub := f.party.hubConn(); hub != nil && hub.is(greeted) {
 		hub.send(f.party.now, m)
 	}
 }
-
-// hub returns our connection to it, or nil.
-func (f *follower) hub() *conn { return f.party.conns.at(f.party.room.Hub) }
 
 func (f *follower) met(c *conn) error {
 	if c.role&asHub != 0 {
@@ -66,12 +63,14 @@ func (f *follower) unlinked(why *failure.Failure) {
 	if why.Cause == failure.NoRoute {
 		p.selection.NoRoute = true
 	}
+	// In a group, with no server we cannot be linked to anyone: not even to a new hub.
+	stranded := p.Group() && why.Cause != failure.NoRoute
 	switch {
-	case why.Cause == failure.SeatTaken:
+	case why.Cause == failure.SeatTaken, stranded && f.party.hubConn() == nil && p.watched != nil:
 		p.End(why)
-	case p.group() && f.hub() != nil && why.Cause != failure.NoRoute: // With no server we cannot be linked to anyone.
+	case stranded && (f.party.hubConn() != nil || p.match != nil):
 		p.EndAfterMatch(why)
-	case f.hub() != nil, p.match != nil: // The links that we have say for themselves when they end.
+	case f.party.hubConn() != nil, p.match != nil: // The links that we have say for themselves when they end.
 	case p.comeback.pending() && (why.Cause == failure.NoRoute || p.comeback.playing && p.room.Machines > 2):
 		// The host may have crashed too, or the others may be playing on without it.
 	default:
@@ -133,8 +132,8 @@ func (f *follower) hearRoster(next *protocol.Roster) error {
 	if next.Evening.Over() {
 		p.EndAfterMatch(eveningOver())
 	}
-	noMatch := !next.Playing || !p.comeback.playing || p.refereed() || f.hub().briefed()
-	if p.group() && !p.refereed() {
+	noMatch := !next.Playing || !p.comeback.playing || p.refereed() || f.party.hubConn().briefed()
+	if p.Group() && !p.refereed() {
 		noMatch = !p.awaitedInGroup()
 	}
 	if noMatch && !p.comeback.awaitsMatch(p) {
@@ -149,10 +148,10 @@ func (f *follower) hearDeparture(d *protocol.Departure) {
 	if p.roster.find(d.Person) != nil {
 		p.roster.remove(d.Person.Place)
 	}
-	if p.group() {
+	if p.Group() {
 		p.roster.Full = p.roster.Full && !seated
 		if c := p.conns.to(d.Person); c != nil && c.role&asHub == 0 {
-			p.lose(c, why)
+			p.dismiss(c, why) // They may still hear us, and would take silence for our leaving.
 		}
 		p.tell(why)
 		return
@@ -165,7 +164,7 @@ func (f *follower) hearDeparture(d *protocol.Departure) {
 }
 
 func (f *follower) update() {
-	p, hub := f.party, f.hub()
+	p, hub := f.party, f.party.hubConn()
 	if p.room.Passes {
 		f.awaitHub()
 	} else if hub == nil && p.last != nil && p.match == nil { // We came back to a match that its host had left.
@@ -174,13 +173,13 @@ func (f *follower) update() {
 	if p.role != asPlayer {
 		return
 	}
-	if p.group() {
+	if p.Group() {
 		f.meet()
 	}
 	if hub == nil || !hub.is(greeted) {
 		return
 	}
-	if p.group() && !p.refereed() && !hub.handedOver {
+	if p.Group() && !p.refereed() && !hub.handedOver {
 		handover := new(protocol.Handover)
 		if hub.handedOver = true; p.roster.Format != nil {
 			handover.Roster = &p.roster.Roster

@@ -99,9 +99,9 @@ type Match[S any, I comparable] interface {
 	// the start, or only the last. It fails if they come out differently here. It may
 	// precede Begin.
 	Replay(past []byte, each func(rollback.Confirmed[S, I])) error
-	// Seal returns a recording for the others after a desync, with the states of some
+	// EndPart returns a recording for the others after a desync, with the states of some
 	// recent frames, of which the first matter most.
-	Seal(recent *history.History[S, I], disputed []int) (recording []byte)
+	EndPart(recent *history.History[S, I], disputed []int) (recording []byte)
 }
 
 // Live is a match as it stands. States are valid until the party's next Update or Tick.

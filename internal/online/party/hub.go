@@ -15,16 +15,8 @@ const (
 	// rosterEvery spaces out the rosters that nobody is waiting for, so that no
 	// number of spectators or of picks in mid-match makes the hub flood the rest.
 	rosterEvery = 500 * time.Millisecond
-	// linkWait is longer than a link takes to open, or to fail. On a slow path it has
-	// as long as the time-out, and the news of it linkSlack more.
-	linkWait  = 20 * time.Second
-	linkSlack = 5 * time.Second
-	// minLinkWait is time enough for one that does open.
-	minLinkWait = 10 * time.Second
 	// linesEvery is how often a group is told anew how good each member's line is.
 	linesEvery = 3 * time.Second
-	// maxIdle is how long a referee keeps a room that has no match.
-	maxIdle = 15 * time.Minute
 )
 
 // hub is the side of the party that owns the roster: the host's, or a referee's.
@@ -57,7 +49,7 @@ type hub struct {
 func newHub(p *Party) *hub {
 	h := &hub{party: p, revision: 1, urgent: 1, idleSince: p.now, lockUnknown: p.comeback.possible}
 	p.roster.Seats = cmp.Or(p.config.Seats, p.room.Machines)
-	if p.group() {
+	if p.Group() {
 		p.roster.Seats, h.takingOver = cmp.Or(p.config.House.Seats, 2), p.comeback.pending()
 	}
 	if p.role&asPlayer != 0 {
@@ -69,7 +61,7 @@ func newHub(p *Party) *hub {
 
 // letIn gives a player seats or, in a group, a place in the queue.
 func (h *hub) letIn(person protocol.Person, selection protocol.Selection) {
-	if r := &h.party.roster; h.party.group() {
+	if r := &h.party.roster; h.party.Group() {
 		r.join(person)
 	} else {
 		r.add(person, &selection)
@@ -105,7 +97,7 @@ func (h *hub) met(c *conn) error {
 	h.changed(c.plays())
 	if m := p.roster.find(c.person); m != nil {
 		m.Run, m.Selection.Ready = c.person.Run, false
-		if !p.group() {
+		if !p.Group() {
 			m.Name = c.person.Name
 		}
 		c.person.Name = m.Name
@@ -116,10 +108,10 @@ func (h *hub) met(c *conn) error {
 		p.detailf("A spectator came")
 		return nil
 	}
-	if c.person.Place == hostPlace && !p.group() {
+	if c.person.Place == hostPlace && !p.Group() {
 		h.makeRoomFor(c.hello.Couch)
 	}
-	if p.group() && c.hello.Couch > 0 || !p.group() && c.hello.Couch.Players() > p.roster.freeSeats() {
+	if p.Group() && c.hello.Couch > 0 || !p.Group() && c.hello.Couch.Players() > p.roster.freeSeats() {
 		return p.tooMany(c)
 	}
 	h.letIn(c.person, protocol.Selection{After: p.roster.Matches, Couch: c.hello.Couch, Selecting: true})
@@ -131,10 +123,10 @@ func (h *hub) met(c *conn) error {
 // takeFormat is how a referee learns what its room plays.
 func (h *hub) takeFormat(hosts *protocol.Hello) error {
 	p := h.party
-	if hosts.House.Group() != p.group() {
+	if hosts.House.Group() != p.Group() {
 		return errors.New("it does not suit the room")
 	}
-	if p.group() {
+	if p.Group() {
 		p.roster.Seats = hosts.House.Seats
 	}
 	if err := p.rules.CheckFormat(hosts.Format, p.roster.Seats); err != nil {
@@ -162,7 +154,7 @@ func (h *hub) lost(c *conn, why *failure.Failure) {
 		p.roster.remove(c.person.Place)
 		h.changed(c.plays())
 	}
-	if member && !p.group() {
+	if member && !p.Group() {
 		p.roster.assignSeats()
 	}
 	if h.takingOver && c.known {
@@ -175,14 +167,14 @@ func (h *hub) lost(c *conn, why *failure.Failure) {
 	case !c.plays() && member:
 		p.detailf("A spectator left")
 		return
-	case !c.plays(), why.Cause == failure.RoomFull && (c.person.Place != hostPlace || p.roster.Format != nil && p.group()):
+	case !c.plays(), why.Cause == failure.RoomFull && (c.person.Place != hostPlace || p.roster.Format != nil && p.Group()):
 		p.detailf("Turned away: %v", why)
 		return
 	case member:
 		p.roster.Full = p.roster.Full && !seated
 		h.tellAll(&protocol.Departure{Person: c.person, Cause: why.Cause})
 	}
-	if p.group() && p.roster.Format != nil {
+	if p.Group() && p.roster.Format != nil {
 		p.tell(why)
 		return
 	}
@@ -202,11 +194,11 @@ func (h *hub) unlinked(why *failure.Failure) {
 		p.End(why)
 	case p.room.Passes && why.Cause == failure.SeatLost: // The others have another hub.
 		p.End(droppedByOthers())
-	case p.group() && why.Cause == failure.NoRoute:
+	case p.Group() && why.Cause == failure.NoRoute:
 		p.detailf("%v", why)
 	case why.Cause != failure.NoRoute:
 		h.closed = true
-		if !p.roster.Full || p.group() || why.Cause == failure.SeatTaken {
+		if !p.roster.Full || p.Group() || why.Cause == failure.SeatTaken {
 			p.EndAfterMatch(why)
 		}
 	case p.roster.Full, p.match != nil, p.comeback.pending():
@@ -256,7 +248,7 @@ func (h *hub) hearSelection(from *conn, selection *protocol.Selection) error {
 }
 
 func (h *hub) choose(m *protocol.Member, selection protocol.Selection) {
-	if selection.Out = selection.Out && h.party.group(); h.party.roster.choose(m, selection) {
+	if selection.Out = selection.Out && h.party.Group(); h.party.roster.choose(m, selection) {
 		h.changed(false)
 	}
 }
@@ -300,15 +292,15 @@ func (h *hub) update() {
 	if !h.playing() && !p.comeback.awaitsMatch(p) && !unbriefed {
 		h.gather()
 	}
-	if p.group() && !p.comeback.awaitsMatch(p) && !p.awaitedInGroup() {
+	if p.Group() && !p.comeback.awaitsMatch(p) && !p.awaitedInGroup() {
 		p.finishComeback()
 	}
-	if playing := h.playing() || !p.group() && p.comeback.pending() && p.comeback.playing; playing != p.roster.Playing {
+	if playing := h.playing() || !p.Group() && p.comeback.pending() && p.comeback.playing; playing != p.roster.Playing {
 		p.roster.Playing, h.idleSince = playing, p.now
 		h.changed(true)
 	}
 	switch {
-	case p.group():
+	case p.Group():
 		h.setLocked(p.roster.Locked)
 		h.keepSource()
 	case h.dropIn():
@@ -320,7 +312,7 @@ func (h *hub) update() {
 }
 
 // playing reports whether a match is under way, which in a group may be without us.
-func (h *hub) playing() bool { return h.party.fighting() || h.party.group() && h.unscored() }
+func (h *hub) playing() bool { return h.party.fighting() || h.party.Group() && h.unscored() }
 
 // keepSource has one player who is answering feed us the match that we are not in.
 func (h *hub) keepSource() {
@@ -352,7 +344,7 @@ func (h *hub) updateMembers() {
 	if us := p.roster.find(p.self); us != nil {
 		h.choose(us, p.ourSelection())
 	}
-	if p.group() && !h.playing() && p.now.Sub(h.linesAt) >= linesEvery {
+	if p.Group() && !h.playing() && p.now.Sub(h.linesAt) >= linesEvery {
 		h.linesAt = p.now
 		h.updateLines()
 	}
@@ -385,122 +377,6 @@ func (h *hub) updateLines() {
 	}
 }
 
-func (h *hub) dropIn() bool { return h.party.config.MinPlayers > 0 }
-
-func (h *hub) enoughPlayers() bool {
-	r := &h.party.roster
-	return r.Seats-r.freeSeats() >= cmp.Or(h.party.config.MinPlayers, r.Seats)
-}
-
-// allHere reports whether there are enough players, each measured and answering.
-func (h *hub) allHere() bool {
-	p := h.party
-	for m := range p.roster.players {
-		if c := p.conns.to(m.Person); c != nil && (c.state != ready || m.Silent > 0) {
-			return false
-		}
-	}
-	return h.enoughPlayers()
-}
-
-// gather fills the room, and starts a match when everyone is ready.
-func (h *hub) gather() {
-	p := h.party
-	if p.role == asHub {
-		h.closeIfUnused()
-	}
-	if p.roster.Full && !h.enoughPlayers() { // A couch has shrunk.
-		p.roster.Full = false
-		h.changed(true)
-	}
-	if !h.allHere() {
-		h.unlinkedSince = time.Time{}
-		return
-	}
-	if earlier, later := p.roster.unlinked(); later != nil && !p.refereed() {
-		h.awaitLink(earlier, later)
-		return
-	}
-	h.unlinkedSince = time.Time{}
-	if !p.roster.Full {
-		p.roster.Full = true
-		h.changed(true)
-	}
-	p.finishComeback()
-	if p.ending == nil && p.roster.everyoneReady() {
-		h.startMatch()
-	}
-}
-
-// closeIfUnused keeps a room from holding a referee for nothing.
-func (h *hub) closeIfUnused() {
-	switch p, idle := h.party, h.party.now.Sub(h.idleSince); {
-	case idle > maxIdle:
-		p.EndAfterMatch(roomIdle())
-	case p.roster.Format == nil && idle > linkWait+p.config.Timeout:
-		p.EndAfterMatch(hostGone())
-	}
-}
-
-// awaitLink turns a guest away if their link to another does not come, or come back.
-func (h *hub) awaitLink(earlier, later *protocol.Member) {
-	p := h.party
-	if h.unlinkedSince.IsZero() {
-		h.unlinkedSince = p.now
-	}
-	switch c := p.conns.to(later.Person); {
-	case p.now.Sub(h.unlinkedSince) <= max(linkWait, p.config.Timeout+linkSlack):
-	case p.group():
-		h.unlinkedSince = time.Time{}
-		h.skip(later, true)
-	case c == nil:
-	case earlier.Selection.NoRoute || later.Selection.NoRoute:
-		p.dismiss(c, departed(p.who(c), failure.NoRoute))
-	default:
-		p.dismiss(c, departed(p.who(c), failure.Lost))
-	}
-}
-
-func (h *hub) startMatch() {
-	p := h.party
-	start := &protocol.Start{Number: p.roster.Matches + 1, Format: p.roster.Format, Limit: p.config.Frames, DropIn: h.dropIn()}
-	start.Seats = make(protocol.Seats, p.roster.Seats)
-	picks := make([]uint16, p.roster.Seats)
-	for m := range p.roster.players {
-		for local := range m.Players() {
-			start.Seats[m.Seat+local], picks[m.Seat+local] = m.Person, m.Selection.Picks.Of(local)
-		}
-		m.Selection.After, m.Selection.Ready, m.Selection.Selecting = start.Number, false, false
-		m.Selection.Fighting, m.Selection.Verdict = true, protocol.Verdict{}
-		c := p.conns.to(m.Person)
-		if c == nil {
-			continue
-		}
-		if frames := c.hello.Frames; frames > 0 && (start.Limit == 0 || frames < start.Limit) {
-			start.Limit = frames
-		}
-		if !p.refereed() && p.roster.seated(p.self) {
-			start.Delay = max(start.Delay, c.delay())
-		}
-	}
-	start.Setup = p.rules.Setup(start.Format, picks, p.config.Random.Uint32())
-	if p.refereed() || p.roster.seated(p.self) {
-		if err := p.begin(start, nil); err != nil {
-			p.EndAfterMatch(failure.Of(errors.Join(errors.New("the match could not start"), err)))
-			return
-		}
-	}
-	p.roster.Matches = start.Number
-	if !h.dropIn() {
-		p.roster.Evening.Begin(start.Number, h.entrants())
-	}
-	for _, person := range start.Seats.People {
-		if c := p.conns.to(person); c != nil {
-			c.send(p.now, start)
-		}
-	}
-}
-
 func (h *hub) sendRosters() {
 	p := h.party
 	if p.roster.Format == nil {
@@ -508,7 +384,7 @@ func (h *hub) sendRosters() {
 	}
 	for c := range p.conns.all {
 		// A host that has come back hears what a guest remembers before it tells them anything.
-		if c.revision == h.revision || !c.is(greeted) || c.state == measuring && p.comeback.pending() {
+		if c.revision == h.revision || !c.is(greeted) || c.state == measuring && (p.comeback.pending() || h.mayHaveForgotten()) {
 			continue
 		}
 		awaited := c.revision < h.urgent || !c.idle && !h.playing()

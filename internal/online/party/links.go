@@ -41,6 +41,12 @@ func (p *Party) handle(e *Event) {
 	}
 }
 
+// hubConn returns our connection to the hub, or nil.
+func (p *Party) hubConn() *conn { return p.conns.at(p.room.Hub) }
+
+// betweenGuests reports whether neither end of a connection is the hub.
+func (p *Party) betweenGuests(c *conn) bool { return (c.role|p.role)&asHub == 0 }
+
 // linksTo reports whether we should have a link to someone in a role.
 func (p *Party) linksTo(theirs role) bool {
 	return theirs != 0 && (p.role|theirs)&asHub != 0 || p.role&theirs&asPlayer != 0 && !p.refereed()
@@ -60,7 +66,7 @@ func (p *Party) linkUp(e *Event) {
 	}
 	c.attach(p.now, e)
 	// The server links two guests of a group only while each asks for the other.
-	c.mayReturn = c.mayReturn || p.group() && (p.role|c.role)&asHub == 0
+	c.mayReturn = c.mayReturn || p.Group() && p.betweenGuests(c)
 	p.sayHello(c)
 }
 
@@ -149,7 +155,7 @@ func (p *Party) mismatch(c *conn, theirs *protocol.Hello) *failure.Failure {
 		return failure.New(failure.Version, who, "%s has an older "+versions+", and needs to update", who, title, b, a)
 	}
 	// Two guests may still be getting the hub's content, which the hub sees that both have.
-	if differences := p.rules.Differences(theirs.Content); differences != "" && (c.role|p.role)&asHub != 0 {
+	if differences := p.rules.Differences(theirs.Content); differences != "" && !p.betweenGuests(c) {
 		return failure.New(failure.Content, who, "%s has different game content: %s", who, differences)
 	}
 	return nil
@@ -164,7 +170,7 @@ func (p *Party) linkDown(c *conn, err error) {
 		p.conns.add(Output{Kind: HangUp, Link: c.link})
 		c.detach(restarting)
 		c.heardAt, c.byPackets = p.now, false
-	case errors.Is(err, neterror.ErrUnseated) && (c.role|p.role)&asHub == 0:
+	case errors.Is(err, neterror.ErrUnseated) && p.betweenGuests(c):
 		p.lose(c, departed(who, failure.Missing))
 	case errors.Is(err, neterror.ErrLeft):
 		p.lose(c, p.left(c))
@@ -200,12 +206,12 @@ func (p *Party) isIdle(c *conn) bool {
 	if c.role&asHub != 0 {
 		watcher = p.self
 	}
-	return (c.role|p.role)&asSpectator != 0 || p.group() && (c.role|p.role)&asHub != 0 && !p.roster.seated(watcher)
+	return (c.role|p.role)&asSpectator != 0 || p.Group() && !p.betweenGuests(c) && !p.roster.seated(watcher)
 }
 
 // matters reports whether we would wait for someone who has fallen silent.
 func (p *Party) matters(c *conn) bool {
-	return c.known && c.role != asSpectator && (!p.group() || c.role&asHub != 0 || p.roster.seated(c.person) || p.inMatchWith(c.person))
+	return c.known && c.role != asSpectator && (!p.Group() || c.role&asHub != 0 || p.roster.seated(c.person) || p.inMatchWith(c.person))
 }
 
 // logSilence says when someone falls silent, and when that ends.

@@ -12,7 +12,7 @@ import (
 )
 
 // driver is what differs between the roles in a match. It ends its match by
-// calling Party.finish.
+// calling base.end or base.leave.
 type driver interface {
 	tick() (taken bool)
 	// update notices how the match is going. It runs even if no screen ticks.
@@ -83,7 +83,7 @@ type base[S any, I comparable] struct {
 	start   *protocol.Start
 	origin  time.Time // rollback's time 0
 	local   localInputs[I]
-	resting bool // the last confirmed frame was
+	resting bool // Match.Resting, at the last confirmed frame
 }
 
 func (*base[S, I]) hear(*conn, protocol.Message) error { return errOutOfTurn }
@@ -218,7 +218,7 @@ func (p *Party) checkSeats(seats protocol.Seats, dropIn bool) error {
 		}
 		return p.roleAt(person.Place, false)&asPlayer == 0
 	}
-	if p.roster.Seats != 0 && len(seats) != p.roster.Seats && !p.group() || dropIn && p.refereed() || slices.ContainsFunc(seats, unfit) {
+	if p.roster.Seats != 0 && len(seats) != p.roster.Seats && !p.Group() || dropIn && p.refereed() || slices.ContainsFunc(seats, unfit) {
 		return errors.New("it does not suit the room")
 	}
 	return nil
@@ -253,13 +253,13 @@ func (p *Party) begin(start *protocol.Start, past *past) error {
 func (p *Party) hearView(from *conn, view *protocol.View) error {
 	inIt := view.Start.Seats.First(p.self) != protocol.NoSeat
 	switch {
-	case p.group() && p.role&asHub != 0:
+	case p.Group() && p.role&asHub != 0:
 		// Only that of our source is wanted, and it may have crossed with a roster.
 		if from.person.Place != p.roster.Source || view.Start.Number != p.roster.Matches || !p.roster.Playing || inIt || p.fighting() {
 			from.view = nil
 			return nil
 		}
-	case from.role&asHub == 0, inIt, p.role != asSpectator && !view.Start.DropIn && !p.group():
+	case from.role&asHub == 0, inIt, p.role != asSpectator && !view.Start.DropIn && !p.Group():
 		return errOutOfTurn
 	}
 	from.view, from.past = view, protocol.Transfer{}

@@ -262,7 +262,9 @@ func (m *mesh[S, I]) update() {
 			m.follow(seat, c)
 		}
 		m.dropUnlinked()
-		if m.start.DropIn {
+		if m.stranded() {
+			m.stop(failure.New(failure.Missing, "", "none of the other players is in the match any more"))
+		} else if m.start.DropIn {
 			m.updateSeats()
 		}
 	}
@@ -270,7 +272,7 @@ func (m *mesh[S, I]) update() {
 
 // dropOut ends the party with the match, unless it is a group.
 func (m *mesh[S, I]) dropOut(why *failure.Failure) {
-	if m.party.group() {
+	if m.party.Group() {
 		m.stop(why)
 	} else {
 		m.party.End(why)
@@ -289,7 +291,8 @@ func (m *mesh[S, I]) follow(seat int, c *conn) {
 		peer.slow = true
 		m.party.progressf("The link to %s is too slow for the match, so fewer packets are being sent", m.party.who(c))
 	}
-	if link.Slow && link.RTT > c.best+crowding {
+	// A queue that grows fast would outrun the window before the link is called slow.
+	if queue := link.RTT - c.best; link.Slow && queue > crowding || queue > 5*crowding/2 {
 		m.party.slowAt = m.party.now
 	}
 	switch {
@@ -324,11 +327,16 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 	case in:
 		m.drop(seat)
 		m.dropUnlinked()
-		// Only a host goes on alone, since nobody could drop in on anyone else.
-		if m.countOthers() == 0 && (!m.start.DropIn || m.party.role&asHub == 0) {
+		if m.stranded() {
 			m.stop(why)
 		}
 	}
+}
+
+// stranded reports whether too few are left. Only a host goes on alone, since nobody
+// could drop in on anyone else.
+func (m *mesh[S, I]) stranded() bool {
+	return m.countOthers() == 0 && (!m.start.DropIn || m.party.role&asHub == 0)
 }
 
 // leadSeat is the host's, except in a group.
@@ -398,7 +406,7 @@ func (m *mesh[S, I]) stop(why *failure.Failure) {
 		outcome.Failure = why
 	case status == rollback.StatusEnding && len(m.machines()) > 2 && !m.doneElsewhere:
 		// The others may have played the last frames without us, to another result.
-		outcome.Failure = why
+		outcome.Failure = cmp.Or(why, cutShort())
 	}
 	m.end(outcome, m.ConfirmedFrame())
 }

@@ -85,7 +85,7 @@ func (m *mesh[S, I]) shareRecording() {
 		return
 	}
 	m.dispute.shared = true
-	recording := m.game.Seal(m.history, m.dispute.Disputed())
+	recording := m.game.EndPart(m.history, m.dispute.Disputed())
 	for _, c := range m.others {
 		for _, piece := range protocol.Pieces(m.start.Number, recording) {
 			c.send(m.party.now, &protocol.Evidence{Piece: piece})

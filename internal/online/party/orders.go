@@ -10,12 +10,13 @@ import (
 
 // This file is the host's powers. The host is the hub, unless that is a referee.
 
-// Hosting reports whether we have them.
+// Hosting reports whether we have the host's powers.
 func (p *Party) Hosting() bool {
 	return p.role&asPlayer != 0 && p.roster.Format != nil && p.roster.Host == p.self.Place
 }
 
-// Order uses them. What cannot be done is not, and the roster shows what was.
+// Order asks the hub for a change, if we are Hosting. It skips any part that it
+// cannot do, and the roster shows the result.
 func (p *Party) Order(order protocol.Order) {
 	if p.Hosting() && p.phase != Ended && (order.House == nil || order.House.Check() == nil) {
 		p.side.order(&order)
@@ -31,7 +32,7 @@ func (h *hub) order(order *protocol.Order) {
 			p.dismiss(c, departed(p.who(c), failure.Removed))
 		}
 	}
-	if order.Lock != nil && p.group() {
+	if order.Lock != nil && p.Group() {
 		r.Locked = *order.Lock
 	}
 	house, format := *cmp.Or(order.House, &r.Evening.Rules), r.Format
@@ -39,8 +40,8 @@ func (h *hub) order(order *protocol.Order) {
 		format = order.Format
 	}
 	// A set that has its players is played out by them.
-	fits := p.rules.CheckFormat(format, r.Seats) == nil && (!p.group() || p.rules.CheckFormat(format, house.Seats) == nil)
-	if fits && house.Group() == p.group() && (house != r.Evening.Rules || !bytes.Equal(format, r.Format)) {
+	fits := p.rules.CheckFormat(format, r.Seats) == nil && (!p.Group() || p.rules.CheckFormat(format, house.Seats) == nil)
+	if fits && house.Group() == p.Group() && (house != r.Evening.Rules || !bytes.Equal(format, r.Format)) {
 		r.Format = format
 		r.Evening.SetRules(house)
 	}

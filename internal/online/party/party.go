@@ -200,9 +200,6 @@ func (p *Party) checkPicks(picks protocol.Picks) error {
 
 func (p *Party) refereed() bool { return p.room.Hub >= p.room.Machines }
 
-// group reports whether the room has more members than a match has machines, who take turns.
-func (p *Party) group() bool { return p.room.Machines > protocol.MaxMachines }
-
 // Update acts on what has happened since the last one, and on the time.
 func (p *Party) Update(now time.Time, events []Event) {
 	p.now, p.unread = now, now.Sub(p.now)/2

@@ -58,16 +58,16 @@ func (*adding) Encode(dst []byte, total *uint64) []byte {
 func (*adding) Copy(dst, src *uint64)         { *dst = *src }
 func (*adding) Checksum(total *uint64) uint64 { return *total }
 
-func (a *adding) Begin(live party.Live[uint64], _ *uint64)           { a.live = live }
-func (a *adding) Input(local int, _ *uint64, _ bool) uint8           { return uint8(a.picks[a.ours[local]]) }
-func (a *adding) Drive(live party.Live[uint64])                      { a.live = live }
-func (*adding) Confirm(frame rollback.Confirmed[uint64, uint8]) bool { return *frame.State >= 1000 }
-func (*adding) Resting(*uint64) bool                                 { return false }
-func (*adding) Skip(rollback.Resync[uint64])                         {}
-func (a *adding) End(outcome party.Outcome)                          { a.ended = &outcome }
-func (*adding) Past() []byte                                         { return nil }
-func (*adding) Trace(rollback.Trace)                                 {}
-func (*adding) Seal(*history.History[uint64, uint8], []int) []byte   { return nil }
+func (a *adding) Begin(live party.Live[uint64], _ *uint64)            { a.live = live }
+func (a *adding) Input(local int, _ *uint64, _ bool) uint8            { return uint8(a.picks[a.ours[local]]) }
+func (a *adding) Drive(live party.Live[uint64])                       { a.live = live }
+func (*adding) Confirm(frame rollback.Confirmed[uint64, uint8]) bool  { return *frame.State >= 1000 }
+func (*adding) Resting(*uint64) bool                                  { return false }
+func (*adding) Skip(rollback.Resync[uint64])                          {}
+func (a *adding) End(outcome party.Outcome)                           { a.ended = &outcome }
+func (*adding) Past() []byte                                          { return nil }
+func (*adding) Trace(rollback.Trace)                                  {}
+func (*adding) EndPart(*history.History[uint64, uint8], []int) []byte { return nil }
 
 func (*adding) Replay([]byte, func(rollback.Confirmed[uint64, uint8])) error {
 	return errors.ErrUnsupported

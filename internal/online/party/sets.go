@@ -24,7 +24,7 @@ const (
 
 // entrant returns what the evening calls a member. Only in a group do names differ.
 func (h *hub) entrant(m *protocol.Member) string {
-	if h.party.group() {
+	if h.party.Group() {
 		return m.Name
 	}
 	return strconv.FormatUint(uint64(m.Identity), 36)
@@ -43,7 +43,7 @@ func (h *hub) entrants() (names []string) {
 
 func (h *hub) updateEvening() {
 	p, e := h.party, h.party.roster.Evening
-	if p.comeback.pending() && !p.group() {
+	if p.comeback.pending() && !p.Group() {
 		return // The guests have yet to say who is here.
 	}
 	if e.Set != nil && e.Set.Match != 0 {
@@ -66,7 +66,7 @@ func (h *hub) updateEvening() {
 		e.Attend(names)
 		h.attended = h.revision
 	}
-	if p.group() {
+	if p.Group() {
 		h.takeTurns()
 	}
 	if e.Revision != h.eveningSent {
@@ -90,7 +90,7 @@ func (h *hub) verdict(set *evening.Set) (winners evening.Sides, known bool) {
 		return 0, false
 	}
 	best := p.verdict
-	if best.Match == set.Match && (!best.Claimed || !p.group()) {
+	if best.Match == set.Match && (!best.Claimed || !p.Group()) {
 		return h.sidesOf(set, best.Winners), true
 	}
 	disputed := false
@@ -114,7 +114,7 @@ func (h *hub) verdict(set *evening.Set) (winners evening.Sides, known bool) {
 // sidesOf returns the sides of a set that have some seats of its match.
 func (h *hub) sidesOf(set *evening.Set, seats protocol.SeatSet) (sides evening.Sides) {
 	p := h.party
-	if p.group() || p.last == nil {
+	if p.Group() || p.last == nil {
 		return evening.Sides(seats)
 	}
 	for seat, person := range p.last.Seats {
@@ -213,7 +213,7 @@ func (p *Party) noticeSets() {
 	if sets := p.roster.Evening.Sets; sets > p.setsSeen {
 		p.setsSeen = sets
 		p.notify(Notice{Kind: SetOver})
-		if p.group() {
+		if p.Group() {
 			p.progressf("After set %d: %s", sets, p.roster.Evening)
 		}
 	}

@@ -47,7 +47,7 @@ func (p *Party) Matches() int { return p.roster.Matches }
 func (p *Party) Evening() *evening.Evening { return p.roster.Evening }
 
 // Group reports whether the room's members take turns. It is known once past Connecting.
-func (p *Party) Group() bool { return p.group() }
+func (p *Party) Group() bool { return p.room.Machines > protocol.MaxMachines }
 
 // Host returns the place of the member who has the host's powers, and Locked whether they let nobody in.
 func (p *Party) Host() int    { return p.roster.Host }
@@ -87,7 +87,7 @@ func (p *Party) Seat() int {
 	switch us := p.roster.find(p.self); {
 	case us != nil:
 		return us.Seat
-	case p.role&asPlayer != 0 && !p.group():
+	case p.role&asPlayer != 0 && !p.Group():
 		return p.self.Place
 	}
 	return protocol.NoSeat
@@ -136,7 +136,7 @@ func (p *Party) Player(seat int) (Player, bool) {
 	player.Pick, player.Ready, player.Selecting = m.Selection.Picks.Of(local), p.roster.wants(m), m.Selection.Selecting
 	if c := p.conns.to(m.Person); c != nil {
 		player.Line = c.line()
-	} else if hub := p.conns.at(p.room.Hub); hub != nil {
+	} else if hub := p.hubConn(); hub != nil {
 		player.Line = hub.line()
 	}
 	if player.Hidden = p.roster.Evening.Rules.Blind; player.Hidden {
@@ -178,7 +178,7 @@ func (p *Party) Countdown() (soonest Countdown, found bool) {
 	}
 	// What a hub said of the others is stale if it has fallen silent itself, and the end of
 	// that countdown waits only for a hub that is there to announce it.
-	hub := p.conns.at(p.room.Hub)
+	hub := p.hubConn()
 	for m := range p.roster.players {
 		if found || hub == nil || m.Silent == 0 || m.Place == p.self.Place || p.conns.at(m.Place) != nil {
 			continue
@@ -224,7 +224,7 @@ func (p *Party) away(c *conn) bool {
 
 // Timeout returns how long the others would wait for us.
 func (p *Party) Timeout() time.Duration {
-	if hub := p.conns.at(p.room.Hub); hub != nil {
+	if hub := p.hubConn(); hub != nil {
 		return cmp.Or(hub.hello.Timeout, p.config.Timeout)
 	}
 	return p.config.Timeout // No guest waits longer than its host would.

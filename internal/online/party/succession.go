@@ -29,8 +29,9 @@ func (p *Party) moveHub(place int, lastWent error) {
 		p.End(droppedByOthers())
 		return
 	}
-	if old := p.conns.at(p.room.Hub); old != nil && errors.Is(lastWent, neterror.ErrLeft) {
-		p.lose(old, p.left(old))
+	if old := p.hubConn(); old != nil && errors.Is(lastWent, neterror.ErrLeft) {
+		// With no goodbye from them, it may be a later hub who left, and one that we never knew.
+		p.lose(old, departed(p.who(old), failure.Missing))
 	} else if old != nil {
 		p.dismiss(old, departed(p.who(old), failure.Lost))
 	}
@@ -73,7 +74,7 @@ func (p *Party) isEarly(c *conn, m protocol.Message, allowed bool) bool {
 	case *protocol.Talk:
 		allowed = false
 	}
-	return p.room.Passes && (c.role|p.role)&asHub == 0 && c.is(greeted) && (!allowed || len(c.early) > 0)
+	return p.room.Passes && p.betweenGuests(c) && c.is(greeted) && (!allowed || len(c.early) > 0)
 }
 
 func (c *conn) keepEarly(data []byte) error {
@@ -98,9 +99,19 @@ func inherit(p *Party) *hub {
 	return h
 }
 
+// mayHaveForgotten reports whether a group may have played before we crashed. We can
+// believe that we were alone, if the seat could not be saved again.
+func (h *hub) mayHaveForgotten() bool {
+	p := h.party
+	return p.Group() && p.comeback.possible && p.roster.Matches == 0
+}
+
 // hearHandover keeps the newest picture of the room.
 func (h *hub) hearHandover(from *conn, handover *protocol.Handover) {
 	from.handedOver = true
+	if theirs := handover.Roster; h.mayHaveForgotten() && theirs != nil && theirs.Matches > 0 {
+		h.takingOver = true
+	}
 	if theirs := handover.Roster; h.takingOver && theirs != nil {
 		if h.firstHeardAt.IsZero() {
 			h.firstHeardAt = h.party.now
@@ -153,7 +164,7 @@ func (h *hub) hasTakenOver() bool {
 // awaitHub is a follower's wait for a hub that it has no link to, in a room that can get another.
 func (f *follower) awaitHub() {
 	p := f.party
-	if f.hub() != nil {
+	if f.party.hubConn() != nil {
 		f.challengeAt, f.lastHub = time.Time{}, nil
 		return
 	}

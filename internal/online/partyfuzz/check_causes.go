@@ -195,7 +195,14 @@ func (c claim) silenceWasLong() bool {
 			}
 		}
 	}
-	return total >= c.shortestTimeout(c.room, involved...) || total > 0 && slices.ContainsFunc(c.visitsOf(nil), c.leftInTrouble)
+	return total >= c.shortestTimeout(c.room, involved...) || total > 0 && (c.mayBeTurnedAway() || slices.ContainsFunc(c.visitsOf(nil), c.leftInTrouble))
+}
+
+// mayBeTurnedAway reports whether they were removed, or are a couch that has yet to be let
+// in. Word of either is a goodbye, and can be lost.
+func (c claim) mayBeTurnedAway() bool {
+	c.about = nil
+	return c.wasRemoved() || c.to.players() > 1 && c.to.pickedAt == 0
 }
 
 // lostSeat reports whether someone crashed, and could not or did not come back as themselves.

@@ -161,4 +161,11 @@ func (c claim) wasRemoved() bool {
 	return slices.Contains(c.room.removed, c.about.name)
 }
 
-func (c claim) setsWerePlayed() bool { return c.room.Sets > 0 && len(c.room.matches) >= c.room.Sets }
+// setsWerePlayed counts one match whose start a fault may have kept from its players, who so lost it.
+func (c claim) setsWerePlayed() bool {
+	matches := len(c.room.matches)
+	if c.history.of(c.room.openedAt, silences, c.everyone()...).any() {
+		matches++
+	}
+	return c.room.Sets > 0 && matches >= c.room.Sets
+}

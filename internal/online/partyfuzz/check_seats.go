@@ -72,9 +72,10 @@ func (s *scene) observeSeats(server *world.Server, e registry.Event, client *wor
 	}
 }
 
-// checkSameRoom sees that a host's invite outlives a crash. A referee's room may not.
+// checkSameRoom sees that a host's invite outlives a crash. A referee's room may not, nor one
+// that has played its last set.
 func (v *visit) checkSameRoom() {
-	if v.isOwed() && v.before.room != v.room && v.before.room.On != onReferee {
+	if v.isOwed() && v.before.room != v.room && v.before.room.On != onReferee && !(claim{scene: v.scene, to: v, room: v.before.room}).setsWerePlayed() {
 		v.scene.fail(ruleSeatNotKept, "%s came back in time, and is in a new room", v.name)
 	}
 }

@@ -105,7 +105,7 @@ type seatFile struct {
 	holder    *world.Process // who has it locked, for as long as they run
 }
 
-// seatStore is a party's runner.SeatStore. It follows runner.SeatsIn.
+// seatStore is a party's runner.SeatStore. It follows runner.SeatsIn, but keeps no Late seat.
 type seatStore struct {
 	folder
 	own   *seatFile

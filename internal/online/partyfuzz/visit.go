@@ -25,7 +25,7 @@ type visit struct {
 	nextFrame func()
 
 	began, enteredAt, ended time.Duration // enteredAt is zero until it has a seat
-	metAt                   time.Duration // when it first had company, or zero
+	metAt                   time.Duration // when it first knew of another player, or zero
 	place                   int           // that seat
 	ending                  ending
 	closed                  bool
@@ -119,7 +119,7 @@ func (v *visit) frame() {
 		s.fail(ruleUnreported, "%s is given more results than there were matches", v.name)
 	}
 	if v.ending == notEnded {
-		if v.metAt == 0 && len(v.party.Members()) > 1 {
+		if v.metAt == 0 && len(v.party.Members())-v.party.Watchers() > 1 {
 			v.metAt = s.now()
 		}
 		v.checkCountdown()

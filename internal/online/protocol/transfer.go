@@ -11,7 +11,7 @@ const (
 	pieceBytes   = 32 << 10
 )
 
-// Piece is part of a recording.
+// Piece is part of a recording, a spectator's state or packed mods.
 type Piece struct {
 	Match int    `json:"match"`
 	Data  []byte `json:"data"`

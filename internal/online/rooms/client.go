@@ -20,10 +20,11 @@ const (
 	// PingEvery is how often a client pings.
 	PingEvery = 15 * time.Second
 
-	pongWait   = 10 * time.Second
-	probeWait  = 1500 * time.Millisecond
-	redialWait = 4 * time.Second
-	leaveWait  = time.Second
+	// PongWait, ProbeWait, RedialWait and LeaveWait bound a client's waits for its server.
+	PongWait   = 10 * time.Second
+	ProbeWait  = 1500 * time.Millisecond
+	RedialWait = 4 * time.Second
+	LeaveWait  = time.Second
 	// lastWordsWait is for reading what the server said before a write failed.
 	lastWordsWait = 250 * time.Millisecond
 )
@@ -204,12 +205,14 @@ func (c *Client) dialers() (all []dialer) {
 // Close gives up the seat. It waits a second at most.
 func (c *Client) Close() error {
 	c.leave.Do(func() {
-		c.send(Message{Type: TypeLeave})
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.out.Put(Message{Type: TypeLeave}.Encode())
 		close(c.leaving)
 	})
 	select {
 	case <-c.done:
-	case <-time.After(leaveWait):
+	case <-time.After(LeaveWait):
 	}
 	c.stop()
 	<-c.done
@@ -261,7 +264,7 @@ func (c *Client) redial(ctx context.Context, failures int) (Conn, error) {
 	c.mu.Lock()
 	hello, dialers := c.session.RedialHello(), c.dialers()
 	c.mu.Unlock()
-	conn, welcome, err := dialers[failures%len(dialers)].connect(ctx, hello, max(redialWait, 2*c.dialer.took))
+	conn, welcome, err := dialers[failures%len(dialers)].connect(ctx, hello, max(RedialWait, 2*c.dialer.took))
 	if err != nil {
 		return nil, err
 	}
@@ -270,6 +273,11 @@ func (c *Client) redial(ctx context.Context, failures int) (Conn, error) {
 	c.out = NewOutbox()
 	for _, m := range c.session.Resume(hello, welcome) {
 		c.out.Put(m.Encode())
+	}
+	select {
+	case <-c.leaving: // Its Leave went to the last outbox.
+		c.out.Put(Message{Type: TypeLeave}.Encode())
+	default:
 	}
 	return conn, nil
 }
@@ -325,7 +333,7 @@ func (c *Client) keepAlive(ctx context.Context, heard <-chan struct{}) {
 	var overdue <-chan time.Time
 	var due time.Time
 	for tick := time.Tick(PingEvery); ; {
-		wait := pongWait
+		wait := PongWait
 		select {
 		case <-ctx.Done():
 			return
@@ -335,7 +343,7 @@ func (c *Client) keepAlive(ctx context.Context, heard <-chan struct{}) {
 			overdue = nil
 			continue
 		case <-c.probe:
-			wait = max(probeWait, c.dialer.took*2/3)
+			wait = max(ProbeWait, c.dialer.took*2/3)
 		case <-tick:
 		}
 		if next := time.Now().Add(wait); overdue == nil || next.Before(due) {

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	dialWait = 8 * time.Second
+	DialWait = 8 * time.Second
 	// This holds a signal or a full list even if escaping made it six times as long.
 	maxServerBytes = 256 << 10
 )
@@ -98,7 +98,7 @@ func (d dialer) host(ctx context.Context, o Options) (*Client, error) {
 func (d dialer) start(ctx context.Context, hello Message, o Options) (*Client, error) {
 	hello.Relays = !routes.IsWebRTCOnly(ctx)
 	began := time.Now()
-	conn, welcome, err := d.connect(ctx, hello, max(dialWait, o.Timeout/4))
+	conn, welcome, err := d.connect(ctx, hello, max(DialWait, o.Timeout/4))
 	if err != nil {
 		return nil, err
 	}

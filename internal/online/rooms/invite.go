@@ -80,7 +80,7 @@ func ParseInvite(text string) (Invite, error) {
 	if !ok {
 		return Invite{}, neterror.New(neterror.ErrBadInvite, nil, "the invite's address, %q, is not like http://HOST:PORT", found[1])
 	}
-	if !codePattern.MatchString(found[2]) {
+	if !ValidCode(found[2]) {
 		return Invite{}, neterror.New(neterror.ErrBadInvite, nil, "the invite's code, %q, is not 4 to 12 letters or digits", found[2])
 	}
 	local, _ := netip.ParseAddr(found[3])

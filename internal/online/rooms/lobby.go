@@ -44,14 +44,14 @@ func List(ctx context.Context, server, game string) ([]Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn, answer, err := dialer{server: url}.connect(ctx, Message{Type: TypeList, Version: Version, Game: game}, dialWait)
+	conn, answer, err := dialer{server: url}.connect(ctx, Message{Type: TypeList, Version: Version, Game: game}, DialWait)
 	if err != nil {
 		return nil, err
 	}
 	_ = conn.Close()
 	rooms := slices.DeleteFunc(answer.Rooms, func(l Listing) bool {
 		// Rules are compared, so they cannot be mended.
-		return !codePattern.MatchString(l.Code) || !plaintext.Fits(l.Rules, maxNameBytes)
+		return !ValidCode(l.Code) || !plaintext.Fits(l.Rules, maxNameBytes)
 	})
 	for i := range rooms {
 		l := &rooms[i]

@@ -8,8 +8,9 @@ import (
 const (
 	// OpenWait is how long a link has to open, unless its path is slow.
 	OpenWait = 15 * time.Second
-	// awayWait lets a peer who only lost its connection to the server redial.
-	awayWait = 1500 * time.Millisecond
+	// awayWait lets a peer who only lost its connection to the server redial. On a slow
+	// line it has as many round trips as redialTrips, if that is longer.
+	awayWait, redialTrips = 1500 * time.Millisecond, 5
 	// A peer who is still trying signals at least every 8 s.
 	quietAfter = 10 * time.Second
 	// A peer whose first word takes longer than this has not been trying all along.
@@ -39,8 +40,9 @@ type Opening struct {
 	began       time.Time
 	giveUpAt    time.Time
 	heardAt     time.Time
-	awayAt      time.Time // zero while the peer is connected
-	blame       Outcome   // if time runs out while both are there
+	awayAt      time.Time     // zero while the peer is connected
+	trip        time.Duration // how long the peer's first word took to come
+	blame       Outcome       // if time runs out while both are there
 	heard, left bool
 	serverLost  bool
 }
@@ -57,6 +59,9 @@ func (o *Opening) Hear(now time.Time, e Event) {
 	case PeerSignal:
 		if tried := now.Sub(o.began); tried > quietAfter && now.Sub(o.heardAt) > quietAfter || tried > firstWordWait && !o.heard {
 			o.startAgain(now, PeerGone)
+		}
+		if !o.heard {
+			o.trip = min(now.Sub(o.began), time.Second)
 		}
 		o.heard, o.heardAt = true, now
 	case PeerLeft:
@@ -119,7 +124,7 @@ func (o *Opening) Present() bool { return o.awayAt.IsZero() && !o.left && !o.ser
 func (o *Opening) Outcome(now time.Time) Outcome {
 	away := !o.awayAt.IsZero()
 	switch {
-	case o.left, away && o.peer.New && now.Sub(o.awayAt) >= awayWait, away && now.Sub(o.began) >= o.patience:
+	case o.left, away && o.peer.New && now.Sub(o.awayAt) >= max(awayWait, redialTrips*o.trip), away && now.Sub(o.began) >= o.patience:
 		return PeerGone
 	case away, now.Before(o.giveUpAt):
 		return StillOpening

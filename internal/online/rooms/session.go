@@ -164,6 +164,9 @@ func (s *Session) Release(p Peer, keepToken bool) Message {
 	if p.Instance == "" && s.peers[p.Seat] != "" {
 		return Message{} // They did return, though a server that has restarted again may not know it.
 	}
+	if unconfirmed, ok := s.releases[p.Seat]; ok && p.Instance == "" {
+		return unconfirmed // It names the holder, so it frees the seat whether or not the server has restarted.
+	}
 	release := Message{Type: TypeRelease, Peer: Peer{Seat: p.Seat, Instance: p.Instance}, KeepToken: keepToken}
 	if s.peers[p.Seat] == p.Instance {
 		s.releases[p.Seat] = release

@@ -30,7 +30,7 @@ func ParseToken(text string) (t Token, ok bool) {
 	}
 	_, err := fmt.Sscanf(strings.ReplaceAll(text, ".", " "), "1 %s %d %d %s", &t.Code, &t.Seat, &t.Generation, &t.Key)
 	return t, err == nil && t.String() == text && validSeat(t.Seat) && len(t.Key) >= 26 &&
-		codePattern.MatchString(t.Code) && t.Code == strings.ToUpper(t.Code)
+		ValidCode(t.Code) && t.Code == strings.ToUpper(t.Code)
 }
 
 // HoldsSecret reports whether t holds the room's secret. A refereed room's host is

@@ -17,7 +17,7 @@ func (d dialer) transport(ctx context.Context) http.RoundTripper {
 	dial := func(_ context.Context, network, address string) (net.Conn, error) {
 		return sockets.From(ctx).Dial(ctx, network, address)
 	}
-	return &http.Transport{DialContext: dial, Proxy: http.ProxyURL(d.proxy), DisableKeepAlives: true, TLSHandshakeTimeout: dialWait}
+	return &http.Transport{DialContext: dial, Proxy: http.ProxyURL(d.proxy), DisableKeepAlives: true, TLSHandshakeTimeout: DialWait}
 }
 
 func (d dialer) options(ctx context.Context) *websocket.DialOptions {

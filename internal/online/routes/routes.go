@@ -57,8 +57,8 @@ func Watcher(ctx context.Context) func(seat int, r Report) {
 
 type webRTCOnlyKey struct{}
 
-// WebRTCOnly returns a context whose rooms do not offer the WebSocket route, as
-// the first release did not. Tests use it.
+// WebRTCOnly returns a context whose rooms do not offer the WebSocket route.
+// Tests use it.
 func WebRTCOnly(ctx context.Context) context.Context {
 	return context.WithValue(ctx, webRTCOnlyKey{}, true)
 }

@@ -15,9 +15,9 @@ type Lag struct {
 	Loss      float64       // is the share of packets lost, in each direction
 }
 
-// laggard applies a Lag. It puts the whole round trip on what arrives, since a game
+// lagQueue applies a Lag. It puts the whole round trip on what arrives, since a game
 // cannot tell that from half each way, and so nothing is left unsent at a goodbye.
-type laggard struct {
+type lagQueue struct {
 	Lag
 	random *rand.Rand
 	held   []heldEvent // in the order that they are due
@@ -30,10 +30,10 @@ type heldEvent struct {
 }
 
 // loses decides the fate of one packet.
-func (l *laggard) loses() bool { return l.Loss > 0 && l.random.Float64() < l.Loss }
+func (l *lagQueue) loses() bool { return l.Loss > 0 && l.random.Float64() < l.Loss }
 
 // delay takes the events that have come, and returns those that are due until the next call.
-func (l *laggard) delay(now time.Time, events []party.Event) []party.Event {
+func (l *lagQueue) delay(now time.Time, events []party.Event) []party.Event {
 	if l.Lag == (Lag{}) {
 		return events
 	}

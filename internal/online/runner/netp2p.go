@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -22,7 +23,7 @@ func (n internet) Open(request Request) Room {
 		switch c := request.Config; request.Way {
 		case Host:
 			r.Room, r.err = netp2p.Host(r.ctx, c)
-			if r.err == nil && c.Server == "" {
+			if runtime.GOOS != "js" && r.err == nil && c.Server == "" {
 				r.addresses = listeningOn(r.ctx, c.Listen)
 			}
 		case Join:

@@ -37,7 +37,7 @@ type Hosted[F any] struct {
 	PublicIP string `json:"public_ip,omitzero"`
 	// Web, if set, serves that server's pages.
 	Web http.Handler `json:"-"`
-	// Note, if set, is logged after the invite of a room on that server.
+	// Note, if set, is logged before the invite of a room on that server.
 	Note string `json:"-"`
 	// Server, if set, is the URL of someone else's room server, to use instead.
 	Server string `json:"server,omitzero"`
@@ -78,7 +78,8 @@ func (r *Runner[F]) wants(seat *SavedSeat[F]) bool {
 	case seat.Late:
 		return false
 	case c.Request.Way == Join:
-		return was == nil && seat.Invite == c.Request.Invite && seat.Spectate == c.Request.Config.Spectate
+		guests := was == nil || seat.Guest || was.Referee // under whom a host is a player like any other
+		return guests && seat.Invite == c.Request.Invite && seat.Spectate == c.Request.Config.Spectate
 	case c.Request.Way != Host || c.Hosted == nil || was == nil || seat.Private:
 		return false
 	default:
@@ -123,7 +124,7 @@ func (r *Runner[F]) findSeat() bool {
 		r.Notify(party.Notice{Kind: party.Warning, Text: refusal.Error()})
 	}
 	if seat != nil {
-		r.match = MatchFile{seat.Epoch, seat.Recording}
+		r.match, o.asGuest = MatchFile{seat.Match, seat.Recording}, seat.Guest
 		r.party.ComeBack(r.now, party.Before{
 			Couch: seat.Couch, Picks: seat.Pick, Playing: seat.wasPlaying(), Alone: seat.Alone, Private: seat.Private, Timeout: seat.Timeout,
 			Hosting: r.config.Rejoin == nil,
@@ -173,17 +174,23 @@ func listenAgain(listen, invite string) string {
 	return listen
 }
 
+// restoreWait is time enough for a host to redial.
+const restoreWait = 4 * time.Second
+
 // refused decides what follows a room that did not open.
 func (r *Runner[F]) refused(why *failure.Failure) {
 	o := &r.opening
 	unanswered := why.Cause == failure.Unreachable || why.Cause == failure.ServerStopping
 	switch comingBack := o.seat != nil && !o.spent; {
-	case o.asGuest && (why.Cause == failure.HostGone || why.Cause == failure.NoRoom):
+	case o.asGuest && o.spent && (why.Cause == failure.HostGone || why.Cause == failure.NoRoom):
 		o.asGuest = false
 	case !comingBack:
 		r.party.End(why)
 	case unanswered && r.party.ComingBack():
 		// The server may be the host's game, which may have crashed too.
+		o.retryAt = r.now.Add(retryEvery)
+	case errors.Is(why, rooms.RefuseSeatLost) && o.seat.wasPlaying() && r.party.ComingBack() && r.now.Sub(o.beganAt) < restoreWait:
+		// A server that has just restarted knows no guest's token until their host is back.
 		o.retryAt = r.now.Add(retryEvery)
 	case unanswered, !errors.Is(why, netp2p.ErrSeatLost) && !errors.Is(why, netp2p.ErrNoRoom) && !o.seat.Alone:
 		r.party.End(why)
@@ -212,9 +219,6 @@ func (r *Runner[F]) enter() {
 		return
 	}
 	r.invite, r.hosted = r.room.Invite(), r.config.Hosted
-	if r.opening.asGuest {
-		r.hosted = nil
-	}
 	if request := r.config.Request; request.Way == QuickMatch && room.Place == rooms.HostSeat {
 		r.hosted = &Hosted[F]{Server: request.Config.Server}
 	}
@@ -226,10 +230,10 @@ func (r *Runner[F]) enter() {
 }
 
 func (r *Runner[F]) announce(h *Hosted[F]) {
-	r.progressf("Waiting for players. The invite is %s", r.room.Invite())
 	if h.Note != "" && h.Server == "" {
 		r.progressf("%s", h.Note)
 	}
+	r.progressf("Waiting for players. The invite is %s", r.room.Invite())
 	// A port that the player had opened before a crash is in the guests' invites.
 	if seat := r.opening.seat; h.OpenPort || seat != nil && seat.Room != nil && seat.Room.OpenPort {
 		r.OpenPort()

@@ -48,7 +48,7 @@ type Runner[F any] struct {
 	hosted  *Hosted[F] // how we would open the room again, if we are its host
 	former  []Room     // that are still saying goodbye
 	links   links
-	lag     laggard
+	lag     lagQueue
 	seat    *seatKeeper[F]
 	port    port
 
@@ -67,7 +67,7 @@ type MatchFile struct {
 
 // New starts to enter a room.
 func New[F any](config Config[F]) *Runner[F] {
-	r := &Runner[F]{config: config, party: config.NewParty(), lag: laggard{Lag: config.Lag, random: config.Random}}
+	r := &Runner[F]{config: config, party: config.NewParty(), lag: lagQueue{Lag: config.Lag, random: config.Random}}
 	r.seat = keepSeat(config.Seats, config.Background, r.wants)
 	return r
 }
@@ -254,7 +254,7 @@ func (r *Runner[F]) SetMatchFile(match MatchFile) { r.match = match }
 // Before returns the latest match of the game that crashed, if we took its seat back.
 func (r *Runner[F]) Before() MatchFile {
 	if seat := r.opening.seat; seat != nil {
-		return MatchFile{seat.Epoch, seat.Recording}
+		return MatchFile{seat.Match, seat.Recording}
 	}
 	return MatchFile{}
 }

@@ -31,8 +31,8 @@ type SavedSeat[F any] struct {
 	Invite  string        `json:"invite"`
 	Room    *Hosted[F]    `json:"room,omitzero"` // a host's
 	Timeout time.Duration `json:"timeout"`
-	// Recording is the file of match number Epoch, while that is being played.
-	Epoch     int    `json:"epoch"`
+	// Recording is the file of match number Match, while that is being played.
+	Match     int    `json:"epoch"`
 	Recording string `json:"recording"`
 
 	Playing  bool           `json:"playing,omitzero"`
@@ -40,6 +40,7 @@ type SavedSeat[F any] struct {
 	Pick     protocol.Picks `json:"pick,omitzero"`
 	Spectate bool           `json:"spectate,omitzero"`
 	Group    bool           `json:"group,omitzero"`
+	Guest    bool           `json:"guest,omitzero"`   // a group's host, who came back to find another
 	Alone    bool           `json:"alone,omitzero"`   // no other player was there
 	Private  bool           `json:"private,omitzero"` // a quick match's
 
@@ -62,8 +63,8 @@ func (r *Runner[F]) saveSeat() {
 	}
 	seat := SavedSeat[F]{
 		Version: seatVersion, Token: r.room.Token(), Invite: r.invite, Room: r.hosted, Timeout: p.Timeout(),
-		Epoch: r.match.Number, Couch: p.Couch(), Pick: p.Picks(), Spectate: c.Request.Config.Spectate, Alone: p.Alone(), Group: p.Group(),
-		Private: c.Request.Way == QuickMatch || c.Rejoin != nil && c.Rejoin.Private,
+		Match: r.match.Number, Couch: p.Couch(), Pick: p.Picks(), Spectate: c.Request.Config.Spectate, Alone: p.Alone(), Group: p.Group(),
+		Guest: r.opening.asGuest, Private: c.Request.Way == QuickMatch || c.Rejoin != nil && c.Rejoin.Private,
 	}
 	if p.Phase() == party.Playing && p.Seat() != protocol.NoSeat {
 		seat.Playing, seat.Recording = true, r.match.Path

@@ -36,7 +36,10 @@ func SeatsIn[F any](dir string) SeatStore[F] { return &seatFile[F]{dir: dir} }
 // is waiting there is a newer release's, the error names it.
 func FindSeat[F any](dir string) (*SavedSeat[F], error) {
 	f := &seatFile[F]{dir: dir}
-	seat, err := f.Take(func(*SavedSeat[F]) bool { return true })
+	seat, err := f.Take(func(s *SavedSeat[F]) bool { return !s.Late })
+	if seat == nil {
+		seat, err = f.Take(func(*SavedSeat[F]) bool { return true })
+	}
 	if seat != nil {
 		_ = f.lock.Unlock() // or else when the program ends
 	}

@@ -19,7 +19,7 @@ type Format struct {
 	Bots []CPU `json:"bots,omitzero"`
 	// Teams is, by slot, a number that team-mates share, or 0 to fight alone.
 	Teams []uint8 `json:"teams,omitzero"`
-	// KOs win a match that has respawns, and Rounds any other. Seconds limit each
+	// Rounds win a match. With respawns they are KOs, and KOs, if set, overrides them. Seconds limit each
 	// round. Zero is the usual figure.
 	KOs     uint8  `json:"kos,omitzero"`
 	Rounds  uint8  `json:"rounds,omitzero"`

@@ -38,7 +38,7 @@ func NewLocal(options Options, setup sim.Setup, bots []*Bot) (*Match, error) {
 	c.engine = NewEngine(&options, setup, names, 1<<players-1, c)
 	for slot, seat := range bots {
 		if seat != nil {
-			c.engine.Bots[slot], names[slot] = bot.New(options.Rules, slot, seat.Seed, seat.Level), BotName
+			c.engine.Bots[slot], names[slot] = bot.New(options.Rules, slot, seat.Seed, seat.Level), bot.Name
 		}
 	}
 	c.engine.Record(time.Now(), start, recorder.Config{}, nil)

@@ -10,9 +10,6 @@ import (
 // MaxDelay is the longest input delay that a player may ask for, in frames.
 const MaxDelay = 16
 
-// BotName is the name of a slot that the game plays.
-const BotName = "CPU"
-
 // Options is what a player decides before any match. Only Rules must be set.
 type Options struct {
 	Rules *sim.Rules

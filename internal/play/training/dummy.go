@@ -105,7 +105,7 @@ type dummy struct {
 	playing, reversing Routine
 	armed              bool // a stun has begun that it has not yet answered
 	wary               int
-	attack             uint16 // the player's Instance that heads was tossed for
+	attack             uint16 // the player's Instance when the coin for "at random" was last tossed
 	heads              bool
 	stroll             sim.Input
 	strollFrames       int

@@ -88,7 +88,7 @@ var PlaceNames = []string{"Middle", "Sides swapped", "Left corner", "Right corne
 
 func (p Place) arrange(rules *sim.Rules, s *sim.State) {
 	const gap = 130 * fixed.One
-	wall := rules.Stages[s.Stage].HalfWidth - rules.Tuning.WallGap
+	wall := rules.Wall(s.Stage)
 	switch p {
 	case Middle:
 	case Swapped:
@@ -104,7 +104,7 @@ func (p Place) arrange(rules *sim.Rules, s *sim.State) {
 
 // stand puts two idle fighters on the floor, face to face.
 func stand(rules *sim.Rules, s *sim.State, you, other fixed.Num) {
-	wall, side := rules.Stages[s.Stage].HalfWidth-rules.Tuning.WallGap, int8(1)
+	wall, side := rules.Wall(s.Stage), int8(1)
 	if other < you {
 		side = -1
 	}

@@ -107,7 +107,7 @@ func newNetwork(d *Practice) *network {
 	lag := d.options.Lag
 	// Two machines' frames do not begin together.
 	n := &network{practice: d, wire: lossylink.New(2, d.dummy.random.Uint64()), due: [2]time.Duration{rollback.DefaultFrameTime / 2, 0}}
-	n.stock()
+	n.growBuffers()
 	n.wire.ConnectAll(lag.Line())
 	for slot := range n.sessions {
 		config := rollback.SessionConfig[sim.State, sim.Input]{Players: 2, Local: slot, Delay: min(max(lag.Frames(), 0), rollback.MaxDelay()), DroppedInput: sim.Gone}
@@ -127,8 +127,8 @@ func newNetwork(d *Practice) *network {
 	return n
 }
 
-// stock grows the wire's buffers now, so that no frame has to.
-func (n *network) stock() {
+// growBuffers grows the wire's buffers now, so that no frame has to.
+func (n *network) growBuffers() {
 	const inFlight = 48 // more than the longest link holds
 	packet := make([]byte, rollback.MaxPacketBytes)
 	for slot := range n.sessions {

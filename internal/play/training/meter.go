@@ -162,8 +162,10 @@ func cellOf(rules *sim.Rules, f *sim.Fighter, last Phase) Cell {
 			return Cell{Phase: Recovery}
 		}
 		return Cell{Phase: Moving}
-	case sim.JumpSquat, sim.Jump, sim.DashForward, sim.DashBack, sim.Rewind, sim.Escape:
+	case sim.JumpSquat, sim.Jump, sim.DashForward, sim.DashBack, sim.Rewind:
 		return Cell{Phase: Moving}
+	case sim.Escape:
+		return Cell{Phase: Moving, Invincible: true}
 	case sim.Blockstun, sim.ThrowBroken:
 		return Cell{Phase: Blocking}
 	case sim.Hitstun, sim.Juggled, sim.Thrown, sim.KnockedOut:

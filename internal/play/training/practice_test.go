@@ -277,3 +277,22 @@ func (s *scene) mash(frames int) {
 		s.Tick(sim.Right | sim.ButtonFor(rune("LHSTB--"[frame/9%7])))
 	}
 }
+
+func TestAnEscapeCostsNoHealth(t *testing.T) {
+	s := open(t, 0, true, nil).settled
+	var scratch sim.Scratch
+	dummy := &s.Fighters[Other]
+	for frame := 0; dummy.Action != sim.Escape; frame++ {
+		inputs := []sim.Input{sim.Heavy, 0}
+		if dummy.Action == sim.Hitstun && frame%2 == 0 {
+			inputs[Other] = sim.Backstep
+		}
+		if frame > 60 {
+			t.Fatal("the dummy never escaped")
+		}
+		Refill{Health: true}.Step(rules, &s, inputs, &scratch)
+	}
+	if least := rules.Characters[0].Health - int16(content.MoveList(rules, 0)[1].Damage); dummy.Health < least {
+		t.Errorf("health is %d, want %d or more", dummy.Health, least)
+	}
+}

@@ -57,7 +57,7 @@ func (t *Tutorial) plan() []Lesson {
 		}},
 		{Title: "Dash", FollowsOn: true, Goals: []Goal{
 			{Ask: "Dash in", Why: "Tap twice, as quickly as a double click. Let go in between.", Presses: press(forward, forward), Times: 1, deed: doing(sim.DashForward)},
-			{Ask: "Dash out", Why: "And two the other way open it again.", Presses: press(back, back), Times: 1, deed: doing(sim.DashBack)},
+			{Ask: "Dash out", Why: "Two taps the other way take you out of range.", Presses: press(back, back), Times: 1, deed: doing(sim.DashBack)},
 		}},
 		{Title: "Attack", FollowsOn: true, Goals: t.attackGoals()},
 		{Title: "Block", Goals: t.blockGoals()},
@@ -266,7 +266,7 @@ func (t *Tutorial) backstepGoals() []Goal {
 		Ask: "Walk, then snap back", Why: "Your afterimage is where you stood half a second ago. One of your three stocks takes you there.",
 		Presses: press(forward, sim.Backstep), Times: 1, meter: true,
 		deed: func(t *Tutorial) bool {
-			return t.saw(sim.EventBackstep, pupil, func(e sim.Event) bool { return e.Pos != e.End })
+			return t.saw(sim.EventBackstep, pupil, func(e sim.Event) bool { return e.IsBackstep() && e.Pos != e.End })
 		},
 	}}
 	if heavies := t.strikes(sim.Heavy); len(heavies) > 0 {
@@ -274,7 +274,7 @@ func (t *Tutorial) backstepGoals() []Goal {
 			Ask: "Take back a swing", Why: "It works in the middle of a move. But you arrive off guard, and they can see where.",
 			Presses: slices.Concat(heavies[0].spell, press(sim.Backstep)), Times: 2, meter: true,
 			deed: func(t *Tutorial) bool {
-				return t.previous.Fighters[pupil].Action == sim.Attack && t.saw(sim.EventBackstep, pupil, nil)
+				return t.previous.Fighters[pupil].Action == sim.Attack && t.saw(sim.EventBackstep, pupil, sim.Event.IsBackstep)
 			},
 			moment: func(s *sim.State) bool {
 				const shown = 8 // frames of the swing's end

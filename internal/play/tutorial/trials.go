@@ -9,7 +9,7 @@ import (
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
 
-// backstep stands among the indexes of a route's moves.
+// backstep is a Backstep among a route's moves: the index of an id that names no move.
 const backstep = -1
 
 // NewTrials starts the combo trials that a fighter's file lists, a lesson for each.
@@ -60,7 +60,7 @@ func (t *Tutorial) follow(route []int) bool {
 func (t *Tutorial) isStep(e *sim.Event, move int) bool {
 	switch {
 	case move == backstep:
-		return e.Kind == sim.EventBackstep
+		return e.IsBackstep()
 	case e.Kind != sim.EventHit && e.Kind != sim.EventSlam:
 		return false
 	case e.Shot:

@@ -69,7 +69,11 @@ func (s *Sides) Explain(frame int, exact bool) (account Account) {
 		if exact {
 			when = "at"
 		}
-		account.Frame, account.Text = frame, report.Bad.Paint(fmt.Sprintf("Desync %s %s", when, report.Moment(frame)))+
+		moment := report.Moment(frame)
+		if errOurs == nil {
+			moment = report.MomentAt(frame, ours.Game.FrameTime)
+		}
+		account.Frame, account.Text = frame, report.Bad.Paint(fmt.Sprintf("Desync %s %s", when, moment))+
 			"\nNo recording that differs came from the other side, so the fields are not known.\n"
 	}
 	return account

@@ -110,3 +110,13 @@ func Claim(name, extension string, create func(name string) error) (string, erro
 		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 }
+
+// WriteNew writes a file that must not be there yet.
+func WriteNew(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}

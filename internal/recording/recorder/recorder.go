@@ -132,7 +132,8 @@ func (r *Recorder[S, I]) Begin(frame int, state *S) {
 	r.list = append(r.list, next)
 	r.mu.Unlock()
 	writer, err := r.begin(next, frame, state)
-	if r.fail(err); err == nil {
+	r.fail(err)
+	if err == nil {
 		r.writer = writer
 	}
 }
@@ -177,8 +178,8 @@ func (r *Recorder[S, I]) Keep(frame int, state *S) {
 	}
 }
 
-// Seal ends the part, and returns its Bytes.
-func (r *Recorder[S, I]) Seal() []byte {
+// EndPart ends the part, and returns its Bytes.
+func (r *Recorder[S, I]) EndPart() []byte {
 	r.endPart()
 	return r.Bytes()
 }

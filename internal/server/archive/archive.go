@@ -159,7 +159,7 @@ func (a *Archive) reserve(bytes int64) error {
 }
 
 // Record starts a match. It returns the replay's address below the root that
-// Handler serves, and the file to write it to. Closing that files the result.
+// Mount serves, and the file to write it to. Closing that files the result.
 func (a *Archive) Record(title string, public bool) (path string, file io.WriteCloser, err error) {
 	r := &matchFile{archive: a, entry: entry{id: newID(time.Now()), result: result{Version: version, Title: title, Public: public}}}
 	if err := a.reserve(r.size()); err != nil {

@@ -217,7 +217,7 @@ func TestTheFirstReleasesFolderOpensWhole(t *testing.T) {
 
 func TestThePageMayLoadTheTabsIconAndNoScript(t *testing.T) {
 	answer := httptest.NewRecorder()
-	(*Archive)(nil).servePage(answer, nil)
+	(*Archive)(nil).servePage(answer, httptest.NewRequest(http.MethodGet, "/matches", nil))
 	policy := answer.Header().Get("Content-Security-Policy")
 	if !strings.HasPrefix(policy, "default-src 'none'; img-src 'self';") || strings.Contains(policy, "script-src") {
 		t.Errorf("the policy is %q", policy)

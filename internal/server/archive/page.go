@@ -61,14 +61,16 @@ func (a *Archive) recent() (recent []listing) {
 	return recent
 }
 
-func (a *Archive) servePage(w http.ResponseWriter, _ *http.Request) {
+func (a *Archive) servePage(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
 	h.Set("Content-Type", "text/html; charset=utf-8")
 	// The page has no pictures, but the tab's icon is fetched under its policy.
 	h.Set("Content-Security-Policy", "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 	h.Set("Cache-Control", "no-cache")
-	if a == nil {
-		w.WriteHeader(http.StatusNotFound) // so the game's page offers no link to it
+	if a == nil && r.Method == http.MethodHead {
+		w.WriteHeader(http.StatusNoContent) // so the game's page offers no link to it, and logs no error
+	} else if a == nil {
+		w.WriteHeader(http.StatusNotFound)
 	}
 	_ = page.Execute(w, struct { // it fails when the visitor has gone
 		Keeping bool

@@ -28,7 +28,7 @@ import (
 )
 
 // Missing is what to tell whoever runs a server when Built is false.
-const Missing = `This build has no browser game, so guests need Backstep installed. "make build" in the source folder includes it.`
+const Missing = `This build has no browser game, so its invites do not open in a browser, and guests need Backstep installed. "make build" in the source folder includes it.`
 
 //go:embed page
 var sources embed.FS
@@ -104,6 +104,8 @@ func newSite(wasm, runtime []byte, hosts bool) http.Handler {
 	// The page asks whether there is a referee's list, which would answer before this does.
 	mux.HandleFunc("HEAD /matches", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) })
 	mux.HandleFunc("GET /"+workerName, s.serveWorker)
+	// Browsers ask for this on a page that names no icon, such as the referee's list.
+	mux.Handle("GET /favicon.ico", http.RedirectHandler("play/"+s.version+"/icon.svg", http.StatusFound))
 	mux.HandleFunc("GET /play/"+s.version+"/{name}", s.serveFile)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()

@@ -47,7 +47,8 @@ func (g *Router) Forwards() map[string]string {
 }
 
 func (g *Router) serve(w http.ResponseWriter, r *http.Request) {
-	if g.Requests.Add(1); g.Off.Load() {
+	g.Requests.Add(1)
+	if g.Off.Load() {
 		http.NotFound(w, r)
 		return
 	}

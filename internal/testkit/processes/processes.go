@@ -28,6 +28,9 @@ func Binary() string {
 	return cmp.Or(os.Getenv("BACKSTEP_BINARY"), filepath.Join(Root(), "bin/backstep"))
 }
 
+// Earlier returns a path in the built source of the release that make upgrade tries.
+func Earlier(path string) string { return filepath.Join(os.Getenv("BACKSTEP_EARLIER"), path) }
+
 // Need returns where a program is, or skips the test and names its Debian package.
 func Need(t testing.TB, program, debianPackage string) string {
 	t.Helper()
@@ -107,9 +110,11 @@ func Backstep(t testing.TB, on Machine, args ...string) *Process {
 // Run runs the game to its end, which must be a success, and returns its standard output.
 func Run(t testing.TB, args ...string) string {
 	t.Helper()
-	out, err := Command(t, Local, Binary(), args...).Output()
+	cmd, complaints := Command(t, Local, Binary(), args...), new(strings.Builder)
+	cmd.Stderr = complaints
+	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("backstep %v: %v\n%s", args, err, out)
+		t.Fatalf("backstep %v: %v\n%s%s", args, err, out, complaints)
 	}
 	return string(out)
 }

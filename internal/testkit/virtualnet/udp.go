@@ -72,6 +72,14 @@ type udpConn struct {
 	site *site
 }
 
+// Close also has the machine forget the socket, so that a long test holds no more than a real one.
+func (c *udpConn) Close() error {
+	c.m.locked(func() {
+		c.m.sockets = slices.DeleteFunc(c.m.sockets, func(s io.Closer) bool { return s == io.Closer(c.UDPConn) })
+	})
+	return c.UDPConn.Close()
+}
+
 type flight struct {
 	due  time.Time
 	conn transport.UDPConn

@@ -8,9 +8,11 @@ package virtualnet
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -217,9 +219,9 @@ func (m *Machine) Move() { m.locked(m.attach) }
 // lets those contexts open no more. A new Context is the program started again.
 // The crashed rooms still need closing.
 func (m *Machine) Crash() {
-	var old *boot
-	m.locked(func() { old, m.boot = m.boot, &boot{Machine: m} })
-	for _, socket := range old.sockets {
+	var sockets []io.Closer
+	m.locked(func() { sockets, m.boot = slices.Clone(m.boot.sockets), &boot{Machine: m} })
+	for _, socket := range sockets {
 		_ = socket.Close()
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // MaxPlayerName is the longest name of a player, in characters.
@@ -25,7 +23,7 @@ func Printable(r rune) bool {
 // Fits reports whether text is printable throughout and at most longest
 // characters. It is for files, where a mistake is reported and not mended.
 func Fits(text string, longest int) bool {
-	return utf8.RuneCountInString(norm.NFC.String(text)) <= longest && !strings.ContainsFunc(text, func(r rune) bool { return !Printable(r) })
+	return utf8.RuneCountInString(compose(text)) <= longest && !strings.ContainsFunc(text, func(r rune) bool { return !Printable(r) })
 }
 
 // Clean makes any text fit. It drops what is not printable, turns each run of
@@ -41,7 +39,7 @@ func Clean(text string, longest int) string {
 		}
 		return -1
 	}, text)
-	runes := []rune(norm.NFC.String(strings.TrimLeftFunc(strings.Join(strings.Fields(text), " "), blank)))
+	runes := []rune(compose(strings.TrimLeftFunc(strings.Join(strings.Fields(text), " "), blank)))
 	return strings.TrimRightFunc(string(runes[:min(len(runes), longest)]), blank)
 }
 

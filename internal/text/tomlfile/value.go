@@ -143,6 +143,9 @@ func (v Value) Bool() bool {
 
 // Int returns a whole number from least to most.
 func (v Value) Int(least, most int) int {
+	if n, ok := v.Whole(least, most); ok {
+		return n
+	}
 	number := v.Decimal(least, most)
 	if !number.IsInt() {
 		v.Failf("must be a whole number, not %s", v.node.text)
@@ -251,4 +254,14 @@ func editDistance(a, b string) int {
 		}
 	}
 	return rows[len(a)][len(b)]
+}
+
+// Whole is a quick way past Decimal for most numbers: it reports whether the value is
+// written as an integer, and is in range. It is no mistake if not.
+func (v Value) Whole(least, most int) (int, bool) {
+	if !v.Exists() || v.node.kind != unstable.Integer {
+		return 0, false
+	}
+	n, err := strconv.Atoi(v.node.text)
+	return n, err == nil && n >= least && n <= most
 }

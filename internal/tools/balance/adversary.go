@@ -37,7 +37,7 @@ func (m *Margin) Watch(_ *sim.State, events []sim.Event) {
 	}
 }
 
-// Of returns the slot's share of the damage, and half as much again for a win.
+// Of returns the slot's share of the damage, plus 0.5 for a win.
 func (m *Margin) Of(end *sim.State) float64 { return m.dealt/(m.dealt+m.taken+1) + credit(end, 0)/2 }
 
 // Breed keeps the best third of some contenders, and fills up with variations on them.
@@ -57,28 +57,38 @@ func Contenders(rules *sim.Rules, character uint8) (pool []*Contender) {
 	return pool
 }
 
-// Exploit searches for the strategy with which a character does best against a level
-// of the CPU, which plays each fighter in turn. It returns that, and the percentage that
-// it won of matches which had no part in the search.
-func Exploit(rules *sim.Rules, character uint8, level bot.Level, generations, finalMatches int) (best *Strategy, share float64) {
-	cast, random := len(rules.Characters), rand.New(rand.NewPCG(uint64(character), uint64(level)))
-	play := func(s *Strategy, match int, watch func(*sim.State, []sim.Event)) *sim.State {
-		return Play(rules, [2]Side{{Character: character, Strategy: s}, {Character: uint8(match % cast), Level: level}}, uint64(match), watch)
-	}
+// Search breeds a character's strategies against a CPU, which plays each fighter in turn.
+// It returns them with the best first.
+func Search(rules *sim.Rules, character uint8, cpu Side, generations int, random *rand.Rand) []*Contender {
 	pool := Contenders(rules, character)
-	for generation := range generations {
+	for range generations {
+		first := random.Uint64() >> 8
 		Each(len(pool), func(i int) bool {
-			for foe := range cast {
+			for match := range uint64(len(rules.Characters)) {
 				var margin Margin
-				pool[i].Note(margin.Of(play(pool[i].Strategy, finalMatches*cast+generation*cast+foe, margin.Watch)))
+				pool[i].Note(margin.Of(challenge(rules, pool[i].Strategy, cpu, first+match, margin.Watch)))
 			}
 			return true
 		})
 		Breed(rules, pool, random)
 	}
+	return pool
+}
+
+// challenge plays a strategy against a CPU, whose fighter follows from the match's number.
+func challenge(rules *sim.Rules, s *Strategy, cpu Side, match uint64, watch func(*sim.State, []sim.Event)) *sim.State {
+	cpu.Character = uint8(match % uint64(len(rules.Characters)))
+	return Play(rules, [2]Side{{Character: s.Character, Strategy: s}, cpu}, match, watch)
+}
+
+// Exploit returns the strategy with which a character does best against a level of the
+// CPU, and the percentage that it won of matches which had no part in the search.
+func Exploit(rules *sim.Rules, character uint8, level bot.Level, generations, finalMatches int) (best *Strategy, share float64) {
 	const finalists = 2
-	for _, c := range pool[:finalists] {
-		if won := percent(Each(finalMatches, func(match int) float64 { return credit(play(c.Strategy, match, nil), 0) })); won >= share {
+	cpu := Side{Level: level}
+	for _, c := range Search(rules, character, cpu, generations, rand.New(rand.NewPCG(uint64(character), uint64(level))))[:finalists] {
+		won := percent(Each(finalMatches, func(match int) float64 { return credit(challenge(rules, c.Strategy, cpu, uint64(match), nil), 0) }))
+		if won >= share {
 			best, share = c.Strategy, won
 		}
 	}

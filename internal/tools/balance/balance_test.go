@@ -148,3 +148,19 @@ func TestTheSearchFindsAPlantedInfinite(t *testing.T) {
 		t.Errorf("a jab that links into itself for ever gave %+v", combo)
 	}
 }
+
+// A search is noisy, so the best that any has found is played by name.
+func TestCrouchingUntilAnUppercutDoesNotBeatHard(t *testing.T) {
+	rules := load(t)
+	matches, slack := sample(60, 1000)
+	lurk := &Strategy{Range: 98, Routines: [occasions]Routine{
+		far: {{Hold: 1, Frames: 1}}, near: {{"6", sim.Special, 8, 8}, {"5", sim.Backstep, 7, 9}},
+		onJump: {{"6", sim.Special, 5, 20}}, onWakeup: {{"4", sim.Special, 5, 1}},
+	}}
+	won := percent(Each(matches, func(match int) float64 {
+		return credit(challenge(rules, lurk, Side{Level: bot.Hard}, uint64(match), nil), 0)
+	}))
+	if t.Logf("it wins %.1f%% of %d matches", won, matches); won > 25+slack {
+		t.Error("that is more than 25%")
+	}
+}

@@ -123,7 +123,7 @@ func (s *search) try(command sim.Command) bool {
 
 // open finds the first hits.
 func (s *search) open(start route) {
-	wall := s.rules.Stages[0].HalfWidth - s.rules.Tuning.WallGap
+	wall := s.rules.Wall(0)
 	for _, x := range []fixed.Num{0, wall} {
 		for _, distance := range []int32{60, 110, 170, 260} {
 			for _, jump := range []int{0, 12, 24, 30, 34, 38} {
@@ -144,7 +144,8 @@ func (s *search) open(start route) {
 }
 
 func (s *search) openWith(ready *route, command sim.Command, counter bool) {
-	if s.load(ready); !s.try(command) {
+	s.load(ready)
+	if !s.try(command) {
 		return
 	}
 	defender := &s.state.Fighters[1]
@@ -153,7 +154,8 @@ func (s *search) openWith(ready *route, command sim.Command, counter bool) {
 		if counter { // for ever on the first frame of a move
 			defender.Action, defender.Frame = sim.Attack, 1
 		}
-		if s.step(0); defender.Combo > 0 {
+		s.step(0)
+		if defender.Combo > 0 {
 			s.keep(moves)
 			return
 		}
@@ -182,12 +184,14 @@ func (s *search) extend(r *route) {
 		if tried>>command.Move&1 != 0 {
 			continue
 		}
-		if s.load(r); s.try(command) {
+		s.load(r)
+		if s.try(command) {
 			tried |= 1 << s.state.Fighters[0].Move
 			s.keep(s.note(r.moves))
 		}
 	}
-	if s.load(r); s.try(sim.Command{Buttons: sim.Backstep}) {
+	s.load(r)
+	if s.try(sim.Command{Buttons: sim.Backstep}) {
 		s.keep(s.note(r.moves))
 	}
 	if attacker.Action.Free() {

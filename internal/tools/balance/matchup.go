@@ -20,6 +20,8 @@ type Player func(*sim.State) sim.Input
 type Side struct {
 	Character uint8
 	Level     bot.Level
+	// Policy, if set, is the bot's in place of the one that ships.
+	Policy bot.Policy
 	// Strategy, if set, plays in place of a bot.
 	Strategy *Strategy
 	// NoBackstep keeps their stocks empty.
@@ -32,6 +34,9 @@ func (side Side) Player(rules *sim.Rules, slot int, seed uint64) Player {
 		return side.Strategy.player(slot)
 	}
 	cpu := bot.New(rules, slot, seed*sim.MaxPlayers+uint64(slot), side.Level)
+	if side.Policy != nil {
+		cpu.Follow(side.Policy)
+	}
 	if !side.NoBackstep {
 		return cpu.Input
 	}
@@ -97,7 +102,8 @@ func Run(rules *sim.Rules, setup sim.Setup, players []Player, watch func(*sim.St
 		for slot, player := range players {
 			inputs[slot] = player(s)
 		}
-		if sim.Step(rules, s, inputs, scratch); watch != nil {
+		sim.Step(rules, s, inputs, scratch)
+		if watch != nil {
 			watch(s, scratch.Events())
 		}
 	}

@@ -37,18 +37,18 @@ type judge struct {
 // The two panels. Each fault goes before one judge after another, until one fails.
 var (
 	fuzzers = []judge{
-		{[]string{"test", "-c", "./fuzz"}, "fuzz", "-test.v -test.run=TestTheProtocols|TestAGameOfOneToEight -runs=500"},
+		{[]string{"test", "-c", "-vet=off", "./fuzz"}, "fuzz", "-test.v -test.run='TestTheProtocols|TestAGameOfOneToEight' -runs=500"},
 		{[]string{"build", "./cmd/backstep"}, ".", "fuzz --seed=1 --runs=100 --workers=1"},
 	}
 	tests = []judge{
-		{[]string{"test", "-c", "./rollback"}, "rollback", "-test.failfast"},
-		{[]string{"test", "-c", "./internal/game/sim"}, "internal/game/sim", "-test.failfast"},
+		{[]string{"test", "-c", "-vet=off", "./rollback"}, "rollback", "-test.failfast"},
+		{[]string{"test", "-c", "-vet=off", "./internal/game/sim"}, "internal/game/sim", "-test.failfast"},
 	}
 )
 
-// A judge that has not ended after patience hangs, which catches the fault too. If it has
-// had less than fairShare of processor time the machine was busy, and it is asked again.
-const patience, fairShare = 90 * time.Second, time.Minute
+// A judge that has had so many seconds of processor time, or has not ended after patience,
+// hangs. That catches the fault too, however busy the machine is.
+const processorSeconds, patience = "40", 10 * time.Minute
 
 func main() {
 	count, seed := flag.Int("count", 300, "how many faults"), flag.Uint64("seed", 1, "which")
@@ -138,16 +138,12 @@ func panelCatches(scratch string, panel []judge, f *fault) bool {
 func (j judge) fails(scratch string, f *fault) bool {
 	ctx, stop := context.WithTimeout(context.Background(), patience)
 	defer stop()
-	cmd := exec.CommandContext(ctx, j.program(scratch), strings.Fields(j.args)...)
+	cmd := exec.CommandContext(ctx, "sh", "-c", "ulimit -t "+processorSeconds+`; exec "$0" `+j.args, j.program(scratch))
 	cmd.Dir, cmd.Stdout, cmd.Stderr = j.dir, verdict(stop), verdict(stop)
 	if f != nil {
 		cmd.Env = append(os.Environ(), fmt.Sprint(switchVariable, "=", f.number))
 	}
-	err := cmd.Run()
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) && cmd.ProcessState.UserTime() < fairShare {
-		return j.fails(scratch, f)
-	}
-	return err != nil
+	return cmd.Run() != nil
 }
 
 // verdict stops a fuzzer that has found something, before it shrinks and saves that.

@@ -26,8 +26,8 @@ type peer[S any, I comparable] struct {
 
 // counts are running totals of one or more peers.
 type counts struct {
-	ticks, stalled, frames, rollbacks, resimulated int
-	bytes, wire, packets, freezes, jars, slowTicks int
+	ticks, stalled, frames, rollbacks, resimulated  int
+	bytes, wire, packets, freezes, jumps, slowTicks int
 }
 
 func (c *counts) add(more counts, sign int) {
@@ -40,7 +40,7 @@ func (c *counts) add(more counts, sign int) {
 	c.wire += sign * more.wire
 	c.packets += sign * more.packets
 	c.freezes += sign * more.freezes
-	c.jars += sign * more.jars
+	c.jumps += sign * more.jumps
 	c.slowTicks += sign * more.slowTicks
 }
 
@@ -105,7 +105,7 @@ func (d *duel[S, I]) step() (slot int, stalled bool) {
 	if p.trace != nil {
 		*p.trace = append(*p.trace, given)
 	}
-	if d.jars != nil {
+	if d.jumps != nil {
 		d.game.Copy(&d.shown, p.State())
 	}
 	send, taken := p.Tick(clock, p.input)
@@ -136,8 +136,8 @@ func (d *duel[S, I]) watch(slot int, stepped bool) {
 		p.tally.freezes++
 	}
 	p.frozen = !stepped
-	if d.jars != nil && d.jars(&d.shown, corrected) {
-		p.tally.jars++
+	if d.jumps != nil && d.jumps(&d.shown, corrected) {
+		p.tally.jumps++
 	}
 	if p.PeerStats(1 - slot).Slow {
 		p.tally.slowTicks++

@@ -80,9 +80,13 @@ func TestALinkIsCalledSlowOnlyWhileItIs(t *testing.T) {
 		d := duelPlay(Online(), nil).newDuel(pathNamed("city"), 0, 1)
 		d.runUntil(warmUp)
 		d.net.ConnectAll(worse)
-		d.runUntil(warmUp + 25*time.Second)
-		if slow := d.peers[0].PeerStats(1); slow.Slow != (name == "narrow") || slow.RTT > 450*ms {
-			t.Errorf("%s: %+v", name, slow)
+		var mean time.Duration // A queue comes and goes as the rate is tried.
+		for second := range time.Duration(10) {
+			d.runUntil(warmUp + (16+second)*time.Second)
+			mean += d.peers[0].PeerStats(1).RTT / 10
+		}
+		if slow := d.peers[0].PeerStats(1); slow.Slow != (name == "narrow") || mean > 450*ms {
+			t.Errorf("%s: %+v, and a mean round trip of %v", name, slow, mean)
 		}
 		d.net.ConnectAll(pathNamed("city").Links[0])
 		if d.runUntil(warmUp + 70*time.Second); d.peers[0].PeerStats(1).Slow || d.peers[0].Stats().StalledTicks*500 > d.peers[0].Stats().Ticks {

@@ -86,8 +86,8 @@ func (p play[S, I]) row(w Workload, path Path) Row {
 		WirePerS: perSecond(c.wire) + bundle.Upkeep, FreezesPerMin: 60 * perSecond(c.freezes),
 		TimeLostPct: max(100*(1-perSecond(c.frames)*tick.Seconds()), 0),
 	}
-	if p.jars != nil {
-		row.JumpsPerMin = new(60 * perSecond(c.jars))
+	if p.jumps != nil {
+		row.JumpsPerMin = new(60 * perSecond(c.jumps))
 	}
 	return row
 }

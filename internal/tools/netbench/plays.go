@@ -35,8 +35,8 @@ type play[S any, I comparable] struct {
 	config rollback.SessionConfig[S, I]
 	// newHand returns what gives a slot's next input, each time that one has been taken.
 	newHand func(seed, slot int) func(*S) I
-	// jars, if set, reports whether a player would notice that one state has replaced another.
-	jars func(shown, corrected *S) bool
+	// jumps, if set, reports whether a player would notice that one state has replaced another.
+	jumps func(shown, corrected *S) bool
 }
 
 type state [1024]byte
@@ -104,7 +104,7 @@ func duelPlay(tuning Tuning, recorded Recorded) play[sim.State, sim.Input] {
 		}
 		return bot.New(rules, slot, uint64(2*seed+slot), bot.Hard).Input
 	}
-	p.jars = func(shown, corrected *sim.State) bool {
+	p.jumps = func(shown, corrected *sim.State) bool {
 		for slot := range shown.Slots() {
 			was, is := &shown.Fighters[slot], &corrected.Fighters[slot]
 			body := rules.Characters[is.Character].Bodies[sim.Standing].Pushbox

@@ -74,6 +74,11 @@ func stage(folder, system, processor string) error {
 	if _, err := goTool(system, processor, "build", "-trimpath", "-buildvcs=auto", "-tags=page", "-ldflags=-s -w", "-o", folder+"/", "./cmd/backstep"); err != nil {
 		return err
 	}
+	if dress := dressers[system]; dress != nil {
+		if err := dress(folder); err != nil {
+			return err
+		}
+	}
 	notices, err := thirdPartyLicences(system, processor)
 	if err != nil {
 		return err

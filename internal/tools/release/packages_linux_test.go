@@ -16,25 +16,6 @@ import (
 	"github.com/backstep-game/backstep/internal/testkit/processes"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// finish runs a command to its end, which must be a success, and returns its standard output.
-func finish(t *testing.T, cmd *exec.Cmd) string {
-	t.Helper()
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)
-	}
-	return strings.TrimSpace(string(out))
-}
-
 // unpacked makes a platform's package, unpacks it as a player would, and returns its folder.
 func unpacked(t *testing.T, system, processor string) string {
 	t.Chdir(processes.Root())

@@ -108,7 +108,8 @@ func (s *tool) search(sc scene) (seed uint64, frame int, err error) {
 			return 0, 0, err
 		}
 		for m.state.Phase != sim.Over {
-			if m.step(); !sc.when(m) {
+			m.step()
+			if !sc.when(m) {
 				continue
 			}
 			if sc.merit == nil {

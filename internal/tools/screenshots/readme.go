@@ -52,7 +52,7 @@ func cleanBlow(m *botMatch) float64 {
 	}
 	for slot, f := range s.Slots() {
 		ink := 15.0
-		if f.Meter >= sim.MeterBar { // which makes the afterimage bold
+		if f.Stocked(m.rules) > 0 { // which makes the afterimage bold
 			ink = 40
 		}
 		for _, other := range s.Slots() {

@@ -138,7 +138,7 @@ func (s *tool) kit(b *ui.Batch) {
 		wave[i] = float32(5 + 3*math.Sin(float64(i)/4))
 	}
 	b.Graph(row(6), wave[:], 0, 10, paint.Teal)
-	b.Notation("236S 623H 2L > 5T 4B 789", 40, 400, 20)
+	b.Command("236S 623H 2L > 5T 4B 789", 40, 400, 20)
 	b.Hint("Esc", "Back", 40+b.Hint("Enter", "Accept", 40, 520), 520)
 	b.Panel(ui.Rect{X: 370, Y: 95, W: 560, H: 235}, "Lettering", paint.Gold)
 	y := 112.0

@@ -85,7 +85,8 @@ func newGradient(cast int) *gradient {
 }
 
 // add takes in a diary. A critic has a value for each row, and knows one matchup.
-func (g *gradient) add(d *diary, character uint8, matchup int, critic []float32) {
+// Heed is how much the diary counts, where 1 is usual.
+func (g *gradient) add(d *diary, character uint8, matchup int, critic []float32, heed float32) {
 	var shares, surprises [128]float32
 	var outlook, expected float32 // from the frame that has been worked back to
 	frame := len(d.rewards)
@@ -117,7 +118,7 @@ func (g *gradient) add(d *diary, character uint8, matchup int, critic []float32)
 			g.visits[matchup][row]++
 			weights := g.weights[character][int(row)*bot.ActionCount:]
 			for i, o := range options {
-				weights[o.Action] += shares[i]
+				weights[o.Action] += heed * shares[i]
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 // Command train learns the CPU's odds by self-play, and writes them where package bot
-// embeds them. Over half of its matches are against cheap strategies, which are bred to beat it.
+// embeds them. Nearly half of its matches are against cheap strategies, which are bred to beat it.
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 
 const (
 	lanes, laneMatches = 4, 24 // a round; each lane sums its own gradient, so the cores do not matter
-	breedEvery         = 16    // rounds
+	searchEvery        = 30    // rounds
 )
 
 func main() {
@@ -26,19 +26,24 @@ func main() {
 	rounds := flag.Int("rounds", 1000, fmt.Sprint("each of ", lanes*laneMatches, " matches"))
 	rate := flag.Float64("rate", 0.02, "the first step size, which falls to a tenth")
 	fresh := flag.Bool("fresh", false, "start from nothing, as after a change to the tables' shape")
+	seed := flag.Uint64("seed", 1, "picks the matches")
 	flag.Parse()
+	if err := os.MkdirAll(*out, 0o777); err != nil {
+		log.Fatal(err)
+	}
 
-	rules, _ := content.WithBoss(content.Builtin())
 	from := bot.Learned()
 	if *fresh {
 		from = nil
 	}
-	t := newTrainer(rules, from)
+	t := newTrainer(from, *seed)
 	for round := range *rounds {
-		t.round(*rate * (1 - 0.9*float64(round)/float64(*rounds)))
-		if round%100 == 99 {
-			log.Printf("round %d: cheap strategies won %.1f%% of late", round+1, 100*t.beaten)
+		if round%searchEvery == 0 && round < *rounds-2*searchEvery {
+			level := [...]bot.Level{bot.Master, bot.Master, bot.Master, bot.Master, bot.Hard}[round/searchEvery%5] // Master has the stricter target.
+			best := t.rivals.recruit(t.cast, t.learner.policy(), level, t.random)
+			log.Printf("round %d: %s scores %.2f against %v by: %v", round, t.cast.Characters[best.Character].ID, best.Score(), level, best)
 		}
+		t.round(*rate * (1 - 0.9*float64(round)/float64(*rounds)))
 	}
 	for name, table := range t.learner.policy() {
 		if err := os.WriteFile(filepath.Join(*out, name+".bin"), table, 0o666); err != nil {
@@ -48,53 +53,50 @@ func main() {
 }
 
 type trainer struct {
-	rules   *sim.Rules // the last character is the boss
-	learner *learner
-	pools   [][]*balance.Contender // by character
-	random  *rand.Rand
-	rounds  int
-	beaten  float64
-	lanes   [lanes]*gradient
+	cast, rules *sim.Rules // the second has the boss too, last
+	learner     *learner
+	rivals      *rivals
+	leads       [][]float32 // of each character over each other, of late, as a share of matches
+	random      *rand.Rand
+	lanes       [lanes]*gradient
 }
 
-// match is one to be played, and then how it went for its contender, if it has one.
+// match is one to be played, and then how it went for the first slot.
 type match struct {
 	characters [2]uint8
-	contender  *balance.Contender
+	rival      *rival // who plays the first slot, if the CPU does not
+	level      bot.Level
 	seed       uint64
 	grounded   bool // the first has no Backstep
 	margin     float64
 	won        bool
 }
 
-func newTrainer(rules *sim.Rules, from bot.Policy) *trainer {
-	t := &trainer{rules: rules, learner: newLearner(rules, from), random: rand.New(rand.NewPCG(1, 2))}
-	for character := range len(rules.Characters) - 1 {
-		t.pools = append(t.pools, balance.Contenders(rules, uint8(character)))
-	}
+func newTrainer(from bot.Policy, seed uint64) *trainer {
+	t := &trainer{cast: content.Builtin(), random: rand.New(rand.NewPCG(seed, 1<<32))}
+	t.rules, _ = content.WithBoss(content.Builtin())
+	count := len(t.rules.Characters)
+	t.learner, t.rivals, t.leads = newLearner(t.rules, from), newRivals(t.cast), tables(count, count)
 	for i := range t.lanes {
-		t.lanes[i] = newGradient(len(rules.Characters))
+		t.lanes[i] = newGradient(count)
 	}
 	return t
 }
 
+func (t *trainer) boss() uint8 { return uint8(len(t.cast.Characters)) }
+
 func (t *trainer) deal() match {
-	cast := len(t.pools)
-	m := match{characters: [2]uint8{uint8(t.random.IntN(cast)), uint8(t.random.IntN(cast))}, seed: t.random.Uint64()}
+	cast := len(t.cast.Characters)
+	m := match{characters: [2]uint8{uint8(t.random.IntN(cast)), uint8(t.random.IntN(cast))}, level: bot.Master, seed: t.random.Uint64()}
 	if t.random.IntN(16) == 0 {
-		m.characters[1] = uint8(cast)
+		m.characters[1] = t.boss()
 	}
-	if t.random.IntN(12) == 0 { // so that it learns what the button is worth
+	switch {
+	case t.random.IntN(12) == 0: // so that it learns what the button is worth
 		m.characters[1], m.grounded = m.characters[0], true
-		return m
-	}
-	if pool := t.pools[m.characters[0]]; t.random.IntN(5) < 3 {
-		// The pool is in order of merit, and the best few get half of the matches.
-		m.contender = pool[t.random.IntN([2]int{len(pool), 6}[t.random.IntN(2)])]
-		// The obvious ones are never bred out of its memory.
-		if obvious := balance.Contenders(t.rules, m.characters[0]); t.random.IntN(5) == 0 {
-			m.contender = obvious[t.random.IntN(len(obvious))]
-		}
+	case t.random.IntN(2) == 0:
+		m.rival, m.level = t.rivals.pick(t.random), bot.Hard+bot.Level(min(t.random.IntN(3), 1))
+		m.characters[0] = m.rival.Character
 	}
 	return m
 }
@@ -116,18 +118,23 @@ func (t *trainer) round(rate float64) {
 	t.learner.step(t.lanes[:], rate)
 	for lane := range matches {
 		for _, m := range matches[lane] {
-			if m.contender != nil {
-				m.contender.Note(m.margin)
-				if t.beaten *= 0.999; m.won {
-					t.beaten += 0.001
-				}
-			}
+			t.note(&m)
 		}
 	}
-	if t.rounds++; t.rounds%breedEvery == 0 {
-		for _, pool := range t.pools {
-			balance.Breed(t.rules, pool, t.random)
+}
+
+func (t *trainer) note(m *match) {
+	first, second := m.characters[0], m.characters[1]
+	switch {
+	case m.rival != nil:
+		m.rival.note(m.margin)
+	case first != second && second != t.boss():
+		lead := float32(-0.5)
+		if m.won {
+			lead = 0.5
 		}
+		t.leads[first][second] += (lead - t.leads[first][second]) / 400
+		t.leads[second][first] = -t.leads[first][second]
 	}
 }
 
@@ -137,18 +144,20 @@ func (t *trainer) play(m *match, policy bot.Policy, sum *gradient) {
 	diaries := &sum.diaries
 	for slot := range players {
 		diaries[slot].reset(slot)
-		if slot == 0 && m.contender != nil {
-			players[slot] = balance.Side{Strategy: m.contender.Strategy}.Player(t.rules, slot, m.seed)
+		if slot == 0 && m.rival != nil {
+			players[slot] = balance.Side{Strategy: m.rival.Strategy}.Player(t.rules, slot, m.seed)
 			continue
 		}
-		cpu := bot.New(t.rules, slot, m.seed+uint64(slot), bot.Master)
-		if cpu.Teach(policy, diaries[slot].noteChoice); slot == 0 && int(m.characters[1]) == len(t.pools) {
-			cpu.Teach(policy, nil) // Only the boss learns from its own matches.
+		cpu := bot.New(t.rules, slot, m.seed+uint64(slot), m.level)
+		cpu.Follow(policy)
+		if slot == 1 || m.characters[1] != t.boss() { // Only the boss learns from its own matches.
+			cpu.Teach(diaries[slot].noteChoice)
 		}
 		players[slot] = cpu.Input
 	}
 	end := balance.Run(t.rules, sim.Duel(m.characters[0], m.characters[1]), players[:], func(s *sim.State, events []sim.Event) {
-		if margin.Watch(s, events); m.grounded {
+		margin.Watch(s, events)
+		if m.grounded {
 			s.Fighters[0].Owed = sim.Stocks * t.rules.Tuning.Backstep.Refill
 		}
 		diaries[0].noteFrame(t.rules, s)
@@ -156,10 +165,12 @@ func (t *trainer) play(m *match, policy bot.Policy, sum *gradient) {
 	})
 	m.margin, m.won = margin.Of(end), end.Winners.Has(0)
 	for slot := range diaries {
-		matchup := int(m.characters[slot])*matchups + 2*int(m.characters[1-slot])
-		if m.contender != nil {
-			matchup++
+		me, foe := m.characters[slot], m.characters[1-slot]
+		// Like anyone, it studies the matchups that it is losing.
+		matchup, heed := int(me)*matchups+2*int(foe), max(0.25, min(1-15*t.leads[me][foe], 2))
+		if m.rival != nil {
+			matchup, heed = matchup+1, 1
 		}
-		sum.add(&diaries[slot], m.characters[slot], matchup, t.learner.values[matchup])
+		sum.add(&diaries[slot], me, matchup, t.learner.values[matchup], heed)
 	}
 }

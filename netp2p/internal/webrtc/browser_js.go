@@ -3,6 +3,7 @@ package webrtc
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"syscall/js"
 )
 
@@ -79,6 +80,17 @@ func await(promise js.Value) (value js.Value, err error) {
 	js.Global().Get("Promise").Call("allSettled", []any{promise}).Call("then", settled)
 	<-done
 	return value, err
+}
+
+var serverAddress = regexp.MustCompile(`^(stuns?:[^/?\s]+|turns?:[^/?\s]+(\?transport=(udp|tcp))?)$`)
+
+// CheckServer fails if an address is not that of a STUN or a TURN server. pion's own
+// check would add all its DTLS to the download.
+func CheckServer(address string) error {
+	if !serverAddress.MatchString(address) {
+		return errors.New("it is not a STUN or TURN address")
+	}
+	return nil
 }
 
 // API makes connections. It has no settings.

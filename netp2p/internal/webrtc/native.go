@@ -2,7 +2,10 @@
 
 package webrtc
 
-import "github.com/pion/webrtc/v4"
+import (
+	"github.com/pion/stun/v4"
+	"github.com/pion/webrtc/v4"
+)
 
 // pion's types.
 type (
@@ -33,4 +36,10 @@ func UsesRelay(pc *PeerConnection) bool {
 	pair, err := pc.SCTP().Transport().ICETransport().GetSelectedCandidatePair()
 	return err == nil && pair != nil && pair.Local != nil && pair.Remote != nil &&
 		(pair.Local.Typ == webrtc.ICECandidateTypeRelay || pair.Remote.Typ == webrtc.ICECandidateTypeRelay)
+}
+
+// CheckServer fails if an address is not that of a STUN or a TURN server.
+func CheckServer(address string) error {
+	_, err := stun.ParseURI(address)
+	return err
 }

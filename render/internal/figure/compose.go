@@ -2,9 +2,7 @@ package figure
 
 import (
 	"image"
-
-	"golang.org/x/image/draw"
-	"golang.org/x/image/math/f64"
+	"math"
 
 	"github.com/backstep-game/backstep/internal/draw/paint"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -21,7 +19,40 @@ func (fr *Frame) Draw(dst *image.RGBA, sprites []Sprite, pixels float64, at pain
 func (part Part) draw(dst *image.RGBA, sprite Sprite, pixels float64, at vec) {
 	m := placing(sprite.Pivot.Mul(-1), 0).Then(scaling(1/pixels, 1/pixels)).Then(part.Transform).
 		Then(scaling(pixels, -pixels)).Then(placing(at, 0))
-	draw.ApproxBiLinear.Transform(dst, f64.Aff3{m.A, m.B, m.X, m.C, m.D, m.Y}, sprite.Image, sprite.Image.Rect, draw.Over, nil)
+	overlay(dst, sprite.Image, m)
+}
+
+// overlay draws a sprite through a transform, filtered as a graphics card would. Its clear
+// rim is its edge. Package x/image/draw would add 65 kB to the browser's download for this.
+func overlay(dst, src *image.RGBA, m paint.Affine) {
+	lo, hi := src.Rect.Min, src.Rect.Max
+	least, most := paint.Rect(float64(lo.X), float64(lo.Y), float64(hi.X-lo.X), float64(hi.Y-lo.Y)).Map(m.Apply).Bounds()
+	area := image.Rect(int(least.X)-1, int(least.Y)-1, int(most.X)+1, int(most.Y)+1).Intersect(dst.Rect)
+	determinant := m.A*m.D - m.B*m.C
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			dx, dy := float64(x)+0.5-m.X, float64(y)+0.5-m.Y
+			u, v := (m.D*dx-m.B*dy)/determinant-0.5, (m.A*dy-m.C*dx)/determinant-0.5
+			if u >= float64(lo.X) && v >= float64(lo.Y) && u < float64(hi.X-1) && v < float64(hi.Y-1) {
+				blend(dst.Pix[dst.PixOffset(x, y):][:4], src, u, v)
+			}
+		}
+	}
+}
+
+// blend puts over a pixel the colour that lies among four of a sprite's.
+func blend(pixel []uint8, src *image.RGBA, u, v float64) {
+	left, top := math.Floor(u), math.Floor(v)
+	above := src.Pix[src.PixOffset(int(left), int(top)):]
+	below, across, down := above[src.Stride:], uint32(256*(u-left)), uint32(256*(v-top))
+	var colour [4]uint32
+	for i := range colour {
+		upper, lower := uint32(above[i])*(256-across)+uint32(above[i+4])*across, uint32(below[i])*(256-across)+uint32(below[i+4])*across
+		colour[i] = (upper*(256-down) + lower*down) >> 16
+	}
+	for i, c := range colour {
+		pixel[i] = uint8(c + uint32(pixel[i])*(255-colour[3])/255)
+	}
 }
 
 // Portrait returns the head and shoulders, facing right, on a clear square of

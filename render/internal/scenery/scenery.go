@@ -114,7 +114,7 @@ func (s *Set) alive(parallax float64, l animation) {
 	s.layers = append(s.layers, layer{parallax: parallax, animation: l})
 }
 
-// prop paints something that a life will move about.
+// prop paints something that an animation will move about.
 func (s *Set) prop(x0, top, x1, bottom float64, draw func(c *canvas.Canvas)) *ui.Sprite {
 	c := canvas.New(x0, top, x1, bottom, s.scale*1.1)
 	draw(c)

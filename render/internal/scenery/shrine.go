@@ -62,7 +62,7 @@ func (s *Set) shrine() {
 		c.Fill(slopes, hill)
 		for x := -600.0; x < 600; x += s.between(14, 34) {
 			if math.Abs(x) > 150 && math.Abs(x-310) > 56 {
-				foot, size := 398-math.Min(math.Abs(x), 480)*0.17, s.between(0.7, 1.2)
+				foot, size := 398-min(math.Abs(x), 480)*0.17, s.between(0.7, 1.2)
 				c.Fill(paint.Poly(0, -56, 9, -34, 5, -34, 14, -16, 9, -16, 19, 4, 19, 30, -19, 30, -19, 4, -9, -16, -14, -16, -5, -34, -9, -34).Scale(size, size).Move(x, foot), hill)
 			}
 		}

@@ -14,10 +14,10 @@ const handshakeTrips = 7
 // attempt is one try at opening a link: an offer and an answer through the real
 // server, and then a handshake that needs datagrams to pass.
 type attempt struct {
-	number            int
-	began             time.Duration
-	offerer, answerer *Link
-	trips             int // of the handshake, so far
+	number   int
+	began    time.Duration
+	answerer *Link
+	trips    int // of the handshake, so far
 }
 
 // signal has the number of an attempt, or neither to ask for a new one.
@@ -63,7 +63,7 @@ func (l *Link) retry() {
 
 func (l *Link) offer() {
 	w := l.process.world
-	l.attempt = &attempt{number: len(w.attempts) + 1, began: l.now(), offerer: l}
+	l.attempt = &attempt{number: len(w.attempts) + 1, began: l.now()}
 	w.attempts = append(w.attempts, l.attempt)
 	l.say(signal{Offer: l.attempt.number})
 }

@@ -9,15 +9,6 @@ import (
 	"github.com/backstep-game/backstep/internal/online/rooms"
 )
 
-// As in rooms.Client.
-const (
-	dialWait   = 8 * time.Second
-	redialWait = 4 * time.Second
-	pongWait   = 10 * time.Second
-	probeWait  = 1500 * time.Millisecond
-	leaveWait  = time.Second
-)
-
 var (
 	errNoAnswer = neterror.New(neterror.ErrUnreachable, nil, "nobody answers at that address")
 	errHungUp   = errors.New("the server hung up")
@@ -100,7 +91,7 @@ func (c *client) use(s *socket) {
 	var keepAlive func()
 	keepAlive = func() {
 		if c.socket == s {
-			c.ping(pongWait)
+			c.ping(rooms.PongWait)
 			c.process.After(rooms.PingEvery, keepAlive)
 		}
 	}
@@ -163,7 +154,7 @@ func (c *client) redial(err error, failures int) {
 			return
 		}
 		hello := c.session.RedialHello()
-		c.cancelDial = c.process.dial(c.url, hello, redialWait, func(s *socket, welcome rooms.Message, err error) {
+		c.cancelDial = c.process.dial(c.url, hello, rooms.RedialWait, func(s *socket, welcome rooms.Message, err error) {
 			c.cancelDial = nil
 			if err != nil {
 				c.redial(err, failures+1)
@@ -185,7 +176,7 @@ func (c *client) leave() {
 	}
 	c.leaving = true
 	c.send(rooms.Message{Type: rooms.TypeLeave})
-	wait := leaveWait
+	wait := rooms.LeaveWait
 	if c.socket == nil && c.cancelDial == nil {
 		wait = 0
 	}

@@ -193,7 +193,7 @@ func (l *Link) check() {
 		l.end(neterror.ErrLost)
 	case silence > redialAfter && l.now()-l.retriedAt >= time.Second:
 		l.retriedAt = l.now()
-		l.room.client.ping(probeWait)
+		l.room.client.ping(rooms.ProbeWait)
 		l.retry()
 	}
 }

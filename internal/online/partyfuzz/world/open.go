@@ -57,7 +57,7 @@ func roomOptions(c netp2p.Config) rooms.Options {
 }
 
 func (r *Room) dial(url string, hello rooms.Message, seated func()) {
-	r.cancelOpen = r.process.dial(url, hello, dialWait, func(s *socket, welcome rooms.Message, err error) {
+	r.cancelOpen = r.process.dial(url, hello, rooms.DialWait, func(s *socket, welcome rooms.Message, err error) {
 		if err != nil {
 			r.openErr = err
 			r.finishClosing()

@@ -68,7 +68,7 @@ func (r *Room) seat(url string, s *socket, hello, welcome rooms.Message) {
 	r.hubSeat = rooms.HubOf(welcome)
 	r.client.use(s)
 	r.client.send(reply)
-	if r.config.Token != "" && r.Seat() == r.hub() {
+	if r.config.Token != "" && r.Seat() == r.hubSeat {
 		r.process.After(max(r.config.Timeout, rooms.OpenWait), func() {
 			for seat := range r.Players() {
 				r.client.send(session.Release(rooms.Peer{Seat: seat}, false))
@@ -169,7 +169,6 @@ func (r *Room) Passes() bool      { return r.client.welcome.Passes }
 func (r *Room) Meet(seats ...int) { r.client.send(r.client.session.Meet(seats)) }
 func (r *Room) Challenge()        { r.client.send(r.client.session.Challenge()) }
 
-func (r *Room) hub() int    { return r.hubSeat }
 func (r *Room) group() bool { return r.Players() == rooms.GroupPlayers }
 
 func (r *Room) arrive(a arrival) {
@@ -210,7 +209,7 @@ func (r *Room) whyLeft() error {
 
 func (r *Room) whyGone(seat int) error {
 	switch {
-	case seat != r.hub():
+	case seat != r.hubSeat:
 		return neterror.ErrLeft
 	case r.Refereed():
 		return errRefereeLeft
@@ -251,7 +250,7 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 	if e.Kind == rooms.PeerParted {
 		l.end(neterror.ErrRestarted)
 	}
-	if e.Kind == rooms.PeerLeft && l.Seat() == r.hub() && !l.opened {
+	if e.Kind == rooms.PeerLeft && l.Seat() == r.hubSeat && !l.opened {
 		why := r.whyLeft()
 		if errors.Is(e.Err, neterror.ErrHostGone) {
 			why = errHostGone
@@ -266,7 +265,7 @@ func (r *Room) hearOfPeer(e rooms.Event) {
 }
 
 func (r *Room) mayTryAgain(l *Link) bool {
-	return l.err != nil && (r.group() || r.Seat() != r.hub() && l.Seat() != r.hub() && !l.opened && !errors.Is(l.err, neterror.ErrNoRoute))
+	return l.err != nil && (r.group() || r.Seat() != r.hubSeat && l.Seat() != r.hubSeat && !l.opened && !errors.Is(l.err, neterror.ErrNoRoute))
 }
 
 func (r *Room) failOpening(l *Link, why error) {
@@ -279,7 +278,7 @@ func (r *Room) failOpening(l *Link, why error) {
 	}
 	switch {
 	case r.Passes():
-	case l.Seat() == r.hub() && !noRoute:
+	case l.Seat() == r.hubSeat && !noRoute:
 		r.fail(why)
 	case r.Seat() == rooms.RefereeSeat && l.Seat() == rooms.HostSeat && !r.locked && !r.group():
 		r.fail(errHostGone)
@@ -314,7 +313,7 @@ func (r *Room) linkEnded(l *Link) {
 	} else {
 		r.release(l)
 	}
-	if l.Seat() == r.hub() && errors.Is(l.err, neterror.ErrLeft) && !r.Passes() {
+	if l.Seat() == r.hubSeat && errors.Is(l.err, neterror.ErrLeft) && !r.Passes() {
 		r.fail(r.whyLeft())
 	}
 	r.process.After(0, r.goOnClosing)
@@ -331,7 +330,7 @@ func (r *Room) releaseHeld() {
 }
 
 func (r *Room) release(l *Link) {
-	if r.Seat() == r.hub() && !r.closing && !errors.Is(l.err, neterror.ErrRestarted) {
+	if r.Seat() == r.hubSeat && !r.closing && !errors.Is(l.err, neterror.ErrRestarted) {
 		r.client.send(r.client.session.Release(l.peer, !l.opened && errors.Is(l.err, neterror.ErrLeft)))
 	}
 }

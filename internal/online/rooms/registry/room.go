@@ -2,6 +2,7 @@ package registry
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/backstep-game/backstep/internal/online/rooms"
 )
@@ -85,7 +86,7 @@ func (rm *room) linked(a, b int) bool {
 }
 
 // peers yields the seats that link with seat n, and whose holders are known.
-func (rm *room) peers(n int) func(yield func(int, *seat) bool) {
+func (rm *room) peers(n int) iter.Seq2[int, *seat] {
 	return func(yield func(int, *seat) bool) {
 		for other, st := range rm.seats {
 			if st != nil && st.instance != "" && rm.linked(n, other) && !yield(other, st) {

@@ -19,7 +19,7 @@ import (
 )
 
 // newTab starts a Chromium on this machine, which it cannot leave.
-func newTab(t *testing.T) *tab {
+func newTab(t testing.TB) *tab {
 	t.Helper()
 	return startChromium(t,
 		chromedp.Flag("host-resolver-rules", "MAP "+lanName+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
@@ -30,7 +30,7 @@ func newTab(t *testing.T) *tab {
 
 // startChromium leaves out chromedp's usual flags, which would stop Chromium from
 // slowing a hidden tab as it does for a player.
-func startChromium(t *testing.T, options ...chromedp.ExecAllocatorOption) *tab {
+func startChromium(t testing.TB, options ...chromedp.ExecAllocatorOption) *tab {
 	t.Helper()
 	options = append(options,
 		chromedp.ExecPath(processes.Need(t, "chromium", "chromium")), chromedp.WindowSize(500, 420), chromedp.StartTimeout(patience),
@@ -45,12 +45,14 @@ func startChromium(t *testing.T, options ...chromedp.ExecAllocatorOption) *tab {
 	return tabOf(ctx, t)
 }
 
-// another opens a second tab of the same browser.
-func (b *tab) another() *tab { return tabOf(b.ctx, b.T) }
+func (c chromium) another(t testing.TB) *tab { return tabOf(c.ctx, t) }
 
-func (b *tab) toFront() { call(b, page.BringToFront, cdp.Empty{}) }
+func (c chromium) toFront() error {
+	_, err := chromedp.Call(c.ctx, page.BringToFront, cdp.Empty{})
+	return err
+}
 
-func tabOf(browser context.Context, t *testing.T) *tab {
+func tabOf(browser context.Context, t testing.TB) *tab {
 	b := blankTab(t)
 	ctx, closeTab := chromedp.NewContext(browser)
 	b.ctx, b.driver = ctx, chromium{ctx}

@@ -1,3 +1,3 @@
-// Package browsertest plays bin/backstep in a real Chromium. Its tests are slow,
+// Package browsertest plays bin/backstep in real browsers. Its tests are slow,
 // so they have the build tag "browser": run them with "make browser".
 package browsertest

@@ -112,6 +112,19 @@ func (f *firefox) call(method string, params object, result any) error {
 	}
 }
 
+// another shares the first tab's connection and console.
+func (f *firefox) another(t testing.TB) *tab {
+	b, other := blankTab(t), *f
+	var made struct{ Context string }
+	b.check(f.call("browsingContext.create", object{"type": "tab"}, &made))
+	other.page, b.driver = made.Context, &other
+	return b
+}
+
+func (f *firefox) toFront() error {
+	return f.call("browsingContext.activate", object{"context": f.page}, nil)
+}
+
 func (f *firefox) navigate(address string) error {
 	return f.call("browsingContext.navigate", object{"context": f.page, "url": address, "wait": "complete"}, nil)
 }
@@ -136,7 +149,7 @@ func (f *firefox) key(down bool, code string, _ int64) error {
 // keyActions is a key going down or up, as WebDriver says it.
 func keyActions(down bool, code string) []object {
 	// WebDriver's numbers for keys that have no letter.
-	value := map[string]string{"Enter": "\uE006", "ArrowUp": "\uE013", "ArrowDown": "\uE015"}[code]
+	value := map[string]string{"Enter": "\uE006", "ArrowUp": "\uE013", "ArrowDown": "\uE015", "Escape": "\uE00C"}[code]
 	if letter, ok := strings.CutPrefix(code, "Key"); ok {
 		value = strings.ToLower(letter)
 	}

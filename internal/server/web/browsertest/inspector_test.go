@@ -68,7 +68,7 @@ func desyncFolder(b *tab) string {
 func (b *tab) openInspector(file string) {
 	b.do(chromedp.EmulateViewport(1400, 900))
 	b.check(b.driver.navigate("file://" + file))
-	until(b.T, "the page", func() bool { return eval[bool](b, `document.body.dataset.ready === "yes"`) })
+	until(b.TB, "the page", func() bool { return eval[bool](b, `document.body.dataset.ready === "yes"`) })
 }
 
 // shown returns the chosen frame, and each row of fields with a bar between its cells.

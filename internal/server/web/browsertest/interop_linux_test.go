@@ -26,18 +26,18 @@ func chromiumOn(t *testing.T, host *namespaces.Host) *tab {
 
 func home(lab *namespaces.Lab) *namespaces.Host { return lab.Host(namespaces.PortRestricted, nearby) }
 
-func serveIn(t *testing.T, lab *namespaces.Lab) (url string) {
+func serveIn(t testing.TB, lab *namespaces.Lab) (url string) {
 	server := lab.Host(namespaces.Public, nearby)
 	processes.Backstep(t, server, "serve").Await(t, "http://")
 	return "http://" + server.IP + ":7777"
 }
 
 // botOn opens a room in which a native bot waits.
-func botOn(t *testing.T, host *namespaces.Host, flags string, env ...string) *processes.Process {
+func botOn(t testing.TB, host *namespaces.Host, flags string, env ...string) *processes.Process {
 	return runBot(t, host, "host "+flags, env...)
 }
 
-func runBot(t *testing.T, host *namespaces.Host, command string, env ...string) *processes.Process {
+func runBot(t testing.TB, host *namespaces.Host, command string, env ...string) *processes.Process {
 	args := fmt.Sprintf("%s --headless --json --bot 1 --frames %d --timeout %v", command, shortMatch, patience)
 	cmd := processes.Command(t, host, processes.Binary(), strings.Fields(args)...)
 	cmd.Env = append(cmd.Env, env...)
@@ -46,7 +46,7 @@ func runBot(t *testing.T, host *namespaces.Host, command string, env ...string) 
 
 // finish plays the match in some tabs, and checks it against a side that is not one of
 // them, and the route.
-func finish(t *testing.T, route string, other processes.Side, tabs ...*tab) {
+func finish(t testing.TB, route string, other processes.Side, tabs ...*tab) {
 	t.Helper()
 	enterFight(tabs...)
 	spar(tabs...)
@@ -56,42 +56,32 @@ func finish(t *testing.T, route string, other processes.Side, tabs ...*tab) {
 	}
 }
 
-// scene is one of several matches in a browser, which is slow to start.
-func (b *tab) scene(name string, play func(b *tab)) {
-	b.Run(name, func(t *testing.T) {
-		inner := *b
-		inner.T = t
-		defer inner.leave()
-		play(&inner)
-	})
-}
-
 // joinBot is a scene in which the browser opens a native host's invite.
 func (b *tab) joinBot(name, route string, host *namespaces.Host, flags string, env ...string) {
 	b.scene(name, func(b *tab) {
-		native := botOn(b.T, host, flags, env...)
+		native := botOn(b.TB, host, flags, env...)
 		b.open(native.Invite(b))
-		finish(b.T, route, native, b)
+		finish(b.TB, route, native, b)
 	})
 }
 
 // meetBotOnServer is two scenes with no invite: a quick match,
 // and a room whose code is typed.
 func (b *tab) meetBotOnServer(route string, lab *namespaces.Lab) {
-	server := serveIn(b.T, lab)
+	server := serveIn(b.TB, lab)
 	b.scene("by quick match", func(b *tab) {
 		b.quickMatch(server)
-		finish(b.T, route, runBot(b.T, home(lab), "quick --server "+server), b)
+		finish(b.TB, route, runBot(b.TB, home(lab), "quick --server "+server), b)
 	})
 	b.scene("by a bare code", func(b *tab) {
-		native := botOn(b.T, home(lab), "--room DUEL --server "+server)
+		native := botOn(b.TB, home(lab), "--room DUEL --server "+server)
 		native.Invite(b)
 		b.open(server + "/")
 		b.reach("title")
 		b.pick("Play online", "Join with an invite")
 		b.reach("entry")
 		b.press("KeyD", "KeyU", "KeyE", "KeyL", "Enter")
-		finish(b.T, route, native, b)
+		finish(b.TB, route, native, b)
 	})
 }
 
@@ -105,16 +95,21 @@ func TestFirefoxJoinsANativeHost(t *testing.T) {
 
 	b.joinBot("on one LAN", "direct", player.Neighbour(), "")
 	b.scene("by a name and a forwarded port", func(b *tab) {
-		native := botOn(b.T, friend, "--room TEST")
+		native := botOn(b.TB, friend, "--room TEST")
 		native.Invite(b)
 		b.open("http://friend.test:17777/r/TEST")
-		finish(b.T, "direct", native, b)
+		finish(b.TB, "direct", native, b)
 	})
 	b.meetBotOnServer("direct", lab)
 	player.Block(namespaces.UDP)
 	b.joinBot("with no UDP", "websocket", lab.Host(namespaces.Public, nearby), "")
 	player.Permit("tcp dport 443")
 	b.joinBot("with only 443, refereed", "referee", friend, "--referee --server "+server, "SSL_CERT_FILE="+certificate)
+}
+
+func TestFirefoxLosesNothing(t *testing.T) {
+	player := home(namespaces.New(t))
+	firefoxOn(t, player).losesNothing(player)
 }
 
 func TestChromiumJoinsANativeHost(t *testing.T) {
@@ -128,11 +123,11 @@ func TestChromiumJoinsANativeHost(t *testing.T) {
 	player.Permit("tcp dport 443")
 	b.joinBot("with only 443", "websocket", friend, "--server "+server, trust)
 	b.scene("with only 443, watching", func(b *tab) {
-		native := botOn(b.T, friend, "--server "+server, trust)
+		native := botOn(b.TB, friend, "--server "+server, trust)
 		b.open(native.Invite(b) + "?spectate")
 		b.console.Await(b, "Watching the room")
 		b.reach("menu")
-		runBot(b.T, home(lab), "join "+native.Invite(b), trust)
+		runBot(b.TB, home(lab), "join "+native.Invite(b), trust)
 		agree(b, shortMatch, native, b.console)
 	})
 }
@@ -159,12 +154,6 @@ func TestBrowsersPlayEachOther(t *testing.T) {
 	firefox.quickMatch(server)
 	chromium.quickMatch(server)
 	finish(t, "direct", chromium.console, firefox, chromium)
-}
-
-// leave makes the tab ready for another match.
-func (b *tab) leave() {
-	b.check(b.driver.navigate("about:blank"))
-	b.checkConsole()
 }
 
 func (b *tab) quickMatch(server string) {

@@ -18,25 +18,25 @@ var (
 )
 
 // start runs the native program until the test ends.
-func start(t *testing.T, args ...string) *processes.Process {
+func start(t testing.TB, args ...string) *processes.Process {
 	t.Helper()
 	return processes.Backstep(t, processes.Local, args...)
 }
 
 // hostBot opens a room in which a native bot waits.
-func hostBot(t *testing.T, args ...string) (out *processes.Process, invite string) {
+func hostBot(t testing.TB, args ...string) (out *processes.Process, invite string) {
 	t.Helper()
 	out = start(t, append([]string{"host", "--headless", "--json", "--bot", "1", "--listen", "127.0.0.1:0", "--timeout", patience.String()}, args...)...)
 	return out, out.Invite(t)
 }
 
 // serve starts a server and returns its address.
-func serve(t *testing.T) string {
+func serve(t testing.TB) string {
 	t.Helper()
 	return addressOf(t, start(t, "serve", "--listen", "127.0.0.1:0"))
 }
 
-func addressOf(t *testing.T, server *processes.Process) string {
+func addressOf(t testing.TB, server *processes.Process) string {
 	t.Helper()
 	address := server.Await(t, `127\.0\.0\.1:[1-9]\d+\D`)
 	return "http://" + address[:len(address)-1]

@@ -41,8 +41,8 @@ func (b *tab) download(save func()) string {
 	call(b, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: folder})
 	save()
 	var files []string
-	until(b.T, "the download", func() bool {
-		files, _ = filepath.Glob(filepath.Join(folder, "*.bsr"))
+	until(b.TB, "the download", func() bool {
+		files, _ = filepath.Glob(filepath.Join(folder, "*.???"))
 		return len(files) == 1
 	})
 	return files[0]
@@ -129,7 +129,9 @@ func TestWatchWithAnInviteToAnotherServer(t *testing.T) {
 	eval[string](b, fmt.Sprintf(`backstep.copy(%q)`, invite))
 	b.pressWithControl("KeyV")
 	b.press("ArrowUp", "ArrowLeft")
-	b.key(input.DispatchKeyEventTypeRawKeyDown, "Enter", 0) // Watch, which leaves this page
+	b.press("Enter") // Watch
+	b.hears("your settings and replays apart")
+	b.key(input.DispatchKeyEventTypeRawKeyDown, "Enter", 0) // which leaves this page
 	b.console.Await(t, `Watching the room`)
 	// Had the browser taken the seat, there would be none for this.
 	start(t, "join", invite, "--headless", "--bot", "2")

@@ -19,10 +19,11 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/backstep-game/backstep/internal/game/sim"
+	"github.com/backstep-game/backstep/internal/testkit/processes"
 )
 
 func TestDownloadSize(t *testing.T) {
-	const limit = 7_000_000
+	const limit = 6_140_000 // the first release's game, alone
 	root, total := serve(t), 0
 	fetch := func(path string) string {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, root+"/"+path, nil)
@@ -56,8 +57,11 @@ func TestDownloadSize(t *testing.T) {
 // offline fails every download of a page whose address has ?offline.
 const offline = `if (location.search.startsWith("?offline")) window.fetch = () => Promise.reject(new TypeError("Failed to fetch"));`
 
+func TestChromiumLosesNothing(t *testing.T) { newTab(t).losesNothing(processes.Local) }
+
 func TestNotices(t *testing.T) {
 	b, root := newTab(t), onLAN(serve(t))
+	b.expects404 = true
 	b.do(chromedp.EmulateViewport(960, 540))
 	b.prepare(`
 		if (location.search.startsWith("?nowasm")) delete window.WebAssembly;
@@ -210,15 +214,6 @@ func TestPhone(t *testing.T) {
 	const name = "Zoë <b>"
 	b, recording := newTab(t), filepath.Join(t.TempDir(), "native.bsr")
 	native, invite := hostBot(t, "--record", recording)
-	typeIn := func(text string) {
-		b.reach("entry")
-		b.tap(b.place(920, 300)) // Keys led here, and put the touch controls away.
-		b.tap(b.centre("field"))
-		call(b, input.InsertText, input.InsertTextParams{Text: text})
-		b.look("phone-typing")
-		b.do(chromedp.KeyEvent("\r"))
-		b.frames(4)
-	}
 	b.prepare(listen)
 	b.bePhone(360, 700)
 	b.open(onLAN(rootOf(invite)))
@@ -229,9 +224,8 @@ func TestPhone(t *testing.T) {
 	if eval[float64](b, "loudest") > 0 {
 		t.Error("there was sound before any gesture")
 	}
-	b.pick("Settings")
-	b.pick("Name")
-	typeIn(name)
+	b.tapOn("Settings", "Name")
+	b.typeIn(name)
 	b.tap(b.centre("back"))
 	b.reach("title")
 	until(t, "sound", func() bool { return eval[float64](b, "loudest") > 0.01 })
@@ -255,9 +249,9 @@ func TestPhone(t *testing.T) {
 	b.reach("menu")
 	b.tap(b.centre("back"))
 	b.reach("title")
-	b.pick("Play online", "Join with an invite")
-	typeIn(onLAN(invite))
-	b.press("Enter") // Watch could have been chosen instead.
+	b.tapOn("Play online", "Join with an invite")
+	b.typeIn(onLAN(invite))
+	b.tapOn("Join")
 	native.Await(t, name)
 	b.frames(10)
 	b.look("phone-select")
@@ -279,4 +273,14 @@ func TestPhone(t *testing.T) {
 	}
 	b.tap(b.centre("pause"))
 	until(t, "the pause menu", func() bool { return b.focus() == "Resume" })
+}
+
+func TestTwoKeysBeforeTheSoundStartsLeaveTheConsoleClean(t *testing.T) {
+	b := newTab(t)
+	b.prepare(listen)
+	b.visit(serve(t))
+	eval[bool](b, `document.dispatchEvent(new KeyboardEvent("keyup"))`) // which is no gesture
+	b.press("KeyQ")
+	until(t, "the sound to start", func() bool { return eval[string](b, "speaker.state") == "running" })
+	b.frames(5)
 }

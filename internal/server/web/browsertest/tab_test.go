@@ -34,15 +34,17 @@ type driver interface {
 
 // tab is a browser of its own, with one page.
 type tab struct {
-	*testing.T
+	testing.TB
 	driver  driver
 	ctx     context.Context // chromedp's, for what only Chromium is asked to do
 	console *processes.Transcript
+
+	expects404 bool
 }
 
 // blankTab returns a tab that has no browser yet.
-func blankTab(t *testing.T) *tab {
-	b := &tab{T: t, console: &processes.Transcript{}}
+func blankTab(t testing.TB) *tab {
+	b := &tab{TB: t, console: &processes.Transcript{}}
 	t.Cleanup(b.checkConsole)
 	return b
 }
@@ -51,10 +53,13 @@ func blankTab(t *testing.T) *tab {
 func (b *tab) checkConsole() {
 	said := b.console.String()
 	b.console.Clear()
-	for _, fault := range []string{"Content Security Policy", "Content-Security-Policy", "panic:", "Uncaught"} {
+	for _, fault := range []string{"Content Security Policy", "Content-Security-Policy", "panic:", "Uncaught", "released function"} {
 		if strings.Contains(said, fault) {
 			b.Error("the page reported a fault")
 		}
+	}
+	if !b.expects404 && strings.Contains(said, "status of 404") {
+		b.Error("the page asked for something that is not there")
 	}
 	if b.Failed() {
 		b.Logf("the browser's console:\n%s", said)
@@ -115,7 +120,7 @@ func (b *tab) notice() string {
 // reach waits for a kind of screen.
 func (b *tab) reach(screen string) {
 	b.Helper()
-	until(b.T, "the screen "+screen, func() bool {
+	until(b.TB, "the screen "+screen, func() bool {
 		if notice := b.notice(); notice != "" {
 			b.Fatalf("want the screen %s, got %s", screen, notice)
 		}
@@ -165,7 +170,7 @@ func (b *tab) pick(labels ...string) {
 
 func (b *tab) moveTo(label string) {
 	b.Helper()
-	until(b.T, "the item "+label, func() bool {
+	until(b.TB, "the item "+label, func() bool {
 		if b.focus() != label {
 			b.press("ArrowUp")
 		}
@@ -177,9 +182,9 @@ func (b *tab) moveTo(label string) {
 func enterFight(tabs ...*tab) {
 	for _, b := range tabs {
 		b.reach("menu")
-		b.console.Await(b.T, `(?i)connected`)
+		b.console.Await(b.TB, `(?i)connected`)
 	}
-	until(tabs[0].T, "the fight", func() bool {
+	until(tabs[0].TB, "the fight", func() bool {
 		fighting := true
 		for _, b := range tabs {
 			// On a busy machine a short match can pass between two looks.
@@ -195,7 +200,7 @@ func enterFight(tabs ...*tab) {
 // spar walks and strikes in every tab until the match has a result.
 func spar(tabs ...*tab) {
 	turn := 0
-	until(tabs[0].T, "the result", func() bool {
+	until(tabs[0].TB, "the result", func() bool {
 		turn++
 		for _, b := range tabs {
 			if b.console.HasResult() {
@@ -219,11 +224,12 @@ func (b *tab) hide(hidden bool) {
 	}
 	window := call(b, browser.GetWindowForTarget, browser.GetWindowForTargetParams{})
 	call(b, browser.SetWindowBounds, browser.SetWindowBoundsParams{WindowID: window.WindowID, Bounds: &browser.Bounds{WindowState: state}})
-	until(b.T, "the tab to hide or show", func() bool { return eval[bool](b, "document.hidden") == hidden })
+	until(b.TB, "the tab to hide or show", func() bool { return eval[bool](b, "document.hidden") == hidden })
 }
 
 func (b *tab) bePhone(width, height int64) {
 	b.do(chromedp.EmulateViewport(width, height, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	b.frames(5) // The menu's buttons move.
 }
 
 type point struct{ X, Y float64 }
@@ -269,4 +275,52 @@ func (b *tab) look(name string) {
 	b.check(err)
 	b.check(os.MkdirAll(*shots, 0o777))
 	b.check(os.WriteFile(filepath.Join(*shots, name+".png"), picture, 0o666))
+}
+
+// scene is one of several matches in a browser, which is slow to start.
+func (b *tab) scene(name string, play func(b *tab)) {
+	b.TB.(*testing.T).Run(name, func(t *testing.T) {
+		inner := *b
+		inner.TB = t
+		defer inner.leave()
+		play(&inner)
+	})
+}
+
+// leave makes the tab ready for another match.
+func (b *tab) leave() {
+	b.check(b.driver.navigate("about:blank"))
+	b.checkConsole()
+}
+
+// spoken returns what a screen reader is given to read.
+func (b *tab) spoken() string {
+	return eval[string](b, `document.getElementById("spoken")?.textContent ?? ""`)
+}
+
+func (b *tab) hears(words string) {
+	b.Helper()
+	defer func() {
+		if b.Failed() {
+			b.Logf("the page says %q", b.spoken())
+		}
+	}()
+	until(b.TB, words, func() bool { return strings.Contains(b.spoken(), words) })
+}
+
+// control waits for one of the buttons that a screen reader is given, and returns a script that finds it.
+func (b *tab) control(label string) string {
+	b.Helper()
+	script := fmt.Sprintf(`[...document.querySelectorAll("#menu button")].find((button) => button.textContent.startsWith(%q))`, label)
+	until(b.TB, "the button "+label, func() bool { return eval[bool](b, script+" !== undefined") })
+	return script
+}
+
+// use presses some of them in turn, as a screen reader does.
+func (b *tab) use(labels ...string) {
+	b.Helper()
+	for _, label := range labels {
+		eval[bool](b, "("+b.control(label)+".click(), true)")
+		b.frames(4)
+	}
 }

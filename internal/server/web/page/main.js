@@ -3,7 +3,8 @@
 import { readAddress } from "./address.js";
 import { ask, copy, paste } from "./clipboard.js";
 import { Disk } from "./disk.js";
-import { fetchReplay, offerFiles, saveFile } from "./replays.js";
+import { narrate } from "./narrate.js";
+import { fetchReplay, offerFiles, pickFile, saveFile } from "./replays.js";
 import { openStores } from "./store.js";
 import { listenToFingers, touch } from "./touch.js";
 
@@ -34,17 +35,18 @@ function showProgress(done, status) {
   byId("status").textContent = status;
 }
 
-function checkBrowser() {
+function checkWebAssembly() {
   if (!window.WebAssembly) {
     throw new Notice("No WebAssembly", "This browser has WebAssembly switched off, as its strictest security modes do. " +
       "Allow it for this site, or try another browser.");
   }
-  const gl = document.createElement("canvas").getContext("webgl2");
-  if (!gl) {
-    throw new Notice("No WebGL", "The game draws with WebGL 2, which this browser does not offer. " +
-      "Turn on hardware acceleration in its settings, or try another browser.");
-  }
-  gl.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
+// whyStopped asks about WebGL only now, since that would hold up a start that goes well.
+function whyStopped(title, problem) {
+  if (document.createElement("canvas").getContext("webgl2")) return new Notice(title, problem);
+  return new Notice("No WebGL", "The game draws with WebGL 2, which this browser does not offer. " +
+    "Turn on hardware acceleration in its settings, or try another browser.");
 }
 
 async function download() {
@@ -72,7 +74,7 @@ async function download() {
 // reloading, its tools, zooming, and pasting, which a plain HTTP page can get no other way.
 function shareKeys() {
   addEventListener("keydown", (event) => {
-    if (["F5", "F12"].includes(event.key) || event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Insert")) {
+    if (event.key === "F12" || (event.key === "F5" && document.body.dataset.screen !== "fight") || event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Insert")) {
       event.preventDefault = () => {};
     }
   }, true);
@@ -116,23 +118,28 @@ addEventListener("popstate", () => {
 });
 
 const page = {
-  touch, ask, copy, paste, saveFile,
+  touch, copy, paste, pickFile, saveFile,
   // The game takes these, one a frame.
   events: [],
+  // Whether the game can ask for WebGL without a wait.
+  warm: false,
 
   started(beat) {
     const canvas = document.querySelector("canvas");
+    // A screen reader then passes the arrows on to the game.
+    Object.assign(canvas, { role: "application", ariaLabel: "Backstep. Arrows move, Enter chooses, and Escape goes back." });
     // The whole page, or the touch controls would be left behind.
     canvas.requestFullscreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
     // A click on one of the page's buttons must not take the keys from the game.
-    addEventListener("click", () => byId("ask").open || canvas.focus());
+    addEventListener("click", (event) => byId("ask").open || event.target.closest("#menu") || canvas.focus());
     listenToFingers(canvas);
     beatWhileHidden(beat);
   },
 
-  show(screen, focus) {
-    byId("focus").textContent = focus;
-    if (screen !== document.body.dataset.screen) guardMatch(screen);
+  narrate: (json) => narrate(json, (index) => page.events.push({ kind: "used", text: String(index) })),
+
+  show(screen) {
+    guardMatch(screen);
     document.body.dataset.screen = screen;
     byId("poster").hidden = true;
     if (screen !== "title") return;
@@ -162,7 +169,8 @@ const page = {
     return pen.getImageData(0, 0, pen.canvas.width, height);
   },
   ended(problem) {
-    showNotice(problem ? "The game stopped" : "Thanks for playing", problem || "You can close this tab.");
+    const { title, message } = problem ? whyStopped("The game stopped", problem) : new Notice("Thanks for playing", "You can close this tab.");
+    showNotice(title, message);
     byId("notice").querySelector(".main").hidden = !problem;
   },
 };
@@ -178,11 +186,27 @@ function wireButtons() {
   fetch(matches, { method: "HEAD" }).then((answer) => (byId("matches").hidden = answer.status !== 200), () => {});
 }
 
+// The game's sound library asks to resume at each key until one succeeds, and has let go of
+// its callback when the second answer comes. So only the first of those asks is answered.
+function answerOneResume() {
+  const resume = AudioContext.prototype.resume;
+  let asking = false;
+  AudioContext.prototype.resume = function () {
+    const resumed = resume.call(this);
+    if (asking) return new Promise(() => {});
+    asking = true;
+    return resumed.finally(() => (asking = false));
+  };
+}
+
 async function start() {
   const request = readAddress(new URL(location.href), root);
   request.hosts = "hosts" in document.body.dataset;
   request.reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-  checkBrowser();
+  checkWebAssembly();
+  if (window.AudioContext) answerOneResume();
+  const warming = new Worker(new URL("warm.js", import.meta.url));
+  warming.onmessage = warming.onerror = () => (page.warm = true);
   const warn = (text) => {
     console.warn(text);
     page.events.push({ kind: "warning", text });
@@ -202,7 +226,7 @@ async function start() {
   const go = new Go();
   go.env = { HOME: "/kept", XDG_CONFIG_HOME: "/kept/config", XDG_DATA_HOME: "/kept/data", XDG_STATE_HOME: "/tab" };
   await go.run(await WebAssembly.instantiate(module, go.importObject));
-  throw new Notice("The game crashed", "The browser’s console says where.");
+  throw whyStopped("The game crashed", "The browser’s console says where.");
 }
 
 start().catch((error) => showNotice(error.title ?? "The game cannot start", error.message));

@@ -1,8 +1,9 @@
-// Replays on their way between the game's disk and the world.
+// Replays and backups on their way between the game's disk and the world.
 
 // A match is some tens of kilobytes. This is far past the longest that the game records.
 const maxBytes = 64 << 20;
-const tooLarge = `that file is larger than ${maxBytes >> 20} MiB, which no replay is`;
+const maxBackupBytes = 512 << 20;
+const tooLarge = "that file is larger than any replay or backup";
 
 // lend returns a bare name, since the game's messages show it. It has a dot, as no top folder has.
 function lend(disk, name, buffer) {
@@ -30,19 +31,21 @@ export function saveFile(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+export const pickFile = () => document.getElementById("picker").click();
+
 // offerFiles has the Open and Save buttons, their keys and dropped files tell the game.
 export function offerFiles(page, disk) {
   const [picker, open, save] = ["picker", "open", "save"].map((id) => document.getElementById(id));
   const take = async (file) => {
     if (!file) return;
     try {
-      if (file.size > maxBytes) throw new Error(tooLarge);
+      if (file.size > (/\.zip$/i.test(file.name) ? maxBackupBytes : maxBytes)) throw new Error(tooLarge);
       page.events.push({ kind: "opened", text: lend(disk, file.name, await file.arrayBuffer()) });
     } catch (error) {
       page.events.push({ kind: "warning", text: error.message });
     }
   };
-  open.onclick = () => picker.click();
+  open.onclick = pickFile;
   save.onclick = () => page.events.push({ kind: "save" });
   picker.onchange = () => take(picker.files[0]).then(() => (picker.value = ""));
   addEventListener("drop", (event) => {

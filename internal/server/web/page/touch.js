@@ -1,12 +1,12 @@
 // Fingers: a stick and buttons in a fight, and a pointer everywhere else.
 
-// touch is read by the game in each frame, which clears struck, click, grab and scroll.
+// touch is read by the game in each frame, which clears struck, click, grab, scroll and swipe.
 // A tap may be over before the next frame, so those keep it until then.
 export const touch = {
   inUse: false,
   stickX: 0, stickY: 0, // from -1 to 1, y downward
   held: 0, struck: 0, // a bit for each button, in the order of the page
-  x: 0, y: 0, down: false, click: false, grab: false, scroll: 0, // the pointer, in CSS pixels
+  x: 0, y: 0, down: false, click: false, grab: false, scroll: 0, swipe: 0, // the pointer, in CSS pixels
 };
 
 const byId = (id) => document.getElementById(id);
@@ -97,13 +97,14 @@ function beginButton(event) {
   };
 }
 
-// On a menu a tap clicks, a drag up or down scrolls, and a drag across holds a slider.
+// On a menu a tap clicks, a drag up or down scrolls, and a drag across holds a slider or turns a page.
 function beginPointer(start) {
-  const notch = 26;
-  let gesture = "tap", scrolledTo = start.y;
+  const notch = 26, sweep = 60;
+  let gesture = "tap", scrolledTo = start.y, swept = 0;
   return {
     move({ x, y }) {
       const across = Math.abs(x - start.x), down = Math.abs(y - start.y);
+      swept = across > sweep ? Math.sign(x - start.x) : 0;
       // A thumb swipes in an arc, which may begin sideways.
       if (down > slop && down > across / 2 && (gesture === "tap" || down > across)) {
         gesture = "scroll";
@@ -121,6 +122,7 @@ function beginPointer(start) {
     },
     lift(onPurpose) {
       if (gesture === "tap" && onPurpose) clickAt(start);
+      if (gesture === "slide" && onPurpose) touch.swipe = swept;
       touch.down = false;
     },
   };
