@@ -118,9 +118,12 @@ func (t *trial[G, S, I]) agrees(truth *truth[S], game rollback.Game[S, I], c rol
 	if !truth.holds(c.Frame, c.Checksum) {
 		return false
 	}
-	// Both are copies, so whatever Copy leaves out is left out of both.
 	sample := truth.samples[c.Frame]
-	return sample == nil || t.comparer.Compare(sample, copyOf(game, c.State)).Differences == nil
+	if sample == nil || t.comparer.Compare(sample, c.State).Differences == nil {
+		return true
+	}
+	// The sample is a copy, so whatever Copy leaves out must be left out of both.
+	return t.comparer.Compare(sample, copyOf(game, c.State)).Differences == nil
 }
 
 // differs fails a check because someone's state is not the truth's.

@@ -49,7 +49,8 @@ type step struct {
 // Step advances the state by one frame. It takes an input for each slot. The
 // rules and the state must be valid, as NewState's are and Step's stay.
 func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
-	t := step{State: s, rules: rules, tuning: &rules.Tuning, stage: &rules.Stages[s.Stage], scratch: scratch}
+	var t step // A literal would be built apart, and then copied.
+	t.State, t.rules, t.tuning, t.stage, t.scratch = s, rules, &rules.Tuning, &rules.Stages[s.Stage], scratch
 	t.features = s.Mode.Info().Has
 	for slot := range s.Slots() {
 		t.characters[slot], t.foes[slot] = &rules.Characters[s.Fighters[slot].Character], s.others(slot)

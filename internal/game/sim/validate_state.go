@@ -1,6 +1,10 @@
 package sim
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/backstep-game/backstep/fixed"
+)
 
 // Validate says which of the rules' invariants a state breaks: an index or an
 // amount out of range, a fighter outside the stage, an action that has outlasted
@@ -63,10 +67,7 @@ func (s *State) validateFighter(v *validation, rules *Rules, slot int) {
 	v.require(s.Mode.Has(Respawns) || f.Marks <= s.RoundsToWin, "has more marks than win the match")
 	within(v, "pos.x", f.Pos.X, -wall, wall)
 	within(v, "pos.y", f.Pos.Y, 0, ceiling)
-	for i := range f.TrailX {
-		pos := f.trail(i)
-		v.require(-wall <= pos.X && pos.X <= wall && pos.Y >= 0 && rules.Stages[s.Stage].fits(pos), "has a trail where nobody can be")
-	}
+	v.require(f.trailFits(&rules.Stages[s.Stage], wall), "has a trail where nobody can be")
 	within(v, "slide", f.Slide, -3*maxLength, 3*maxLength)
 	v.vec("velocity", f.Vel, maxSpeed)
 	within(v, "move", int(f.Move), 0, len(character.Moves)-1)
@@ -104,6 +105,18 @@ func (s *State) validateFighter(v *validation, rules *Rules, slot int) {
 		hold := move.Hits[f.Grip].Hold
 		v.require(f.Frame < uint16(hold) && f.Stun >= hold, "holds on past the throw's end")
 	}
+}
+
+func (f *Fighter) trailFits(stage *Stage, wall fixed.Num) bool {
+	open := len(stage.Walls) == 0
+	top := stage.headroom(fixed.Vec{}) // which is the same everywhere on an open stage
+	for i := range f.TrailX {
+		pos := f.trail(i)
+		if pos.X < -wall || pos.X > wall || pos.Y < 0 || open && pos.Y > top || !open && !stage.fits(pos) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *State) validateEntities(v *validation, rules *Rules, slot int) {

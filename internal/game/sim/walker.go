@@ -3,8 +3,10 @@ package sim
 import (
 	"encoding/binary"
 	"fmt"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sys/cpu"
 )
 
 // job is what a walker does with the fields that it is shown.
@@ -126,20 +128,16 @@ func walkBytes(w *walker, at int, name string, values []uint8) int {
 	return at
 }
 
+//determinism:ok its memory is taken only where that is its encoding
 func walkTrail(w *walker, at int, name string, values *[trailFrames]int16) int {
-	if w.job > encoding {
-		for i := range values {
-			at = walk16(w, at, w.element(name, i), &values[i])
-		}
-		return at
+	if w.job <= encoding && !cpu.IsBigEndian {
+		*(*[2 * trailFrames]byte)(w.record[at:]) = *(*[2 * trailFrames]byte)(unsafe.Pointer(values))
+		return at + 2*trailFrames
 	}
-	out := (*[2 * trailFrames]byte)(w.record[at:])
-	for next := 0; next < trailFrames; next += 4 {
-		i := min(next, trailFrames-4) // The last four overlap those before.
-		v := (*[4]int16)(values[i:])
-		binary.LittleEndian.PutUint64(out[2*i:], uint64(uint16(v[0]))|uint64(uint16(v[1]))<<16|uint64(uint16(v[2]))<<32|uint64(uint16(v[3]))<<48)
+	for i := range values {
+		at = walk16(w, at, w.element(name, i), &values[i])
 	}
-	return at + len(out)
+	return at
 }
 
 func (w *walker) element(name string, index int) string {
