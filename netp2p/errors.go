@@ -45,6 +45,8 @@ var (
 	ErrClosed = neterror.ErrClosed
 )
 
+var errNotMade = badConfig("this is a zero value; a Room comes from Host or Join, and a Link from a Room")
+
 func badConfig(format string, args ...any) error {
 	return neterror.New(ErrBadConfig, nil, format, args...)
 }

@@ -8,7 +8,7 @@ import "github.com/backstep-game/backstep/internal/online/rooms"
 // made once its guest asks for it too, and ends with ErrRestarted when either stops
 // asking. So to have a link that was lost made again, leave its seat out once.
 // Outside a group it does nothing.
-func (r *Room) Meet(seats ...int) { r.client.Meet(seats) }
+func (r *Room) Meet(seats ...int) { r.meeting().Meet(seats) }
 
 // Hub returns the seat that runs the room, to which everyone is linked: the host's,
 // or the referee's. In a room that Passes it changes, before any link to the new
@@ -21,11 +21,11 @@ func (r *Room) Hub() (seat int, lastWent error) {
 
 // Passes reports whether the room outlives its hub, as a group on a server does.
 // When the hub leaves, the player who has been there longest takes over.
-func (r *Room) Passes() bool { return r.client.Passes() }
+func (r *Room) Passes() bool { return r.meeting().Passes() }
 
 // Challenge tells the server of such a room that the hub is silent. Unless the hub
 // answers the server within two seconds, it loses its seat.
-func (r *Room) Challenge() { r.client.Challenge() }
+func (r *Room) Challenge() { r.meeting().Challenge() }
 
 func (r *Room) group() bool { return r.Players() == rooms.GroupPlayers }
 

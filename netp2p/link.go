@@ -134,7 +134,7 @@ func (l *Link) Send(packet []byte) error {
 
 func (l *Link) sendFramed(framed []byte) error {
 	l.mu.Lock()
-	conn, err := l.conn, l.err
+	conn, err := l.conn, l.failure()
 	l.sentAt = time.Now()
 	l.mu.Unlock()
 	if err == nil {
@@ -164,8 +164,8 @@ func (l *Link) SendReliable(message []byte) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case l.err != nil:
-		return l.err
+	case l.failure() != nil:
+		return l.failure()
 	case l.closing:
 		return ErrClosed
 	}
@@ -201,6 +201,14 @@ func (l *Link) Err() error {
 	if len(l.stream.inbox) > 0 && errors.Is(l.err, ErrLeft) {
 		return nil
 	}
+	return l.failure()
+}
+
+// failure is why the link is of no use, or nil. It is called under the lock.
+func (l *Link) failure() error {
+	if l.done == nil {
+		return errNotMade
+	}
 	return l.err
 }
 
@@ -208,6 +216,9 @@ func (l *Link) Err() error {
 // seconds at most, and ends the link. At the host, or the referee, it also frees
 // the peer's seat. Room.Close closes every link, so this is for dropping one peer.
 func (l *Link) Close() error {
+	if l.done == nil {
+		return errNotMade
+	}
 	l.mu.Lock()
 	if l.conn != nil && l.err == nil && !l.closing {
 		l.stream.queueGoodbye()
@@ -234,7 +245,7 @@ func (l *Link) await(ctx context.Context, ready func() bool) error {
 		if l.changed == nil {
 			l.changed = make(chan struct{})
 		}
-		changed, err := l.changed, l.err
+		changed, err := l.changed, l.failure()
 		l.mu.Unlock()
 		if err != nil {
 			return err

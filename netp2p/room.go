@@ -138,6 +138,14 @@ func (r *Room) start() *Room {
 	return r
 }
 
+// meeting returns the signaler, which for the zero Room is one that knows nobody.
+func (r *Room) meeting() signaler {
+	if r.client == nil {
+		return new(pasted)
+	}
+	return r.client
+}
+
 // Invite returns what others pass to Join: http://HOST:PORT/r/CODE. Behind a
 // router, after Config.PublicIP or OpenPort, it ends in "#" and the machine's own
 // address, so that Join works from the same network too. In a room
@@ -164,27 +172,27 @@ func (r *Room) LocalOnly() bool {
 
 // Seat returns this player's seat. The host's is 0, players' are below Players,
 // and spectators' and the referee's are higher.
-func (r *Room) Seat() int { return r.client.Seat() }
+func (r *Room) Seat() int { return r.meeting().Seat() }
 
 // Players returns the number of players' seats, taken or not.
-func (r *Room) Players() int { return r.client.Players() }
+func (r *Room) Players() int { return r.meeting().Players() }
 
 // Refereed reports whether the server referees the room. Each player and
 // spectator then has one link, to the referee, who has the host's powers.
-func (r *Room) Refereed() bool { return r.client.Refereed() }
+func (r *Room) Refereed() bool { return r.meeting().Refereed() }
 
 // Public reports whether the host set Config.Public.
-func (r *Room) Public() bool { return r.client.Public() }
+func (r *Room) Public() bool { return r.meeting().Public() }
 
 // Title returns the host's Config.Title, as List shows it.
-func (r *Room) Title() string { return r.client.Title() }
+func (r *Room) Title() string { return r.meeting().Title() }
 
 // hub returns the seat that runs the room.
 func (r *Room) hub() int { return int(r.hubSeat.Load()) }
 
 // Token returns the secret to save for Config.Token. It is good from the moment
 // that the room is returned, and empty in a room with no server.
-func (r *Room) Token() string { return r.client.Token() }
+func (r *Room) Token() string { return r.meeting().Token() }
 
 // SetLocked, called by the host or the referee, keeps new players out of free
 // seats, as during a match, or lets them in again. Spectators, and players with a
@@ -197,7 +205,7 @@ func (r *Room) SetLocked(locked bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.locked = locked
-	r.client.Lock(locked)
+	r.meeting().Lock(locked)
 	r.wake()
 }
 
@@ -231,6 +239,9 @@ func (r *Room) Poll() (*Link, error) {
 func (r *Room) next() (arrival, <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.client == nil {
+		return arrival{err: errNotMade}, nil
+	}
 	if len(r.arrivals) == 0 {
 		return arrival{err: r.err}, r.changed
 	}
@@ -243,6 +254,9 @@ func (r *Room) next() (arrival, <-chan struct{}) {
 // server if this room runs one. That may take a few seconds on a dead network, so
 // a game loop should call it on another goroutine. It can be called more than once.
 func (r *Room) Close() error {
+	if r.client == nil {
+		return errNotMade
+	}
 	r.mu.Lock()
 	if r.closed {
 		r.mu.Unlock()
@@ -273,7 +287,9 @@ func (r *Room) Close() error {
 }
 
 func (r *Room) wake() {
-	close(r.changed)
+	if r.changed != nil {
+		close(r.changed)
+	}
 	r.changed = make(chan struct{})
 }
 

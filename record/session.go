@@ -18,10 +18,9 @@ import (
 )
 
 // Session is a [rollback.Session] that records, and explains a desync. It keeps its last
-// 240 confirmed states to do so. Call Receive, Tick, TickAll and Poll on it, and not on
-// the session inside. Only [NewSession] makes one.
+// 240 confirmed states to do so. Only [NewSession] makes one.
 type Session[S any, I comparable] struct {
-	*rollback.Session[S, I]
+	inner   *rollback.Session[S, I]
 	game    rollback.Game[S, I]
 	header  recording.Header
 	writer  *Writer[S, I] // nil with no Out
@@ -45,7 +44,7 @@ func NewSession[S any, I comparable](game rollback.Game[S, I], state *S, session
 		header.Maker.Slots = slices.Clone(session.Peers[i])
 	}
 	s := &Session[S, I]{game: game, header: header, timeout: cmp.Or(session.Timeout, rollback.DefaultTimeout)}
-	if s.Session, err = rollback.NewSession(game, state, s.listenIn(session)); err != nil {
+	if s.inner, err = rollback.NewSession(game, state, s.listenIn(session)); err != nil {
 		return nil, err
 	}
 	s.history = history.New(game, config.Players, config.FirstFrame, state)
@@ -84,27 +83,27 @@ func (s *Session[S, I]) listenIn(config rollback.SessionConfig[S, I]) rollback.S
 
 // Receive is [rollback.Session.Receive].
 func (s *Session[S, I]) Receive(now time.Duration, from int, data []byte) error {
-	if isEvidence(data) {
+	if s.inner != nil && isEvidence(data) {
 		return s.exchange.receive(now, from, data)
 	}
-	return s.Session.Receive(now, from, data)
+	return s.session().Receive(now, from, data)
 }
 
 // Tick is [rollback.Session.Tick].
 func (s *Session[S, I]) Tick(now time.Duration, input I) (send []rollback.Packet, taken bool) {
-	send, taken = s.Session.Tick(now, input)
+	send, taken = s.session().Tick(now, input)
 	return s.withEvidence(now, send), taken
 }
 
 // TickAll is [rollback.Session.TickAll].
 func (s *Session[S, I]) TickAll(now time.Duration, inputs []I) (send []rollback.Packet, taken []bool) {
-	send, taken = s.Session.TickAll(now, inputs)
+	send, taken = s.session().TickAll(now, inputs)
 	return s.withEvidence(now, send), taken
 }
 
 // Poll is [rollback.Session.Poll].
 func (s *Session[S, I]) Poll(now time.Duration) (send []rollback.Packet) {
-	return s.withEvidence(now, s.Session.Poll(now))
+	return s.withEvidence(now, s.session().Poll(now))
 }
 
 func (s *Session[S, I]) withEvidence(now time.Duration, send []rollback.Packet) []rollback.Packet {

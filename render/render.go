@@ -12,6 +12,7 @@
 package render
 
 import (
+	"errors"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -74,21 +75,22 @@ type Net struct {
 // It notices a rematch, a seek or other rules by itself.
 func NewView(art *Art) *View {
 	if art == nil {
-		art = NewArt()
+		art = new(Art)
 	}
-	sheets, ok := gameart.Open((*gameart.Art)(art)).(*atlas)
-	if !ok {
-		panic("render: an Art must come from NewArt")
+	if *art == (Art{}) {
+		*art = *NewArt()
 	}
-	return &View{art: sheets}
+	return &View{art: gameart.Open((*gameart.Art)(art)).(*atlas)}
 }
 
 // Step tells the view of the step that s has just taken, whose events become sparks
 // and shakes. Call it after every step. With rollback, call it after resimulated
 // ones too: each spark still starts once, and one that did not happen is taken back.
 func (v *View) Step(s *sim.State) {
-	parts := open(s)
-	v.useRules(parts.Rules)
+	parts := v.open(s)
+	if parts == nil {
+		return
+	}
 	v.cues.Step(int(parts.State.Frame), parts.Events)
 	v.smooth.step(&parts.State)
 }
@@ -96,8 +98,10 @@ func (v *View) Step(s *sim.State) {
 // Draw covers dst with a moment of the match, or with a loading bar while the art
 // is first painted. The picture is 16:9, and is stretched to any other shape.
 func (v *View) Draw(dst *ebiten.Image, f Frame) {
-	current := open(f.Current)
-	v.useRules(current.Rules)
+	current := v.open(f.Current)
+	if current == nil {
+		return
+	}
 	m := moment{
 		current: &current.State, previous: ofSameMatch(f.Previous, current), ghosts: ofSameMatch(f.Ghosts, current),
 		fraction: f.Fraction, confirmed: int(current.State.Frame) - f.Predicted, net: f.Net, setup: current.Setup,
@@ -121,9 +125,20 @@ func (v *View) Draw(dst *ebiten.Image, f Frame) {
 // then, keep drawing: a program that saves one picture should wait for this.
 func (v *View) Ready() bool { return v.shown && v.art.Sharp() }
 
-func open(s *sim.State) *opaque.Parts {
+// Err returns why the last Step or Draw did nothing, such as a zero [sim.State], or nil.
+func (v *View) Err() error { return v.err }
+
+// open readies the view for a state and returns what is in it, or else nil.
+func (v *View) open(s *sim.State) *opaque.Parts {
+	v.err = nil
 	if s == nil || opaque.Open((*opaque.State)(s)).Rules == nil {
-		panic("render: a State must come from sim.NewState or a recording, or be a copy of one that did")
+		v.err = errors.New("render: a State must come from sim.NewState or a recording, or be a copy of one that did")
+		return nil
 	}
-	return opaque.Open((*opaque.State)(s))
+	if v.art == nil {
+		v.art = newAtlas()
+	}
+	parts := opaque.Open((*opaque.State)(s))
+	v.useRules(parts.Rules)
+	return parts
 }

@@ -1,11 +1,11 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/game/opaque"
 	"github.com/backstep-game/backstep/internal/testkit/alloctest"
 	"github.com/backstep-game/backstep/sim"
 )
@@ -80,25 +80,24 @@ func TestAnotherProgramsView(t *testing.T) {
 		v.Boxes = true
 		arena := match(t, sim.Builtin(), "skyline", "halo", "halo", "vesper")
 		drawUntilReady(t, v, arena)
-		if v.rules != open(arena).Rules || len(v.effects.live()) != 0 || !v.Boxes {
+		if v.rules != opaque.Open((*opaque.State)(arena)).Rules || len(v.effects.live()) != 0 || !v.Boxes {
 			t.Errorf("it has the old rules, or %d old sparks, or has lost its options", len(v.effects.live()))
 		}
 	})
 }
 
-func TestMisuseIsNamed(t *testing.T) {
-	for want, misuse := range map[string]func(){
-		"NewArt":      func() { NewView(new(Art)) },
-		"NewState":    func() { NewView(nil).Draw(nil, Frame{}) },
-		"a recording": func() { NewView(nil).Step(new(sim.State)) },
-	} {
-		func() {
-			defer func() {
-				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
-					t.Errorf("got %q, want %q in it", got, want)
-				}
-			}()
+func TestMisuseIsAnError(t *testing.T) {
+	duel := match(t, sim.Builtin(), "", "rook", "brick")
+	for _, v := range []*View{new(View), NewView(new(Art))} {
+		for _, misuse := range []func(){func() { v.Draw(nil, Frame{}) }, func() { v.Step(new(sim.State)) }} {
 			misuse()
-		}()
+			if err := v.Err(); err == nil || !strings.Contains(err.Error(), "sim.NewState") {
+				t.Errorf("got %v", err)
+			}
+			v.Step(duel)
+			if v.Err() != nil {
+				t.Errorf("a true state gives %v", v.Err())
+			}
+		}
 	}
 }

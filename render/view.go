@@ -42,7 +42,7 @@ func ofSameMatch(s *public.State, current *opaque.Parts) *sim.State {
 }
 
 // View is what is remembered from one picture of a match to the next: the camera,
-// sparks and health trails. Get one from [NewView].
+// sparks and health trails. The zero View has art of its own.
 type View struct {
 	Options
 	// Names are the players' own, by slot. Any may be empty or left out.
@@ -51,6 +51,7 @@ type View struct {
 	art   *atlas
 	rules *sim.Rules
 	cues  cue.Tracker
+	err   error
 	shown bool // the last Draw was of the match, and not of the loading bar
 
 	// The moment being drawn:

@@ -37,12 +37,20 @@ type Difference struct {
 // Verify plays the recording again, and compares every checksum and every stored
 // state. It returns nil if all agree, and otherwise the first difference, with the
 // recording as A and this run as B.
-func (r *Replay) Verify() *Difference { return difference(r.inner.Verify()) }
+func (r *Replay) Verify() *Difference {
+	if r.inner == nil {
+		return &Difference{Cause: CauseRules}
+	}
+	return difference(r.inner.Verify())
+}
 
 // Diff returns the first difference between two recordings, or nil if they have
 // the same rules and set-up, and agree on every frame that both hold. It is an error if they
 // have no frame in common.
 func Diff(a, b *Replay) (*Difference, error) {
+	if a == nil || b == nil || a.inner == nil || b.inner == nil {
+		return nil, errNotRead
+	}
 	d, err := recording.Diff(a.inner.Recording, b.inner.Recording)
 	return difference(d), err
 }

@@ -15,7 +15,10 @@ import (
 // as it comes, so a crash leaves a file that plays.
 type Writer struct{ writer *replay.Writer }
 
-var errNoState = errors.New("there is no state to record: get one from sim.NewState or a recording")
+var (
+	errNoState  = errors.New("there is no state to record: get one from sim.NewState or a recording")
+	errNoWriter = errors.New("this is the zero Writer: get one from NewWriter")
+)
 
 // NewWriter starts a replay, dated now, at a state of any frame. The players'
 // names are by slot, and may be left out.
@@ -39,6 +42,9 @@ func NewWriter(out io.Writer, start *sim.State, names ...string) (*Writer, error
 // to it. It does not play the step again, so wrong inputs show only in
 // [Replay.Verify].
 func (w *Writer) Append(state *sim.State, inputs ...sim.Input) error {
+	if w.writer == nil {
+		return errNoWriter
+	}
 	if state == nil || state.Players() == 0 {
 		return errNoState
 	}
@@ -47,4 +53,9 @@ func (w *Writer) Append(state *sim.State, inputs ...sim.Input) error {
 }
 
 // End marks the replay as complete. It does not close out.
-func (w *Writer) End() error { return w.writer.End() }
+func (w *Writer) End() error {
+	if w.writer == nil {
+		return errNoWriter
+	}
+	return w.writer.End()
+}

@@ -27,6 +27,9 @@ type Conn struct {
 // Connect returns a new connection, whose first message may ask for anything that
 // a WebSocket's may. The caller closes it.
 func (s *Server) Connect() (*Conn, error) {
+	if s.registry == nil {
+		return nil, errNotMade
+	}
 	c, err := s.connect(registry.Client{UDPAddress: s.public.String(), InProcess: true})
 	if err != nil {
 		return nil, err
@@ -36,16 +39,27 @@ func (s *Server) Connect() (*Conn, error) {
 
 // Read waits for the server's next message. It returns io.EOF once either side
 // has hung up and all has been read.
-func (c *Conn) Read(ctx context.Context) ([]byte, error) { return c.client.outbox.Take(ctx) }
+func (c *Conn) Read(ctx context.Context) ([]byte, error) {
+	if c.server == nil {
+		return nil, errNotMade
+	}
+	return c.client.outbox.Take(ctx)
+}
 
 // Write has the server act on a message. It never waits, and fails only if the
 // message is malformed.
 func (c *Conn) Write(_ context.Context, message []byte) error {
+	if c.server == nil {
+		return errNotMade
+	}
 	return c.server.pass(c.client, nil, message)
 }
 
 // Close hangs up. It can be called more than once.
 func (c *Conn) Close() error {
+	if c.server == nil {
+		return errNotMade
+	}
 	if c.referee {
 		// It goes on counting until the function that runs it has returned.
 		c.server.receive(c.client, rooms.Message{Type: rooms.TypeLeave})
@@ -59,7 +73,12 @@ func (c *Conn) Close() error {
 // the server answers itself, so that peers in this process need no port of their
 // own. Every call returns the same one, which ends when the server closes. It has
 // no deadlines, and closing it leaves the port open.
-func (s *Server) PacketConn() net.PacketConn { return s.relay.Rest() }
+func (s *Server) PacketConn() net.PacketConn {
+	if s.registry == nil {
+		return nil
+	}
+	return s.relay.Rest()
+}
 
 // Referee lets hosts ask for refereed rooms, and can be called once. A game calls
 // netp2p.Referee instead, which describes the limits that follow from maxMatches.
@@ -69,6 +88,9 @@ func (s *Server) PacketConn() net.PacketConn { return s.relay.Rest() }
 // when the last player's seat is free, and the room closes when run returns. The
 // context has the values of Listen's, and ends when the server closes.
 func (s *Server) Referee(maxMatches int, run func(context.Context, *Conn)) (err error) {
+	if s.registry == nil {
+		return errNotMade
+	}
 	if maxMatches < 1 || run == nil {
 		return neterror.New(neterror.ErrBadConfig, nil, "a referee needs space for a match, and a function to run each room")
 	}

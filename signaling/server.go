@@ -29,6 +29,8 @@ const (
 	closeWait = 2 * time.Second
 )
 
+var errNotMade = neterror.New(neterror.ErrBadConfig, nil, "this is a zero value; a Server comes from Listen, and a Conn from a Server")
+
 // Server is a running room server, which only [Listen] makes. Its methods are safe for concurrent use.
 type Server struct {
 	config   Config
@@ -143,6 +145,9 @@ type Stats struct {
 
 // Stats returns the server's own figures, not those of others on its Bus.
 func (s *Server) Stats() Stats {
+	if s.registry == nil {
+		return Stats{}
+	}
 	s.mu.Lock()
 	st := s.registry.Stats()
 	s.mu.Unlock()
@@ -159,6 +164,9 @@ func (s *Server) Stats() Stats {
 // rooms back from the next server at the address. Relayed and refereed matches
 // cannot move, so Shutdown waits for them until ctx ends, and then calls Close.
 func (s *Server) Shutdown(ctx context.Context) error {
+	if s.registry == nil {
+		return errNotMade
+	}
 	s.step(s.registry.Stop)
 	_ = s.web.Shutdown(ctx)
 	for st := s.Stats(); st.Relays+st.WebSocketRelays+st.RefereedRooms > 0 && ctx.Err() == nil; st = s.Stats() {
@@ -170,6 +178,9 @@ func (s *Server) Shutdown(ctx context.Context) error {
 // Close hangs up on everyone and frees the ports. Direct links between players
 // go on. It can be called more than once.
 func (s *Server) Close() error {
+	if s.registry == nil {
+		return errNotMade
+	}
 	s.step(s.registry.Close)
 	for end := time.Now().Add(lastWordsWait); s.Stats().Connections > 0 && time.Now().Before(end); {
 		time.Sleep(5 * time.Millisecond)
