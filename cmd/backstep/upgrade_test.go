@@ -15,7 +15,7 @@ import (
 )
 
 func startEarlier(t *testing.T, command string, more ...string) *processes.Process {
-	return processes.Start(t, processes.Command(t, processes.Local, processes.Earlier("bin/backstep"), append(strings.Fields(command), more...)...))
+	return processes.StartEarlier(t, append(strings.Fields(command), more...)...)
 }
 
 func succeed(t *testing.T, err error) {
@@ -23,11 +23,6 @@ func succeed(t *testing.T, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-func urlOf(t *testing.T, server *processes.Process) string {
-	address := server.Await(t, `127\.0\.0\.1:[1-9]\d+\D`)
-	return "http://" + address[:len(address)-1]
 }
 
 // earlierDuel has two of the earlier release's bots play 200 frames on a server.
@@ -86,7 +81,7 @@ func TestEarlierFilesOpen(t *testing.T) {
 }
 
 func TestEarlierGamesMeetOnThisServer(t *testing.T) {
-	server := urlOf(t, processes.Backstep(t, processes.Local, "serve", "--listen", "127.0.0.1:0"))
+	server := processes.Backstep(t, processes.Local, "serve", "--listen", "127.0.0.1:0").Server(t)
 	earlierDuel(t, server)
 	t.Log(startEarlier(t, "host --headless --bot 1 --referee --server", server).Await(t, `.*update.*`))
 }
@@ -94,7 +89,7 @@ func TestEarlierGamesMeetOnThisServer(t *testing.T) {
 func TestEarlierServersRecordsAreServed(t *testing.T) {
 	flags := []string{"serve", "--listen", "127.0.0.1:0", "--data", t.TempDir()}
 	earlier := startEarlier(t, "", flags...)
-	checksum := earlierDuel(t, urlOf(t, earlier), "--referee", "--public")
+	checksum := earlierDuel(t, earlier.Server(t), "--referee", "--public")
 	succeed(t, earlier.Interrupt())
 	succeed(t, earlier.Wait(t))
 	records, _ := filepath.Glob(filepath.Join(flags[4], "*.json"))
@@ -102,7 +97,7 @@ func TestEarlierServersRecordsAreServed(t *testing.T) {
 		t.Fatalf("the earlier server kept %q", records)
 	}
 
-	server, id := urlOf(t, processes.Backstep(t, processes.Local, flags...)), strings.TrimSuffix(filepath.Base(records[0]), ".json")
+	server, id := processes.Backstep(t, processes.Local, flags...).Server(t), strings.TrimSuffix(filepath.Base(records[0]), ".json")
 	for path, want := range map[string]string{"/matches": id, "/matches/" + id + ".json": checksum, "/matches/" + id + ".bsr": "BSR"} {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, server+path, nil)
 		answer, err := http.DefaultClient.Do(request)

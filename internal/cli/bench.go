@@ -146,7 +146,7 @@ a clock 1%% slow: mean gap in frames|%.2f|0.45|2.2
   freezes|%d|0|149
 playing again after 2 s out one way|%d ms|220 ms|114 ms
   after 3 s out both ways|%d ms|189 ms|68 ms`,
-		cost.Time.Seconds()*1e6, cost.Allocations, start.Median.Seconds(), start.MaxSkewPct, start.LateFreezes,
+		cost.Time.Seconds()*1e6, cost.Allocations, start.Median.Seconds(), start.MaxSkewPct, start.LateStalls,
 		slow.MeanGap, slow.DepthDifference, slow.Freezes,
 		outage.OneWay.Round(time.Millisecond).Milliseconds(), outage.BothWays.Round(time.Millisecond).Milliseconds(),
 	)) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/backstep-game/backstep/internal/evening"
 	"github.com/backstep-game/backstep/internal/game/sim"
-	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/recording"
+	"github.com/backstep-game/backstep/rollback"
 )
 
 // kong's own errors speak of bits and Go's types. These decoders say what a flag takes.
@@ -24,7 +24,7 @@ var numberRanges = map[string][2]uint64{
 	"bots":         {0, sim.MaxPlayers - 2},
 	"couch":        {1, sim.MaxPlayers - 1},
 	"data-limit":   {1, 1 << 30},
-	"delay":        {0, uint64(match.MaxDelay)},
+	"delay":        {0, uint64(rollback.MaxDelay())},
 	"first-to":     {1, evening.MaxFirstTo},
 	"rounds":       {1, 99},
 	"sets":         {1, evening.MaxSets},

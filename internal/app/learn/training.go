@@ -3,7 +3,6 @@ package learn
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
 	"github.com/backstep-game/backstep/internal/app/fight"
@@ -223,8 +222,6 @@ func (t *Training) stopRecording() {
 	t.Practice.StopRecording()
 	t.options = t.Practice.Options()
 }
-
-func milliseconds(d time.Duration) int { return int(d / time.Millisecond) }
 
 // WarmUp opens training at once, with the last fighters chosen.
 func (g *Screens) WarmUp() {

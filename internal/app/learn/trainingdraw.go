@@ -189,7 +189,7 @@ func (t *Training) drawLag(b *ui.Batch, y float64) {
 		title = "Delay only"
 	}
 	r := t.newReadout(b, y, title, paint.Violet.Light(), 5)
-	r.line("Round trip", milliseconds(2*lag.Line().Latency), " ms")
+	r.line("Round trip", int((2 * lag.Line().Latency).Milliseconds()), " ms")
 	r.line("Input delay", lag.Frames(), " f")
 	r.line("Frozen", net.Frozen, " f")
 	r.line("Rollbacks", net.Rollbacks, "")

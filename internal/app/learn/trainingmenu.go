@@ -121,12 +121,12 @@ func (m *trainingMenu) lagItems() []menu.Item {
 	var links, trips, delays []string
 	for link, name := range training.LinkNames {
 		if link != training.NoLink && link != training.ChosenLink {
-			name = fmt.Sprintf("%s, %d ms", name, milliseconds(2*training.Lag{Link: link}.Line().Latency))
+			name = fmt.Sprintf("%s, %d ms", name, (2 * training.Lag{Link: link}.Line().Latency).Milliseconds())
 		}
 		links = append(links, name)
 	}
 	for trip := time.Duration(0); trip <= training.MaxRoundTrip; trip += tripStep {
-		trips = append(trips, fmt.Sprintf("%d ms", milliseconds(trip)))
+		trips = append(trips, fmt.Sprintf("%d ms", trip.Milliseconds()))
 	}
 	for delay := training.AutoDelay; delay <= rollback.MaxDelay(); delay++ {
 		delays = append(delays, settingsmenu.DelayName(delay))

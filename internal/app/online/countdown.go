@@ -15,7 +15,7 @@ import (
 // stallSilence is how long a match goes without a peer before its screen says so.
 const stallSilence = 750 * time.Millisecond
 
-func secondsLeft(c party.Countdown) int { return int(math.Ceil(c.Remaining.Seconds())) }
+func wholeSeconds(left time.Duration) int { return int(math.Ceil(left.Seconds())) }
 
 // awaited says whom a countdown is for.
 func (r *room) awaited(c party.Countdown) string {
@@ -47,6 +47,6 @@ func (r *room) showsCountdown() bool {
 
 // drawCountdown draws the seconds left, with a bar beneath them.
 func drawCountdown(b *ui.Batch, c party.Countdown, y float64) {
-	b.Number(secondsLeft(c), ui.Width/2, y, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
+	b.Number(wholeSeconds(c.Remaining), ui.Width/2, y, ui.Style{Face: ui.Display, Size: 76, Align: ui.Centre, Lower: paint.Gold})
 	b.Bar(ui.Rect{X: 320, Y: y + 56, W: 320, H: 8}, c.Remaining.Seconds()/max(c.Remaining+c.Silent, 1).Seconds(), paint.Coral)
 }

@@ -2,7 +2,6 @@ package online
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -105,7 +104,7 @@ func (r *room) groupStatus() string {
 	case e.Set != nil && e.Set.Match != 0:
 		return strings.Join(e.Set.Names, " vs ") + " are fighting"
 	case e.Set != nil && hurried:
-		return fmt.Sprintf("%s are getting ready  ·  %d", strings.Join(e.Set.Names, " vs "), int(math.Ceil(turn.Seconds())))
+		return fmt.Sprintf("%s are getting ready  ·  %d", strings.Join(e.Set.Names, " vs "), wholeSeconds(turn))
 	case e.Set != nil:
 		return strings.Join(e.Set.Names, " vs ") + " are getting ready"
 	case champion != "":

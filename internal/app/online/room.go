@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/app/audio"
@@ -213,9 +212,9 @@ func (r *room) setBadge() {
 	turn, hurried := r.party.Turn()
 	switch {
 	case counting && !r.showsCountdown():
-		sh.Badge = shell.Badge{Text: fmt.Sprintf("%s  ·  %d", r.awaited(countdown), secondsLeft(countdown)), Urgent: true}
+		sh.Badge = shell.Badge{Text: fmt.Sprintf("%s  ·  %d", r.awaited(countdown), wholeSeconds(countdown.Remaining)), Urgent: true}
 	case hurried && turn <= hurrySeconds*time.Second && r.party.Slot() >= 0 && !r.party.Seat(r.party.Slot()).Ready:
-		sh.Badge = shell.Badge{Text: fmt.Sprintf("Get ready, or you lose your turn  ·  %d", int(math.Ceil(turn.Seconds()))), Urgent: true}
+		sh.Badge = shell.Badge{Text: fmt.Sprintf("Get ready, or you lose your turn  ·  %d", wholeSeconds(turn)), Urgent: true}
 	case r.way == byQueue && r.party.Phase() < party.Selecting && sh.Top() != r:
 		sh.Badge = shell.Badge{Text: "Looking for an opponent…"}
 	case r.selecting != nil && news != nil && !r.party.Group():

@@ -1,7 +1,6 @@
 package content
 
 import (
-	"cmp"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -51,8 +50,7 @@ func (u unit) readOr(v tomlfile.Value, usual, least, most int) fixed.Num {
 }
 
 func (u unit) of(n int) fixed.Num {
-	// This rounds as scaled does.
-	return fixed.Num((2*int64(n)*int64(fixed.One) + int64(cmp.Compare(n, 0))*int64(u)) / (2 * int64(u)))
+	return fixed.Num(scaled(big.NewRat(int64(n), 1), int64(fixed.One), int64(u)))
 }
 
 // scaled returns the whole number nearest to x times num over den.

@@ -53,7 +53,7 @@ func (t *target) Deal(random *rand.Rand) Setup {
 		setup.Openings = append(setup.Openings, opening)
 	}
 	if !mode.Has(sim.Platforming) { // At close range, and half the time in a corner.
-		wall := int((stage.HalfWidth - t.stock.Tuning.WallGap).Int())
+		wall := int(t.stock.Wall(setup.Match.Stage).Int())
 		reach := min(20+random.IntN(150), wall)
 		centre := pick(random, 0, 0, wall-reach, reach-wall)
 		setup.Openings[0].X, setup.Openings[1].X = int16(centre-reach), int16(centre+reach)

@@ -30,8 +30,8 @@ func NewLocal(options Options, setup sim.Setup, bots []*Bot) (*Match, error) {
 	if len(bots) > players {
 		return nil, fmt.Errorf("%d bots cannot play in a match for %d", len(bots), players)
 	}
-	if options.LocalDelay < 0 || options.LocalDelay > MaxDelay {
-		return nil, fmt.Errorf("the input delay must be 0 to %d frames, not %d", MaxDelay, options.LocalDelay)
+	if options.LocalDelay < 0 || options.LocalDelay > rollback.MaxDelay() {
+		return nil, fmt.Errorf("the input delay must be 0 to %d frames, not %d", rollback.MaxDelay(), options.LocalDelay)
 	}
 	c := &couch{previous: *start, state: *start, queue: make([][sim.MaxPlayers]sim.Input, options.LocalDelay+1)}
 	names := make([]string, players)

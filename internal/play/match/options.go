@@ -7,9 +7,6 @@ import (
 	"github.com/backstep-game/backstep/internal/recording/recorder"
 )
 
-// MaxDelay is the longest input delay that a player may ask for, in frames.
-const MaxDelay = 16
-
 // Options is what a player decides before any match. Only Rules must be set.
 type Options struct {
 	Rules *sim.Rules

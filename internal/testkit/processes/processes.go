@@ -107,6 +107,12 @@ func Backstep(t testing.TB, on Machine, args ...string) *Process {
 	return Start(t, Command(t, on, Binary(), args...))
 }
 
+// StartEarlier starts the earlier release's program on this machine.
+func StartEarlier(t testing.TB, args ...string) *Process {
+	t.Helper()
+	return Start(t, Command(t, Local, Earlier("bin/backstep"), args...))
+}
+
 // Run runs the game to its end, which must be a success, and returns its standard output.
 func Run(t testing.TB, args ...string) string {
 	t.Helper()

@@ -70,6 +70,13 @@ func (s *Transcript) Invite(t testing.TB) string {
 
 const resultStart = `{"frames":`
 
+// Server waits for a server on loopback to say where it listens, and returns its URL.
+func (s *Transcript) Server(t testing.TB) string {
+	t.Helper()
+	address := s.Await(t, `127\.0\.0\.1:[1-9]\d+\D`)
+	return "http://" + address[:len(address)-1]
+}
+
 // HasResult reports whether a match has ended.
 func (s *Transcript) HasResult() bool { return strings.Contains(s.String(), resultStart) }
 

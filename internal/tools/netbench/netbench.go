@@ -98,7 +98,7 @@ type Convergence struct {
 	// start until the gap is within a frame for good.
 	Median, Worst time.Duration
 	MaxSkewPct    float64 // the furthest that either pace was from 1
-	LateFreezes   int     // stalled ticks after the first second
+	LateStalls    int     // stalled ticks after the first second
 }
 
 // Convergence starts one peer 6 frames ahead, on the continent link.
@@ -116,7 +116,7 @@ func (w Workload) Convergence() Convergence {
 		for d.now() < watch {
 			slot, stalled := d.step()
 			if stalled && d.now() > start+time.Second {
-				c.LateFreezes++
+				c.LateStalls++
 			}
 			c.MaxSkewPct = max(c.MaxSkewPct, math.Round(1e6*math.Abs(d.peers[slot].Pace()-1))/1e4)
 			if math.Abs(d.gap()) > 1 {

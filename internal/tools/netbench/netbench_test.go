@@ -46,7 +46,7 @@ func TestTraffic(t *testing.T) {
 }
 
 func TestConvergence(t *testing.T) {
-	if c := quick.Convergence(); c.Median < time.Second || c.Worst > 2100*time.Millisecond || c.MaxSkewPct > 2 || c.LateFreezes > 0 {
+	if c := quick.Convergence(); c.Median < time.Second || c.Worst > 2100*time.Millisecond || c.MaxSkewPct > 2 || c.LateStalls > 0 {
 		t.Errorf("%+v", c)
 	}
 }

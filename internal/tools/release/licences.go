@@ -21,7 +21,7 @@ func thirdPartyLicences(system, processor string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	browser, err := goTool("js", "wasm", "list", "-deps", "-f", format, "./cmd/...")
+	browser, err := goTool("js", "wasm", "list", "-deps", "-f", format, "./cmd/backstep-wasm")
 	if err != nil {
 		return nil, err
 	}

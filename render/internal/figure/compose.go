@@ -28,11 +28,10 @@ func overlay(dst, src *image.RGBA, m paint.Affine) {
 	lo, hi := src.Rect.Min, src.Rect.Max
 	least, most := paint.Rect(float64(lo.X), float64(lo.Y), float64(hi.X-lo.X), float64(hi.Y-lo.Y)).Map(m.Apply).Bounds()
 	area := image.Rect(int(least.X)-1, int(least.Y)-1, int(most.X)+1, int(most.Y)+1).Intersect(dst.Rect)
-	determinant := m.A*m.D - m.B*m.C
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {
-			dx, dy := float64(x)+0.5-m.X, float64(y)+0.5-m.Y
-			u, v := (m.D*dx-m.B*dy)/determinant-0.5, (m.A*dy-m.C*dx)/determinant-0.5
+			from := m.Undo(paint.Pt{X: float64(x) + 0.5, Y: float64(y) + 0.5})
+			u, v := from.X-0.5, from.Y-0.5
 			if u >= float64(lo.X) && v >= float64(lo.Y) && u < float64(hi.X-1) && v < float64(hi.Y-1) {
 				blend(dst.Pix[dst.PixOffset(x, y):][:4], src, u, v)
 			}

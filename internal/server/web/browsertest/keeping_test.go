@@ -63,7 +63,7 @@ func (b *tab) visit(root string) {
 // losesNothing plays every scene, with servers on the browser's own machine.
 func (b *tab) losesNothing(machine processes.Machine) {
 	first, second := processes.Backstep(b.TB, machine, "serve", "--listen", "127.0.0.1:0"), processes.Backstep(b.TB, machine, "serve", "--listen", "127.0.0.1:0")
-	root, other, folder := addressOf(b.TB, first), addressOf(b.TB, second), b.TempDir()
+	root, other, folder := first.Server(b.TB), second.Server(b.TB), b.TempDir()
 	run(b.TB, "local", "--headless", "--player", "bot:1", "--player", "bot:2", "--record", filepath.Join(folder, "a.bsr"))
 	replay, err := os.ReadFile(filepath.Join(folder, "a.bsr"))
 	b.check(err)

@@ -33,13 +33,7 @@ func hostBot(t testing.TB, args ...string) (out *processes.Process, invite strin
 // serve starts a server and returns its address.
 func serve(t testing.TB) string {
 	t.Helper()
-	return addressOf(t, start(t, "serve", "--listen", "127.0.0.1:0"))
-}
-
-func addressOf(t testing.TB, server *processes.Process) string {
-	t.Helper()
-	address := server.Await(t, `127\.0\.0\.1:[1-9]\d+\D`)
-	return "http://" + address[:len(address)-1]
+	return start(t, "serve", "--listen", "127.0.0.1:0").Server(t)
 }
 
 // lanName is a name for loopback that Chromium does not trust as it does

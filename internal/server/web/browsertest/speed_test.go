@@ -104,7 +104,7 @@ func timeVisits(t testing.TB, program string, visits int) (seconds []float64) {
 	native := func(args ...string) *processes.Process {
 		return processes.Start(t, processes.Command(t, processes.Local, program, args...))
 	}
-	b, server := newTab(t), addressOf(t, native("serve", "--listen", "127.0.0.1:0"))
+	b, server := newTab(t), native("serve", "--listen", "127.0.0.1:0").Server(t)
 	defer chromedp.Cancel(b.ctx) //nolint:errcheck // It is only to spare the next one's processors.
 	b.do(chromedp.EmulateViewport(960, 540))
 	b.prepare(hurry)

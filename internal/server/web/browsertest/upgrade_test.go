@@ -10,12 +10,9 @@ import (
 )
 
 func TestAnEarlierPagesDatabaseOpens(t *testing.T) {
-	earlier := func(args ...string) *processes.Process {
-		return processes.Start(t, processes.Command(t, processes.Local, processes.Earlier("bin/backstep"), args...))
-	}
-	b, server := newTab(t), earlier("serve", "--listen", "127.0.0.1:0")
-	root := addressOf(t, server)
-	host := earlier("host", "--headless", "--json", "--bot", "1", "--frames", "200", "--server", root, "--timeout", patience.String())
+	b, server := newTab(t), processes.StartEarlier(t, "serve", "--listen", "127.0.0.1:0")
+	root := server.Server(t)
+	host := processes.StartEarlier(t, "host", "--headless", "--json", "--bot", "1", "--frames", "200", "--server", root, "--timeout", patience.String())
 	b.open(host.Invite(t))
 	enterFight(b)
 	spar(b)
@@ -27,7 +24,7 @@ func TestAnEarlierPagesDatabaseOpens(t *testing.T) {
 	server.Kill()
 	b.console.Clear() // An earlier page's complaints are not this one's.
 
-	b.visit(addressOf(t, start(t, "serve", "--listen", strings.TrimPrefix(root, "http://"))))
+	b.visit(start(t, "serve", "--listen", strings.TrimPrefix(root, "http://")).Server(t))
 	b.use("Replays")
 	b.reach("replays")
 	if verdict := run(t, "replay", "verify", "--json", b.download(func() { b.pressWithControl("KeyS") })); !strings.Contains(verdict, host.Result(t).Checksum) {
