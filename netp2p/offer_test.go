@@ -90,3 +90,13 @@ func TestWrongCodesAreExplained(t *testing.T) {
 		wantErr(t, err, netp2p.ErrNoRoute)
 	})
 }
+
+func TestCodesAreNotForAGroup(t *testing.T) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		ctx, group := in.Machine(virtualnet.Public, clean).Context(t.Context()), netp2p.Config{Group: true}
+		_, err := netp2p.HostByOffer(ctx, group)
+		wantErr(t, err, netp2p.ErrBadConfig)
+		_, err = netp2p.JoinByOffer(ctx, kept(t)(netp2p.HostByOffer(ctx, netp2p.Config{})).Invite(), group)
+		wantErr(t, err, netp2p.ErrBadConfig)
+	})
+}

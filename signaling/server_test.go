@@ -285,6 +285,23 @@ func TestAWaitingHostGetsItsRoomBackFromARestartedServer(t *testing.T) {
 	})
 }
 
+func TestAGuestWhoClosesDuringARedialGivesUpItsSeat(t *testing.T) {
+	onStage(t, Config{}, func(s *stage) {
+		const delay = 50 * time.Millisecond
+		h := s.keep(rooms.Host(s.address(), s.server.URL(), rooms.Options{}))
+		away := s.in.Machine(virtualnet.Public, virtualnet.Line{Delay: delay})
+		g := s.keep(rooms.Join(away.Context(s.Context()), h.Invite().String(), rooms.Options{}))
+		s.next(h, rooms.PeerPresent)
+		s.next(g, rooms.PeerPresent)
+		away.Move()
+		g.Probe()
+		s.next(g, rooms.ServerLost)
+		time.Sleep(rooms.RedialPause(0) + delay)
+		s.want(g.Close(), nil)
+		s.keep(rooms.Join(s.address(), h.Invite().String(), rooms.Options{}))
+	})
+}
+
 func listenOnLoopback(t *testing.T, o Config) *Server {
 	server, err := Listen(t.Context(), "127.0.0.1:0", o)
 	if err != nil {

@@ -3,10 +3,13 @@
 package netplay
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/party"
 	"github.com/backstep-game/backstep/internal/play/match"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
@@ -77,5 +80,24 @@ func TestCodesThroughASlowChat(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.playOut(host, guest)
+	})
+}
+
+// The format is the host's, so a guest's own content need not allow a duel for it to be heard out.
+func TestAGuestByCodeHasNoFormatOfItsOwn(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		arenasOnly := edited(func(r *sim.Rules) {
+			r.Stages = slices.DeleteFunc(r.Stages, func(stage sim.Stage) bool { return stage.Mode == sim.ModeDuel })
+		})
+		host := s.add(Options{}, func(p *player, o Options) *Party { return HostByCode(p.machine.Context(s.Context()), o) })
+		s.seated(host)
+		guest := s.add(Options{Options: match.Options{Rules: arenasOnly}}, func(p *player, o Options) *Party {
+			return JoinByCode(p.machine.Context(s.Context()), o, host.Invite())
+		})
+		s.seated(guest)
+		if err := cmp.Or(guest.Err(), host.TakeReply(guest.Invite())); err != nil {
+			s.Fatal(err)
+		}
+		s.wantFailure(guest, 10*time.Second, "has different game content")
 	})
 }

@@ -4,6 +4,7 @@ package netplay
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -63,6 +64,24 @@ func TestASeatOfALaterReleaseIsNamedAndLeftAlone(t *testing.T) {
 		}
 		if _, err := os.Stat(filepath.Join(dir, "damaged.json")); err == nil {
 			t.Error("the damaged file is still there")
+		}
+	})
+}
+
+func TestASeatThatIsStillWaitedForIsFoundBeforeALateOne(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		seatFor := func(token string) string {
+			return fmt.Sprintf(`{"version":1,"token":%q,"timeout":%d,"playing":true}`, token, 15*time.Second)
+		}
+		dir := t.TempDir()
+		leaveSeat(t, dir, "a.json", seatFor("late"))
+		s.wait(20 * time.Second)
+		if seat := seatIn(s.T, dir); seat == nil || !seat.Late {
+			s.Fatalf("with only a late seat, found %+v", seat)
+		}
+		leaveSeat(t, dir, "b.json", seatFor("fresh"))
+		if seat := seatIn(s.T, dir); seat == nil || seat.Token != "fresh" || seat.Late {
+			s.Errorf("found %+v", seat)
 		}
 	})
 }
