@@ -330,6 +330,27 @@ func TestArtFollowsTheWindowsSize(t *testing.T) {
 	}
 }
 
+func TestANegativePingDraws(t *testing.T) {
+	s := newStand(t, content.Builtin(), 0, 0, 0)
+	s.batch.Rehearse(testScale)
+	s.show(Frame{Net: Net{Ping: -time.Second}})
+	if stats := s.batch.End(); stats.Triangles == 0 || s.Err() != nil {
+		t.Errorf("it drew %+v, with error %v", stats, s.Err())
+	}
+}
+
+func TestAFractionThatIsNotANumberDrawsAsZero(t *testing.T) {
+	s := newStand(t, content.Builtin(), 0, 0, 0)
+	s.idle(100)
+	s.step(sim.Right, 0)
+	s.draw(math.NaN())
+	if got, want := s.actors[0].pos, point(s.before.Fighters[0].Pos); got != want {
+		t.Errorf("the fighter is drawn at %v, want %v", got, want)
+	}
+	s.idle(1)
+	s.checkInView(t)
+}
+
 // Replays and peers bring rules of their own, and a replay can seek anywhere.
 func TestOddRulesAndSeeksDraw(t *testing.T) {
 	rules, err := content.Load("")

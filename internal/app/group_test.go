@@ -13,6 +13,7 @@ import (
 	"github.com/backstep-game/backstep/internal/app/launch"
 	"github.com/backstep-game/backstep/internal/app/replays"
 	"github.com/backstep-game/backstep/internal/app/selection"
+	"github.com/backstep-game/backstep/internal/app/shell"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/sim"
 	"github.com/backstep-game/backstep/internal/online/failure"
@@ -118,6 +119,36 @@ func TestTourGroup(t *testing.T) {
 		bo.set("Show", "Table")
 		bo.look("group-table")
 		bo.sees("is the champion!", "Ann left 1 0")
+	})
+}
+
+// On a pad the key for typing is also Light, which may still be being tapped.
+func TestTheTalkKeyWaitsForTheResultsToSettle(t *testing.T) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+		ann := two.host
+		two.meet()
+		m, _ := two.begin()
+		ann.spar(m, 0, 1<<20, ann.holdKeys)
+		ann.plugIn(0)
+		reach[*fight.Results](ann)
+		ann.push(input.PadX)
+		at[*fight.Results](ann)
+		ann.wait(sim.FrameRate)
+		ann.push(input.PadX)
+		at[*shell.Entry](ann)
+	})
+}
+
+func TestTheTalkKeyIsNoCommandToTheBoxThatItOpens(t *testing.T) {
+	connect(t, launch.Request{}, launch.Request{}, func(two pair) {
+		ann := two.host
+		two.meet()
+		ann.shell.Settings.Bindings.Keys[0][input.Heavy][0] = input.KeyT // In a menu, Heavy goes back.
+		ann.reading.Text = []rune("t")
+		ann.tap(input.KeyT)
+		if text := at[*shell.Entry](ann).Field.Text; text != "" {
+			ann.Errorf("the line starts as %q", text)
+		}
 	})
 }
 

@@ -57,6 +57,26 @@ func TestAnEventThatARollbackRemovedIsTakenBack(t *testing.T) {
 	expect(t, &tr, 14, 0, 0)
 }
 
+func TestAnEventThatASecondRollbackBringsBackGoesOnFromWhereItWas(t *testing.T) {
+	const first, head = 10, 10 + Grace
+	for again := first; again <= head; again++ {
+		var tr Tracker
+		steps(&tr, 1, first, first, hit)
+		expect(t, &tr, 5, 1, 0)
+		steps(&tr, 6, head, 0, hit)
+		_, stop := expect(t, &tr, 5, 0, 1)
+		stopped := stop[0].ID
+		steps(&tr, 6, head, again, hit)
+		want := head - first
+		if again == first+Grace { // So much later, it is another event.
+			want = 0
+		}
+		if start, _ := expect(t, &tr, 5, 1, 0); start[0].Late != want || start[0].ID == stopped {
+			t.Errorf("back on frame %d, cue %d is cue %d and late by %d, want %d", again, stopped, start[0].ID, start[0].Late, want)
+		}
+	}
+}
+
 func TestAnEventLearnedLateStartsPartway(t *testing.T) {
 	var tr Tracker
 	steps(&tr, 1, 10, 0, hit)
