@@ -188,6 +188,30 @@ func TestTheChecksOfAMatchCanFail(t *testing.T) {
 	}
 }
 
+func TestAGameWithAPartMissingIsAnError(t *testing.T) {
+	type game = Game[int, uint64, uint16]
+	whole := toy{}.game()
+	noMatch := game{Deal: whole.Deal, Open: func(int) (*Match[uint64, uint16], error) { return nil, nil }}
+	for _, test := range []struct {
+		newGame func() game
+		words   string
+	}{
+		{nil, "newGame is nil"},
+		{func() game { return game{Open: whole.Open} }, "needs Deal and Open"},
+		{func() game { return game{Deal: whole.Deal} }, "needs Deal and Open"},
+		{func() game { return noMatch }, "Open must return a Match"},
+	} {
+		if _, err := Search(t.Context(), test.newGame, Options{Runs: 1}, nil); err == nil || !strings.Contains(err.Error(), test.words) {
+			t.Errorf("Search: got %v, want %q", err, test.words)
+		}
+	}
+	for words, broken := range map[string]game{"has no Open": {}, "opened no match": noMatch} {
+		if _, err := Play(broken, new(Case[int])); err == nil || !strings.Contains(err.Error(), words) {
+			t.Errorf("Play: got %v, want %q", err, words)
+		}
+	}
+}
+
 func TestALeaverWhoOnlyACrashedPeerHadDroppedIsDroppedAgain(t *testing.T) {
 	c, err := casefile.Decode[int](strings.NewReader(`{"fuzz_case":2,"frames":1,"rollback_depth":1,"game":3,
 		"peers":[{"window":8,"inputs":"0"},{"window":8,"inputs":"0"},{"window":8,"inputs":"0"}],

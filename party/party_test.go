@@ -12,6 +12,7 @@ import (
 
 	"github.com/backstep-game/backstep/netp2p"
 	"github.com/backstep-game/backstep/record"
+	"github.com/backstep-game/backstep/rollback"
 )
 
 const endless = -1
@@ -176,6 +177,56 @@ func TestTheOlderVersionIsToldToUpdate(t *testing.T) {
 	}
 }
 
+func TestAHostPlaysThoughItAsksToSpectate(t *testing.T) {
+	s := newScene(t, 9, endless)
+	host := s.host(watching)
+	s.enter(host.Invite(), config{})
+	s.until("the match", 5*time.Second, func() bool { return host.Phase() == Playing })
+	s.wait(time.Second)
+	if !host.Update(s.world.Now().Add(2*rollback.DefaultFrameTime), press{}) {
+		t.Error("the host is told that no frame took its input")
+	}
+}
+
+func TestChooseAgainGoesBackToThePicks(t *testing.T) {
+	s := newScene(t, 10, 60)
+	host := s.host(config{})
+	guest := s.enter(host.Invite(), config{})
+	s.together(5*time.Second, host, guest)
+	host.idle, guest.idle = true, true
+	s.until("the end", 5*time.Second, func() bool { return host.Phase() == Finished && guest.Phase() == Finished })
+	guest.ChooseAgain()
+	s.wait(time.Second)
+	if host.Phase() != Finished || guest.Phase() != Choosing {
+		t.Fatalf("the host is %v, and the guest %v", host.Phase(), guest.Phase())
+	}
+	host.idle = false
+	s.until("the host to follow", time.Second, func() bool { return host.Phase() == Choosing })
+	guest.SetPick(0, 7)
+	guest.idle = false
+	s.together(5*time.Second, host, guest)
+	if picks := host.State().Picks; picks != [8]uint16{0, 7} {
+		t.Errorf("the picks are %v", picks)
+	}
+}
+
+func TestAResultSaysWhyItHasNoRecording(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "not a folder")
+	if err := os.WriteFile(file, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s := newScene(t, 11, 60)
+	host := s.host(config{RecordDir: file})
+	guest := s.enter(host.Invite(), config{RecordDir: t.TempDir()})
+	s.until("the results", 10*time.Second, func() bool { return len(host.results) > 0 && len(guest.results) > 0 })
+	if r := host.results[0]; r.Err != nil || r.Recording != "" || r.RecordErr == nil || !strings.Contains(r.RecordErr.Error(), file) {
+		t.Errorf("with nowhere to record, the result is %+v", r)
+	}
+	if r := guest.results[0]; r.Recording == "" || r.RecordErr != nil {
+		t.Errorf("with a folder, the result is %+v", r)
+	}
+}
+
 func TestABadConfigEndsThePartyAndSaysWhy(t *testing.T) {
 	for want, c := range map[string]config{
 		"no Name":         {},
@@ -194,6 +245,19 @@ func TestABadConfigEndsThePartyAndSaysWhy(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		p.Close()
+	}
+}
+
+// analogue is a game whose input cannot be one.
+type analogue struct{ *tallyGame }
+
+func (analogue) Step(*tally, []float32, int, rollback.Pass) {}
+
+func TestATypeThatCannotBeAnInputEndsThePartyAndSaysWhy(t *testing.T) {
+	p := Host(t.Context(), analogue{new(tallyGame)}, Config[tally, float32]{Name: "x"})
+	defer p.Close()
+	if err := p.Err(); p.Phase() != Ended || err == nil || !strings.Contains(err.Error(), "float32 cannot be an input") {
+		t.Errorf("the party is %v, with %v", p.Phase(), err)
 	}
 }
 

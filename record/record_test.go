@@ -117,6 +117,23 @@ func TestAPeerThatFallsSilentIsNotWaitedForForEver(t *testing.T) {
 	}
 }
 
+func TestAReportWithNoFieldsTellsTheTimeByTheGamesOwnFrames(t *testing.T) {
+	tb := newTable(t, lossylink.Link{}, tug{}, tug{slips: true})
+	slow := rollback.SessionConfig[rope, int8]{Players: 2, Timeout: 5 * time.Second, FrameTime: time.Second / 20}
+	var err error
+	tb.peers[0], err = record.NewSession(tug{}, new(rope), slow, record.Config{Game: "tug", Version: 3})
+	check(t, err)
+	for tb.peers[0].Status() != rollback.StatusDesynced {
+		tb.play(1)
+	}
+	tb.net.SetLink(1, 0, lossylink.Link{Loss: lossylink.Certain})
+	tb.play(7 * 60)
+	r := tb.peers[0].Report()
+	if r == nil || len(r.Fields) > 0 || !strings.Contains(r.String(), fmt.Sprintf("frame %d (0:%02d)", r.Frame, r.Frame/20)) {
+		t.Errorf("at 20 frames a second, got %v", r)
+	}
+}
+
 // encoded lets a recording hold its first state.
 type encoded struct{ tug }
 
