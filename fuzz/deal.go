@@ -25,12 +25,12 @@ func (w *worker[G, S, I]) deal(options Options, run int, from *place[G]) (*trial
 		c.Setup, c.LeadIn = from.setup, from.leadIn
 	}
 	c.LinkSeed, c.Depth = d.Uint32(), d.between(1, casefile.MaxWindow)
-	match, err := w.Open(c.Setup)
+	match, err := w.openMatch(c.Setup)
 	if err != nil {
 		return nil, nil, err
 	}
-	if match == nil || match.Players < 1 || match.Players > casefile.MaxPeers || match.MaxFrames < 1 {
-		return nil, nil, errors.New("fuzz: Open must return a Match with MaxFrames and 1 to 8 Players")
+	if match.MaxFrames < 1 || match.NewPlayers == nil {
+		return nil, nil, errors.New("fuzz: for a search, Open must return a Match with MaxFrames and NewPlayers")
 	}
 	if options.Topology == Refereed && match.Corrupt == nil {
 		return nil, nil, errors.New("fuzz: this game cannot have a referee")

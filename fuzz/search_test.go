@@ -192,6 +192,16 @@ func TestAGameWithAPartMissingIsAnError(t *testing.T) {
 	type game = Game[int, uint64, uint16]
 	whole := toy{}.game()
 	noMatch := game{Deal: whole.Deal, Open: func(int) (*Match[uint64, uint16], error) { return nil, nil }}
+	type match = Match[uint64, uint16]
+	without := func(remove func(*match)) func() game {
+		return func() game {
+			return game{Deal: whole.Deal, Open: func(setup int) (*match, error) {
+				m, err := whole.Open(setup)
+				remove(m)
+				return m, err
+			}}
+		}
+	}
 	for _, test := range []struct {
 		newGame func() game
 		words   string
@@ -200,12 +210,16 @@ func TestAGameWithAPartMissingIsAnError(t *testing.T) {
 		{func() game { return game{Open: whole.Open} }, "needs Deal and Open"},
 		{func() game { return game{Deal: whole.Deal} }, "needs Deal and Open"},
 		{func() game { return noMatch }, "Open must return a Match"},
+		{without(func(m *match) { m.Start = nil }), "Start"},
+		{without(func(m *match) { m.Over = nil }), "Over"},
+		{without(func(m *match) { m.NewGame = nil }), "NewGame"},
+		{without(func(m *match) { m.NewPlayers = nil }), "NewPlayers"},
 	} {
 		if _, err := Search(t.Context(), test.newGame, Options{Runs: 1}, nil); err == nil || !strings.Contains(err.Error(), test.words) {
 			t.Errorf("Search: got %v, want %q", err, test.words)
 		}
 	}
-	for words, broken := range map[string]game{"has no Open": {}, "opened no match": noMatch} {
+	for words, broken := range map[string]game{"has no Open": {}, "must return a Match": noMatch} {
 		if _, err := Play(broken, new(Case[int])); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("Play: got %v, want %q", err, words)
 		}

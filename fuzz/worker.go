@@ -26,17 +26,27 @@ func newWorker[G, S any, I comparable](game Game[G, S, I]) *worker[G, S, I] {
 	return &worker[G, S, I]{Game: game, starts: map[*casefile.LeadIn]*S{}}
 }
 
-// open readies a trial, or says that the case is not one of this game's.
-func (w *worker[G, S, I]) open(c *casefile.Case[G]) (*trial[G, S, I], error) {
+// openMatch calls Open, and refuses a match that lacks a part.
+func (w *worker[G, S, I]) openMatch(setup G) (*Match[S, I], error) {
 	if w.Open == nil {
-		return nil, errors.New("the game has no Open")
+		return nil, errors.New("fuzz: the game has no Open")
 	}
-	match, err := w.Open(c.Setup)
+	m, err := w.Open(setup)
 	switch {
 	case err != nil:
 		return nil, err
-	case match == nil:
-		return nil, errors.New("the game opened no match")
+	case m == nil || m.Players < 1 || m.Players > casefile.MaxPeers || m.Start == nil || m.Over == nil || m.NewGame == nil:
+		return nil, errors.New("fuzz: Open must return a Match with Start, Over, NewGame and 1 to 8 Players")
+	}
+	return m, nil
+}
+
+// open readies a trial, or says that the case is not one of this game's.
+func (w *worker[G, S, I]) open(c *casefile.Case[G]) (*trial[G, S, I], error) {
+	match, err := w.openMatch(c.Setup)
+	switch {
+	case err != nil:
+		return nil, err
 	case match.Players != len(c.Peers):
 		return nil, fmt.Errorf("the case has %d peers for %d players", len(c.Peers), match.Players)
 	case c.Refereed && match.Corrupt == nil:

@@ -109,8 +109,10 @@ func (e *Entry) Update() {
 		sh.Devices.Shortcut() && keys[input.KeyV], sh.Devices.Holding(input.KeyShiftLeft) && keys[input.KeyInsert]:
 		sh.pasteText(e.paste)
 	case onButton(deleteButton), sh.Pressed(deleteKey):
+		if e.Field.Text != "" {
+			sh.Mixer.Play(audio.Back)
+		}
 		e.Field.Backspace()
-		sh.Mixer.Play(audio.Back)
 	case use && e.row == buttonRow:
 		e.submit(e.Verbs[e.button()-firstVerb])
 	case use && e.row == 0, sh.Said.Has(input.Pause):
