@@ -87,7 +87,7 @@ var wordings = map[Cause]wording{
 	Misbehaved:     {"Disconnected", "Their game may be damaged or changed.", []Action{Host}},
 	Dropped:        {"Disconnected", "Check your connection. You can watch, or come in again when the room has a free seat.", []Action{TryAgain, Watch}},
 	CutShort:       {"The match stopped", "", []Action{Watch}},
-	Crowded:        {"No room to watch", "The players come first. You can try again when fewer are watching.", []Action{Watch}},
+	Crowded:        {"No room to watch", "The players come first. You can try again in a minute.", []Action{Watch}},
 	OutOfSync:      {"Out of sync", "Another game has the match differently, so you cannot play in it. You can come in for the next.", []Action{TryAgain}},
 	Missing:        {"Disconnected", "", []Action{TryAgain}},
 	Removed:        {"Out of the room", "", []Action{Host, OtherInvite}},

@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/frameloop"
 	"github.com/backstep-game/backstep/internal/game/bot"
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
@@ -49,6 +50,7 @@ type scene struct {
 type player struct {
 	*Party
 	machine *virtualnet.Machine
+	clock   frameloop.Accumulator
 	input   sim.Input
 	frozen  bool // its loop has stopped
 	loading bool // it polls, but does not tick
@@ -126,7 +128,9 @@ func (s *scene) tick() {
 		}
 		p.Poll(time.Now())
 		if m := p.Match(); m != nil && !p.loading {
-			m.Tick(time.Now(), []sim.Input{p.input})
+			for range p.clock.Advance(match.Frame, m.Pace()) {
+				m.Tick(time.Now(), []sim.Input{p.input})
+			}
 		}
 		for _, notice := range p.Notices() {
 			if notice.Kind != party.Progress && notice.Kind != party.Detail {

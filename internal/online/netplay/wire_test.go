@@ -51,7 +51,7 @@ func TestSpectatorsNeverSlowAMatch(t *testing.T) {
 	for _, c := range []struct{ rate, spectators, staying int }{{0, 8, 8}, {128_000, 3, 3}, {128_000, 16, 1}} {
 		play(t, virtualnet.Line{Delay: 15 * time.Millisecond}, func(s *scene) {
 			host := s.hostRoom(robot(t, 1, 0), Room{Code: "TEST", Format: match.Format{Rounds: 9}}) // One match outlasts the test.
-			s.join(robot(t, 2, 0), host.Invite())
+			guest := s.join(robot(t, 2, 0), host.Invite())
 			s.reachFrame(120, host)
 			alone, _ := s.sending(host, 5)
 			host.machine.SetLine(virtualnet.Line{Delay: 15 * time.Millisecond, Rate: c.rate})
@@ -62,8 +62,9 @@ func TestSpectatorsNeverSlowAMatch(t *testing.T) {
 			bytes, frames := s.sending(host, 10)
 			each := (bytes - alone) / max(host.Watchers(), 1)
 			t.Logf("%+v: %d stayed, at %d bytes a second each; %+v", c, host.Watchers(), each, host.Match().Stats())
-			if frames < 60 || host.Match().Stats().StalledTicks > 0 || host.Watchers() < c.staying || each > 2000 && c.staying > 1 {
-				t.Errorf("%d frames a second", frames)
+			stalled := host.Match().Stats().StalledTicks + guest.Match().Stats().StalledTicks
+			if frames < 60 || stalled > 0 || host.Watchers() < c.staying || each > 2000 && c.staying > 1 {
+				t.Errorf("%d frames a second, and %d stalled ticks", frames, stalled)
 			}
 		})
 	}

@@ -19,15 +19,17 @@ const (
 	// A spectator whose own round trip has grown by crowding shares the queue that a
 	// player's packets wait in. Some are sent away each shedEvery.
 	crowding, shedEvery = 100 * time.Millisecond, 2 * time.Second
+	// fullFor is how long after that a newcomer is turned away, who would fill the queue again.
+	fullFor = time.Minute
 )
 
 // audience is a hub's spectators, and its members who are not in the match. For the
 // player who feeds a hub that is not, it is that hub. It only ever sends to them, and
 // never waits, so none can slow the players.
 type audience struct {
-	party   *Party
-	showing *audienceView // nil between matches
-	shedAt  time.Time
+	party             *Party
+	showing           *audienceView // nil between matches
+	shedAt, fullUntil time.Time
 }
 
 // audienceView is one match, as spectators are sent it.
@@ -76,9 +78,13 @@ func (a *audience) update() {
 		a.showing = &audienceView{p.match.feed(), p.last}
 	}
 	playing := a.showing.Status() == rollback.StatusPlaying
-	for _, c := range p.conns.list {
+	for c := range p.conns.all {
 		if !a.includes(c) {
 			c.shown, c.watching = nil, false
+			continue
+		}
+		if c.role == asSpectator && c.shown == nil && p.now.Before(a.fullUntil) {
+			a.sendAway(c)
 			continue
 		}
 		if c.shown != a.showing && playing && p.roster.Playing {
@@ -116,9 +122,14 @@ func (a *audience) shed() {
 		}
 	}
 	for _, c := range crowd[len(crowd)/2:] {
-		a.shedAt = p.now
-		p.dismiss(c, failure.New(failure.Crowded, p.who(c), "a spectator was sent away, because the line is too slow for them and the match"))
+		a.shedAt, a.fullUntil = p.now, p.now.Add(fullFor)
+		a.sendAway(c)
 	}
+}
+
+func (a *audience) sendAway(c *conn) {
+	p := a.party
+	p.dismiss(c, failure.New(failure.Crowded, p.who(c), "a spectator was sent away, because the line is too slow for them and the match"))
 }
 
 func (a *audience) includes(c *conn) bool {

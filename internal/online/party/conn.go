@@ -217,11 +217,15 @@ func (c *conn) roundTrip() (rtt, jitter time.Duration) {
 // queueing returns how much longer than at best the latest round trips took, or are taking.
 func (c *conn) queueing(now time.Time) time.Duration {
 	trip := func(ago int) time.Duration { return c.trips[max(c.measured-ago, 0)%len(c.trips)] }
-	other := trip(2) // It takes two long trips in a row, since an outage makes only one.
+	var waiting time.Duration
 	if c.awaited {
-		other = max(other, now.Sub(c.pingedAt))
+		waiting = now.Sub(c.pingedAt)
 	}
-	return min(trip(1), other) - c.best
+	if trip(1) < trip(2) && waiting < trip(1) {
+		return 0 // The queue is draining.
+	}
+	// It takes two long trips in a row, since an outage makes only one.
+	return min(trip(1), max(trip(2), waiting)) - c.best
 }
 
 func (c *conn) line() protocol.Line {

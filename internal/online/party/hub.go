@@ -15,6 +15,9 @@ const (
 	// rosterEvery spaces out the rosters that nobody is waiting for, so that no
 	// number of spectators or of picks in mid-match makes the hub flood the rest.
 	rosterEvery = 500 * time.Millisecond
+	// In a match, watchers get those one at a time and rosterGap apart, since all at
+	// once would hold up the players' packets on a narrow line.
+	rosterGap = 250 * time.Millisecond
 	// linesEvery is how often a group is told anew how good each member's line is.
 	linesEvery = 3 * time.Second
 )
@@ -31,6 +34,7 @@ type hub struct {
 	idleSince     time.Time
 	unlinkedSince time.Time // zero unless all are here, and two have no link
 	linesAt       time.Time
+	nextRosterAt  time.Time // for a watcher
 
 	// For sets.go:
 	attended    int // the revision, when the evening was last told who is here
@@ -382,17 +386,29 @@ func (h *hub) sendRosters() {
 	if p.roster.Format == nil {
 		return
 	}
+	var stalest *conn
 	for c := range p.conns.all {
 		// A host that has come back hears what a guest remembers before it tells them anything.
 		if c.revision == h.revision || !c.is(greeted) || c.state == measuring && (p.comeback.pending() || h.mayHaveForgotten()) {
 			continue
 		}
-		awaited := c.revision < h.urgent || !c.idle && !h.playing()
-		if awaited || p.now.Sub(c.rosterAt) >= rosterEvery {
-			c.revision, c.rosterAt = h.revision, p.now
-			c.send(p.now, h.rosterFor(c))
+		switch awaited := c.revision < h.urgent || !c.idle && !h.playing(); {
+		case !awaited && p.now.Sub(c.rosterAt) < rosterEvery:
+		case awaited || !c.idle || !h.playing():
+			h.sendRoster(c)
+		case stalest == nil || c.rosterAt.Before(stalest.rosterAt):
+			stalest = c
 		}
 	}
+	if stalest != nil && !p.now.Before(h.nextRosterAt) {
+		h.nextRosterAt = p.now.Add(rosterGap)
+		h.sendRoster(stalest)
+	}
+}
+
+func (h *hub) sendRoster(c *conn) {
+	c.revision, c.rosterAt = h.revision, h.party.now
+	c.send(h.party.now, h.rosterFor(c))
 }
 
 // rosterFor leaves out what a member has already, or may not see.
