@@ -20,7 +20,8 @@ const (
 	// player's packets wait in. Some are sent away each shedEvery.
 	crowding, shedEvery = 100 * time.Millisecond, 2 * time.Second
 	// fullFor is how long after that a newcomer is turned away, who would fill the queue again.
-	fullFor = time.Minute
+	fullFor   = time.Minute
+	longPause = 250 * time.Millisecond
 )
 
 // audience is a hub's spectators, and its members who are not in the match. For the
@@ -106,6 +107,9 @@ func (a *audience) update() {
 		if c.idle && p.now.Sub(c.packetAt) >= aliveEvery {
 			c.sendPacket(p.now, nil)
 		}
+	}
+	if p.unread > longPause {
+		a.shedAt = p.now // Our own pause has made every round trip long.
 	}
 	if p.slowAt.Equal(p.now) && p.now.Sub(a.shedAt) >= shedEvery {
 		a.shed()
