@@ -61,6 +61,12 @@ func (ls *links) poll(now time.Time, room Room) []party.Event {
 		}
 	}
 	if hub, lastWent := room.Hub(); hub != ls.hub {
+		for i := range ls.events {
+			// A newcomer in its seat ends its link as if it had left, but the server knows how it went.
+			if e := &ls.events[i]; e.Kind == party.LinkDown && e.Place == ls.hub && errors.Is(e.Err, netp2p.ErrLeft) {
+				e.Err = lastWent
+			}
+		}
 		ls.hub = hub
 		ls.add(party.Event{Kind: party.HubMoved, Place: hub, Err: lastWent})
 	}
@@ -106,7 +112,7 @@ func (ls *links) read(l *link) {
 	}
 	if err != nil {
 		l.down = true
-		ls.add(party.Event{Kind: party.LinkDown, Link: l.id, Err: err})
+		ls.add(party.Event{Kind: party.LinkDown, Link: l.id, Place: l.Seat(), Err: err})
 	}
 }
 
