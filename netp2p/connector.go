@@ -133,7 +133,7 @@ func (c *connector) whyNotOpening() error {
 		return c.noRoute()
 	case c.room.byOffer:
 		return errCodeExpired
-	case c.opening.TriedTogether(time.Now()) > attemptWait/2:
+	case c.opening.TriedLong(time.Now()):
 		c.link.noRoute.Store(new(c.noRoute()))
 	default:
 		c.link.noRoute.Store(nil)

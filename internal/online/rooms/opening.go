@@ -108,13 +108,10 @@ func (o *Opening) Excuse(now time.Time, stood time.Duration) {
 // PeerPaused takes the peer's word that it has had to Excuse itself.
 func (o *Opening) PeerPaused(now time.Time) { o.startAgain(now, PeerGone) }
 
-// TriedTogether returns for how long both sides have now been trying, with no spell
-// in which they could not signal. Only that time says anything about the route.
-func (o *Opening) TriedTogether(now time.Time) time.Duration {
-	if now.Sub(o.heardAt) > quietAfter || o.blame != NoRoute || o.serverLost {
-		return 0
-	}
-	return now.Sub(o.giveUpAt) + OpenWait
+// TriedLong reports whether both sides have been trying for most of OpenWait, with no spell
+// in which they could not signal. Only then can a peer who gives up have found no route.
+func (o *Opening) TriedLong(now time.Time) bool {
+	return now.Sub(o.heardAt) <= quietAfter && o.blame == NoRoute && !o.serverLost && o.giveUpAt.Sub(now) < OpenWait/4
 }
 
 // Present reports whether both sides are at the server, as far as this one knows.

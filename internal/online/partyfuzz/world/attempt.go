@@ -37,7 +37,7 @@ func (l *Link) checkOpening() {
 		l.opening.Excuse(l.process.world.Now(), stood)
 		l.say(signal{Paused: true})
 	}
-	l.checkedAt, l.triedLong = l.now(), l.opening.TriedTogether(l.process.world.Now()) > attemptWait/2
+	l.checkedAt, l.triedLong = l.now(), l.opening.TriedLong(l.process.world.Now())
 	if l.attempt != nil && l.now()-l.attempt.began > attemptWait {
 		l.attempt = nil
 	}
