@@ -48,6 +48,9 @@ func (p *Party) moveHub(place int, lastWent error) {
 	for _, c := range p.conns.list {
 		c.role, c.told = p.roleAt(c.person.Place, c.role == asSpectator), told{}
 	}
+	if c := p.hubConn(); c != nil && c.link == noLink {
+		c.hello = protocol.Hello{} // We had only just parted as guests, so the next link is theirs too.
+	}
 	if p.role&asHub != 0 {
 		p.side = inherit(p)
 		p.progressf("You are the host now")
