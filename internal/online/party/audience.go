@@ -20,8 +20,9 @@ const (
 	// player's packets wait in. Some are sent away each shedEvery.
 	crowding, shedEvery = 100 * time.Millisecond, 2 * time.Second
 	// fullFor is how long after that a newcomer is turned away, who would fill the queue again.
-	fullFor   = time.Minute
-	longPause = 250 * time.Millisecond
+	fullFor = time.Minute
+	// A longPause of our own loop makes every round trip long, with no queue.
+	longPause = 500 * time.Millisecond
 )
 
 // audience is a hub's spectators, and its members who are not in the match. For the
@@ -108,8 +109,8 @@ func (a *audience) update() {
 			c.sendPacket(p.now, nil)
 		}
 	}
-	if p.unread > longPause {
-		a.shedAt = p.now // Our own pause has made every round trip long.
+	if 2*p.unread > longPause {
+		a.shedAt = p.now
 	}
 	if p.slowAt.Equal(p.now) && p.now.Sub(a.shedAt) >= shedEvery {
 		a.shed()
