@@ -62,8 +62,9 @@ func (b *tab) tapIn(selector string) {
 
 // back taps the page's own button or, where there is no room for that, the game's.
 func (b *tab) back() {
-	if b.boxOf(`document.getElementById("back")`).Width > 0 {
-		b.tap(b.centre("back"))
+	b.frames(6) // A new screen's hints, which decide that, come after its words.
+	if r := b.boxOf(`document.getElementById("back")`); r.Width > 0 {
+		b.tap(point{r.X + r.Width/2, r.Y + r.Height/2})
 		return
 	}
 	b.tapOn(eval[string](b, `document.getElementById("menu").textContent.includes("Cancel") ? "Cancel" : "Back"`))
