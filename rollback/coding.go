@@ -20,7 +20,9 @@ const (
 // layout says how the inputs of one type are written.
 type layout struct {
 	inputbytes.Layout
-	verbatim bool // a packet has an input just as memory does
+	verbatim  bool   // a packet has an input just as memory does
+	everyByte uint64 // the mask of a whole input
+	maskBytes int    // the size of a mask in a packet; 0 if inputs are always written in full
 }
 
 func layoutOf[I comparable]() (layout, error) {
@@ -29,19 +31,14 @@ func layoutOf[I comparable]() (layout, error) {
 		return layout{}, fmt.Errorf("rollback: %w", err)
 	}
 	size := len(inputbytes.Memory(new(I)))
-	l := layout{bytes, size == len(bytes.Offsets) && bytes.Bools == 0}
+	l := layout{Layout: bytes, verbatim: size == len(bytes.Offsets) && bytes.Bools == 0, everyByte: 1<<len(bytes.Offsets) - 1}
+	if len(l.Offsets) > plainBytes {
+		l.maskBytes = (len(l.Offsets) + 7) / 8
+	}
 	for i, offset := range l.Offsets {
 		l.verbatim = l.verbatim && offset == i
 	}
 	return l, nil
-}
-
-// maskBytes is the size of the mask that says which bytes of an input are written.
-func (l *layout) maskBytes() int {
-	if len(l.Offsets) <= plainBytes {
-		return 0
-	}
-	return (len(l.Offsets) + 7) / 8
 }
 
 // room returns how many frames of each of some slots are sure to fit in a packet,
@@ -70,16 +67,16 @@ func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, la
 		if next <= last {
 			head |= 1
 		}
-		is, written := inputbytes.Memory(input), l.everyByte()
-		if l.maskBytes() > 0 {
+		is, written := inputbytes.Memory(input), l.everyByte
+		if l.maskBytes > 0 {
 			head <<= 1
 			// A mask is worth its bytes only if more than as many are the same.
-			if changed := l.differences(inputbytes.Memory(before), is); bits.OnesCount64(written^changed) > l.maskBytes() {
+			if changed := l.differences(inputbytes.Memory(before), is); bits.OnesCount64(written^changed) > l.maskBytes {
 				head, written = head|1, changed
 			}
 		}
 		b = binary.AppendUvarint(b, head)
-		if l.verbatim && written == l.everyByte() {
+		if l.verbatim && written == l.everyByte {
 			b = append(b, is...)
 		} else {
 			b = l.appendInput(b, is, written)
@@ -89,25 +86,31 @@ func appendRuns[I comparable](b []byte, l *layout, inputs *[history]I, first, la
 	return b
 }
 
-// everyByte is the mask of a whole input.
-func (l *layout) everyByte() uint64 { return 1<<len(l.Offsets) - 1 }
-
 // differences is the mask of the bytes in which two inputs differ.
 func (l *layout) differences(before, input []byte) (mask uint64) {
-	bit := uint64(1)
-	for _, offset := range l.Offsets {
-		if input[offset] != before[offset] {
-			mask |= bit
+	at := 0
+	for le := binary.LittleEndian; l.verbatim && at+8 <= len(input); at += 8 {
+		mask |= nonzeroBytes(le.Uint64(before[at:])^le.Uint64(input[at:])) << uint(at)
+	}
+	for ; at < len(l.Offsets); at++ {
+		if offset := l.Offsets[at]; input[offset] != before[offset] {
+			mask |= 1 << uint(at)
 		}
-		bit <<= 1
 	}
 	return mask
 }
 
+// nonzeroBytes has a bit for each byte of a word that is not zero.
+func nonzeroBytes(word uint64) uint64 {
+	const low7 = 0x7f7f7f7f7f7f7f7f
+	tops := (word&low7 + low7 | word) &^ low7
+	return tops * 0x0002040810204081 >> 56 // The product gathers them in its highest byte.
+}
+
 // appendInput writes some of an input's bytes, after their mask unless they are all of it.
 func (l *layout) appendInput(b, input []byte, written uint64) []byte {
-	if written != l.everyByte() {
-		for i := range l.maskBytes() {
+	if written != l.everyByte {
+		for i := range l.maskBytes {
 			b = append(b, byte(written>>(8*i)))
 		}
 	}
@@ -120,7 +123,7 @@ func (l *layout) appendInput(b, input []byte, written uint64) []byte {
 // readRuns decodes what appendRuns wrote into dst, and returns the count.
 func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 	var input I
-	for n, mayMask := 0, l.maskBytes() > 0; ; {
+	for n, mayMask := 0, l.maskBytes > 0; ; {
 		head, masked := r.uvarint(), false
 		if mayMask {
 			head, masked = head>>1, head&1 != 0
@@ -146,18 +149,20 @@ func readRuns[I comparable](r *reader, l *layout, dst *[maxBlock]I) int {
 
 // readInput turns the input of one run into that of the next.
 func (l *layout) readInput(r *reader, input []byte, masked bool) {
-	written := l.everyByte()
+	written := l.everyByte
 	if masked {
-		written &= r.fixed(l.maskBytes())
+		written &= r.fixed(l.maskBytes)
 	}
+	rest := r.rest
 	for ; written != 0; written &= written - 1 {
 		i := bits.TrailingZeros64(written)
-		if b := r.byte(); b <= 1 || l.Bools>>i&1 == 0 {
-			input[l.Offsets[i]] = b
-		} else {
+		if len(rest) == 0 || l.Bools>>i&1 != 0 && rest[0] > 1 {
 			r.bad = true
+			return
 		}
+		input[l.Offsets[i]], rest = rest[0], rest[1:]
 	}
+	r.rest = rest
 }
 
 // reader takes numbers off untrusted bytes. After a failure it is bad, and

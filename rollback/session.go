@@ -312,7 +312,10 @@ func (s *Session[S, I]) steer() {
 			sum, n = sum+a, n+1
 		}
 	}
-	mean := sum / max(n, 1)
+	mean := sum
+	if n > 1 { // A duel is spared the division.
+		mean /= n
+	}
 	s.pacer.update(mean)
 	if s.ease && s.window > 0 {
 		s.pacer.easeOff(mean, max(s.guessedFrames(), 0), s.window)

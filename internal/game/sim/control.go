@@ -129,13 +129,17 @@ func (c *Control) asksFor(command *Command) bool {
 // motionsMade returns the motions that the stick has just traced. One that was
 // begun before the fighters changed sides counts as it was begun.
 func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
-	if c.Dwell[0] > gap {
+	if c.Dwell[0] > gap || !c.wasDown() {
 		return 0
 	}
+	turned := c.turned(heading)
 	for motion := Motion236; motion <= Motion236236; motion++ {
-		if _, ok := c.trace(motion, heading, gap); ok {
-			made |= 1 << motion
-		} else if first, ok := c.trace(motion, -heading, gap); ok && (c.Path[first]&facedLeft != 0) == (heading > 0) {
+		_, ok := c.trace(motion, heading, gap)
+		if !ok && turned {
+			first, mirrored := c.trace(motion, -heading, gap)
+			ok = mirrored && facedAway(c.Path[first], heading)
+		}
+		if ok {
 			made |= 1 << motion
 		}
 	}
@@ -145,6 +149,28 @@ func (c *Control) motionsMade(heading int8, gap uint8) (made uint8) {
 	}
 	return made
 }
+
+// wasDown reports whether the path passes through 2, as every motion does.
+func (c *Control) wasDown() bool {
+	for _, entry := range &c.Path {
+		if entry&^facedLeft == 2 {
+			return true
+		}
+	}
+	return false
+}
+
+// turned reports whether any of the path was made while facing the other way.
+func (c *Control) turned(heading int8) bool {
+	for _, entry := range &c.Path {
+		if facedAway(entry, heading) {
+			return true
+		}
+	}
+	return false
+}
+
+func facedAway(entry uint8, heading int8) bool { return (entry&facedLeft != 0) == (heading > 0) }
 
 // chargesMade returns the charges that the stick has just let go.
 func (c *Control) chargesMade(heading int8, gap uint8) (made uint8) {

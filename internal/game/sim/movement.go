@@ -9,7 +9,9 @@ func (t *step) moveFighters() {
 			t.travel(slot, slowed)
 		}
 	}
-	t.carryVictims()
+	if t.throwing {
+		t.carryVictims()
+	}
 	t.separateFighters()
 	t.findSides()
 }

@@ -84,6 +84,9 @@ func (t *step) faceNearest(slot int, among Slots) {
 
 // sideOfNearest returns on which side of a place the nearest of some fighters is, or 0.
 func (t *step) sideOfNearest(x fixed.Num, among Slots) int8 {
+	if among.count() == 1 {
+		return (t.Fighters[among.first()].Pos.X - x).Sign()
+	}
 	nearest, sides := fixed.Num(math.MaxInt32), fixed.Num(0)
 	for ; among != 0; among &= among - 1 {
 		gap := t.Fighters[among.first()].Pos.X - x

@@ -41,6 +41,7 @@ type step struct {
 	characters [MaxPlayers]*Character
 	from       [MaxPlayers]fixed.Vec // where each fighter was before moving
 	stopped    Slots                 // fighters whose action did not advance
+	throwing   bool                  // a throw held someone as the frame began
 	foes       [MaxPlayers]Slots
 	trigger    [MaxPlayers]Input // the inputs as the weapons see them
 	firing     Slots             // whose weapons fire on this frame
@@ -70,7 +71,9 @@ func Step(rules *Rules, s *State, inputs []Input, scratch *Scratch) {
 		return
 	}
 	t.advanceFighters()
-	t.breakThrows()
+	if t.throwing {
+		t.breakThrows()
+	}
 	if t.has(Weapons) {
 		t.advanceWeapons()
 	}

@@ -24,6 +24,7 @@ func (t *step) advanceFighters() {
 			}
 		}
 		t.from[slot] = f.Pos
+		t.throwing = t.throwing || f.Action == Thrown
 	}
 }
 
