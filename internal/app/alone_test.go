@@ -3,6 +3,7 @@ package app
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -101,11 +102,41 @@ func TestTourTutorial(t *testing.T) {
 	hold(0)
 	p.wait(60)
 	p.look("tutorial-end")
-	if course.Skipped() != 0 || !p.progress().TutorialDone || len(seen) != 5 {
-		t.Errorf("%d lessons were skipped, the progress is %+v, and %v were seen", course.Skipped(), p.progress(), seen)
+	if course.Score() != len(course.Lessons) || !p.progress().TutorialDone || len(seen) != 5 {
+		t.Errorf("%d lessons were passed, the progress is %+v, and %v were seen", course.Score(), p.progress(), seen)
 	}
 	p.pick("Title screen")
 	at[*title.Screen](p)
+}
+
+func TestTourTrialsGoOnWhereTheyWereLeft(t *testing.T) {
+	p := sit(t, launch.Request{})
+	open := func() *tutorial.Tutorial {
+		p.goAlone("Combo trials")
+		p.enter(1)
+		return at[*learn.Tutorial](p).Course
+	}
+	course := open()
+	p.holdKeys(sim.Right)
+	p.wait(90)
+	for frame := 0; !course.Praising(); frame++ {
+		if frame > 300 {
+			t.Fatalf("the combo got as far as step %d", course.Reached())
+		}
+		p.holdKeys([]sim.Input{sim.Light, sim.Heavy, sim.Special}[course.Reached()] * sim.Input(frame%2))
+		p.frame()
+	}
+	p.holdKeys(0)
+	p.tap(input.KeyEscape)
+	p.pick("Leave")
+	if saved := p.progress().Trials["rook"]; !slices.Equal(saved, []string{"jab cross fireball"}) {
+		t.Errorf("the trials passed are %q", saved)
+	}
+	if course = open(); course.Lesson() != 1 || !course.Passed(0) {
+		t.Errorf("they go on at %d, with %d passed", course.Lesson(), course.Score())
+	}
+	p.wait(30)
+	p.look("trials")
 }
 
 func TestTutorialIsSkippedByKeyPadOrMouse(t *testing.T) {

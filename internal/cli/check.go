@@ -183,5 +183,8 @@ func (c *checked) readProgress() error {
 		l := p.Ladders[level]
 		c.fact("ladder", "%s: fighter %q, rung %d, continues %d, cleared %v", level, l.Fighter, l.Rung, l.Continues, l.Cleared)
 	}
+	for _, fighter := range slices.Sorted(maps.Keys(p.Trials)) {
+		c.fact("trials", "%s: %d passed", fighter, len(p.Trials[fighter]))
+	}
 	return nil
 }

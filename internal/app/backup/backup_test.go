@@ -72,12 +72,12 @@ func zipped(t testing.TB, files map[string]string) []byte {
 func TestRestoringAddsAndTakesNothingAway(t *testing.T) {
 	phone := machine(t, map[string]string{
 		settings.File:         "name = 'Ada'\nfullscreen = true\n[keys]\nlight = ['Z']",
-		settings.ProgressFile: "tutorial_done = true\n[ladders.hard]\nfighter = 'halo'\nrung = 4\ncleared = ['rook']",
+		settings.ProgressFile: "tutorial_done = true\n[ladders.hard]\nfighter = 'halo'\nrung = 4\ncleared = ['rook']\n[trials]\nrook = ['a b', 'c d']",
 		"山田.bsr":              "theirs", "both.bsr": "the same", "clash.bsr": "theirs",
 	})
 	desk := machine(t, map[string]string{
 		settings.File:         "name = 'Sam'\nreduce_shake = true",
-		settings.ProgressFile: "[ladders.hard]\nfighter = 'brick'\nrung = 1\ncleared = ['vesper']\n[ladders.easy]\ncleared = ['halo']",
+		settings.ProgressFile: "[ladders.hard]\nfighter = 'brick'\nrung = 1\ncleared = ['vesper']\n[ladders.easy]\ncleared = ['halo']\n[trials]\nrook = ['c d']",
 		"both.bsr":            "the same", "clash.bsr": "ours",
 	})
 	played := time.Date(2026, 3, 1, 20, 15, 0, 0, time.UTC)
@@ -102,6 +102,9 @@ func TestRestoringAddsAndTakesNothingAway(t *testing.T) {
 	must(t, err)
 	if hard := p.Ladders["hard"]; !p.TutorialDone || hard.Fighter != "halo" || hard.Rung != 4 || !slices.Equal(hard.Cleared, []string{"vesper", "rook"}) || len(p.Ladders["easy"].Cleared) != 1 {
 		t.Errorf("the progress is %+v", p)
+	}
+	if passed := p.Trials["rook"]; !slices.Equal(passed, []string{"c d", "a b"}) {
+		t.Errorf("the trials passed are %q", passed)
 	}
 	if all := files(t, desk); len(all) != 6 || all["replays/clash.bsr"] != "ours" || all["replays/clash-2.bsr"] != "theirs" {
 		t.Errorf("the files are %q", all)

@@ -18,17 +18,7 @@ import (
 	"github.com/backstep-game/backstep/internal/play/match"
 )
 
-func (g *Screens) openArcade() {
-	g.Shell.Load(func() func() {
-		store, err := settings.OpenProgress(g.ConfigFolder)
-		return func() {
-			if err != nil {
-				g.Shell.Warn(err)
-			}
-			g.offerLadders(&store.Value)
-		}
-	})
-}
+func (g *Screens) openArcade() { g.withProgress(g.offerLadders) }
 
 // offerLadders asks for a level, and says how far the player has got at each.
 func (g *Screens) offerLadders(progress *settings.Progress) {

@@ -33,7 +33,7 @@ func (g *Screens) Open() {
 		menu.Item{Label: "Tutorial", Help: "New here? Learn the whole game in two minutes.", Do: sh.Instead(g.chooseTutorial)},
 		menu.Item{Label: "Arcade", Help: "Climb a ladder of CPU opponents. Your place is saved.", Do: sh.Instead(g.openArcade)},
 		menu.Item{Label: "Training", Help: "A dummy, frame data, and lag to try rollback on.", Do: sh.Instead(g.chooseTraining)},
-		menu.Item{Label: "Combo trials", Help: "Five combos for each fighter, from easy to hard.", Do: sh.Instead(g.chooseTrials)})
+		menu.Item{Label: "Combo trials", Help: "Five combos for each fighter, from easy to hard. Your place is saved.", Do: sh.Instead(g.chooseTrials)})
 	sh.Push(d)
 	sh.OnDisk(func() func() {
 		progress, _ := settings.OpenProgress(g.ConfigFolder) // An error is reported where it matters.
@@ -41,6 +41,19 @@ func (g *Screens) Open() {
 			if progress.Value.TutorialDone && d.Menu.At == 0 {
 				d.Menu.At = 1
 			}
+		}
+	})
+}
+
+// withProgress goes on once the file has been read. If it cannot be, there is none.
+func (g *Screens) withProgress(then func(*settings.Progress)) {
+	g.Shell.Load(func() func() {
+		store, err := settings.OpenProgress(g.ConfigFolder)
+		return func() {
+			if err != nil {
+				g.Shell.Warn(err)
+			}
+			then(&store.Value)
 		}
 	})
 }

@@ -24,9 +24,17 @@ var (
 	praises = [...]string{"Nice!", "Good!", "That's it!", "Sharp!", "Great!"}
 )
 
+// curriculum is what the tutorial and the trials do differently.
+type curriculum struct {
+	title  string
+	start  func(rules *sim.Rules, fighter uint8) (*tutorial.Tutorial, error)
+	onGoal func(*tutorial.Tutorial) // when one is met; may be nil
+	finish func(*tutorial.Tutorial)
+}
+
 // Tutorial shows the lessons over their fight.
 type Tutorial struct {
-	finish   func(*tutorial.Tutorial)
+	curriculum
 	shell    *shell.Shell
 	Course   *tutorial.Tutorial
 	view     *fight.View
@@ -41,18 +49,27 @@ type Tutorial struct {
 	frame  uint32
 }
 
-func (g *Screens) chooseTutorial() { g.chooseCourse("Tutorial", tutorial.New, g.graduate) }
+func (g *Screens) chooseTutorial() {
+	g.chooseCourse(curriculum{title: "Tutorial", start: tutorial.New, finish: g.graduate})
+}
 
-func (g *Screens) chooseTrials() { g.chooseCourse("Combo trials", tutorial.NewTrials, g.finishTrials) }
+func (g *Screens) chooseTrials() {
+	g.withProgress(func(progress *settings.Progress) {
+		start := func(rules *sim.Rules, fighter uint8) (*tutorial.Tutorial, error) {
+			return tutorial.NewTrials(rules, fighter, progress.Trials[rules.Characters[fighter].ID])
+		}
+		g.chooseCourse(curriculum{title: "Combo trials", start: start, onGoal: g.noteTrial, finish: g.finishTrials})
+	})
+}
 
-func (g *Screens) chooseCourse(title string, start func(*sim.Rules, uint8) (*tutorial.Tutorial, error), finish func(*tutorial.Tutorial)) {
-	g.chooseFighter(title, func(fighter uint8) {
-		course, err := start(g.Rules, fighter)
+func (g *Screens) chooseCourse(c curriculum) {
+	g.chooseFighter(c.title, func(fighter uint8) {
+		course, err := c.start(g.Rules, fighter)
 		if err != nil {
 			g.Shell.Complain("Cannot start", err)
 			return
 		}
-		t := &Tutorial{finish: finish, shell: g.Shell, Course: course, view: fight.NewView(g.Shell, g.Rules, course.State().Stage), controls: fight.NewControls(g.Shell, input.Alone)}
+		t := &Tutorial{curriculum: c, shell: g.Shell, Course: course, view: fight.NewView(g.Shell, g.Rules, course.State().Stage), controls: fight.NewControls(g.Shell, input.Alone)}
 		t.view.Names[training.You], t.view.Names[training.Other] = "You", "Coach"
 		course.OnStep = t.view.Step
 		t.notice()
@@ -99,6 +116,9 @@ func (t *Tutorial) notice() {
 		if t.goal, t.met, t.since = goal, met, sh.Seconds; met {
 			t.praise++
 			sh.Mixer.Play(audio.Ready)
+			if t.onGoal != nil {
+				t.onGoal(t.Course)
+			}
 		}
 	}
 	if state.Frame < t.frame {
@@ -129,9 +149,13 @@ func (t *Tutorial) skip() {
 	t.notice()
 }
 
+func (g *Screens) noteTrial(course *tutorial.Tutorial) {
+	fighter, trial := g.Rules.Characters[course.State().Fighters[training.You].Character].ID, course.Lessons[course.Lesson()].ID
+	g.noteProgress(func(p *settings.Progress) { p.Pass(fighter, trial) })
+}
+
 func (g *Screens) finishTrials(course *tutorial.Tutorial) {
-	all := len(course.Lessons)
-	g.celebrate(course.State().Fighters[training.You].Character, fmt.Sprintf("%d of %d", all-course.Skipped(), all),
+	g.celebrate(course.State().Fighters[training.You].Character, fmt.Sprintf("%d of %d", course.Score(), len(course.Lessons)),
 		"Those are this fighter's combos. Landing one on someone who fights back is another matter.",
 		menu.Item{Label: "More trials", Do: g.Shell.Instead(g.chooseTrials)},
 		menu.Item{Label: "Title screen", Do: g.Shell.ToTitle})
@@ -177,10 +201,10 @@ func (t *Tutorial) drawCard(b *ui.Batch) {
 	b.Panel(card, t.Course.Lessons[lesson].Title, accent)
 	for i := range t.Course.Lessons {
 		colour := paint.Dusk
-		if i < lesson {
-			colour = paint.Lime
-		} else if i == lesson {
+		if i == lesson {
 			colour = accent
+		} else if t.Course.Passed(i) {
+			colour = paint.Lime
 		}
 		b.Slab(ui.Rect{X: card.X + card.W - 14 - 15*float64(len(t.Course.Lessons)-i), Y: card.Y + 7, W: 12, H: 5}, ui.Lean, colour)
 	}

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/backstep-game/backstep/internal/text/tomlfile"
 )
@@ -42,14 +41,12 @@ func parse[T any](name string, data []byte, decode func(tomlfile.Value) (T, erro
 // add keeps, of two climbs of one ladder, the one that has got further.
 func (p *Progress) add(other Progress) {
 	p.TutorialDone = p.TutorialDone || other.TutorialDone
+	for fighter, trials := range other.Trials {
+		p.Pass(fighter, trials...)
+	}
 	for level, theirs := range other.Ladders {
 		ladder := p.Ladders[level]
-		cleared := ladder.Cleared
-		for _, fighter := range theirs.Cleared {
-			if !slices.Contains(cleared, fighter) {
-				cleared = append(cleared, fighter)
-			}
-		}
+		cleared := union(ladder.Cleared, theirs.Cleared)
 		if ladder.Fighter == "" || theirs.Rung > ladder.Rung {
 			ladder = theirs
 		}

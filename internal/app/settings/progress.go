@@ -2,19 +2,40 @@ package settings
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/backstep-game/backstep/internal/text/tomlfile"
 )
 
 // progressVersion is the newest version of the file's format.
-const progressVersion = 1
+const progressVersion = 2
 
 // Progress is what a player has achieved alone.
 type Progress struct {
 	TutorialDone bool `toml:"tutorial_done"`
 	// Ladders has an entry for each level of the arcade ladder, by its name.
 	Ladders map[string]Ladder `toml:"ladders"`
+	// Trials has the combo trials that have been passed, by the fighter's id.
+	Trials map[string][]string `toml:"trials"`
+}
+
+// Pass notes some of a fighter's trials.
+func (p *Progress) Pass(fighter string, trials ...string) {
+	if p.Trials == nil {
+		p.Trials = map[string][]string{}
+	}
+	p.Trials[fighter] = union(p.Trials[fighter], trials)
+}
+
+// union appends to a list what it lacks of another.
+func union(list, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 // Ladder is the progress at one level. Fighters are named by id, so that adding
@@ -31,7 +52,7 @@ const ProgressFile = "progress.toml"
 
 // IsProgress tells a file of progress from one of settings, by its name or its keys.
 func IsProgress(path string, root tomlfile.Value) bool {
-	return strings.EqualFold(filepath.Base(path), ProgressFile) || root.Get("tutorial_done").Exists() || root.Get("ladders").Exists()
+	return strings.EqualFold(filepath.Base(path), ProgressFile) || root.Get("tutorial_done").Exists() || root.Get("ladders").Exists() || root.Get("trials").Exists()
 }
 
 // OpenProgress is Open for the player's progress.
@@ -42,13 +63,7 @@ func OpenProgress(folder string) (*Store[Progress], error) {
 func encodeProgress(p Progress) ([]byte, error) { return encodeVersioned(progressVersion, p) }
 
 // ReadProgress is Read for a file of progress.
-func ReadProgress(path string) (Progress, error) {
-	root, err := tomlfile.Read(path)
-	if err != nil {
-		return Progress{}, err
-	}
-	return decodeProgress(root)
-}
+func ReadProgress(path string) (Progress, error) { return read(path, decodeProgress) }
 
 func decodeProgress(root tomlfile.Value) (Progress, error) {
 	err := checkVersion(root, progressVersion)

@@ -84,13 +84,7 @@ func Open(folder string) (*Store[Settings], error) {
 }
 
 // Read reads a settings file. What it leaves out has its default.
-func Read(path string) (Settings, error) {
-	root, err := tomlfile.Read(path)
-	if err != nil {
-		return Settings{}, err
-	}
-	return decodeSettings(root)
-}
+func Read(path string) (Settings, error) { return read(path, decodeSettings) }
 
 func decodeSettings(root tomlfile.Value) (Settings, error) {
 	err := checkVersion(root, settingsVersion)

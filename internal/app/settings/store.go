@@ -116,6 +116,14 @@ func (s *Store[T]) Reset() (kept string, err error) {
 	return kept, s.Save()
 }
 
+func read[T any](path string, decode func(tomlfile.Value) (T, error)) (value T, err error) {
+	root, err := tomlfile.Read(path)
+	if err != nil {
+		return value, err
+	}
+	return decode(root)
+}
+
 func checkVersion(root tomlfile.Value, newest int) error {
 	root.Get("version").CheckVersion(newest)
 	return root.Err()

@@ -11,6 +11,7 @@ import (
 // Lesson is a few goals with one idea.
 type Lesson struct {
 	Title string
+	ID    string // of a trial: its steps, which outlast a change in the order of the trials
 	Goals []Goal
 	// FollowsOn leaves the fighters where the last lesson did.
 	FollowsOn bool

@@ -12,9 +12,22 @@ import (
 // backstep is a Backstep among a route's moves: the index of an id that names no move.
 const backstep = -1
 
-// NewTrials starts the combo trials that a fighter's file lists, a lesson for each.
-func NewTrials(rules *sim.Rules, fighter uint8) (*Tutorial, error) {
-	return start(rules, fighter, (*Tutorial).trials)
+// NewTrials starts the combo trials that a fighter's file lists, a lesson for each. It
+// begins at the first whose ID is not among those passed already, if there is one.
+func NewTrials(rules *sim.Rules, fighter uint8, passed []string) (*Tutorial, error) {
+	t, err := start(rules, fighter, (*Tutorial).trials)
+	if err != nil {
+		return nil, err
+	}
+	for i, lesson := range slices.Backward(t.Lessons) {
+		if slices.Contains(passed, lesson.ID) {
+			t.passed |= 1 << i
+		} else {
+			t.lesson = i
+		}
+	}
+	t.begin(t.lesson)
+	return t, nil
 }
 
 // Reached returns how many steps of the goal's Route the combo under way has had.
@@ -37,7 +50,7 @@ func (t *Tutorial) trials() (lessons []Lesson) {
 			goal.steps, goal.Route, names = append(goal.steps, move), append(goal.Route, command), append(names, name)
 		}
 		goal.Ask, goal.deed = strings.Join(names, ", "), func(t *Tutorial) bool { return t.follow(goal.steps) }
-		lessons = append(lessons, Lesson{Title: fmt.Sprintf("%s: trial %d", c.Name, len(lessons)+1), Goals: []Goal{goal}})
+		lessons = append(lessons, Lesson{Title: fmt.Sprintf("%s: trial %d", c.Name, len(lessons)+1), ID: strings.TrimSpace(line), Goals: []Goal{goal}})
 	}
 	return lessons
 }

@@ -2,6 +2,7 @@ package tutorial
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/backstep-game/backstep/internal/game/content"
@@ -58,7 +59,7 @@ func TestEveryTrialCanBeDone(t *testing.T) {
 	rules := content.Builtin()
 	for fighter := range rules.Characters {
 		c := &rules.Characters[fighter]
-		course, err := NewTrials(rules, uint8(fighter))
+		course, err := NewTrials(rules, uint8(fighter), nil)
 		if err != nil || len(course.Lessons) < 5 {
 			t.Fatalf("%s has too few trials: %v", c.ID, err)
 		}
@@ -87,7 +88,7 @@ func TestEveryTrialCanBeDone(t *testing.T) {
 
 func TestATrialIsNotPassedByItsMovesOneAtATime(t *testing.T) {
 	rules := content.Builtin()
-	course, err := NewTrials(rules, 0)
+	course, err := NewTrials(rules, 0, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,5 +104,26 @@ func TestATrialIsNotPassedByItsMovesOneAtATime(t *testing.T) {
 	}
 	if hits != len(goal.steps) || course.Lesson() != 0 || course.Praising() {
 		t.Errorf("after %d separate hits the trial is at lesson %d", hits, course.Lesson())
+	}
+}
+
+func TestTrialsBeginAtTheFirstThatIsNotPassed(t *testing.T) {
+	rules := content.Builtin()
+	ids := strings.Split(strings.TrimSpace(rules.Characters[0].Trials), "\n")
+	for _, c := range []struct {
+		passed        []string
+		lesson, score int
+	}{
+		{nil, 0, 0},
+		{[]string{ids[3], ids[0], "no longer listed", ids[1]}, 2, 3},
+		{ids, 0, len(ids)},
+	} {
+		course, err := NewTrials(rules, 0, c.passed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if course.Lesson() != c.lesson || course.Score() != c.score {
+			t.Errorf("after %q they begin at %d, with %d passed", c.passed, course.Lesson(), course.Score())
+		}
 	}
 }

@@ -5,6 +5,7 @@ package tutorial
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/backstep-game/backstep/internal/game/bot"
@@ -37,8 +38,8 @@ type Tutorial struct {
 	coach                    coaching
 
 	lesson, goal, count int
-	praise              int // frames left
-	skipped             int
+	praise              int    // frames left
+	passed              uint64 // a bit for each lesson
 	cancelled           uint16 // the Instance of the pupil's last special that cut a move short
 
 	reached   int       // steps of a trial's route that the combo under way has had
@@ -72,8 +73,11 @@ func start(rules *sim.Rules, fighter uint8, plan func(*Tutorial) []Lesson) (*Tut
 // Done reports whether the last lesson is over. Lesson and Goal then stay on it.
 func (t *Tutorial) Done() bool { return t.lesson == len(t.Lessons) }
 
-// Skipped counts the lessons that were left unfinished.
-func (t *Tutorial) Skipped() int { return t.skipped }
+// Passed reports whether a lesson's last goal has been met.
+func (t *Tutorial) Passed(lesson int) bool { return t.passed>>lesson&1 != 0 }
+
+// Score counts such lessons.
+func (t *Tutorial) Score() int { return bits.OnesCount64(t.passed) }
 
 // Lesson returns the lesson's index in Lessons.
 func (t *Tutorial) Lesson() int { return min(t.lesson, len(t.Lessons)-1) }
@@ -111,13 +115,9 @@ func (t *Tutorial) Pace() float64 {
 
 // Skip goes on to the next lesson.
 func (t *Tutorial) Skip() {
-	if t.Done() {
-		return
+	if !t.Done() {
+		t.begin(t.lesson + 1)
 	}
-	if !t.Praising() || t.goal+1 < len(t.Lessons[t.lesson].Goals) {
-		t.skipped++
-	}
-	t.begin(t.lesson + 1)
 }
 
 func (t *Tutorial) begin(lesson int) {
@@ -167,6 +167,9 @@ func (t *Tutorial) judge(goal *Goal) {
 	case !t.Praising():
 		if goal.deed(t) {
 			t.count++
+		}
+		if last && t.Praising() {
+			t.passed |= 1 << t.lesson
 		}
 		if t.praise = goalPraise; last {
 			t.praise = lessonPraise

@@ -51,8 +51,8 @@ func TestANewcomerFinishesInAboutTwoMinutes(t *testing.T) {
 			course := start(t, rules, fighter)
 			seconds := follow(t, course, course.Done)
 			t.Logf("%.0f s", seconds)
-			if len(course.Lessons) != 12 || course.Skipped() != 0 || seconds < 80 || seconds > 150 {
-				t.Errorf("%d lessons, %d of them skipped, took %.0f s", len(course.Lessons), course.Skipped(), seconds)
+			if len(course.Lessons) != 12 || course.Score() != 12 || seconds < 80 || seconds > 150 {
+				t.Errorf("%d lessons, %d of them passed, took %.0f s", len(course.Lessons), course.Score(), seconds)
 			}
 		})
 	}
@@ -99,8 +99,8 @@ func TestEveryLessonCanBeSkipped(t *testing.T) {
 		course.Skip()
 	}
 	course.Tick(0)
-	if course.Skip(); !course.Done() || course.Skipped() != len(course.Lessons) {
-		t.Errorf("done is %v after skipping %d", course.Done(), course.Skipped())
+	if course.Skip(); !course.Done() || course.Score() != 0 {
+		t.Errorf("done is %v after skipping all, with %d passed", course.Done(), course.Score())
 	}
 }
 

@@ -29,6 +29,19 @@ func TestV2SettingsOpenWhole(t *testing.T) {
 	}
 }
 
+func TestV2ProgressOpensWhole(t *testing.T) {
+	store, err := settings.OpenProgress("testdata/v2")
+	check(t, err)
+	want := settings.Progress{
+		TutorialDone: true,
+		Ladders:      map[string]settings.Ladder{bot.Master.String(): {Fighter: "heron", Rung: 5, Continues: 3, Cleared: []string{"encore"}}},
+		Trials:       map[string][]string{"kit": {"jab"}, "rook": {"jab straight", "straight backstep jab"}},
+	}
+	if !reflect.DeepEqual(store.Value, want) {
+		t.Errorf("got  %+v\nwant %+v", store.Value, want)
+	}
+}
+
 func TestV1SettingsOpenWhole(t *testing.T) {
 	store, err := settings.Open("testdata/v1")
 	check(t, err)
