@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/backstep-game/backstep/internal/online/rooms"
 	"github.com/backstep-game/backstep/internal/online/routes"
 	"github.com/backstep-game/backstep/internal/testkit/virtualnet"
 	"github.com/backstep-game/backstep/netp2p"
@@ -316,5 +317,27 @@ func TestAnOutageThatEndsLateLeavesALinkTimeToOpen(t *testing.T) {
 		time.Sleep(14 * time.Second)
 		h.SetDown(false)
 		talk(t, accept(t, g), accept(t, h.room))
+	})
+}
+
+func TestASeatIsGivenUpEvenBetweenTwoConnectionsToTheServer(t *testing.T) {
+	scene(t, func(t *testing.T, in *virtualnet.Internet) {
+		server := serve(t, in.Machine(virtualnet.Public, virtualnet.Line{}))
+		conns := make(chan *signaling.Conn, 2)
+		client, err := rooms.HostInProcess(t.Context(), server.URL(), func() (rooms.Conn, error) {
+			conn, err := server.Connect()
+			conns <- conn
+			return conn, err
+		}, rooms.Options{Players: 2})
+		if err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Second)
+		_ = (<-conns).Close()
+		time.Sleep(rooms.RedialPause(0) / 2)
+		_ = client.Close()
+		if left := server.Stats().Rooms; left != 0 {
+			t.Errorf("%d rooms are left", left)
+		}
 	})
 }

@@ -114,3 +114,28 @@ func TestTalkIsPlainAndLimited(t *testing.T) {
 		}
 	})
 }
+
+func TestAHostWhoReturnsWhileTheirSuccessorReloadsStillJoinsTheGroup(t *testing.T) {
+	play(t, clean, func(s *scene) {
+		_, server := s.serve()
+		house := evening.Rules{Rotation: evening.RoundRobin, FirstTo: 1, Seats: 2, WaitFor: 4}
+		first := s.hostRoom(Options{SeatDir: t.TempDir()}, Room{Server: server, House: house})
+		second := s.join(Options{SeatDir: t.TempDir()}, first.Invite())
+		s.wait(time.Second)
+		third := s.join(Options{}, first.Invite())
+		s.wait(5 * time.Second)
+		s.crash(first)
+		s.until("a new host", time.Minute, func() bool { return strings.Contains(fmt.Sprint(third.Log()), "is the host now") })
+		s.wait(time.Second)
+		s.crash(second)
+		first = s.restart(first)
+		s.wait(2 * time.Second)
+		second = s.restart(second)
+		s.wait(10 * time.Second)
+		for _, p := range []*player{first, second, third} {
+			if p.Invite() != third.Invite() || p.Phase() == party.Ended || len(p.Members()) != 3 {
+				t.Errorf("one is %v at %s, with the log %v", p.Phase(), p.Invite(), p.Log())
+			}
+		}
+	})
+}

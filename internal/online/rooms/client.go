@@ -249,8 +249,7 @@ func (c *Client) run(ctx context.Context, conn Conn) error {
 				c.emit(Event{Kind: ServerLost, Err: err})
 			}
 			select {
-			case <-c.leaving:
-				return neterror.ErrClosed
+			case <-c.leaving: // The next connection is the last, and is for the Leave.
 			case <-time.After(RedialPause(failures)):
 			}
 			conn, err = c.redial(ctx, failures)

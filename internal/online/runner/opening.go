@@ -174,7 +174,7 @@ func listenAgain(listen, invite string) string {
 	return listen
 }
 
-// restoreWait is time enough for a host to redial.
+// restoreWait is time enough for a host to redial, or to reload.
 const restoreWait = 4 * time.Second
 
 // refused decides what follows a room that did not open.
@@ -182,6 +182,9 @@ func (r *Runner[F]) refused(why *failure.Failure) {
 	o := &r.opening
 	unanswered := why.Cause == failure.Unreachable || why.Cause == failure.ServerStopping
 	switch comingBack := o.seat != nil && !o.spent; {
+	case o.asGuest && o.spent && why.Cause == failure.HostGone && r.now.Sub(o.beganAt) < restoreWait:
+		// The group's new host may only be reloading.
+		o.retryAt = r.now.Add(retryEvery)
 	case o.asGuest && o.spent && (why.Cause == failure.HostGone || why.Cause == failure.NoRoom):
 		o.asGuest = false
 	case !comingBack:
