@@ -19,6 +19,7 @@ import (
 	"io/fs"
 	"maps"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -120,18 +121,12 @@ func newSite(wasm, runtime []byte, hosts bool) http.Handler {
 
 func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 	root := "./" + strings.Repeat("../", strings.Count(r.URL.EscapedPath(), "/")-1)
-	// Chat programs want a whole address for the picture that they show with a link.
-	scheme := "http"
-	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
-		scheme = "https"
-	}
-	picture := scheme + "://" + r.Host + "/play/" + s.version + "/" + previewName
 	var page bytes.Buffer
 	err := s.index.Execute(&page, struct {
 		Root, Files, Preview string
 		WasmSize             uint32
 		Invite, Hosts        bool
-	}{root, root + "play/" + s.version + "/", picture, unpackedSize(s.files[wasmName]), r.PathValue("code") != "", s.hosts})
+	}{root, root + "play/" + s.version + "/", s.previewAddress(r), unpackedSize(s.files[wasmName]), r.PathValue("code") != "", s.hosts})
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -139,6 +134,15 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-cache")
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(page.Bytes()))
+}
+
+// previewAddress is a whole address, as chat programs want. Only a proxy knows all of it.
+func (s *site) previewAddress(r *http.Request) string {
+	address := url.URL{Scheme: "http", Host: r.Host, Path: path.Join("/", r.Header.Get("X-Forwarded-Prefix"), "play", s.version, previewName)}
+	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
+		address.Scheme = "https"
+	}
+	return address.String()
 }
 
 // serveWorker is at the root because a service worker looks after only what is beside or below it.

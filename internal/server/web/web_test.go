@@ -57,6 +57,26 @@ func TestLinksWorkFromEveryPageUnderAPrefix(t *testing.T) {
 	}
 }
 
+func TestThePreviewHasTheAddressThatAProxyGivesIt(t *testing.T) {
+	site := siteWith(t, "game")
+	for want, header := range map[string]http.Header{
+		"http://example.com":             {},
+		"https://example.com/games":      {"X-Forwarded-Proto": {"https"}, "X-Forwarded-Prefix": {"/games/"}},
+		"http://example.com/%22%3E%3Ca":  {"X-Forwarded-Prefix": {`"><a`}},
+		"http://example.com/example.net": {"X-Forwarded-Prefix": {"//example.net"}},
+	} {
+		request, page := httptest.NewRequest(http.MethodGet, "/r/ABCD", nil), httptest.NewRecorder()
+		request.Header = header
+		site.ServeHTTP(page, request)
+		if tag := `"og:image" content="` + want + filesOf(site) + previewName + `"`; !strings.Contains(page.Body.String(), tag) {
+			t.Errorf("with %v the page lacks %s", header, tag)
+		}
+	}
+	if picture := get(site, filesOf(site)+previewName, ""); picture.Header().Get("Content-Type") != "image/png" {
+		t.Errorf("the preview is served with %v", picture.Header())
+	}
+}
+
 func TestGameIsPackedForThoseWhoAsk(t *testing.T) {
 	game := strings.Repeat("wasm", 1000)
 	site := siteWith(t, game)
