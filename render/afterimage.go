@@ -40,11 +40,11 @@ func (v *View) drawAfterimage(b *ui.Batch, slot int) {
 	// The mark on the floor still shows when the fighter stands in front of their afterimage.
 	drawRewindMark(b, pt(pos.X, ground-15), -float64(f.Facing), 8, colour.Fade([2]float64{0.4, 1}[count(ready)]))
 	// Close behind its fighter it would only blur their outline.
-	tone := unit((pos.Sub(a.pos).Len()-12)/34) * (1 - 0.7*v.show.strength)
+	tone := paint.Clamp((pos.Sub(a.pos).Len()-12)/34) * (1 - 0.7*v.show.strength)
 	for other := range s.Slots() {
 		// In a crowd it may be drawn after someone whom it should be behind, and leaves them to the mark.
 		if s.Players > 2 && other != slot && !v.gone(other) {
-			tone *= 0.8 * unit(pos.Sub(v.actors[other].pos).Len()/70-1)
+			tone *= 0.8 * paint.Clamp(pos.Sub(v.actors[other].pos).Len()/70-1)
 		}
 	}
 	v.figures[f.Character].Pose(&a.afterimage, &ghost, figure.Moment{Clock: v.clock})
@@ -102,7 +102,7 @@ func (v *View) drawDouble(b *ui.Batch, slot int, e *sim.Entity, pos paint.Pt, gl
 func (v *View) drawStocks(d side, slot int, x, y, size float64) {
 	refill := float64(v.rules.Tuning.Backstep.Refill)
 	for i := 0; i < sim.Stocks && refill > 0; i++ {
-		at, filled := pt(d.x(x+4*size*float64(i)), y), unit(sim.Stocks-float64(v.state.Fighters[slot].Owed)/refill-float64(i))
+		at, filled := pt(d.x(x+4*size*float64(i)), y), paint.Clamp(sim.Stocks-float64(v.state.Fighters[slot].Owed)/refill-float64(i))
 		d.Slab(ui.Rect{X: at.X - 1.9*size, Y: y - 1.15*size, W: 3.8 * size, H: 2.3 * size}, d.lean(), paint.Ink)
 		if filled == 1 {
 			drawRewindMark(d.Batch, at, -d.sign, size, v.colour(slot).Light())

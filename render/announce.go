@@ -201,9 +201,9 @@ func (v *View) drawSpotlight(b *ui.Batch) {
 		return
 	case slot >= 0:
 		age, left := v.freeze(slot)
-		strength, rays = 0.94*unit(min(age/3, left/4)), paint.Violet
+		strength, rays = 0.94*paint.Clamp(min(age/3, left/4)), paint.Violet
 	case v.state.Slowed(v.rules) && v.settled():
-		strength, ground = 0.88*unit((float64(v.rules.Tuning.SlowMotion)-v.phaseAge())/16), paint.Hex(0xc21f4b)
+		strength, ground = 0.88*paint.Clamp((float64(v.rules.Tuning.SlowMotion)-v.phaseAge())/16), paint.Hex(0xc21f4b)
 		for slot = len(v.state.Slots()) - 1; slot > 0 && v.state.Fighters[slot].Health > 0; {
 			slot--
 		}

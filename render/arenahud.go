@@ -84,7 +84,7 @@ func (v *View) drawCard(b *ui.Batch, fx *effectArt, slot int) {
 		cell, filled := ui.Rect{X: r.X + 54 + 16*float64(i), Y: r.Y + 38, W: 14, H: 6}, float64(f.Meter)/sim.MeterBar-float64(i)
 		b.Slab(cell, ui.Lean, paint.Ink)
 		colour := paint.Violet.Shadow()
-		if cell.W *= unit(filled); filled >= 1 {
+		if cell.W *= paint.Clamp(filled); filled >= 1 {
 			colour = paint.Violet.Light()
 		}
 		b.Slab(cell, ui.Lean, colour)
@@ -106,7 +106,7 @@ func (v *View) drawTag(b *ui.Batch, slot int) {
 	tall := v.character(slot).Bodies[sim.Standing].Hurtbox.Max.Y.Float()
 	tip, colour := v.camera.World().Apply(v.actors[slot].pos.Add(pt(0, tall+16))), v.colour(slot)
 	// It fades as it rises into the cards, whose figures it would spoil.
-	b.Opacity = unit((tip.Y - cardTop - cardHeight - 16) / 16)
+	b.Opacity = paint.Clamp((tip.Y - cardTop - cardHeight - 16) / 16)
 	defer func() { b.Opacity = 1 }()
 	b.Poly(paint.Ink, tip.Add(pt(0, 3)), tip.Add(pt(-9, -8)), tip.Add(pt(9, -8)))
 	b.Poly(colour, tip, tip.Add(pt(-5, -6)), tip.Add(pt(5, -6)))

@@ -145,7 +145,7 @@ func (v *View) shake() (x, y float64) {
 		case sim.EventKO:
 			across, down = 12, 8
 		}
-		left := unit(1-e.age/13) * e.strength()
+		left := paint.Clamp(1-e.age/13) * e.strength()
 		x += across * left * left * math.Cos(e.age*2.1) * float64(e.Facing)
 		y += down * left * left * math.Sin(e.age*2.7+1)
 	}

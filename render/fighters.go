@@ -117,13 +117,13 @@ func (v *View) entering() bool {
 func (v *View) wash(slot int) ui.Tint {
 	wash := ui.Tint{Flat: 1}
 	if guard := v.state.Arena.Gear[slot].Guard; v.has(sim.Respawns) && guard > 0 {
-		wash.Colour, wash.Dots = paint.White, 0.2+0.3*unit(float64(guard)/40)
+		wash.Colour, wash.Dots = paint.White, 0.2+0.3*paint.Clamp(float64(guard)/40)
 	}
 	if v.state.Fighters[slot].Action == sim.Escape {
 		return ui.Tint{Colour: v.colour(slot).Light(), Flat: 1, Dots: 0.85}
 	}
 	if phased := v.state.Fighters[slot].Phased; phased > 0 {
-		wash.Colour, wash.Dots = v.colour(slot).Light(), 0.2+0.3*unit(float64(phased)/16)
+		wash.Colour, wash.Dots = v.colour(slot).Light(), 0.2+0.3*paint.Clamp(float64(phased)/16)
 	}
 	for i := range v.effects.live() {
 		e := &v.effects.list[i]

@@ -89,7 +89,7 @@ func (h *hud) update(rules *sim.Rules, s *sim.State, elapsed float64) {
 }
 
 func healthShare(rules *sim.Rules, f *sim.Fighter) float64 {
-	return unit(float64(f.Health) / float64(rules.Characters[f.Character].Health))
+	return paint.Clamp(float64(f.Health) / float64(rules.Characters[f.Character].Health))
 }
 
 // side lays out one player's HUD as if it were on the left.
@@ -242,12 +242,12 @@ func (v *View) drawMeter(d side, slot int) {
 			continue
 		}
 		d.slab(cell, paint.Night)
-		cell.W *= unit(meter - float64(i))
+		cell.W *= paint.Clamp(meter - float64(i))
 		d.slab(cell, paint.Violet.Mix(paint.Night, 0.3))
 	}
 	at := pt(d.x(42), 510)
 	diamond(d.Batch, at, 26, paint.Ink)
-	diamond(d.Batch, at, 22, paint.Dusk.Mix(lit, math.Floor(unit(meter))))
+	diamond(d.Batch, at, 22, paint.Dusk.Mix(lit, math.Floor(paint.Clamp(meter))))
 	d.Number(int(meter), at.X, at.Y, ui.Style{Face: ui.Display, Size: 28, Align: ui.Centre, Colour: count})
 }
 

@@ -61,9 +61,9 @@ func (v *View) findShow() show {
 		} else if len(move.Hits) > 0 && move.Hits[0].Kind.IsThrow() { // It has yet to catch anyone.
 			s.climax, end = math.Inf(1), s.climax+10
 		}
-		if s.strength = unit((end - s.age) / 10); v.superBy() == slot {
+		if s.strength = paint.Clamp((end - s.age) / 10); v.superBy() == slot {
 			since, _ := v.freeze(slot)
-			s.strength = unit(since / 12)
+			s.strength = paint.Clamp(since / 12)
 		}
 		return s
 	}
@@ -177,7 +177,7 @@ func (s *show) tails() {
 
 // anchor hangs from its chain over the victim, and falls as they do.
 func (s *show) anchor() {
-	fall := unit((s.age - s.climax + 8) / 8)
+	fall := paint.Clamp((s.age - s.climax + 8) / 8)
 	saved := s.Push(ui.At(95, 235*(1-fall*fall)+200*(1-s.strength)*(1-fall)-12).Rotate(0.07 * math.Sin(s.clock/8) * (1 - fall)))
 	iron := paint.Hex(0x8fa3c9)
 	for pass, colour := range [2]paint.Colour{paint.Ink, iron} {
@@ -253,7 +253,7 @@ func (s *show) stagelights() {
 		for fold := range 14 {
 			n := float64(fold)
 			x := middle + side*(560-300*easeOut(s.strength)+44*n)
-			sway := side*70*unit(1-n/5) + 7*math.Sin(s.clock/8+n)
+			sway := side*70*paint.Clamp(1-n/5) + 7*math.Sin(s.clock/8+n)
 			s.Poly(velvet.Mix(paint.Ink, 0.35*float64(fold%2)), pt(x-side*60, 700), pt(x+side*50, 700), pt(x+side*50+sway, -90), pt(x+sway, -90))
 		}
 	}
@@ -274,7 +274,7 @@ func (s *show) clockwork() {
 		way, long := paint.Polar(radius, float64(mark)*math.Pi/30), float64(count(mark%5 == 0))
 		s.Line(hub.Add(way.Mul(0.92-0.12*long)), hub.Add(way.Mul(0.97)), 3+7*long, s.glow)
 	}
-	left := math.Pow(1-unit(s.age/s.climax), 2)
+	left := math.Pow(1-paint.Clamp(s.age/s.climax), 2)
 	s.Line(hub, hub.Add(paint.Polar(radius*0.55, math.Pi/2-2.4*left)), 16, paint.Gold)
 	s.Line(hub, hub.Add(paint.Polar(radius*0.85, math.Pi/2-22*left)), 9, paint.Cream)
 }

@@ -148,7 +148,7 @@ func (v *View) update(f *moment) {
 	s := f.current
 	v.moment, v.state, v.previous, v.fraction = *f, s, s, 1
 	if p := f.previous; p != nil && p.Frame+1 == s.Frame && p.Round == s.Round {
-		v.previous, v.fraction = p, unit(f.fraction)
+		v.previous, v.fraction = p, paint.Clamp(f.fraction)
 	}
 	clock := float64(s.Frame) + v.fraction
 	elapsed := max(0, clock-v.clock)
@@ -223,8 +223,7 @@ func (v *View) character(slot int) *sim.Character {
 
 func point(p fixed.Vec) paint.Pt  { return pt(p.X.Float(), p.Y.Float()) }
 func pt(x, y float64) paint.Pt    { return paint.Pt{X: x, Y: y} }
-func unit(t float64) float64      { return paint.Clamp(t) }
-func easeOut(t float64) float64   { t = 1 - unit(t); return 1 - t*t*t }
+func easeOut(t float64) float64   { t = 1 - paint.Clamp(t); return 1 - t*t*t }
 func tint(c paint.Colour) ui.Tint { return ui.Tint{Colour: c} }
 
 // approach returns the share of a gap that closes in some frames, at a rate for one.

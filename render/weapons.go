@@ -41,7 +41,7 @@ func (v *View) aim(slot int) (angle float64, pointing bool) {
 
 // reloaded returns how far a reload has got, from 0 to 1.
 func (v *View) reloaded(gear *sim.Gear) float64 {
-	return unit(1 - float64(gear.WeaponTime)/max(1, float64(v.rules.Arena.Weapon(gear.Weapon).Reload)))
+	return paint.Clamp(1 - float64(gear.WeaponTime)/max(1, float64(v.rules.Arena.Weapon(gear.Weapon).Reload)))
 }
 
 // drawGear draws what fighters carry in an arena.
@@ -68,7 +68,7 @@ func (v *View) drawGear(b *ui.Batch, fx *effectArt) {
 			tall := v.character(slot).Bodies[f.Stance].Hurtbox.Max.Y.Float()
 			radius := tall/2 + 30 + 2*math.Sin(v.clock/6)
 			m := ui.At(a.pos.X, a.pos.Y+tall/2).Scale(radius, radius)
-			left := unit(float64(gear.Shield)/90 + 0.25)
+			left := paint.Clamp(float64(gear.Shield)/90 + 0.25)
 			b.Oval(m.X, m.Y, radius, radius, frost.Fade(0.2*left))
 			b.Sprite(fx.ring, m.Rotate(v.clock/12), tint(frost.Fade(left)))
 			b.Sprite(fx.wave, m.Rotate(2.3).Scale(0.85, 0.6), tint(paint.White.Fade(0.4*left)))
@@ -104,7 +104,7 @@ func (v *View) drawPickups(b *ui.Batch, fx *effectArt) {
 	for _, e := range v.state.Entities(sim.World) {
 		age, colour := float64(e.Age)+v.fraction, itemColours[e.Item]
 		// It grows as it arrives, and shrinks as its time runs out.
-		size := 45 * easeOut(age/14) * (0.55 + 0.45*unit((float64(v.rules.Arena.PickupLife)-age)/90))
+		size := 45 * easeOut(age/14) * (0.55 + 0.45*paint.Clamp((float64(v.rules.Arena.PickupLife)-age)/90))
 		foot := point(e.Pos)
 		at := foot.Add(pt(0, 54+5*math.Sin(age/14)))
 		b.Oval(foot.X, foot.Y, size*0.8, 6, colour.Fade(0.7))
@@ -142,7 +142,7 @@ func (p pen) ordnance(e *sim.Entity, shot *sim.Shot, at paint.Pt, owner paint.Co
 		p.Sprite(p.fx.flames[int(p.age/2)%3], m.Move(-28, 0).Scale(13, 11), tint(owner.Light()))
 		p.Sprite(p.fx.items[sim.Missiles], m.Scale(28, 28), ui.Plain)
 	case sim.Grenades:
-		heat := unit(p.age / float64(shot.Life))
+		heat := paint.Clamp(p.age / float64(shot.Life))
 		p.Sprite(p.fx.glow, m.Scale(35+45*heat, 35+45*heat), tint(owner))
 		p.Sprite(p.fx.items[sim.Grenades], m.Rotate(-at.X/22).Scale(24+6*heat*heat, 24+6*heat*heat), ui.Plain)
 	case sim.Mines:

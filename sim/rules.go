@@ -11,8 +11,6 @@
 package sim
 
 import (
-	"cmp"
-
 	"github.com/backstep-game/backstep/internal/game/content"
 	"github.com/backstep-game/backstep/internal/game/sim"
 )
@@ -25,7 +23,12 @@ const FrameRate = sim.FrameRate
 type Rules struct{ rules *sim.Rules }
 
 // open gives the zero Rules no fighters and no stages.
-func (r *Rules) open() *sim.Rules { return cmp.Or(r.rules, new(sim.Rules)) }
+func (r *Rules) open() *sim.Rules {
+	if r.rules == nil {
+		return new(sim.Rules)
+	}
+	return r.rules
+}
 
 // Builtin returns the fighters and stages that the game ships with.
 func Builtin() *Rules { return &Rules{content.Builtin()} }

@@ -277,7 +277,7 @@ func TestTourRouterIsAskedOnlyWhenBidden(t *testing.T) {
 	p.pick("Open my router's port")
 	p.await("opened the port")
 	p.look("host-opened")
-	if p.enter(1); p.shell.Focus != "Copy the invite" || !strings.HasPrefix(<-p.copied, "http://203.0.113.7:") {
-		t.Errorf("%q has the focus in %q", p.shell.Focus, p.text())
+	if p.enter(1); p.focus() != "Copy the invite" || !strings.HasPrefix(<-p.copied, "http://203.0.113.7:") {
+		t.Errorf("%q has the focus in %q", p.focus(), p.text())
 	}
 }

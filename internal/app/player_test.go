@@ -174,15 +174,23 @@ func (p *player) click(text string) {
 	p.Fatalf("there is no %q in %q", text, p.text())
 }
 
+// focus returns the label of the item that has the focus, if there is a menu.
+func (p *player) focus() string {
+	if p.shell.Menu == nil {
+		return ""
+	}
+	return p.shell.Menu.Focused().Label
+}
+
 // moveTo moves down the menu to an item, by the pad if that is in use.
 func (p *player) moveTo(label string) {
 	p.Helper()
-	if p.shell.Focus == "" {
+	if p.focus() == "" {
 		p.frame()
 	}
 	for range 20 {
 		switch {
-		case p.shell.Focus == label:
+		case p.focus() == label:
 			return
 		case p.shell.Devices.PadInUse:
 			p.push(input.PadDown)

@@ -127,7 +127,7 @@ func pressRealKey(t *testing.T) {
 		}
 		p.frame()
 	}
-	if entry := p.shell.Focus; struck != 1 || entry != "Play the CPU" || p.reading.Held != (input.Keys{}) {
+	if entry := p.focus(); struck != 1 || entry != "Play the CPU" || p.reading.Held != (input.Keys{}) {
 		t.Errorf("the key was struck %d times, and the menu is at %q", struck, entry)
 	}
 }

@@ -115,7 +115,7 @@ func (l *moveList) Draw(b *ui.Batch) {
 		for i, text := range row.figures {
 			b.Text(text, figureX+70*float64(i), y, ui.Style{Size: 15, Align: ui.Centre})
 		}
-		b.Text(row.notes, notesX, y, ui.Style{Size: 13, Colour: paint.Mist, Fit: ui.Width - 52 - notesX})
+		drawNotes(b, row.notes, notesX, y, ui.Width-52-notesX)
 	}
 	if total := float64(len(l.rows)); total > movesShown {
 		const track = movesShown * moveHeight
@@ -128,4 +128,15 @@ func (l *moveList) Draw(b *ui.Batch) {
 		l.controls.LegendOf(i).Draw(b, sim.Directions|sim.Buttons, nameX, 454+22*float64(i))
 	}
 	l.shell.Footer(b).Pair(shell.UpKey, shell.DownKey, "Scroll").Pair(shell.LeftKey, shell.RightKey, "Fighter").Add(shell.BackKey, "Back")
+}
+
+// drawNotes takes two lines where one is too short.
+func drawNotes(b *ui.Batch, notes string, x, y, width float64) {
+	style := ui.Style{Size: 13, Colour: paint.Mist, Fit: width}
+	first, rest := style.Wrap(notes, width)
+	if rest != "" {
+		y -= moveHeight / 4
+		b.Text(rest, x, y+moveHeight/2, style)
+	}
+	b.Text(first, x, y, style)
 }

@@ -55,6 +55,7 @@ type Item struct {
 	Level    func() float64 // 0 to 1
 	Set      func(level float64)
 	Disabled func() bool
+	LeadsOn  bool // to another screen: a row with an arrow in place of a value
 }
 
 // Toggle returns a choice between off and on.
@@ -218,6 +219,8 @@ func (m *Menu) Draw(b *ui.Batch) {
 			b.Choice(box, item.Label, item.Value(), state)
 		case item.Value != nil:
 			b.Row(box, item.Label, item.Value(), state)
+		case item.LeadsOn:
+			b.Row(box, item.Label, "▶", state)
 		default:
 			b.Button(box, item.Label, state)
 		}

@@ -24,9 +24,8 @@ type settingsScreen struct {
 // Open shows the settings.
 func Open(sh *shell.Shell) {
 	s := sh.Settings
-	leadsOn := func() string { return "▶" }
 	controls := func(label string, open func()) menu.Item {
-		return menu.Item{Label: label, Help: "Pick an action, then press what should do it.", Value: leadsOn, Do: open}
+		return menu.Item{Label: label, Help: "Pick an action, then press what should do it.", LeadsOn: true, Do: open}
 	}
 	sh.Push(&settingsScreen{sh, menu.Menu{Box: ui.Rect{X: 220, Y: 100, W: 560, H: 28}, Gap: 7, Lean: 0.1, Rows: 11, Items: []menu.Item{
 		controls("Player 1's keys", func() { openKeys(sh, 0) }),
@@ -60,8 +59,8 @@ func Open(sh *shell.Shell) {
 		menu.Toggle("Reduce shake", "Keeps the camera steady on heavy hits.", &s.ReduceShake),
 		menu.Toggle("Reduce flashing", "Softens the flashes of hits, supers and KOs.", &s.ReduceFlashing),
 		menu.Toggle("Hide the keys in a fight", "They are always in the move list.", &s.HideKeys),
-		{Label: "Save a backup", Help: "Settings, progress and replays in one file, for another browser, server or machine.", Value: leadsOn, Do: func() { SaveBackup(sh) }},
-		{Label: "Restore a backup", Help: "Adds what is in one, and takes nothing away.", Value: leadsOn, Do: func() { askForBackup(sh) }},
+		{Label: "Save a backup", Help: "Settings, progress and replays in one file, for another browser, server or machine.", LeadsOn: true, Do: func() { SaveBackup(sh) }},
+		{Label: "Restore a backup", Help: "Adds what is in one, and takes nothing away.", LeadsOn: true, Do: func() { askForBackup(sh) }},
 	}}})
 }
 

@@ -20,7 +20,7 @@ func (sh *Shell) Work(m *menu.Menu) {
 	case menu.Nothing:
 	}
 	if len(m.Items) > 0 {
-		sh.Focus, sh.Menu = m.Focused().Label, m
+		sh.Menu = m
 	}
 }
 

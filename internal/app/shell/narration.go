@@ -68,7 +68,7 @@ func spokenValue(item *menu.Item) string {
 	switch {
 	case item.Level != nil:
 		return strconv.Itoa(int(100*item.Level()+0.5)) + "%"
-	case item.Value != nil && item.Value() != "▶":
+	case item.Value != nil:
 		return item.Value()
 	}
 	return ""

@@ -59,7 +59,6 @@ type Shell struct {
 	Over     func(*ui.Batch) // and what it draws over the others
 	Steering bool            // a person has a fighter in hand, for the touch controls
 	Menu     *menu.Menu      // the one being worked
-	Focus    string          // the label of its item that has the focus
 
 	ctx       context.Context
 	rules     *sim.Rules
@@ -112,7 +111,7 @@ func (sh *Shell) Tick(now time.Time, reading *input.Reading) bool {
 	}
 
 	sh.Badge, sh.Over = Badge{}, nil
-	sh.Debug.Latest, sh.Steering, sh.Menu, sh.Focus = DebugReading{}, false, nil, ""
+	sh.Debug.Latest, sh.Steering, sh.Menu = DebugReading{}, false, nil
 	for i := 0; i < len(sh.layers); i++ { //nolint:intrange // A screen may change the stack as it runs.
 		if r := sh.layers[i].runner; r != nil {
 			r.Run()

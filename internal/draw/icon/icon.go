@@ -4,10 +4,11 @@ package icon
 
 import (
 	"image"
-	"image/color"
 	"math"
 
 	"golang.org/x/image/vector"
+
+	"github.com/backstep-game/backstep/internal/draw/paint"
 )
 
 type shape [][][2]float32 // outlines; a hole goes round the other way
@@ -21,7 +22,7 @@ var letter = shape{
 // Draw returns a picture of so many pixels a side: a letter B and its afterimage.
 func Draw(size int) *image.RGBA {
 	picture, unit := image.NewRGBA(image.Rect(0, 0, size, size)), float32(size)/16
-	fill := func(s shape, left, top, lean float32, colour color.RGBA) {
+	fill := func(s shape, left, top, lean float32, colour paint.Colour) {
 		pen := vector.NewRasterizer(size, size)
 		for _, outline := range s {
 			to := pen.MoveTo
@@ -34,11 +35,10 @@ func Draw(size int) *image.RGBA {
 		pen.Draw(picture, picture.Rect, image.NewUniform(colour), image.Point{})
 	}
 	const lean = 0.22
-	ink := color.RGBA{0x1a, 0x12, 0x30, 0xff}
-	fill(plate(), 0, 0, 0, ink)
-	fill(letter, 4, 3, lean, color.RGBA{0x9d, 0x6b, 0xff, 0xff})
-	fill(letter[:1], 5.5, 3, lean, ink)
-	fill(letter, 6, 3, lean, color.RGBA{0xff, 0xc5, 0x3d, 0xff})
+	fill(plate(), 0, 0, 0, paint.Ink)
+	fill(letter, 4, 3, lean, paint.Violet)
+	fill(letter[:1], 5.5, 3, lean, paint.Ink)
+	fill(letter, 6, 3, lean, paint.Gold)
 	return picture
 }
 

@@ -49,8 +49,10 @@ func (u unit) readOr(v tomlfile.Value, usual, least, most int) fixed.Num {
 	return u.read(v, least, most)
 }
 
+// of is read for a whole number, which needs no big ones.
 func (u unit) of(n int) fixed.Num {
-	return fixed.Num(scaled(big.NewRat(int64(n), 1), int64(fixed.One), int64(u)))
+	twice := 2 * int64(n) * int64(fixed.One) / int64(u)
+	return fixed.Num(twice - twice/2)
 }
 
 // scaled returns the whole number nearest to x times num over den.

@@ -29,9 +29,10 @@ const (
 // player who feeds a hub that is not, it is that hub. It only ever sends to them, and
 // never waits, so none can slow the players.
 type audience struct {
-	party             *Party
-	showing           *audienceView // nil between matches
-	shedAt, fullUntil time.Time
+	party      *Party
+	showing    *audienceView // nil between matches
+	spareUntil time.Time     // nobody is shed before it
+	fullUntil  time.Time
 }
 
 // audienceView is one match, as spectators are sent it.
@@ -110,9 +111,9 @@ func (a *audience) update() {
 		}
 	}
 	if 2*p.unread > longPause {
-		a.shedAt = p.now
+		a.spareUntil = p.now.Add(shedEvery)
 	}
-	if p.slowAt.Equal(p.now) && p.now.Sub(a.shedAt) >= shedEvery {
+	if p.slowAt.Equal(p.now) && !p.now.Before(a.spareUntil) {
 		a.shed()
 	}
 }
@@ -127,7 +128,7 @@ func (a *audience) shed() {
 		}
 	}
 	for _, c := range crowd[len(crowd)/2:] {
-		a.shedAt, a.fullUntil = p.now, p.now.Add(fullFor)
+		a.spareUntil, a.fullUntil = p.now.Add(shedEvery), p.now.Add(fullFor)
 		a.sendAway(c)
 	}
 }

@@ -120,6 +120,9 @@ func (c *conn) attach(now time.Time, e *Event) {
 	c.told, c.briefing, c.early = told{}, briefing{}, nil
 }
 
+// expectAgain lets the next link be the same person's, though it does not come by their token.
+func (c *conn) expectAgain() { c.hello = protocol.Hello{} }
+
 // detach goes on without a link.
 func (c *conn) detach(next state) { c.link, c.state = noLink, next }
 

@@ -49,7 +49,7 @@ func (p *Party) moveHub(place int, lastWent error) {
 		c.role, c.told = p.roleAt(c.person.Place, c.role == asSpectator), told{}
 	}
 	if c := p.hubConn(); c != nil && c.link == noLink {
-		c.hello = protocol.Hello{} // We had only just parted as guests, so the next link is theirs too.
+		c.expectAgain() // We had only just parted as guests, so the next link is theirs too.
 	}
 	if p.role&asHub != 0 {
 		p.side = inherit(p)
@@ -139,7 +139,8 @@ func (h *hub) takeOver(theirs *protocol.Roster) {
 		} else if c := p.conns.to(m.Person); c.is(greeted) {
 			m.Run = c.person.Run
 		} else if c.link == noLink {
-			c.mayReturn, c.hello, c.timeout = true, protocol.Hello{}, max(c.timeout, minLinkWait)
+			c.expectAgain()
+			c.mayReturn, c.timeout = true, max(c.timeout, minLinkWait)
 		}
 		m.Selection.Ready = false
 		r.Members = append(r.Members, m)
@@ -167,7 +168,7 @@ func (h *hub) hasTakenOver() bool {
 // awaitHub is a follower's wait for a hub that it has no link to, in a room that can get another.
 func (f *follower) awaitHub() {
 	p := f.party
-	if f.party.hubConn() != nil {
+	if p.hubConn() != nil {
 		f.challengeAt, f.lastHub = time.Time{}, nil
 		return
 	}
