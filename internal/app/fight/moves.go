@@ -130,13 +130,15 @@ func (l *moveList) Draw(b *ui.Batch) {
 	l.shell.Footer(b).Pair(shell.UpKey, shell.DownKey, "Scroll").Pair(shell.LeftKey, shell.RightKey, "Fighter").Add(shell.BackKey, "Back")
 }
 
-// drawNotes takes two lines where one is too short.
+// drawNotes takes two lines where one is too short, and breaks them between notes.
 func drawNotes(b *ui.Batch, notes string, x, y, width float64) {
 	style := ui.Style{Size: 13, Colour: paint.Mist, Fit: width}
-	first, rest := style.Wrap(notes, width)
-	if rest != "" {
-		y -= moveHeight / 4
-		b.Text(rest, x, y+moveHeight/2, style)
+	fits, rest := style.Wrap(notes, width)
+	end := strings.LastIndex(fits, ",") + 1
+	if rest == "" || end == 0 {
+		b.Text(notes, x, y, style)
+		return
 	}
-	b.Text(first, x, y, style)
+	b.Text(notes[:end], x, y-moveHeight/4, style)
+	b.Text(strings.TrimSpace(notes[end:]), x, y+moveHeight/4, style)
 }

@@ -3,6 +3,7 @@ package world
 import (
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/backstep-game/backstep/internal/online/neterror"
@@ -78,6 +79,7 @@ type client struct {
 	onEnd   func(error)
 
 	socket     *socket // nil while it redials
+	endPause   func()  // the latest before a redial
 	cancelDial func()
 	pongDue    time.Duration // zero unless a ping is unanswered
 	leaving    bool
@@ -149,23 +151,30 @@ func (c *client) redial(err error, failures int) {
 	case failures == 0:
 		c.onEvent(rooms.Event{Kind: rooms.ServerLost, Err: err})
 	}
-	c.process.After(rooms.RedialPause(failures), func() {
-		if c.ended {
+	c.endPause = sync.OnceFunc(func() { c.dialAgain(failures) })
+	c.process.After(rooms.RedialPause(failures), c.endPause)
+}
+
+func (c *client) dialAgain(failures int) {
+	if c.ended {
+		return
+	}
+	hello := c.session.RedialHello()
+	c.cancelDial = c.process.dial(c.url, hello, rooms.RedialWait, func(s *socket, welcome rooms.Message, err error) {
+		c.cancelDial = nil
+		if err != nil {
+			c.redial(err, failures+1)
 			return
 		}
-		hello := c.session.RedialHello()
-		c.cancelDial = c.process.dial(c.url, hello, rooms.RedialWait, func(s *socket, welcome rooms.Message, err error) {
-			c.cancelDial = nil
-			if err != nil {
-				c.redial(err, failures+1)
-				return
-			}
-			c.use(s)
-			for _, m := range c.session.Resume(hello, welcome) {
-				c.send(m)
-			}
+		c.use(s)
+		for _, m := range c.session.Resume(hello, welcome) {
+			c.send(m)
+		}
+		if c.leaving {
+			c.send(rooms.Message{Type: rooms.TypeLeave})
+		} else {
 			c.onEvent(rooms.Event{Kind: rooms.ServerBack})
-		})
+		}
 	})
 }
 
@@ -176,11 +185,10 @@ func (c *client) leave() {
 	}
 	c.leaving = true
 	c.send(rooms.Message{Type: rooms.TypeLeave})
-	wait := rooms.LeaveWait
-	if c.socket == nil && c.cancelDial == nil {
-		wait = 0
+	if c.endPause != nil {
+		c.endPause()
 	}
-	c.process.After(wait, func() { c.end(neterror.ErrClosed) })
+	c.process.After(rooms.LeaveWait, func() { c.end(neterror.ErrClosed) })
 }
 
 func (c *client) end(err error) {
