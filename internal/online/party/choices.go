@@ -16,6 +16,13 @@ func (p *Party) SetPick(local int, pick uint16) {
 	}
 }
 
+// KeepPicks starts, while Connecting, from those that were made in an earlier party.
+func (p *Party) KeepPicks(picks protocol.Picks) {
+	if p.savedPick = picks; p.checkPicks(picks) == nil {
+		p.selection.Picks = picks
+	}
+}
+
 // SetCouch changes how many play at this machine, while Waiting and if there are seats for them.
 func (p *Party) SetCouch(couch protocol.Couch) {
 	if us := p.roster.find(p.self); p.phase == Waiting && us != nil && couch.Players()-us.Players() <= p.roster.freeSeats() {

@@ -71,9 +71,7 @@ type past struct {
 func (p *Party) ComeBack(now time.Time, before Before) {
 	p.now, p.config.Private = now, before.Private
 	p.selection.Couch = min(max(before.Couch, 0), protocol.MaxCouch-1)
-	if p.savedPick = before.Picks; p.checkPicks(before.Picks) == nil {
-		p.selection.Picks = before.Picks
-	}
+	p.KeepPicks(before.Picks)
 	p.comeback = comeback{possible: true, playing: before.Playing, hosting: before.Hosting, since: now, timeout: before.Timeout}
 	if !before.Alone {
 		p.extendComeback()

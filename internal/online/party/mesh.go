@@ -324,6 +324,9 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 		m.turnAway(seat)
 	case in && seat != leadSeat && m.leadIsIn():
 		// Only the lead gives up on another, or two could each drop the other. It passes on their inputs.
+	case in && seat == leadSeat && m.fellSilentTogether(c):
+		// It is our own line that failed. Once it was back, the others would follow us in dropping the lead.
+		m.stop(why)
 	case in:
 		m.drop(seat)
 		m.dropUnlinked()
@@ -331,6 +334,17 @@ func (m *mesh[S, I]) lose(c *conn, why *failure.Failure) {
 			m.stop(why)
 		}
 	}
+}
+
+// fellSilentTogether reports whether there are others, and all have been silent for about as long as one who is lost.
+func (m *mesh[S, I]) fellSilentTogether(lost *conn) bool {
+	p := m.party
+	for _, c := range m.others {
+		if c.silence(p.now) < lost.silence(p.now)*3/4 {
+			return false
+		}
+	}
+	return m.countOthers() > 0 && p.away(lost)
 }
 
 // stranded reports whether too few are left. Only a host goes on alone, since nobody

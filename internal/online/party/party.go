@@ -124,7 +124,7 @@ type Party struct {
 	setsSeen  int
 	// lastToLeave have said goodbye to us, which a Start may have crossed.
 	lastToLeave []protocol.Person
-	savedPick   protocol.Picks // from before a crash, which may need the hub's mods
+	savedPick   protocol.Picks // from an earlier party, which may need the hub's mods
 
 	// ending is why the party ends, as soon as no match is under way.
 	ending  *failure.Failure

@@ -171,7 +171,9 @@ func (r *Runner[F]) flush() {
 	}
 	r.closeRoom()
 	if again {
+		picks := r.party.Picks()
 		r.party, r.room, r.open, r.invite = r.config.NewParty(), nil, false, ""
+		r.party.KeepPicks(picks)
 		r.Notify(party.Notice{Kind: party.PhaseChanged, Phase: party.Connecting})
 		return
 	}
