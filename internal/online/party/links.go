@@ -188,7 +188,7 @@ func (p *Party) linkDown(c *conn, err error) {
 // checkConns keeps each connection alive, or gives up on it.
 func (p *Party) checkConns() {
 	for c := range p.conns.all {
-		if c.silence(p.now) >= c.timeout || c.state == forwarded && p.match == nil {
+		if c.silence(p.now) >= p.patienceWith(c) || c.state == forwarded && p.match == nil {
 			p.dismiss(c, p.silent(c))
 			continue
 		}
@@ -198,6 +198,15 @@ func (p *Party) checkConns() {
 			p.logSilence(c)
 		}
 	}
+}
+
+// patienceWith returns the silence that ends a connection. One who only watches is
+// silent from one ping to the next in any case, and that is not counted against them.
+func (p *Party) patienceWith(c *conn) time.Duration {
+	if c.idle && p.role&asHub != 0 && c.state == ready && !p.matters(c) {
+		return c.timeout + spectatorPingEvery
+	}
+	return c.timeout
 }
 
 // isIdle reports whether a connection is between the hub and someone who only watches.

@@ -122,8 +122,8 @@ func (p *person) started(after Action) {
 	}
 	saved := p.disk.findSeat(func(seat *netplay.SavedSeat) bool { return seated.room != nil && seat.Invite == seated.room.invite })
 	switch {
-	case saved != nil && saved.seat.Spectate != (before.entry.Do == doWatch): // It is from an earlier crash.
-		p.enter(p.lastEntry(seated.room, saved.seat.Spectate), new(saved.seat))
+	case saved != nil && !before.entry.saves(&saved.seat): // It is from an earlier visit.
+		p.enter(p.lastEntry(seated.room, &saved.seat), new(saved.seat))
 	case saved != nil:
 		p.enter(before.entry, new(saved.seat))
 	case before.entry.invited != nil: // The invite is still in the page's address.
@@ -133,10 +133,15 @@ func (p *person) started(after Action) {
 	}
 }
 
-// lastEntry returns the way in which the person last went into a room, to watch or else to play.
-func (p *person) lastEntry(r *room, watching bool) (last entry) {
+// saves reports whether this way into a room can have left a seat.
+func (e entry) saves(seat *netplay.SavedSeat) bool {
+	return (e.Do == doWatch) == seat.Spectate && (e.Do != doJoin || seat.Room == nil)
+}
+
+// lastEntry returns the way in which the person last took a seat in a room.
+func (p *person) lastEntry(r *room, seat *netplay.SavedSeat) (last entry) {
 	for _, v := range p.visits {
-		if v.room == r && (v.entry.Do == doWatch) == watching {
+		if v.room == r && v.entry.saves(seat) {
 			last = v.entry
 		}
 	}
