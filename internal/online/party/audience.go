@@ -97,8 +97,7 @@ func (a *audience) update() {
 			c.sendPast(p.now, view.Start.Number, state)
 		}
 		switch {
-		case a.showing.Status() == rollback.StatusEnding && !p.refereed():
-			// The others may have gone on without us, to another end.
+		case a.endIsInDoubt():
 		case !playing:
 			a.send(c, 1, 1)
 		case c.idle:
@@ -169,11 +168,16 @@ func (a *audience) send(c *conn, piece, batch int) {
 	}
 }
 
-// finish sends the rest of a match, unless it is not what the others played.
+// endIsInDoubt reports whether the others may have gone on without us, to another end.
+func (a *audience) endIsInDoubt() bool {
+	return a.showing != nil && a.showing.Status() == rollback.StatusEnding && !a.party.refereed()
+}
+
+// finish sends the rest of a match, unless it may not be what the others played.
 func (a *audience) finish(outcome Outcome) {
-	dropped := outcome.Failure != nil && outcome.Failure.Cause == failure.Dropped
+	doubtful := outcome.Failure != nil && (outcome.Failure.Cause == failure.Dropped || a.endIsInDoubt())
 	for _, c := range a.party.conns.list {
-		if c.state == ready && !dropped {
+		if c.state == ready && !doubtful {
 			a.send(c, 1, 1)
 		}
 		c.shown, c.watching = nil, false
