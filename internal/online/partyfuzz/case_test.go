@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// Each of these once failed, by a bug in the game.
+// Each of these once failed: most by a bug in the game, and a few by one in a check.
 func TestFixedCasesHold(t *testing.T) {
 	paths, err := filepath.Glob("testdata/fixed/*.json")
 	if err != nil || len(paths) == 0 {

@@ -77,11 +77,9 @@ func (v *visit) isTold(why *failure.Failure, final bool) {
 			c.room.Room, c.room.host = Room{On: onServer, Seats: 2}, nil
 		}
 	}
-	// A newcomer may meet what is left of something that began before they came.
-	c.since = max(c.room.openedAt-wordTime, 0)
-	if c.room.host == nil {
-		c.since = max(min(c.since, v.began-wordTime), 0)
-	}
+	// A newcomer may meet what is left of something that began before they came. A
+	// game that stalls on its way in is seen to open its room only later.
+	c.since = max(min(c.room.openedAt, v.began)-wordTime, 0)
 	switch isTrue := truths[why.Cause]; {
 	case isTrue == nil || !isTrue(c):
 		s.fail(ruleFalseCause, "%s is told \"%v\" [%s], which is not what happened", v.name, why, why.Cause)
@@ -163,7 +161,8 @@ func gaveUpSeat(v *visit) bool {
 		return false
 	}
 	back := later[0]
-	return back.before != v || !back.isOwed() || back.enteredAt == 0 && hungUp(back)
+	wentElsewhere := len(later) > 1 && !later[1].entry.repeats(v.entry)
+	return back.before != v || !back.isOwed() || back.enteredAt == 0 && (hungUp(back) || wentElsewhere)
 }
 
 func (c claim) someoneLeft() bool {

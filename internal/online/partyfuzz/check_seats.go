@@ -32,8 +32,7 @@ func (s *scene) isOwedSeat(v *visit) bool {
 
 // follow decides whether a visit is the return of the one before.
 func (v *visit) follow(before *visit, rejoins bool) {
-	sameCommand := v.entry.Do == before.entry.Do && v.entry.Room == before.entry.Room && v.entry.Couch == before.entry.Couch && v.entry.invited == before.entry.invited
-	if (rejoins || sameCommand && v.entry.Do != doQuick) && v.scene.isOwedSeat(before) {
+	if (rejoins || v.entry.repeats(before.entry) && v.entry.Do != doQuick) && v.scene.isOwedSeat(before) {
 		v.before = before
 	}
 	if rejoins {

@@ -133,6 +133,11 @@ func (p *person) started(after Action) {
 	}
 }
 
+// repeats reports whether two ways in are the same command.
+func (e entry) repeats(other entry) bool {
+	return e.Do == other.Do && e.Room == other.Room && e.Couch == other.Couch && e.invited == other.invited
+}
+
 // saves reports whether this way into a room can have left a seat.
 func (e entry) saves(seat *netplay.SavedSeat) bool {
 	return (e.Do == doWatch) == seat.Spectate && (e.Do != doJoin || seat.Room == nil)

@@ -127,7 +127,7 @@ func (o *Opening) Outcome(now time.Time) Outcome {
 		return StillOpening
 	case o.serverLost:
 		return ServerGone
-	case now.Sub(o.heardAt) > quietAfter:
+	case now.Sub(o.heardAt) > quietAfter && o.blame != ServerGone:
 		return PeerGone
 	case now.Sub(o.began) < o.need:
 		return StillOpening
