@@ -68,8 +68,10 @@ func (p *person) choice(step Step) func() {
 	case v.entry.Do == doWatch:
 	case step.Do == doPick && phase == party.Selecting:
 		return func() {
+			// The screen may have come since the last frame, and be gone by the next.
+			v.checkPick()
 			v.party.Pick(0, (v.fighter+1)%uint8(len(p.scene.rules.Characters)), 0)
-			v.checkPick() // The screen may be gone by the next frame.
+			v.checkPick()
 		}
 	case step.Do == doReady || step.Do == doUnready:
 		return func() { v.party.SetReady(step.Do == doReady) }
