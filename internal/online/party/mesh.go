@@ -292,7 +292,8 @@ func (m *mesh[S, I]) follow(seat int, c *conn) {
 		m.party.progressf("The link to %s is too slow for the match, so fewer packets are being sent", m.party.who(c))
 	}
 	// A queue that grows fast would outrun the window before the link is called slow.
-	if queue := link.RTT - c.best; link.Slow && queue > crowding || queue > 5*crowding/2 {
+	// The round trip of one who is away is an old one.
+	if queue := link.RTT - c.best; !m.party.away(c) && (link.Slow && queue > crowding || queue > 5*crowding/2) {
 		m.party.slowAt = m.party.now
 	}
 	switch {

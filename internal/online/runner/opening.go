@@ -68,6 +68,7 @@ type opening[F any] struct {
 	spent    bool          // its token was refused
 	asGuest  bool          // it was that of a host, whose group has gone on under another
 	retryAt  time.Time
+	downAt   time.Time // when the server last did not answer, or else beganAt
 }
 
 // wants reports whether a seat that a crash has left is for this room. It runs in the background.
@@ -111,7 +112,7 @@ func (r *Runner[F]) connect() {
 func (r *Runner[F]) findSeat() bool {
 	o := &r.opening
 	if o.beganAt.IsZero() {
-		o.beganAt = r.now
+		o.beganAt, o.downAt = r.now, r.now
 	}
 	seat, done, refusal := r.seat.found()
 	if r.config.Rejoin != nil {
@@ -182,7 +183,7 @@ func (r *Runner[F]) refused(why *failure.Failure) {
 	o := &r.opening
 	unanswered := why.Cause == failure.Unreachable || why.Cause == failure.ServerStopping
 	switch comingBack := o.seat != nil && !o.spent; {
-	case o.asGuest && o.spent && why.Cause == failure.HostGone && r.now.Sub(o.beganAt) < restoreWait:
+	case o.asGuest && o.spent && why.Cause == failure.HostGone && r.now.Sub(o.downAt) < restoreWait:
 		// The group's new host may only be reloading.
 		o.retryAt = r.now.Add(retryEvery)
 	case o.asGuest && o.spent && (why.Cause == failure.HostGone || why.Cause == failure.NoRoom):
@@ -191,8 +192,8 @@ func (r *Runner[F]) refused(why *failure.Failure) {
 		r.party.End(why)
 	case unanswered && r.party.ComingBack():
 		// The server may be the host's game, which may have crashed too.
-		o.retryAt = r.now.Add(retryEvery)
-	case errors.Is(why, rooms.RefuseSeatLost) && o.seat.wasPlaying() && r.party.ComingBack() && r.now.Sub(o.beganAt) < restoreWait:
+		o.retryAt, o.downAt = r.now.Add(retryEvery), r.now
+	case errors.Is(why, rooms.RefuseSeatLost) && o.seat.wasPlaying() && r.party.ComingBack() && r.now.Sub(o.downAt) < restoreWait:
 		// A server that has just restarted knows no guest's token until their host is back.
 		o.retryAt = r.now.Add(retryEvery)
 	case unanswered, !errors.Is(why, netp2p.ErrSeatLost) && !errors.Is(why, netp2p.ErrNoRoom) && !o.seat.Alone:
