@@ -150,6 +150,12 @@ func (c claim) visitsOf(p *person) (visits []*visit) {
 // hungUp reports whether a game went of its own accord.
 func hungUp(v *visit) bool { return v.ending == byChoice || v.ending == byFailure }
 
+// wasRefused reports whether a game that was in a room was told that it can have no referee.
+func wasRefused(v *visit) bool {
+	why := v.party.Failure()
+	return v.enteredAt != 0 && why != nil && why.Cause == failure.Refused
+}
+
 // gaveUpSeat also counts one that crashed, and came in again as somebody new or
 // left on the way back.
 func gaveUpSeat(v *visit) bool {
@@ -239,6 +245,9 @@ func (c claim) leftInTrouble(v *visit) bool {
 // that are linked directly do not.
 func (c claim) needsServer(t trouble) bool {
 	return c.room.On == onReferee || slices.ContainsFunc(c.visitsOf(nil), func(v *visit) bool {
+		if v.ending == byCrash && v.ended < t.to && t.from < v.ended+v.Timeout.duration() {
+			return true // It is their way back.
+		}
 		return v.began < t.to+wordTime && (t.from < v.began+rooms.OpenWait || v.enteredAt == 0 && t.from < v.ended || t.from < v.enteredAt)
 	})
 }
@@ -265,7 +274,7 @@ func (c claim) hostWasAway() bool {
 	if c.room.host == nil || c.room.passes() {
 		return c.history.of(c.since, silences, c.everyone()...).any() || slices.ContainsFunc(c.visitsOf(nil), hungUp)
 	}
-	if c.room.On == onReferee && c.room.host.OtherContent {
+	if c.room.On == onReferee && (c.room.host.OtherContent || slices.ContainsFunc(c.visitsOf(nil), wasRefused)) {
 		return true // The referee turned them away.
 	}
 	return slices.ContainsFunc(c.visitsOf(c.room.host), hungUp) || c.history.of(c.since, silences, c.room.host.name, c.room.server()).any()
