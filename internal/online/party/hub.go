@@ -185,6 +185,9 @@ func (h *hub) lost(c *conn, why *failure.Failure) {
 	if h.closed || c.person.Place == hostPlace && member {
 		p.EndAfterMatch(why)
 	}
+	if member && why.Cause == failure.Left && p.Alone() && !p.comeback.playing {
+		p.finishComeback() // They were found, and know of nobody else.
+	}
 	p.playerWent(why, wasFull)
 	if c.person.Place == hostPlace {
 		p.EndAfterMatch(hostGone())

@@ -112,7 +112,8 @@ func (r *room) server() Actor {
 
 // involved returns those whose troubles can be the cause.
 func (c claim) involved() []Actor {
-	if c.about == nil || c.Cause == failure.Dropped || c.Cause == failure.Stalled || c.lostLinkToGuest() || c.room.group() {
+	if c.about == nil || c.Cause == failure.Dropped || c.Cause == failure.Stalled || c.lostLinkToGuest() || c.room.group() ||
+		slices.ContainsFunc(c.visitsOf(c.about), endedWith(failure.Dropped)) {
 		everyone := append(c.everyoneIn(c.room), c.to.name, c.room.server())
 		if c.room.host == nil {
 			return append(everyone, names...)
@@ -150,10 +151,12 @@ func (c claim) visitsOf(p *person) (visits []*visit) {
 // hungUp reports whether a game went of its own accord.
 func hungUp(v *visit) bool { return v.ending == byChoice || v.ending == byFailure }
 
-// wasRefused reports whether a game that was in a room was told that it can have no referee.
-func wasRefused(v *visit) bool {
-	why := v.party.Failure()
-	return v.enteredAt != 0 && why != nil && why.Cause == failure.Refused
+// endedWith returns a test for a game that was in a room, and is out of it for a cause.
+func endedWith(cause failure.Cause) func(*visit) bool {
+	return func(v *visit) bool {
+		why := v.party.Failure()
+		return v.enteredAt != 0 && why != nil && why.Cause == cause
+	}
 }
 
 // gaveUpSeat also counts one that crashed, and came in again as somebody new or
@@ -274,7 +277,7 @@ func (c claim) hostWasAway() bool {
 	if c.room.host == nil || c.room.passes() {
 		return c.history.of(c.since, silences, c.everyone()...).any() || slices.ContainsFunc(c.visitsOf(nil), hungUp)
 	}
-	if c.room.On == onReferee && (c.room.host.OtherContent || slices.ContainsFunc(c.visitsOf(nil), wasRefused)) {
+	if c.room.On == onReferee && (c.room.host.OtherContent || slices.ContainsFunc(c.visitsOf(nil), endedWith(failure.Refused))) {
 		return true // The referee turned them away.
 	}
 	return slices.ContainsFunc(c.visitsOf(c.room.host), hungUp) || c.history.of(c.since, silences, c.room.host.name, c.room.server()).any()

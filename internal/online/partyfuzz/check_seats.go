@@ -72,13 +72,13 @@ func (s *scene) observeSeats(server *world.Server, e registry.Event, client *wor
 }
 
 // checkSameRoom sees that a host's invite outlives a crash. A referee's room may not, nor one
-// that has played its last set, nor one that passed on while they were offline past their time-out.
+// that has played its last set, nor one that passed on while they or the server were offline past their time-out.
 func (v *visit) checkSameRoom() {
 	if !v.isOwed() || v.before.room == v.room || v.before.room.On == onReferee {
 		return
 	}
 	due := v.before.ended + v.Timeout.duration()
-	late := v.before.room.passes() && v.scene.now() > due && v.scene.history.of(due, []Action{doOutage}, v.name).any()
+	late := v.before.room.passes() && v.scene.now() > due && v.scene.history.of(due, []Action{doOutage}, v.name, theServer).any()
 	if !late && !(claim{scene: v.scene, to: v, room: v.before.room}).setsWerePlayed() {
 		v.scene.fail(ruleSeatNotKept, "%s came back in time, and is in a new room", v.name)
 	}
