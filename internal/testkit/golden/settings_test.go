@@ -35,7 +35,7 @@ func TestV2ProgressOpensWhole(t *testing.T) {
 	want := settings.Progress{
 		TutorialDone: true,
 		Ladders:      map[string]settings.Ladder{bot.Master.String(): {Fighter: "heron", Rung: 5, Continues: 3, Cleared: []string{"encore"}}},
-		Trials:       map[string][]string{"kit": {"jab"}, "rook": {"jab straight", "straight backstep jab"}},
+		Trials:       map[string][]string{"kit": {"jab jab"}, "rook": {"jab straight", "straight backstep jab"}},
 	}
 	if !reflect.DeepEqual(store.Value, want) {
 		t.Errorf("got  %+v\nwant %+v", store.Value, want)
