@@ -46,11 +46,10 @@ func (p *Progress) add(other Progress) {
 	}
 	for level, theirs := range other.Ladders {
 		ladder := p.Ladders[level]
-		cleared := union(ladder.Cleared, theirs.Cleared)
+		ladder.Clear(theirs.Cleared...)
 		if ladder.Fighter == "" || theirs.Rung > ladder.Rung {
-			ladder = theirs
+			ladder.Fighter, ladder.Rung, ladder.Continues = theirs.Fighter, theirs.Rung, theirs.Continues
 		}
-		ladder.Cleared = cleared
 		p.Ladders[level] = ladder
 	}
 }

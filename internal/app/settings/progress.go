@@ -47,6 +47,9 @@ type Ladder struct {
 	Cleared   []string `toml:"cleared"`   // fighters who have reached the top
 }
 
+// Clear notes that some fighters have reached the top.
+func (l *Ladder) Clear(fighters ...string) { l.Cleared = union(l.Cleared, fighters) }
+
 // ProgressFile is the name of its file.
 const ProgressFile = "progress.toml"
 

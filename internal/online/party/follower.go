@@ -132,7 +132,7 @@ func (f *follower) hearRoster(next *protocol.Roster) error {
 	if next.Evening.Over() {
 		p.EndAfterMatch(eveningOver())
 	}
-	noMatch := !next.Playing || !p.comeback.playing || p.refereed() || f.party.hubConn().briefed()
+	noMatch := !next.Playing || !p.comeback.playing || p.refereed() || p.hubConn().briefed()
 	if p.Group() && !p.refereed() {
 		noMatch = !p.awaitedInGroup()
 	}

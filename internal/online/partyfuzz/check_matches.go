@@ -176,10 +176,10 @@ func (v *visit) hearResult(result match.Result) {
 	v.unreported--
 	// A game that skips to the last frame has nothing more to record.
 	follows := v.party.Refereed() || v.entry.Do == doWatch || v.party.Group()
-	// And one that leaves a referee has not recorded the frames that were yet to be vouched for,
-	// as none is while its state is wrong.
-	wrong := v.playing != nil && v.playing.corrupt
-	unvouched := v.party.Refereed() && (v.ending == byChoice && (!result.Decided || wrong) || wrong && v.party.Failure() != nil)
+	// And one that leaves a referee has not recorded the frames that were yet to be vouched for.
+	// In a match where anybody's state went wrong, that goes for a decided one and a removal too.
+	left, corrupt := v.ending == byChoice, v.playing != nil && v.playing.corrupt
+	unvouched := v.party.Refereed() && (left && !result.Decided || corrupt && (left || v.party.Failure() != nil))
 	v.scene.checkRecording(&v.computer, result, unvouched || follows && (len(result.Repairs) > 0 || v.scene.history.of(v.began, silences, v.scene.everyoneIn(v.room)...).any() || v.room.passes() && slices.ContainsFunc(v.room.visits, hungUp)))
 }
 

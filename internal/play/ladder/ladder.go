@@ -98,8 +98,8 @@ func (r *Run) Note(progress *settings.Progress) {
 	entry := settings.Ladder{Cleared: progress.Ladders[r.Level.String()].Cleared}
 	if !r.Cleared() {
 		entry.Fighter, entry.Rung, entry.Continues = r.id, uint8(r.Beaten), uint8(min(r.Continues, 255))
-	} else if !slices.Contains(entry.Cleared, r.id) {
-		entry.Cleared = append(entry.Cleared, r.id)
+	} else {
+		entry.Clear(r.id)
 	}
 	progress.Ladders[r.Level.String()] = entry
 }
